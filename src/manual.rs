@@ -1,4 +1,4 @@
-//! Runs the Rust blocks of the README and the manual as tests. The engines' pages run in `engines/`.
+//! Runs the Rust blocks of the README and the manual as tests. The engines' pages run in `tests/engines/`.
 
 macro_rules! pages {
     ($($name:ident: $path:literal,)*) => {$(

@@ -11,7 +11,7 @@ use syn::{LitStr, Token};
 use timer_syntax::Input;
 
 use crate::errors::compile_error;
-use crate::spelling::Root;
+use crate::tokens::Root;
 
 pub(crate) fn expand(paths: TokenStream, root: &Root) -> TokenStream {
     const USAGE: &str = "expected the path of a .qtn file or of a folder, as a string\n\

@@ -9,12 +9,12 @@ mod errors;
 mod expand;
 mod include;
 mod item;
-mod spelling;
+mod tokens;
 
 use proc_macro::TokenStream;
 use proc_macro2::Span;
 
-use spelling::Root;
+use tokens::Root;
 
 /// `qtn!`, with the path of `timer-dsl` as its first token.
 #[doc(hidden)]

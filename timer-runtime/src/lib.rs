@@ -19,24 +19,22 @@ extern crate alloc;
 extern crate std;
 
 #[macro_use]
-mod boilerplate;
+mod macros;
 
+#[doc(hidden)]
+#[path = "private/mod.rs"]
+pub mod __private;
 mod clock;
-mod codec;
 mod components;
-#[cfg(any(feature = "bevy", feature = "spacetimedb"))]
-mod engine;
-mod evolve;
 mod field;
-mod generated;
+#[cfg(any(feature = "bevy", feature = "spacetimedb"))]
+mod interop;
 mod number;
 mod prototype;
 mod save;
-mod schema;
-mod serde_bridge;
+mod scheduler;
 mod spelling;
-mod time;
-mod value;
+mod timer;
 
 pub use clock::*;
 pub use components::{Component, ComponentSet, ComponentSource, ComponentVisitor};
@@ -44,40 +42,12 @@ pub use field::*;
 pub use number::{FP, Factor, ParseError, Scale};
 pub use prototype::Prototype;
 pub use save::Save;
-pub use time::{
+pub use save::value::{Flags, Record, Value, Variant};
+pub use scheduler::{
+    FrameScheduler, FrameTimeline, GameScheduler, OnFrames, OnGameTicks, OnStamps, ScheduleHandle,
+    Scheduled, Scheduler, SchedulerDrain, StampScheduler, Timeline,
+};
+pub use timer::{
     Frame, FrameTimer, Frames, GameTimer, RateError, Seconds, Span, Ticks, TimerPrototype,
     TimerStart, TimerState,
 };
-pub use value::{Flags, Record, Value, Variant};
-
-/// For generated code and this workspace's other crates. It may change in any release.
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::generated::*;
-    pub use crate::number::Decimal;
-    pub use crate::save::checksum;
-    pub use crate::serde_bridge::Readable;
-    pub use crate::time::Rebase;
-    pub use crate::value::{Diff, Difference, diff, diff_values};
-
-    pub mod codec {
-        pub use crate::codec::*;
-    }
-
-    #[cfg(any(feature = "bevy", feature = "spacetimedb"))]
-    pub mod engine {
-        pub use crate::engine::*;
-    }
-
-    pub mod evolve {
-        pub use crate::evolve::*;
-    }
-
-    pub mod schema {
-        pub use crate::schema::*;
-    }
-
-    pub mod spelling {
-        pub use crate::spelling::*;
-    }
-}

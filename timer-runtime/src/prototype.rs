@@ -8,7 +8,7 @@ use core::time::Duration;
 
 use crate::number::{FP, Scale};
 use crate::save::Save;
-use crate::time::{Frame, FrameTimer, GameTimer, Span, TimerPrototype};
+use crate::timer::{Frame, FrameTimer, GameTimer, Span, TimerPrototype};
 
 /// A type that data files can describe.
 ///

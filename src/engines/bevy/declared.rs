@@ -8,8 +8,8 @@ pub use bevy_ecs::entity::EntityMapper;
 pub use bevy_ecs::resource::Resource;
 
 pub use super::entities::map_entities;
-pub use crate::__private::engine::bevy::mark_as_resource;
 use crate::{ComponentSet, Frame, Prototype, Save};
+pub use timer_runtime::__private::bevy::mark_as_resource;
 
 /// The `Components` of a `qtn!` or `include_qtn!` call that has `#pragma bevy`.
 #[diagnostic::on_unimplemented(

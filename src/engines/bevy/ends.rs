@@ -16,9 +16,9 @@ use bevy_ecs::prelude::*;
 
 use super::declared::Declared;
 use super::entities::Rank;
-use crate::__private::engine::bevy::{Stopped, stopped_timers};
 use crate::__private::schema::{Schema, Type};
 use crate::{FP, Frame};
+use timer_runtime::__private::bevy::{Stopped, stopped_timers};
 
 /// Observers may end more timers, whose observers may end more. This cuts off an endless chain.
 const MOST_ROUNDS: u32 = 10_000;

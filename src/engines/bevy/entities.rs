@@ -4,8 +4,8 @@ use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
 use bevy_ecs::resource::IsResource;
 
-use crate::__private::engine::bevy::with_entities_mapped;
 use crate::{EntityRef, Save};
+use timer_runtime::__private::bevy::with_entities_mapped;
 
 /// From a declared `entity_ref` to Bevy's entity. The other way is `entity.into()`.
 pub trait ToEntity {

@@ -12,8 +12,8 @@ use bevy_ecs::prelude::*;
 
 use super::assets::DataFiles;
 use super::declared::{BevyComponents, Declared, SlotVisitor};
-use crate::__private::engine::bevy::mark_as_resource;
 use crate::{Frame, Prototype, Prototypes};
+use timer_runtime::__private::bevy::mark_as_resource;
 
 impl<C: BevyComponents> Component for Prototypes<C> {
     const STORAGE_TYPE: StorageType = StorageType::SparseSet;

@@ -15,9 +15,9 @@ use super::declared::{BevyComponents, Declared, SlotVisitor, fresh};
 use super::ends::{self, End};
 use super::entities::{Rank, ToEntity};
 use super::spawn::Insert;
-use crate::__private::engine::bevy::with_entities_mapped;
 use crate::__private::schema::Schema;
 use crate::{EntityRef, Frame, Prototype, Save, save};
+use timer_runtime::__private::bevy::with_entities_mapped;
 
 /// Saves and loads a world in a call each. [`WorldState`] says what that covers.
 ///

@@ -9,7 +9,7 @@ use timer_syntax::model::{
 
 use super::Call;
 use crate::item::{Body, Field, Item, Label, Start, Typed, Variant};
-use crate::spelling::{doc, measure, prose};
+use crate::tokens::{doc, measure, prose};
 
 /// What every declared type has. Deriving one again would be an error, so that is dropped.
 const GIVEN: &[&str] = &[

@@ -20,7 +20,7 @@ use crate::expand::prototype::{own_prototype, prototype_item, with_prototype};
 use crate::expand::save::save;
 use crate::expand::serde::serde;
 use crate::item::Item;
-use crate::spelling::{Root, ident};
+use crate::tokens::{Root, ident};
 
 /// One call of `qtn!` or `include_qtn!`.
 pub(crate) struct Call<'a> {

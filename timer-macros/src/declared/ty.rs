@@ -6,7 +6,7 @@ use timer_runtime::__private::schema::{IntType, TextType};
 use timer_syntax::model::{BuiltinKind, Declared, Literal, Shape, Type};
 
 use super::Call;
-use crate::spelling::{ident, literal_expr};
+use crate::tokens::{ident, literal_expr};
 
 pub(super) fn integer(int: IntType) -> Ident {
     Ident::new(

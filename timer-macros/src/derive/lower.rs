@@ -10,7 +10,7 @@ use super::bounds::{mentions, replace_self};
 use super::options::{Options, Target, unraw};
 use crate::errors::{compile_error, of_diagnostic};
 use crate::item::{Body, Field, Item, Label, Start, Typed, Variant};
-use crate::spelling::{Root, ident, literal_expr, measure, prose};
+use crate::tokens::{Root, ident, literal_expr, measure, prose};
 
 pub(crate) struct Derived {
     pub(super) item: Item,

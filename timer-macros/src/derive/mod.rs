@@ -12,7 +12,7 @@ use crate::expand::describe::Audience;
 use crate::expand::prototype::{own_prototype, prototype_as, prototype_item, with_prototype};
 use crate::expand::{construct, save};
 use crate::item::{Body, Field, Item, Start};
-use crate::spelling::Root;
+use crate::tokens::Root;
 use lower::Derived;
 
 /// Mistakes in attributes are reported, and the trait is implemented without them.

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::item::{Body, Field, Item, Label, Typed};
-use crate::spelling::Root;
+use crate::tokens::Root;
 
 /// Who reads a description.
 #[derive(Clone, Copy, PartialEq, Eq)]

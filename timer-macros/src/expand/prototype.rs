@@ -10,7 +10,7 @@ use super::describe::Audience;
 use super::save::save;
 use super::serde::serde;
 use crate::item::{Body, Field, Item, Label, Start, Typed};
-use crate::spelling::{Root, doc};
+use crate::tokens::{Root, doc};
 
 /// The prototype of `item` as an item of its own.
 pub(crate) fn prototype_item(item: &Item, ident: Ident, root: &Root) -> Item {

@@ -6,7 +6,7 @@ use quote::quote;
 use super::construct;
 use super::describe::{Audience, describe};
 use crate::item::{Body, Field, Item};
-use crate::spelling::Root;
+use crate::tokens::Root;
 
 pub(crate) fn save(item: &Item, audience: Audience, root: &Root) -> TokenStream {
     let private = &root.private;

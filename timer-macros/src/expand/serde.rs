@@ -6,7 +6,7 @@ use syn::parse_quote;
 
 use super::describe::Audience;
 use crate::item::Item;
-use crate::spelling::Root;
+use crate::tokens::Root;
 
 /// What designers write may leave out fields that have defaults; state may not.
 pub(crate) fn serde(item: &Item, audience: Audience, root: &Root) -> TokenStream {

@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use crate::number::Scale;
-use crate::time::{Frame, NANOS_PER_SECOND, RateError, Seconds};
+use crate::timer::{Frame, NANOS_PER_SECOND, RateError, Seconds};
 
 /// A step in the accumulator's units, in which nanoseconds × scale × rate is a whole number.
 const STEP: u128 = NANOS_PER_SECOND as u128 * Scale::UNIT as u128;

@@ -4,10 +4,10 @@ use core::fmt;
 use core::time::Duration;
 
 use super::{LAST_NANO, later};
-use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::save::Save;
-use crate::schema::{SchemaBuilder, Type, TypeId, VariantType};
-use crate::time::Seconds;
+use crate::save::codec::{DecodeError, Decoder, Level, Sink};
+use crate::save::schema::{SchemaBuilder, Type, TypeId, VariantType};
+use crate::timer::Seconds;
 
 /// One of the three clocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,7 +22,7 @@ pub enum Clock {
 }
 
 impl Clock {
-    pub(super) const ALL: [Self; 3] = [Self::Game, Self::Server, Self::Real];
+    pub(crate) const ALL: [Self; 3] = [Self::Game, Self::Server, Self::Real];
 }
 
 impl fmt::Display for Clock {
@@ -119,12 +119,12 @@ impl Stamp {
     }
 
     #[inline]
-    pub(super) const fn from_nanos(clock: Clock, nanos: u64) -> Self {
+    pub(crate) const fn from_nanos(clock: Clock, nanos: u64) -> Self {
         Self { clock: Some(clock), nanos }
     }
 
     #[inline]
-    pub(super) const fn nanos(self) -> u64 {
+    pub(crate) const fn nanos(self) -> u64 {
         self.nanos
     }
 }

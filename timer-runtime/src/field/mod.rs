@@ -27,19 +27,21 @@ macro_rules! plain_data {
 macro_rules! save_as_integer {
     ($name:ident($integer:ty)) => {
         impl $crate::save::Save for $name {
-            fn describe(schema: &mut $crate::schema::SchemaBuilder) -> $crate::schema::TypeId {
+            fn describe(
+                schema: &mut $crate::save::schema::SchemaBuilder,
+            ) -> $crate::save::schema::TypeId {
                 <$integer>::describe(schema)
             }
 
             #[inline]
-            fn encode<S: $crate::codec::Sink>(&self, out: &mut S) {
+            fn encode<S: $crate::save::codec::Sink>(&self, out: &mut S) {
                 self.0.encode(out);
             }
 
             #[inline]
             fn decode(
-                input: &mut $crate::codec::Decoder<'_>,
-            ) -> Result<Self, $crate::codec::DecodeError> {
+                input: &mut $crate::save::codec::Decoder<'_>,
+            ) -> Result<Self, $crate::save::codec::DecodeError> {
                 <$integer>::decode(input).map(Self)
             }
         }

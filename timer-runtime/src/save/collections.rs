@@ -5,8 +5,8 @@ use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::vec::Vec;
 
 use super::Save;
-use crate::codec::{DecodeError, Decoder, Level, Sink};
-use crate::schema::{SchemaBuilder, Type, TypeId};
+use crate::save::codec::{DecodeError, Decoder, Level, Sink};
+use crate::save::schema::{SchemaBuilder, Type, TypeId};
 
 /// A length and then each item, a level down.
 #[inline]

@@ -3,10 +3,10 @@
 use core::time::Duration;
 
 use super::Save;
-use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::number::Scale;
-use crate::schema::{SchemaBuilder, Type, TypeId};
-use crate::time::{Frame, FrameTimer, GameTimer, NANOS_PER_SECOND, Span, TimerPrototype};
+use crate::save::codec::{DecodeError, Decoder, Level, Sink};
+use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::timer::{Frame, FrameTimer, GameTimer, NANOS_PER_SECOND, Span, TimerPrototype};
 
 macro_rules! self_coded {
     ($($name:ident)*) => {$(

@@ -8,10 +8,10 @@ use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_ggrs::{ChecksumPart, RollbackId, RollbackOrdered, SaveWorld, SaveWorldSystems};
 
-use crate::__private::engine::bevy::with_entities_mapped;
 use crate::engines::bevy::ToEntity;
 use crate::engines::bevy::declared::Declared;
 use crate::{EntityRef, Save, save};
+use timer_runtime::__private::bevy::with_entities_mapped;
 
 /// Each rollback entity's place in the order of spawning, which all peers share.
 ///

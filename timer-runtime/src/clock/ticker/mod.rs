@@ -9,7 +9,7 @@ use core::time::Duration;
 pub use stream::TickStream;
 
 use super::LAST_NANO;
-use crate::time::{Frame, NANOS_PER_SECOND, Seconds};
+use crate::timer::{Frame, NANOS_PER_SECOND, Seconds};
 
 /// What a [`Ticker`] does about the ticks that it has missed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

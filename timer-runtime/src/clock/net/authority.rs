@@ -1,0 +1,127 @@
+//! The machine that leads the clocks.
+
+use core::ops::Deref;
+
+use super::event::Unread;
+use super::{ClockEvent, ClockPing, ClockPong, ClockUpdate, Clocks, GameClock};
+use crate::clock::{Clock, later};
+use crate::number::Scale;
+use crate::timer::Seconds;
+
+/// The [`Clocks`] of a server, or of a game with no network: the only ones that can be set.
+///
+/// ```
+/// use timer_runtime::{Clock, ClockAuthority, ClockChange};
+///
+/// let mut clocks = ClockAuthority::new();
+/// clocks.advance(2, 2);
+/// clocks.set_paused(true);
+/// clocks.advance(3, 3);
+///
+/// assert_eq!(clocks.time(Clock::Game).as_secs(), 2);
+/// assert_eq!(clocks.time(Clock::Server).as_secs(), 5);
+/// assert_eq!(clocks.take_events().next().unwrap().change, ClockChange::Paused);
+/// ```
+#[derive(Clone, Debug)]
+pub struct ClockAuthority {
+    clocks: Clocks,
+    sent_revision: u64,
+    events: Unread,
+}
+
+impl ClockAuthority {
+    /// All three clocks at zero, with the game clock running at normal speed.
+    pub fn new() -> Self {
+        let state = ClockUpdate { revision: 1, ..ClockUpdate::default() };
+        Self {
+            clocks: Clocks { real: 0, server: 0, state, has_server_time: true },
+            sent_revision: state.revision,
+            events: Unread::default(),
+        }
+    }
+
+    /// Moves the real clock on by `real`, and the server clock, which the game clock follows, by
+    /// `world`.
+    ///
+    /// Offline, give the engine's scaled frame time as `world`, so that its pause and slow motion
+    /// reach both. With replicas give the real time twice, and pause the game clock instead.
+    pub fn advance(&mut self, real: impl Into<Seconds>, world: impl Into<Seconds>) {
+        self.clocks.real = later(self.real, real.into().nanos());
+        self.clocks.server = later(self.server, world.into().nanos());
+    }
+
+    /// Makes the game clock jump to a time.
+    pub fn set_time(&mut self, game_time: impl Into<Seconds>) {
+        self.change(|clock| clock.with_time(game_time));
+    }
+
+    /// Sets the game seconds for each server second: 0.5 is slow motion.
+    pub fn set_rate(&mut self, rate: impl Into<Scale>) {
+        self.change(|clock| clock.with_rate(rate));
+    }
+
+    /// Stops the game clock, or lets it run again at the rate that it has.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.change(|clock| clock.with_paused(is_paused));
+    }
+
+    /// Goes on from what [`Clocks::save_game_clock`] gave. The other two clocks stay as they are.
+    pub fn load_game_clock(&mut self, saved: GameClock) {
+        let now = self.server;
+        self.change(|_| saved.anchored(now, saved.nanos_at(0)));
+    }
+
+    /// The state to send to every replica, if it has changed since the last call.
+    pub fn take_update(&mut self) -> Option<ClockUpdate> {
+        let sent = core::mem::replace(&mut self.sent_revision, self.clocks.state.revision);
+        self.update_after(sent)
+    }
+
+    /// The state as it is, to send to a replica that joins.
+    pub const fn update(&self) -> ClockUpdate {
+        self.clocks.state
+    }
+
+    /// The answer to a replica's ping. If that replica missed an update, the answer makes up for it.
+    pub fn answer(&self, ping: ClockPing) -> ClockPong {
+        let update = self.update_after(ping.revision);
+        ClockPong { sent_nanos: ping.sent_nanos, server_nanos: self.server, update }
+    }
+
+    /// The events since the last call, oldest first. Only the latest 1,024 are kept.
+    pub fn take_events(&mut self) -> impl Iterator<Item = ClockEvent> + use<> {
+        self.events.take()
+    }
+
+    fn update_after(&self, revision: u64) -> Option<ClockUpdate> {
+        (revision < self.state.revision).then_some(self.state)
+    }
+
+    fn change(&mut self, change: impl FnOnce(GameClock) -> GameClock) {
+        let old = self.game_clock().reanchored(self.server);
+        let new = change(old);
+        if new != old {
+            self.events.extend(old.compare(&new, self.time(Clock::Server)));
+            let rewound = old.nanos_at(self.server).saturating_sub(new.nanos_at(self.server));
+            self.clocks.state = ClockUpdate {
+                revision: self.state.revision + 1,
+                clock: new,
+                rewound_nanos: later(self.state.rewound_nanos, rewound),
+            };
+        }
+    }
+}
+
+impl Default for ClockAuthority {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Deref for ClockAuthority {
+    type Target = Clocks;
+
+    fn deref(&self) -> &Clocks {
+        &self.clocks
+    }
+}

@@ -1,0 +1,176 @@
+//! Game time as a function of server time.
+
+use core::time::Duration;
+
+use super::{ClockChange, ClockEvent};
+use crate::clock::{Clock, LAST_NANO, later};
+use crate::number::Scale;
+use crate::save::Save;
+use crate::save::codec::{DecodeError, Decoder, Level, Sink};
+use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::timer::Seconds;
+
+/// Each new anchor may round a nanosecond away, which is no jump.
+const LEAST_JUMP_NANOS: u64 = 1_000;
+
+/// The game clock's state: its time at one server time (the anchor), its rate and its pause.
+///
+/// It is plain data, from which every machine works out the same game time. The default starts at
+/// zero and runs at normal speed.
+///
+/// ```
+/// use timer_runtime::{ClockChange, GameClock};
+///
+/// let normal = GameClock::default();
+/// let slow = normal.reanchor(10).with_rate(0.5);
+/// assert_eq!(slow.evaluate(14).as_secs(), 12);
+///
+/// let changes: Vec<_> = normal.compare(&slow, 10).map(|event| event.change).collect();
+/// assert_eq!(changes, [ClockChange::RateChanged]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GameClock {
+    server_nanos: u64,
+    game_nanos: u64,
+    rate: Scale,
+    is_paused: bool,
+}
+
+impl Default for GameClock {
+    fn default() -> Self {
+        Self { server_nanos: 0, game_nanos: 0, rate: Scale::ONE, is_paused: false }
+    }
+}
+
+impl GameClock {
+    /// The server time of the anchor.
+    pub const fn anchor_server_time(&self) -> Duration {
+        Duration::from_nanos(self.server_nanos)
+    }
+
+    /// The game time at the anchor.
+    pub const fn anchor_game_time(&self) -> Duration {
+        Duration::from_nanos(self.game_nanos)
+    }
+
+    /// Game seconds for each server second, while not paused.
+    pub const fn rate(&self) -> Scale {
+        self.rate
+    }
+
+    /// Whether it stands still. It keeps its rate meanwhile.
+    pub const fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// The game time at a server time, rounded down to a nanosecond. Before the anchor, it is the
+    /// anchor's.
+    pub fn evaluate(&self, server_time: impl Into<Seconds>) -> Duration {
+        Duration::from_nanos(self.nanos_at(server_time.into().nanos()))
+    }
+
+    /// The same clock anchored at another server time, so that a change takes effect from there.
+    #[must_use]
+    pub fn reanchor(&self, server_time: impl Into<Seconds>) -> Self {
+        self.reanchored(server_time.into().nanos())
+    }
+
+    /// With another game time at the anchor.
+    #[must_use]
+    pub fn with_time(self, game_time: impl Into<Seconds>) -> Self {
+        Self { game_nanos: game_time.into().nanos(), ..self }
+    }
+
+    /// With another rate from the anchor on.
+    #[must_use]
+    pub fn with_rate(self, rate: impl Into<Scale>) -> Self {
+        Self { rate: rate.into(), ..self }
+    }
+
+    /// Paused, or not, from the anchor on.
+    #[must_use]
+    pub const fn with_paused(self, is_paused: bool) -> Self {
+        Self { is_paused, ..self }
+    }
+
+    /// What changed from this state to a newer one: a jump, then the rate, then the pause.
+    ///
+    /// It is a jump if the two differ by a microsecond or more at the later anchor. The events'
+    /// old and new times are those that the two states give at `server_time`.
+    pub fn compare<S: Into<Seconds>>(
+        &self,
+        new: &Self,
+        server_time: S,
+    ) -> impl Iterator<Item = ClockEvent> + use<S> {
+        let (server_time, anchor) = (server_time.into(), self.server_nanos.max(new.server_nanos));
+        let has_jumped = self.nanos_at(anchor).abs_diff(new.nanos_at(anchor)) >= LEAST_JUMP_NANOS;
+        let changes = [
+            has_jumped.then_some(ClockChange::Jumped),
+            (self.rate != new.rate).then_some(ClockChange::RateChanged),
+            (!self.is_paused && new.is_paused).then_some(ClockChange::Paused),
+            (self.is_paused && !new.is_paused).then_some(ClockChange::Resumed),
+        ];
+        let (old_time, new_time) = (self.evaluate(server_time), new.evaluate(server_time));
+        let Self { rate, is_paused, .. } = *new;
+        changes.into_iter().flatten().map(move |change| ClockEvent {
+            clock: Clock::Game,
+            change,
+            old_time,
+            new_time,
+            rate,
+            is_paused,
+        })
+    }
+
+    /// The rate, or zero while paused.
+    pub(super) const fn speed(&self) -> Scale {
+        if self.is_paused { Scale::ZERO } else { self.rate }
+    }
+
+    pub(super) fn nanos_at(&self, server_nanos: u64) -> u64 {
+        let since = u128::from(server_nanos.saturating_sub(self.server_nanos));
+        let gained = since * u128::from(self.speed().units()) / u128::from(Scale::UNIT);
+        later(self.game_nanos, u64::try_from(gained).unwrap_or(u64::MAX))
+    }
+
+    pub(super) fn reanchored(&self, server_nanos: u64) -> Self {
+        self.anchored(server_nanos, self.nanos_at(server_nanos))
+    }
+
+    pub(super) const fn anchored(self, server_nanos: u64, game_nanos: u64) -> Self {
+        Self { server_nanos, game_nanos, ..self }
+    }
+}
+
+impl Save for GameClock {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            // So that a clock which an update adds to an old save runs, as the default does.
+            let rate = schema.field::<Scale>("rate");
+            let fields = [
+                schema.field::<u64>("server_nanos"),
+                schema.field::<u64>("game_nanos"),
+                schema.with_default(rate, &Scale::ONE),
+                schema.field::<bool>("is_paused"),
+            ];
+            Type::record("GameClock", fields)
+        })
+    }
+
+    fn encode<S: Sink>(&self, out: &mut S) {
+        (self.server_nanos, self.game_nanos, self.rate, self.is_paused).encode(out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        input.nested(Level::Record, |input| {
+            Ok(Self {
+                server_nanos: input.at_most(LAST_NANO, "game clock")?,
+                game_nanos: input.at_most(LAST_NANO, "game clock")?,
+                rate: Scale::decode(input)?,
+                is_paused: input.flag()?,
+            })
+        })
+    }
+}
+
+serde_by_save!(GameClock);

@@ -1,0 +1,110 @@
+//! The game, server and real clocks, led by one machine and followed by the others.
+
+mod authority;
+mod console;
+mod driver;
+mod estimate;
+mod event;
+mod game_clock;
+mod message;
+mod replica;
+mod timers;
+
+use core::time::Duration;
+
+pub use authority::ClockAuthority;
+pub use console::{ClockCommand, ClockCommandError};
+pub use driver::FrameDriver;
+pub use event::{ClockChange, ClockEvent};
+pub use game_clock::GameClock;
+pub use message::{ClockPing, ClockPong, ClockUpdate};
+pub use replica::ClockReplica;
+pub use timers::{Labeled, StampTimers};
+
+use super::{Clock, Stamp};
+use crate::number::Scale;
+use crate::timer::Seconds;
+
+/// The time on the game, server and real clocks, as one machine sees it.
+///
+/// A [`ClockAuthority`] or a [`ClockReplica`] keeps it and is fed the time. Both dereference to
+/// this, so gameplay code that takes `&Clocks` runs on either, and cannot change a clock. All
+/// three clocks count nanoseconds and stop after 292 years.
+///
+/// ```
+/// use timer_runtime::{Clock, ClockAuthority, Clocks};
+///
+/// fn hour_of_day(clocks: &Clocks) -> u64 {
+///     clocks.time(Clock::Game).as_secs() / 3600 % 24
+/// }
+///
+/// let mut server = ClockAuthority::new();
+/// server.set_rate(60);
+/// server.advance(120, 120);
+/// assert_eq!(hour_of_day(&server), 2);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clocks {
+    real: u64,
+    server: u64,
+    state: ClockUpdate,
+    has_server_time: bool,
+}
+
+impl Clocks {
+    /// The time on one clock.
+    pub fn time(&self, clock: Clock) -> Duration {
+        Duration::from_nanos(self.nanos(clock))
+    }
+
+    /// The point so many seconds from now on one clock.
+    pub fn stamp(&self, clock: Clock, from_now: impl Into<Seconds>) -> Stamp {
+        Stamp::from_nanos(clock, self.nanos(clock)).later_by(from_now)
+    }
+
+    /// The time that a stamp's clock has yet to run to reach it; zero once it has passed.
+    pub fn remaining(&self, stamp: Stamp) -> Duration {
+        stamp.clock().map_or(Duration::ZERO, |clock| stamp.time().saturating_sub(self.time(clock)))
+    }
+
+    /// Whether a stamp's clock has reached it. An unset stamp has always passed.
+    pub fn has_passed(&self, stamp: Stamp) -> bool {
+        self.remaining(stamp).is_zero()
+    }
+
+    /// The game clock's state, as of its last change. To save it, use
+    /// [`save_game_clock`](Self::save_game_clock).
+    pub const fn game_clock(&self) -> GameClock {
+        self.state.clock
+    }
+
+    /// The game clock's time, rate and pause, for [`ClockAuthority::load_game_clock`] in a later
+    /// run.
+    pub fn save_game_clock(&self) -> GameClock {
+        self.game_clock().anchored(0, self.nanos(Clock::Game))
+    }
+
+    /// Game seconds for each server second, while not paused.
+    pub const fn rate(&self) -> Scale {
+        self.game_clock().rate()
+    }
+
+    /// Whether the game clock is paused.
+    pub const fn is_paused(&self) -> bool {
+        self.game_clock().is_paused()
+    }
+
+    /// Whether the server and game times are known: always on the authority, and on a replica once
+    /// it has heard both the server's time and the game clock's state.
+    pub const fn is_synced(&self) -> bool {
+        self.has_server_time && self.state.revision > 0
+    }
+
+    pub(crate) fn nanos(&self, clock: Clock) -> u64 {
+        match clock {
+            Clock::Game => self.game_clock().nanos_at(self.server),
+            Clock::Server => self.server,
+            Clock::Real => self.real,
+        }
+    }
+}

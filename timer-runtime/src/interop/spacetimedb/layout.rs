@@ -1,0 +1,177 @@
+//! What each type of a schema is in SpacetimeDB's type system.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::any;
+use std::sync::{Mutex, PoisonError};
+
+use spacetimedb_lib::sats::typespace::TypespaceBuilder;
+use spacetimedb_lib::sats::{AlgebraicType, ProductTypeElement, SpacetimeType, SumTypeVariant};
+
+use super::leaf::{Leaf, with_leaf};
+use crate::save::Save;
+use crate::save::schema::{Field, IntType, Schema, SchemaBuilder, Type, TypeId};
+
+/// A type and all that it holds.
+pub(super) struct Layout {
+    pub(super) schema: Schema,
+    /// By `TypeId`.
+    shapes: Vec<Shape>,
+}
+
+pub(super) enum Shape {
+    /// A number, text, timer or the like: see [`with_leaf`].
+    Leaf,
+    Unit,
+    Option(TypeId),
+    /// With the length of an array, which SpacetimeDB's type does not have.
+    Items(Item, Option<u32>),
+    /// A list or array of `u8`, which SpacetimeDB's text formats write as hex, or a bitset.
+    Bytes(Option<u32>),
+    Product(Product),
+    Sum(Name, Vec<(String, Option<TypeId>)>),
+    /// What SpacetimeDB has no type for, as the bytes that a save would hold.
+    Opaque,
+}
+
+pub(super) enum Item {
+    Plain(TypeId),
+    /// A dictionary's key and value.
+    Entry(Product),
+}
+
+pub(super) struct Product {
+    pub(super) name: Name,
+    pub(super) fields: Vec<(String, TypeId)>,
+}
+
+/// A module must declare each product and sum once, under a name of its own.
+pub(super) struct Name {
+    pub(super) text: String,
+    key: any::TypeId,
+}
+
+impl Layout {
+    /// Made once for each type, and kept for good: SpacetimeDB wants `'static` names.
+    pub(super) fn of<T: Save>() -> &'static Self {
+        static MADE: Mutex<BTreeMap<any::TypeId, &Layout>> = Mutex::new(BTreeMap::new());
+        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+        made.entry(any::TypeId::of::<T>())
+            .or_insert_with(|| Box::leak(Box::new(Self::new(T::describe))))
+    }
+
+    fn new(describe: fn(&mut SchemaBuilder) -> TypeId) -> Self {
+        let mut builder = SchemaBuilder::default();
+        let root = describe(&mut builder);
+        let mut rust_types = builder.take_rust_types();
+        let schema = builder.finish(root);
+        let shapes = schema.types().map(|(id, ty)| {
+            let name = rust_types.remove(&id).map(|(key, path)| Name { text: short(path), key });
+            shape(&schema, ty, name).unwrap_or(Shape::Opaque)
+        });
+        Self { shapes: shapes.collect(), schema }
+    }
+
+    pub(super) fn root(&self) -> TypeId {
+        self.schema.root()
+    }
+
+    pub(super) fn shape(&self, ty: TypeId) -> &Shape {
+        &self.shapes[ty.index()]
+    }
+
+    pub(super) fn make_type<S: TypespaceBuilder>(
+        &'static self,
+        ty: TypeId,
+        types: &mut S,
+    ) -> AlgebraicType {
+        match self.shape(ty) {
+            Shape::Leaf => with_leaf!(&self.schema[ty], L => <L as Leaf>::Stored::make_type(types)),
+            Shape::Unit => AlgebraicType::unit(),
+            Shape::Option(item) => AlgebraicType::option(self.make_type(*item, types)),
+            Shape::Items(Item::Plain(item), _) => {
+                AlgebraicType::array(self.make_type(*item, types))
+            }
+            Shape::Items(Item::Entry(entry), _) => AlgebraicType::array(self.product(entry, types)),
+            Shape::Bytes(_) | Shape::Opaque => AlgebraicType::bytes(),
+            Shape::Product(product) => self.product(product, types),
+            Shape::Sum(name, variants) => types.add(name.key, Some(&name.text), |types| {
+                let variants = variants.iter().map(|(name, content)| {
+                    let ty = content.map_or(AlgebraicType::unit(), |ty| self.make_type(ty, types));
+                    SumTypeVariant::new_named(ty, name.as_str())
+                });
+                AlgebraicType::sum(variants.collect::<Box<[_]>>())
+            }),
+        }
+    }
+
+    fn product<S: TypespaceBuilder>(
+        &'static self,
+        product: &'static Product,
+        types: &mut S,
+    ) -> AlgebraicType {
+        types.add(product.name.key, Some(&product.name.text), |types| {
+            let fields = product.fields.iter().map(|(name, ty)| {
+                ProductTypeElement::new_named(self.make_type(*ty, types), name.as_str())
+            });
+            AlgebraicType::product(fields.collect::<Box<[_]>>())
+        })
+    }
+}
+
+fn shape(schema: &Schema, ty: &Type, name: Option<Name>) -> Option<Shape> {
+    let items = |item: TypeId, length| match schema[item] {
+        Type::Int(IntType::U8) => Shape::Bytes(length),
+        _ => Shape::Items(Item::Plain(item), length),
+    };
+    Some(match ty {
+        Type::Option(item) => Shape::Option(*item),
+        Type::Array(item, length) => items(*item, Some(*length)),
+        Type::List(item) | Type::Set(item) => items(*item, None),
+        Type::BitSet(bits) => Shape::Bytes(Some(bits.div_ceil(8))),
+        Type::Map(key, value) => {
+            let name = name.map(|map| Name { text: map.text + "Entry", ..map })?;
+            let fields = [("key".into(), *key), ("value".into(), *value)].into();
+            Shape::Items(Item::Entry(Product { name, fields }), None)
+        }
+        Type::Struct(unit) if unit.label.name.is_empty() && unit.fields.is_empty() => Shape::Unit,
+        Type::Struct(record) => {
+            let fields = record.fields.iter().map(|field| (field_name(field), field.ty)).collect();
+            Shape::Product(Product { name: name?, fields })
+        }
+        // A sum has a one-byte tag, and one value or none in each variant.
+        Type::Enum(choice) if choice.variants.len() <= u8::MAX.into() => {
+            let variants = choice.variants.iter().map(|variant| {
+                let content = variant.fields.first().map(|field| field.ty);
+                (variant.fields.len() <= 1).then(|| (String::from(&*variant.label.name), content))
+            });
+            Shape::Sum(name?, variants.collect::<Option<_>>()?)
+        }
+        Type::Enum(_) | Type::TimerPrototype | Type::Opaque(_) => return None,
+        _ => Shape::Leaf,
+    })
+}
+
+/// A tuple's fields have numbers for names, which are no identifiers.
+fn field_name(field: &Field) -> String {
+    let name = &*field.label.name;
+    if name.starts_with(|first: char| first.is_ascii_digit()) {
+        format!("item{name}")
+    } else {
+        name.into()
+    }
+}
+
+/// A Rust type's name as one identifier: `a::Pair<(u8, b::C)>` is `PairTupleU8C`.
+fn short(path: &str) -> String {
+    let mut name = String::new();
+    let path = path.replace('(', " Tuple ").replace('[', " Array ");
+    for part in path.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter)) {
+        let mut letters = part.rsplit(':').next().unwrap_or(part).chars();
+        name.extend(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters));
+    }
+    name
+}

@@ -1,0 +1,186 @@
+//! The values that a schema knows by kind, and the columns that stand for them.
+
+use alloc::string::String;
+
+use spacetimedb_lib::sats::SpacetimeType;
+use spacetimedb_lib::sats::de::DeserializeOwned;
+use spacetimedb_lib::sats::ser::Serialize;
+
+use crate::field::{AssetRef, EntityRef};
+use crate::number::{FP, Scale};
+use crate::save::Save;
+use crate::timer::{FrameTimer, GameTimer, Span};
+
+pub(super) trait Leaf: Save {
+    type Stored: SpacetimeType + Serialize + DeserializeOwned;
+
+    fn store(self) -> Self::Stored;
+
+    /// `None` if no value is stored so.
+    fn load(stored: Self::Stored) -> Option<Self>;
+}
+
+/// Evaluates `$body` with `$leaf` as the [`Leaf`] that has the bytes of the schema's type `$ty`.
+macro_rules! with_leaf {
+    ($ty:expr, $leaf:ident => $body:expr) => {
+        with_leaf!($ty, $leaf => $body;
+            Type::Bool => bool,
+            Type::Int(IntType::U8) => u8,
+            Type::Int(IntType::I8) => i8,
+            Type::Int(IntType::U16) => u16,
+            Type::Int(IntType::I16) => i16,
+            Type::Int(IntType::U32) => u32,
+            Type::Int(IntType::I32) => i32,
+            Type::Int(IntType::U64) | Type::Flags(_) => u64,
+            Type::Int(IntType::I64) => i64,
+            Type::Int(IntType::U128) => u128,
+            Type::Int(IntType::I128) => i128,
+            Type::F32 => f32,
+            Type::F64 => f64,
+            Type::Text(_) | Type::PrototypeRef => alloc::string::String,
+            Type::FP => crate::FP,
+            Type::Scale => crate::Scale,
+            Type::Span => crate::Span,
+            Type::FrameTimer => crate::FrameTimer,
+            Type::GameTimer => crate::GameTimer,
+            Type::EntityRef => crate::EntityRef,
+            Type::AssetRef => crate::AssetRef
+        )
+    };
+    ($ty:expr, $leaf:ident => $body:expr; $($kind:pat => $rust:ty),*) => {
+        match $ty {
+            $($kind => {
+                type $leaf = $rust;
+                $body
+            })*
+            other => unreachable!("{other:?} is no leaf"),
+        }
+    };
+}
+pub(super) use with_leaf;
+
+macro_rules! leaf {
+    ($target:ty as $stored:ty, |$value:ident| $store:expr, |$column:ident| $load:expr) => {
+        impl Leaf for $target {
+            type Stored = $stored;
+
+            fn store(self) -> $stored {
+                let $value = self;
+                $store
+            }
+
+            fn load($column: $stored) -> Option<Self> {
+                $load
+            }
+        }
+    };
+    ($($same:ty)*) => {$(leaf!($same as Self, |value| value, |column| Some(column));)*};
+}
+
+leaf!(bool u8 i8 u16 i16 u32 i32 u64 i64 u128 i128 f32 f64 String);
+leaf!(EntityRef as u64, |entity| entity.to_bits(), |bits| Some(Self::from_bits(bits)));
+leaf!(AssetRef as u64, |asset| asset.id(), |id| Some(Self::from_id(id)));
+leaf!(FP as StoredFP, |number| StoredFP { raw: number.raw() }, |column| {
+    Some(Self::from_raw(column.raw))
+});
+leaf!(Scale as StoredScale, |scale| StoredScale { units: scale.units() }, |column| {
+    Some(Self::from_units(column.units.into())).filter(|scale| scale.units() == column.units)
+});
+
+#[derive(SpacetimeType)]
+#[sats(crate = spacetimedb_lib, name = "FP")]
+pub(super) struct StoredFP {
+    raw: i64,
+}
+
+#[derive(SpacetimeType)]
+#[sats(crate = spacetimedb_lib, name = "Scale")]
+pub(super) struct StoredScale {
+    units: u64,
+}
+
+#[derive(SpacetimeType, Clone, Copy, PartialEq)]
+#[sats(crate = spacetimedb_lib, name = "Span")]
+pub(super) enum StoredSpan {
+    RawTicks(u64),
+    Nanos(u64),
+}
+
+impl Leaf for Span {
+    type Stored = StoredSpan;
+
+    fn store(self) -> StoredSpan {
+        match self.as_duration() {
+            Some(time) => StoredSpan::Nanos(time.as_nanos() as u64),
+            None => StoredSpan::RawTicks(self.as_ticks().unwrap_or_default().raw() as u64),
+        }
+    }
+
+    fn load(stored: StoredSpan) -> Option<Self> {
+        let span = match stored {
+            StoredSpan::RawTicks(raw) => Self::from_raw_ticks(raw),
+            StoredSpan::Nanos(nanos) => Self::from_nanos(nanos),
+        };
+        (span.store() == stored).then_some(span)
+    }
+}
+
+/// The names that a timer's `parts` gives, in the order of [`Phase::ALL`].
+const PHASE_NAMES: [&str; 5] = ["unset", "ready", "counting", "reported", "paused"];
+
+#[derive(SpacetimeType, Clone, Copy)]
+#[sats(crate = spacetimedb_lib, name = "TimerPhase")]
+pub(super) enum Phase {
+    Unset,
+    Ready,
+    Counting,
+    Reported,
+    Paused,
+}
+
+impl Phase {
+    const ALL: [Self; 5] = [Self::Unset, Self::Ready, Self::Counting, Self::Reported, Self::Paused];
+
+    fn named(name: &str) -> Self {
+        let place = PHASE_NAMES.iter().position(|known| *known == name);
+        Self::ALL[place.expect("a timer is in one of its states")]
+    }
+}
+
+macro_rules! timer {
+    ($($timer:ident as $stored:ident named $name:tt, $raw_per_unit:expr;)*) => {$(
+        /// In frames or 65536ths of a tick. While paused, `deadline` is the time left.
+        #[derive(SpacetimeType)]
+        #[sats(crate = spacetimedb_lib, name = $name)]
+        pub(super) struct $stored {
+            phase: Phase,
+            duration: i64,
+            deadline: i64,
+        }
+
+        impl Leaf for $timer {
+            type Stored = $stored;
+
+            fn store(self) -> $stored {
+                let (phase, duration, deadline) = self.parts();
+                let units = |ticks: FP| ticks.raw().div_euclid($raw_per_unit);
+                $stored {
+                    phase: Phase::named(phase),
+                    duration: units(duration),
+                    deadline: units(deadline),
+                }
+            }
+
+            fn load(stored: $stored) -> Option<Self> {
+                let ticks = |units: i64| units.checked_mul($raw_per_unit).map(FP::from_raw);
+                let phase = PHASE_NAMES[stored.phase as usize];
+                Self::from_parts(phase, ticks(stored.duration)?, ticks(stored.deadline)?)
+            }
+        }
+    )*};
+}
+
+timer! {
+    FrameTimer as StoredFrameTimer named "FrameTimer", FP::ONE.raw();
+    GameTimer as StoredGameTimer named "GameTimer", 1;
+}

@@ -1,0 +1,82 @@
+//! Any type that is `Save` as a column of a SpacetimeDB table.
+//!
+//! A value is encoded as for a save, and those bytes are walked by their schema into SpacetimeDB's
+//! own type system, so that clients see named fields. Reading goes the other way and ends in
+//! `Save::decode`, which refuses what no program could have written.
+
+mod layout;
+mod leaf;
+mod read;
+mod write;
+
+use core::cell::RefCell;
+
+use layout::Layout;
+pub use spacetimedb_lib::sats;
+use spacetimedb_lib::sats::de::{self, DeserializeSeed, Deserializer};
+use spacetimedb_lib::sats::ser::{self, Serialize, Serializer};
+use spacetimedb_lib::sats::{AlgebraicType, typespace::TypespaceBuilder};
+
+use crate::save::Save;
+use crate::save::codec::{Decoder, Encoder};
+
+/// The body of `SpacetimeType::make_type`.
+pub fn make_type<T: Save>(typespace: &mut impl TypespaceBuilder) -> AlgebraicType {
+    let layout = Layout::of::<T>();
+    layout.make_type(layout.root(), typespace)
+}
+
+/// The body of `Serialize::serialize`.
+pub fn serialize<T: Save, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
+    let mut out = Encoder::default();
+    value.encode(&mut out);
+    out.check().map_err(ser::Error::custom)?;
+    let (layout, bytes) = (Layout::of::<T>(), out.into_bytes());
+    write::Encoded { layout, ty: layout.root(), input: Decoder::new(&bytes) }.serialize(to)
+}
+
+/// The body of `Deserialize::deserialize`.
+pub fn deserialize<'de, T: Save, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
+    let (layout, out) = (Layout::of::<T>(), RefCell::new(Encoder::default()));
+    read::Reader::of_root(layout, &out).deserialize(from)?;
+    T::decode(&mut Decoder::new(&out.into_inner().into_bytes())).map_err(de::Error::custom)
+}
+
+/// SpacetimeDB's three traits, for a type that is `Save`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __spacetimedb_by_save {
+    ([$($generics:tt)*] $target:ty) => {
+        const _: () = {
+            use $crate::__private::spacetimedb as __column;
+
+            #[automatically_derived]
+            impl<$($generics)*> __column::sats::SpacetimeType for $target {
+                fn make_type<__S: __column::sats::typespace::TypespaceBuilder>(
+                    __typespace: &mut __S,
+                ) -> __column::sats::AlgebraicType {
+                    __column::make_type::<Self>(__typespace)
+                }
+            }
+
+            #[automatically_derived]
+            impl<$($generics)*> __column::sats::ser::Serialize for $target {
+                fn serialize<__S: __column::sats::ser::Serializer>(
+                    &self,
+                    __to: __S,
+                ) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    __column::serialize(self, __to)
+                }
+            }
+
+            #[automatically_derived]
+            impl<'de, $($generics)*> __column::sats::de::Deserialize<'de> for $target {
+                fn deserialize<__D: __column::sats::de::Deserializer<'de>>(
+                    __from: __D,
+                ) -> ::core::result::Result<Self, __D::Error> {
+                    __column::deserialize(__from)
+                }
+            }
+        };
+    };
+}

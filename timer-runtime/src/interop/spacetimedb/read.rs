@@ -1,0 +1,253 @@
+//! From one of SpacetimeDB's deserializers, which may hold anything, into a value's bytes.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::RefCell;
+
+use spacetimedb_lib::sats::de::{
+    ArrayAccess, ArrayVisitor, Deserialize, DeserializeSeed, Deserializer, Error, FieldNameVisitor,
+    NamedProductAccess, ProductVisitor, SeqProductAccess, SumAccess, SumVisitor, VariantAccess,
+    VariantVisitor,
+};
+
+use super::layout::{Item, Layout, Product, Shape};
+use super::leaf::{Leaf, with_leaf};
+use crate::save::codec::{DecodeError, Decoder, Encoder, MAX_DEPTH, Sink};
+use crate::save::schema::{IntType, Type, TypeId};
+use crate::save::value::skip;
+
+/// Reads one value of the type `ty` into `out`.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    layout: &'a Layout,
+    ty: TypeId,
+    out: &'a RefCell<Encoder>,
+    /// Keeps a type that holds itself from using up the stack.
+    headroom: u32,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn of_root(layout: &'a Layout, out: &'a RefCell<Encoder>) -> Self {
+        // Records and collections each have a depth of their own, and a leaf lies under them.
+        Self { layout, ty: layout.root(), out, headroom: 2 * MAX_DEPTH + 1 }
+    }
+
+    /// Writes `count` items, which an array of a fixed `length` must have.
+    fn put_items<E: Error>(self, count: usize, length: Option<u32>, bytes: &[u8]) -> Result<(), E> {
+        let mut out = self.out.borrow_mut();
+        match length {
+            None => out.unsigned(count as u64),
+            Some(length) if count != length as usize => {
+                let name = self.layout.schema.type_name(self.ty);
+                return Err(E::custom(format_args!("{name} has {length} items, not {count}")));
+            }
+            Some(0) => out.empty(),
+            Some(_) => {}
+        }
+        out.bytes(bytes);
+        Ok(())
+    }
+
+    fn leaf<'de, L: Leaf, D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        let Some(value) = L::load(Deserialize::deserialize(from)?) else {
+            let name = self.layout.schema.type_name(self.ty);
+            return Err(Error::custom(format_args!("invalid {name}")));
+        };
+        value.encode(&mut *self.out.borrow_mut());
+        Ok(())
+    }
+
+    /// The bytes must be exactly one value, or they would spill into the next field.
+    fn opaque(self, bytes: &[u8]) -> Result<(), DecodeError> {
+        let mut input = Decoder::new(bytes);
+        skip(&self.layout.schema, self.ty, &mut input)?;
+        self.out.borrow_mut().bytes(bytes);
+        input.finish()
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Reader<'_> {
+    type Output = ();
+
+    fn deserialize<D: Deserializer<'de>>(mut self, from: D) -> Result<(), D::Error> {
+        let too_deep = || Error::custom(DecodeError::TOO_DEEP);
+        self.headroom = self.headroom.checked_sub(1).ok_or_else(too_deep)?;
+        match self.layout.shape(self.ty) {
+            Shape::Leaf => with_leaf!(&self.layout.schema[self.ty], L => self.leaf::<L, D>(from)),
+            Shape::Unit => <()>::deserialize(from).map(|()| self.out.borrow_mut().empty()),
+            Shape::Option(item) => from.deserialize_sum(Variants::Option(self, *item)),
+            Shape::Items(item, length) => {
+                let items = RefCell::<Encoder>::default();
+                let out = &items;
+                let count = match item {
+                    Item::Plain(ty) => {
+                        from.deserialize_array_seed(Count, Reader { ty: *ty, out, ..self })
+                    }
+                    Item::Entry(product) => {
+                        from.deserialize_array_seed(Count, Fields(Reader { out, ..self }, product))
+                    }
+                }?;
+                self.put_items(count, *length, &items.into_inner().into_bytes())
+            }
+            Shape::Bytes(length) => {
+                let bytes = Vec::<u8>::deserialize(from)?;
+                self.put_items(bytes.len(), *length, &bytes)
+            }
+            Shape::Product(product) => {
+                if product.fields.is_empty() {
+                    self.out.borrow_mut().empty();
+                }
+                Fields(self, product).deserialize(from)
+            }
+            Shape::Sum(name, variants) => {
+                from.deserialize_sum(Variants::Enum(self, &name.text, variants))
+            }
+            Shape::Opaque => self.opaque(&Vec::<u8>::deserialize(from)?).map_err(Error::custom),
+        }
+    }
+}
+
+struct Count;
+
+impl<'de> ArrayVisitor<'de, ()> for Count {
+    type Output = usize;
+
+    fn visit<A: ArrayAccess<'de, Element = ()>>(self, mut items: A) -> Result<usize, A::Error> {
+        let mut count = 0;
+        while items.next_element()?.is_some() {
+            count += 1;
+        }
+        Ok(count)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Fields<'a>(Reader<'a>, &'a Product);
+
+impl<'de> DeserializeSeed<'de> for Fields<'_> {
+    type Output = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        from.deserialize_product(self)
+    }
+}
+
+impl<'de> ProductVisitor<'de> for Fields<'_> {
+    type Output = ();
+
+    fn product_name(&self) -> Option<&str> {
+        Some(&self.1.name.text)
+    }
+
+    fn product_len(&self) -> usize {
+        self.1.fields.len()
+    }
+
+    fn visit_seq_product<A: SeqProductAccess<'de>>(self, mut from: A) -> Result<(), A::Error> {
+        for (place, (_, ty)) in self.1.fields.iter().enumerate() {
+            from.next_element_seed(Reader { ty: *ty, ..self.0 })?
+                .ok_or_else(|| Error::invalid_product_length(place, &self))?;
+        }
+        Ok(())
+    }
+
+    /// Named fields come in any order, so each waits in a buffer of its own.
+    fn visit_named_product<A: NamedProductAccess<'de>>(self, mut from: A) -> Result<(), A::Error> {
+        let fields = &self.1.fields;
+        let mut found = alloc::vec![None; fields.len()];
+        while let Some(place) = from.get_field_ident(self)? {
+            let ((name, ty), out) = (&fields[place], RefCell::<Encoder>::default());
+            from.get_field_value_seed(Reader { ty: *ty, out: &out, ..self.0 })?;
+            if found[place].replace(out.into_inner().into_bytes()).is_some() {
+                return Err(Error::duplicate_field(place, Some(name), &self));
+            }
+        }
+        for (place, (bytes, (name, _))) in found.into_iter().zip(fields).enumerate() {
+            let bytes = bytes.ok_or_else(|| Error::missing_field(place, Some(name), &self))?;
+            self.0.out.borrow_mut().bytes(&bytes);
+        }
+        Ok(())
+    }
+}
+
+impl FieldNameVisitor<'_> for Fields<'_> {
+    type Output = usize;
+
+    fn field_names(&self) -> impl '_ + Iterator<Item = Option<&str>> {
+        self.1.fields.iter().map(|(name, _)| Some(name.as_str()))
+    }
+
+    fn visit<E: Error>(self, name: &str) -> Result<usize, E> {
+        let place = self.field_names().position(|known| known == Some(name));
+        place.ok_or_else(|| E::unknown_field_name(name, &self))
+    }
+
+    fn visit_seq(self, place: usize) -> usize {
+        place
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Variants<'a> {
+    Option(Reader<'a>, TypeId),
+    Enum(Reader<'a>, &'a str, &'a [(String, Option<TypeId>)]),
+}
+
+impl Variants<'_> {
+    /// The name and content of the variant with this tag.
+    fn get(&self, tag: usize) -> Option<(&str, Option<TypeId>)> {
+        match self {
+            Self::Option(_, item) => [("some", Some(*item)), ("none", None)].get(tag).copied(),
+            Self::Enum(.., variants) => variants.get(tag).map(|(name, ty)| (name.as_str(), *ty)),
+        }
+    }
+}
+
+impl<'de> SumVisitor<'de> for Variants<'_> {
+    type Output = ();
+
+    fn sum_name(&self) -> Option<&str> {
+        Some(if let Self::Enum(_, name, _) = self { name } else { "option" })
+    }
+
+    fn is_option(&self) -> bool {
+        matches!(self, Self::Option(..))
+    }
+
+    fn visit_sum<A: SumAccess<'de>>(self, from: A) -> Result<(), A::Error> {
+        let ((tag, content), from) = from.variant(self)?;
+        let (Self::Option(reader, _) | Self::Enum(reader, ..)) = self;
+        if self.is_option() {
+            reader.out.borrow_mut().byte(content.is_some().into());
+        } else {
+            reader.out.borrow_mut().unsigned(tag as u64);
+        }
+        match content {
+            Some(ty) => from.deserialize_seed(Reader { ty, ..reader }),
+            None => from.deserialize(),
+        }
+    }
+
+    fn validate_sum<A: SumAccess<'de>>(self, from: A) -> Result<(), A::Error> {
+        self.visit_sum(from)
+    }
+}
+
+impl VariantVisitor<'_> for Variants<'_> {
+    type Output = (usize, Option<TypeId>);
+
+    fn variant_names(&self) -> impl '_ + Iterator<Item = &str> {
+        (0..).map_while(|tag| self.get(tag)).map(|(name, _)| name)
+    }
+
+    fn visit_tag<E: Error>(self, tag: u8) -> Result<Self::Output, E> {
+        let (_, content) =
+            self.get(tag.into()).ok_or_else(|| E::unknown_variant_tag(tag, &self))?;
+        Ok((tag.into(), content))
+    }
+
+    fn visit_name<E: Error>(self, name: &str) -> Result<Self::Output, E> {
+        let tag = self.variant_names().position(|known| known == name);
+        self.visit_tag(tag.ok_or_else(|| E::unknown_variant_name(name, &self))? as u8)
+    }
+}

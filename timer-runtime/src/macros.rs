@@ -1,0 +1,165 @@
+//! Macros for the traits that many of the runtime's types implement alike.
+
+/// A binary operator and its assigning form.
+macro_rules! operator {
+    (
+        $left:ty, $op:ident::$method:ident $(<$generic:ident: $bound:ident>)?,
+        $assign:ident::$assign_method:ident,
+        |$a:ident, $b:ident: $right:ty| $result:expr
+    ) => {
+        impl$(<$generic: $bound>)? $op<$right> for $left {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, $b: $right) -> Self {
+                let $a = self;
+                $result
+            }
+        }
+
+        impl$(<$generic: $bound>)? $assign<$right> for $left {
+            #[inline]
+            fn $assign_method(&mut self, other: $right) {
+                *self = $op::$method(*self, other);
+            }
+        }
+    };
+}
+
+/// `From` every integer type, through a `u64` that is 0 for negatives and saturates.
+macro_rules! from_integers {
+    ($target:ty, |$whole:ident| $result:expr) => {
+        from_integers!($target, |$whole| $result; i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+    };
+    ($target:ty, |$whole:ident| $result:expr; $($integer:ty)*) => {$(
+        impl From<$integer> for $target {
+            #[inline]
+            fn from(whole: $integer) -> Self {
+                let $whole = u64::try_from(whole.max(0) as u128).unwrap_or(u64::MAX);
+                $result
+            }
+        }
+    )*};
+}
+
+/// `Save` for a type that the schema knows by kind.
+macro_rules! save_leaf {
+    ($target:ty as $kind:expr, |$value:ident, $out:ident| $encode:expr, |$input:ident| $decode:expr) => {
+        impl Save for $target {
+            fn describe(schema: &mut SchemaBuilder) -> TypeId {
+                schema.add($kind)
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn encode<S: Sink>(&self, $out: &mut S) {
+                let $value = self;
+                $encode;
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn decode($input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+                $decode
+            }
+        }
+    };
+}
+
+/// `Save` for a struct, with a check if its fields must agree with each other.
+macro_rules! save_fields {
+    ($target:ident { $($field:ident: $ty:ty),+ $(,)? } $(valid $what:literal if $is_valid:expr)?) => {
+        impl $crate::save::Save for $target {
+            fn describe(schema: &mut $crate::save::schema::SchemaBuilder) -> $crate::save::schema::TypeId {
+                schema.named::<Self>(|schema| {
+                    let fields = [$(schema.field::<$ty>(stringify!($field))),+];
+                    $crate::save::schema::Type::record(stringify!($target), fields)
+                })
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn encode<S: $crate::save::codec::Sink>(&self, out: &mut S) {
+                if out.enter($crate::save::codec::Level::Record) {
+                    $($crate::save::Save::encode(&self.$field, out);)+
+                    out.leave($crate::save::codec::Level::Record);
+                }
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn decode(input: &mut $crate::save::codec::Decoder<'_>) -> Result<Self, $crate::save::codec::DecodeError> {
+                input.enter($crate::save::codec::Level::Record)?;
+                let value = Self { $($field: <$ty as $crate::save::Save>::decode(input)?),+ };
+                input.leave($crate::save::codec::Level::Record);
+                $(let value = Some(value).filter($is_valid).ok_or_else(|| $crate::save::codec::DecodeError::invalid($what))?;)?
+                Ok(value)
+            }
+        }
+    };
+}
+
+/// `Prototype` for a type that holds no timer, and so is its own prototype.
+macro_rules! own_prototype {
+    ([$($generics:tt)*] $target:ty) => {
+        impl<$($generics)*> $crate::prototype::Prototype for $target {
+            type Prototype = Self;
+
+            #[inline]
+            fn default_prototype() -> Self {
+                Self::default()
+            }
+
+            #[inline]
+            fn materialize(prototype: &Self, _: &$crate::timer::Frame) -> Self {
+                prototype.clone()
+            }
+        }
+    };
+    ($($target:ty),+) => {$(own_prototype!([] $target);)+};
+}
+
+/// `Prototype` for a type that data files say nothing about.
+macro_rules! starts_as_default {
+    ([$($generics:tt)*] $target:ty) => {
+        /// It always starts as its default, so its prototype says nothing.
+        impl<$($generics)*> $crate::prototype::Prototype for $target {
+            type Prototype = ();
+
+            fn default_prototype() {}
+
+            fn materialize((): &(), _: &$crate::timer::Frame) -> Self {
+                Self::default()
+            }
+        }
+    };
+}
+
+/// Serde's traits for a type that is `Save`, and SpacetimeDB's under its feature.
+macro_rules! serde_by_save {
+    (<$($name:ident $(: $bound:path)?),*; $(const $size:ident),*> $target:ty) => {
+        impl<$($name $(: $bound)?,)* $(const $size: usize),*> ::serde_core::Serialize for $target {
+            fn serialize<S: ::serde_core::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                $crate::save::serde::serialize(self, to)
+            }
+        }
+
+        impl<'de, $($name $(: $bound)?,)* $(const $size: usize),*> ::serde_core::Deserialize<'de> for $target {
+            fn deserialize<D: ::serde_core::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                $crate::save::serde::deserialize(from)
+            }
+        }
+
+        #[cfg(feature = "spacetimedb")]
+        $crate::__spacetimedb_by_save!([$($name $(: $bound)?,)* $(const $size: usize),*] $target);
+    };
+    ($($target:ident),+) => {$(serde_by_save!(<;> $target);)+};
+}
+
+/// Calls a macro with the type parameters and places of each tuple size.
+macro_rules! for_each_tuple {
+    ($each:ident) => {
+        for_each_tuple!($each; [] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+    };
+    ($each:ident; [$($done:tt)*]) => {};
+    ($each:ident; [$($done:tt)*] $item:ident $place:tt $($rest:tt)*) => {
+        $each!($($done)* $item $place);
+        for_each_tuple!($each; [$($done)* $item $place] $($rest)*);
+    };
+}

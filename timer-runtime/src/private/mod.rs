@@ -1,0 +1,54 @@
+//! The hidden surface, listed by name. It may change in any release.
+
+mod description;
+mod support;
+
+// What generated code calls.
+pub use alloc::boxed::Box;
+pub use alloc::collections::{BTreeMap, BTreeSet};
+pub use alloc::string::String;
+pub use alloc::vec::Vec;
+
+pub use description::Description;
+pub use serde_core as serde;
+pub use support::{
+    Checked, bytes_of, debug_flags, debug_saved, from_saved, text, to_saved, unknown_variant,
+    visit_component, visit_globals,
+};
+
+pub use crate::save::checksum;
+pub use crate::save::codec::{DecodeError, Decoder, Level, Sink};
+pub use crate::save::schema::{SchemaBuilder, TypeId};
+pub use crate::save::serde::{deserialize, deserialize_prototype, serialize};
+
+// What this workspace's other crates call.
+pub use crate::number::Decimal;
+pub use crate::save::serde::Readable;
+pub use crate::save::value::{Diff, Difference, diff, diff_values};
+pub use crate::timer::Rebase;
+
+pub mod codec {
+    pub use crate::save::codec::{Checksum, DecodeError, Decoder, Encoder, Level, MAX_DEPTH, Sink};
+}
+
+pub mod evolve {
+    pub use crate::save::evolve::{
+        Changes, EvolveError, Evolved, Evolver, Mismatch, Origin, answers_to,
+    };
+}
+
+pub mod schema {
+    pub use crate::save::schema::{
+        EnumType, Field, Flag, FlagsType, IntType, Label, Name, Schema, SchemaBuilder, StructType,
+        TextType, Type, TypeId, VariantType,
+    };
+}
+
+pub mod spelling {
+    pub use crate::spelling::{letters, nearest};
+}
+
+#[cfg(feature = "bevy")]
+pub use crate::interop::bevy;
+#[cfg(feature = "spacetimedb")]
+pub use crate::interop::spacetimedb;

@@ -1,0 +1,292 @@
+//! Reading bytes that may be anything.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::{Headroom, Level, MAX_DEPTH};
+use crate::field::EntityRef;
+use crate::timer::Rebase;
+
+/// Why bytes are not a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DecodeError(Cause);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Cause {
+    Ended,
+    TooDeep,
+    Invalid(&'static str),
+}
+
+impl DecodeError {
+    /// The bytes end inside a value.
+    pub const ENDED: Self = Self(Cause::Ended);
+    /// Values nest past [`MAX_DEPTH`].
+    pub const TOO_DEEP: Self = Self(Cause::TooDeep);
+
+    /// The bytes are no valid `what`.
+    #[cold]
+    #[inline]
+    pub const fn invalid(what: &'static str) -> Self {
+        Self(Cause::Invalid(what))
+    }
+}
+
+impl fmt::Display for DecodeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Cause::Ended => f.write_str("the data ends inside a value"),
+            Cause::TooDeep => write!(f, "values nest more than {MAX_DEPTH} deep"),
+            Cause::Invalid(what) => write!(f, "invalid {what}"),
+        }
+    }
+}
+
+impl core::error::Error for DecodeError {}
+
+/// A cursor over bytes, with what a load does to the values that it reads.
+#[derive(Clone)]
+pub struct Decoder<'a> {
+    rest: &'a [u8],
+    headroom: Headroom,
+    rebase: Option<&'a Rebase>,
+    entity_map: Option<&'a dyn Fn(EntityRef) -> EntityRef>,
+    accepts_pinned: bool,
+}
+
+impl<'a> Decoder<'a> {
+    /// Reads values exactly as they were written.
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self {
+            rest: bytes,
+            headroom: Headroom::LIMITED,
+            rebase: None,
+            entity_map: None,
+            accepts_pinned: false,
+        }
+    }
+
+    /// For bytes that this process wrote.
+    pub(crate) fn without_depth_limit(bytes: &'a [u8]) -> Self {
+        Self { headroom: Headroom::UNLIMITED, ..Self::new(bytes) }
+    }
+
+    /// Reads what an [`Evolver`](crate::save::evolve::Evolver) wrote, whose new timers are not moved.
+    pub fn of_evolved(bytes: &'a [u8]) -> Self {
+        Self { accepts_pinned: true, ..Self::new(bytes) }
+    }
+
+    /// Moves every deadline that it reads.
+    #[must_use]
+    pub fn with_rebase(self, rebase: Option<&'a Rebase>) -> Self {
+        Self { rebase, ..self }
+    }
+
+    /// Replaces every entity reference that it reads.
+    #[must_use]
+    pub fn with_entity_map(self, map: &'a dyn Fn(EntityRef) -> EntityRef) -> Self {
+        Self { entity_map: Some(map), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn rebase(&self) -> Option<&'a Rebase> {
+        self.rebase
+    }
+
+    #[inline]
+    pub(crate) fn map_entity(&self, entity: EntityRef) -> EntityRef {
+        self.entity_map.map_or(entity, |map| map(entity))
+    }
+
+    #[inline]
+    pub(crate) fn accepts_pinned(&self) -> bool {
+        self.accepts_pinned
+    }
+
+    /// The bytes not read yet.
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    /// Checks that nothing is left.
+    pub fn finish(&self) -> Result<(), DecodeError> {
+        if self.rest.is_empty() { Ok(()) } else { Err(DecodeError::invalid("bytes after the end")) }
+    }
+
+    /// Goes a level down.
+    #[inline]
+    pub fn enter(&mut self, level: Level) -> Result<(), DecodeError> {
+        if self.headroom.enter(level) { Ok(()) } else { Err(DecodeError::TOO_DEEP) }
+    }
+
+    /// Comes back up.
+    #[inline]
+    pub fn leave(&mut self, level: Level) {
+        self.headroom.leave(level);
+    }
+
+    /// Runs `read` a level down.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn nested<T, E: From<DecodeError>>(
+        &mut self,
+        level: Level,
+        read: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.enter(level)?;
+        let value = read(self)?;
+        self.leave(level);
+        Ok(value)
+    }
+
+    /// So many bytes as they are.
+    #[inline]
+    pub fn bytes(&mut self, count: usize) -> Result<&'a [u8], DecodeError> {
+        self.rest.split_off(..count).ok_or(DecodeError::ENDED)
+    }
+
+    #[inline]
+    fn chunk<const N: usize>(&mut self) -> Result<[u8; N], DecodeError> {
+        let (chunk, rest) = self.rest.split_first_chunk().ok_or(DecodeError::ENDED)?;
+        self.rest = rest;
+        Ok(*chunk)
+    }
+
+    /// One byte as it is.
+    #[inline]
+    pub fn byte(&mut self) -> Result<u8, DecodeError> {
+        self.chunk().map(u8::from_le_bytes)
+    }
+
+    /// A byte that is 0 or 1.
+    #[inline]
+    pub fn flag(&mut self) -> Result<bool, DecodeError> {
+        match self.byte()? {
+            byte @ 0..=1 => Ok(byte == 1),
+            _ => Err(DecodeError::invalid("boolean")),
+        }
+    }
+
+    /// The byte that stands for a struct, tuple or array with nothing in it.
+    #[inline]
+    pub fn empty(&mut self) -> Result<(), DecodeError> {
+        if self.byte()? == 0 { Ok(()) } else { Err(DecodeError::invalid("empty value")) }
+    }
+
+    #[inline]
+    pub(crate) fn half_word(&mut self) -> Result<u32, DecodeError> {
+        self.chunk().map(u32::from_le_bytes)
+    }
+
+    /// Eight bytes.
+    #[inline]
+    pub fn word(&mut self) -> Result<u64, DecodeError> {
+        self.chunk().map(u64::from_le_bytes)
+    }
+
+    /// A number that is usually small.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn unsigned(&mut self) -> Result<u64, DecodeError> {
+        const MASKS: [u64; 7] = {
+            let all = u64::MAX;
+            [all >> 56, all >> 48, all >> 40, all >> 32, all >> 24, all >> 16, all >> 8]
+        };
+        let (number, rest) = match self.rest.first_chunk().map(|chunk| u64::from_le_bytes(*chunk)) {
+            Some(word) if word & 7 != 7 => {
+                let extra = word as usize & 7;
+                ((word & MASKS[extra]) >> 3, &self.rest[1..][extra..])
+            }
+            _ => unsigned_bytewise(self.rest).ok_or(DecodeError::ENDED)?,
+        };
+        self.rest = rest;
+        Ok(number)
+    }
+
+    /// The place of a variant. It is nearly always one byte, which a branch predicts.
+    #[inline]
+    pub fn variant(&mut self) -> Result<u64, DecodeError> {
+        match self.rest {
+            [first, rest @ ..] if first & 7 == 0 => {
+                self.rest = rest;
+                Ok(u64::from(first >> 3))
+            }
+            _ => self.unsigned(),
+        }
+    }
+
+    /// A number that is usually near zero.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn signed(&mut self) -> Result<i64, DecodeError> {
+        self.unsigned().map(|number| (number >> 1) as i64 ^ -((number & 1) as i64))
+    }
+
+    /// An unsigned number that, above `most`, is an invalid `what`.
+    #[inline]
+    pub fn at_most(&mut self, most: u64, what: &'static str) -> Result<u64, DecodeError> {
+        let number = self.unsigned()?;
+        if number <= most { Ok(number) } else { Err(DecodeError::invalid(what)) }
+    }
+
+    /// A count of items, which the bytes that are left must be able to hold.
+    #[inline]
+    pub fn length(&mut self) -> Result<usize, DecodeError> {
+        let length = self.unsigned()?;
+        if length <= self.rest.len() as u64 {
+            Ok(length as usize)
+        } else {
+            Err(DecodeError::invalid("length, longer than the data"))
+        }
+    }
+
+    /// A length and UTF-8.
+    #[inline]
+    pub fn text(&mut self) -> Result<&'a str, DecodeError> {
+        let length = self.length()?;
+        core::str::from_utf8(self.bytes(length)?).map_err(|_| DecodeError::invalid("text"))
+    }
+
+    /// The bytes of a bitset, in which no bit past the end is set.
+    #[inline]
+    pub(crate) fn bits(&mut self, count: u32) -> Result<&'a [u8], DecodeError> {
+        match self.bytes(count.div_ceil(8) as usize)? {
+            bytes @ [.., last] if count.is_multiple_of(8) || last >> (count % 8) == 0 => Ok(bytes),
+            _ => Err(DecodeError::invalid("bitset")),
+        }
+    }
+
+    /// `count` items, with no more memory set aside at first than the input makes believable.
+    #[inline]
+    pub fn items<T>(
+        &mut self,
+        count: usize,
+        mut read: impl FnMut(&mut Self) -> Result<T, DecodeError>,
+    ) -> Result<Vec<T>, DecodeError> {
+        let believable = self.rest.len().saturating_mul(8) / size_of::<T>().max(1);
+        let mut items = Vec::with_capacity(count.min(believable));
+        for _ in 0..count {
+            items.push(read(self)?);
+        }
+        Ok(items)
+    }
+
+    /// A length and then so many items, a level down.
+    #[inline]
+    pub fn list<T>(
+        &mut self,
+        read: impl FnMut(&mut Self) -> Result<T, DecodeError>,
+    ) -> Result<Vec<T>, DecodeError> {
+        let count = self.length()?;
+        self.nested(Level::Collection, |input| input.items(count, read))
+    }
+}
+
+/// It takes no decoder, so that the caller's cursor can stay in registers.
+#[cold]
+fn unsigned_bytewise(bytes: &[u8]) -> Option<(u64, &[u8])> {
+    let (&first, rest) = bytes.split_first()?;
+    let is_whole_word = first & 7 == 7;
+    let (high, rest) =
+        rest.split_at_checked(usize::from(first & 7) + usize::from(is_whole_word))?;
+    let high = high.iter().rev().fold(0, |word, byte| word << 8 | u64::from(*byte));
+    Some((if is_whole_word { high } else { high << 5 | u64::from(first >> 3) }, rest))
+}

@@ -1,0 +1,55 @@
+//! What a field gets when nothing was stored for it.
+
+use core::mem;
+
+use super::Evolver;
+use super::fit::Written;
+use super::fit_leaf::write_int;
+use crate::save::codec::{DecodeError, Sink};
+use crate::save::schema::{Field, Type, TypeId};
+use crate::save::value::{Record, Value};
+
+impl Evolver<'_> {
+    /// The declared default, else zero.
+    pub(super) fn write_default(&mut self, field: &Field) -> Written {
+        match &field.default {
+            Some(default) => self.in_default(|evolver| evolver.fit(default, field.ty)),
+            None => self.write_zero(field.ty),
+        }
+    }
+
+    /// Zero, empty or unset, but for the declared defaults of the fields inside.
+    pub(super) fn write_zero(&mut self, ty: TypeId) -> Written {
+        self.in_default(|evolver| {
+            let out = &mut evolver.out;
+            match &evolver.schema[ty] {
+                Type::Bool | Type::Option(_) | Type::TimerPrototype => out.byte(0),
+                Type::Int(int) => write_int(0, *int, out),
+                Type::F32 => out.bytes(&[0; 4]),
+                Type::F64 | Type::AssetRef => out.word(0),
+                Type::FP | Type::Scale | Type::Span | Type::Flags(_) => out.unsigned(0),
+                Type::Text(_) | Type::PrototypeRef => out.text(""),
+                Type::List(_) | Type::Set(_) | Type::Map(..) => out.unsigned(0),
+                Type::FrameTimer | Type::GameTimer | Type::EntityRef => out.pair(0, 0),
+                Type::Opaque(_) => {}
+                Type::BitSet(_) => evolver.fit(&Value::BitSet([].into()), ty)?,
+                Type::Array(item, length) => evolver.fit_array(&[], *item, *length)?,
+                Type::Struct(_) => evolver.fit(&Record::default().into(), ty)?,
+                Type::Enum(choice) => {
+                    let variant = choice.variants.get(choice.default);
+                    let variant = variant.ok_or(DecodeError::invalid("enum, with no variant"))?;
+                    out.unsigned(choice.default as u64);
+                    evolver.fit_record(&Record::default(), &variant.fields, &[])?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn in_default(&mut self, write: impl FnOnce(&mut Self) -> Written) -> Written {
+        let outer = mem::replace(&mut self.is_in_default, true);
+        let written = write(self);
+        self.is_in_default = outer;
+        written
+    }
+}

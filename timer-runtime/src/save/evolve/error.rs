@@ -1,0 +1,168 @@
+//! A stored value that does not fit, and where it lies.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::save::codec::DecodeError;
+use crate::save::schema::{Field, Name, Schema, Type, TypeId};
+use crate::save::value::Value;
+
+/// Why a value could not be rewritten.
+#[derive(Debug)]
+pub enum EvolveError {
+    /// The stored bytes are not what their schema says.
+    Decode(DecodeError),
+    /// The stored value is not what the program can hold.
+    Mismatch(Box<Mismatch>),
+}
+
+/// One step from a value into a part of it, by the stored names.
+#[derive(Debug)]
+pub(super) enum Step {
+    Field(Name),
+    Variant(Name),
+    Index(usize),
+    Key,
+    Entry(String),
+}
+
+/// A stored value that the program's type cannot hold.
+#[derive(Debug)]
+pub struct Mismatch {
+    /// From the value up to the root.
+    steps: Vec<Step>,
+    stored: String,
+    wanted: String,
+    detail: Option<String>,
+}
+
+impl From<DecodeError> for EvolveError {
+    fn from(error: DecodeError) -> Self {
+        Self::Decode(error)
+    }
+}
+
+impl EvolveError {
+    pub(super) fn mismatch(stored: &Value, wanted: String, detail: Option<String>) -> Self {
+        let stored = kind_name(stored);
+        Self::Mismatch(Box::new(Mismatch { steps: Vec::new(), stored, wanted, detail }))
+    }
+
+    #[cold]
+    pub(super) fn within(mut self, step: Step) -> Self {
+        if let Self::Mismatch(mismatch) = &mut self {
+            mismatch.steps.push(step);
+        }
+        self
+    }
+
+    /// Names the exact stored type, which a dynamic value does not keep, from that of its root.
+    #[cold]
+    pub(super) fn stored_under(mut self, schema: &Schema, root: TypeId) -> Self {
+        if let Self::Mismatch(mismatch) = &mut self
+            && let Some(stored) = follow(schema, root, &mismatch.steps)
+        {
+            mismatch.stored = schema.type_name(stored);
+        }
+        self
+    }
+}
+
+fn follow(schema: &Schema, mut ty: TypeId, steps: &[Step]) -> Option<TypeId> {
+    let mut variant_fields: &[Field] = &[];
+    let field = |fields: &[Field], name: &Name| {
+        Some(fields.iter().find(|field| field.label.name == *name)?.ty)
+    };
+    for step in steps.iter().rev() {
+        // A value of this type was read, so the options end.
+        while let Type::Option(item) = schema[ty] {
+            ty = item;
+        }
+        match (&schema[ty], step) {
+            (Type::Struct(record), Step::Field(name)) => ty = field(&record.fields, name)?,
+            (Type::Enum(_), Step::Field(name)) => ty = field(variant_fields, name)?,
+            (Type::Enum(choice), Step::Variant(name)) => {
+                variant_fields =
+                    &choice.variants.iter().find(|variant| variant.label.name == *name)?.fields;
+            }
+            (Type::Array(item, _) | Type::List(item) | Type::Set(item), Step::Index(_))
+            | (Type::Map(item, _), Step::Key)
+            | (Type::Map(_, item), Step::Entry(_)) => ty = *item,
+            _ => return None,
+        }
+    }
+    Some(ty)
+}
+
+fn kind_name(value: &Value) -> String {
+    let named = |name: &Name, otherwise: &str| {
+        if name.is_empty() { otherwise.into() } else { name.to_string() }
+    };
+    let kind = match value {
+        Value::Struct(record) => return named(&record.name, "a tuple"),
+        Value::Variant(variant) => return named(&variant.type_name, "a variant"),
+        Value::Flags(flags) => return named(&flags.type_name, "flags"),
+        Value::Bool(_) => "Boolean",
+        Value::Int(_) | Value::BigInt(_) => "an integer",
+        Value::F32(_) => "f32",
+        Value::F64(_) => "f64",
+        Value::FP(_) => "FP",
+        Value::Scale(_) => "Scale",
+        Value::Span(_) => "Span",
+        Value::FrameTimer(_) => "FrameTimer",
+        Value::GameTimer(_) => "GameTimer",
+        Value::TimerPrototype(_) => "a timer's prototype",
+        Value::Text(_) => "text",
+        Value::EntityRef(_) => "entity_ref",
+        Value::AssetRef(_) => "asset_ref",
+        Value::PrototypeRef(_) => "prototype_ref",
+        Value::BitSet(_) => "a bitset",
+        Value::Option(_) => "an optional value",
+        Value::Array(_) => "an array",
+        Value::List(_) => "a list",
+        Value::Set(_) => "a hash_set",
+        Value::Map(_) => "a dictionary",
+    };
+    kind.into()
+}
+
+impl Mismatch {
+    /// The way to the value from the root, such as `monsters[2].health`; empty for the root.
+    pub fn path(&self) -> String {
+        let (mut path, mut is_in_variant) = (String::new(), false);
+        for step in self.steps.iter().rev() {
+            path += &match step {
+                Step::Field(name) if is_in_variant && **name == *"0" => String::new(),
+                Step::Field(name) | Step::Variant(name) => format!(".{name}"),
+                Step::Index(at) => format!("[{at}]"),
+                Step::Key => "[key]".into(),
+                Step::Entry(key) => format!("[{key}]"),
+            };
+            is_in_variant = matches!(step, Step::Variant(_));
+        }
+        path.strip_prefix('.').unwrap_or(&path).into()
+    }
+}
+
+impl fmt::Display for EvolveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mismatch = match self {
+            Self::Decode(error) => return write!(f, "{error}"),
+            Self::Mismatch(mismatch) => mismatch,
+        };
+        match mismatch.path() {
+            path if path.is_empty() => f.write_str("the state")?,
+            path => write!(f, "`{path}`")?,
+        }
+        match (&mismatch.stored, &mismatch.wanted) {
+            (stored, wanted) if stored == wanted => {
+                write!(f, " is not a value of the new {wanted}")?
+            }
+            (stored, wanted) => write!(f, " is stored as {stored} and cannot be read as {wanted}")?,
+        }
+        mismatch.detail.iter().try_for_each(|detail| write!(f, ": {detail}"))
+    }
+}

@@ -1,0 +1,111 @@
+//! The rules for numbers, timers, text and the other values that hold no more.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+
+use super::Evolver;
+use super::fit::{Written, is_meant_for};
+use crate::save::Save;
+use crate::save::codec::Sink;
+use crate::save::schema::{FlagsType, IntType, Type, TypeId};
+use crate::save::value::{Flags, Value};
+use crate::timer::{FrameTimer, GameTimer};
+
+impl Evolver<'_> {
+    #[inline(never)]
+    pub(super) fn fit_leaf(&mut self, value: &Value, ty: TypeId) -> Written {
+        self.try_leaf(value, &self.schema[ty]).map_err(|detail| self.mismatch(value, ty, detail))
+    }
+
+    /// The error says why, if the kind is right and only the value is not.
+    fn try_leaf(&mut self, value: &Value, ty: &Type) -> Result<(), Option<String>> {
+        let too_large = || Some(format!("{value} does not fit"));
+        let frames = self.origin.map(|origin| (origin.saved, origin.loaded));
+        let out = &mut self.out;
+        match (value, ty) {
+            (Value::Bool(flag), Type::Bool) => flag.encode(out),
+            (Value::Int(whole), Type::Int(int)) if int.holds(*whole) => {
+                write_int(*whole, *int, out)
+            }
+            (Value::BigInt(whole), Type::Int(IntType::U128)) => whole.encode(out),
+            (Value::Int(_) | Value::BigInt(_), Type::Int(_)) => return Err(too_large()),
+            (Value::FP(_) | Value::Int(_), Type::FP) => {
+                value.as_fp().ok_or_else(too_large)?.encode(out)
+            }
+            (Value::F32(float), Type::F32) => float.encode(out),
+            (Value::F64(float), Type::F64) => float.encode(out),
+            (Value::Scale(scale), Type::Scale) => scale.encode(out),
+            (Value::Span(span), Type::Span) => span.encode(out),
+            (Value::EntityRef(entity), Type::EntityRef) => entity.encode(out),
+            (Value::AssetRef(asset), Type::AssetRef) => asset.encode(out),
+            (Value::PrototypeRef(prototype), Type::PrototypeRef) => prototype.encode(out),
+            (Value::Text(text), Type::Text(kind)) if kind.holds(text) => out.text(text),
+            (Value::Text(_), Type::Text(_)) => return Err(Some("the text is too long".into())),
+
+            (Value::TimerPrototype(timer), Type::TimerPrototype) => timer.encode(out),
+            (Value::FrameTimer(timer), Type::FrameTimer) => timer.encode(out),
+            (Value::GameTimer(timer), Type::GameTimer) => timer.encode(out),
+            (Value::FrameTimer(timer), Type::GameTimer) => {
+                timer.on_game_clock(frames.ok_or(None)?.0).encode(out)
+            }
+            (Value::GameTimer(timer), Type::FrameTimer) => {
+                timer.on_frame_clock(frames.ok_or(None)?.0).encode(out)
+            }
+            // A default is new at the load. What a migration made is part of the save.
+            (Value::TimerPrototype(timer), Type::FrameTimer) if !self.is_in_default => {
+                FrameTimer::from_prototype(*timer, frames.ok_or(None)?.0).encode(out);
+            }
+            (Value::TimerPrototype(timer), Type::GameTimer) if !self.is_in_default => {
+                GameTimer::from_prototype(*timer, frames.ok_or(None)?.0).encode(out);
+            }
+            (Value::TimerPrototype(timer), Type::FrameTimer) => {
+                FrameTimer::from_prototype(*timer, frames.ok_or(None)?.1).write_pinned(out);
+            }
+            (Value::TimerPrototype(timer), Type::GameTimer) => {
+                GameTimer::from_prototype(*timer, frames.ok_or(None)?.1).write_pinned(out);
+            }
+
+            (Value::BitSet(bits), Type::BitSet(count)) => {
+                let mut bytes = vec![0; count.div_ceil(8) as usize];
+                for bit in bits {
+                    if bit >= count {
+                        return Err(Some(format!("bit {bit} is set")));
+                    }
+                    bytes[*bit as usize / 8] |= 1 << (bit % 8);
+                }
+                out.bytes(&bytes);
+            }
+            (Value::Flags(flags), Type::Flags(declared))
+                if is_meant_for(&declared.label, &flags.type_name) =>
+            {
+                let bits = self.flag_bits(flags, declared)?;
+                self.out.unsigned(bits);
+            }
+            _ => return Err(None),
+        }
+        Ok(())
+    }
+
+    fn flag_bits(&self, flags: &Flags, declared: &FlagsType) -> Result<u64, String> {
+        if flags.unnamed & !declared.mask() != 0 {
+            return Err(format!("the bits {:#x} do not fit", flags.unnamed));
+        }
+        flags.names.iter().try_fold(flags.unnamed, |bits, name| {
+            let labels = declared.flags.iter().map(|flag| &flag.label);
+            let place = self.member(labels, &flags.type_name, name);
+            Ok(bits
+                | declared.flags[place.ok_or_else(|| format!("it has no flag `{name}` now"))?].bits)
+        })
+    }
+}
+
+/// `whole` is known to fit.
+pub(super) fn write_int(whole: i128, int: IntType, out: &mut impl Sink) {
+    match int.bits() {
+        8 => out.byte(whole as u8),
+        128 => whole.encode(out),
+        _ if int.is_signed() => out.signed(whole as i64),
+        _ => out.unsigned(whole as u64),
+    }
+}

@@ -1,0 +1,127 @@
+//! Filling a schema's table.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::any;
+
+use super::{Field, Label, Name, Schema, Type, TypeId};
+use crate::save::Save;
+use crate::save::codec::{Decoder, Encoder};
+use crate::save::value::Value;
+
+/// A schema in the making.
+#[derive(Debug, Default)]
+pub struct SchemaBuilder {
+    types: Vec<Type>,
+    /// The types with no name, each of which is in the table once.
+    unnamed: Vec<TypeId>,
+    /// Only looked up: the order of these keys differs between builds.
+    named: BTreeMap<any::TypeId, TypeId>,
+    #[cfg(feature = "spacetimedb")]
+    rust_types: RustTypes,
+}
+
+/// The Rust type, and its name, behind each struct, enum, tuple and map.
+#[cfg(feature = "spacetimedb")]
+type RustTypes = BTreeMap<TypeId, (any::TypeId, &'static str)>;
+
+impl SchemaBuilder {
+    /// The place of a type that has no name of its own, such as `Int32` or `list<FP>`.
+    pub fn add(&mut self, ty: Type) -> TypeId {
+        if let Some(&known) = self.unnamed.iter().find(|id| self.types[id.index()] == ty) {
+            return known;
+        }
+        let id = self.reserve();
+        self.define(id, ty);
+        self.unnamed.push(id);
+        id
+    }
+
+    /// The place of the Rust type `T`, which `describe` fills the first time. It may refer to `T`.
+    #[inline]
+    pub fn named<T: 'static>(&mut self, describe: fn(&mut Self) -> Type) -> TypeId {
+        let id = self.named_by_key(any::TypeId::of::<T>(), describe);
+        self.standing_for::<T>(id)
+    }
+
+    /// Like [`add`](Self::add), for the tuple or map `T`.
+    pub(crate) fn add_as<T: 'static>(&mut self, ty: Type) -> TypeId {
+        let id = self.add(ty);
+        self.standing_for::<T>(id)
+    }
+
+    /// SpacetimeDB tells types apart by their Rust types.
+    #[inline]
+    #[cfg_attr(not(feature = "spacetimedb"), expect(clippy::extra_unused_type_parameters))]
+    fn standing_for<T: 'static>(&mut self, id: TypeId) -> TypeId {
+        #[cfg(feature = "spacetimedb")]
+        self.rust_types.entry(id).or_insert((any::TypeId::of::<T>(), any::type_name::<T>()));
+        id
+    }
+
+    #[cfg(feature = "spacetimedb")]
+    pub(crate) fn take_rust_types(&mut self) -> RustTypes {
+        core::mem::take(&mut self.rust_types)
+    }
+
+    fn named_by_key(&mut self, key: any::TypeId, describe: fn(&mut Self) -> Type) -> TypeId {
+        if let Some(&known) = self.named.get(&key) {
+            return known;
+        }
+        let id = self.reserve();
+        self.named.insert(key, id);
+        let ty = describe(self);
+        self.define(id, ty);
+        id
+    }
+
+    /// A place to [`define`](Self::define) later, so that types can refer to each other.
+    pub fn reserve(&mut self) -> TypeId {
+        self.types.push(Type::Opaque(Name::default()));
+        TypeId(self.types.len() as u32 - 1)
+    }
+
+    /// Fills a reserved place.
+    pub fn define(&mut self, id: TypeId, ty: Type) {
+        self.types[id.index()] = ty;
+    }
+
+    /// A field of the Rust type `T`.
+    pub fn field<T: Save>(&mut self, label: impl Into<Label>) -> Field {
+        Field::new(label, T::describe(self))
+    }
+
+    /// `field` with a Rust value as its default.
+    pub fn with_default<T: Save>(&mut self, field: Field, default: &T) -> Field {
+        let mut out = Encoder::without_depth_limit();
+        default.encode(&mut out);
+        Field { encoded_default: Some((T::describe(self), out.into_bytes())), ..field }
+    }
+
+    /// The whole table.
+    pub fn finish(self, root: TypeId) -> Schema {
+        let mut schema = Schema { types: self.types, root };
+        let encoded: Vec<_> =
+            fields(&mut schema).map(|field| field.encoded_default.take()).collect();
+        let decode = |(ty, bytes): (TypeId, Vec<u8>)| {
+            Value::read(&schema, ty, &mut Decoder::without_depth_limit(&bytes)).ok()
+        };
+        let defaults: Vec<_> =
+            encoded.into_iter().map(|default| default.and_then(decode)).collect();
+        for (field, default) in fields(&mut schema).zip(defaults) {
+            field.default = default.or(field.default.take());
+        }
+        schema
+    }
+}
+
+fn fields(schema: &mut Schema) -> impl Iterator<Item = &mut Field> {
+    schema.types.iter_mut().flat_map(|ty| {
+        let (own, variants): (&mut [_], &mut [_]) = match ty {
+            Type::Struct(record) => (&mut record.fields, &mut []),
+            Type::Enum(choice) => (&mut [], &mut choice.variants),
+            _ => (&mut [], &mut []),
+        };
+        own.iter_mut().chain(variants.iter_mut().flat_map(|variant| &mut variant.fields))
+    })
+}

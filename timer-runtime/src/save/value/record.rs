@@ -1,0 +1,174 @@
+//! The values that have names: structs, variants and flags.
+
+use alloc::vec::Vec;
+
+use super::Value;
+use crate::save::schema::{FlagsType, Name, is_declared_spelling};
+
+/// A name and its fields: a struct, a tuple, or one variant of an enum.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    pub(crate) name: Name,
+    pub(crate) fields: Vec<(Name, Value)>,
+}
+
+impl Record {
+    /// A struct or variant of this name, with no fields yet. A tuple has an empty name.
+    pub fn new(name: &str) -> Self {
+        Self::from_parts(Name::copied(name), Vec::new())
+    }
+
+    #[doc(hidden)]
+    pub fn from_parts(name: Name, fields: Vec<(Name, Value)>) -> Self {
+        Self { name, fields }
+    }
+
+    /// The name of the struct or variant; empty for a tuple.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Makes it a struct or variant of another name.
+    pub fn set_name(&mut self, name: &str) {
+        self.name = Name::copied(name);
+    }
+
+    /// Each field's name and value, in order.
+    pub fn fields(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
+        self.fields.iter().map(|(name, value)| (&**name, value))
+    }
+
+    /// A field's value.
+    pub fn get(&self, field: &str) -> Option<&Value> {
+        self.place(field).map(|at| &self.fields[at].1)
+    }
+
+    /// Like [`get`](Self::get), to change it.
+    pub fn get_mut(&mut self, field: &str) -> Option<&mut Value> {
+        self.place(field).map(|at| &mut self.fields[at].1)
+    }
+
+    /// Adds a field, or replaces its value.
+    pub fn set(&mut self, field: &str, value: impl Into<Value>) {
+        match self.get_mut(field) {
+            Some(old) => *old = value.into(),
+            None => self.fields.push((Name::copied(field), value.into())),
+        }
+    }
+
+    /// Like [`set`](Self::set), for building a record in one expression.
+    #[must_use]
+    pub fn with(mut self, field: &str, value: impl Into<Value>) -> Self {
+        self.set(field, value);
+        self
+    }
+
+    /// Takes a field out.
+    pub fn remove(&mut self, field: &str) -> Option<Value> {
+        self.place(field).map(|at| self.fields.remove(at).1)
+    }
+
+    /// Moves a field's value to another name. False if there is no such field.
+    pub fn rename(&mut self, old: &str, new: &str) -> bool {
+        self.remove(old).map(|value| self.set(new, value)).is_some()
+    }
+
+    fn place(&self, field: &str) -> Option<usize> {
+        let names = || self.fields.iter().map(|(name, _)| &**name);
+        let exact = names().position(|name| name == field);
+        exact.or_else(|| names().position(|name| is_declared_spelling(field, name)))
+    }
+
+    /// Whether the fields are a tuple's.
+    pub(crate) fn is_positional(&self) -> bool {
+        self.fields.iter().enumerate().all(|(at, (name, _))| name.parse() == Ok(at))
+    }
+}
+
+/// A value of an enum or union: a [`Record`] named after its variant.
+///
+/// What a union holds is the field `0`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    pub(crate) type_name: Name,
+    pub(crate) record: Record,
+}
+
+impl Variant {
+    /// The variant that `record` names, which fits an enum of any name.
+    pub fn new(record: Record) -> Self {
+        Self::from_parts(Name::default(), record)
+    }
+
+    #[doc(hidden)]
+    pub fn from_parts(type_name: Name, record: Record) -> Self {
+        Self { type_name, record }
+    }
+
+    /// The name of the enum.
+    pub fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    /// The variant's name and fields.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// Like [`record`](Self::record), to change them.
+    pub fn record_mut(&mut self) -> &mut Record {
+        &mut self.record
+    }
+}
+
+/// A value of a flags type: the names that are set.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Flags {
+    pub(crate) type_name: Name,
+    pub(crate) names: Vec<Name>,
+    /// Bits that no name covers.
+    pub(crate) unnamed: u64,
+}
+
+impl Flags {
+    /// Names single bits where it can, so that a mask such as `All` may change its meaning.
+    #[doc(hidden)]
+    pub fn from_bits(ty: &FlagsType, bits: u64) -> Self {
+        let mut flags = Self { type_name: ty.label.name.clone(), names: Vec::new(), unnamed: bits };
+        for is_single in [true, false] {
+            for flag in ty.flags.iter().filter(|flag| flag.bits.is_power_of_two() == is_single) {
+                if flag.bits & !bits == 0 && flag.bits & flags.unnamed != 0 {
+                    flags.names.push(flag.label.name.clone());
+                    flags.unnamed &= !flag.bits;
+                }
+            }
+        }
+        flags
+    }
+
+    /// The name of the flags type; empty, and so fitting any, for [`Flags::default`].
+    pub fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    /// The flags that are set.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|name| &**name)
+    }
+
+    /// The bits that are set and have no name.
+    pub fn unnamed_bits(&self) -> u64 {
+        self.unnamed
+    }
+
+    /// Whether a flag is set.
+    pub fn contains(&self, flag: &str) -> bool {
+        self.names().any(|name| name == flag)
+    }
+
+    /// Sets or clears a flag.
+    pub fn set(&mut self, flag: &str, on: bool) {
+        self.names.retain(|name| **name != *flag);
+        self.names.extend(on.then(|| Name::copied(flag)));
+    }
+}

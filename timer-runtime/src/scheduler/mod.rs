@@ -1,0 +1,321 @@
+//! Many deadlines, of which only those that fall due cost anything.
+//!
+//! The `slab` holds the entries and is the whole state. A `queue` for each clock orders them, with
+//! a `wheel` for those that are not near the front.
+
+mod drain;
+mod queue;
+mod slab;
+mod stored;
+mod timeline;
+mod wheel;
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+pub use drain::SchedulerDrain;
+pub use slab::ScheduleHandle;
+pub use timeline::{FrameTimeline, OnFrames, OnGameTicks, OnStamps, Timeline};
+
+use crate::clock::{Clock, Stamp};
+use crate::timer::{Frame, Span};
+use queue::{Key, Keys, Queue};
+use slab::{Slab, Slot};
+
+/// A [`Scheduler`] on frames, which runs on through slow motion and the game's pause.
+pub type FrameScheduler<T> = Scheduler<OnFrames, T>;
+/// A [`Scheduler`] on game ticks, which slows down and pauses with the game.
+pub type GameScheduler<T> = Scheduler<OnGameTicks, T>;
+/// A [`Scheduler`] on [`Stamp`]s. Each clock's entries keep their own order, and a drain gives
+/// those of the game clock, then the server clock, then the real one.
+pub type StampScheduler<T> = Scheduler<OnStamps, T>;
+
+/// Holds many deadlines and hands back those that are due, by deadline and then by insertion.
+///
+/// Averaged over a run, each call takes a time that does not depend on how many entries wait or
+/// on how far the clock has jumped, either way. An entry may be data or a boxed callback. With
+/// data the scheduler is `Clone` and [`Save`](crate::Save), and a copy goes on exactly like the
+/// original, down to the handles that it gives.
+///
+/// ```
+/// use timer_runtime::{Frame, GameScheduler, Span};
+///
+/// let mut frame = Frame::new(60);
+/// let mut actions = GameScheduler::new();
+/// actions.insert(&frame, Span::seconds(2), "explode");
+/// actions.insert(&frame, Span::seconds(1), "beep");
+/// let dud = actions.insert(&frame, Span::seconds(1), "fizzle");
+/// actions.cancel(dud);
+///
+/// frame.advance_by(120);
+/// let due: Vec<_> = actions.drain(&frame).map(|due| due.value).collect();
+/// assert_eq!(due, ["beep", "explode"]);
+/// ```
+pub struct Scheduler<C: Timeline, T> {
+    slab: Slab<C::Point, T>,
+    /// One for each lane, from the first insertion on.
+    queues: Vec<Queue>,
+}
+
+/// An entry of a [`Scheduler`], with its value or a reference to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Scheduled<D, T> {
+    /// What its insertion returned.
+    pub handle: ScheduleHandle,
+    /// When it is due. One that a load put before frame 0 gives frame 0.
+    pub deadline: D,
+    /// What was inserted.
+    pub value: T,
+}
+
+/// The entries on one clock.
+struct Lane<'a, C: Timeline, T> {
+    slab: &'a Slab<C::Point, T>,
+    lane: usize,
+}
+
+impl<C: Timeline, T> Keys for Lane<'_, C, T> {
+    const NOTCH_BITS: u32 = C::NOTCH_BITS;
+
+    #[inline]
+    fn slot_count(&self) -> usize {
+        self.slab.slots.len()
+    }
+
+    #[inline]
+    fn key(&self, slot: u32) -> Option<Key> {
+        match self.slab.slots[slot as usize] {
+            Slot::Waiting { order, deadline, .. }
+                if C::LANES == 1 || C::locate(deadline).0 == self.lane =>
+            {
+                Some(Key { deadline: C::locate(deadline).1, order: order.get(), slot })
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn entry_count(&self) -> usize {
+        self.slab.len
+    }
+
+    #[inline]
+    fn is_occupied(&self, slot: u32) -> bool {
+        self.slab.is_waiting(slot)
+    }
+}
+
+impl<C: Timeline, T> Scheduler<C, T> {
+    /// An empty scheduler. It allocates nothing yet.
+    pub const fn new() -> Self {
+        Self { slab: Slab::new(), queues: Vec::new() }
+    }
+
+    /// An empty scheduler with room for so many entries.
+    pub fn with_capacity(entries: usize) -> Self {
+        let mut scheduler = Self::new();
+        scheduler.slab.slots.reserve(entries);
+        scheduler
+    }
+
+    /// How many entries wait.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.slab.len
+    }
+
+    /// Whether no entry waits.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Adds an entry. If its deadline has passed, the next drain gives it.
+    ///
+    /// # Panics
+    /// If 2^32 − 1 entries wait already.
+    #[inline]
+    pub fn insert_at(&mut self, deadline: C::Deadline, value: T) -> ScheduleHandle {
+        self.insert_point(C::point(deadline), value)
+    }
+
+    /// Gives an entry another deadline, behind those that have it already. It keeps its handle.
+    /// False if the entry has fired or been cancelled.
+    #[inline]
+    pub fn move_to(&mut self, handle: ScheduleHandle, deadline: C::Deadline) -> bool {
+        self.move_to_point(handle, C::point(deadline))
+    }
+
+    /// Takes an entry out. `None` if it has fired or been cancelled.
+    #[inline]
+    pub fn cancel(&mut self, handle: ScheduleHandle) -> Option<T> {
+        self.remove(handle).map(|entry| entry.value)
+    }
+
+    /// Cancels every entry. Their handles stay stale.
+    pub fn clear(&mut self) {
+        self.retain(|_| false);
+    }
+
+    /// Cancels the entries for which `keep` is false. It sees them all, not in firing order.
+    pub fn retain(&mut self, mut keep: impl FnMut(Scheduled<C::Deadline, &T>) -> bool) {
+        for slot in 0..self.slab.slots.len() as u32 {
+            let handle = self.slab.handle(slot);
+            if self.get(handle).is_some_and(|entry| !keep(entry)) {
+                self.remove(handle);
+            }
+        }
+    }
+
+    /// Whether the entry still waits.
+    #[inline]
+    pub fn contains(&self, handle: ScheduleHandle) -> bool {
+        self.slab.get(handle).is_some()
+    }
+
+    /// A waiting entry's deadline and value.
+    #[inline]
+    pub fn get(&self, handle: ScheduleHandle) -> Option<Scheduled<C::Deadline, &T>> {
+        let (point, value) = self.slab.get(handle)?;
+        Some(Scheduled { handle, deadline: C::deadline(point), value })
+    }
+
+    /// A waiting entry's value, to change.
+    #[inline]
+    pub fn get_mut(&mut self, handle: ScheduleHandle) -> Option<&mut T> {
+        self.slab.get_mut(handle).map(|(_, value)| value)
+    }
+
+    /// Every waiting entry in firing order. This sorts them, so it is for tools, not each frame.
+    pub fn iter(&self) -> impl Iterator<Item = Scheduled<C::Deadline, &T>> {
+        let places = stored::firing_order::<C, T>(&self.slab.slots);
+        places.into_iter().filter_map(|(_, _, slot)| self.get(self.slab.handle(slot)))
+    }
+
+    #[inline]
+    fn lane(&mut self, lane: usize) -> (&mut Queue, Lane<'_, C, T>) {
+        (&mut self.queues[lane], Lane { slab: &self.slab, lane })
+    }
+
+    fn first_in_lane(&self, lane: usize) -> Option<C::Deadline> {
+        let key = self.queues.get(lane)?.first()?;
+        self.get(self.slab.handle(key.slot)).map(|entry| entry.deadline)
+    }
+
+    #[inline]
+    fn insert_point(&mut self, point: C::Point, value: T) -> ScheduleHandle {
+        if self.queues.is_empty() {
+            self.make_queues();
+        }
+        let handle = self.slab.insert(point, value);
+        self.enqueue_latest(handle, point);
+        handle
+    }
+
+    #[cold]
+    fn make_queues(&mut self) {
+        self.queues = alloc::vec![Queue::default(); C::LANES];
+    }
+
+    #[inline(always)]
+    fn move_to_point(&mut self, handle: ScheduleHandle, point: C::Point) -> bool {
+        let Some(old) = self.slab.move_to(handle, point) else { return false };
+        self.settle(old);
+        self.enqueue_latest(handle, point);
+        true
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, handle: ScheduleHandle) -> Option<Scheduled<C::Deadline, T>> {
+        let (point, value) = self.slab.remove(handle)?;
+        self.settle(point);
+        Some(Scheduled { handle, deadline: C::deadline(point), value })
+    }
+
+    #[inline(always)]
+    fn enqueue_latest(&mut self, handle: ScheduleHandle, point: C::Point) {
+        let (lane, deadline) = C::locate(point);
+        let key = Key { deadline, order: self.slab.last_order, slot: handle.slot };
+        let (queue, keys) = self.lane(lane);
+        queue.push(key, &keys);
+    }
+
+    /// Tidies the lane that an entry has just left.
+    #[inline(always)]
+    fn settle(&mut self, left: C::Point) {
+        let (lane, deadline) = C::locate(left);
+        let (queue, keys) = self.lane(lane);
+        queue.forget(deadline, &keys);
+    }
+}
+
+impl<C: FrameTimeline, T> Scheduler<C, T> {
+    /// Adds an entry that is due after `delay`, rounded as a timer on the same clock rounds it.
+    ///
+    /// # Panics
+    /// If 2^32 − 1 entries wait already.
+    #[inline]
+    pub fn insert(&mut self, frame: &Frame, delay: Span, value: T) -> ScheduleHandle {
+        self.insert_point(C::after(C::read(frame)[0], delay, frame), value)
+    }
+
+    /// Like [`move_to`](Self::move_to), to `delay` from now.
+    #[inline]
+    pub fn reschedule(&mut self, frame: &Frame, handle: ScheduleHandle, delay: Span) -> bool {
+        self.move_to_point(handle, C::after(C::read(frame)[0], delay, frame))
+    }
+
+    /// The time until a waiting entry is due; zero if it is overdue.
+    pub fn remaining(&self, frame: &Frame, handle: ScheduleHandle) -> Option<Span> {
+        let (point, _) = self.slab.get(handle)?;
+        Some(C::span((C::locate(point).1 - C::read(frame)[0]).max(0) as u64))
+    }
+
+    /// The earliest deadline, in constant time.
+    pub fn next_deadline(&self) -> Option<C::Deadline> {
+        self.first_in_lane(0)
+    }
+}
+
+impl<T> StampScheduler<T> {
+    /// The earliest stamp on one clock, in constant time. An unset one counts as on the game clock.
+    pub fn next_deadline_on(&self, clock: Clock) -> Option<Stamp> {
+        self.first_in_lane(clock as usize)
+    }
+}
+
+impl<C: Timeline, T> Default for Scheduler<C, T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<C: Timeline, T: Clone> Clone for Scheduler<C, T> {
+    fn clone(&self) -> Self {
+        Self { slab: self.slab.clone(), queues: self.queues.clone() }
+    }
+}
+
+/// Equal schedulers have the same entries and will give the same handles.
+impl<C: Timeline, T: PartialEq> PartialEq for Scheduler<C, T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.slab == other.slab
+    }
+}
+
+impl<C: Timeline, T: Eq> Eq for Scheduler<C, T> {}
+
+impl<C: Timeline, T: Hash> Hash for Scheduler<C, T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.slab.hash(state);
+    }
+}
+
+impl<C: Timeline, T: fmt::Debug> fmt::Debug for Scheduler<C, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ", C::NAME)?;
+        f.debug_list().entries(self.iter()).finish()
+    }
+}

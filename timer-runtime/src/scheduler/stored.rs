@@ -1,0 +1,163 @@
+//! A scheduler in a save: its slots as they lie, so that handles keep their meaning.
+
+use alloc::vec::Vec;
+use core::num::NonZeroU64;
+
+use super::slab::{Slab, Slot};
+use super::{ScheduleHandle, Scheduler, Timeline};
+use crate::save::Save;
+use crate::save::codec::{DecodeError, Decoder, Level, Sink};
+use crate::save::schema::{SchemaBuilder, Type, TypeId, VariantType};
+use crate::timer::Rebase;
+
+const INVALID: DecodeError = DecodeError::invalid("scheduler");
+
+/// No run counts so many insertions, and none that starts here counts past a `u64`.
+const MOST_ORDER: u64 = u64::MAX / 2;
+
+impl<P: Save, T: Save> Save for Slot<P, T> {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            let generation = schema.field::<u32>("generation");
+            let waiting = [
+                generation.clone(),
+                schema.field::<u64>("order"),
+                schema.field::<P>("deadline"),
+                schema.field::<T>("value"),
+            ];
+            let variants =
+                [VariantType::new("Free", [generation]), VariantType::new("Waiting", waiting)];
+            Type::choice("SchedulerSlot", 0, variants)
+        })
+    }
+
+    #[inline]
+    fn encode<S: Sink>(&self, out: &mut S) {
+        if out.enter(Level::Record) {
+            out.unsigned(matches!(self, Self::Waiting { .. }).into());
+            self.generation().encode(out);
+            if let Self::Waiting { order, deadline, value, .. } = self {
+                order.get().encode(out);
+                deadline.encode(out);
+                value.encode(out);
+            }
+            out.leave(Level::Record);
+        }
+    }
+
+    #[inline]
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        input.nested(Level::Record, |input| match (input.unsigned()?, u32::decode(input)?) {
+            (0, generation) => Ok(Self::Free { generation }),
+            (1, generation @ 1..) => Ok(Self::Waiting {
+                generation,
+                order: NonZeroU64::new(input.unsigned()?).ok_or(INVALID)?,
+                deadline: P::decode(input)?,
+                value: T::decode(input)?,
+            }),
+            _ => Err(INVALID),
+        })
+    }
+}
+
+impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            let fields = [
+                schema.field::<Vec<Slot<C::Point, T>>>("slots"),
+                schema.field::<Vec<u32>>("free"),
+                schema.field::<u64>("last_order"),
+            ];
+            Type::record(C::NAME, fields)
+        })
+    }
+
+    fn encode<S: Sink>(&self, out: &mut S) {
+        if out.enter(Level::Record) {
+            self.slab.slots.encode(out);
+            self.slab.free.encode(out);
+            self.slab.last_order.encode(out);
+            out.leave(Level::Record);
+        }
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let (slots, free, last_order) = Save::decode(input)?;
+        let mut slab = checked::<C, T>(slots, free, last_order).ok_or(INVALID)?;
+        if let Some(rebase) = input.rebase() {
+            move_deadlines::<C, T>(&mut slab.slots, rebase);
+        }
+        let mut scheduler = Self { slab, queues: Vec::new() };
+        if !scheduler.is_empty() {
+            scheduler.make_queues();
+            for lane in 0..C::LANES {
+                let (queue, keys) = scheduler.lane(lane);
+                queue.rebuild(&keys);
+            }
+        }
+        Ok(scheduler)
+    }
+}
+
+serde_by_save!(<C: Timeline, T: Save;> Scheduler<C, T>);
+starts_as_default!([C: Timeline, T] Scheduler<C, T>);
+starts_as_default!([] ScheduleHandle);
+
+/// The slab that these parts make, if some run could have left them so.
+fn checked<C: Timeline, T>(
+    slots: Vec<Slot<C::Point, T>>,
+    free: Vec<u32>,
+    last_order: u64,
+) -> Option<Slab<C::Point, T>> {
+    u32::try_from(slots.len()).ok()?;
+    let mut orders = Vec::new();
+    for slot in &slots {
+        if let Slot::Waiting { order, deadline, .. } = slot {
+            C::is_valid(*deadline).then_some(())?;
+            orders.push(order.get());
+        }
+    }
+    orders.sort_unstable();
+    let are_orders_sound = orders.is_sorted_by(|a, b| a < b)
+        && (orders.last().copied().unwrap_or(0)..=MOST_ORDER).contains(&last_order);
+
+    let mut listed = free.clone();
+    listed.sort_unstable();
+    let reusable = (0..).zip(&slots).filter(|(_, slot)| slot.is_reusable()).map(|(at, _)| at);
+    let is_sound = are_orders_sound && listed.into_iter().eq(reusable);
+    is_sound.then(|| Slab::from_parts(slots, free, last_order))
+}
+
+/// Each entry's lane and time, order and slot, sorted.
+pub(super) fn firing_order<C: Timeline, T>(
+    slots: &[Slot<C::Point, T>],
+) -> Vec<((usize, i64), NonZeroU64, u32)> {
+    let places = slots.iter().zip(0..).filter_map(|(slot, at)| match slot {
+        Slot::Waiting { order, deadline, .. } => Some((C::locate(*deadline), *order, at)),
+        Slot::Free { .. } => None,
+    });
+    let mut places: Vec<_> = places.collect();
+    places.sort_unstable();
+    places
+}
+
+/// At a lower rate two deadlines can become one. Their entries then trade orders, so that the one
+/// that was earlier still fires first.
+fn move_deadlines<C: Timeline, T>(slots: &mut [Slot<C::Point, T>], rebase: &Rebase) {
+    let mut places = firing_order::<C, T>(slots);
+    for (time, _, at) in &mut places {
+        if let Slot::Waiting { deadline, .. } = &mut slots[*at as usize] {
+            *deadline = C::rebased(*deadline, rebase);
+            *time = C::locate(*deadline);
+        }
+    }
+    for together in places.chunk_by(|a, b| a.0 == b.0).filter(|together| !together.is_sorted()) {
+        let mut orders: Vec<_> = together.iter().map(|(_, order, _)| *order).collect();
+        orders.sort_unstable();
+        for ((_, _, at), traded) in together.iter().zip(orders) {
+            if let Slot::Waiting { order, .. } = &mut slots[*at as usize] {
+                *order = traded;
+            }
+        }
+    }
+}

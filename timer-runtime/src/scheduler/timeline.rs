@@ -1,0 +1,189 @@
+//! The clocks that a scheduler can run on.
+
+use core::fmt::Debug;
+use core::hash::Hash;
+
+use crate::clock::{Clock, Clocks, Stamp};
+use crate::number::FP;
+use crate::save::Save;
+use crate::timer::{Axis, Frame, Rebase, Span};
+
+/// The most clocks that one timeline has. Each has a lane, with an order of its own.
+pub(super) const MOST_LANES: usize = 3;
+
+/// What a [`Scheduler`](super::Scheduler) runs on: [`OnFrames`], [`OnGameTicks`] or [`OnStamps`].
+pub trait Timeline: Sized + 'static + sealed::Sealed {
+    /// What tells the time: a [`Frame`] or [`Clocks`].
+    type Now;
+    /// A point in time: a frame number, a game tick or a [`Stamp`].
+    type Deadline: Copy + Debug;
+
+    /// A deadline as it is kept and saved.
+    #[doc(hidden)]
+    type Point: Copy + Eq + Hash + Save + Send + Sync;
+    /// The scheduler's name in a save, so that it never opens on another timeline.
+    #[doc(hidden)]
+    const NAME: &str;
+    #[doc(hidden)]
+    const LANES: usize = 1;
+    #[doc(hidden)]
+    const NOTCH_BITS: u32;
+
+    #[doc(hidden)]
+    fn point(deadline: Self::Deadline) -> Self::Point;
+    #[doc(hidden)]
+    fn deadline(point: Self::Point) -> Self::Deadline;
+    /// The point's lane, and its time in that lane's units.
+    #[doc(hidden)]
+    fn locate(point: Self::Point) -> (usize, i64);
+    #[doc(hidden)]
+    fn read(now: &Self::Now) -> [i64; MOST_LANES];
+    #[doc(hidden)]
+    fn is_valid(point: Self::Point) -> bool;
+    #[doc(hidden)]
+    fn rebased(point: Self::Point, rebase: &Rebase) -> Self::Point;
+}
+
+/// A timeline of a [`Frame`], on which a [`Span`] has a length: [`OnFrames`] or [`OnGameTicks`].
+pub trait FrameTimeline: Timeline<Now = Frame> {
+    /// The point that lies a span after `units`.
+    #[doc(hidden)]
+    fn after(units: i64, span: Span, frame: &Frame) -> Self::Point;
+    #[doc(hidden)]
+    fn span(units: u64) -> Span;
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// The timeline of [`Frame::number`], which a [`FrameTimer`](crate::FrameTimer) counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OnFrames {}
+
+/// The timeline of [`Frame::game_tick`], which a [`GameTimer`](crate::GameTimer) counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OnGameTicks {}
+
+/// The timeline of [`Stamp`]s, each of which falls due on its own clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OnStamps {}
+
+/// The nearest deadline that a timer could have too.
+#[inline]
+fn within_reach(units: i64, axis: Axis) -> i64 {
+    units.clamp(-axis.last(), axis.last() + axis.longest() as i64)
+}
+
+macro_rules! frame_timeline {
+    (
+        $timeline:ident on $axis:expr, named $name:literal, notch of $bits:literal bits,
+        kept as $point:ty: $to_point:expr, $from_point:expr,
+        shown as $deadline:ty: $to_deadline:expr, $from_deadline:expr
+    ) => {
+        impl sealed::Sealed for $timeline {}
+
+        impl Timeline for $timeline {
+            type Now = Frame;
+            type Deadline = $deadline;
+            type Point = $point;
+            const NAME: &str = $name;
+            const NOTCH_BITS: u32 = $bits;
+
+            #[inline]
+            fn point(deadline: $deadline) -> $point {
+                $to_point(within_reach($from_deadline(deadline), $axis))
+            }
+
+            #[inline]
+            fn deadline(point: $point) -> $deadline {
+                $to_deadline(point)
+            }
+
+            #[inline]
+            fn locate(point: $point) -> (usize, i64) {
+                (0, $from_point(point))
+            }
+
+            #[inline]
+            fn read(frame: &Frame) -> [i64; MOST_LANES] {
+                [frame.reading($axis).now; MOST_LANES]
+            }
+
+            fn is_valid(point: $point) -> bool {
+                within_reach($from_point(point), $axis) == $from_point(point)
+            }
+
+            fn rebased(point: $point, rebase: &Rebase) -> $point {
+                $to_point(rebase.deadline($from_point(point), $axis, $axis))
+            }
+        }
+
+        impl FrameTimeline for $timeline {
+            #[inline]
+            fn after(units: i64, span: Span, frame: &Frame) -> $point {
+                let length = $axis.units(span.at_rate(frame.update_rate()));
+                $to_point(within_reach(units + length as i64, $axis))
+            }
+
+            #[inline]
+            fn span(units: u64) -> Span {
+                Span::from_raw_ticks($axis.raw(units))
+            }
+        }
+    };
+}
+
+// Signed, since a resumed entry that was overdue may lie before frame 0.
+frame_timeline! {
+    OnFrames on Axis::Frames, named "FrameScheduler", notch of 0 bits,
+    kept as i64: i64::from, i64::from,
+    shown as u64: |frame: i64| frame.max(0) as u64, |frame: u64| frame.min(i64::MAX as u64) as i64
+}
+
+// With 64 notches to a tick, the wheel does most of the sorting within a busy one.
+frame_timeline! {
+    OnGameTicks on Axis::Game, named "GameScheduler", notch of 10 bits,
+    kept as FP: FP::from_raw, FP::raw,
+    shown as FP: FP::from, FP::raw
+}
+
+impl sealed::Sealed for OnStamps {}
+
+impl Timeline for OnStamps {
+    type Now = Clocks;
+    type Deadline = Stamp;
+    type Point = Stamp;
+    const NAME: &str = "StampScheduler";
+    const LANES: usize = MOST_LANES;
+    /// About a millisecond.
+    const NOTCH_BITS: u32 = 20;
+
+    #[inline]
+    fn point(stamp: Stamp) -> Stamp {
+        stamp
+    }
+
+    #[inline]
+    fn deadline(stamp: Stamp) -> Stamp {
+        stamp
+    }
+
+    #[inline]
+    fn locate(stamp: Stamp) -> (usize, i64) {
+        stamp.clock().map_or((0, -1), |clock| (clock as usize, stamp.nanos() as i64))
+    }
+
+    #[inline]
+    fn read(clocks: &Clocks) -> [i64; MOST_LANES] {
+        Clock::ALL.map(|clock| clocks.nanos(clock) as i64)
+    }
+
+    fn is_valid(_: Stamp) -> bool {
+        true
+    }
+
+    fn rebased(stamp: Stamp, _: &Rebase) -> Stamp {
+        stamp
+    }
+}

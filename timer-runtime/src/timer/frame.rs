@@ -1,0 +1,376 @@
+//! The simulation's clock.
+
+use core::fmt;
+use core::time::Duration;
+
+use super::{NANOS_PER_SECOND, Seconds, Ticks};
+use crate::number::{FP, Scale};
+use crate::save::codec::{DecodeError, Decoder, Sink};
+
+/// One of the two clocks of a [`Frame`]. A unit is a frame on one and 1/65536 tick on the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Axis {
+    Frames,
+    Game,
+}
+
+impl Axis {
+    /// A unit is 2^shift 65536ths of a tick.
+    #[inline]
+    const fn shift(self) -> u32 {
+        match self {
+            Self::Frames => 16,
+            Self::Game => 0,
+        }
+    }
+
+    /// The longest duration in units.
+    #[inline]
+    pub(crate) const fn longest(self) -> u64 {
+        Ticks::MAX_RAW >> self.shift()
+    }
+
+    /// Where the clock saturates. The longest duration still fits after it.
+    #[inline]
+    pub(crate) const fn last(self) -> i64 {
+        self.longest() as i64 * 2
+    }
+
+    /// Whole units, rounded up.
+    #[inline]
+    pub(crate) const fn units(self, ticks: Ticks) -> u64 {
+        (ticks.raw() + ((1 << self.shift()) - 1)) >> self.shift()
+    }
+
+    /// Units in 1/65536 ticks. Exact for any distance between two points of the clock.
+    #[inline]
+    pub(crate) const fn raw(self, units: u64) -> u64 {
+        units << self.shift()
+    }
+
+    /// Units in seconds, rounded down.
+    #[inline]
+    pub(crate) fn seconds(self, units: u64, frame: &Frame) -> FP {
+        FP::from_raw((self.raw(units) / u64::from(frame.rate)) as i64)
+    }
+}
+
+/// A clock now, and before its last step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Reading {
+    /// −1 until the first step, so that a timer can stop on frame 0.
+    pub(crate) previous: i64,
+    pub(crate) now: i64,
+}
+
+impl Reading {
+    const START: Self = Self { previous: -1, now: 0 };
+
+    /// Whether the last step reached `point`.
+    #[inline]
+    pub(crate) const fn just_reached(self, point: i64) -> bool {
+        point <= self.now && self.previous < point
+    }
+
+    #[inline]
+    fn step(&mut self, units: u128, axis: Axis) {
+        self.previous = self.now;
+        self.now += units.min((axis.last() - self.now) as u128) as i64;
+    }
+
+    /// The same last step, ending at `now` and measured at another rate.
+    fn moved_to(self, now: u128, axis: Axis, from: u32, to: u32) -> Self {
+        let now = now.min(axis.last() as u128) as i64;
+        let step = ((self.now - self.previous) as u128 * u128::from(to)).div_ceil(from.into());
+        let previous = if self.previous < 0 { -1 } else { now - step.min(now as u128) as i64 };
+        Self { previous, now }
+    }
+}
+
+/// The simulation's clock: a small `Copy` value that timers read.
+///
+/// It has two clocks. The frame [`number`](Self::number) rises by one each step, and a
+/// [`FrameTimer`](crate::FrameTimer) counts it. The [`game_tick`](Self::game_tick) rises by the
+/// time scale, and a [`GameTimer`](crate::GameTimer) counts that. Both stop at 2^45, which is
+/// 18,000 years at 60 Hz.
+///
+/// ```
+/// use timer_runtime::{Frame, fp};
+///
+/// let mut frame = Frame::new(60);
+/// frame.set_game_time_scale(0.5);
+/// frame.advance_by(3);
+/// assert_eq!((frame.number(), frame.game_tick()), (3, fp!(1.5)));
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Frame {
+    frames: Reading,
+    game: Reading,
+    scale: Scale,
+    rate: u32,
+    /// Measured time short of a whole frame, in billionths of one.
+    time_carry: u32,
+    /// Game time short of 1/65536 tick, in the units of `Scale`.
+    tick_carry: u16,
+    scales_delta_time: bool,
+}
+
+impl Frame {
+    /// The highest update rate.
+    pub const MAX_RATE: u32 = 10_000;
+
+    /// Frame 0 of a simulation that runs `rate` frames a second, at normal speed.
+    ///
+    /// # Panics
+    /// If `rate` is not from 1 to 10,000. Use [`try_new`](Self::try_new) for a rate from outside.
+    #[track_caller]
+    pub const fn new(rate: u32) -> Self {
+        match Self::try_new(rate) {
+            Ok(frame) => frame,
+            Err(_) => panic!("an update rate must be from 1 to 10,000 frames a second"),
+        }
+    }
+
+    /// Like [`new`](Self::new), but a rate outside 1 to 10,000 is an error.
+    pub const fn try_new(rate: u32) -> Result<Self, RateError> {
+        if rate == 0 || rate > Self::MAX_RATE {
+            return Err(RateError(rate));
+        }
+        Ok(Self {
+            frames: Reading::START,
+            game: Reading::START,
+            scale: Scale::ONE,
+            rate,
+            time_carry: 0,
+            tick_carry: 0,
+            scales_delta_time: true,
+        })
+    }
+
+    /// Steps to the next frame.
+    #[inline]
+    pub fn advance(&mut self) {
+        self.advance_by(1);
+    }
+
+    /// Moves on any number of frames as one step, in constant time.
+    ///
+    /// The clocks end where so many single steps would leave them. 0 is a step in which they stand
+    /// still.
+    #[inline]
+    pub fn advance_by(&mut self, frames: u64) {
+        self.step(frames, u128::from(frames) * u128::from(self.scale.units()));
+    }
+
+    /// One step of `frames` frames in which game time gains `game` ticks, in the units of `Scale`.
+    #[inline]
+    pub(crate) fn step(&mut self, frames: u64, game: u128) {
+        let game = game + u128::from(self.tick_carry);
+        // The narrow division is a multiplication; the wide one is a call.
+        let (raw, carry) = match u64::try_from(game) {
+            Ok(game) => ((game / Scale::PER_RAW).into(), game % Scale::PER_RAW),
+            Err(_) => (game / Scale::PER_RAW as u128, (game % Scale::PER_RAW as u128) as u64),
+        };
+        self.frames.step(frames.into(), Axis::Frames);
+        self.game.step(raw, Axis::Game);
+        self.tick_carry = carry as u16;
+    }
+
+    /// Moves on by the whole frames in a measured time, as one step, and says how many.
+    ///
+    /// The rest carries exactly to the next call.
+    pub fn advance_time(&mut self, time: Duration) -> u64 {
+        let frames = self.take_whole_frames(time);
+        self.advance_by(frames);
+        frames
+    }
+
+    /// The whole frames in `time` and the carry, keeping the rest as the new carry.
+    pub(crate) fn take_whole_frames(&mut self, time: Duration) -> u64 {
+        let billionths = time.as_nanos() * u128::from(self.rate) + u128::from(self.time_carry);
+        self.time_carry = (billionths % u128::from(NANOS_PER_SECOND)) as u32;
+        u64::try_from(billionths / u128::from(NANOS_PER_SECOND)).unwrap_or(u64::MAX)
+    }
+
+    /// The same moment, in seconds, at another rate.
+    ///
+    /// Timers hold frame numbers, so take them across with `save::catch_up`.
+    ///
+    /// # Panics
+    /// If `rate` is not from 1 to 10,000.
+    #[must_use]
+    #[track_caller]
+    pub fn with_rate(&self, rate: u32) -> Self {
+        let rate = Self::new(rate).rate;
+        let convert = |clock: Reading, carry: u32, parts: u64| {
+            let parts = u128::from(parts);
+            let total = clock.now as u128 * parts + u128::from(carry);
+            let total = total * u128::from(rate) / u128::from(self.rate);
+            (total / parts, (total % parts) as u32)
+        };
+        let (number, time_carry) = convert(self.frames, self.time_carry, NANOS_PER_SECOND);
+        let (tick, tick_carry) = convert(self.game, self.tick_carry.into(), Scale::PER_RAW);
+        Self {
+            frames: self.frames.moved_to(number, Axis::Frames, self.rate, rate),
+            game: self.game.moved_to(tick, Axis::Game, self.rate, rate),
+            rate,
+            time_carry,
+            tick_carry: tick_carry as u16,
+            ..*self
+        }
+    }
+
+    /// The frames since the start.
+    #[inline]
+    pub const fn number(&self) -> u64 {
+        self.frames.now as u64
+    }
+
+    /// The game ticks since the start: the sum of every frame's time scale.
+    #[inline]
+    pub const fn game_tick(&self) -> FP {
+        FP::from_raw(self.game.now)
+    }
+
+    /// Frames a second.
+    #[inline]
+    pub const fn update_rate(&self) -> u32 {
+        self.rate
+    }
+
+    /// The game ticks that each frame is worth.
+    #[inline]
+    pub const fn game_time_scale(&self) -> Scale {
+        self.scale
+    }
+
+    /// Sets the game ticks that each frame is worth, from the next step on: 0 pauses the game.
+    #[inline]
+    pub fn set_game_time_scale(&mut self, scale: impl Into<Scale>) {
+        self.scale = scale.into();
+    }
+
+    /// The game time that the last step took, in seconds; 1 / rate before the first step.
+    ///
+    /// It is rounded down, so a sum of these runs a little slow. Measure time with timers.
+    #[inline]
+    pub fn delta_time(&self) -> FP {
+        self.last_step(if self.scales_delta_time { Axis::Game } else { Axis::Frames })
+    }
+
+    /// Like [`delta_time`](Self::delta_time), whatever the time scale.
+    #[inline]
+    pub fn unscaled_delta_time(&self) -> FP {
+        self.last_step(Axis::Frames)
+    }
+
+    fn last_step(&self, axis: Axis) -> FP {
+        match self.reading(axis) {
+            Reading { previous: ..0, .. } => Axis::Frames.seconds(1, self),
+            Reading { previous, now } => axis.seconds((now - previous) as u64, self),
+        }
+    }
+
+    /// Sets the time scale so that a frame is worth `delta` seconds.
+    ///
+    /// 1 / rate rounded down, as [`unscaled_delta_time`](Self::unscaled_delta_time) gives it, sets
+    /// a scale of exactly 1.
+    pub fn set_delta_time(&mut self, delta: impl Into<Seconds>) {
+        let delta = delta.into();
+        let (nanos, rate) = (u128::from(delta.nanos()), u128::from(self.rate));
+        let second = u128::from(NANOS_PER_SECOND);
+        // An `FP` lost under a nanosecond on its way in; find it again, so that it stays exact.
+        let fixed = FP::from_raw((nanos << 16).div_ceil(second) as i64);
+        let is_fixed = Seconds::from(fixed) == delta;
+        let is_one_frame = (is_fixed && fixed == Axis::Frames.seconds(1, self))
+            || (nanos * rate).abs_diff(second) < rate;
+        self.scale = match (is_one_frame, is_fixed) {
+            (true, _) => Scale::ONE,
+            (false, true) => Scale::from(fixed * self.rate),
+            (false, false) => {
+                Scale::from_units((nanos * rate * u128::from(Scale::UNIT)).div_ceil(second))
+            }
+        };
+    }
+
+    /// Whether [`delta_time`](Self::delta_time) follows the time scale. It does at first.
+    #[inline]
+    pub const fn game_time_scale_affects_delta_time(&self) -> bool {
+        self.scales_delta_time
+    }
+
+    /// With `false`, the time scale reaches only the game tick and its timers.
+    #[inline]
+    pub fn set_game_time_scale_affects_delta_time(&mut self, affects: bool) {
+        self.scales_delta_time = affects;
+    }
+
+    #[inline]
+    pub(crate) const fn reading(&self, axis: Axis) -> Reading {
+        match axis {
+            Axis::Frames => self.frames,
+            Axis::Game => self.game,
+        }
+    }
+
+    pub(crate) fn write(&self, out: &mut impl Sink) {
+        out.unsigned(self.rate.into());
+        for clock in [self.frames, self.game] {
+            out.unsigned(clock.now as u64);
+            out.unsigned((clock.now - clock.previous) as u64);
+        }
+        out.unsigned(self.scale.units());
+        out.unsigned(self.tick_carry.into());
+        out.unsigned(self.time_carry.into());
+        out.byte(self.scales_delta_time.into());
+    }
+
+    pub(crate) fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let mut at_most = |most: u64| input.at_most(most, "frame");
+        let rate = at_most(Self::MAX_RATE.into())? as u32;
+        let mut frame = Self::try_new(rate).map_err(|_| DecodeError::invalid("frame"))?;
+        for (clock, axis) in [(&mut frame.frames, Axis::Frames), (&mut frame.game, Axis::Game)] {
+            let now = at_most(axis.last() as u64)?;
+            *clock = Reading { previous: now as i64 - at_most(now + 1)? as i64, now: now as i64 };
+        }
+        frame.scale = Scale::from_units(at_most(Scale::MAX.units())?.into());
+        frame.tick_carry = at_most(Scale::PER_RAW - 1)? as u16;
+        frame.time_carry = at_most(NANOS_PER_SECOND - 1)? as u32;
+        frame.scales_delta_time = input.flag()?;
+        Ok(frame)
+    }
+}
+
+impl fmt::Debug for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frame")
+            .field("number", &self.number())
+            .field("game_tick", &self.game_tick())
+            .field("update_rate", &self.rate)
+            .field("game_time_scale", &self.scale)
+            .field("previous_number", &self.frames.previous)
+            .field("previous_game_tick", &FP::from_raw(self.game.previous))
+            .field("tick_carry", &self.tick_carry)
+            .field("time_carry", &self.time_carry)
+            .field("scales_delta_time", &self.scales_delta_time)
+            .finish()
+    }
+}
+
+/// An update rate outside 1 to 10,000 frames a second.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct RateError(u32);
+
+impl fmt::Display for RateError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "an update rate must be from 1 to 10,000 frames a second, not {}", self.0)
+    }
+}
+
+impl fmt::Debug for RateError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl core::error::Error for RateError {}

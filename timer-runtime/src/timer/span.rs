@@ -1,0 +1,149 @@
+//! A length of time that has not met a rate yet.
+
+use core::ops::{Div, DivAssign, Mul, MulAssign};
+use core::time::Duration;
+
+use super::{Axis, Frame, NANOS_PER_SECOND, Seconds, Ticks};
+use crate::number::{FP, Scale};
+use crate::save::codec::{DecodeError, Decoder, Sink};
+
+/// A length of time in ticks or in seconds, which becomes a deadline when it meets a [`Frame`].
+///
+/// It multiplies and divides by a [`Scale`] exactly, down to a nanosecond or 1/65536 tick. As text
+/// it is `1.5s`, `1500 ms`, `2m 30s`, `1:30`, `90 ticks` or `90 frames`. The default is no ticks.
+/// Spans are equal only in the same unit, since 60 ticks are a second at just one rate.
+///
+/// ```
+/// use timer_runtime::{Frame, FrameTimer, Scale, Span};
+///
+/// let frame = Frame::new(60);
+/// let hasted = Span::seconds(10) * Scale::from(0.8);
+/// assert_eq!(FrameTimer::new(&frame, hasted).duration(), 480);
+/// assert_eq!("2m 30s".parse(), Ok(Span::seconds(150)));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Span(
+    /// The low bit is set for nanoseconds and clear for 1/65536 ticks; the rest is the amount.
+    u64,
+);
+
+impl Span {
+    /// No time at all.
+    pub const ZERO: Self = Self(0);
+
+    /// So many ticks, whatever the rate. A [`FrameTimer`](crate::FrameTimer) counts them as frames.
+    #[inline]
+    pub fn ticks(ticks: impl Into<Ticks>) -> Self {
+        Self::from_raw_ticks(ticks.into().raw())
+    }
+
+    /// So many seconds, whatever the rate.
+    #[inline]
+    pub fn seconds(seconds: impl Into<Seconds>) -> Self {
+        Self::from_nanos(seconds.into().nanos())
+    }
+
+    /// Whether this is no time at all, in either unit.
+    #[inline]
+    pub const fn is_zero(self) -> bool {
+        self.amount() == 0
+    }
+
+    /// The ticks, if the span is in ticks.
+    #[inline]
+    pub const fn as_ticks(self) -> Option<FP> {
+        if self.is_seconds() { None } else { Some(FP::from_raw(self.amount() as i64)) }
+    }
+
+    /// The time, if the span is in seconds.
+    #[inline]
+    pub const fn as_duration(self) -> Option<Duration> {
+        if self.is_seconds() { Some(Duration::from_nanos(self.amount())) } else { None }
+    }
+
+    /// The ticks that a [`GameTimer`](crate::GameTimer) of this length counts at the frame's rate.
+    #[inline]
+    pub fn to_ticks(self, frame: &Frame) -> FP {
+        FP::from_raw(self.at_rate(frame.update_rate()).raw() as i64)
+    }
+
+    /// The frames that a [`FrameTimer`](crate::FrameTimer) of this length counts: rounded up.
+    #[inline]
+    pub fn to_frames(self, frame: &Frame) -> u64 {
+        Axis::Frames.units(self.at_rate(frame.update_rate()))
+    }
+
+    /// The length in seconds at the frame's rate, rounded down.
+    pub fn to_seconds(self, frame: &Frame) -> FP {
+        if self.is_seconds() {
+            FP::from_raw(((u128::from(self.amount()) << 16) / u128::from(NANOS_PER_SECOND)) as i64)
+        } else {
+            Axis::Game.seconds(self.amount(), frame)
+        }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub const fn from_raw_ticks(raw: u64) -> Self {
+        Self(Ticks::from_raw(raw).raw() << 1)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub const fn from_nanos(nanos: u64) -> Self {
+        Self(if nanos > Seconds::MAX_NANOS { Seconds::MAX_NANOS } else { nanos } << 1 | 1)
+    }
+
+    #[inline]
+    pub(crate) fn at_rate(self, rate: u32) -> Ticks {
+        if self.is_seconds() {
+            Seconds::from_nanos(self.amount()).at_rate(rate)
+        } else {
+            Ticks::from_raw(self.amount())
+        }
+    }
+
+    #[inline]
+    const fn is_seconds(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    #[inline]
+    const fn amount(self) -> u64 {
+        self.0 >> 1
+    }
+
+    /// `self × times / over`, rounded down, but more than zero never becomes zero.
+    fn scaled(self, times: u64, over: u64) -> Self {
+        let amount = match u128::from(self.amount()) * u128::from(times) {
+            0 => 0,
+            product => product.checked_div(over.into()).unwrap_or(u128::MAX).max(1),
+        };
+        let amount = u64::try_from(amount).unwrap_or(u64::MAX);
+        if self.is_seconds() { Self::from_nanos(amount) } else { Self::from_raw_ticks(amount) }
+    }
+
+    #[inline]
+    pub(crate) fn write(self, out: &mut impl Sink) {
+        out.unsigned(self.0);
+    }
+
+    #[inline]
+    pub(crate) fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let span = Self(input.unsigned()?);
+        if span.is_seconds() || span.amount() <= Ticks::MAX_RAW {
+            Ok(span)
+        } else {
+            Err(DecodeError::invalid("span"))
+        }
+    }
+}
+
+impl From<Duration> for Span {
+    fn from(duration: Duration) -> Self {
+        Self::seconds(duration)
+    }
+}
+
+operator!(Span, Mul::mul, MulAssign::mul_assign, |a, b: Scale| a.scaled(b.units(), Scale::UNIT));
+operator!(Span, Div::div, DivAssign::div_assign, |a, b: Scale| a.scaled(Scale::UNIT, b.units()));

@@ -1,0 +1,132 @@
+//! How a timer starts.
+
+use core::fmt;
+use core::str::FromStr;
+
+use super::Span;
+use crate::number::ParseError;
+use crate::save::codec::{DecodeError, Decoder, Sink};
+
+/// What a timer does when its component is materialized.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TimerStart {
+    /// It starts counting.
+    #[default]
+    Running,
+    /// It has its duration, and waits for `restart`.
+    Ready,
+}
+
+/// A timer in a prototype: a length and a way to start, with no frame numbers.
+///
+/// As text it is a [`Span`] with an optional start (`2s`, `90 ticks ready`), or `unset`.
+///
+/// ```
+/// use timer_runtime::{Span, TimerPrototype};
+///
+/// assert_eq!("1.5s ready".parse(), Ok(TimerPrototype::ready(Span::seconds(1.5))));
+/// assert_eq!(TimerPrototype::default().span(), None);
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct TimerPrototype(Option<(Span, TimerStart)>);
+
+impl TimerPrototype {
+    /// A timer that stays unset. This is the default.
+    pub const UNSET: Self = Self(None);
+
+    /// A timer of this length that starts in the given way.
+    pub const fn new(span: Span, start: TimerStart) -> Self {
+        Self(Some((span, start)))
+    }
+
+    /// A timer that starts counting at once.
+    pub const fn running(span: Span) -> Self {
+        Self::new(span, TimerStart::Running)
+    }
+
+    /// A cooldown that starts available.
+    pub const fn ready(span: Span) -> Self {
+        Self::new(span, TimerStart::Ready)
+    }
+
+    /// The length, or `None` if unset.
+    pub fn span(self) -> Option<Span> {
+        self.0.map(|(span, _)| span)
+    }
+
+    /// How it starts, or `None` if unset.
+    pub fn start(self) -> Option<TimerStart> {
+        self.0.map(|(_, start)| start)
+    }
+
+    /// Reads a timer's text in parts: no span for `unset`, and no start unless one is written.
+    #[doc(hidden)]
+    pub fn parse_parts(text: &str) -> Result<(Option<Span>, Option<TimerStart>), ParseError> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("unset") {
+            return Ok((None, None));
+        }
+        let (length, start) = match text.rsplit_once(char::is_whitespace) {
+            Some((length, word)) if word.eq_ignore_ascii_case("ready") => {
+                (length, Some(TimerStart::Ready))
+            }
+            Some((length, word)) if word.eq_ignore_ascii_case("running") => {
+                (length, Some(TimerStart::Running))
+            }
+            _ => (text, None),
+        };
+        Ok((Some(length.parse()?), start))
+    }
+
+    #[inline]
+    pub(crate) fn write(self, out: &mut impl Sink) {
+        let Some((span, start)) = self.0 else { return out.byte(0) };
+        out.byte(match start {
+            TimerStart::Running => 1,
+            TimerStart::Ready => 2,
+        });
+        span.write(out);
+    }
+
+    #[inline]
+    pub(crate) fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        match input.byte()? {
+            0 => Ok(Self::UNSET),
+            1 => Span::read(input).map(Self::running),
+            2 => Span::read(input).map(Self::ready),
+            _ => Err(DecodeError::invalid("timer prototype")),
+        }
+    }
+}
+
+impl From<Span> for TimerPrototype {
+    fn from(span: Span) -> Self {
+        Self::running(span)
+    }
+}
+
+impl FromStr for TimerPrototype {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let (span, start) = Self::parse_parts(text)?;
+        Ok(Self(span.map(|span| (span, start.unwrap_or_default()))))
+    }
+}
+
+impl fmt::Display for TimerPrototype {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            None => f.write_str("unset"),
+            Some((span, TimerStart::Running)) => write!(f, "{span}"),
+            Some((span, TimerStart::Ready)) => write!(f, "{span} ready"),
+        }
+    }
+}
+
+impl fmt::Debug for TimerPrototype {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
