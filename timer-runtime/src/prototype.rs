@@ -1,4 +1,4 @@
-//! From how a thing starts to the thing itself.
+//! The `Prototype` trait, which turns data-file values into live components.
 
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, VecDeque};

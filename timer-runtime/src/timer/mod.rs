@@ -1,21 +1,28 @@
 //! `Frame`, spans, and the timers that count on a frame.
 
+#![allow(clippy::duplicate_mod, reason = "each timer mounts the files in `shared`")]
+
 mod amount;
 mod countdown;
 mod frame;
+mod frame_timer;
+mod game_timer;
 mod rebase;
 mod span;
 mod span_text;
-mod timer;
+mod state;
 mod timer_prototype;
 
 pub use amount::{Frames, Seconds, Ticks};
 pub use frame::{Frame, RateError};
+pub use frame_timer::FrameTimer;
+pub use game_timer::GameTimer;
 pub use rebase::Rebase;
 pub use span::Span;
-pub use timer::{FrameTimer, GameTimer, TimerState};
+pub use state::TimerState;
 pub use timer_prototype::{TimerPrototype, TimerStart};
 
+pub(crate) use countdown::Countdown;
 #[cfg(feature = "bevy")]
 pub(crate) use countdown::stored::pair_may_have_just_stopped;
 pub(crate) use frame::{Axis, Reading};

@@ -1,0 +1,80 @@
+//! The timer that counts frames.
+
+#[path = "shared/calls.rs"]
+mod calls;
+#[path = "shared/stored.rs"]
+mod stored;
+
+use super::{Axis, Countdown, Frame, Frames, GameTimer, Rebase, Span};
+
+/// A timer that counts frames, so it runs on through slow motion and the game's pause.
+///
+/// It stores when it ends: nothing ticks it, and it costs nothing while it waits. The default is
+/// unset. A duration saturates at 2^44 frames, which is 9,000 years at 60 Hz.
+///
+/// Every length is rounded up to whole frames, so at 60 Hz a repeated 0.125 s fires 450 times a
+/// minute. A [`GameTimer`] keeps the fraction, and fires 480 times.
+///
+/// ```
+/// use timer_runtime::{Frame, FrameTimer};
+///
+/// let mut frame = Frame::new(60);
+/// let countdown = FrameTimer::from_seconds(&frame, 2);
+///
+/// frame.set_game_time_scale(0);
+/// frame.advance_by(120);
+/// assert!(countdown.has_stopped_this_frame(&frame));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct FrameTimer(pub(super) Countdown);
+
+use {Countdown as Inner, FrameTimer as Timer};
+const AXIS: Axis = Axis::Frames;
+const NAME: &str = "FrameTimer";
+
+impl FrameTimer {
+    /// Starts a timer of so many frames now.
+    #[inline]
+    pub fn from_frames(frame: &Frame, length: impl Into<Frames>) -> Self {
+        Self::new(frame, Span::ticks(length.into()))
+    }
+
+    /// Whether the frame's last step reached the deadline.
+    ///
+    /// This is true for one frame, and code that looks earlier in that frame than the call
+    /// which ends the timer misses it. [`take_expired`](Self::take_expired) and
+    /// [`repeat`](Self::repeat) miss nothing.
+    #[inline]
+    pub fn has_stopped_this_frame(&self, frame: &Frame) -> bool {
+        self.0.has_just_stopped(frame.reading(AXIS))
+    }
+
+    /// The duration in frames; zero if unset.
+    #[inline]
+    pub fn duration(&self) -> u64 {
+        self.0.duration()
+    }
+
+    /// The frames left; zero unless running or paused.
+    #[inline]
+    pub fn remaining_frames(&self, frame: &Frame) -> u64 {
+        self.0.remaining(frame.reading(AXIS))
+    }
+
+    /// The duration less the frames left; never negative.
+    #[inline]
+    pub fn elapsed_frames(&self, frame: &Frame) -> u64 {
+        self.0.elapsed(frame.reading(AXIS))
+    }
+
+    /// The frames since the deadline; zero unless ended.
+    #[inline]
+    pub fn overshoot_frames(&self, frame: &Frame) -> u64 {
+        self.0.overshoot(frame.reading(AXIS))
+    }
+
+    /// The same time left, counted in game ticks.
+    pub(crate) fn on_game_clock(self, frame: &Frame) -> GameTimer {
+        GameTimer(self.0.moved(&Rebase::in_place(frame), Axis::Frames, Axis::Game))
+    }
+}

@@ -1,0 +1,31 @@
+//! The states of a timer.
+
+use core::fmt;
+
+/// Where a timer is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TimerState {
+    /// It has no duration.
+    Unset,
+    /// It has a duration and is not counting.
+    Ready,
+    /// It is counting, and time remains.
+    Running,
+    /// Time remains, and it is not counting.
+    Paused,
+    /// Its deadline has come.
+    Ended,
+}
+
+impl fmt::Display for TimerState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Unset => "unset",
+            Self::Ready => "ready",
+            Self::Running => "running",
+            Self::Paused => "paused",
+            Self::Ended => "ended",
+        })
+    }
+}
