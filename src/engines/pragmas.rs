@@ -1,11 +1,6 @@
 //! The macro that each `#pragma` for an engine expands to: its impls, or an error if its feature
 //! is off.
 
-#[cfg(feature = "spacetimedb")]
-pub use timer_runtime::__spacetimedb_by_save as spacetimedb_by_save;
-
-#[cfg(feature = "bevy")]
-pub use super::bevy::declared as bevy;
 #[cfg(feature = "bevy")]
 pub use crate::__pragma_bevy as pragma_bevy;
 #[cfg(not(feature = "bevy"))]
@@ -31,7 +26,7 @@ macro_rules! __pragma_bevy {
     ) => {
         #[allow(deprecated)]
         const _: () = {
-            use $crate::__private::bevy as __bevy;
+            use $crate::engines::bevy::declared as __bevy;
 
             $($crate::__pragma_bevy!($component in Table {});)*
 
@@ -85,7 +80,7 @@ macro_rules! __pragma_spacetimedb {
     ({ $($if_off:tt)* } $($declared:ident)*) => {
         #[allow(deprecated)]
         const _: () = {
-            $($crate::__private::spacetimedb_by_save!([] $declared);)*
+            $($crate::__spacetimedb_by_save!([] $declared);)*
         };
     };
 }

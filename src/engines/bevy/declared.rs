@@ -37,6 +37,6 @@ pub trait SlotVisitor {
 }
 
 /// With the declared defaults, and timers that start on `frame`.
-pub(super) fn fresh<T: Prototype>(frame: &Frame) -> T {
+pub(super) fn with_defaults<T: Prototype>(frame: &Frame) -> T {
     T::materialize(&T::default_prototype(), frame)
 }

@@ -15,13 +15,13 @@ use bevy_ecs::event::{EntityTrigger, EventKey};
 use bevy_ecs::prelude::*;
 
 use super::declared::Declared;
-use super::entities::Rank;
+use super::entities::SortKey;
 use crate::__private::schema::{Schema, Type};
 use crate::{FP, Frame};
 use timer_runtime::__private::bevy::{Stopped, stopped_timers};
 
 /// Observers may end more timers, whose observers may end more. This cuts off an endless chain.
-const MOST_ROUNDS: u32 = 10_000;
+const MAX_ROUNDS: u32 = 10_000;
 
 /// A timer in the component `T`, or in `Globals`, has ended.
 ///
@@ -107,7 +107,7 @@ pub(super) struct Ends {
     /// The frame's two clocks at the last search.
     moment: (u64, FP),
     /// What that search found, by entity and watcher.
-    seen: BTreeMap<(Rank, usize), Vec<Stopped>>,
+    seen: BTreeMap<(SortKey, usize), Vec<Stopped>>,
     unreported: VecDeque<End>,
 }
 
@@ -176,7 +176,7 @@ impl Ends {
         for (place, watcher) in world.resource::<Watchers>().0.iter().enumerate() {
             if watcher.is_observed(world) {
                 for (entity, stopped) in (watcher.search)(world, &watcher.schema, frame) {
-                    let key = (Rank::of(entity, world), place);
+                    let key = (SortKey::of(entity, world), place);
                     found.insert(key, (entity, watcher.component, stopped));
                 }
             }
@@ -210,7 +210,7 @@ fn without<'a>(stopped: &'a [Stopped], known: &[Stopped]) -> Vec<&'a Stopped> {
 
 /// Triggers an event for each end that has had none.
 pub(super) fn report(world: &mut World) {
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let ends = world.resource::<Ends>().updated(world);
         let is_done = ends.unreported.is_empty();
         *world.resource_mut::<Ends>() = ends;
@@ -225,7 +225,7 @@ pub(super) fn report(world: &mut World) {
             }
         }
     }
-    log::error!("observers of `TimerEnded` still end more timers after {MOST_ROUNDS} rounds");
+    log::error!("observers of `TimerEnded` still end more timers after {MAX_ROUNDS} rounds");
 }
 
 /// The ends that are yet to get their event.

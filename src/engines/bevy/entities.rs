@@ -1,6 +1,6 @@
 //! Entity references in declared types, and an order of entities that peers agree on.
 
-use bevy_ecs::entity::MapEntities;
+use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
 use bevy_ecs::resource::IsResource;
 
@@ -35,27 +35,29 @@ pub fn map_entities<T: Save>(value: &mut T, mapper: &mut impl EntityMapper) {
     }
 }
 
+/// Each rollback entity's place in the order of spawning, which all peers share.
+///
+/// Unlike `RollbackOrdered` it can be asked about a despawned entity, to which state may still
+/// refer. Bevy reuses no id, so it needs no rolling back.
+#[derive(Resource, Default)]
+pub(super) struct SpawnOrder(pub(super) EntityHashMap<u64>);
+
 /// Orders entities and tells them apart. Under rollback it is the same on every peer, and outlives
 /// a respawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
+pub(super) enum SortKey {
     Resource,
-    #[cfg(feature = "bevy_ggrs")]
     Rollback(u64),
-    Local {
-        index: u32,
-        generation: u32,
-    },
+    Local { index: u32, generation: u32 },
 }
 
-impl Rank {
+impl SortKey {
     pub(super) fn of(entity: Entity, world: &World) -> Self {
         if world.get::<IsResource>(entity).is_some() {
             return Self::Resource;
         }
-        #[cfg(feature = "bevy_ggrs")]
-        if let Some(order) = super::rollback::spawn_order(entity, world) {
-            return Self::Rollback(order);
+        if let Some(order) = world.get_resource::<SpawnOrder>().and_then(|all| all.0.get(&entity)) {
+            return Self::Rollback(*order);
         }
         Self::Local { index: entity.index_u32(), generation: entity.generation().to_bits() }
     }

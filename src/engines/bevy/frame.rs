@@ -9,6 +9,7 @@ use bevy_ecs::schedule::ScheduleLabel;
 use bevy_time::{Fixed, Time};
 
 use super::ends;
+use super::sets::FrameSystems;
 use crate::Frame;
 
 /// Inserts the [`Frame`] as a resource, and advances it at the start of each fixed step.
@@ -37,18 +38,6 @@ pub(super) enum Steps {
     In(Interned<dyn ScheduleLabel>),
     #[cfg(feature = "bevy_ggrs")]
     Rollback,
-}
-
-/// The parts of a step, in order. They matter in a schedule that you gave to `in_schedule`.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FrameSystems {
-    /// Advances the frame, and reports the timers that end with it.
-    Advance,
-    /// For your systems.
-    Simulate,
-    /// Reports the timers that your systems have ended.
-    Report,
 }
 
 impl FramePlugin {

@@ -30,6 +30,7 @@ mod frame;
 mod plugin;
 #[cfg(feature = "bevy_ggrs")]
 mod rollback;
+mod sets;
 mod spawn;
 mod state;
 
@@ -37,9 +38,10 @@ pub use assets::PrototypesLoaded;
 pub use declared::BevyComponents;
 pub use ends::TimerEnded;
 pub use entities::ToEntity;
-pub use frame::{FramePlugin, FrameSystems};
+pub use frame::FramePlugin;
 pub use plugin::TimerPlugin;
 #[cfg(feature = "bevy_ggrs")]
 pub use rollback::{Desync, DesyncPlugin, RollbackWithSave};
+pub use sets::FrameSystems;
 pub use spawn::{PrototypeError, SpawnPrototype};
 pub use state::{WorldSaves, WorldState};

@@ -9,8 +9,8 @@ use bevy_asset::AssetPath;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 
-use super::declared::{BevyComponents, Declared, SlotVisitor, fresh};
-use super::{FramePlugin, assets, ends, spawn};
+use super::declared::{BevyComponents, Declared, SlotVisitor, with_defaults};
+use super::{assets, ends, frame::FramePlugin, spawn};
 use crate::{Frame, Prototype};
 
 /// Runs the components `C` of one `qtn!` call in an app.
@@ -89,7 +89,7 @@ impl<C: BevyComponents> Plugin for TimerPlugin<C> {
             app.add_plugins(self.frame.clone());
         }
         C::default().visit_slots(&mut Register(app.world_mut()));
-        spawn::register::<C>(app.world_mut());
+        spawn::register::<C>(app.world_mut(), !self.prototypes.is_empty());
         if !self.prototypes.is_empty() {
             assets::load::<C>(app, &self.prototypes);
         }
@@ -118,7 +118,7 @@ impl SlotVisitor for Register<'_> {
 
     fn globals<G: Declared + Resource + Prototype>(&mut self, slot: &mut Option<G>) {
         let frame = *self.0.resource::<Frame>();
-        self.0.get_resource_or_insert_with(|| fresh::<G>(&frame));
+        self.0.get_resource_or_insert_with(|| with_defaults::<G>(&frame));
         self.component(slot);
     }
 }

@@ -10,7 +10,6 @@ use core::fmt;
 use bevy_ecs::component::{ComponentId, Mutable, RequiredComponentsRegistrator, StorageType};
 use bevy_ecs::prelude::*;
 
-use super::assets::DataFiles;
 use super::declared::{BevyComponents, Declared, SlotVisitor};
 use crate::{Frame, Prototype, Prototypes};
 use timer_runtime::__private::bevy::mark_as_resource;
@@ -103,17 +102,15 @@ struct Spawning {
 /// One `TimerPlugin`'s prototypes.
 #[derive(Clone, Copy)]
 struct Set {
-    is_loading: fn(&World) -> bool,
+    has_files: bool,
+    is_loaded: fn(&World) -> bool,
     insert: fn(&mut World, Entity, &str) -> Option<Result<(), Cause>>,
 }
 
-pub(super) fn register<C: BevyComponents>(world: &mut World) {
-    world.get_resource_or_init::<Spawning>().sets.push(Set {
-        is_loading: |world| {
-            world.contains_resource::<DataFiles<C>>() && !world.contains_resource::<Prototypes<C>>()
-        },
-        insert: insert::<C>,
-    });
+pub(super) fn register<C: BevyComponents>(world: &mut World, has_files: bool) {
+    let is_loaded = World::contains_resource::<Prototypes<C>>;
+    let set = Set { has_files, is_loaded, insert: insert::<C> };
+    world.get_resource_or_init::<Spawning>().sets.push(set);
 }
 
 /// `None` if there are no prototypes of `C`.
@@ -129,7 +126,7 @@ fn insert<C: BevyComponents>(
 fn fill(world: &mut World, entity: Entity, id: String) {
     let sets = world.get_resource::<Spawning>().map(|spawning| spawning.sets.clone());
     let sets = sets.unwrap_or_default();
-    if sets.iter().any(|set| (set.is_loading)(world)) {
+    if sets.iter().any(|set| set.has_files && !(set.is_loaded)(world)) {
         return world.resource_mut::<Spawning>().waiting.push((entity, id));
     }
     let results = sets.iter().filter_map(|set| (set.insert)(world, entity, &id));

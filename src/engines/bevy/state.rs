@@ -11,9 +11,9 @@ use bevy_ecs::hierarchy::{ChildOf, Children};
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 
-use super::declared::{BevyComponents, Declared, SlotVisitor, fresh};
+use super::declared::{BevyComponents, Declared, SlotVisitor, with_defaults};
 use super::ends::{self, End};
-use super::entities::{Rank, ToEntity};
+use super::entities::{SortKey, ToEntity};
 use super::spawn::Insert;
 use crate::__private::schema::Schema;
 use crate::{EntityRef, Frame, Prototype, Save, save};
@@ -71,7 +71,7 @@ impl WorldSaves for World {
 /// `Globals` and every entity that has a component of `C`, as plain data for the calls of
 /// [`save`]: files, versions, migrations, checksums and diffs.
 ///
-/// Entities are numbered afresh, so equal worlds give equal states whatever their entity ids.
+/// Entities are numbered awith_defaults, so equal worlds give equal states whatever their entity ids.
 /// References between them are kept, as are `Children` and `Disabled`. A reference to any other
 /// entity comes back as one to a despawned entity. `X` is state of your own that is saved along
 /// and has its references kept too.
@@ -114,13 +114,13 @@ impl<C: BevyComponents> WorldState<C> {
 impl<C: BevyComponents, X: Save> WorldState<C, X> {
     /// The state of `world`, with `extra`.
     pub fn capture_with(world: &World, extra: X) -> Self {
-        let census = Census::of::<C>(world);
-        let mut entities: Vec<_> = census.entities.iter().copied().collect();
-        entities.sort_by_cached_key(|entity| Rank::of(*entity, world));
+        let inventory = Inventory::of::<C>(world);
+        let mut entities: Vec<_> = inventory.entities.iter().copied().collect();
+        entities.sort_by_cached_key(|entity| SortKey::of(*entity, world));
         let state = Self {
             resources: Gather { world, entity: None }.all(),
-            entities: entities.iter().map(|entity| census.saved(*entity)).collect(),
-            unreported_ends: census.saved_ends(),
+            entities: entities.iter().map(|entity| inventory.saved(*entity)).collect(),
+            unreported_ends: inventory.saved_ends(),
             extra,
         };
         let number = |place: usize| EntityRef::from_bits(place as u64 + 1);
@@ -140,7 +140,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
     ///
     /// `frame` is the one that the state was captured on, or that `save::resume` put it on.
     pub fn restore(self, world: &mut World, frame: Frame) -> X {
-        for entity in Census::of::<C>(world).entities {
+        for entity in Inventory::of::<C>(world).entities {
             // It may have gone with its parent.
             let _ = world.try_despawn(entity);
         }
@@ -160,7 +160,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
         for (&entity, saved) in entities.iter().zip(&state.entities) {
             saved.relate(entity, world);
         }
-        let unreported = Census::of::<C>(world).restored_ends(state.unreported_ends);
+        let unreported = Inventory::of::<C>(world).restored_ends(state.unreported_ends);
         ends::restart(world, unreported);
         state.extra
     }
@@ -193,7 +193,7 @@ impl<C> SavedEntity<C> {
 }
 
 /// What a world has of a set of components.
-struct Census<'a> {
+struct Inventory<'a> {
     world: &'a World,
     entities: EntityHashSet,
     kinds: Vec<Kind>,
@@ -206,11 +206,11 @@ struct Kind {
     resource: Option<Entity>,
 }
 
-impl<'a> Census<'a> {
+impl<'a> Inventory<'a> {
     fn of<C: BevyComponents>(world: &'a World) -> Self {
-        let mut census = Self { world, entities: EntityHashSet::new(), kinds: Vec::new() };
-        C::default().visit_slots(&mut census);
-        census
+        let mut inventory = Self { world, entities: EntityHashSet::new(), kinds: Vec::new() };
+        C::default().visit_slots(&mut inventory);
+        inventory
     }
 
     fn holders<T: Declared>(&self) -> Vec<Entity> {
@@ -258,7 +258,7 @@ impl<'a> Census<'a> {
     }
 }
 
-impl SlotVisitor for Census<'_> {
+impl SlotVisitor for Inventory<'_> {
     fn component<T: Declared>(&mut self, _: &mut Option<T>) {
         self.entities.extend(self.holders::<T>());
         self.add_kind::<T>(None);
@@ -300,7 +300,7 @@ impl SlotVisitor for RestoreGlobals<'_> {
 
     /// A save from before the game had `Globals` gets the declared defaults.
     fn globals<G: Declared + Resource + Prototype>(&mut self, slot: &mut Option<G>) {
-        let globals = slot.take().unwrap_or_else(|| fresh(self.0.resource()));
+        let globals = slot.take().unwrap_or_else(|| with_defaults(self.0.resource()));
         self.0.insert_resource(globals);
     }
 }

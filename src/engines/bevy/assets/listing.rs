@@ -23,7 +23,7 @@ use crate::data::source::folder::{is_data_file, is_hidden};
 const INTERVAL: Duration = Duration::from_millis(500);
 
 /// Ends the walk of a folder that links to itself.
-const MOST_ENTRIES: usize = 100_000;
+const MAX_ENTRIES: usize = 100_000;
 
 /// Sorted paths, or why there are none.
 type Listing = Result<Vec<AssetPath<'static>>, String>;
@@ -36,7 +36,7 @@ pub(super) struct Lister {
 enum State {
     Due,
     Listing(Arc<OnceLock<Listing>>),
-    Resting(Instant),
+    Waiting(Instant),
     Done,
 }
 
@@ -60,11 +60,11 @@ impl Lister {
                 // The web has no `Instant`, and no folders either.
                 let may_change = server.watching_for_changes()
                     && !self.roots.iter().all(|root| names_a_file(root.path()));
-                self.state = if may_change { State::Resting(Instant::now()) } else { State::Done };
+                self.state = if may_change { State::Waiting(Instant::now()) } else { State::Done };
                 return Some(listing);
             }
-            State::Resting(since) if since.elapsed() >= INTERVAL => self.state = State::Due,
-            State::Resting(_) | State::Done => {}
+            State::Waiting(since) if since.elapsed() >= INTERVAL => self.state = State::Due,
+            State::Waiting(_) | State::Done => {}
         }
         None
     }
@@ -107,8 +107,8 @@ async fn walk(server: &AssetServer, root: &AssetPath<'static>) -> Listing {
             reader.read_directory(&folder).await.map_err(|error| error.to_string())?;
         while let Some(path) = entries.next().await {
             count += 1;
-            if count > MOST_ENTRIES {
-                return Err(format!("the folder has more than {MOST_ENTRIES} entries"));
+            if count > MAX_ENTRIES {
+                return Err(format!("the folder has more than {MAX_ENTRIES} entries"));
             }
             if is_hidden(&file_name(&path)) {
                 continue;

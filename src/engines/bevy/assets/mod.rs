@@ -43,7 +43,7 @@ type Contents = Result<Vec<File>, String>;
 type NamedHandle = (Arc<str>, Handle<DataFile>);
 
 #[derive(Resource)]
-pub(super) struct DataFiles<C: BevyComponents> {
+struct DataFiles<C: BevyComponents> {
     lister: Lister,
     /// `None` until the first listing.
     handles: Option<Result<Vec<NamedHandle>, String>>,

@@ -4,25 +4,13 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use bevy_app::App;
-use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_ggrs::{ChecksumPart, RollbackId, RollbackOrdered, SaveWorld, SaveWorldSystems};
 
-use crate::engines::bevy::ToEntity;
 use crate::engines::bevy::declared::Declared;
+use crate::engines::bevy::entities::{SpawnOrder, ToEntity};
 use crate::{EntityRef, Save, save};
 use timer_runtime::__private::bevy::with_entities_mapped;
-
-/// Each rollback entity's place in the order of spawning, which all peers share.
-///
-/// Unlike `RollbackOrdered` it can be asked about a despawned entity, to which state may still
-/// refer. Bevy reuses no id, so it needs no rolling back.
-#[derive(Resource, Default)]
-struct SpawnOrder(EntityHashMap<u64>);
-
-pub(in crate::engines::bevy) fn spawn_order(entity: Entity, world: &World) -> Option<u64> {
-    world.get_resource::<SpawnOrder>()?.0.get(&entity).copied()
-}
 
 fn note_spawn(
     added: On<Add, RollbackId>,

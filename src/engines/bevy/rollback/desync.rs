@@ -10,7 +10,7 @@ use bevy_ggrs::{
     ConfirmedFrameCount, RollbackFrameCount, SaveWorld, SaveWorldSystems, SyncTestMismatch,
 };
 
-use crate::engines::bevy::{BevyComponents, WorldState};
+use crate::engines::bevy::{declared::BevyComponents, state::WorldState};
 use crate::{Frame, Save, save};
 
 /// When a GGRS sync test fails, logs the fields that differ and triggers [`Desync`].

@@ -15,12 +15,11 @@ use bevy_ggrs::{
     AdvanceWorld, AdvanceWorldSystems, CloneStrategy, ComponentSnapshotPlugin,
     ResourceSnapshotPlugin, Rollback, RollbackApp, RollbackFrameRate, SnapshotPlugin,
 };
-pub(super) use checksum::spawn_order;
 pub use desync::{Desync, DesyncPlugin};
 
-use super::FrameSystems;
 use super::declared::{BevyComponents, Declared, SlotVisitor};
 use super::ends::Ends;
+use super::sets::FrameSystems;
 use crate::__private::schema::{Schema, Type};
 use crate::{Frame, Prototype, Save};
 

@@ -24,9 +24,9 @@ pub struct Stopped {
 /// A value with none costs a few comparisons for each timer, and allocates nothing.
 #[inline]
 pub fn stopped_timers<T: Save>(value: &T, schema: &Schema, frame: &Frame) -> Vec<Stopped> {
-    let mut sieve = Sieve { frame, has_candidate: false };
-    value.encode(&mut sieve);
-    if !sieve.has_candidate {
+    let mut filter = Prefilter { frame, has_candidate: false };
+    value.encode(&mut filter);
+    if !filter.has_candidate {
         return Vec::new();
     }
     let mut search = Search { frame, path: String::new(), found: Vec::new() };
@@ -35,12 +35,12 @@ pub fn stopped_timers<T: Save>(value: &T, schema: &Schema, frame: &Frame) -> Vec
 }
 
 /// Ignores all but the pairs that timers write, so the rest of `encode` compiles to nothing.
-struct Sieve<'a> {
+struct Prefilter<'a> {
     frame: &'a Frame,
     has_candidate: bool,
 }
 
-impl Sink for Sieve<'_> {
+impl Sink for Prefilter<'_> {
     #[inline]
     fn pair(&mut self, first: u64, second: i64) {
         self.has_candidate |= pair_may_have_just_stopped(first, second, self.frame);
