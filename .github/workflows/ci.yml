@@ -14,6 +14,9 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with:
+          # .ci/release-1 takes that release's tests from history.
+          fetch-depth: 0
       # Some tests pin the compiler's messages, and a new clippy may have new lints.
       - run: |
           rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt

@@ -65,7 +65,6 @@ fn step(frame: &mut Frame, world: &mut World) {
     }
 }
 
-#[cfg(feature = "data")]
 fn first_unit(frame: &Frame, transcript: &mut String) -> Result<game::Unit, Box<dyn Error>> {
     let text = "[unit.Unit]\nskill = { seconds = 1.37 }\nhexes = [{ Burn = 3 }]";
     let prototypes = Prototypes::<game::Components>::from_text("units.toml", text)?;
@@ -78,7 +77,6 @@ pub fn transcript() -> Result<String, Box<dyn Error>> {
     let (mut frame, mut world, mut transcript) = (Frame::new(60), World::default(), String::new());
     // The run crosses frame 2^32.
     frame.advance_by((1 << 32) - 1000);
-    #[cfg(feature = "data")]
     world.units.push(first_unit(&frame, &mut transcript)?);
     world.units.resize(20, game::UnitPrototype::default().materialize(&frame));
 
