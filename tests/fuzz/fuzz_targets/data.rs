@@ -6,7 +6,7 @@ use timer_dsl::prelude::*;
 
 // The files beside these declarations make good seeds.
 mod game {
-    timer_dsl::include_qtn!("../tests/data/samples/game.qtn");
+    timer_dsl::include_qtn!("../data/samples/game.qtn");
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

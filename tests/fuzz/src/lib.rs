@@ -6,7 +6,7 @@ use timer_dsl::prelude::*;
 use timer_dsl::{FrameScheduler, GameClock, GameScheduler, Prototype, StampTimers, Ticker};
 
 mod game {
-    timer_dsl::include_qtn!("../tests/language/qtn/every");
+    timer_dsl::include_qtn!("../language/qtn/every");
 }
 
 /// The state that the save targets load.
