@@ -4,8 +4,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
+use timer_source::printable;
+
 use super::catalog::Catalog;
-use super::error::printable;
 
 /// The ids whose prototypes differ after a reload, each list sorted.
 ///

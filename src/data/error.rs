@@ -4,6 +4,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
+use timer_source::{Location, printable};
+
 /// Every problem that one load found, in the order of the files and their lines.
 ///
 /// It prints as a report for people, also when `?` carries it out of `main`.
@@ -69,24 +71,14 @@ impl core::error::Error for DataError {}
 #[derive(Clone, PartialEq, Eq)]
 pub struct DataProblem {
     pub(super) file: String,
-    pub(super) excerpt: Option<Excerpt>,
+    pub(super) location: Option<Location>,
     pub(super) path: String,
     pub(super) message: String,
 }
 
-/// Where in its file a problem is, and the text around it.
-#[derive(Clone, PartialEq, Eq)]
-pub(super) struct Excerpt {
-    pub line: usize,
-    pub column: usize,
-    pub text: String,
-    /// How many bytes of the text lie before the problem.
-    pub lead: usize,
-}
-
 impl DataProblem {
     pub(super) fn of_file(file: &str, message: impl Into<String>) -> Self {
-        Self { file: file.into(), excerpt: None, path: String::new(), message: message.into() }
+        Self { file: file.into(), location: None, path: String::new(), message: message.into() }
     }
 
     /// The file's path, or the name that text in memory was given.
@@ -96,17 +88,17 @@ impl DataProblem {
 
     /// The line, from 1. `None` if the problem is with the whole file.
     pub fn line(&self) -> Option<usize> {
-        self.excerpt.as_ref().map(|excerpt| excerpt.line)
+        self.location.as_ref().map(|location| location.line)
     }
 
     /// The column in characters, from 1.
     pub fn column(&self) -> Option<usize> {
-        self.excerpt.as_ref().map(|excerpt| excerpt.column)
+        self.location.as_ref().map(|location| location.column)
     }
 
     /// The line's text or, of a very long line, the part around the problem.
     pub fn source_line(&self) -> Option<&str> {
-        self.excerpt.as_ref().map(|excerpt| &*excerpt.text)
+        self.location.as_ref().map(|location| &*location.source_line)
     }
 
     /// The value's path, such as `goblin.Character.health`. Empty for a mistake of syntax.
@@ -122,18 +114,12 @@ impl DataProblem {
 
 impl fmt::Display for DataProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&printable(&self.file))?;
-        if let Some(Excerpt { line, column, .. }) = &self.excerpt {
-            write!(f, ":{line}:{column}")?;
+        let separator = if self.path.is_empty() { "" } else { ": " };
+        let message = [&self.path, separator, &self.message].concat();
+        match &self.location {
+            Some(location) => f.write_str(&location.render(&message)),
+            None => write!(f, "{}: {}", printable(&self.file), printable(&message)),
         }
-        if !self.path.is_empty() {
-            write!(f, ": {}", printable(&self.path))?;
-        }
-        write!(f, ": {}", printable(&self.message))?;
-        let Some(Excerpt { line, text, lead, .. }) = &self.excerpt else { return Ok(()) };
-        let (gutter, lead) =
-            (line.ilog10() as usize + 1, printable(&text[..*lead]).chars().count());
-        write!(f, "\n{line} | {}\n{:gutter$} | {:lead$}^", printable(text).trim_end(), "", "")
     }
 }
 
@@ -141,18 +127,4 @@ impl fmt::Debug for DataProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
-}
-
-/// A file's text with nothing in it that a terminal would obey, or that would not show.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for letter in text.chars() {
-        let is_unseen = matches!(letter, '\u{a0}' | '\u{200b}' | '\u{feff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        match letter {
-            '\t' => shown.push_str("    "),
-            _ if letter.is_control() || is_unseen => shown.extend(letter.escape_default()),
-            _ => shown.push(letter),
-        }
-    }
-    shown
 }

@@ -11,10 +11,10 @@ use timer_runtime::{AssetRef, Value};
 
 use super::catalog::{component_name, components};
 use super::error::{DataError, DataProblem};
+use super::folder::read_files;
 use super::key::UnknownPrototype;
 use super::load::{Load, borrowed};
 use super::patch::{Patch, Setting};
-use super::source::read_files;
 use super::write::with_text_for_imports;
 
 /// Loads the data under `path` as the game would, and lends the result to `look`.
@@ -93,15 +93,14 @@ impl<'a> Explained<'a> {
     /// The values of imported types, which only the game can check.
     pub fn unchecked(&self) -> impl Iterator<Item = DataProblem> {
         self.load.unchecked.iter().map(|(place, path, ty)| {
-            let (source, name) =
-                (&self.load.sources[place.file as usize], self.schema.type_name(*ty));
+            let (location, name) = (place.locate(&self.load.sources), self.schema.type_name(*ty));
             let message =
                 format!("unchecked: `{name}` is imported from Rust, so only the game can check it");
-            let excerpt = Some(source.excerpt(place.at));
             DataProblem {
-                excerpt,
+                file: location.file.clone(),
+                location: Some(location),
                 path: path.clone(),
-                ..DataProblem::of_file(source.name, message)
+                message,
             }
         })
     }
@@ -198,8 +197,8 @@ impl<'a> Explained<'a> {
         Some(Origin {
             id: catalog.ids.name(setting.owner),
             through: through.map(|parent| catalog.ids.name(parent)),
-            file: source.name,
-            line: source.position(setting.at).0,
+            file: &source.name,
+            line: source.position(setting.at as usize).0,
         })
     }
 }

@@ -1,12 +1,10 @@
 //! Every id that the files define or mention, numbered in the order met.
 
 use alloc::string::String;
-use alloc::vec;
 use alloc::vec::Vec;
 
+use hashbrown::HashTable;
 use timer_runtime::__private::codec::{Checksum, Sink};
-
-const VACANT: u32 = u32::MAX;
 
 /// The same in every run and on every machine, so that a handle can be just this.
 pub(super) fn hash(id: &str) -> u64 {
@@ -15,15 +13,13 @@ pub(super) fn hash(id: &str) -> u64 {
     sum.finish()
 }
 
-/// A hash table with open addressing, since `alloc` has none.
 #[derive(Default)]
 pub(super) struct Ids {
     /// All ids, end to end.
     text: String,
     /// Each id's hash, and where it ends in the text.
     entries: Vec<(u64, usize)>,
-    /// A power of two of numbers, at most half of them in use.
-    slots: Vec<u32>,
+    numbers: HashTable<u32>,
 }
 
 impl Ids {
@@ -37,57 +33,33 @@ impl Ids {
         &self.text[start..self.entries[number as usize].1]
     }
 
-    /// The first id with this hash.
+    /// An id with this hash. A load fails if two have the same.
     #[inline]
     pub(super) fn by_hash(&self, hash: u64) -> Option<u32> {
-        self.probe(hash, |_| true).ok()
+        self.numbers.find(hash, |number| self.entries[*number as usize].0 == hash).copied()
     }
 
+    #[inline]
     pub(super) fn find(&self, id: &str) -> Option<u32> {
-        self.probe(hash(id), |number| self.name(number) == id).ok()
+        self.numbers.find(hash(id), |number| self.name(*number) == id).copied()
     }
 
     /// The id's number, which is the next free one if the id is new.
     pub(super) fn intern(&mut self, id: &str) -> u32 {
-        if self.slots.len() <= 2 * self.len() {
-            self.grow();
+        let (hash, number) = (hash(id), self.len() as u32);
+        if let Some(known) = self.numbers.find(hash, |number| self.name(*number) == id) {
+            return *known;
         }
-        let hash = hash(id);
-        self.probe(hash, |number| self.name(number) == id).unwrap_or_else(|slot| {
-            self.slots[slot] = self.len() as u32;
-            self.text.push_str(id);
-            self.entries.push((hash, self.text.len()));
-            self.slots[slot]
-        })
+        self.text.push_str(id);
+        self.entries.push((hash, self.text.len()));
+        self.numbers.insert_unique(hash, number, |number| self.entries[*number as usize].0);
+        number
     }
 
-    /// An earlier id that a handle could not tell from this one.
+    /// Another id that a handle could not tell from this one.
     pub(super) fn twin(&self, number: u32) -> Option<u32> {
-        self.by_hash(self.entries[number as usize].0).filter(|first| *first != number)
-    }
-
-    /// The number that has this hash and is wanted, or else the vacant slot for it.
-    #[inline]
-    fn probe(&self, hash: u64, is_wanted: impl Fn(u32) -> bool) -> Result<u32, usize> {
-        let mut slot = hash as usize;
-        loop {
-            slot &= self.slots.len().wrapping_sub(1);
-            match self.slots.get(slot) {
-                None | Some(&VACANT) => return Err(slot),
-                Some(&number) if self.entries[number as usize].0 == hash && is_wanted(number) => {
-                    return Ok(number);
-                }
-                Some(_) => slot += 1,
-            }
-        }
-    }
-
-    fn grow(&mut self) {
-        self.slots = vec![VACANT; (4 * self.slots.len()).max(64)];
-        for number in 0..self.len() {
-            if let Err(slot) = self.probe(self.entries[number].0, |_| false) {
-                self.slots[slot] = number as u32;
-            }
-        }
+        let hash = self.entries[number as usize].0;
+        let is_twin = |other: &u32| *other != number && self.entries[*other as usize].0 == hash;
+        self.numbers.find(hash, is_twin).copied()
     }
 }

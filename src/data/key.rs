@@ -5,9 +5,9 @@ use alloc::string::String;
 use core::fmt;
 
 use timer_runtime::PrototypeRef;
+use timer_source::printable;
 
 use super::catalog::Catalog;
-use super::error::printable;
 use super::names::nearest;
 use super::report::quoted;
 

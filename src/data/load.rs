@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use timer_runtime::__private::codec::Decoder;
 use timer_runtime::__private::schema::{Schema, Type, TypeId};
 use timer_runtime::Value;
+use timer_source::Source;
 
 use super::catalog::{Catalog, Trial};
 use super::error::{DataError, DataProblem};
@@ -15,7 +16,6 @@ use super::limits::{FILE_TOO_LARGE, MAX_FILE_BYTES};
 use super::outline::Outline;
 use super::read::Reader;
 use super::report::{Place, Report, quoted, shortened};
-use super::source::Source;
 use super::write::Writer;
 
 /// A file's name, and its bytes or why they could not be read.
@@ -127,7 +127,7 @@ fn read_file<'a>(
     (source, is_whole)
 }
 
-/// Borrows what [`read_files`](super::source::read_files) gave.
+/// Borrows what [`read_files`](super::folder::read_files) gave.
 #[cfg(feature = "std")]
 pub(super) fn borrowed(files: &[(String, Result<Vec<u8>, String>)]) -> Vec<File<'_>> {
     files.iter().map(|(name, bytes)| (&**name, bytes.as_deref().map_err(|why| &**why))).collect()

@@ -1,6 +1,6 @@
 //! Prototypes, read from data files.
 //!
-//! A load goes `source` (bytes to text), `format` (text to a `tree`), `read` (the tree, by the
+//! A load goes `format` (text to a `tree`), `read` (the tree, by the
 //! declared types, to a `patch` for each prototype), `outline` (inheritance), and `write` (defaults)
 //! into a `catalog`. All of it works on a schema; only `prototypes` knows the Rust types.
 
@@ -21,6 +21,8 @@ mod changes;
 mod error;
 #[cfg(feature = "std")]
 mod explain;
+#[cfg(feature = "std")]
+pub(crate) mod folder;
 mod format;
 mod ids;
 mod key;
@@ -32,7 +34,6 @@ mod patch;
 mod prototypes;
 mod read;
 mod report;
-pub(crate) mod source;
 mod tree;
 mod write;
 
@@ -47,9 +48,9 @@ pub(crate) mod public {
 /// For the `qtn` command.
 pub mod private {
     pub use super::catalog::{component_name, component_type, components};
-    pub use super::error::printable;
     #[cfg(feature = "std")]
     pub use super::explain::{Explained, Origin, Row, explain};
     #[cfg(feature = "std")]
-    pub use super::source::Fingerprint;
+    pub use super::folder::Fingerprint;
+    pub use timer_source::printable;
 }

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::__private::schema::{Label, Name};
-use timer_runtime::__private::spelling::{self, letters};
+use timer_source::spelling::{self, letters};
 
 use super::report::quoted;
 

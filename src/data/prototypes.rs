@@ -15,11 +15,11 @@ use timer_runtime::{AssetRef, Component, ComponentSet, ComponentSource, Frame, P
 use super::catalog::Catalog;
 use super::changes::PrototypeChanges;
 use super::error::DataError;
+#[cfg(feature = "std")]
+use super::folder::{Fingerprint, read_files};
 use super::ids;
 use super::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
 use super::load::{File, Load};
-#[cfg(feature = "std")]
-use super::source::{Fingerprint, read_files};
 
 /// The prototypes of a game's data files, checked and with inheritance resolved.
 ///

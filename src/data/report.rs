@@ -4,15 +4,22 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 
+use timer_source::{Location, Source};
+
 use super::error::{DataError, DataProblem};
 use super::limits::MAX_PROBLEMS;
-use super::source::Source;
 
 /// A byte of one of a load's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Place {
     pub file: u32,
     pub at: u32,
+}
+
+impl Place {
+    pub(super) fn locate(self, sources: &[Source<'_>]) -> Location {
+        sources[self.file as usize].locate(self.at as usize..self.at as usize)
+    }
 }
 
 /// A problem at an offset of the file that is being read.
@@ -80,16 +87,12 @@ impl Report {
             return Ok(());
         }
         let problems = self.found.into_iter().map(|((file, at, mut message), details)| {
-            if let Some(Place { file, at }) = details.first {
-                message += &format!("; the first is at {}", sources[file as usize].address(at));
+            if let Some(first) = details.first {
+                message += &format!("; the first is at {}", first.locate(sources));
             }
-            let source = &sources[file as usize];
-            let excerpt = at.map(|at| source.excerpt(at));
-            DataProblem {
-                excerpt,
-                path: details.path,
-                ..DataProblem::of_file(source.name, message)
-            }
+            let location = at.map(|at| Place { file, at }.locate(sources));
+            let file = sources[file as usize].name.clone();
+            DataProblem { file, location, path: details.path, message }
         });
         Err(DataError { problems: problems.collect(), unlisted: self.unlisted })
     }

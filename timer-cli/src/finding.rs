@@ -58,7 +58,7 @@ impl Finding {
             },
             rendered: diagnostic.to_string(),
             message: diagnostic.message.clone(),
-            file: location.map(|location| location.file.display().to_string()),
+            file: location.map(|location| location.file.clone()),
             line: location.map(|location| location.line),
             column: location.map(|location| location.column),
             path: None,

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::source::{Location, Place, Sources};
+use timer_source::{Location, printable};
+
+use crate::source::{Place, Sources};
 
 /// How many errors, and how many warnings, one call reports before it only counts them.
 const MAX_REPORTED: usize = 500;
@@ -85,16 +87,7 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.location {
             None => f.write_str(&self.message)?,
-            Some(at) => {
-                let line = at.source_line.chars();
-                let lead: String = line.clone().take(at.indent).collect();
-                let marked: String = line.skip(at.indent).take(at.width).collect();
-                let number = at.line.to_string();
-                writeln!(f, "{}: {}", printable(&at.to_string()), self.message)?;
-                writeln!(f, "{number} | {}", printable(&at.source_line).trim_end())?;
-                write!(f, "{} | {}", " ".repeat(number.len()), " ".repeat(columns(&lead)))?;
-                f.write_str(&"^".repeat(columns(&marked).max(1)))?;
-            }
+            Some(at) => f.write_str(&at.render(&self.message))?,
         }
         if let Some(Note { message, location: Some(at), .. }) = &self.note {
             write!(f, "\nnote: {message} at {}", printable(&at.to_string()))?;
@@ -104,17 +97,6 @@ impl fmt::Display for Diagnostic {
             None => Ok(()),
         }
     }
-}
-
-/// The user's text with nothing in it that a terminal would obey.
-fn printable(text: &str) -> String {
-    let obeyed =
-        |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    text.replace('\t', "    ").replace(obeyed, "\u{FFFD}")
-}
-
-fn columns(text: &str) -> usize {
-    unicode_width::UnicodeWidthStr::width(printable(text).as_str())
 }
 
 /// The diagnostics of one call so far.

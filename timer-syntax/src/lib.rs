@@ -23,9 +23,10 @@ mod schema;
 mod source;
 
 pub use diagnostic::{Diagnostic, Note, Severity};
-pub use load::{Checked, Input, check_inputs, check_path, check_text, check_tokens};
+pub use load::{Checked, Input, check_inputs, check_path, check_text, check_tokens, is_qtn_file};
 pub use model::Model;
-pub use source::{Location, MAX_FILE_BYTES, Place, Sources};
+pub use source::{MAX_FILE_BYTES, Place, Sources};
+pub use timer_source::Location;
 
 /// How deep types, values and events' bases may nest.
 pub const MAX_NESTING: usize = 64;

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
+use std::{fmt, fs, io};
 
 use proc_macro2::TokenStream;
+use timer_source::Source;
+use timer_source::folder::{find_files, read_file};
 
 use crate::ast::Document;
 use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::lex::{Dialect, lex_inline, lex_text, qtn_blocks};
 use crate::model::Model;
 use crate::parse::parse_items;
-use crate::source::{MAX_FILE_BYTES, Sources, decode, find_files, read_file};
+use crate::source::{MAX_FILE_BYTES, Sources};
 
 /// What became of some declarations.
 #[non_exhaustive]
@@ -82,59 +84,55 @@ pub fn check_tokens(tokens: TokenStream) -> Checked {
     loader.finish()
 }
 
+/// Whether a file of this name, in a folder, holds declarations.
+pub fn is_qtn_file(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".qtn")
+}
+
 #[derive(Default)]
 struct Loader {
     sources: Sources,
     document: Document,
     report: Report,
     files: Vec<PathBuf>,
+    /// Real paths, since two inputs may hold the same file.
     seen: BTreeSet<PathBuf>,
 }
 
 impl Loader {
     fn input(&mut self, Input { path, shown_as }: &Input) {
-        let is_first = self.seen.is_empty();
-        let files = match find_files(path, &mut self.seen) {
-            _ if shown_as.as_os_str().is_empty() => {
-                let error = Diagnostic::error(None, "the path is empty");
-                return self
-                    .report
-                    .add(error.help("name a .qtn file, or a folder that holds some"));
-            }
-            Ok(files) => files,
-            Err(error) => return self.unreadable(shown_as, &error),
-        };
-        // A later path may hold only files that an earlier one gave.
-        if files.is_empty()
-            && (is_first || find_files(path, &mut BTreeSet::new()).is_ok_and(|all| all.is_empty()))
-        {
-            let error = Diagnostic::error(
-                None,
-                format!("there is no .qtn file in `{}`", shown_as.display()),
-            );
-            self.report.add(error.help("name a .qtn file, or a folder that holds some"));
+        let is_empty = shown_as.as_os_str().is_empty();
+        let files = if is_empty { Vec::new() } else { find_files(path, is_qtn_file) };
+        if files.is_empty() {
+            let message = match is_empty {
+                true => "the path is empty".into(),
+                false => format!("there is no .qtn file in `{}`", shown_as.display()),
+            };
+            let help = "name a .qtn file, or a folder that holds some";
+            self.report.add(Diagnostic::error(None, message).help(help));
         }
         for file in files {
+            if fs::canonicalize(&file).is_ok_and(|real| !self.seen.insert(real)) {
+                continue;
+            }
             let below = file.strip_prefix(path).ok().filter(|below| !below.as_os_str().is_empty());
             let name = below.map_or(shown_as.clone(), |below| shown_as.join(below));
-            match read_file(&file) {
+            match read_file(&file, MAX_FILE_BYTES) {
                 Ok(bytes) => {
                     self.file(name, &bytes);
                     self.files.push(file);
                 }
-                Err(error) => self.unreadable(&name, &error),
+                Err(error) => {
+                    let message = match error.kind() {
+                        io::ErrorKind::NotFound if !file.is_symlink() => {
+                            format!("there is no file or folder `{}`", name.display())
+                        }
+                        _ => format!("cannot read `{}`: {error}", name.display()),
+                    };
+                    self.report.add(Diagnostic::error(None, message));
+                }
             }
         }
-    }
-
-    fn unreadable(&mut self, name: &Path, error: &io::Error) {
-        let message = match error.kind() {
-            io::ErrorKind::NotFound if !name.exists() => {
-                format!("there is no file or folder `{}`", name.display())
-            }
-            _ => format!("cannot read `{}`: {error}", name.display()),
-        };
-        self.report.add(Diagnostic::error(None, message));
     }
 
     fn file(&mut self, name: PathBuf, bytes: &[u8]) {
@@ -150,8 +148,9 @@ impl Loader {
         }
         let is_rust =
             name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rs"));
-        let file = self.sources.add(name, decode(bytes));
-        let text = self.sources.text(file);
+        let file = self.sources.files.len();
+        self.sources.files.push(Source::new(&*shown, bytes).into_owned());
+        let text = &self.sources.files[file].text;
         let blocks = match is_rust {
             // What is wrong with the Rust around the blocks is for the compiler to say.
             true => qtn_blocks(&lex_text(text, file, Dialect::Rust, &mut Report::default())),

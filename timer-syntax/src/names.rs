@@ -1,6 +1,6 @@
 //! How a name in `.qtn` is spelled in Rust.
 
-use timer_runtime::__private::spelling;
+use timer_source::spelling;
 
 /// The name of a field in Rust: `MaxHP` is `max_hp`, and `Self` is `self_`.
 pub fn snake_case(name: &str) -> String {
@@ -51,7 +51,7 @@ pub fn is_keyword(name: &str) -> bool {
     KEYWORDS.binary_search(&name).is_ok()
 }
 
-/// The known name that `written` is most likely a slip for. Of two as near, the earlier wins.
+/// The known name that `written` is most likely a misspelling of. Of two as near, the earlier wins.
 pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     spelling::nearest(written, known, |length| (length / 4).clamp(1, 3))
 }

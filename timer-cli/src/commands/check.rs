@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::{Value, json};
 use timer_dsl::__private::data::{Fingerprint, explain};
-use timer_syntax::Model;
+use timer_syntax::{Model, is_qtn_file};
 
 use crate::finding::{Finding, Severity};
 use crate::output::{Output, Status, Style, counted};
@@ -114,9 +114,8 @@ impl Check {
     }
 
     fn fingerprint(&self) -> (Fingerprint, Option<Fingerprint>) {
-        let is_declaration = |name: &str| name.to_ascii_lowercase().ends_with(".qtn");
         let data = self.data.as_deref().map(Fingerprint::of_data);
-        (Fingerprint::of(&self.declarations.path, is_declaration), data)
+        (Fingerprint::of(&self.declarations.path, is_qtn_file), data)
     }
 
     /// Waits until the files have changed and are at rest again, since editors save in steps.

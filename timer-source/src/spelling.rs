@@ -8,29 +8,30 @@ pub fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(counts).flat_map(char::to_lowercase)
 }
 
-/// The known name that the fewest slips of the finger turn into `written`. Of two as near, the
-/// earlier wins. `most_slips` gives the limit for a name of so many letters.
+/// The known name with the least edit distance from `written`. Of two as near, the earlier wins.
+/// `max_distance` gives the limit for a name of so many letters.
 pub fn nearest<'k>(
     written: &str,
     known: impl IntoIterator<Item = &'k str>,
-    most_slips: fn(usize) -> usize,
+    max_distance: fn(usize) -> usize,
 ) -> Option<&'k str> {
     /// Letters past these are not compared, since the comparison is quadratic.
     const LONGEST: usize = 64;
 
     let written: Vec<char> = letters(written).take(LONGEST).collect();
-    let (allowed, mut other) = (most_slips(written.len()), Vec::new());
+    let (allowed, mut other) = (max_distance(written.len()), Vec::new());
     let scored = known.into_iter().filter_map(|name| {
         other.clear();
         other.extend(letters(name).take(LONGEST));
-        (other.len().abs_diff(written.len()) <= allowed).then(|| (slips(&written, &other), name))
+        (other.len().abs_diff(written.len()) <= allowed)
+            .then(|| (edit_distance(&written, &other), name))
     });
-    let (slips, name) = scored.min_by_key(|(slips, _)| *slips)?;
-    (slips <= allowed && slips < written.len()).then_some(name)
+    let (distance, name) = scored.min_by_key(|(distance, _)| *distance)?;
+    (distance <= allowed && distance < written.len()).then_some(name)
 }
 
 /// Letters added, dropped, changed, or swapped with a neighbour.
-fn slips(left: &[char], right: &[char]) -> usize {
+fn edit_distance(left: &[char], right: &[char]) -> usize {
     let first: Vec<usize> = (0..=right.len()).collect();
     let [mut older, mut above, mut row] = [first.clone(), first.clone(), first];
     for (i, letter) in left.iter().enumerate() {

@@ -1,0 +1,60 @@
+//! A place in a file, and how an error there is printed.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use core::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+/// A place in a file, as people count it. It prints as `file:line:column`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// The file, spelled as the user spelled it.
+    pub file: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+    /// How many characters of the line the place covers; at least 1.
+    pub width: usize,
+    /// The text of the line, cut to the part around the column if it is very long.
+    pub source_line: String,
+    /// How many bytes of `source_line` come before the column.
+    pub(crate) lead: usize,
+}
+
+impl Location {
+    /// The location and the message, then the line with carets under the place.
+    pub fn render(&self, message: &str) -> String {
+        let (before, after) = self.source_line.split_at(self.lead);
+        let marked: String = after.chars().take(self.width).collect();
+        let (line, gutter) = (self.line, self.line.ilog10() as usize + 1);
+        let (indent, carets) = (printable(before).width(), printable(&marked).width().max(1));
+        let (heading, text) = (printable(&self.to_string()), printable(&self.source_line));
+        let (message, text) = (printable(message), text.trim_end());
+        format!(
+            "{heading}: {message}\n{line} | {text}\n{:gutter$} | {:indent$}{:^<carets$}",
+            "", "", ""
+        )
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// A user's text with escapes for what a terminal would obey or would not show.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        let is_unseen = matches!(letter, '\u{a0}' | '\u{200b}' | '\u{feff}' | '\u{202a}'..='\u{202f}' | '\u{2066}'..='\u{2069}');
+        match letter {
+            '\t' => shown.push_str("    "),
+            _ if letter.is_control() || is_unseen => shown.extend(letter.escape_default()),
+            _ => shown.push(letter),
+        }
+    }
+    shown
+}

@@ -1,0 +1,86 @@
+//! A file's text, and the line and column of each offset in it.
+
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::OnceCell;
+use core::ops::Range;
+
+use crate::{Location, encoding};
+
+/// The bytes between two remembered positions, so that a long line is not counted again and again.
+const STRIDE: usize = 1024;
+/// The bytes of a long line that are shown on each side of a location.
+const CONTEXT: usize = 120;
+
+/// One decoded file.
+pub struct Source<'a> {
+    /// What messages call the file.
+    pub name: String,
+    /// The text, with `\n` for every line end.
+    pub text: Cow<'a, str>,
+    /// Whether bytes that were not Unicode became U+FFFD. In a comment they do no harm.
+    pub is_lossy: bool,
+    /// The line and column at every [`STRIDE`] bytes.
+    positions: OnceCell<Vec<(usize, usize)>>,
+}
+
+impl<'a> Source<'a> {
+    /// Decodes UTF-8, UTF-16 or UTF-32.
+    pub fn new(name: impl Into<String>, bytes: &'a [u8]) -> Self {
+        let (text, is_lossy) = encoding::decode(bytes);
+        Self { name: name.into(), text, is_lossy, positions: OnceCell::new() }
+    }
+
+    /// The same file, no longer borrowing its bytes.
+    pub fn into_owned(self) -> Source<'static> {
+        Source { text: self.text.into_owned().into(), ..self }
+    }
+
+    /// The line and column of an offset, from 1.
+    pub fn position(&self, at: usize) -> (usize, usize) {
+        let bytes = self.text.as_bytes();
+        let positions = self.positions.get_or_init(|| {
+            let mut positions = alloc::vec![(1, 1)];
+            for chunk in bytes.chunks(STRIDE) {
+                positions.push(advance(positions[positions.len() - 1], chunk));
+            }
+            positions
+        });
+        let at = bytes.len().min(at);
+        advance(positions[at / STRIDE], &bytes[at - at % STRIDE..at])
+    }
+
+    /// The location of a range of the text. An empty range marks one character.
+    pub fn locate(&self, range: Range<usize>) -> Location {
+        let (text, (line, column)) = (&*self.text, self.position(range.start));
+        let at = text.floor_char_boundary(range.start);
+        let from = text.floor_char_boundary(at.saturating_sub(CONTEXT));
+        let to = text.ceil_char_boundary(at + CONTEXT);
+        let ellipsis = |is_cut| if is_cut { "…" } else { "" };
+        let (opening, before) = match text[from..at].rsplit_once('\n') {
+            Some((_, before)) => ("", before),
+            None => (ellipsis(from > 0), &text[from..at]),
+        };
+        let (after, closing) = match text[at..to].split_once('\n') {
+            Some((after, _)) => (after, ""),
+            None => (&text[at..to], ellipsis(to < text.len())),
+        };
+        Location {
+            file: self.name.clone(),
+            line,
+            column,
+            width: after[..after.ceil_char_boundary(range.len())].chars().count().max(1),
+            source_line: [opening, before, after, closing].concat(),
+            lead: opening.len() + before.len(),
+        }
+    }
+}
+
+fn advance(start: (usize, usize), bytes: &[u8]) -> (usize, usize) {
+    bytes.iter().fold(start, |(line, column), byte| match byte {
+        b'\n' => (line + 1, 1),
+        0x80..0xc0 => (line, column),
+        _ => (line, column + 1),
+    })
+}
