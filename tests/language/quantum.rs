@@ -125,7 +125,7 @@ fn a_diagnostic_is_data_and_its_line_is_safe_to_print() {
     assert!(
         error
             .to_string()
-            .starts_with("a.qtn:2:15: unknown type `Nope`\n2 |   /* é\u{FFFD}[2J */ Nope B;\n")
+            .starts_with("a.qtn:2:15: unknown type `Nope`\n2 |   /* é\\u{1b}[2J */ Nope B;\n")
     );
 }
 

@@ -33,7 +33,6 @@ mod number;
 mod prototype;
 mod save;
 mod scheduler;
-mod spelling;
 mod timer;
 
 pub use clock::*;

@@ -44,10 +44,6 @@ pub mod schema {
     };
 }
 
-pub mod spelling {
-    pub use crate::spelling::{letters, nearest};
-}
-
 #[cfg(feature = "bevy")]
 pub use crate::interop::bevy;
 #[cfg(feature = "spacetimedb")]

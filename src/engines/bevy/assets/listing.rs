@@ -17,7 +17,9 @@ use bevy_asset::{AssetPath, AssetServer, AssetServerMode};
 use bevy_tasks::IoTaskPool;
 use bevy_tasks::futures_lite::StreamExt;
 
-use crate::data::source::folder::{is_data_file, is_hidden};
+use timer_source::folder::is_hidden;
+
+use crate::data::folder::is_data_file;
 
 /// How often folders are listed while the server watches for changes.
 const INTERVAL: Duration = Duration::from_millis(500);
