@@ -11,7 +11,7 @@ use timer_runtime::__private::evolve::EvolveError;
 
 use super::MigrationError;
 
-/// What kind of fault an [`Error`] is.
+/// The category of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -42,9 +42,9 @@ pub enum ErrorKind {
 }
 
 /// Why a save could not be written or opened. It prints as a sentence, with `{:?}` too.
-pub struct Error(Box<Fault>);
+pub struct Error(Box<ErrorImpl>);
 
-struct Fault {
+struct ErrorImpl {
     kind: ErrorKind,
     message: String,
     field: Option<String>,
@@ -54,7 +54,7 @@ struct Fault {
 }
 
 impl Error {
-    /// What kind of fault it is.
+    /// The category of the error.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
@@ -72,7 +72,7 @@ impl Error {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self(Box::new(Fault {
+        Self(Box::new(ErrorImpl {
             kind,
             message: message.to_string(),
             field: None,

@@ -27,6 +27,7 @@
 //! ```
 
 pub(crate) mod container;
+pub(crate) mod diff;
 mod error;
 #[cfg(feature = "std")]
 mod file;
@@ -38,13 +39,14 @@ use alloc::vec::Vec;
 #[cfg(feature = "std")]
 use std::path::Path;
 
+pub use diff::{Diff, Difference, diff};
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "std")]
 pub use file::{read_bytes, write_bytes};
 pub use options::{MigrationError, Options};
 pub use report::Report;
 pub use snapshot::{from_snapshot, to_snapshot};
-pub use timer_runtime::__private::{Diff, Difference, checksum, diff};
+pub use timer_runtime::__private::checksum;
 
 use crate::{Frame, Save};
 

@@ -14,7 +14,7 @@ use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-pub use error::{EvolveError, Mismatch};
+pub use error::EvolveError;
 pub use names::answers_to;
 
 use crate::save::codec::{Encoder, Level, Sink};
@@ -61,7 +61,7 @@ pub struct Evolver<'a> {
 }
 
 /// Bytes for [`Decoder::of_evolved`](crate::save::codec::Decoder::of_evolved), and what changed.
-pub type Evolved = Result<(Vec<u8>, Changes), EvolveError>;
+type Evolved = Result<(Vec<u8>, Changes), EvolveError>;
 
 impl<'a> Evolver<'a> {
     fn new(schema: &'a Schema, origin: Option<Origin<'a>>, capacity: usize) -> Self {

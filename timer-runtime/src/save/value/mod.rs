@@ -1,6 +1,5 @@
-//! A value of any type, with its names: what migrations change and diffs compare.
+//! A value of any type, with its names: what migrations change.
 
-mod diff;
 mod display;
 mod read;
 mod record;
@@ -9,7 +8,6 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-pub use diff::{Diff, Difference, diff, diff_values};
 pub use record::{Flags, Record, Variant};
 
 pub(crate) use read::skip;

@@ -7,9 +7,8 @@ use alloc::vec::Vec;
 use core::fmt::{self, Write};
 use core::ops::Deref;
 
-use super::{Record, Value};
-use crate::save::Save;
-use crate::save::schema::Schema;
+use crate::__private::schema::Name;
+use crate::{Record, Save, Value};
 
 /// One field that differs.
 #[derive(Clone, PartialEq)]
@@ -90,8 +89,7 @@ impl fmt::Display for Diff {
 ///
 /// Lists are compared by place, and maps and sets by key. Floats are compared by their bits.
 pub fn diff<S: Save>(left: &S, right: &S) -> Diff {
-    let schema = Schema::of::<S>();
-    diff_values(&Value::described_by(&schema, left), &Value::described_by(&schema, right))
+    diff_values(&Value::of(left), &Value::of(right))
 }
 
 /// Like [`diff`], for values whose types may differ.
@@ -110,14 +108,14 @@ struct Differ {
 impl Differ {
     fn compare(&mut self, left: &Value, right: &Value) {
         match (left, right) {
-            (Value::Struct(a), Value::Struct(b)) if a.name == b.name => self.records(a, b),
-            (Value::Variant(a), Value::Variant(b)) if a.record.name == b.record.name => {
-                self.under(format_args!(".{}", a.record.name), |differ| {
-                    match (&*a.record.fields, &*b.record.fields) {
-                        ([(_, left)], [(_, right)]) if a.record.is_positional() => {
-                            differ.compare(left, right)
-                        }
-                        _ => differ.records(&a.record, &b.record),
+            (Value::Struct(a), Value::Struct(b)) if a.name() == b.name() => self.records(a, b),
+            (Value::Variant(a), Value::Variant(b)) if a.record().name() == b.record().name() => {
+                let (a, b) = (a.record(), b.record());
+                let is_union = a.fields().len() == 1 && b.fields().len() == 1;
+                self.under(format_args!(".{}", Name::copied(a.name())), |differ| {
+                    match a.get("0") {
+                        Some(left) if is_union => differ.sides(Some(left), b.get("0")),
+                        _ => differ.records(a, b),
                     }
                 });
             }
@@ -144,11 +142,8 @@ impl Differ {
     }
 
     fn records(&mut self, left: &Record, right: &Record) {
-        self.keyed(
-            [left, right].map(|record| {
-                record.fields.iter().map(|(name, value)| (format!(".{name}"), value))
-            }),
-        );
+        let step = |(name, value)| (format!(".{}", Name::copied(name)), value);
+        self.keyed([left, right].map(|record| record.fields().map(step)));
     }
 
     /// Pairs items by their step of the path: the left's in order, then those only on the right.
