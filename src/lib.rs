@@ -58,7 +58,7 @@ pub use timer_runtime::*;
 pub mod __private {
     pub use crate::data::private as data;
     pub use crate::macros::private::*;
-    pub use crate::save::container::Opened;
+    pub use crate::save::{container::Opened, diff::diff_values};
     pub use timer_runtime::__private::*;
 
     pub use crate::engines::pragmas::*;

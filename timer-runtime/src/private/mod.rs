@@ -24,7 +24,6 @@ pub use crate::save::serde::{deserialize, deserialize_prototype, serialize};
 // What this workspace's other crates call.
 pub use crate::number::Decimal;
 pub use crate::save::serde::Readable;
-pub use crate::save::value::{Diff, Difference, diff, diff_values};
 pub use crate::timer::Rebase;
 
 pub mod codec {
@@ -32,9 +31,7 @@ pub mod codec {
 }
 
 pub mod evolve {
-    pub use crate::save::evolve::{
-        Changes, EvolveError, Evolved, Evolver, Mismatch, Origin, answers_to,
-    };
+    pub use crate::save::evolve::{Changes, EvolveError, Evolver, Origin, answers_to};
 }
 
 pub mod schema {
