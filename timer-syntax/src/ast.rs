@@ -1,4 +1,4 @@
-//! The syntax tree: what was written, with no name looked up yet.
+//! The syntax tree: the declarations as written, before names are resolved.
 
 use std::fmt;
 
@@ -45,7 +45,7 @@ pub(crate) struct Document {
 
 pub(crate) struct Item {
     pub(crate) notes: Annotations,
-    /// A block with no name of its own, such as `global`, has that of the type it generates.
+    /// For an unnamed block such as `global`, the name of the type that it generates.
     pub(crate) name: Name,
     pub(crate) kind: ItemKind,
 }
@@ -116,11 +116,11 @@ pub(crate) enum TypeKind {
     List(Box<Type>),
     /// `[T; N]`
     Array(Box<Type>, Expr),
-    /// Already reported.
+    /// A placeholder for a syntax error that has been reported.
     Broken,
 }
 
-/// What stands before a declaration, field or variant.
+/// The doc comments and attributes before a declaration, field or variant.
 #[derive(Clone, Default)]
 pub(crate) struct Annotations {
     pub(crate) docs: Vec<String>,
@@ -135,7 +135,7 @@ pub(crate) struct Attribute {
     pub(crate) arguments: Vec<Argument>,
 }
 
-/// An attribute that we do not know may hold any C#, so an argument need not be an [`Expr`].
+/// An attribute's argument. An unknown attribute may hold any C#, so it need not be an [`Expr`].
 #[derive(Clone)]
 pub(crate) struct Argument {
     pub(crate) text: String,
@@ -167,7 +167,7 @@ pub(crate) enum ExprKind {
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     /// `(1, 2)` or `[1, 2]`
     List(Vec<Expr>),
-    /// Already reported.
+    /// A placeholder for a syntax error that has been reported.
     Broken,
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Kind, Token};
 
-/// The content of each `qtn! { … }`, closed by its own end token.
+/// The content of each `qtn! { … }`, followed by an end token.
 pub(crate) fn qtn_blocks(tokens: &[Token]) -> Vec<Vec<Token>> {
     let mut blocks = Vec::new();
     let mut rest = tokens;

@@ -1,4 +1,4 @@
-//! Turns Rust's token trees into the flat tokens that a file gives.
+//! Flattens Rust's token trees into the same tokens that the file lexer gives.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -10,7 +10,7 @@ use crate::source::{Place, Sources};
 
 pub(crate) fn lex_inline(input: TokenStream, sources: &mut Sources) -> Vec<Token> {
     let mut lexer = Lexer { sources, tokens: Vec::new(), docs: Vec::new() };
-    // Groups wait on a stack of our own, so that no nesting can overflow the thread's.
+    // An explicit stack, so that deep nesting cannot overflow the call stack.
     let mut open = vec![(VecDeque::from_iter(input), None)];
     while let Some((trees, close)) = open.last_mut() {
         match trees.pop_front() {
@@ -62,11 +62,11 @@ impl Lexer<'_> {
         });
     }
 
-    /// A delimiter is no token of Rust's, so a sign with its span stands in for it.
+    /// Rust has no token for a delimiter, so a placeholder `Punct` carries its span.
     fn delimiter(&mut self, sign: char, span: Span) {
-        let mut stand_in = Punct::new('.', Spacing::Alone);
-        stand_in.set_span(span);
-        self.push(Kind::Punct(sign), stand_in.into());
+        let mut placeholder = Punct::new('.', Spacing::Alone);
+        placeholder.set_span(span);
+        self.push(Kind::Punct(sign), placeholder.into());
     }
 
     fn leaf(&mut self, tree: TokenTree) {
@@ -88,7 +88,7 @@ impl Lexer<'_> {
                 {
                     Kind::Text(string::content(&text))
                 } else {
-                    // Character and byte literals mean nothing here; the parser will say so.
+                    // The language has no character or byte literals. The parser reports this one.
                     Kind::Punct('\'')
                 }
             }
@@ -96,7 +96,7 @@ impl Lexer<'_> {
         self.push(kind, tree);
     }
 
-    /// Takes what follows a `#` if it is an attribute.
+    /// Consumes the tokens after a `#` if they form an attribute.
     fn attribute(&mut self, trees: &mut VecDeque<TokenTree>) -> bool {
         let for_all =
             matches!(trees.front(), Some(TokenTree::Punct(punct)) if punct.as_char() == '!');
@@ -107,7 +107,7 @@ impl Lexer<'_> {
             _ => return false,
         };
         trees.drain(..=usize::from(for_all));
-        let tokens = unwrapped(group.stream());
+        let tokens = strip_invisible_groups(group.stream());
         match doc_text(&tokens) {
             Some(doc) => self.docs.extend(doc_lines(&doc).filter(|_| !for_all)),
             None => self.push(Kind::RustAttribute { for_all, tokens }, group.into()),
@@ -117,24 +117,24 @@ impl Lexer<'_> {
 }
 
 /// Removes the invisible group that `macro_rules!` puts around a fragment.
-fn unwrapped(tokens: TokenStream) -> TokenStream {
+fn strip_invisible_groups(tokens: TokenStream) -> TokenStream {
     let mut trees = tokens.clone().into_iter();
     match (trees.next(), trees.next()) {
         (Some(TokenTree::Group(group)), None) if group.delimiter() == Delimiter::None => {
-            unwrapped(group.stream())
+            strip_invisible_groups(group.stream())
         }
         _ => tokens,
     }
 }
 
-/// The text of `doc = "…"`, which is what Rust makes of a doc comment.
+/// The text of `doc = "…"`, the attribute that Rust turns a doc comment into.
 pub(super) fn doc_text(attribute: &TokenStream) -> Option<String> {
     let mut trees = attribute.clone().into_iter();
     match (trees.next()?, trees.next()?) {
         (TokenTree::Ident(name), TokenTree::Punct(sign))
             if name == "doc" && sign.as_char() == '=' =>
         {
-            let literal = unwrapped(trees.collect()).to_string();
+            let literal = strip_invisible_groups(trees.collect()).to_string();
             string::starts_literal(&literal).then(|| string::content(&literal))
         }
         _ => None,

@@ -1,4 +1,4 @@
-//! Two lexers, one kind of token: files are read here, and inline input was read by Rust.
+//! Two lexers that give the same tokens: one for files, and one for a macro's token stream.
 
 mod blocks;
 mod inline;
@@ -21,12 +21,12 @@ pub(crate) enum Kind {
     /// A string's content, with its escapes resolved.
     Text(String),
     Punct(char),
-    /// What is between the brackets of `#[…]`, or of `#![…]` if it is for all types.
+    /// The content of `#[…]`, or of `#![…]`, which applies to all types.
     RustAttribute {
         for_all: bool,
         tokens: TokenStream,
     },
-    /// Closes every list of tokens.
+    /// The end of the input. Every token list ends with one.
     End,
 }
 
@@ -34,9 +34,9 @@ pub(crate) enum Kind {
 pub(crate) struct Token {
     pub(crate) kind: Kind,
     pub(crate) place: Place,
-    /// The lines of the doc comments just before it. Where no docs belong, they are ignored.
+    /// The lines of the doc comments just before it. The parser ignores misplaced ones.
     pub(crate) docs: Vec<String>,
-    /// Whether it is first on its line; always false where lines mean nothing, as in Rust input.
+    /// Whether it is first on its line. Always false in Rust input, where line ends are ignored.
     pub(crate) starts_line: bool,
 }
 

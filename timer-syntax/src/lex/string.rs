@@ -30,7 +30,7 @@ fn raw_hashes(text: &str) -> Option<usize> {
     quoted.starts_with('"').then_some(rest.len() - quoted.len())
 }
 
-/// The text that a whole literal stands for. An unknown escape stays as written.
+/// The value of a complete literal, with escapes resolved. An unknown escape stays as written.
 pub(super) fn content(literal: &str) -> String {
     let inside = |before: usize, after: usize| {
         literal.get(before..literal.len().saturating_sub(after)).unwrap_or_default()

@@ -10,7 +10,7 @@ use crate::MAX_NESTING;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::source::Place;
 
-/// Whose rules decide where a comment or a literal ends.
+/// The language being lexed, which decides where a comment or a literal ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
     Qtn,
@@ -95,7 +95,7 @@ impl<'a> Lexer<'a> {
             }
             _ if starts_word(c) => self.word(0),
             _ if c.is_ascii_punctuation() => self.push(Kind::Punct(c), 1),
-            _ => self.stray(c),
+            _ => self.unexpected_character(c),
         }
     }
 
@@ -144,10 +144,10 @@ impl<'a> Lexer<'a> {
 
     fn string(&mut self) {
         let rest = self.rest();
-        // In a .qtn file a string ends with its line, so that one lost quote costs one error.
-        let may_end =
+        // In a .qtn file a string ends with its line, so a missing quote gives only one error.
+        let is_allowed =
             |&length: &usize| self.dialect == Dialect::Rust || !rest[..length].contains('\n');
-        match string::literal_length(rest).filter(may_end) {
+        match string::literal_length(rest).filter(is_allowed) {
             Some(length) => {
                 let literal = &rest[..length];
                 if self.dialect == Dialect::Qtn && literal.contains(char::REPLACEMENT_CHARACTER) {
@@ -163,7 +163,7 @@ impl<'a> Lexer<'a> {
                 let length = line_length(rest);
                 let error = Diagnostic::error(self.place(length), "this string is never closed");
                 self.report.add(error.help("end it with `\"` on the same line"));
-                // What closes the statement is most likely still on the line.
+                // The `;` or `)]` that ends the statement is probably on this line, so keep it.
                 let kept = rest[..length].rfind([')', ';']).unwrap_or(length);
                 let kept = rest[..kept].rfind(")]").unwrap_or(kept);
                 self.push(Kind::Text(String::new()), kept);
@@ -198,7 +198,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn stray(&mut self, c: char) {
+    fn unexpected_character(&mut self, c: char) {
         let rest = self.rest();
         let is_known = |c: char| is_blank(c) || c.is_ascii_graphic() || starts_word(c);
         let length = rest.find(is_known).unwrap_or(rest.len());
@@ -218,7 +218,7 @@ impl<'a> Lexer<'a> {
             ))
             .help("remove it, or type the ASCII sign that it stands for"),
         });
-        // An East Asian keyboard gives full-width signs; read on as if they were the plain ones.
+        // East Asian keyboards type full-width punctuation. Recover by reading it as ASCII.
         let plain = u32::from(c).checked_sub(0xFEE0).and_then(char::from_u32);
         match plain.filter(char::is_ascii_punctuation) {
             Some(plain) => self.push(Kind::Punct(plain), c.len_utf8()),
@@ -231,7 +231,7 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// Joined files leave byte order marks in the middle, and web pages zero-width spaces.
+/// Also the byte order marks of concatenated files, and zero-width spaces pasted from the web.
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}')
 }
@@ -256,12 +256,12 @@ fn number_length(text: &str) -> usize {
     while let Some(&byte) = bytes.get(length) {
         let digit_follows = bytes.get(length + 1).is_some_and(u8::is_ascii_digit);
         let in_exponent = bytes[length - 1].eq_ignore_ascii_case(&b'e') && !text.starts_with("0x");
-        let goes_on = match byte {
+        let continues = match byte {
             b'.' => digit_follows,
             b'+' | b'-' => digit_follows && in_exponent,
             _ => byte.is_ascii_alphanumeric() || byte == b'_',
         };
-        if !goes_on {
+        if !continues {
             break;
         }
         length += 1;

@@ -6,7 +6,7 @@ use crate::lex::{Kind, Token};
 use crate::source::Place;
 
 impl Parser<'_> {
-    /// Whether a declaration starts here, or after the attributes that do.
+    /// Whether a declaration starts here, with or without attributes before it.
     pub(super) fn at_annotated_item(&mut self) -> bool {
         let start = self.at;
         while self.is(0, "[")
@@ -37,7 +37,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Goes past the list's `]`; if it has none, what it was meant for starts where reading failed.
+    /// Skips past the attribute list's `]`. If there is none, parsing resumes at the error.
     fn recover_from_attribute(&mut self, start: usize) {
         let failed = std::mem::replace(&mut self.at, start + 1);
         while !self.at_end() && !self.is(0, "[];{}") {
@@ -78,7 +78,7 @@ impl Parser<'_> {
             }
             let mut tokens = self.tokens[start..=self.at].to_vec();
             tokens[self.at - start].kind = Kind::End;
-            arguments.push(Argument { text: spell(&tokens), value: parse_expr(&tokens) });
+            arguments.push(Argument { text: print_tokens(&tokens), value: parse_expr(&tokens) });
             self.eat(",");
         }
         Ok(arguments)
@@ -89,12 +89,12 @@ impl Parser<'_> {
         let first = self.tokens.partition_point(|token| token.place.start < place.start);
         let count =
             self.tokens[first..].iter().take_while(|token| token.place.end <= place.end).count();
-        spell(&self.tokens[first..first + count])
+        print_tokens(&self.tokens[first..first + count])
     }
 }
 
-/// Writes tokens with spaces only where they are needed, whatever spaces they had.
-fn spell(tokens: &[Token]) -> String {
+/// Prints tokens with a space only where one is needed. The original spacing is not kept.
+fn print_tokens(tokens: &[Token]) -> String {
     let mut text = String::new();
     for token in tokens {
         match &token.kind {

@@ -1,11 +1,11 @@
-//! What stands between the brackets of a declaration: fields, parameters and variants.
+//! Parses the body of a declaration: its fields, parameters or variants.
 
 use super::{Parsed, Parser};
 use crate::ast::{Annotations, Expr, ExprKind, Field, Name, Type, TypeKind, Variant};
 use crate::diagnostic::Diagnostic;
 use crate::lex::Kind;
 
-/// They steer Quantum's delivery of events, or pass by reference; here all are plain values.
+/// Quantum's modifiers for event delivery and for passing by reference. They have no effect here.
 const FIELD_MODIFIERS: &[&str] = &["nothashed", "local", "remote", "ref", "in", "out"];
 
 impl Parser<'_> {
@@ -32,13 +32,13 @@ impl Parser<'_> {
         variants
     }
 
-    /// Reads `{ … }`, calling `member` for each thing in it.
+    /// Reads `{ … }`, calling `member` for each field or variant.
     fn body(&mut self, owner: &Name, mut member: impl FnMut(&mut Self, Annotations)) {
         if !self.eat("{") {
             let error =
                 Diagnostic::error(self.previous_place(), format!("expected `{{` after `{owner}`"));
             self.report.add(error.help("what it holds goes between `{` and `}`"));
-            // Only the `{` is lost if a member follows.
+            // If a member follows, assume that only the `{` is missing.
             if self.eat(";") || self.word(0).is_none() || self.at_item() {
                 return self.skip_to("");
             }
@@ -75,7 +75,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Reports a `#region` of inline input, or a directive that we do not have, inside a body.
+    /// Reports an unknown directive inside a body, or a `#region` in a macro call.
     fn misplaced_directive(&mut self) {
         let hash = self.bump().place;
         let word = self.word(0).unwrap_or_default();
@@ -109,7 +109,7 @@ impl Parser<'_> {
         }
         let mut name = self.name("a field's name")?;
         if self.is(0, "[") && self.is(2, "]") && self.is(3, ";") {
-            return self.bracketed_name(Field { notes, ty, name, default: None }, fields);
+            return self.c_style_array(Field { notes, ty, name, default: None }, fields);
         }
         while self.is(0, ",") && self.word(1).is_some() && self.is(2, ",;") {
             let error = Diagnostic::error(self.bump().place, "each field is declared on its own");
@@ -151,7 +151,7 @@ impl Parser<'_> {
     }
 
     /// Reports C's `Type Name[4];`, and keeps the field.
-    fn bracketed_name(&mut self, mut field: Field, fields: &mut Vec<Field>) -> Parsed<()> {
+    fn c_style_array(&mut self, mut field: Field, fields: &mut Vec<Field>) -> Parsed<()> {
         let error = Diagnostic::error(self.place(), "an array's length belongs to its type");
         let help = format!(
             "write `array<{}>[{}] {};`",
@@ -191,7 +191,7 @@ impl Parser<'_> {
         Ok(Field { notes, ty, name, default: self.assigned_value(",;})") })
     }
 
-    /// The value after a `=`, if there is a `=`. One that cannot be read is skipped up to `ends`.
+    /// Parses an optional `= value`. After an error it skips to one of the characters in `ends`.
     fn assigned_value(&mut self, ends: &str) -> Option<Expr> {
         let place = self.place();
         self.eat("=").then(|| {
@@ -248,12 +248,12 @@ impl Parser<'_> {
         }
         let value = self.assigned_value(",}");
         if !self.eat(",") && !self.is(0, "}") && !self.at_end() && !self.at_annotated_item() {
-            let is_lost = self.word(0).is_some() || self.is(0, "[");
-            let place = if is_lost { self.previous_place() } else { self.place() };
+            let lacks_comma = self.word(0).is_some() || self.is(0, "[");
+            let place = if lacks_comma { self.previous_place() } else { self.place() };
             let error =
                 Diagnostic::error(place, format!("expected `,` after the variant `{name}`"));
             self.report.add(error.help("variants are separated by `,`"));
-            if !is_lost && !self.eat(";") {
+            if !lacks_comma && !self.eat(";") {
                 self.skip_to(",}");
                 self.eat(",");
             }

@@ -1,4 +1,4 @@
-//! Values: defaults, sizes, constants and the arguments of attributes.
+//! Parses expressions: defaults, sizes, constants and the arguments of attributes.
 
 use timer_runtime::Span;
 
@@ -6,7 +6,7 @@ use super::{Parsed, Parser};
 use crate::ast::{Expr, ExprKind, Operator};
 use crate::lex::Kind;
 
-/// The operators, from the one that binds least.
+/// The operators, from the lowest precedence to the highest.
 const PRECEDENCE: &[&[(&str, Operator)]] = &[
     &[("|", Operator::Or)],
     &[("<", Operator::ShiftLeft)],
@@ -94,7 +94,7 @@ impl Parser<'_> {
         })
     }
 
-    /// The rest of a length of time, after its first number.
+    /// The rest of a duration such as `2m 30s ready`, after its first number.
     fn phrase_tail(&mut self) -> String {
         let mut tail = String::new();
         loop {
@@ -110,7 +110,7 @@ impl Parser<'_> {
         }
     }
 
-    /// A word that ends the statement is taken too, so that a misspelt unit is named as one.
+    /// Any word that ends the statement counts, so that a misspelt unit is reported as a unit.
     fn is_phrase_word(&self, word: &str) -> bool {
         let starts = |ahead| self.is_keyword(ahead, &["ready", "running"]);
         Span::is_unit(word) || starts(0) || self.is(1, ";") || (starts(1) && self.is(2, ";"))

@@ -1,4 +1,4 @@
-//! Declarations and directives.
+//! Parses declarations and directives.
 
 use super::{Parsed, Parser};
 use crate::ast::{
@@ -23,8 +23,8 @@ fn keywords() -> impl Iterator<Item = &'static str> {
 }
 
 impl Parser<'_> {
-    /// Whether a declaration surely starts here. No keyword is reserved, so `Flags Mask;` and
-    /// `Input Input;` are fields, and it takes the tokens after a keyword to tell.
+    /// Whether a declaration certainly starts here. This needs lookahead, because no keyword is
+    /// reserved: `Flags Mask;` and `Input Input;` are fields.
     pub(super) fn at_item(&self) -> bool {
         let is_modifier =
             |&at: &usize| self.is_keyword(at, EVENT_MODIFIERS) || self.is_keyword(at, SINGLETON);
@@ -126,7 +126,7 @@ impl Parser<'_> {
         Ok(Some((name, ItemKind::Record(kind, fields))))
     }
 
-    /// Reads a keyword. A misspelt one is reported, and then taken for what it resembles.
+    /// Reads a keyword. A misspelt one is reported, and then read as the nearest keyword.
     fn keyword(&mut self, notes: &Annotations) -> Parsed<&'static str> {
         let word = self.word(0).unwrap_or_default();
         if let Some(keyword) = keywords().find(|keyword| keyword.eq_ignore_ascii_case(word)) {
@@ -158,7 +158,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Reports and skips `pub` and its like.
+    /// Reports and skips `pub`, `public` or `private`.
     pub(super) fn visibility(&mut self) {
         let Some(word @ ("pub" | "public" | "private")) = self.word(0) else { return };
         if self.is(1, "(") || (self.word(1).is_some() && !self.is(2, ";=")) {
@@ -196,7 +196,7 @@ impl Parser<'_> {
         implied
     }
 
-    /// The name after a `:`, if there is a `:`.
+    /// Parses an optional `: Name`.
     fn after_colon(&mut self, what: &str) -> Option<Name> {
         if !self.eat(":") {
             return None;
@@ -321,7 +321,7 @@ impl Parser<'_> {
 
     fn pragma(&mut self) -> Parsed<(Name, ItemKind)> {
         let name = self.declared_name("#pragma")?;
-        // With no line end to stop at, one value is all that a pragma can be given.
+        // A macro call has no line ends to stop at, so there a pragma takes at most one value.
         let limit = if self.has_lines() { usize::MAX } else { 1 };
         for _ in 0..limit {
             if self.directive_ends() {

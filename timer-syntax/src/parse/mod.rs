@@ -1,7 +1,7 @@
-//! Tokens to a syntax tree.
+//! Parses tokens into a syntax tree.
 //!
-//! The parser never gives up. After a mistake it guesses what was meant, or skips to the next field
-//! or declaration, so that one mistake gives one message and everything else is still declared.
+//! The parser recovers from every error. It guesses what was meant, or skips to the next field or
+//! declaration, so that one mistake gives one message and everything else is still declared.
 
 mod annotation;
 mod body;
@@ -26,17 +26,17 @@ pub(crate) fn parse_items(tokens: &[Token], document: &mut Document, report: &mu
     }
 }
 
-/// The type that the tokens spell, if they spell just that.
+/// Parses the tokens as one type. `None` on an error, or if tokens are left over.
 pub(crate) fn parse_type(tokens: &[Token]) -> Option<Type> {
-    Parser::whole(tokens, |parser| parser.ty())
+    Parser::parse_all(tokens, |parser| parser.ty())
 }
 
-/// The value that the tokens spell, if they spell just that.
+/// Parses the tokens as one expression. `None` on an error, or if tokens are left over.
 pub(crate) fn parse_expr(tokens: &[Token]) -> Option<Expr> {
-    Parser::whole(tokens, |parser| parser.expr())
+    Parser::parse_all(tokens, |parser| parser.expr())
 }
 
-/// A part that could not be read; the reason is in the report.
+/// A syntax error that is already in the report.
 struct Reported;
 
 type Parsed<T> = Result<T, Reported>;
@@ -47,7 +47,7 @@ struct Parser<'a> {
     at: usize,
     report: &'a mut Report,
     depth: usize,
-    /// Bodies reported as not closed, whose `}` may yet turn up.
+    /// How many bodies were reported as unclosed. That many stray `}` are skipped without an error.
     unclosed: usize,
 }
 
@@ -56,10 +56,13 @@ impl<'a> Parser<'a> {
         Parser { tokens, at: 0, report, depth: 0, unclosed: 0 }
     }
 
-    /// Tries `read` on the tokens, reporting nothing.
-    fn whole<T>(tokens: &[Token], read: impl FnOnce(&mut Parser<'_>) -> Parsed<T>) -> Option<T> {
-        let mut unseen = Report::default();
-        let mut parser = Parser::new(tokens, &mut unseen);
+    /// Runs `read`, which must consume all the tokens. Errors are discarded.
+    fn parse_all<T>(
+        tokens: &[Token],
+        read: impl FnOnce(&mut Parser<'_>) -> Parsed<T>,
+    ) -> Option<T> {
+        let mut discarded = Report::default();
+        let mut parser = Parser::new(tokens, &mut discarded);
         read(&mut parser).ok().filter(|_| parser.at_end())
     }
 
@@ -103,7 +106,7 @@ impl<'a> Parser<'a> {
             .is_some_and(|word| keywords.iter().any(|known| known.eq_ignore_ascii_case(word)))
     }
 
-    /// Whether the token is one of the signs in `signs`.
+    /// Whether the token is one of the characters in `signs`.
     fn is(&self, ahead: usize, signs: &str) -> bool {
         matches!(self.peek(ahead).kind, Kind::Punct(sign) if signs.contains(sign))
     }
@@ -145,7 +148,7 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, what: &str) -> Parsed<Name> {
-        // After something half typed, the next declaration must keep its keyword.
+        // After an unfinished declaration, the next one's keyword must not be read as a name.
         match self.word(0).filter(|_| !self.at_item() || self.is(1, "{")) {
             Some(text) => Ok(Name { text: text.to_owned(), place: self.bump().place }),
             None => self.fail(self.expected(what)),
@@ -166,7 +169,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads something that may hold more of its kind, up to the nesting limit.
+    /// Runs a recursive rule one level deeper, or fails at the nesting limit.
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth > MAX_NESTING {
             let error = Diagnostic::error(
@@ -185,7 +188,7 @@ impl<'a> Parser<'a> {
     fn skip_tree(&mut self) {
         let mut open = Vec::new();
         loop {
-            // A lost `)` or `]` must not swallow the rest of the file.
+            // A missing `)` or `]` must not make this skip the rest of the file.
             if open.last().is_some_and(|&sign| sign != '{') && (self.is(0, ";}") || self.at_item())
             {
                 open.pop();
@@ -203,7 +206,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Skips to one of the signs, or to the next declaration.
+    /// Skips to one of the characters in `signs`, or to the next declaration.
     fn skip_to(&mut self, signs: &str) {
         while !self.at_end() && !self.is(0, signs) && !self.at_item() {
             self.skip_tree();

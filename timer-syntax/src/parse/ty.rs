@@ -1,4 +1,4 @@
-//! Types.
+//! Parses the type of a field.
 
 use super::{Parsed, Parser};
 use crate::ast::{Type, TypeKind};
