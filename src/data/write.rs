@@ -7,7 +7,9 @@ use alloc::vec::Vec;
 
 use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder, Sink};
 use timer_runtime::__private::evolve::Evolver;
-use timer_runtime::__private::schema::{Field, Schema, SchemaBuilder, TextType, Type, TypeId};
+use timer_runtime::__private::schema::{
+    Field, Scalar, Schema, SchemaBuilder, TextType, Type, TypeId,
+};
 use timer_runtime::{Record, Save, TimerPrototype, Value, Variant};
 
 use super::limits::{MAX_VALUE_BYTES, TOO_MANY_VALUES};
@@ -24,6 +26,7 @@ pub(super) fn with_text_for_imports(schema: &Schema) -> Option<Schema> {
         let id = builder.reserve();
         let is_import = matches!(ty, Type::Opaque(_));
         builder.define(id, if is_import { Type::Text(TextType::Unbounded) } else { ty.clone() });
+        schema.spelling(id).map(|spelling| builder.spelled(id, spelling));
     }
     Some(builder.finish(schema.root()))
 }
@@ -148,7 +151,7 @@ impl<'s> Writer<'s> {
             Type::Struct(record) if !record.fields.is_empty() => {
                 return self.split_fields(&record.fields, input);
             }
-            Type::TimerPrototype => {
+            Type::Scalar(Scalar::TimerPrototype) => {
                 let timer = TimerPrototype::decode(input)?;
                 return Ok(Patch::Timer(TimerPatch::new(timer.span(), timer.start())));
             }

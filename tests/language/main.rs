@@ -8,6 +8,7 @@ mod hygiene;
 mod messages;
 mod properties;
 mod quantum;
+mod text_types;
 
 use std::fs;
 use std::path::Path;

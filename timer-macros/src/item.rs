@@ -1,6 +1,7 @@
 //! A struct or enum as the expansion sees it, whether it was declared or written in Rust.
 
 use proc_macro2::{Ident, TokenStream};
+use quote::quote;
 use syn::{Generics, Member};
 
 #[derive(Clone)]
@@ -79,6 +80,8 @@ pub(crate) struct Label {
     pub(crate) attributes: TokenStream,
     /// Its docs as text that is safe to repeat on the prototype.
     pub(crate) prose: String,
+    /// Whether data files spell the type with its `FromStr` and `Display`.
+    pub(crate) is_text: bool,
 }
 
 impl Item {
@@ -88,6 +91,17 @@ impl Item {
             Body::Enum { variants, .. } => (&[], variants),
         };
         own.iter().chain(variants.iter().flat_map(|variant| &variant.fields))
+    }
+
+    /// The path and the fields of the struct, or of the enum's default variant.
+    pub(crate) fn default_fields(&self) -> (TokenStream, &[Field]) {
+        match &self.body {
+            Body::Struct(fields) => (quote!(Self), fields),
+            Body::Enum { variants, default } => {
+                let Variant { ident, fields, .. } = &variants[*default];
+                (quote!(Self::#ident), fields)
+            }
+        }
     }
 
     /// The same item with each list of fields replaced.

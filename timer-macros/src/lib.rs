@@ -39,6 +39,7 @@ pub fn expand_include_qtn(input: TokenStream) -> TokenStream {
 /// | `default = 2s` | a field | its value when an older save lacks it: a literal of the `.qtn` language, or a Rust expression |
 /// | `formerly = "old"` | a type, variant or field | a name that older saves may use; repeat it for each |
 /// | `as = T` | a type or field | saves it as `T`; needs `Clone`, `Into<T>` and `TryFrom<T>` |
+/// | `text` | a type | data files and serde spell it with its `FromStr` and `Display`; it is its own prototype, and must be `Clone` |
 /// | `crate = path` | a type | where `timer-dsl` is, if the dependency was renamed |
 #[proc_macro_derive(Save, attributes(qtn))]
 pub fn derive_save(input: TokenStream) -> TokenStream {

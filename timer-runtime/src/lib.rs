@@ -24,6 +24,7 @@ mod macros;
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
+mod builtin;
 mod clock;
 mod components;
 mod field;

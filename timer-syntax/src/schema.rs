@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use timer_runtime::__private::schema::{
     self, Flag, Label, Name, Schema, SchemaBuilder, TypeId, VariantType,
 };
-use timer_runtime::{AssetRef, Flags, PrototypeRef, Record, Save, Value};
+use timer_runtime::{Flags, Record, Value};
 
-use crate::model::{BuiltinKind, Declared, Field, Literal, Model, Notes, Role, Shape, Type};
+use crate::model::{Declared, Field, Literal, Model, Notes, Role, Shape, Type};
 
 /// Which of a declaration's two types is meant.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -119,7 +119,7 @@ impl<'a> Describer<'a> {
             described.default =
                 field.default.as_ref().and_then(|default| self.value(&field.ty, default));
             let range = field.range.as_ref().filter(|_| form == Form::Prototype);
-            described.range = range.and_then(|(min, max)| min.measure().zip(max.measure()));
+            described.range = range.and_then(|(min, max)| min.value().zip(max.value()));
             described
         };
         fields.iter().filter(|field| is_in(field, form)).map(describe).collect()
@@ -131,10 +131,9 @@ impl<'a> Describer<'a> {
             Type::Int(int) => schema::Type::Int(*int),
             Type::Text(text) => schema::Type::Text(*text),
             Type::BitSet(bits) => schema::Type::BitSet(*bits),
-            Type::Builtin(builtin) => match (builtin.kind, form) {
-                (BuiltinKind::Timer, Form::Prototype) => schema::Type::TimerPrototype,
-                (BuiltinKind::Stamp, Form::Prototype) => return <()>::describe(&mut self.builder),
-                _ => return (builtin.describe)(&mut self.builder),
+            Type::Builtin(builtin, _) => match form {
+                Form::State => return (builtin.describe)(&mut self.builder),
+                Form::Prototype => return (builtin.describe_prototype)(&mut self.builder),
             },
             Type::Declared(id) => return self.declared(*id, form),
             Type::Imported(id) => {
@@ -158,12 +157,6 @@ impl<'a> Describer<'a> {
             items.iter().map(|item| self.value(ty, item)).collect::<Option<Vec<_>>>()
         };
         Some(match (ty, literal) {
-            (_, Literal::Bool(value)) => Value::Bool(*value),
-            (_, Literal::Text(text)) => match ty.builtin_kind() {
-                Some(BuiltinKind::AssetRef) => AssetRef::named(text).into(),
-                Some(_) => PrototypeRef::new(text).into(),
-                None => text.as_str().into(),
-            },
             (Type::Declared(id), Literal::Variant(at)) => {
                 let declared = &self.model.types[*id];
                 let Shape::Choice { variants, .. } = &declared.shape else { return None };
@@ -188,30 +181,8 @@ impl<'a> Describer<'a> {
             }
             (Type::Array(ty, _), Literal::Items(items)) => Value::Array(each(ty, items)?),
             (Type::List(ty), Literal::Items(items)) => Value::List(each(ty, items)?),
-            (Type::Builtin(builtin), Literal::Items(items)) => {
-                let BuiltinKind::Parts(names, _) = builtin.kind else { return None };
-                let parts = names
-                    .iter()
-                    .map(|&name| name.into())
-                    .zip(each(&builtin.kind.part_type(), items)?);
-                Record::from_parts(builtin.name.into(), parts.collect()).into()
-            }
-            _ => return literal.measure(),
+            _ => return literal.value(),
         })
-    }
-}
-
-impl Literal {
-    /// The value of a number or a length of time.
-    pub(crate) fn measure(&self) -> Option<Value> {
-        match *self {
-            Literal::Int(value) => Some(value.into()),
-            Literal::FP(value) => Some(value.into()),
-            Literal::Scale(value) => Some(value.into()),
-            Literal::Span(value) => Some(value.into()),
-            Literal::Timer(value) => Some(value.into()),
-            _ => None,
-        }
     }
 }
 

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use timer_runtime::__private::codec::{Encoder, Sink};
-use timer_runtime::__private::schema::{Type, TypeId};
+use timer_runtime::__private::schema::{Notation, Type, TypeId};
 
 use super::number::integer;
 use super::{Path, Read, Reader, Target, expected};
@@ -49,7 +49,8 @@ impl Reader<'_> {
         let says_none =
             node.is_scalar() && ["none", "null"].iter().any(|none| is_same_name(node.text, none));
         let is_none = match &schema[item.ty] {
-            Type::Text(_) | Type::PrototypeRef | Type::AssetRef => node.is_nothing(),
+            _ if self.is_name(item.ty) => node.is_nothing(),
+            Type::Text(_) => node.is_nothing(),
             Type::Enum(_) | Type::Flags(_) if says_none => {
                 self.member(item.ty, node.text).is_none()
             }
@@ -172,13 +173,17 @@ impl Reader<'_> {
         Ok(self.writer.patches.whole(|out| out.bytes(&bytes)))
     }
 
+    fn is_name(&self, ty: TypeId) -> bool {
+        let notation = self.schema.spelling(ty).map(|spelling| spelling.notation);
+        matches!(notation, Some(Notation::Asset | Notation::PrototypeId))
+    }
+
     fn items_of<'a>(
         &self,
         node: &Node<'a>,
         item: TypeId,
     ) -> Read<impl Iterator<Item = Node<'a>> + use<'a>> {
-        let holds_names =
-            matches!(self.schema[item], Type::Enum(_) | Type::PrototypeRef | Type::AssetRef);
+        let holds_names = matches!(self.schema[item], Type::Enum(_)) || self.is_name(item);
         items(node, if holds_names { NAME_SEPARATORS } else { VALUE_SEPARATORS })
             .ok_or_else(|| expected(&format!("a list of `{}`", self.schema.type_name(item)), node))
     }

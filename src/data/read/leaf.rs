@@ -4,12 +4,11 @@ use alloc::format;
 use alloc::string::ToString;
 
 use timer_runtime::__private::codec::Sink;
-use timer_runtime::__private::schema::{IntType, TextType, Type};
-use timer_runtime::{AssetRef, EntityRef, Save, Value};
+use timer_runtime::__private::schema::{IntType, TextType};
+use timer_runtime::{AssetRef, Save, Value};
 
-use super::number::{fixed, float, integer, scale};
+use super::number::integer;
 use super::{Read, Reader, Target, expected};
-use crate::data::names::is_same_name;
 use crate::data::outline::Mention;
 use crate::data::patch::Patch;
 use crate::data::report::{Mistake, quoted};
@@ -52,7 +51,7 @@ pub(super) fn boolean(node: &Node<'_>) -> Read<bool> {
 
 /// Checks a number or a length of time against its field's `[Range]`.
 #[inline]
-pub(super) fn within_range<T: Into<Value> + Copy>(
+pub(super) fn within_range<T: Into<Value> + Clone>(
     value: T,
     node: &Node<'_>,
     target: Target<'_>,
@@ -62,7 +61,7 @@ pub(super) fn within_range<T: Into<Value> + Copy>(
     else {
         return Ok(value);
     };
-    let found: Value = value.into();
+    let found: Value = value.clone().into();
     let is_ticks = |value: &Value| value.as_span().map(|span| span.as_ticks().is_some());
     if is_ticks(&found).zip(is_ticks(max)).is_some_and(|(found, max)| found != max) {
         let unit = if is_ticks(max) == Some(true) { "ticks" } else { "seconds" };
@@ -81,44 +80,11 @@ pub(super) fn within_range<T: Into<Value> + Copy>(
 
 impl Reader<'_> {
     #[inline]
-    pub(super) fn leaf(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
-        let schema = self.schema;
-        Ok(match &schema[target.ty] {
-            Type::Bool => self.whole(&boolean(node)?),
-            Type::Int(int) => self.int(node, *int, target)?,
-            Type::FP => self.whole(&within_range(fixed(node)?, node, target)?),
-            Type::Scale => self.whole(&within_range(scale(node)?, node, target)?),
-            Type::F32 => self.whole(&within_range(float::<f32>(node)?, node, target)?),
-            Type::F64 => self.whole(&within_range(float::<f64>(node)?, node, target)?),
-            Type::Text(kind) => self.bounded_text(node, *kind)?,
-            Type::AssetRef => self.asset(node)?,
-            Type::PrototypeRef => self.reference(node, target)?,
-            Type::EntityRef if node.is_nothing() || is_same_name(node.text, "none") => {
-                self.whole(&EntityRef::NONE)
-            }
-            Type::EntityRef => {
-                let bits = integer(node, 0, u64::MAX.into(), "`none` or an entity's bits")?;
-                self.whole(&EntityRef::from_bits(bits as u64))
-            }
-            Type::Opaque(_) => {
-                self.unchecked.push((self.place(node.at), target.path.to_string(), target.ty));
-                self.writer.patches.whole(|out| out.text(&node.describe()))
-            }
-            _ => {
-                return Err(Mistake::new(
-                    node.at,
-                    "a timer that is already running cannot be set by a data file",
-                ));
-            }
-        })
-    }
-
-    #[inline]
     pub(super) fn whole(&mut self, value: &impl Save) -> Patch {
         self.writer.patches.whole(|out| value.encode(out))
     }
 
-    fn int(&mut self, node: &Node<'_>, int: IntType, target: Target<'_>) -> Read {
+    pub(super) fn int(&mut self, node: &Node<'_>, int: IntType, target: Target<'_>) -> Read {
         let bits = integer(node, int.min(), int.max(), int.name())?;
         if int.is_signed() {
             within_range(bits as i128, node, target)?;
@@ -147,7 +113,7 @@ impl Reader<'_> {
         Ok(node.text)
     }
 
-    fn bounded_text(&mut self, node: &Node<'_>, kind: TextType) -> Read {
+    pub(super) fn bounded_text(&mut self, node: &Node<'_>, kind: TextType) -> Read {
         let text = if node.is_nothing() && node.text.is_empty() { "" } else { self.text(node)? };
         if let Some(most) = kind.capacity().filter(|_| !kind.holds(text)) {
             let (length, unit) = match kind {
@@ -171,7 +137,7 @@ impl Reader<'_> {
         }
     }
 
-    fn asset(&mut self, node: &Node<'_>) -> Read {
+    pub(super) fn asset(&mut self, node: &Node<'_>) -> Read {
         let name = self.name(node, "an asset's name")?;
         // This is how serde writes an asset, whose name it does not know.
         let id = name.strip_prefix('#').filter(|digits| digits.len() == 16);
@@ -188,7 +154,7 @@ impl Reader<'_> {
         Ok(self.whole(&asset))
     }
 
-    fn reference(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+    pub(super) fn reference(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         let name = self.name(node, "a prototype's id")?;
         if !name.is_empty() {
             let id = self.outline.ids.intern(name);

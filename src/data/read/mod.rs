@@ -7,6 +7,7 @@ mod leaf;
 mod number;
 mod prototype;
 mod record;
+mod spelled;
 mod timer;
 
 use alloc::collections::BTreeMap;
@@ -17,8 +18,11 @@ use core::fmt;
 
 #[cfg(feature = "csv")]
 pub(super) use cell::sure_decimal_mark;
+use timer_runtime::__private::codec::Sink;
 use timer_runtime::__private::schema::{Field, Schema, Type, TypeId};
 
+use self::leaf::within_range;
+use self::number::float;
 use super::names::Members;
 use super::outline::Outline;
 use super::patch::Patch;
@@ -120,12 +124,19 @@ impl<'s> Reader<'s> {
 
     #[inline]
     fn try_read(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+        match self.schema.spelling(target.ty) {
+            _ if node.kind == Kind::Broken => Ok(Patch::MISTAKEN),
+            Some(spelling) => self.spelled(node, spelling, target),
+            None => self.by_shape(node, target),
+        }
+    }
+
+    /// Reads a value by its structure, whether or not its type also has a text form.
+    #[inline]
+    fn by_shape(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         let schema = self.schema;
         match &schema[target.ty] {
-            _ if node.kind == Kind::Broken => Ok(Patch::MISTAKEN),
             Type::Struct(record) => self.record(node, record, target),
-            Type::TimerPrototype => self.timer(node, target),
-            Type::Span => self.span(node, target),
             Type::Option(item) => self.optional(node, Target { ty: *item, ..target }),
             Type::Array(item, length) => self.array(node, *item, *length, target),
             Type::List(item) => self.list(node, Target { ty: *item, ..target }),
@@ -134,7 +145,16 @@ impl<'s> Reader<'s> {
             Type::Enum(choice) => self.choice(node, choice, target),
             Type::Flags(flags) => self.flags(node, flags, target),
             Type::BitSet(count) => self.bit_set(node, *count, target),
-            _ => self.leaf(node, target),
+            Type::Bool => Ok(self.whole(&leaf::boolean(node)?)),
+            Type::Int(int) => self.int(node, *int, target),
+            Type::F32 => Ok(self.whole(&within_range(float::<f32>(node)?, node, target)?)),
+            Type::F64 => Ok(self.whole(&within_range(float::<f64>(node)?, node, target)?)),
+            Type::Text(kind) => self.bounded_text(node, *kind),
+            Type::Scalar(scalar) => self.spelled(node, scalar.spelling(), target),
+            Type::Opaque(_) => {
+                self.unchecked.push((self.place(node.at), target.path.to_string(), target.ty));
+                Ok(self.writer.patches.whole(|out| out.text(&node.describe())))
+            }
         }
     }
 

@@ -2,16 +2,14 @@
 
 use alloc::borrow::Cow;
 use alloc::format;
-use alloc::string::ToString;
 use core::str::FromStr;
 
 use timer_runtime::__private::Decimal;
-use timer_runtime::{FP, Scale};
 
 use super::cell::{self, Wanted};
 use super::{Read, expected};
 use crate::data::report::Mistake;
-use crate::data::tree::{DecimalMark, Kind, Node};
+use crate::data::tree::{Kind, Node};
 
 /// A number's text as [`Decimal`] reads it.
 #[inline]
@@ -82,26 +80,6 @@ fn unusual_integer(node: &Node<'_>) -> Read<(bool, Option<u128>)> {
         Some(whole.unsigned_abs()).filter(|magnitude| *magnitude < i128::MAX as u128)
     };
     Ok((text.starts_with('-'), magnitude))
-}
-
-pub(super) fn fixed(node: &Node<'_>) -> Read<FP> {
-    let is_plain = matches!(node.kind, Kind::Scalar | Kind::Cell(DecimalMark { mark: '.', .. }));
-    if let (true, Ok(number)) = (is_plain, node.text.parse()) {
-        return Ok(number);
-    }
-    let text = digits(node, Wanted::Fraction)?;
-    text.parse().map_err(|error: <FP as FromStr>::Err| match Decimal::parse(&text) {
-        Some(_) => Mistake::new(node.at, error.to_string()),
-        None => not_a_number("a number", node),
-    })
-}
-
-pub(super) fn scale(node: &Node<'_>) -> Read<Scale> {
-    match Scale::parse_unclamped(&digits(node, Wanted::Fraction)?) {
-        Ok(Some(scale)) => Ok(scale),
-        Ok(None) => Err(expected(&format!("a scale from 0 to {}", Scale::MAX), node)),
-        Err(_) => Err(not_a_number("a scale, such as 0.5 or \"1/3\"", node)),
-    }
 }
 
 /// Only types written in Rust have floats.

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::__private::schema::{Type, TypeId};
+use timer_runtime::__private::schema::{Notation, Type, TypeId};
 use timer_runtime::Span;
 
 use super::collection::{NAME_SEPARATORS, items};
@@ -241,17 +241,15 @@ impl Reader<'_> {
         }
         // Any other text in brackets is a remark, and `(m)` is more often metres than minutes.
         let time_unit = unit.filter(|unit| Span::is_unit(unit) && !unit.eq_ignore_ascii_case("m"));
-        match (time_unit, &schema[ty]) {
-            (
-                Some(unit),
-                Type::Int(_)
-                | Type::FP
-                | Type::Scale
-                | Type::F32
-                | Type::F64
-                | Type::Bool
-                | Type::Text(_),
-            ) => Err(format!(
+        let is_timeless = match schema.spelling(ty) {
+            Some(spelling) => matches!(spelling.notation, Notation::Number(_) | Notation::Text),
+            None => matches!(
+                schema[ty],
+                Type::Int(_) | Type::F32 | Type::F64 | Type::Bool | Type::Text(_)
+            ),
+        };
+        match time_unit {
+            Some(unit) if is_timeless => Err(format!(
                 "`({unit})` would do nothing: this field is a `{}`, not a timer or a `Span`",
                 schema.type_name(ty)
             )),

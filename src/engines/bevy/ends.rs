@@ -16,7 +16,7 @@ use bevy_ecs::prelude::*;
 
 use super::declared::Declared;
 use super::entities::SortKey;
-use crate::__private::schema::{Schema, Type};
+use crate::__private::schema::{Scalar, Schema, Type};
 use crate::{FP, Frame};
 use timer_runtime::__private::bevy::{Stopped, stopped_timers};
 
@@ -125,7 +125,9 @@ pub(super) fn prepare(world: &mut World) {
 
 pub(super) fn watch<T: Declared>(world: &mut World) {
     let (component, schema) = (TypeId::of::<T>(), Schema::of::<T>());
-    let has_timers = schema.types().any(|(_, ty)| matches!(ty, Type::FrameTimer | Type::GameTimer));
+    let has_timers = schema
+        .types()
+        .any(|(_, ty)| matches!(ty, Type::Scalar(Scalar::FrameTimer | Scalar::GameTimer)));
     let event = world.register_event_key::<TimerEnded<T>>();
     let watchers = &mut world.resource_mut::<Watchers>().into_inner().0;
     if has_timers && watchers.iter().all(|watcher| watcher.component != component) {

@@ -8,7 +8,7 @@ mod patterns;
 use serde_json::{Map, Value as Json, json};
 use timer_dsl::__private::data::{component_name, component_type, components};
 use timer_dsl::__private::schema::{
-    EnumType, Field, FlagsType, Label, Schema, StructType, Type, TypeId,
+    EnumType, Field, FlagsType, Label, Notation, Scalar, Schema, Spelling, StructType, Type, TypeId,
 };
 use timer_dsl::Value;
 
@@ -21,8 +21,10 @@ pub(crate) fn json_schema(schema: &Schema) -> Json {
         builder.definitions[&key] = builder.declared(ty);
     }
     let mut definitions = builder.definitions;
-    definitions
-        .extend([("timer-dsl.timer".into(), time(true)), ("timer-dsl.span".into(), time(false))]);
+    definitions.extend([
+        ("timer-dsl.timer".into(), time(Scalar::TimerPrototype)),
+        ("timer-dsl.span".into(), time(Scalar::Span)),
+    ]);
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Prototypes",
@@ -89,9 +91,28 @@ fn nothing() -> Json {
     json!({ "type": ["null", "string"], "pattern": in_any_case("none|null") })
 }
 
-fn time(is_timer: bool) -> Json {
-    let amount =
-        json!({ "type": ["number", "string"], "minimum": 0, "pattern": patterns::number() });
+/// `field` is the one whose range applies.
+fn spelled(spelling: &Spelling, field: Option<&Field>) -> Json {
+    let with_pattern = |mut schema: Json| {
+        schema["pattern"] = patterns::expand(spelling.pattern).into();
+        schema
+    };
+    match spelling.notation {
+        Notation::Number(limits) => with_pattern(number("number", field, limits())),
+        Notation::Length => reference("timer-dsl.span"),
+        Notation::Timer => reference("timer-dsl.timer"),
+        Notation::Asset | Notation::PrototypeId => text(),
+        Notation::Entity => {
+            json!({ "anyOf": [nothing(), number("integer", None, [0.into(), u64::MAX.into()])] })
+        }
+        Notation::Started(_) => json!({}),
+        Notation::Text => with_pattern(json!({ "type": "string" })),
+    }
+}
+
+fn time(scalar: Scalar) -> Json {
+    let is_timer = scalar == Scalar::TimerPrototype;
+    let amount = json!({ "type": ["number", "string"], "minimum": 0, "pattern": patterns::expand("<number>") });
     let units = in_any_case(&format!("{SECONDS}|{TICKS}"));
     let mut keys = Keys::default();
     keys.offered.extend(["seconds", "ticks", "frames"].map(|unit| (unit.into(), amount.clone())));
@@ -119,7 +140,7 @@ fn time(is_timer: bool) -> Json {
     ] });
     time["type"] =
         if is_timer { json!(["string", "object", "null"]) } else { json!(["string", "object"]) };
-    time["pattern"] = if is_timer { patterns::timer() } else { patterns::span() }.into();
+    time["pattern"] = patterns::expand(scalar.spelling().pattern).into();
     time["examples"] = json!(["1.5s", "1:30", "90 ticks"]);
     time
 }
@@ -165,24 +186,12 @@ impl Builder<'_> {
         match &schema[ty] {
             Type::Bool => boolean(),
             Type::Int(int) => number("integer", field, [int.min().into(), int.max().into()]),
-            Type::FP => {
-                number("number", field, [timer_dsl::FP::MIN.into(), timer_dsl::FP::MAX.into()])
-            }
-            Type::Scale => {
-                let mut scale = number("number", field, [0.into(), timer_dsl::Scale::MAX.into()]);
-                scale["pattern"] = patterns::scale().into();
-                scale
-            }
-            Type::TimerPrototype => reference("timer-dsl.timer"),
-            Type::Span => reference("timer-dsl.span"),
+            Type::F32 | Type::F64 | Type::Opaque(_) => json!({}),
+            Type::Scalar(scalar) => spelled(scalar.spelling(), field),
             Type::Text(kind) => {
                 let mut text = text();
                 kind.capacity().into_iter().for_each(|most| text["maxLength"] = most.into());
                 text
-            }
-            Type::AssetRef | Type::PrototypeRef => text(),
-            Type::EntityRef => {
-                json!({ "anyOf": [nothing(), number("integer", None, [0.into(), u64::MAX.into()])] })
             }
             Type::BitSet(count) => {
                 json!({ "type": "array", "items": number("integer", None, [0.into(), (count - 1).into()]) })
@@ -217,7 +226,6 @@ impl Builder<'_> {
                 }
                 reference(&key)
             }
-            _ => json!({}),
         }
     }
 
@@ -296,7 +304,7 @@ fn in_order(items: Vec<Json>) -> Json {
 
 fn number(kind: &str, field: Option<&Field>, [min, max]: [Value; 2]) -> Json {
     let (min, max) = field.and_then(|field| field.range.clone()).unwrap_or((min, max));
-    let mut number = json!({ "type": [kind, "string"], "pattern": patterns::number() });
+    let mut number = json!({ "type": [kind, "string"], "pattern": patterns::expand("<number>") });
     for (key, limit) in [("minimum", min), ("maximum", max)] {
         // A ratio such as 1/3 is no JSON number.
         if let Ok(limit) = limit.to_string().parse::<serde_json::Number>() {

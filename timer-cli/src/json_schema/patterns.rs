@@ -32,24 +32,15 @@ pub(super) fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     format!("^{}$", loose_names(names))
 }
 
-pub(super) fn number() -> String {
-    in_any_case(&format!("[-+]?({DECIMAL}( *%)?|0(x|o|b)([0-9_]|a|b|c|d|e|f)+)"))
-}
-
-pub(super) fn scale() -> String {
-    in_any_case(&format!(r"\+?{DECIMAL}( *%)?|[0-9]+ */ *[0-9]+"))
-}
-
-fn length() -> String {
-    format!(
-        r"({DECIMAL} *({SECONDS}) *)+|{DECIMAL} *({TICKS})|[0-9]+(:[0-5][0-9]){{1,2}}(\.[0-9]*)?"
+/// The pattern of a type's spelling, with its placeholders written out.
+pub(super) fn expand(pattern: &str) -> String {
+    const NUMBER: &str = "[-+]?(<decimal>( *%)?|0(x|o|b)([0-9_]|a|b|c|d|e|f)+)";
+    const CLOCK: &str = r"[0-9]+(:[0-5][0-9]){1,2}(\.[0-9]*)?";
+    let length = format!("(<decimal> *({SECONDS}) *)+|<decimal> *({TICKS})|{CLOCK}");
+    in_any_case(
+        &pattern
+            .replace("<number>", NUMBER)
+            .replace("<length>", &length)
+            .replace("<decimal>", DECIMAL),
     )
-}
-
-pub(super) fn span() -> String {
-    in_any_case(&length())
-}
-
-pub(super) fn timer() -> String {
-    in_any_case(&format!("unset|({})( +(ready|running))?", length()))
 }

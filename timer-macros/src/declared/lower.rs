@@ -3,13 +3,11 @@
 use proc_macro2::{Delimiter, Group, Literal as Token, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Generics, Member};
-use timer_syntax::model::{
-    self, BuiltinKind, Declared, Implements, Name, Notes, Role, Shape, Type,
-};
+use timer_syntax::model::{self, Declared, Implements, Name, Notes, Role, Shape, Type};
 
 use super::Call;
 use crate::item::{Body, Field, Item, Label, Start, Typed, Variant};
-use crate::tokens::{doc, measure, prose};
+use crate::tokens::{bound, doc, prose};
 
 /// What every declared type has. Deriving one again would be an error, so that is dropped.
 const GIVEN: &[&str] = &[
@@ -70,6 +68,7 @@ impl Call<'_> {
             inspector,
             attributes,
             prose: plain,
+            is_text: false,
         }
     }
 
@@ -114,7 +113,7 @@ impl Call<'_> {
             range: field
                 .range
                 .as_ref()
-                .map(|(min, max)| [measure(min, self.root), measure(max, self.root)]),
+                .map(|(min, max)| [bound(min, self.root), bound(max, self.root)]),
             start: self.start(field, default, has_imports),
         }
     }
@@ -154,10 +153,7 @@ impl Call<'_> {
     fn is_own_prototype_and_copy(&self, ty: &Type) -> bool {
         match ty {
             Type::Bool | Type::Int(_) | Type::BitSet(_) | Type::Option(_) | Type::Array(..) => true,
-            Type::Builtin(builtin) => !matches!(
-                builtin.kind,
-                BuiltinKind::Timer | BuiltinKind::Stamp | BuiltinKind::PrototypeRef
-            ),
+            Type::Builtin(builtin, _) => builtin.is_copy && builtin.prototype == builtin.path,
             Type::Declared(id) => self.model.types[*id].role == Role::Enum,
             _ => false,
         }

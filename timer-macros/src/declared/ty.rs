@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Literal as Token, Span, TokenStream};
 use quote::quote;
 use timer_runtime::__private::schema::{IntType, TextType};
-use timer_syntax::model::{BuiltinKind, Declared, Literal, Shape, Type};
+use timer_syntax::model::{Declared, Literal, Shape, Type};
 
 use super::Call;
 use crate::tokens::{ident, literal_expr};
@@ -22,14 +22,13 @@ impl Call<'_> {
 
     pub(super) fn prototype_type(&self, ty: &Type) -> TokenStream {
         let root = self.root;
-        match (ty, ty.builtin_kind()) {
-            (_, Some(BuiltinKind::Timer)) => quote!(#root::TimerPrototype),
-            (_, Some(BuiltinKind::Stamp)) => quote!(()),
-            (Type::Declared(id), _) if self.model.types[*id].role.has_prototype_type() => {
+        match ty {
+            Type::Builtin(builtin, _) => root.builtin(builtin.prototype),
+            Type::Declared(id) if self.model.types[*id].role.has_prototype_type() => {
                 let name = self.prototype_ident(&self.model.types[*id]);
                 quote!(#name)
             }
-            (Type::Imported(id), _) => root.checked_prototype(&self.import(*id)),
+            Type::Imported(id) => root.checked_prototype(&self.import(*id)),
             _ => self.spell(ty, Self::prototype_type),
         }
     }
@@ -61,10 +60,7 @@ impl Call<'_> {
                 let (bits, bytes) = (size(*bits), size(bits.div_ceil(8)));
                 quote!(#root::BitSet<#bits, #bytes>)
             }
-            Type::Builtin(builtin) => {
-                let name = Ident::new(builtin.name, Span::call_site());
-                quote!(#root::#name)
-            }
+            Type::Builtin(builtin, _) => root.builtin(builtin.path),
             Type::Declared(id) => {
                 let name = &self.model.types[*id].name;
                 let name = ident(&name.text, Span::call_site().located_at(self.span(name)));
@@ -134,7 +130,7 @@ impl Call<'_> {
                 let item = self.zero(item);
                 quote!(::core::array::from_fn(|_| #item))
             }
-            _ if ty.builtin_kind() == Some(BuiltinKind::Frame) => quote!(#root::Frame::new(60)),
+            _ if ty.is_builtin(|builtin| builtin.path == "Frame") => quote!(#root::Frame::new(60)),
             Type::Imported(id) => {
                 let ty = self.import(*id);
                 quote!(<#ty as ::core::default::Default>::default())

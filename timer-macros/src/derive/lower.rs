@@ -10,7 +10,7 @@ use super::bounds::{mentions, replace_self};
 use super::options::{Options, Target, unraw};
 use crate::errors::{compile_error, of_diagnostic};
 use crate::item::{Body, Field, Item, Label, Start, Typed, Variant};
-use crate::tokens::{Root, ident, literal_expr, measure, prose};
+use crate::tokens::{Root, bound, ident, literal_expr, prose};
 
 pub(crate) struct Derived {
     pub(super) item: Item,
@@ -49,7 +49,13 @@ pub(super) fn lower(input: &DeriveInput, errors: &mut TokenStream) -> Option<Der
     let body = body
         .map_err(|message| errors.extend(compile_error(name.span(), name.span(), message)))
         .ok()?;
-    let (generics, visibility) = (input.generics.clone(), input.vis.to_token_stream());
+    let (mut generics, visibility) = (input.generics.clone(), input.vis.to_token_stream());
+    if options.is_text && !generics.params.is_empty() {
+        let display = quote!(::core::fmt::Display);
+        let bound =
+            quote!(Self: ::core::str::FromStr<Err: #display> + #display + ::core::clone::Clone);
+        generics.make_where_clause().predicates.push(syn::parse_quote!(#bound));
+    }
     let item = Item {
         ident: name.clone(),
         generics,
@@ -62,7 +68,8 @@ pub(super) fn lower(input: &DeriveInput, errors: &mut TokenStream) -> Option<Der
 
 fn label(name: String, options: &Options) -> Label {
     let (formerly, description) = (options.formerly.clone(), options.docs.clone());
-    Label { name, formerly, prose: prose(&description), description, ..Label::default() }
+    let (prose, is_text) = (prose(&description), options.is_text);
+    Label { name, formerly, prose, description, is_text, ..Label::default() }
 }
 
 struct Lowerer<'a> {
@@ -147,7 +154,7 @@ impl Lowerer<'_> {
         let default =
             default.filter(|_| !is_wrong).map(|written| self.default(written, &checked, &ty));
         let range = match &checked.range {
-            Some((min, max)) => Some([measure(min, root), measure(max, root)]),
+            Some((min, max)) => Some([bound(min, root), bound(max, root)]),
             None => range.filter(|_| !is_wrong),
         };
 

@@ -9,7 +9,9 @@ use quote::{format_ident, quote};
 use syn::DeriveInput;
 
 use crate::expand::describe::Audience;
-use crate::expand::prototype::{own_prototype, prototype_as, prototype_item, with_prototype};
+use crate::expand::prototype::{
+    from_field_defaults, own_prototype, prototype_as, prototype_item, with_prototype,
+};
 use crate::expand::{construct, save};
 use crate::item::{Body, Field, Item, Start};
 use crate::tokens::Root;
@@ -35,13 +37,18 @@ pub(crate) fn save(Derived { mut item, saved_as, root }: Derived) -> TokenStream
     bounds::require(&mut item, &types, &quote!(#root::Save));
     match saved_as {
         Some(saved) => save::save_as(&item, &saved, &root),
-        None if is_plain_enum(&item) => save::save(&item, Audience::Designers, &root),
+        None if is_plain_enum(&item) || item.label.is_text => {
+            save::save(&item, Audience::Designers, &root)
+        }
         None => save::save(&item, Audience::Saves, &root),
     }
 }
 
 pub(crate) fn prototype(Derived { mut item, saved_as, root }: Derived) -> TokenStream {
     if let Some(saved) = saved_as {
+        if item.label.is_text {
+            return own_prototype(&item, &quote!(::core::default::Default::default()), &root);
+        }
         bounds::require(&mut item, std::slice::from_ref(&saved), &quote!(#root::Prototype));
         return prototype_as(&item, &saved, &root);
     }
@@ -60,6 +67,10 @@ pub(crate) fn prototype(Derived { mut item, saved_as, root }: Derived) -> TokenS
     let (described, excluded) = (types_of(false), types_of(true));
     bounds::require(&mut item, &described, &quote!(#root::Prototype));
     bounds::require(&mut item, &excluded, &quote!(::core::default::Default));
+    if item.label.is_text {
+        bounds::require(&mut item, &described, &quote!(#root::Save));
+        return own_prototype(&item, &from_field_defaults(&item, &root), &root);
+    }
     let name = format_ident!(
         "{}Prototype",
         item.ident,

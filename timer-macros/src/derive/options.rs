@@ -12,7 +12,7 @@ use crate::errors::compile_error;
 pub(super) struct Target(&'static str, &'static [&'static str]);
 
 impl Target {
-    pub(super) const TYPE: Target = Target("a type", &["formerly", "as", "crate"]);
+    pub(super) const TYPE: Target = Target("a type", &["formerly", "as", "text", "crate"]);
     pub(super) const VARIANT: Target = Target("a variant", &["formerly", "default"]);
     pub(super) const FIELD: Target =
         Target("a field", &["default", "formerly", "range", "exclude", "as"]);
@@ -28,6 +28,7 @@ pub(super) struct Options {
     /// The dots of a range that was written `a..b`.
     pub(super) open_end: Option<Span>,
     pub(super) exclude: bool,
+    pub(super) is_text: bool,
     pub(super) saved_as: Option<TokenStream>,
     pub(super) root: Option<TokenStream>,
 }
@@ -115,7 +116,8 @@ impl Options {
                     Some(range(value, &mut self.open_end).ok_or_else(|| usage("range = 0..=100"))?)
             }
             "exclude" if value.is_empty() => self.exclude = true,
-            "exclude" => return Err(usage("exclude")),
+            "text" if value.is_empty() => self.is_text = true,
+            "exclude" | "text" => return Err(usage(&key)),
             "default" if value.is_empty() && keys.contains(&"range") => {
                 self.default = Some(quote!(::core::default::Default::default()))
             }

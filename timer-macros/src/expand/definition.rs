@@ -34,13 +34,7 @@ pub(crate) fn definition(item: &Item, derives: &TokenStream) -> TokenStream {
 }
 
 pub(crate) fn default(item: &Item) -> TokenStream {
-    let (path, fields) = match &item.body {
-        Body::Struct(fields) => (quote!(Self), fields),
-        Body::Enum { variants, default } => {
-            let ident = &variants[*default].ident;
-            (quote!(Self::#ident), &variants[*default].fields)
-        }
-    };
+    let (path, fields) = item.default_fields();
     let fields = construct(fields, |field| field.zero.clone());
     item.implement(
         quote!(::core::default::Default),

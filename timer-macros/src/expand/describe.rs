@@ -44,16 +44,32 @@ pub(crate) fn function(
     root: &Root,
 ) -> TokenStream {
     let (private, name, notes) = (&root.private, &label.name, notes(label, audience));
-    quote! {
-        fn describe(__schema: &mut #private::SchemaBuilder) -> #private::TypeId {
-            __schema.named::<Self>(|__schema| {
-                let mut __type = #private::Description::new(__schema, #name);
-                #notes
-                #steps
-                __type.#finish
-            })
-        }
+    let place = quote! {
+        __schema.named::<Self>(|__schema| {
+            let mut __type = #private::Description::new(__schema, #name);
+            #notes
+            #steps
+            __type.#finish
+        })
+    };
+    signature(label, place, root)
+}
+
+/// `describe` for a type with `#[qtn(as = saved)]`.
+pub(super) fn describe_as(label: &Label, saved: &TokenStream, root: &Root) -> TokenStream {
+    match label.is_text {
+        true => signature(label, quote!(__schema.copy::<Self, #saved>()), root),
+        false => signature(label, quote!(<#saved as #root::Save>::describe(__schema)), root),
     }
+}
+
+fn signature(label: &Label, mut place: TokenStream, root: &Root) -> TokenStream {
+    let private = &root.private;
+    if label.is_text {
+        let spelling = quote!(&const { #private::Spelling::of::<Self>() });
+        place = quote!(let __place = #place; __schema.spelled(__place, #spelling));
+    }
+    quote!(fn describe(__schema: &mut #private::SchemaBuilder) -> #private::TypeId { #place })
 }
 
 fn describe_fields(fields: &[Field], audience: Audience, root: &Root, steps: &mut TokenStream) {

@@ -99,6 +99,15 @@ pub(crate) fn own_prototype(item: &Item, default: &TokenStream, root: &Root) -> 
     implement(item, &quote!(Self), default, &quote!(::core::clone::Clone::clone(__prototype)), root)
 }
 
+/// The value whose fields all have their defaults, for a type that is its own prototype.
+pub(crate) fn from_field_defaults(item: &Item, root: &Root) -> TokenStream {
+    let (path, fields) = item.default_fields();
+    let defaults =
+        prototype_fields(fields, root).into_iter().map(|Field { zero, .. }| quote!((#zero)));
+    let fields = materialize_fields(fields, defaults, root);
+    quote!(let __frame = &#root::Frame::new(60); #path #fields)
+}
+
 /// `impl Prototype` for a type with `#[qtn(as = saved)]`.
 pub(crate) fn prototype_as(item: &Item, saved: &TokenStream, root: &Root) -> TokenStream {
     let saved = quote!(<#saved as #root::Prototype>);

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::construct;
-use super::describe::{Audience, describe};
+use super::describe::{Audience, describe, describe_as};
 use crate::item::{Body, Field, Item};
 use crate::tokens::Root;
 
@@ -32,11 +32,7 @@ pub(crate) fn save(item: &Item, audience: Audience, root: &Root) -> TokenStream 
 /// `impl Save` for a type with `#[qtn(as = saved)]`.
 pub(crate) fn save_as(item: &Item, saved: &TokenStream, root: &Root) -> TokenStream {
     let private = &root.private;
-    let describe = quote! {
-        fn describe(__schema: &mut #private::SchemaBuilder) -> #private::TypeId {
-            <#saved as #root::Save>::describe(__schema)
-        }
-    };
+    let describe = describe_as(&item.label, saved, root);
     let encode =
         quote!(<#saved as #root::Save>::encode(&#private::to_saved::<Self, #saved>(self), __out););
     let decode =

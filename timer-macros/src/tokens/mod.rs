@@ -7,7 +7,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
 pub(crate) use prose::prose;
-pub(crate) use value::{literal_expr, measure};
+pub(crate) use value::{bound, literal_expr};
 
 /// The path of `timer-dsl` in the user's crate.
 pub(crate) struct Root {
@@ -25,6 +25,16 @@ impl Root {
     pub(crate) fn checked_prototype(&self, ty: &TokenStream) -> TokenStream {
         let (root, private) = (&self.path, &self.private);
         quote!(<#ty as #private::Checked<{ let _ = <#ty as #root::Prototype>::materialize; true }>>::Prototype)
+    }
+
+    /// A built-in type, by the path that its description gives.
+    pub(crate) fn builtin(&self, path: &str) -> TokenStream {
+        if path == "()" {
+            return quote!(());
+        }
+        let (root, names) =
+            (&self.path, path.split("::").map(|name| ident(name, Span::call_site())));
+        quote!(#root #(::#names)*)
     }
 
     /// Takes the `$crate` that a wrapper puts before the user's tokens.

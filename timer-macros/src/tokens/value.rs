@@ -1,11 +1,11 @@
 //! Checked literals as Rust expressions.
 
-use proc_macro2::{Literal as Token, Span, TokenStream};
+use proc_macro2::{Literal as Token, TokenStream};
 use quote::quote;
-use timer_runtime::TimerStart;
-use timer_syntax::model::{BuiltinKind, Literal, Type};
+use timer_runtime::{TimerStart, Value};
+use timer_syntax::model::{Literal, Type};
 
-use super::{Root, ident};
+use super::Root;
 
 /// A literal, for a place whose type is known. `variant` spells those of enums and flags.
 pub(crate) fn literal_expr(
@@ -23,11 +23,11 @@ pub(crate) fn literal_expr(
                 ((*value < 0).then(|| quote!(-)), Token::u128_unsuffixed(value.unsigned_abs()));
             quote!(#sign #digits)
         }
-        (_, Literal::Text(text)) => match ty.builtin_kind() {
-            Some(BuiltinKind::AssetRef) => quote!(#root::AssetRef::named(#text)),
-            Some(_) => quote!(#root::PrototypeRef::new(#text)),
-            None => quote!(#private::text(#text)),
-        },
+        (_, Literal::Text(text)) => quote!(#private::text(#text)),
+        (_, Literal::Builtin(value, bytes)) => constant(value, root).unwrap_or_else(|| {
+            let bytes = Token::byte_string(bytes);
+            quote!(#private::decoded(#bytes))
+        }),
         (_, Literal::Option(None)) => quote!(::core::option::Option::None),
         (Type::Option(ty), Literal::Option(Some(item))) => {
             let item = inner(ty, item);
@@ -42,37 +42,37 @@ pub(crate) fn literal_expr(
             let array = quote!([#(#items),*]);
             if matches!(ty, Type::List(_)) { quote!(#private::Vec::from(#array)) } else { array }
         }
-        (Type::Builtin(builtin), Literal::Items(items)) => {
-            let (name, part) = (ident(builtin.name, Span::call_site()), builtin.kind.part_type());
-            let parts = items.iter().map(|literal| literal_expr(&part, literal, root, variant));
-            quote!(#root::#name::new(#(#parts),*))
-        }
         (_, Literal::Variant(_) | Literal::Flags(_) | Literal::Imported(_)) => variant(ty, literal),
-        _ => measure(literal, root),
+        _ => quote!(::core::default::Default::default()),
     }
 }
 
-/// A number or a length of time, as a constant expression that needs no hint of its type.
-pub(crate) fn measure(literal: &Literal, root: &Root) -> TokenStream {
-    match literal {
-        Literal::Int(value) => quote!(#value),
-        Literal::FP(value) => {
+/// One end of a range.
+pub(crate) fn bound(literal: &Literal, root: &Root) -> TokenStream {
+    literal.value().and_then(|value| constant(&value, root)).unwrap_or_default()
+}
+
+/// What a `#define` or a range can hold, as a constant expression that needs no hint of its type.
+fn constant(value: &Value, root: &Root) -> Option<TokenStream> {
+    Some(match value {
+        Value::Int(value) => quote!(#value),
+        Value::FP(value) => {
             let raw = value.raw();
             quote!(#root::FP::from_raw(#raw))
         }
-        Literal::Scale(value) => {
+        Value::Scale(value) => {
             let units = u128::from(value.units());
             quote!(#root::Scale::from_units(#units))
         }
-        Literal::Span(span) => {
+        Value::Span(span) => {
             let ticks = span.as_ticks().unwrap_or_default().raw().unsigned_abs();
             match span.as_duration().map(|time| time.as_nanos() as u64) {
                 Some(nanos) => quote!(#root::Span::from_nanos(#nanos)),
                 None => quote!(#root::Span::from_raw_ticks(#ticks)),
             }
         }
-        Literal::Timer(timer) => {
-            match (timer.span().map(|span| measure(&Literal::Span(span), root)), timer.start()) {
+        Value::TimerPrototype(timer) => {
+            match (timer.span().and_then(|span| constant(&span.into(), root)), timer.start()) {
                 (Some(span), Some(TimerStart::Ready)) => {
                     quote!(#root::TimerPrototype::ready(#span))
                 }
@@ -80,6 +80,6 @@ pub(crate) fn measure(literal: &Literal, root: &Root) -> TokenStream {
                 (None, _) => quote!(#root::TimerPrototype::UNSET),
             }
         }
-        _ => quote!(::core::default::Default::default()),
-    }
+        _ => return None,
+    })
 }

@@ -3,6 +3,7 @@
 use alloc::sync::Arc;
 use core::fmt;
 
+use crate::builtin::Scalar;
 use crate::save::Save;
 use crate::save::codec::{DecodeError, Decoder, Sink};
 use crate::save::schema::{SchemaBuilder, Type, TypeId};
@@ -43,7 +44,7 @@ impl fmt::Debug for EntityRef {
 // An ECS keeps an index in one half and a generation in the other, and both are small. Some
 // count the index down from the top, which the signed half keeps short.
 save_leaf!(
-    EntityRef as Type::EntityRef,
+    EntityRef as Type::Scalar(Scalar::EntityRef),
     |entity, out| { out.pair(entity.0 >> 32, (entity.0 as i32).into()) },
     |input| {
         let (high, low) = (u32::decode(input)?, i32::decode(input)? as u32);
@@ -147,9 +148,9 @@ impl fmt::Debug for AssetRef {
     }
 }
 
-save_leaf!(AssetRef as Type::AssetRef, |asset, out| out.word(asset.0), |input| input
-    .word()
-    .map(Self));
+save_leaf!(AssetRef as Type::Scalar(Scalar::AssetRef), |asset, out| out.word(asset.0), |input| {
+    input.word().map(Self)
+});
 
 /// A prototype, by its id. It is saved by that name, so it outlives changes to the data files.
 /// The default is none.
@@ -207,7 +208,7 @@ impl fmt::Debug for PrototypeRef {
 }
 
 save_leaf!(
-    PrototypeRef as Type::PrototypeRef,
+    PrototypeRef as Type::Scalar(Scalar::PrototypeRef),
     |prototype, out| out.text(prototype.id()),
     |input| input.text().map(Self::new)
 );

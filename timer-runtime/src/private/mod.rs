@@ -12,10 +12,11 @@ pub use alloc::vec::Vec;
 pub use description::Description;
 pub use serde_core as serde;
 pub use support::{
-    Checked, bytes_of, debug_flags, debug_saved, from_saved, text, to_saved, unknown_variant,
-    visit_component, visit_globals,
+    Checked, bytes_of, debug_flags, debug_saved, decoded, from_saved, text, to_saved,
+    unknown_variant, visit_component, visit_globals,
 };
 
+pub use crate::builtin::Spelling;
 pub use crate::save::checksum;
 pub use crate::save::codec::{DecodeError, Decoder, Level, Sink};
 pub use crate::save::schema::{SchemaBuilder, TypeId};
@@ -35,6 +36,7 @@ pub mod evolve {
 }
 
 pub mod schema {
+    pub use crate::builtin::{BUILTINS, Builtin, Notation, Scalar, Spelling};
     pub use crate::save::schema::{
         EnumType, Field, Flag, FlagsType, IntType, Label, Name, Schema, SchemaBuilder, StructType,
         TextType, Type, TypeId, VariantType,

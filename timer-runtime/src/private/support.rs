@@ -7,7 +7,7 @@ use core::str::FromStr;
 use crate::components::{Component, ComponentVisitor};
 use crate::prototype::Prototype;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Encoder};
+use crate::save::codec::{DecodeError, Decoder, Encoder};
 use crate::save::value::Value;
 
 /// The error for a variant's place that the enum does not have.
@@ -48,6 +48,11 @@ impl<T: Prototype, const CHECK: bool> Checked<CHECK> for T {
 /// A string's default, which the checker has found to fit.
 pub fn text<T: FromStr + Default>(text: &str) -> T {
     text.parse().unwrap_or_default()
+}
+
+/// A built-in type's default, from the bytes that the checker made of its literal.
+pub fn decoded<T: Save>(bytes: &[u8]) -> T {
+    T::decode(&mut Decoder::new(bytes)).expect("the checker encoded a valid value")
 }
 
 /// What a value with `#[qtn(as = Saved)]` is saved as.

@@ -3,6 +3,7 @@
 use alloc::string::String;
 
 use super::Save;
+use crate::builtin::Scalar;
 use crate::number::{FP, Scale};
 use crate::save::codec::{DecodeError, Decoder, Sink};
 use crate::save::schema::{IntType, SchemaBuilder, TextType, Type, TypeId};
@@ -41,12 +42,14 @@ save_leaf!(f64 as Type::F64, |float, out| out.word(float.to_bits()), |input| {
     input.word().map(f64::from_bits)
 });
 
-save_leaf!(FP as Type::FP, |number, out| out.signed(number.raw()), |input| {
+save_leaf!(FP as Type::Scalar(Scalar::FP), |number, out| out.signed(number.raw()), |input| {
     input.signed().map(FP::from_raw)
 });
-save_leaf!(Scale as Type::Scale, |scale, out| out.unsigned(scale.units()), |input| {
-    Ok(Scale::from_units(input.at_most(Scale::MAX.units(), "scale")?.into()))
-});
+save_leaf!(
+    Scale as Type::Scalar(Scalar::Scale),
+    |scale, out| out.unsigned(scale.units()),
+    |input| Ok(Scale::from_units(input.at_most(Scale::MAX.units(), "scale")?.into()))
+);
 
 save_leaf!(String as Type::Text(TextType::Unbounded), |text, out| out.text(text), |input| {
     input.text().map(String::from)

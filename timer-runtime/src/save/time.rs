@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::Save;
+use crate::builtin::Scalar;
 use crate::number::Scale;
 use crate::save::codec::{DecodeError, Decoder, Level, Sink};
 use crate::save::schema::{SchemaBuilder, Type, TypeId};
@@ -10,7 +11,7 @@ use crate::timer::{Frame, FrameTimer, GameTimer, NANOS_PER_SECOND, Span, TimerPr
 
 macro_rules! self_coded {
     ($($name:ident)*) => {$(
-        save_leaf!($name as Type::$name, |value, out| value.write(out), |input| Self::read(input));
+        save_leaf!($name as Type::Scalar(Scalar::$name), |value, out| value.write(out), |input| Self::read(input));
     )*};
 }
 self_coded!(Span FrameTimer GameTimer TimerPrototype);

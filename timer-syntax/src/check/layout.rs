@@ -121,7 +121,7 @@ fn bytes(ty: &Type, layouts: &[Layout]) -> u64 {
         Type::Text(TextType::Utf16(size)) => 2 * u64::from(*size),
         Type::Text(TextType::Utf8(size)) => (*size).into(),
         Type::BitSet(bits) => bits.div_ceil(8).into(),
-        Type::Builtin(builtin) => builtin.size,
+        Type::Builtin(builtin, _) => builtin.size as u64,
         Type::Declared(id) => match layouts[*id] {
             Layout::Known { bytes, .. } => bytes,
             _ => 1,

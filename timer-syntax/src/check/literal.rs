@@ -1,13 +1,12 @@
 //! Defaults and ranges: values checked against the type of their field.
 
-use timer_runtime::__private::schema::{self, IntType, SchemaBuilder};
-use timer_runtime::{FP, Scale, TimerPrototype};
+use timer_runtime::__private::schema::{self, IntType, Notation, SchemaBuilder};
 
-use super::constant::{Scalar, Siblings, ratio_as_fp};
+use super::constant::{Scalar, Siblings};
 use super::{Checker, Reported};
 use crate::ast::{Expr, ExprKind, Name, Operator};
 use crate::diagnostic::Diagnostic;
-use crate::model::{BuiltinKind, Literal, Role, Shape, Type, Variant};
+use crate::model::{Literal, Role, Shape, Type, Variant};
 use crate::names::rust_name;
 use crate::source::Place;
 
@@ -23,7 +22,7 @@ impl Checker<'_> {
         match (ty, &expr.kind) {
             (Type::Unknown, _) => Err(Reported),
             _ if ty.is_timer() && (word == "null" || word.eq_ignore_ascii_case("unset")) => {
-                Ok(Literal::Timer(TimerPrototype::UNSET))
+                self.coerce(ty, &Scalar::Phrase("unset".into()), expr.place)
             }
             (Type::Option(item), _)
                 if word == "null" || (word == "None" && !self.has_variant(item, word)) =>
@@ -40,12 +39,8 @@ impl Checker<'_> {
             (Type::List(item), ExprKind::List(items)) => {
                 self.items(ty, item, items, None, expr.place)
             }
-            (Type::Builtin(builtin), ExprKind::List(items))
-                if matches!(builtin.kind, BuiltinKind::Parts(..)) =>
-            {
-                let count =
-                    if let BuiltinKind::Parts(parts, _) = builtin.kind { parts.len() } else { 0 };
-                self.items(ty, &builtin.kind.part_type(), items, Some(count), expr.place)
+            (Type::Builtin(builtin, _), ExprKind::List(items)) if builtin.is_vector => {
+                self.vector(ty, builtin, items, expr.place)
             }
             (Type::Declared(id), _) if self.model.types[*id].role == Role::Enum => {
                 self.variant(*id, expr)
@@ -73,15 +68,24 @@ impl Checker<'_> {
         count: Option<usize>,
         place: Place,
     ) -> Result<Literal, Reported> {
-        if let Some(count) = count.filter(|&count| count != items.len()) {
-            let error = Diagnostic::error(
-                place,
-                format!("`{}` takes {count} values, but this has {}", self.spell(ty), items.len()),
-            );
-            return self.fail(error.help(format!("give exactly {count}")));
-        }
+        self.expect_count(ty, items, count.unwrap_or(items.len()), place)?;
         let checked: Vec<_> = items.iter().map(|expr| self.literal(item, expr)).collect();
         checked.into_iter().collect::<Result<_, _>>().map(Literal::Items)
+    }
+
+    pub(super) fn expect_count(
+        &mut self,
+        ty: &Type,
+        items: &[Expr],
+        count: usize,
+        place: Place,
+    ) -> Result<(), Reported> {
+        if items.len() == count {
+            return Ok(());
+        }
+        let message =
+            format!("`{}` takes {count} values, but this has {}", self.spell(ty), items.len());
+        self.fail(Diagnostic::error(place, message).help(format!("give exactly {count}")))
     }
 
     pub(super) fn coerce(
@@ -94,19 +98,17 @@ impl Checker<'_> {
             let message = format!("{} does not fit `{}`", scalar.describe(), checker.spell(ty));
             Diagnostic::error(place, message).help(limits)
         };
-        match (ty, ty.builtin_kind(), scalar) {
-            (Type::Bool, _, Scalar::Bool(value)) => Ok(Literal::Bool(*value)),
-            (Type::Int(int), _, Scalar::Int(value)) if int.holds(*value) => {
-                Ok(Literal::Int(*value))
-            }
-            (Type::Int(int), _, Scalar::Int(_)) => self.fail(unfit(self, integer_limits(*int))),
-            (Type::Int(int), _, Scalar::Decimal(text)) if !text.contains(['.', 'e']) => {
+        match (ty, scalar) {
+            (Type::Bool, Scalar::Bool(value)) => Ok(Literal::Bool(*value)),
+            (Type::Int(int), Scalar::Int(value)) if int.holds(*value) => Ok(Literal::Int(*value)),
+            (Type::Int(int), Scalar::Int(_)) => self.fail(unfit(self, integer_limits(*int))),
+            (Type::Int(int), Scalar::Decimal(text)) if !text.contains(['.', 'e']) => {
                 self.fail(unfit(self, integer_limits(*int)))
             }
-            (Type::Text(kind), _, Scalar::Text(text)) if kind.holds(text) => {
+            (Type::Text(kind), Scalar::Text(text)) if kind.holds(text) => {
                 Ok(Literal::Text(text.clone()))
             }
-            (Type::Text(kind), _, Scalar::Text(_)) => {
+            (Type::Text(kind), Scalar::Text(_)) => {
                 let unit =
                     if matches!(kind, schema::TextType::Utf16(_)) { "characters" } else { "bytes" };
                 let error = Diagnostic::error(place, format!("this string does not fit `{kind}`"));
@@ -115,68 +117,19 @@ impl Checker<'_> {
                     kind.capacity().unwrap_or(0)
                 )))
             }
-            (_, Some(BuiltinKind::AssetRef | BuiltinKind::PrototypeRef), Scalar::Text(text)) => {
-                Ok(Literal::Text(text.clone()))
+            (Type::Builtin(builtin, Some(spelling)), _) => {
+                self.spelled(ty, builtin, spelling, scalar, place)
             }
-            (_, Some(BuiltinKind::FP), Scalar::Int(_) | Scalar::Decimal(_) | Scalar::Ratio(..)) => {
-                match as_fp(scalar) {
-                    Some(number) => Ok(Literal::FP(number)),
-                    None => {
-                        self.fail(unfit(self, "an `FP` goes up to about ±140 trillion".to_owned()))
-                    }
-                }
-            }
-            (
-                _,
-                Some(BuiltinKind::Scale),
-                Scalar::Int(_) | Scalar::Decimal(_) | Scalar::Ratio(..) | Scalar::Text(_),
-            ) => match as_scale(scalar) {
-                Some(scale) => Ok(Literal::Scale(scale)),
-                None => self.fail(unfit(self, format!("a `Scale` goes from 0 to {}", Scale::MAX))),
-            },
-            (
-                _,
-                Some(BuiltinKind::Span | BuiltinKind::Timer),
-                Scalar::Int(_) | Scalar::Decimal(_),
-            ) => {
-                let number = scalar.number_text().unwrap_or_default();
-                let error = Diagnostic::error(
-                    place,
-                    format!("`{number}` has no unit: is it seconds or ticks?"),
-                );
-                self.fail(error.help(format!("write `{number}s` or `{number} ticks`")))
-            }
-            (
-                _,
-                Some(BuiltinKind::Span | BuiltinKind::Timer),
-                Scalar::Phrase(text) | Scalar::Text(text),
-            ) => self.time(ty, text, place),
             _ => self.mismatch(ty, &scalar.describe(), place),
         }
     }
 
-    fn time(&mut self, ty: &Type, text: &str, place: Place) -> Result<Literal, Reported> {
-        match TimerPrototype::parse_parts(text) {
-            Ok((span, start)) if ty.is_timer() => {
-                let timer = span.map(|span| TimerPrototype::new(span, start.unwrap_or_default()));
-                Ok(Literal::Timer(timer.unwrap_or_default()))
-            }
-            Ok((Some(span), None)) => Ok(Literal::Span(span)),
-            Ok(_) => {
-                let error = Diagnostic::error(
-                    place,
-                    format!("`{text}` says how a timer starts, but a `Span` is only a length"),
-                );
-                self.fail(error.help("write just the length, or make this a `GameTimer`"))
-            }
-            Err(problem) => self.fail(
-                Diagnostic::error(place, format!("`{text}` is not a length of time"))
-                    .help(problem.to_string()),
-            ),
-        }
-    }
-
-    fn mismatch<T>(&mut self, ty: &Type, found: &str, place: Place) -> Result<T, Reported> {
+    pub(super) fn mismatch<T>(
+        &mut self,
+        ty: &Type,
+        found: &str,
+        place: Place,
+    ) -> Result<T, Reported> {
         let name = self.spell(ty);
         self.fail(match self.example(ty) {
             Some(example) => {
@@ -195,26 +148,15 @@ impl Checker<'_> {
 
     /// How a value of the type is written, if one can be.
     fn example(&self, ty: &Type) -> Option<String> {
-        let example = match (ty, ty.builtin_kind()) {
-            (Type::Bool, _) => "`true` or `false`",
-            (Type::Int(_), _) => "a whole number, or make the field an `FP` or a timer",
-            (Type::Text(_), _) => "a string, such as `\"text\"`",
-            (Type::List(_), _) => "a list in brackets, such as `[a, b]`",
-            (Type::Imported(_), _) => {
+        let example = match ty {
+            Type::Bool => "`true` or `false`",
+            Type::Int(_) => "a whole number, or make the field an `FP` or a timer",
+            Type::Text(_) => "a string, such as `\"text\"`",
+            Type::List(_) => "a list in brackets, such as `[a, b]`",
+            Type::Imported(_) => {
                 "the name of a variant: only imported enums and flags take a default"
             }
-            (_, Some(BuiltinKind::FP)) => "a number, such as `1.5`",
-            (_, Some(BuiltinKind::Scale)) => "a number or a ratio, such as `0.5` or `1/3`",
-            (_, Some(BuiltinKind::Span)) => "a length of time, such as `2s` or `30 ticks`",
-            (_, Some(BuiltinKind::Timer)) => {
-                "a length of time, such as `2s`, `30 ticks` or `1.5s ready`"
-            }
-            (_, Some(BuiltinKind::AssetRef | BuiltinKind::PrototypeRef)) => {
-                "its name as a string, such as `\"goblin\"`"
-            }
-            (_, Some(BuiltinKind::Parts(parts, _))) => {
-                return Some(format!("its parts, as `({})`", parts.join(", ")));
-            }
+            Type::Builtin(builtin, spelling) => return super::builtin::example(builtin, *spelling),
             _ => return None,
         };
         Some(example.to_owned())
@@ -284,14 +226,14 @@ impl Checker<'_> {
     pub(crate) fn bound(&mut self, ty: &Type, expr: &Expr) -> Result<Literal, Reported> {
         let scalar = self.scalar(expr, &Siblings::new())?;
         let as_type = |name| Type::named(name).unwrap_or(Type::Unknown);
-        match (ty.element().builtin_kind(), &scalar) {
-            (Some(BuiltinKind::Span | BuiltinKind::Timer), _) | (None, Scalar::Phrase(_))
-                if !matches!(ty.element(), Type::Int(_)) =>
+        match (ty.element().notation(), &scalar) {
+            (Some(Notation::Length | Notation::Timer), _) | (None, Scalar::Phrase(_))
+                if !matches!(ty.element(), Type::Int(_) | Type::Builtin(_, None)) =>
             {
                 self.coerce(&as_type("Span"), &scalar, expr.place)
             }
-            (Some(BuiltinKind::Scale), _) => self.coerce(ty.element(), &scalar, expr.place),
             (_, Scalar::Int(value)) => Ok(Literal::Int(*value)),
+            (Some(Notation::Number(_)), _) => self.coerce(ty.element(), &scalar, expr.place),
             _ => self.coerce(&as_type("FP"), &scalar, expr.place),
         }
     }
@@ -300,7 +242,7 @@ impl Checker<'_> {
 /// Whether `(1, 2)` on an array is its items, and not one vector or list to repeat.
 fn lists_each(item: &Type, items: &[Expr]) -> bool {
     let item_is_list = matches!(item, Type::Array(..) | Type::List(_))
-        || matches!(item.builtin_kind(), Some(BuiltinKind::Parts(..)));
+        || item.is_builtin(|builtin| builtin.is_vector);
     !item_is_list || items.iter().any(|item| matches!(item.kind, ExprKind::List(_)))
 }
 
@@ -338,22 +280,6 @@ pub(super) fn integer_limits(int: IntType) -> String {
     )
 }
 
-fn as_fp(scalar: &Scalar) -> Option<FP> {
-    match scalar {
-        Scalar::Ratio(above, below) => ratio_as_fp(*above, *below),
-        _ => scalar.number_text()?.parse().ok(),
-    }
-}
-
-fn as_scale(scalar: &Scalar) -> Option<Scale> {
-    let text = match scalar {
-        Scalar::Ratio(above, below) => format!("{above}/{below}"),
-        Scalar::Text(text) => text.clone(),
-        _ => scalar.number_text()?,
-    };
-    Scale::parse_unclamped(&text).ok()?
-}
-
 impl Literal {
     /// Whether each number or length of time in this value lies in the range, as the loader of
     /// data files judges it.
@@ -361,7 +287,7 @@ impl Literal {
         match self {
             Literal::Items(items) => items.iter().all(|item| item.is_within(range)),
             Literal::Option(Some(item)) | Literal::Repeat(item) => item.is_within(range),
-            _ => match (self.measure(), range.0.measure(), range.1.measure()) {
+            _ => match (self.value(), range.0.value(), range.1.value()) {
                 (Some(value), Some(min), Some(max)) => {
                     schema::Field::new("", SchemaBuilder::default().reserve())
                         .with_range(min, max)

@@ -4,6 +4,7 @@
 //! the model can always be expanded.
 
 mod annotation;
+mod builtin;
 mod collect;
 mod constant;
 mod enumeration;
@@ -132,7 +133,7 @@ impl<'a> Checker<'a> {
             Type::Int(int) => int.name().to_owned(),
             Type::Text(text) => text.to_string(),
             Type::BitSet(bits) => format!("bitset[{bits}]"),
-            Type::Builtin(builtin) => builtin.name.to_owned(),
+            Type::Builtin(builtin, _) => builtin.name().to_owned(),
             Type::Declared(id) => self.model.types[*id].name.text.clone(),
             Type::Imported(id) => self.model.imports[*id].name.text.clone(),
             Type::Option(item) => format!("{}?", self.spell(item)),

@@ -1,12 +1,14 @@
 //! The fields of components, structs, unions, events and signals.
 
+use timer_runtime::Value;
+
 use super::collect::Members;
 use super::ty::Site;
 use super::{Checker, Reported};
 use crate::MAX_NESTING;
 use crate::ast::{self, Attribute, Item, ItemKind, Name, TypeKind};
 use crate::diagnostic::Diagnostic;
-use crate::model::{BuiltinKind, Field, Literal, Notes, Role, Shape, Type, Variant};
+use crate::model::{Field, Literal, Notes, Role, Shape, Type, Variant};
 use crate::names::{rust_name, snake_case};
 
 const EXCLUDE: &str = "ExcludeFromPrototype";
@@ -95,10 +97,7 @@ impl Checker<'_> {
     fn field(&mut self, written: &ast::Field, role: Role, site: Site) -> Field {
         let ty = self.resolve(&written.ty, site);
         let is_measured = matches!(ty.element(), Type::Int(_) | Type::Imported(_) | Type::Unknown)
-            || matches!(
-                ty.element().builtin_kind(),
-                Some(BuiltinKind::FP | BuiltinKind::Scale | BuiltinKind::Span | BuiltinKind::Timer)
-            );
+            || ty.element().notation().is_some_and(|notation| notation.is_measured());
         let mut applicable = vec![EXCLUDE];
         applicable.extend((site == Site::State && role != Role::Union).then_some(ONLY));
         applicable.extend(RANGES.iter().filter(|_| is_measured));
@@ -112,8 +111,8 @@ impl Checker<'_> {
         field.ty_place = written.ty.place;
         field.notes = self.notes(&written.notes, &applicable);
         // No data file can say when a stamp is.
-        field.in_prototype =
-            !written.notes.has(EXCLUDE) && field.ty.builtin_kind() != Some(BuiltinKind::Stamp);
+        field.in_prototype = !written.notes.has(EXCLUDE)
+            && !field.ty.is_builtin(|builtin| builtin.prototype == "()");
         field.in_state = !(applicable.contains(&ONLY) && written.notes.has(ONLY));
         if !field.in_prototype && !field.in_state {
             let error = Diagnostic::error(
@@ -168,7 +167,7 @@ impl Checker<'_> {
     ) -> Result<(Literal, Literal), Reported> {
         let place = min.place.to(max.place);
         let range = (self.bound(ty, min)?, self.bound(ty, max)?);
-        if let (Literal::Span(min), Literal::Span(max)) = &range
+        if let (Some(Value::Span(min)), Some(Value::Span(max))) = (range.0.value(), range.1.value())
             && min.as_ticks().is_some() != max.as_ticks().is_some()
         {
             return self.fail(
@@ -192,7 +191,7 @@ impl Checker<'_> {
     ) {
         if !default.is_within(range) {
             let [min, max] = [&range.0, &range.1]
-                .map(|end| end.measure().map(|end| end.to_string()).unwrap_or_default());
+                .map(|end| end.value().map(|end| end.to_string()).unwrap_or_default());
             let error = Diagnostic::error(
                 place,
                 format!("this default is outside the field's range, {min} to {max}"),

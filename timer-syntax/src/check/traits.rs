@@ -4,7 +4,7 @@ use timer_runtime::__private::schema::TextType;
 
 use super::Checker;
 use crate::diagnostic::Diagnostic;
-use crate::model::{BuiltinKind, Declared, Field, Implements, Type};
+use crate::model::{Declared, Field, Implements, Type};
 
 /// Which declared types hold which, through the fields that count.
 struct Holders {
@@ -70,11 +70,11 @@ impl Holders {
 
 fn owns_memory(ty: &Type) -> bool {
     matches!(ty, Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Text(TextType::Unbounded))
-        || ty.builtin_kind() == Some(BuiltinKind::PrototypeRef)
+        || ty.is_builtin(|builtin| !builtin.is_copy)
 }
 
 fn has_no_order(ty: &Type) -> bool {
-    ty.builtin_kind().is_some_and(|kind| !kind.is_ord())
+    ty.is_builtin(|builtin| !builtin.is_ord)
 }
 
 impl Checker<'_> {

@@ -8,7 +8,7 @@ use super::{Checker, Reported};
 use crate::MAX_TYPE_BYTES;
 use crate::ast::{self, Expr, ExprKind, Name, Path, TypeKind};
 use crate::diagnostic::Diagnostic;
-use crate::model::{BuiltinKind, Type};
+use crate::model::Type;
 use crate::source::Place;
 
 /// Where a type is written.
@@ -117,7 +117,7 @@ impl Checker<'_> {
             (Some(&Symbol::Declared(id)), _) => Ok(Type::Declared(id)),
             (Some(&Symbol::Imported(id)), _) => Ok(Type::Imported(id)),
             (_, Some(ty))
-                if site == Site::State && ty.builtin_kind() == Some(BuiltinKind::Frame) =>
+                if site == Site::State && ty.is_builtin(|builtin| builtin.path == "Frame") =>
             {
                 let error = Diagnostic::error(
                     path.name.place,

@@ -1,93 +1,8 @@
-//! The types that the runtime provides, and every name that the language has for a type.
+//! Every name that the language has for a built-in type.
 
-use std::fmt;
-
-use timer_runtime::__private::schema::{IntType, SchemaBuilder, TextType, TypeId};
-use timer_runtime::{self as runtime, Save};
+use timer_runtime::__private::schema::{BUILTINS, Builtin, IntType, TextType};
 
 use super::Type;
-
-/// A type of the runtime that a field can have.
-pub struct Builtin {
-    /// Its name in Rust.
-    pub name: &'static str,
-    /// What values a declaration can give it.
-    pub kind: BuiltinKind,
-    pub(crate) size: u64,
-    pub(crate) describe: fn(&mut SchemaBuilder) -> TypeId,
-}
-
-impl fmt::Debug for Builtin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
-    }
-}
-
-/// The built-in types that the checker treats alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "named after the types")]
-pub enum BuiltinKind {
-    FP,
-    Scale,
-    Span,
-    Timer,
-    Stamp,
-    Frame,
-    AssetRef,
-    PrototypeRef,
-    /// A struct of these public fields, which are all `FP`, or all one integer type.
-    Parts(&'static [&'static str], Option<IntType>),
-    /// Plain data that no literal spells.
-    Plain,
-}
-
-impl BuiltinKind {
-    pub(crate) fn is_ord(self) -> bool {
-        !matches!(self, Self::Span | Self::Timer | Self::Stamp | Self::Frame)
-    }
-
-    /// The type of each of a vector's parts.
-    pub fn part_type(self) -> Type {
-        match self {
-            Self::Parts(_, Some(int)) => Type::Int(int),
-            _ => Type::named("FP").unwrap_or(Type::Unknown),
-        }
-    }
-}
-
-macro_rules! builtins {
-    ($($($name:ident),+ => $kind:expr;)*) => {
-        &[$($(Builtin {
-            name: stringify!($name),
-            kind: $kind,
-            size: size_of::<runtime::$name>() as u64,
-            describe: <runtime::$name as Save>::describe,
-        },)+)*]
-    };
-}
-
-const BUILTINS: &[Builtin] = {
-    use BuiltinKind as Kind;
-    builtins! {
-        FP => Kind::FP;
-        Scale => Kind::Scale;
-        Span => Kind::Span;
-        FrameTimer, GameTimer => Kind::Timer;
-        Stamp => Kind::Stamp;
-        Frame => Kind::Frame;
-        AssetRef => Kind::AssetRef;
-        PrototypeRef => Kind::PrototypeRef;
-        FPVector2 => Kind::Parts(&["x", "y"], None);
-        FPVector3 => Kind::Parts(&["x", "y", "z"], None);
-        FPQuaternion => Kind::Parts(&["x", "y", "z", "w"], None);
-        IntVector2 => Kind::Parts(&["x", "y"], Some(IntType::I32));
-        IntVector3 => Kind::Parts(&["x", "y", "z"], Some(IntType::I32));
-        ColorRGBA => Kind::Parts(&["r", "g", "b", "a"], Some(IntType::U8));
-        EntityRef, PlayerRef, Button, LayerMask, RNGSession => Kind::Plain;
-        FPBounds2, FPBounds3, FPMatrix2x2, FPMatrix3x3, FPMatrix4x4 => Kind::Plain;
-        Transform2D, Transform2DVertical, Transform3D => Kind::Plain;
-    }
-};
 
 /// Quantum's name, C#'s and Rust's.
 const INTEGERS: &[(IntType, [&str; 3])] = &[
@@ -134,8 +49,8 @@ impl Type {
         if let Some((int, _)) = INTEGERS.iter().find(|(_, names)| names.contains(&name)) {
             return Some(Type::Int(*int));
         }
-        if let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name == name) {
-            return Some(Type::Builtin(builtin));
+        if let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name() == name) {
+            return Some(Type::builtin(*builtin));
         }
         let size = |prefix| {
             name.strip_prefix(prefix)?.parse().ok().filter(|size| (1..=4096).contains(size))
@@ -164,7 +79,7 @@ impl Type {
 
     /// The names that [`Type::named`] knows, to suggest one.
     pub(crate) fn builtin_names() -> impl Iterator<Item = &'static str> {
-        let builtins = BUILTINS.iter().map(|builtin| builtin.name);
+        let builtins = BUILTINS.iter().map(Builtin::name);
         let integers = INTEGERS.iter().flat_map(|(_, names)| *names);
         builtins
             .chain(integers)

@@ -7,7 +7,6 @@ use proc_macro2::TokenStream;
 use timer_runtime::__private::schema::IntType;
 
 pub use crate::ast::Name;
-pub use builtin::{Builtin, BuiltinKind};
 pub use ty::{Literal, Type};
 
 /// All that one call declares.
@@ -22,6 +21,8 @@ pub struct Model {
     pub constants: Vec<Constant>,
     /// The engines that a `#pragma` opts into.
     pub engines: Vec<EnginePragma>,
+    /// The names of the assets that defaults mention.
+    pub assets: Vec<String>,
 }
 
 impl Model {

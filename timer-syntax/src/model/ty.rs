@@ -1,9 +1,9 @@
 //! The types of fields, and the values that declarations give them.
 
-use timer_runtime::__private::schema::{IntType, TextType};
-use timer_runtime::{FP, Scale, Span, TimerPrototype};
-
-use super::{Builtin, BuiltinKind};
+use timer_runtime::__private::codec::Decoder;
+use timer_runtime::__private::evolve::Evolver;
+use timer_runtime::__private::schema::{Builtin, IntType, Notation, Schema, Spelling, TextType};
+use timer_runtime::Value;
 
 /// The type of a field.
 #[derive(Clone, Debug)]
@@ -16,8 +16,8 @@ pub enum Type {
     Text(TextType),
     /// So many bits.
     BitSet(u32),
-    /// A type of the runtime.
-    Builtin(&'static Builtin),
+    /// A type of the runtime, and how its prototype is written as text.
+    Builtin(Box<Builtin>, Option<&'static Spelling>),
     /// One of the model's [`types`](super::Model::types).
     Declared(usize),
     /// One of the model's [`imports`](super::Model::imports).
@@ -71,14 +71,23 @@ impl Type {
         }
     }
 
-    /// Its kind, if it is a type of the runtime.
-    pub fn builtin_kind(&self) -> Option<BuiltinKind> {
-        if let Type::Builtin(builtin) = self { Some(builtin.kind) } else { None }
+    pub(crate) fn builtin(builtin: Builtin) -> Self {
+        let prototype = Schema::described_by(builtin.describe_prototype);
+        Type::Builtin(Box::new(builtin), prototype.spelling(prototype.root()))
     }
 
-    /// Whether it is a `FrameTimer` or a `GameTimer`.
+    /// Whether it is a type of the runtime that passes `test`.
+    pub fn is_builtin(&self, test: impl FnOnce(&Builtin) -> bool) -> bool {
+        matches!(self, Type::Builtin(builtin, _) if test(builtin))
+    }
+
+    pub(crate) fn notation(&self) -> Option<Notation> {
+        if let Type::Builtin(_, Some(spelling)) = self { Some(spelling.notation) } else { None }
+    }
+
+    /// Whether its prototype is a `TimerPrototype`.
     pub fn is_timer(&self) -> bool {
-        self.builtin_kind() == Some(BuiltinKind::Timer)
+        matches!(self.notation(), Some(Notation::Timer))
     }
 }
 
@@ -89,15 +98,9 @@ pub enum Literal {
     Bool(bool),
     /// An integer.
     Int(i128),
-    /// A fixed-point number.
-    FP(FP),
-    /// A scale.
-    Scale(Scale),
-    /// A length of time.
-    Span(Span),
-    /// How a timer starts.
-    Timer(TimerPrototype),
-    /// A string, or the name of an asset or prototype.
+    /// A value of a built-in type, and its stored form.
+    Builtin(Value, Vec<u8>),
+    /// A string.
     Text(String),
     /// The variant at this place in a declared enum.
     Variant(usize),
@@ -107,8 +110,28 @@ pub enum Literal {
     Imported(Vec<super::Name>),
     /// An option that is empty, or not.
     Option(Option<Box<Literal>>),
-    /// The items of an array or list, or the parts of a vector.
+    /// The items of an array or list.
     Items(Vec<Literal>),
     /// An array whose items are all this.
     Repeat(Box<Literal>),
+}
+
+impl Literal {
+    /// `value` as the root of `schema`, with the defaults of any fields that it leaves out.
+    pub(crate) fn builtin(schema: &Schema, value: &Value) -> Result<Self, String> {
+        let (bytes, _) = Evolver::value(schema, value, None).map_err(|error| error.to_string())?;
+        let whole = Value::read(schema, schema.root(), &mut Decoder::new(&bytes));
+        Ok(Self::Builtin(whole.map_err(|error| error.to_string())?, bytes))
+    }
+
+    /// The value, unless it is a collection's or a declared type's.
+    pub fn value(&self) -> Option<Value> {
+        match self {
+            Self::Bool(value) => Some((*value).into()),
+            Self::Int(value) => Some((*value).into()),
+            Self::Builtin(value, _) => Some(value.clone()),
+            Self::Text(text) => Some(text.as_str().into()),
+            _ => None,
+        }
+    }
 }

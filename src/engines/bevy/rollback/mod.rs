@@ -20,7 +20,7 @@ pub use desync::{Desync, DesyncPlugin};
 use super::declared::{BevyComponents, Declared, SlotVisitor};
 use super::ends::Ends;
 use super::sets::FrameSystems;
-use crate::__private::schema::{Schema, Type};
+use crate::__private::schema::{Scalar, Schema, Type};
 use crate::{Frame, Prototype, Save};
 
 /// Registers types of your own as [`with_rollback`](super::TimerPlugin::with_rollback) does the
@@ -93,7 +93,8 @@ struct Tracking<T>(PhantomData<fn() -> T>);
 impl<T: Declared> Plugin for Tracking<T> {
     fn build(&self, app: &mut App) {
         let schema = Schema::of::<T>();
-        let has_references = schema.types().any(|(_, ty)| matches!(ty, Type::EntityRef));
+        let has_references =
+            schema.types().any(|(_, ty)| matches!(ty, Type::Scalar(Scalar::EntityRef)));
         checksum::include::<T>(app, &schema.type_name(schema.root()), has_references);
         if has_references {
             respawn::follow::<T>(app);

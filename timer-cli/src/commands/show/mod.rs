@@ -10,7 +10,7 @@ use serde_json::json;
 use timer_dsl::__private::data::{Explained, Origin, Row, explain, printable};
 use timer_dsl::__private::schema::{Schema, Type};
 use timer_dsl::{AssetRef, Frame, Record, Value, Variant};
-use timer_syntax::model::{Literal, Model, Shape};
+use timer_syntax::Model;
 
 use self::timing::{Timing, timings};
 use crate::finding::Finding;
@@ -56,20 +56,8 @@ struct Declared {
 
 impl Declared {
     fn new(model: &Model) -> Self {
-        let fields = model.types.iter().flat_map(|declared| match &declared.shape {
-            Shape::Record(fields) => &fields[..],
-            _ => &[],
-        });
-        let mut defaults: Vec<_> = fields.filter_map(|field| field.default.as_ref()).collect();
-        let mut assets = BTreeMap::new();
-        while let Some(default) = defaults.pop() {
-            match default {
-                Literal::Text(name) => drop(assets.insert(AssetRef::named(name), name.clone())),
-                Literal::Option(Some(item)) | Literal::Repeat(item) => defaults.push(item),
-                Literal::Items(items) => defaults.extend(items),
-                _ => {}
-            }
-        }
+        let assets =
+            model.assets.iter().map(|name| (AssetRef::named(name), name.clone())).collect();
         Self { prototypes: model.prototype_schema(), state: model.state_schema(), assets }
     }
 }

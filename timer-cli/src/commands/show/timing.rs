@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde_json::json;
-use timer_dsl::__private::schema::{Field, Schema, Type, TypeId};
+use timer_dsl::__private::schema::{Field, Scalar, Schema, Type, TypeId};
 use timer_dsl::{FP, Frame, Span, Value};
 
 pub(super) struct Timing {
@@ -85,7 +85,7 @@ impl<'a> Finder<'a> {
             _ => self.found.extend(value.as_span().map(|span| Timing {
                 path,
                 span,
-                counts_frames: declared == Some(&Type::FrameTimer),
+                counts_frames: declared == Some(&Type::Scalar(Scalar::FrameTimer)),
                 frame: *self.frame,
             })),
         }

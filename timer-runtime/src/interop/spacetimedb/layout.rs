@@ -12,6 +12,7 @@ use spacetimedb_lib::sats::typespace::TypespaceBuilder;
 use spacetimedb_lib::sats::{AlgebraicType, ProductTypeElement, SpacetimeType, SumTypeVariant};
 
 use super::leaf::{Leaf, with_leaf};
+use crate::builtin::Scalar;
 use crate::save::Save;
 use crate::save::schema::{Field, IntType, Schema, SchemaBuilder, Type, TypeId};
 
@@ -150,8 +151,9 @@ fn shape(schema: &Schema, ty: &Type, name: Option<Name>) -> Option<Shape> {
             });
             Shape::Sum(name?, variants.collect::<Option<_>>()?)
         }
-        Type::Enum(_) | Type::TimerPrototype | Type::Opaque(_) => return None,
-        _ => Shape::Leaf,
+        Type::Enum(_) | Type::Scalar(Scalar::TimerPrototype) | Type::Opaque(_) => return None,
+        Type::Bool | Type::Int(_) | Type::F32 | Type::F64 => Shape::Leaf,
+        Type::Scalar(_) | Type::Text(_) | Type::Flags(_) => Shape::Leaf,
     })
 }
 

@@ -23,14 +23,13 @@ impl Evolver<'_> {
         self.in_default(|evolver| {
             let out = &mut evolver.out;
             match &evolver.schema[ty] {
-                Type::Bool | Type::Option(_) | Type::TimerPrototype => out.byte(0),
+                Type::Bool | Type::Option(_) => out.byte(0),
                 Type::Int(int) => write_int(0, *int, out),
                 Type::F32 => out.bytes(&[0; 4]),
-                Type::F64 | Type::AssetRef => out.word(0),
-                Type::FP | Type::Scale | Type::Span | Type::Flags(_) => out.unsigned(0),
-                Type::Text(_) | Type::PrototypeRef => out.text(""),
+                Type::F64 => out.word(0),
+                Type::Scalar(scalar) => (scalar.description().stored.write_zero)(out),
+                Type::Text(_) | Type::Flags(_) => out.unsigned(0),
                 Type::List(_) | Type::Set(_) | Type::Map(..) => out.unsigned(0),
-                Type::FrameTimer | Type::GameTimer | Type::EntityRef => out.pair(0, 0),
                 Type::Opaque(_) => {}
                 Type::BitSet(_) => evolver.fit(&Value::BitSet([].into()), ty)?,
                 Type::Array(item, length) => evolver.fit_array(&[], *item, *length)?,

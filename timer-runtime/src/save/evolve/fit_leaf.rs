@@ -6,13 +6,21 @@ use alloc::vec;
 
 use super::Evolver;
 use super::fit::{Written, is_meant_for};
+use crate::builtin::Arrival;
 use crate::save::Save;
 use crate::save::codec::Sink;
 use crate::save::schema::{FlagsType, IntType, Type, TypeId};
 use crate::save::value::{Flags, Value};
-use crate::timer::{FrameTimer, GameTimer};
 
-impl Evolver<'_> {
+impl<'a> Evolver<'a> {
+    /// A default is new at the load. What a migration made is part of the save.
+    fn arrival(&self) -> Option<Arrival<'a>> {
+        self.origin.map(|origin| match self.is_in_default {
+            true => Arrival::Loaded(origin.loaded),
+            false => Arrival::Saved(origin.saved),
+        })
+    }
+
     #[inline(never)]
     pub(super) fn fit_leaf(&mut self, value: &Value, ty: TypeId) -> Written {
         self.try_leaf(value, &self.schema[ty]).map_err(|detail| self.mismatch(value, ty, detail))
@@ -21,7 +29,7 @@ impl Evolver<'_> {
     /// The error says why, if the kind is right and only the value is not.
     fn try_leaf(&mut self, value: &Value, ty: &Type) -> Result<(), Option<String>> {
         let too_large = || Some(format!("{value} does not fit"));
-        let frames = self.origin.map(|origin| (origin.saved, origin.loaded));
+        let arrival = self.arrival();
         let out = &mut self.out;
         match (value, ty) {
             (Value::Bool(flag), Type::Bool) => flag.encode(out),
@@ -30,42 +38,11 @@ impl Evolver<'_> {
             }
             (Value::BigInt(whole), Type::Int(IntType::U128)) => whole.encode(out),
             (Value::Int(_) | Value::BigInt(_), Type::Int(_)) => return Err(too_large()),
-            (Value::FP(_) | Value::Int(_), Type::FP) => {
-                value.as_fp().ok_or_else(too_large)?.encode(out)
-            }
+            (_, Type::Scalar(scalar)) => (scalar.builtin().convert)(value, arrival, out)?,
             (Value::F32(float), Type::F32) => float.encode(out),
             (Value::F64(float), Type::F64) => float.encode(out),
-            (Value::Scale(scale), Type::Scale) => scale.encode(out),
-            (Value::Span(span), Type::Span) => span.encode(out),
-            (Value::EntityRef(entity), Type::EntityRef) => entity.encode(out),
-            (Value::AssetRef(asset), Type::AssetRef) => asset.encode(out),
-            (Value::PrototypeRef(prototype), Type::PrototypeRef) => prototype.encode(out),
             (Value::Text(text), Type::Text(kind)) if kind.holds(text) => out.text(text),
             (Value::Text(_), Type::Text(_)) => return Err(Some("the text is too long".into())),
-
-            (Value::TimerPrototype(timer), Type::TimerPrototype) => timer.encode(out),
-            (Value::FrameTimer(timer), Type::FrameTimer) => timer.encode(out),
-            (Value::GameTimer(timer), Type::GameTimer) => timer.encode(out),
-            (Value::FrameTimer(timer), Type::GameTimer) => {
-                timer.on_game_clock(frames.ok_or(None)?.0).encode(out)
-            }
-            (Value::GameTimer(timer), Type::FrameTimer) => {
-                timer.on_frame_clock(frames.ok_or(None)?.0).encode(out)
-            }
-            // A default is new at the load. What a migration made is part of the save.
-            (Value::TimerPrototype(timer), Type::FrameTimer) if !self.is_in_default => {
-                FrameTimer::from_prototype(*timer, frames.ok_or(None)?.0).encode(out);
-            }
-            (Value::TimerPrototype(timer), Type::GameTimer) if !self.is_in_default => {
-                GameTimer::from_prototype(*timer, frames.ok_or(None)?.0).encode(out);
-            }
-            (Value::TimerPrototype(timer), Type::FrameTimer) => {
-                FrameTimer::from_prototype(*timer, frames.ok_or(None)?.1).write_pinned(out);
-            }
-            (Value::TimerPrototype(timer), Type::GameTimer) => {
-                GameTimer::from_prototype(*timer, frames.ok_or(None)?.1).write_pinned(out);
-            }
-
             (Value::BitSet(bits), Type::BitSet(count)) => {
                 let mut bytes = vec![0; count.div_ceil(8) as usize];
                 for bit in bits {

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::any;
 
 use super::{Field, Label, Name, Schema, Type, TypeId};
+use crate::builtin::Spelling;
 use crate::save::Save;
 use crate::save::codec::{Decoder, Encoder};
 use crate::save::value::Value;
@@ -17,6 +18,7 @@ pub struct SchemaBuilder {
     unnamed: Vec<TypeId>,
     /// Only looked up: the order of these keys differs between builds.
     named: BTreeMap<any::TypeId, TypeId>,
+    spellings: BTreeMap<TypeId, &'static Spelling>,
     #[cfg(feature = "spacetimedb")]
     rust_types: RustTypes,
 }
@@ -86,6 +88,20 @@ impl SchemaBuilder {
         self.types[id.index()] = ty;
     }
 
+    /// Gives a named type its text form.
+    pub fn spelled(&mut self, id: TypeId, spelling: &'static Spelling) -> TypeId {
+        self.spellings.insert(id, spelling);
+        id
+    }
+
+    /// A place of its own for `T`, which is stored as `Saved`.
+    pub fn copy<T: 'static, Saved: Save>(&mut self) -> TypeId {
+        self.named::<T>(|schema| {
+            let saved = Saved::describe(schema);
+            schema.types[saved.index()].clone()
+        })
+    }
+
     /// A field of the Rust type `T`.
     pub fn field<T: Save>(&mut self, label: impl Into<Label>) -> Field {
         Field::new(label, T::describe(self))
@@ -100,7 +116,7 @@ impl SchemaBuilder {
 
     /// The whole table.
     pub fn finish(self, root: TypeId) -> Schema {
-        let mut schema = Schema { types: self.types, root };
+        let mut schema = Schema { types: self.types, root, spellings: self.spellings };
         let encoded: Vec<_> =
             fields(&mut schema).map(|field| field.encoded_default.take()).collect();
         let decode = |(ty, bytes): (TypeId, Vec<u8>)| {

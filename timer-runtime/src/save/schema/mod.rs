@@ -6,6 +6,7 @@ mod record;
 mod scalar;
 mod stored;
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -18,6 +19,7 @@ pub use scalar::{IntType, TextType};
 
 pub(crate) use name::{is_declared_spelling, is_same_word};
 
+use crate::builtin::{Scalar, Spelling};
 use crate::save::Save;
 
 /// A place in a [`Schema`]'s table.
@@ -39,17 +41,8 @@ pub enum Type {
     Int(IntType),
     F32,
     F64,
-    FP,
-    Scale,
-    Span,
-    FrameTimer,
-    GameTimer,
-    /// The prototype of either timer.
-    TimerPrototype,
+    Scalar(Scalar),
     Text(TextType),
-    EntityRef,
-    AssetRef,
-    PrototypeRef,
     /// So many bits.
     BitSet(u32),
     Option(TypeId),
@@ -104,19 +97,34 @@ impl Type {
 pub struct Schema {
     types: Vec<Type>,
     root: TypeId,
+    spellings: BTreeMap<TypeId, &'static Spelling>,
 }
 
 impl Schema {
     /// The schema of a Rust type.
     pub fn of<T: Save>() -> Self {
+        Self::described_by(T::describe)
+    }
+
+    /// The schema of the type that `describe` adds.
+    pub fn described_by(describe: fn(&mut SchemaBuilder) -> TypeId) -> Self {
         let mut builder = SchemaBuilder::default();
-        let root = T::describe(&mut builder);
+        let root = describe(&mut builder);
         builder.finish(root)
     }
 
     /// The type that the schema describes.
     pub fn root(&self) -> TypeId {
         self.root
+    }
+
+    /// How a type is written as text, if it has a way of its own.
+    #[inline]
+    pub fn spelling(&self, id: TypeId) -> Option<&'static Spelling> {
+        match self[id] {
+            Type::Scalar(scalar) => Some(scalar.spelling()),
+            _ => self.spellings.get(&id).copied(),
+        }
     }
 
     /// Every type in the table.
@@ -141,7 +149,9 @@ impl Schema {
             });
             types.push(ty);
         }
-        Self { types, root: TypeId(0) }
+        let spellings = self.spellings.iter();
+        let spellings = spellings.filter_map(|(id, text)| Some((renumbered[id.index()]?, *text)));
+        Self { types, root: TypeId(0), spellings: spellings.collect() }
     }
 
     /// A type as the `.qtn` language writes it, for messages.
@@ -159,16 +169,8 @@ impl Schema {
             Type::Int(int) => int.name().into(),
             Type::F32 => "f32".into(),
             Type::F64 => "f64".into(),
-            Type::FP => "FP".into(),
-            Type::Scale => "Scale".into(),
-            Type::Span => "Span".into(),
-            Type::FrameTimer => "FrameTimer".into(),
-            Type::GameTimer => "GameTimer".into(),
-            Type::TimerPrototype => "timer".into(),
+            Type::Scalar(scalar) => scalar.description().keyword.into(),
             Type::Text(text) => text.to_string(),
-            Type::EntityRef => "entity_ref".into(),
-            Type::AssetRef => "asset_ref".into(),
-            Type::PrototypeRef => "prototype_ref".into(),
             Type::BitSet(bits) => format!("bitset[{bits}]"),
             Type::Option(item) => format!("{}?", name(item)),
             Type::Array(item, length) => format!("array<{}>[{length}]", name(item)),

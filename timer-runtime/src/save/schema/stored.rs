@@ -4,26 +4,14 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::{Field, Flag, IntType, Label, Name, Schema, TextType, Type, TypeId, VariantType};
+use crate::builtin::Scalar;
 use crate::save::codec::{DecodeError, Decoder, Sink};
 
-/// Types with no parts, at their stored numbers from `FIRST_PLAIN` on. The integers come before.
-const PLAIN: [Type; 13] = [
-    Type::Bool,
-    Type::F32,
-    Type::F64,
-    Type::FP,
-    Type::Scale,
-    Type::Span,
-    Type::FrameTimer,
-    Type::GameTimer,
-    Type::TimerPrototype,
-    Type::EntityRef,
-    Type::AssetRef,
-    Type::PrototypeRef,
-    Type::Text(TextType::Unbounded),
-];
-const FIRST_PLAIN: u8 = 10;
-
+// The integers come first, and the scalars have the tags from 13 to 21.
+const BOOL: u8 = 10;
+const F32: u8 = 11;
+const F64: u8 = 12;
+const STRING: u8 = 22;
 const UTF16: u8 = 32;
 const UTF8: u8 = 33;
 const BIT_SET: u8 = 34;
@@ -56,7 +44,8 @@ impl Schema {
         let count = input.length()?;
         let last = u32::try_from(count).ok().and_then(|count| count.checked_sub(1));
         let reader = TypeReader { last: last.ok_or(DecodeError::invalid("schema"))? };
-        Ok(Self { types: input.items(count, |input| reader.ty(input))?, root: TypeId(0) })
+        let types = input.items(count, |input| reader.ty(input))?;
+        Ok(Self { types, root: TypeId(0), spellings: Default::default() })
     }
 }
 
@@ -67,6 +56,11 @@ fn write_type(ty: &Type, out: &mut impl Sink) {
     };
     match ty {
         Type::Int(int) => tagged(*int as u8, &[]),
+        Type::Bool => tagged(BOOL, &[]),
+        Type::F32 => tagged(F32, &[]),
+        Type::F64 => tagged(F64, &[]),
+        Type::Scalar(scalar) => tagged(*scalar as u8, &[]),
+        Type::Text(TextType::Unbounded) => tagged(STRING, &[]),
         Type::Text(TextType::Utf16(size)) => tagged(UTF16, &[*size]),
         Type::Text(TextType::Utf8(size)) => tagged(UTF8, &[*size]),
         Type::BitSet(bits) => tagged(BIT_SET, &[*bits]),
@@ -97,10 +91,7 @@ fn write_type(ty: &Type, out: &mut impl Sink) {
             }
         }
         // No Rust type is opaque. Its tag is one that no reader accepts.
-        _ => tagged(
-            PLAIN.iter().position(|plain| plain == ty).map_or(u8::MAX, |at| FIRST_PLAIN + at as u8),
-            &[],
-        ),
+        Type::Opaque(_) => tagged(u8::MAX, &[]),
     }
 }
 
@@ -120,6 +111,10 @@ struct TypeReader {
 impl TypeReader {
     fn ty(&self, input: &mut Decoder<'_>) -> Result<Type, DecodeError> {
         Ok(match input.byte()? {
+            BOOL => Type::Bool,
+            F32 => Type::F32,
+            F64 => Type::F64,
+            STRING => Type::Text(TextType::Unbounded),
             UTF16 => Type::Text(TextType::Utf16(size(input)?)),
             UTF8 => Type::Text(TextType::Utf8(size(input)?)),
             BIT_SET => Type::BitSet(size(input)?),
@@ -145,11 +140,8 @@ impl TypeReader {
                 }
                 Type::flags(name, width as u8, flags)
             }
-            tag @ ..FIRST_PLAIN => Type::Int(IntType::ALL[usize::from(tag)]),
-            tag => {
-                let plain = PLAIN.into_iter().nth((tag - FIRST_PLAIN).into());
-                plain.ok_or(DecodeError::invalid("kind of type"))?
-            }
+            tag @ ..BOOL => Type::Int(IntType::ALL[usize::from(tag)]),
+            tag => Type::Scalar(Scalar::from_tag(tag).ok_or(DecodeError::invalid("kind of type"))?),
         })
     }
 

@@ -56,7 +56,7 @@ fn write_bytes<S: Serializer>(
         return to.serialize_bytes(&bytes);
     }
     let schema = schema();
-    let value = Value::read(&schema, schema.root(), &mut Decoder::new(&bytes));
+    let value = Value::read_with::<true>(&schema, schema.root(), &mut Decoder::new(&bytes));
     Readable(&value.map_err(ser::Error::custom)?).serialize(to)
 }
 

@@ -7,11 +7,12 @@ use alloc::vec::Vec;
 
 use super::plain::Plain;
 use super::write::time_key;
-use crate::field::{AssetRef, EntityRef, PrototypeRef};
+use crate::builtin::{Notation, Spelling};
+use crate::field::AssetRef;
 use crate::number::{Decimal, FP, Rounding, Scale};
 use crate::save::schema::{EnumType, Field, FlagsType, Label, Schema, Type, TypeId};
 use crate::save::value::{Flags, Record, Value, Variant};
-use crate::timer::{FrameTimer, GameTimer, NANOS_PER_SECOND, Span};
+use crate::timer::{NANOS_PER_SECOND, Span};
 
 /// What to do about a field that is left out.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +33,14 @@ impl Typer<'_> {
         let items = |items: Vec<Plain>, ty| {
             items.into_iter().map(|item| self.value(item, ty)).collect::<Result<_, _>>()
         };
+        if let Some(spelling) = self.schema.spelling(ty) {
+            let is_scalar = matches!(self.schema[ty], Type::Scalar(_));
+            if is_scalar || word(&plain).is_some() {
+                return self
+                    .spelled(&plain, ty, spelling)
+                    .map_err(|why| why.unwrap_or_else(expected));
+            }
+        }
         match (&self.schema[ty], plain) {
             (Type::Option(_), Plain::Null) => Ok(Value::Option(None)),
             (Type::Option(item), plain) if matches!(self.schema[*item], Type::Option(_)) => {
@@ -56,6 +65,35 @@ impl Typer<'_> {
             (Type::Enum(choice), plain) => self.variant(plain, choice),
             (ty, plain) => leaf(plain, ty).ok_or_else(expected),
         }
+    }
+
+    /// The error has the type's own message, if it has one.
+    #[inline(never)]
+    fn spelled(
+        &self,
+        plain: &Plain,
+        ty: TypeId,
+        spelling: &Spelling,
+    ) -> Result<Value, Option<String>> {
+        let parse = |text| self.schema.parse(ty, text);
+        let value = match (spelling.notation, plain) {
+            (Notation::Text, _) => return parse(word(plain).ok_or(None)?).map_err(Some),
+            (Notation::Number(_) | Notation::Entity, _) => {
+                word(plain).and_then(|text| parse(text).ok())
+            }
+            (Notation::Asset, Plain::Text(id)) if id.starts_with('#') => {
+                u64::from_str_radix(&id[1..], 16).ok().map(|id| AssetRef::from_id(id).into())
+            }
+            (Notation::Asset | Notation::PrototypeId | Notation::Timer, Plain::Text(text)) => {
+                parse(text).ok()
+            }
+            (Notation::Timer, Plain::Null) => Some(Value::TimerPrototype(Default::default())),
+            (Notation::Timer, _) => span(plain).map(|span| Value::TimerPrototype(span.into())),
+            (Notation::Length, _) => span(plain).map(Value::Span),
+            (Notation::Started(build), Plain::Map(entries)) => timer(entries, build),
+            (Notation::Asset | Notation::PrototypeId | Notation::Started(_), _) => None,
+        };
+        value.ok_or(None)
     }
 
     fn record(&self, plain: Plain, label: &Label, fields: &[Field]) -> Result<Record, String> {
@@ -151,22 +189,11 @@ fn leaf(plain: Plain, ty: &Type) -> Option<Value> {
     Some(match (ty, &plain) {
         (Type::Bool, Plain::Bool(flag)) => Value::Bool(*flag),
         (Type::Text(kind), Plain::Text(text)) if kind.holds(text) => text.as_str().into(),
-        (Type::PrototypeRef, Plain::Text(id)) => PrototypeRef::new(id).into(),
-        (Type::AssetRef, Plain::Text(name)) => match name.strip_prefix('#') {
-            Some(id) => AssetRef::from_id(u64::from_str_radix(id, 16).ok()?).into(),
-            None => AssetRef::named(name).into(),
-        },
         (Type::BitSet(count), Plain::List(bits)) => {
             let bit = |bit| word(bit)?.parse().ok().filter(|bit| bit < count);
             Value::BitSet(bits.iter().map(bit).collect::<Option<_>>()?)
         }
         (Type::Flags(declared), Plain::List(names)) => flags(names, declared)?.into(),
-        (Type::FrameTimer, Plain::Map(entries)) => timer(entries, FrameTimer::from_parts)?.into(),
-        (Type::GameTimer, Plain::Map(entries)) => timer(entries, GameTimer::from_parts)?.into(),
-        (Type::TimerPrototype, Plain::Null) => Value::TimerPrototype(Default::default()),
-        (Type::TimerPrototype, Plain::Text(text)) => Value::TimerPrototype(text.parse().ok()?),
-        (Type::TimerPrototype, _) => Value::TimerPrototype(span(&plain)?.into()),
-        (Type::Span, _) => span(&plain)?.into(),
         (_, _) => number(word(&plain)?, ty)?,
     })
 }
@@ -179,9 +206,6 @@ fn number(text: &str, ty: &Type) -> Option<Value> {
         },
         Type::F32 => Value::F32(text.parse().ok()?),
         Type::F64 => Value::F64(text.parse().ok()?),
-        Type::FP => Value::FP(text.parse().ok()?),
-        Type::Scale => Scale::parse_unclamped(text).ok()??.into(),
-        Type::EntityRef => EntityRef::from_bits(text.parse().ok()?).into(),
         _ => return None,
     })
 }

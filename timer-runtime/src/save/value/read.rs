@@ -12,7 +12,23 @@ impl Value {
     /// Reads a value of the type `ty`.
     #[doc(hidden)]
     pub fn read(schema: &Schema, ty: TypeId, input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let read = |ty: &TypeId, input: &mut Decoder<'_>| Self::read(schema, *ty, input);
+        Self::read_with::<false>(schema, ty, input)
+    }
+
+    /// With `SPELLED`, a value whose type has a text form of its own is read as that text.
+    #[doc(hidden)]
+    pub fn read_with<const SPELLED: bool>(
+        schema: &Schema,
+        ty: TypeId,
+        input: &mut Decoder<'_>,
+    ) -> Result<Self, DecodeError> {
+        if SPELLED
+            && let Some(text) = schema.spelling(ty).and_then(|text| (text.print)(input.rest()))
+        {
+            return skip(schema, ty, input).map(|()| Self::Text(text));
+        }
+        let read =
+            |ty: &TypeId, input: &mut Decoder<'_>| Self::read_with::<SPELLED>(schema, *ty, input);
         match &schema[ty] {
             Type::Option(_) if !input.flag()? => Ok(Self::Option(None)),
             Type::Option(item) => input
@@ -29,11 +45,12 @@ impl Value {
             }
             Type::Struct(record) => {
                 skip_if_empty(record.fields.len(), input)?;
-                read_record(schema, &record.label, &record.fields, input).map(Self::Struct)
+                read_record::<SPELLED>(schema, &record.label, &record.fields, input)
+                    .map(Self::Struct)
             }
             Type::Enum(choice) => {
                 let variant = read_variant(choice, input)?;
-                read_record(schema, &variant.label, &variant.fields, input)
+                read_record::<SPELLED>(schema, &variant.label, &variant.fields, input)
                     .map(|record| Variant::from_parts(choice.label.name.clone(), record).into())
             }
             leaf => read_leaf(leaf, input),
@@ -41,7 +58,7 @@ impl Value {
     }
 }
 
-fn read_record(
+fn read_record<const SPELLED: bool>(
     schema: &Schema,
     label: &Label,
     fields: &[Field],
@@ -50,7 +67,10 @@ fn read_record(
     input.nested(Level::Record, |input| {
         let mut values = Vec::with_capacity(fields.len().min(64));
         for field in fields {
-            values.push((field.label.name.clone(), Value::read(schema, field.ty, input)?));
+            values.push((
+                field.label.name.clone(),
+                Value::read_with::<SPELLED>(schema, field.ty, input)?,
+            ));
         }
         Ok(Record::from_parts(label.name.clone(), values))
     })
@@ -76,15 +96,7 @@ fn read_leaf(ty: &Type, input: &mut Decoder<'_>) -> Result<Value, DecodeError> {
         Type::Int(int) => read_int(*int, input),
         Type::F32 => Save::decode(input).map(Value::F32),
         Type::F64 => Save::decode(input).map(Value::F64),
-        Type::FP => Save::decode(input).map(Value::FP),
-        Type::Scale => Save::decode(input).map(Value::Scale),
-        Type::Span => Save::decode(input).map(Value::Span),
-        Type::FrameTimer => Save::decode(input).map(Value::FrameTimer),
-        Type::GameTimer => Save::decode(input).map(Value::GameTimer),
-        Type::TimerPrototype => Save::decode(input).map(Value::TimerPrototype),
-        Type::EntityRef => Save::decode(input).map(Value::EntityRef),
-        Type::AssetRef => Save::decode(input).map(Value::AssetRef),
-        Type::PrototypeRef => Save::decode(input).map(Value::PrototypeRef),
+        Type::Scalar(scalar) => (scalar.description().stored.read)(input),
         Type::Text(kind) => match input.text()? {
             text if kind.holds(text) => Ok(text.into()),
             _ => Err(DecodeError::invalid("text, too long for its type")),
@@ -126,11 +138,12 @@ pub(crate) fn skip(
     match &schema[ty] {
         Type::Bool | Type::Int(IntType::U8 | IntType::I8) => input.byte().map(drop),
         Type::Int(int) if int.bits() <= 64 => input.unsigned().map(drop),
-        Type::FP | Type::Scale | Type::Span | Type::Flags(_) => input.unsigned().map(drop),
-        Type::FrameTimer | Type::GameTimer | Type::EntityRef => {
-            input.unsigned()?;
-            input.unsigned().map(drop)
-        }
+        Type::Flags(_) => input.unsigned().map(drop),
+        Type::Scalar(scalar) => match scalar.description().stored.numbers {
+            1 => input.unsigned().map(drop),
+            2 => input.unsigned().and_then(|_| input.unsigned()).map(drop),
+            _ => (scalar.description().stored.read)(input).map(drop),
+        },
         other => skip_other(schema, other, input),
     }
 }
@@ -160,7 +173,7 @@ fn skip_other(schema: &Schema, ty: &Type, input: &mut Decoder<'_>) -> Result<(),
             fields(&record.fields, input)
         }
         Type::Enum(choice) => fields(&read_variant(choice, input)?.fields, input),
-        Type::Text(_) | Type::PrototypeRef => input.text().map(drop),
+        Type::Text(_) => input.text().map(drop),
         Type::BitSet(count) => input.bits(*count).map(drop),
         leaf => read_leaf(leaf, input).map(drop),
     }

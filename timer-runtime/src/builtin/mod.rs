@@ -1,0 +1,121 @@
+//! One description of each built-in field type. The checker, the loader, the evolver, serde and the
+//! command all read it, so a new type needs its own file and a line in [`BUILTINS`].
+
+#![expect(missing_docs, reason = "hidden from users, and most names say it all")]
+#![expect(clippy::unit_arg, reason = "`Ok(value.encode(out))` keeps each description to a line")]
+
+mod scalar;
+mod spelling;
+
+use alloc::string::String;
+
+pub use scalar::Scalar;
+pub use spelling::{Notation, Spelling};
+
+use crate::clock::Stamp;
+use crate::field::*;
+use crate::save::Save;
+use crate::save::codec::Encoder;
+use crate::save::schema::{SchemaBuilder, TypeId};
+use crate::save::value::Value;
+use crate::timer::Frame;
+
+/// Every type of the runtime that the `.qtn` language has a name for.
+pub const BUILTINS: &[Builtin] = &[
+    Scalar::FP.builtin(),
+    Scalar::Scale.builtin(),
+    Scalar::Span.builtin(),
+    Scalar::FrameTimer.builtin(),
+    Scalar::GameTimer.builtin(),
+    Builtin::new::<Stamp>("Stamp").with_prototype::<()>("()"),
+    Builtin::new::<Frame>("Frame"),
+    Scalar::AssetRef.builtin(),
+    Scalar::PrototypeRef.builtin(),
+    Builtin::vector::<FPVector2>("FPVector2"),
+    Builtin::vector::<FPVector3>("FPVector3"),
+    Builtin::vector::<FPQuaternion>("FPQuaternion"),
+    Builtin::vector::<IntVector2>("IntVector2"),
+    Builtin::vector::<IntVector3>("IntVector3"),
+    Builtin::vector::<ColorRGBA>("ColorRGBA"),
+    Scalar::EntityRef.builtin(),
+    Builtin::ordered::<PlayerRef>("PlayerRef"),
+    Builtin::ordered::<Button>("Button"),
+    Builtin::ordered::<LayerMask>("LayerMask"),
+    Builtin::ordered::<RNGSession>("RNGSession"),
+    Builtin::ordered::<FPBounds2>("FPBounds2"),
+    Builtin::ordered::<FPBounds3>("FPBounds3"),
+    Builtin::ordered::<FPMatrix2x2>("FPMatrix2x2"),
+    Builtin::ordered::<FPMatrix3x3>("FPMatrix3x3"),
+    Builtin::ordered::<FPMatrix4x4>("FPMatrix4x4"),
+    Builtin::ordered::<Transform2D>("Transform2D"),
+    Builtin::ordered::<Transform2DVertical>("Transform2DVertical"),
+    Builtin::ordered::<Transform3D>("Transform3D"),
+];
+
+/// A built-in field type.
+#[derive(Clone, Copy, Debug)]
+pub struct Builtin {
+    /// Its path under `timer_dsl`. A struct is stored under this name.
+    pub path: &'static str,
+    /// The path of its prototype.
+    pub prototype: &'static str,
+    pub size: usize,
+    pub is_copy: bool,
+    pub is_ord: bool,
+    /// Whether a declaration writes it as its fields in order: `(1, 2)`.
+    pub is_vector: bool,
+    pub describe: fn(&mut SchemaBuilder) -> TypeId,
+    pub describe_prototype: fn(&mut SchemaBuilder) -> TypeId,
+    pub(crate) convert: Convert,
+}
+
+/// Writes a value from an old save, a migration or a default as this type. The error has a reason
+/// if the value is of the right kind and still does not fit.
+type Convert = fn(&Value, Option<Arrival<'_>>, &mut Encoder) -> Result<(), Option<String>>;
+
+/// The frame that a converted value belongs to.
+#[derive(Clone, Copy)]
+pub(crate) enum Arrival<'a> {
+    /// The save's frame: `resume` and `catch_up` move the value with the rest of the save.
+    Saved(&'a Frame),
+    /// The load's frame: the value is a new default, which they must not move.
+    Loaded(&'a Frame),
+}
+
+impl Builtin {
+    /// A type that is its own prototype, and cannot be a key.
+    pub(crate) const fn new<T: Save>(path: &'static str) -> Self {
+        Self {
+            path,
+            prototype: path,
+            size: size_of::<T>(),
+            is_copy: !core::mem::needs_drop::<T>(),
+            is_ord: false,
+            is_vector: false,
+            describe: T::describe,
+            describe_prototype: T::describe,
+            convert: |_, _, _| Err(None),
+        }
+    }
+
+    const fn ordered<T: Save + Ord>(path: &'static str) -> Self {
+        Self { is_ord: true, ..Self::new::<T>(path) }
+    }
+
+    const fn vector<T: Save + Ord>(path: &'static str) -> Self {
+        Self { is_vector: true, ..Self::ordered::<T>(path) }
+    }
+
+    pub(crate) const fn with_prototype<P: Save>(self, prototype: &'static str) -> Self {
+        Self { prototype, describe_prototype: P::describe, ..self }
+    }
+
+    pub(crate) const fn converting(self, convert: Convert) -> Self {
+        Self { convert, ..self }
+    }
+
+    /// Its name in the `.qtn` language.
+    pub fn name(&self) -> &'static str {
+        self.path.rsplit(':').next().unwrap_or(self.path)
+    }
+}

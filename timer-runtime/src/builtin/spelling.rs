@@ -1,0 +1,111 @@
+//! How a type is written as text, in declarations and data files alike.
+
+use alloc::string::{String, ToString};
+use core::fmt::Display;
+use core::str::FromStr;
+
+use crate::number::FP;
+use crate::save::Save;
+use crate::save::codec::{Decoder, Encoder};
+use crate::save::schema::{Schema, TypeId};
+use crate::save::value::Value;
+
+/// The text form of a built-in type, or of a user's type with `#[qtn(text)]`.
+#[derive(Clone, Copy, Debug)]
+pub struct Spelling {
+    pub notation: Notation,
+    /// What to write, for messages: "a number". Empty if a declaration cannot write one.
+    pub expected: &'static str,
+    /// What follows "such as" in a message.
+    pub example: &'static str,
+    /// A regular expression in lower case for the JSON Schema, or nothing. `<number>`, `<decimal>`
+    /// and `<length>` stand for those forms.
+    pub pattern: &'static str,
+    /// Reads the text into the value's stored form.
+    pub parse: fn(&str, &mut Encoder) -> Result<(), String>,
+    /// The text for a stored value, if the text can say all of it.
+    pub print: fn(&[u8]) -> Option<String>,
+    /// Checks a value that was written as a table. The error names the field at fault, if any.
+    pub check: fn(&[u8]) -> Result<(), (&'static str, String)>,
+}
+
+/// The family that a spelling belongs to. Each format has further ways to write some of them, such
+/// as a decimal comma, or a unit in a column's header.
+#[derive(Clone, Copy, Debug)]
+pub enum Notation {
+    /// A number between these limits.
+    Number(fn() -> [Value; 2]),
+    /// A length of time.
+    Length,
+    /// A length of time, and how the timer starts.
+    Timer,
+    /// A timer that has started, which only serde writes: its state, duration and deadline.
+    Started(fn(&str, FP, FP) -> Option<Value>),
+    /// The bits of an entity.
+    Entity,
+    /// The name of an asset.
+    Asset,
+    /// The id of a prototype.
+    PrototypeId,
+    /// The type's own text. The value is replaced whole, even if it is written as a table.
+    Text,
+}
+
+impl Notation {
+    /// Whether `[Range]` applies to it.
+    pub const fn is_measured(self) -> bool {
+        matches!(self, Self::Number(_) | Self::Length | Self::Timer)
+    }
+}
+
+impl Spelling {
+    /// A spelling that only `parse` defines.
+    pub(crate) const fn new(
+        notation: Notation,
+        [expected, example]: [&'static str; 2],
+        pattern: &'static str,
+        parse: fn(&str, &mut Encoder) -> Result<(), String>,
+    ) -> Self {
+        Self { notation, expected, example, pattern, parse, print: |_| None, check: |_| Ok(()) }
+    }
+
+    /// A type's `FromStr` and `Display`. A table of its fields must print as text that it reads.
+    pub const fn of<T: Save + FromStr<Err: Display> + Display>() -> Self {
+        Self {
+            print: |bytes| decoded::<T>(bytes).map(|value| value.to_string()),
+            check: |bytes| match decoded::<T>(bytes).map(|value| value.to_string().parse::<T>()) {
+                Some(Err(error)) => Err(("", error.to_string())),
+                _ => Ok(()),
+            },
+            ..Self::new(Notation::Text, ["text", ""], "", parse::<T>)
+        }
+    }
+}
+
+impl Schema {
+    /// The value of the type `ty` that `text` spells.
+    pub fn parse(&self, ty: TypeId, text: &str) -> Result<Value, String> {
+        let (spelling, mut out) =
+            (self.spelling(ty).ok_or("it has no text form")?, Encoder::default());
+        (spelling.parse)(text, &mut out)?;
+        Value::read(self, ty, &mut Decoder::new(out.written())).map_err(|error| error.to_string())
+    }
+}
+
+/// Function pointers have no useful equality, and a schema only needs to know the form.
+impl PartialEq for Spelling {
+    fn eq(&self, other: &Self) -> bool {
+        (self.example, self.pattern) == (other.example, other.pattern)
+    }
+}
+
+pub(super) fn parse<T: Save + FromStr<Err: Display>>(
+    text: &str,
+    out: &mut Encoder,
+) -> Result<(), String> {
+    text.parse::<T>().map(|value| value.encode(out)).map_err(|error| error.to_string())
+}
+
+fn decoded<T: Save>(bytes: &[u8]) -> Option<T> {
+    T::decode(&mut Decoder::new(bytes)).ok()
+}
