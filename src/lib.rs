@@ -57,8 +57,8 @@ pub use timer_runtime::*;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::data::private as data;
-    pub use crate::macros::private::*;
     pub use crate::save::{container::Opened, diff::diff_values};
+    pub use timer_macros::{expand_include_qtn, expand_qtn};
     pub use timer_runtime::__private::*;
 
     pub use crate::engines::pragmas::*;

@@ -47,8 +47,3 @@ macro_rules! include_qtn {
         $crate::__private::expand_include_qtn! { $crate $($paths)* }
     };
 }
-
-/// Re-exported in `__private`.
-pub(crate) mod private {
-    pub use timer_macros::{expand_include_qtn, expand_qtn};
-}

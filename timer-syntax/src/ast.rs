@@ -4,6 +4,7 @@ use std::fmt;
 
 use proc_macro2::TokenStream;
 
+use crate::model::Role;
 use crate::source::Place;
 
 /// A name, and where it was written.
@@ -51,31 +52,20 @@ pub(crate) struct Item {
 }
 
 pub(crate) enum ItemKind {
-    Record(RecordKind, Vec<Field>),
-    Event(Event),
-    Signal(Vec<Field>),
+    /// Anything with fields. Only an event has a base.
+    Record {
+        role: Role,
+        base: Option<Name>,
+        fields: Vec<Field>,
+    },
     Enum(Enum),
-    Import { path: Path, is_component: bool },
+    Import {
+        path: Path,
+        is_component: bool,
+    },
     Asset,
     Define(Expr),
     Pragma,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum RecordKind {
-    Component,
-    Singleton,
-    Struct,
-    Union,
-    Global,
-    Input,
-}
-
-pub(crate) struct Event {
-    pub(crate) is_abstract: bool,
-    pub(crate) is_synced: bool,
-    pub(crate) base: Option<Name>,
-    pub(crate) fields: Vec<Field>,
 }
 
 pub(crate) struct Enum {

@@ -12,7 +12,6 @@ const MAX_REPORTED: usize = 500;
 /// Whether a [`Diagnostic`] stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
-    /// The declarations are wrong.
     Error,
     /// The declarations compile, but probably not as meant.
     Warning,
@@ -29,11 +28,9 @@ impl fmt::Display for Severity {
 
 /// A second place that explains a [`Diagnostic`], such as the first of two declarations.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Note {
     /// What is there, worded to be followed by "at" and the location.
     pub message: String,
-    /// Where it is.
     pub place: Place,
     /// The same, if it is in a file.
     pub location: Option<Location>,
@@ -41,9 +38,7 @@ pub struct Note {
 
 /// One mistake. It prints as `path:line:column: message`, the line, a caret and the help.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Diagnostic {
-    /// Whether it stops the build.
     pub severity: Severity,
     /// What is wrong, in one line.
     pub message: String,
@@ -99,6 +94,9 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+/// An error that is already in the [`Report`].
+pub(crate) struct Reported;
+
 /// The diagnostics of one call so far.
 #[derive(Default)]
 pub(crate) struct Report {
@@ -117,6 +115,24 @@ impl Report {
         if *count <= MAX_REPORTED {
             self.list.push(diagnostic);
         }
+    }
+
+    pub(crate) fn error(&mut self, at: Place, message: impl Into<String>, help: impl Into<String>) {
+        self.add(Diagnostic::error(at, message).help(help));
+    }
+
+    pub(crate) fn fail<T>(&mut self, error: Diagnostic) -> Result<T, Reported> {
+        self.add(error);
+        Err(Reported)
+    }
+
+    pub(crate) fn refuse<T>(
+        &mut self,
+        at: Place,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Result<T, Reported> {
+        self.fail(Diagnostic::error(at, message).help(help))
     }
 
     /// Whether further errors are only counted, so that a costly hint would be wasted.

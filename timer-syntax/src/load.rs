@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
+use std::{fs, io};
 
 use proc_macro2::TokenStream;
 use timer_source::Source;
@@ -16,13 +16,11 @@ use crate::parse::parse_items;
 use crate::source::{MAX_FILE_BYTES, Sources};
 
 /// What became of some declarations.
-#[non_exhaustive]
 pub struct Checked {
     /// What they declare. After an error it holds all that could still be understood.
     pub model: Model,
     /// Errors and warnings, in the order of the input.
     pub diagnostics: Vec<Diagnostic>,
-    /// The files that were read.
     pub files: Vec<PathBuf>,
     /// What the places in the model and the diagnostics refer to.
     pub sources: Sources,
@@ -35,20 +33,9 @@ impl Checked {
     }
 }
 
-impl fmt::Debug for Checked {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Checked");
-        fields
-            .field("model", &self.model)
-            .field("diagnostics", &self.diagnostics)
-            .finish_non_exhaustive()
-    }
-}
-
 /// A file or folder to read.
 #[derive(Clone, Debug)]
 pub struct Input {
-    /// Where it is.
     pub path: PathBuf,
     /// What messages call it.
     pub shown_as: PathBuf,

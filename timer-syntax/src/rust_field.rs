@@ -14,7 +14,6 @@ use crate::parse::{parse_expr, parse_type};
 use crate::source::Sources;
 
 /// What the language makes of a Rust field's type, default and range.
-#[non_exhaustive]
 pub struct RustField {
     /// The type, in which every name that is not built in counts as imported.
     pub ty: Type,

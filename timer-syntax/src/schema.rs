@@ -211,7 +211,7 @@ fn label(name: &str, notes: &Notes, form: Form) -> Label {
     match form {
         Form::State => label,
         Form::Prototype => {
-            Label { attributes: names(&notes.inspector), ..label.docs(notes.description()) }
+            Label { attributes: names(&notes.inspector), docs: notes.description().into(), ..label }
         }
     }
 }

@@ -24,7 +24,6 @@ impl Call<'_> {
         });
         // A flag may have a method's name, and then the flag wins.
         let methods = methods(&bits, &all)
-            .into_iter()
             .filter(|(name, _)| flags.iter().all(|flag| flag.name.text != *name));
         let methods = methods.map(|(_, method)| method);
         let mut output = quote! {
@@ -89,54 +88,35 @@ impl Call<'_> {
     }
 }
 
-fn methods(bits: &TokenStream, all: &Literal) -> [(&'static str, TokenStream); 10] {
+fn methods(bits: &TokenStream, all: &Literal) -> impl Iterator<Item = (&'static str, TokenStream)> {
     let bool = quote!(::core::primitive::bool);
-    let query = |name: &'static str, docs: &str, rest: TokenStream| {
+    let queries = [
+        ("empty", "No flag. This is the default.", quote!(() -> Self { Self { bits: 0 } })),
+        ("all", "Every declared flag.", quote!(() -> Self { Self { bits: #all } })),
+        ("from_bits", "Exactly these bits.", quote!((__b: #bits) -> Self { Self { bits: __b } })),
+        ("bits", "The bits that are set.", quote!((self) -> #bits { self.bits })),
+        ("is_empty", "Whether no bit is set.", quote!((self) -> #bool { self.bits == 0 })),
+    ];
+    let tests = [
+        ("contains", "Whether all of the flags are set.", quote!(== __flags.bits)),
+        ("intersects", "Whether any of the flags is set.", quote!(!= 0)),
+    ];
+    let tests = tests.map(|(name, docs, test)| {
+        (name, docs, quote!((self, __flags: Self) -> #bool { self.bits & __flags.bits #test }))
+    });
+    let (insert, remove) = (quote!(self.bits |= __flags.bits), quote!(self.bits &= !__flags.bits));
+    let set =
+        quote!((&mut self, __flags: Self, __on: #bool) { if __on { #insert } else { #remove } });
+    let changes = [
+        ("insert", "Sets the flags.", quote!((&mut self, __flags: Self) { #insert })),
+        ("remove", "Clears the flags.", quote!((&mut self, __flags: Self) { #remove })),
+        ("set", "Sets or clears the flags.", set),
+    ];
+    let queries = queries.into_iter().chain(tests).map(|method| (method, quote!(#[must_use])));
+    queries.chain(changes.map(|method| (method, quote!()))).map(|((name, docs, rest), must_use)| {
         let ident = format_ident!("{name}");
-        (name, quote!(#[doc = #docs] #[inline] #[must_use] pub const fn #ident #rest))
-    };
-    let change = |name: &'static str, docs: &str, rest: TokenStream| {
-        let ident = format_ident!("{name}");
-        (name, quote!(#[doc = #docs] #[inline] pub const fn #ident #rest))
-    };
-    [
-        query("empty", "No flag. This is the default.", quote!(() -> Self { Self { bits: 0 } })),
-        query("all", "Every declared flag.", quote!(() -> Self { Self { bits: #all } })),
-        query(
-            "from_bits",
-            "Exactly these bits, named or not.",
-            quote!((__bits: #bits) -> Self { Self { bits: __bits } }),
-        ),
-        query("bits", "The bits that are set.", quote!((self) -> #bits { self.bits })),
-        query("is_empty", "Whether no bit is set.", quote!((self) -> #bool { self.bits == 0 })),
-        query(
-            "contains",
-            "Whether all of the flags are set.",
-            quote!((self, __flags: Self) -> #bool { self.bits & __flags.bits == __flags.bits }),
-        ),
-        query(
-            "intersects",
-            "Whether any of the flags is set.",
-            quote!((self, __flags: Self) -> #bool { self.bits & __flags.bits != 0 }),
-        ),
-        change(
-            "insert",
-            "Sets the flags.",
-            quote!((&mut self, __flags: Self) { self.bits |= __flags.bits; }),
-        ),
-        change(
-            "remove",
-            "Clears the flags.",
-            quote!((&mut self, __flags: Self) { self.bits &= !__flags.bits; }),
-        ),
-        change(
-            "set",
-            "Sets or clears the flags.",
-            quote!((&mut self, __flags: Self, __on: #bool) {
-                self.bits = if __on { self.bits | __flags.bits } else { self.bits & !__flags.bits };
-            }),
-        ),
-    ]
+        (name, quote!(#[doc = #docs] #[inline] #must_use pub const fn #ident #rest))
+    })
 }
 
 fn operators(item: &Item, all: &Literal) -> TokenStream {

@@ -66,16 +66,14 @@ impl Call<'_> {
 fn compare(body: &Body) -> TokenStream {
     match body {
         Body::Struct(fields) => {
-            let members = fields.iter().map(|Field { member, .. }| member);
-            let steps = members.map(|member| {
-                quote! {
-                    let __order = ::core::cmp::Ord::cmp(&self.#member, &__other.#member);
-                    if __order.is_ne() {
-                        return __order;
-                    }
-                }
-            });
-            quote!(#(#steps)* ::core::cmp::Ordering::Equal)
+            let members: Vec<_> = fields.iter().map(|Field { member, .. }| member).collect();
+            quote! {
+                #(match ::core::cmp::Ord::cmp(&self.#members, &__other.#members) {
+                    ::core::cmp::Ordering::Equal => {}
+                    __order => return __order,
+                })*
+                ::core::cmp::Ordering::Equal
+            }
         }
         Body::Enum { variants, .. } => {
             let names = variants.iter().map(|variant| &variant.ident);

@@ -23,14 +23,14 @@ macro_rules! plain_data {
     )+};
 }
 
-/// The traits of a field's type, for a wrapper that saves and data files see as its integer.
-macro_rules! save_as_integer {
-    ($name:ident($integer:ty)) => {
+/// The traits of a field's type, for a wrapper that saves and data files see as what it wraps.
+macro_rules! save_as_inner {
+    ($name:ident($inner:ty)) => {
         impl $crate::save::Save for $name {
             fn describe(
                 schema: &mut $crate::save::schema::SchemaBuilder,
             ) -> $crate::save::schema::TypeId {
-                <$integer>::describe(schema)
+                <$inner>::describe(schema)
             }
 
             #[inline]
@@ -42,7 +42,7 @@ macro_rules! save_as_integer {
             fn decode(
                 input: &mut $crate::save::codec::Decoder<'_>,
             ) -> Result<Self, $crate::save::codec::DecodeError> {
-                <$integer>::decode(input).map(Self)
+                <$inner>::decode(input).map(Self)
             }
         }
 

@@ -52,4 +52,4 @@ impl RNGSession {
     }
 }
 
-save_as_integer!(RNGSession(u64));
+save_as_inner!(RNGSession(u64));

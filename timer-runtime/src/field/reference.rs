@@ -79,21 +79,7 @@ impl PlayerRef {
     }
 }
 
-impl Save for PlayerRef {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        Option::<u16>::describe(schema)
-    }
-
-    #[inline]
-    fn encode<S: Sink>(&self, out: &mut S) {
-        self.0.encode(out);
-    }
-
-    #[inline]
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        Save::decode(input).map(Self)
-    }
-}
+save_as_inner!(PlayerRef(Option<u16>));
 
 /// An asset, as a 64-bit hash of the name that data files write. The default is none.
 ///
@@ -213,5 +199,5 @@ save_leaf!(
     |input| input.text().map(Self::new)
 );
 
-own_prototype!(EntityRef, PlayerRef, AssetRef, PrototypeRef);
-serde_by_save!(EntityRef, PlayerRef, AssetRef, PrototypeRef);
+own_prototype!(EntityRef, AssetRef, PrototypeRef);
+serde_by_save!(EntityRef, AssetRef, PrototypeRef);

@@ -78,4 +78,4 @@ impl LayerMask {
     }
 }
 
-save_as_integer!(LayerMask(u32));
+save_as_inner!(LayerMask(u32));

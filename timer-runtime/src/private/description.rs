@@ -49,7 +49,6 @@ impl<'a> Description<'a> {
         self.fields().push(field);
     }
 
-    /// Adds a variant.
     pub fn variant(&mut self, name: &'static str) {
         self.variants.push(VariantType::new(name, []));
     }
@@ -61,17 +60,14 @@ impl<'a> Description<'a> {
         }
     }
 
-    /// Adds a flag.
     pub fn flag(&mut self, name: &'static str, bits: u64) {
         self.flags.push(Flag::new(name, bits));
     }
 
-    /// Sets docs.
     pub fn docs(&mut self, docs: &'static str) {
         self.last_label().docs = docs.into();
     }
 
-    /// Adds a former name.
     pub fn formerly(&mut self, name: &'static str) {
         self.last_label().formerly.push(name.into());
     }
@@ -83,12 +79,10 @@ impl<'a> Description<'a> {
         self.last_label().formerly.extend_from_slice(names);
     }
 
-    /// Adds an inspector attribute.
     pub fn attribute(&mut self, attribute: &'static str) {
         self.last_label().attributes.push(attribute.into());
     }
 
-    /// Sets the last field's default.
     pub fn default<T: Save>(&mut self, value: T) {
         if let Some(field) = self.fields().pop() {
             let field = self.schema.with_default(field, &value);
@@ -96,14 +90,12 @@ impl<'a> Description<'a> {
         }
     }
 
-    /// Sets the last field's range.
     pub fn range(&mut self, min: impl Into<Value>, max: impl Into<Value>) {
         if let Some(field) = self.fields().last_mut() {
             field.range = Some((min.into(), max.into()));
         }
     }
 
-    /// It is a struct.
     pub fn into_record(self) -> Type {
         Type::record(self.label, self.fields)
     }

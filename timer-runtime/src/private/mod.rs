@@ -4,7 +4,6 @@ mod description;
 mod support;
 
 // What generated code calls.
-pub use alloc::boxed::Box;
 pub use alloc::collections::{BTreeMap, BTreeSet};
 pub use alloc::string::String;
 pub use alloc::vec::Vec;
@@ -39,7 +38,7 @@ pub mod schema {
     pub use crate::builtin::{BUILTINS, Builtin, Notation, Scalar, Spelling};
     pub use crate::save::schema::{
         EnumType, Field, Flag, FlagsType, IntType, Label, Name, Schema, SchemaBuilder, StructType,
-        TextType, Type, TypeId, VariantType,
+        TextType, Type, TypeId, VariantType, is_within,
     };
 }
 

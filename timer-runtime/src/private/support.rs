@@ -37,7 +37,6 @@ pub fn visit_globals<G: Component>(globals: Option<G>, visitor: &mut impl Compon
 /// A struct with a field of type `T::Prototype` is ill-formed if `T` has no prototype, and then
 /// each of its thirty uses is an error. A `CHECK` that names the missing impl makes it one.
 pub trait Checked<const CHECK: bool> {
-    /// The prototype.
     type Prototype;
 }
 

@@ -104,11 +104,8 @@ impl Checker<'_> {
         let strings = attribute.arguments.iter().map(text).collect::<Option<Vec<_>>>();
         strings.and_then(|strings| strings.try_into().ok()).ok_or(()).or_else(|()| {
             let wanted = if N == 1 { "one string".to_owned() } else { format!("{N} strings") };
-            let error = Diagnostic::error(
-                attribute.name.place,
-                format!("`[{}]` takes {wanted}", attribute.name),
-            );
-            self.fail(error.help(format!("write `{example}`")))
+            let message = format!("`[{}]` takes {wanted}", attribute.name);
+            self.report.refuse(attribute.name.place, message, format!("write `{example}`"))
         })
     }
 
@@ -131,7 +128,7 @@ impl Checker<'_> {
             Some(_) => return true,
             None => ("this attribute is empty", "remove it"),
         };
-        self.report.add(Diagnostic::error(attribute.place, message).help(help));
+        self.report.error(attribute.place, message, help);
         false
     }
 

@@ -6,7 +6,6 @@ use timer_runtime::{Record, TimerPrototype};
 use super::constant::{Scalar, ratio_as_fp};
 use super::{Checker, Reported};
 use crate::ast::Expr;
-use crate::diagnostic::Diagnostic;
 use crate::model::{Literal, Type};
 use crate::source::Place;
 
@@ -60,7 +59,7 @@ impl Checker<'_> {
             }
             _ => return self.mismatch(ty, &scalar.describe(), place),
         };
-        parsed.or_else(|help| self.fail(Diagnostic::error(place, message).help(help)))
+        parsed.or_else(|help| self.report.refuse(place, message, help))
     }
 
     pub(super) fn vector(

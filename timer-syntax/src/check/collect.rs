@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::Checker;
-use crate::ast::{Document, Item, ItemKind, Name, Path, RecordKind};
+use crate::ast::{Document, Item, ItemKind, Name, Path};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Declared, Engine, EnginePragma, Implements, Import, Notes, Role, Shape, Type};
 use crate::names::{nearest, rust_name};
@@ -36,7 +36,11 @@ impl<'a> Checker<'a> {
         let mut declarations: Vec<Vec<&Item>> = Vec::new();
         let mut blocks: HashMap<&str, usize> = HashMap::new();
         for item in &document.items {
-            let Some(role) = role_of(item) else { continue };
+            let role = match item.kind {
+                ItemKind::Record { role, .. } => role,
+                ItemKind::Enum(_) => Role::Enum,
+                _ => continue,
+            };
             if matches!(role, Role::Globals | Role::Input) {
                 let id = *blocks.entry(&item.name.text).or_insert(declarations.len());
                 if let Some(items) = declarations.get_mut(id) {
@@ -194,25 +198,6 @@ impl<'a> Checker<'a> {
             }
         }
     }
-}
-
-fn role_of(item: &Item) -> Option<Role> {
-    Some(match &item.kind {
-        ItemKind::Record(RecordKind::Component, _) => Role::Component,
-        ItemKind::Record(RecordKind::Singleton, _) => Role::Singleton,
-        ItemKind::Record(RecordKind::Struct, _) => Role::Struct,
-        ItemKind::Record(RecordKind::Union, _) => Role::Union,
-        ItemKind::Record(RecordKind::Global, _) => Role::Globals,
-        ItemKind::Record(RecordKind::Input, _) => Role::Input,
-        ItemKind::Event(event) => {
-            Role::Event { is_abstract: event.is_abstract, is_synced: event.is_synced }
-        }
-        ItemKind::Signal(_) => Role::Signal,
-        ItemKind::Enum(_) => Role::Enum,
-        ItemKind::Import { .. } | ItemKind::Asset | ItemKind::Define(_) | ItemKind::Pragma => {
-            return None;
-        }
-    })
 }
 
 pub(super) fn declared_twice(what: &str, second: Place, first: Place) -> Diagnostic {

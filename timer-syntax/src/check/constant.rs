@@ -9,7 +9,6 @@ use super::collect::Members;
 use super::{Checker, Reported};
 use crate::MAX_NESTING;
 use crate::ast::{Document, Expr, ExprKind, ItemKind, Name, Operator, Path};
-use crate::diagnostic::Diagnostic;
 use crate::model::{Constant, Type};
 use crate::names::rust_name;
 use crate::source::Place;
@@ -97,20 +96,15 @@ impl<'a> Checker<'a> {
                 self.definitions.keys().copied().filter(|_| !self.report.is_full()).collect();
             known.sort_unstable();
             let help = self.did_you_mean(name, known.into_iter().chain(["true", "false"]));
-            let error = Diagnostic::error(name.place, format!("unknown constant `{name}`"));
-            return self.fail(
-                error.help(help.unwrap_or_else(|| format!("declare it with `#define {name} …`"))),
-            );
+            let help = help.unwrap_or_else(|| format!("declare it with `#define {name} …`"));
+            return self.report.refuse(name.place, format!("unknown constant `{name}`"), help);
         };
         match definition.clone() {
             Definition::Done(value) => Ok(value),
             Definition::Failed => Err(Reported),
             Definition::InProgress => {
-                let error = Diagnostic::error(
-                    name.place,
-                    format!("the constant `{name}` depends on itself"),
-                );
-                self.fail(error.help("give it a number"))
+                let message = format!("the constant `{name}` depends on itself");
+                self.report.refuse(name.place, message, "give it a number")
             }
             Definition::Waiting(expr) => {
                 self.definitions.insert(key, Definition::InProgress);
@@ -130,11 +124,12 @@ impl<'a> Checker<'a> {
         siblings: &Siblings<'_>,
     ) -> Result<Scalar, Reported> {
         if self.depth > MAX_NESTING {
-            let error = Diagnostic::error(
+            let message = format!("this value is nested more than {MAX_NESTING} deep");
+            return self.report.refuse(
                 expr.place,
-                format!("this value is nested more than {MAX_NESTING} deep"),
+                message,
+                "let fewer constants stand for one another",
             );
-            return self.fail(error.help("let fewer constants stand for one another"));
         }
         self.depth += 1;
         let value = self.evaluate(expr, siblings);
@@ -170,9 +165,10 @@ impl<'a> Checker<'a> {
                 }
                 Ok(value)
             }
-            ExprKind::List(_) => self.fail(
-                Diagnostic::error(expr.place, "expected one value, found a list")
-                    .help("remove the brackets"),
+            ExprKind::List(_) => self.report.refuse(
+                expr.place,
+                "expected one value, found a list",
+                "remove the brackets",
             ),
             ExprKind::Broken => Err(Reported),
         }
@@ -201,11 +197,9 @@ impl<'a> Checker<'a> {
     ) -> Result<Scalar, Reported> {
         let (&Scalar::Int(a), &Scalar::Int(b)) = (&left, &right) else {
             let other = if matches!(left, Scalar::Int(_)) { right } else { left };
-            let error = Diagnostic::error(
-                place,
-                format!("only whole numbers can be calculated with, not {}", other.describe()),
-            );
-            return self.fail(error.help("write the result"));
+            let message =
+                format!("only whole numbers can be calculated with, not {}", other.describe());
+            return self.report.refuse(place, message, "write the result");
         };
         let result = match operator {
             Operator::Or => Some(a | b),
@@ -216,9 +210,10 @@ impl<'a> Checker<'a> {
             Operator::Subtract => a.checked_sub(b),
             Operator::Multiply => a.checked_mul(b),
             Operator::Divide if b == 0 => {
-                return self.fail(
-                    Diagnostic::error(place, "this divides by zero")
-                        .help("divide by another number"),
+                return self.report.refuse(
+                    place,
+                    "this divides by zero",
+                    "divide by another number",
                 );
             }
             Operator::Divide if a.checked_rem(b).is_some_and(|rest| rest != 0) => {
@@ -228,9 +223,10 @@ impl<'a> Checker<'a> {
         };
         match result {
             Some(result) => Ok(Scalar::Int(result)),
-            None => self.fail(
-                Diagnostic::error(place, "the result does not fit any integer type")
-                    .help("use smaller numbers"),
+            None => self.report.refuse(
+                place,
+                "the result does not fit any integer type",
+                "use smaller numbers",
             ),
         }
     }
@@ -243,11 +239,9 @@ impl<'a> Checker<'a> {
         match self.scalar(expr, siblings)? {
             Scalar::Int(value) => Ok(value),
             other => {
-                let error = Diagnostic::error(
-                    expr.place,
-                    format!("expected a whole number, found {}", other.describe()),
-                );
-                self.fail(error.help("write one, such as `4`, or the name of a `#define`"))
+                let message = format!("expected a whole number, found {}", other.describe());
+                let help = "write one, such as `4`, or the name of a `#define`";
+                self.report.refuse(expr.place, message, help)
             }
         }
     }

@@ -32,11 +32,9 @@ impl Checker<'_> {
         match Type::named(&name.text) {
             Some(Type::Int(int)) if int.bits() <= 64 => int,
             _ => {
-                let error =
-                    Diagnostic::error(name.place, format!("`{name}` cannot hold an enum's values"));
-                self.report.add(
-                    error.help("use an integer type of up to 64 bits, such as `Byte` or `Int32`"),
-                );
+                let message = format!("`{name}` cannot hold an enum's values");
+                let help = "use an integer type of up to 64 bits, such as `Byte` or `Int32`";
+                self.report.error(name.place, message, help);
                 IntType::I64
             }
         }
@@ -63,11 +61,9 @@ impl Checker<'_> {
             let fits = |value: i128| repr.holds(value) || (is_flags && value >> repr.bits() == 0);
             if let Some(value) = value.filter(|&value| !fits(value)) {
                 let place = variant.value.as_ref().map_or(variant.name.place, |expr| expr.place);
-                let error = Diagnostic::error(
-                    place,
-                    format!("`{}` is {value}, which does not fit `{}`", variant.name, repr.name()),
-                );
-                self.report.add(error.help(super::literal::integer_limits(repr)));
+                let message =
+                    format!("`{}` is {value}, which does not fit `{}`", variant.name, repr.name());
+                self.report.error(place, message, super::literal::integer_limits(repr));
             }
             let value = value.filter(|&value| fits(value));
             next = value.map(|value| if written.is_flags { next_bit(value) } else { value + 1 });
@@ -107,9 +103,8 @@ impl Checker<'_> {
         repr: IntType,
     ) -> Shape {
         if variants.len() > MAX_FLAGS {
-            let error =
-                Diagnostic::error(name.place, format!("`{name}` has more than {MAX_FLAGS} flags"));
-            self.report.add(error.help("make it an `enum`, or use a `bitset`"));
+            let message = format!("`{name}` has more than {MAX_FLAGS} flags");
+            self.report.error(name.place, message, "make it an `enum`, or use a `bitset`");
         }
         let mask = (1 << repr.bits()) - 1;
         let flags = variants

@@ -1,6 +1,6 @@
 //! Defaults and ranges: values checked against the type of their field.
 
-use timer_runtime::__private::schema::{self, IntType, Notation, SchemaBuilder};
+use timer_runtime::__private::schema::{self, IntType, Notation};
 
 use super::constant::{Scalar, Siblings};
 use super::{Checker, Reported};
@@ -85,7 +85,7 @@ impl Checker<'_> {
         }
         let message =
             format!("`{}` takes {count} values, but this has {}", self.spell(ty), items.len());
-        self.fail(Diagnostic::error(place, message).help(format!("give exactly {count}")))
+        self.report.refuse(place, message, format!("give exactly {count}"))
     }
 
     pub(super) fn coerce(
@@ -101,9 +101,9 @@ impl Checker<'_> {
         match (ty, scalar) {
             (Type::Bool, Scalar::Bool(value)) => Ok(Literal::Bool(*value)),
             (Type::Int(int), Scalar::Int(value)) if int.holds(*value) => Ok(Literal::Int(*value)),
-            (Type::Int(int), Scalar::Int(_)) => self.fail(unfit(self, integer_limits(*int))),
+            (Type::Int(int), Scalar::Int(_)) => self.report.fail(unfit(self, integer_limits(*int))),
             (Type::Int(int), Scalar::Decimal(text)) if !text.contains(['.', 'e']) => {
-                self.fail(unfit(self, integer_limits(*int)))
+                self.report.fail(unfit(self, integer_limits(*int)))
             }
             (Type::Text(kind), Scalar::Text(text)) if kind.holds(text) => {
                 Ok(Literal::Text(text.clone()))
@@ -111,11 +111,11 @@ impl Checker<'_> {
             (Type::Text(kind), Scalar::Text(_)) => {
                 let unit =
                     if matches!(kind, schema::TextType::Utf16(_)) { "characters" } else { "bytes" };
-                let error = Diagnostic::error(place, format!("this string does not fit `{kind}`"));
-                self.fail(error.help(format!(
+                let help = format!(
                     "it holds {} {unit}; shorten the text or raise the size",
                     kind.capacity().unwrap_or(0)
-                )))
+                );
+                self.report.refuse(place, format!("this string does not fit `{kind}`"), help)
             }
             (Type::Builtin(builtin, Some(spelling)), _) => {
                 self.spelled(ty, builtin, spelling, scalar, place)
@@ -131,7 +131,7 @@ impl Checker<'_> {
         place: Place,
     ) -> Result<T, Reported> {
         let name = self.spell(ty);
-        self.fail(match self.example(ty) {
+        self.report.fail(match self.example(ty) {
             Some(example) => {
                 Diagnostic::error(place, format!("{found} is not a value of `{name}`"))
                     .help(format!("write {example}"))
@@ -189,29 +189,26 @@ impl Checker<'_> {
             return Ok(Literal::Flags(0));
         }
         let Some(names) = names_in(expr).filter(|names| is_flags || names.len() == 1) else {
-            return self.fail(
-                Diagnostic::error(
-                    expr.place,
-                    format!("expected the name of a {kind} of `{owner}`"),
-                )
-                .help(choices),
-            );
+            let message = format!("expected the name of a {kind} of `{owner}`");
+            return self.report.refuse(expr.place, message, choices);
         };
         if let ExprKind::Path(path) = &expr.kind
             && path.qualifiers.last().is_some_and(|written| rust_name(&written.text) != owner)
         {
-            return self.fail(
-                Diagnostic::error(expr.place, format!("this is not a {kind} of `{owner}`"))
-                    .help(choices),
+            return self.report.refuse(
+                expr.place,
+                format!("this is not a {kind} of `{owner}`"),
+                choices,
             );
         }
         let mut bits = 0;
         for name in names {
             let Some(at) = self.find_variant(id, &name.text) else {
                 let help = self.did_you_mean(name, known()).unwrap_or(choices);
-                return self.fail(
-                    Diagnostic::error(name.place, format!("`{owner}` has no {kind} `{name}`"))
-                        .help(help),
+                return self.report.refuse(
+                    name.place,
+                    format!("`{owner}` has no {kind} `{name}`"),
+                    help,
                 );
             };
             if !is_flags {
@@ -288,11 +285,7 @@ impl Literal {
             Literal::Items(items) => items.iter().all(|item| item.is_within(range)),
             Literal::Option(Some(item)) | Literal::Repeat(item) => item.is_within(range),
             _ => match (self.value(), range.0.value(), range.1.value()) {
-                (Some(value), Some(min), Some(max)) => {
-                    schema::Field::new("", SchemaBuilder::default().reserve())
-                        .with_range(min, max)
-                        .allows(&value)
-                }
+                (Some(value), Some(min), Some(max)) => schema::is_within(&value, &min, &max),
                 _ => true,
             },
         }

@@ -18,7 +18,7 @@ mod ty;
 use std::collections::HashMap;
 
 use crate::ast::{self, Document, ItemKind, Name};
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::{Diagnostic, Report, Reported};
 use crate::model::{Field, Model, Type};
 use crate::names::nearest;
 
@@ -47,9 +47,6 @@ pub(crate) fn check(document: &Document, report: &mut Report) -> Model {
     checker.attributes_for_all(document);
     checker.model
 }
-
-/// A value or type that could not be checked; the reason is in the report.
-pub(crate) struct Reported;
 
 pub(crate) struct Checker<'a> {
     model: Model,
@@ -89,11 +86,6 @@ impl<'a> Checker<'a> {
     /// A checker for one field of a type that is written in Rust.
     pub(crate) fn for_rust(report: &'a mut Report) -> Self {
         Checker { imports_everything: true, ..Checker::new(report) }
-    }
-
-    fn fail<T>(&mut self, error: Diagnostic) -> Result<T, Reported> {
-        self.report.add(error);
-        Err(Reported)
     }
 
     /// Reports a field, and takes away its type so that the compiler does not report it again.

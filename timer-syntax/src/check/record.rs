@@ -17,12 +17,7 @@ const RANGES: &[&str] = &["Range", "RangeEx"];
 
 impl Item {
     fn fields(&self) -> &[ast::Field] {
-        match &self.kind {
-            ItemKind::Record(_, fields)
-            | ItemKind::Signal(fields)
-            | ItemKind::Event(ast::Event { fields, .. }) => fields,
-            _ => &[],
-        }
+        if let ItemKind::Record { fields, .. } = &self.kind { fields } else { &[] }
     }
 
     pub(super) fn is_excluded_from_prototype(&self) -> bool {
@@ -73,10 +68,8 @@ impl Checker<'_> {
         if !name.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c))
             || !name.chars().all(unicode_ident::is_xid_continue)
         {
-            return self.fail(
-                Diagnostic::error(place, format!("{name:?} cannot be the name of a field"))
-                    .help("use letters, digits and `_`"),
-            );
+            let message = format!("{name:?} cannot be the name of a field");
+            return self.report.refuse(place, message, "use letters, digits and `_`");
         }
         let path =
             Name { text: ty.rsplit('.').next().unwrap_or_default().to_owned(), place }.into();
@@ -115,11 +108,10 @@ impl Checker<'_> {
             && !field.ty.is_builtin(|builtin| builtin.prototype == "()");
         field.in_state = !(applicable.contains(&ONLY) && written.notes.has(ONLY));
         if !field.in_prototype && !field.in_state {
-            let error = Diagnostic::error(
-                written.name.place,
-                format!("`{}` would be in neither the type nor its prototype", written.name),
-            );
-            self.report.add(error.help(format!("remove `[{EXCLUDE}]` or `[{ONLY}]`")));
+            let message =
+                format!("`{}` would be in neither the type nor its prototype", written.name);
+            let help = format!("remove `[{EXCLUDE}]` or `[{ONLY}]`");
+            self.report.error(written.name.place, message, help);
             field.in_state = true;
         }
         if let Some(attribute) = written.notes.named(RANGES).last().filter(|_| is_measured) {
@@ -127,8 +119,8 @@ impl Checker<'_> {
         }
         if let Some(expr) = &written.default {
             if role == Role::Union {
-                let error = Diagnostic::error(expr.place, "a member of a union takes no default");
-                self.report.add(error.help("remove it: a union starts empty"));
+                let message = "a member of a union takes no default";
+                self.report.error(expr.place, message, "remove it: a union starts empty");
                 return field;
             }
             field.default = self.literal(&field.ty, expr).ok();
@@ -150,11 +142,9 @@ impl Checker<'_> {
                 self.bounds(ty, min, max)
             }
             _ => {
-                let error = Diagnostic::error(
-                    attribute.name.place,
-                    format!("`[{}]` takes the lowest and the highest value", attribute.name),
-                );
-                self.fail(error.help("write `[Range(0, 100)]`"))
+                let message =
+                    format!("`[{}]` takes the lowest and the highest value", attribute.name);
+                self.report.refuse(attribute.name.place, message, "write `[Range(0, 100)]`")
             }
         }
     }
@@ -170,15 +160,11 @@ impl Checker<'_> {
         if let (Some(Value::Span(min)), Some(Value::Span(max))) = (range.0.value(), range.1.value())
             && min.as_ticks().is_some() != max.as_ticks().is_some()
         {
-            return self.fail(
-                Diagnostic::error(place, "this range mixes seconds and ticks")
-                    .help("give both ends in one of them"),
-            );
+            let message = "this range mixes seconds and ticks";
+            return self.report.refuse(place, message, "give both ends in one of them");
         }
         if !range.0.is_within(&range) {
-            return self.fail(
-                Diagnostic::error(place, "this range is empty").help("put the lowest value first"),
-            );
+            return self.report.refuse(place, "this range is empty", "put the lowest value first");
         }
         Ok(range)
     }
@@ -192,11 +178,8 @@ impl Checker<'_> {
         if !default.is_within(range) {
             let [min, max] = [&range.0, &range.1]
                 .map(|end| end.value().map(|end| end.to_string()).unwrap_or_default());
-            let error = Diagnostic::error(
-                place,
-                format!("this default is outside the field's range, {min} to {max}"),
-            );
-            self.report.add(error.help("change the default or the range"));
+            let message = format!("this default is outside the field's range, {min} to {max}");
+            self.report.error(place, message, "change the default or the range");
         }
     }
 
@@ -218,7 +201,7 @@ impl Checker<'_> {
             } else {
                 continue;
             };
-            self.report.add(Diagnostic::error(name.place, problem).help("remove its base"));
+            self.report.error(name.place, problem, "remove its base");
             bases[id] = None;
         }
         for id in (0..declarations.len()).filter(|&id| bases[id].is_some()) {
@@ -242,7 +225,7 @@ impl Checker<'_> {
     }
 
     fn base_of(&mut self, item: &Item) -> Option<usize> {
-        let ItemKind::Event(ast::Event { base: Some(base), .. }) = &item.kind else { return None };
+        let ItemKind::Record { base: Some(base), .. } = &item.kind else { return None };
         let found = self.events.get(base.text.as_str()).copied();
         if found.is_none() {
             let mut known: Vec<&str> = self

@@ -98,9 +98,10 @@ impl Checker<'_> {
             TypeKind::Optional(item) => Ok(Type::Option(self.boxed(item, site)?)),
             TypeKind::List(item) => Ok(Type::List(self.boxed(item, site)?)),
             TypeKind::Array(item, length) => self.array(item, length, site),
-            TypeKind::Size(_) => self.fail(
-                Diagnostic::error(ty.place, "expected a type, found a number")
-                    .help("a length goes in square brackets: `array<Type>[4]`"),
+            TypeKind::Size(_) => self.report.refuse(
+                ty.place,
+                "expected a type, found a number",
+                "a length goes in square brackets: `array<Type>[4]`",
             ),
             TypeKind::Broken => Err(Reported),
         }
@@ -119,21 +120,18 @@ impl Checker<'_> {
             (_, Some(ty))
                 if site == Site::State && ty.is_builtin(|builtin| builtin.path == "Frame") =>
             {
-                let error = Diagnostic::error(
+                let help = "keep a frame's number in a `UInt64`, or a deadline in a `FrameTimer`";
+                self.report.refuse(
                     path.name.place,
                     "only an event or a signal can hold a `Frame`",
-                );
-                self.fail(
-                    error.help(
-                        "keep a frame's number in a `UInt64`, or a deadline in a `FrameTimer`",
-                    ),
+                    help,
                 )
             }
             (_, Some(ty)) => Ok(ty),
             _ if self.imports_everything => Ok(Type::Imported(self.add_import(path))),
             (Some(Symbol::Asset), _) if site == Site::Message => asset(),
             (None, _) if site == Site::Message && ENGINE_ASSETS.contains(&name) => asset(),
-            _ => self.fail(self.unknown_type(&path.name)),
+            _ => self.report.fail(self.unknown_type(&path.name)),
         }
     }
 
@@ -201,7 +199,7 @@ impl Checker<'_> {
             if self.imports_everything {
                 return Ok(Type::Imported(self.add_import(path)));
             }
-            return self.fail(self.not_generic(name, arguments.is_empty(), place));
+            return self.report.fail(self.not_generic(name, arguments.is_empty(), place));
         };
         match (generic, arguments, length) {
             (Generic::Array, [item], Some(length)) => self.array(item, length, site),
@@ -222,22 +220,22 @@ impl Checker<'_> {
                         Expr { place: size.place, kind: ExprKind::Path(path.clone()) }
                     }
                     _ => {
-                        return self.fail(
-                            Diagnostic::error(size.place, "expected a size in bytes")
-                                .help(format!("write `{form}`")),
-                        );
+                        let message = "expected a size in bytes";
+                        return self.report.refuse(size.place, message, format!("write `{form}`"));
                     }
                 };
                 Ok(Type::Text(kind(self.size(&size, MAX_TYPE_BYTES)?)))
             }
             (Generic::Labelled(reference), [_], None) => Type::named(reference).ok_or(Reported),
-            (Generic::Array, [_], None) => self.fail(
-                Diagnostic::error(place, "this array has no length")
-                    .help(format!("write `{form}`, or `list<Type>` for one that grows")),
+            (Generic::Array, [_], None) => self.report.refuse(
+                place,
+                "this array has no length",
+                format!("write `{form}`, or `list<Type>` for one that grows"),
             ),
-            _ => self.fail(
-                Diagnostic::error(place, format!("wrong arguments for `{name}`"))
-                    .help(format!("write `{form}`")),
+            _ => self.report.refuse(
+                place,
+                format!("wrong arguments for `{name}`"),
+                format!("write `{form}`"),
             ),
         }
     }
@@ -272,11 +270,14 @@ impl Checker<'_> {
         let size = self.integer(expr, &Siblings::new())?;
         match u32::try_from(size) {
             Ok(size) if (1..=most).contains(&size.into()) => Ok(size),
-            _ if size < 1 => self.fail(
-                Diagnostic::error(expr.place, format!("a size of {size} holds nothing"))
-                    .help("make it at least 1"),
+            _ if size < 1 => self.report.refuse(
+                expr.place,
+                format!("a size of {size} holds nothing"),
+                "make it at least 1",
             ),
-            _ => self.fail(super::layout::too_large(expr.place, &format!("a size of {size} is"))),
+            _ => self
+                .report
+                .fail(super::layout::too_large(expr.place, &format!("a size of {size} is"))),
         }
     }
 }

@@ -11,13 +11,11 @@ pub use ty::{Literal, Type};
 
 /// All that one call declares.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Model {
     /// The declared types in the order written, then `Event`, `Signal` and `Components`.
     pub types: Vec<Declared>,
     /// The Rust types that `import` names.
     pub imports: Vec<Import>,
-    /// The `#define`s.
     pub constants: Vec<Constant>,
     /// The engines that a `#pragma` opts into.
     pub engines: Vec<EnginePragma>,
@@ -34,19 +32,12 @@ impl Model {
 
 /// A type to generate.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Declared {
-    /// Its name in Rust.
     pub name: Name,
-    /// Its docs and attributes.
     pub notes: Notes,
-    /// What declared it.
     pub role: Role,
-    /// What it holds.
     pub shape: Shape,
-    /// When it is `Copy`.
     pub copy: Implements,
-    /// When it is `Ord`.
     pub ord: Implements,
     /// Whether its prototype is `Copy`, whatever is imported.
     pub prototype_is_copy: bool,
@@ -80,7 +71,6 @@ impl Declared {
 
 /// What a type was declared as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "named after the declarations, or the types that gather them")]
 pub enum Role {
     Component,
     Singleton,
@@ -115,9 +105,7 @@ impl Role {
 /// What a type holds.
 #[derive(Clone, Debug)]
 pub enum Shape {
-    /// A struct's fields.
     Record(Vec<Field>),
-    /// An enum.
     Choice {
         /// Never empty.
         variants: Vec<Variant>,
@@ -126,9 +114,7 @@ pub enum Shape {
         /// The type of its values, if the variants have values and not payloads.
         repr: Option<IntType>,
     },
-    /// Named bits.
     Flags {
-        /// How many bits it has.
         width: u8,
         /// Each with its bits as its value.
         flags: Vec<Variant>,
@@ -146,17 +132,12 @@ pub enum Implements {
 
 /// A field, a signal's parameter or a union member's content.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Field {
     /// Its name in Rust; `0` in a variant.
     pub name: Name,
-    /// Its docs and attributes.
     pub notes: Notes,
-    /// Its type.
     pub ty: Type,
-    /// Where the type was written.
     pub ty_place: crate::Place,
-    /// Its declared default.
     pub default: Option<Literal>,
     /// The lowest and highest value that data may give it.
     pub range: Option<(Literal, Literal)>,
@@ -184,17 +165,13 @@ impl Field {
 
 /// A variant or a flag.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Variant {
-    /// Its name in Rust.
     pub name: Name,
-    /// Its docs and attributes.
     pub notes: Notes,
     /// Later names for the same value.
     pub aliases: Vec<(Name, Notes)>,
     /// Its number; 0 where variants have payloads.
     pub value: i128,
-    /// What it holds.
     pub payload: Option<Field>,
 }
 
@@ -206,13 +183,9 @@ impl Variant {
 
 /// What a declaration says about a thing, besides its name and type.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Notes {
-    /// Its doc comments, as written.
     pub docs: String,
-    /// Its `[Tooltip]`.
     pub tooltip: String,
-    /// Its former names.
     pub formerly: Vec<String>,
     /// The attributes that have no effect here, such as `Header("Combat")`.
     pub inspector: Vec<String>,
@@ -233,21 +206,16 @@ impl Notes {
 
 /// A Rust type that the declarations use.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Import {
     /// The modules before its name, if it was imported by a Rust path.
     pub modules: Vec<Name>,
-    /// Its name in Rust.
     pub name: Name,
 }
 
 /// A `#define`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Constant {
-    /// Its name in Rust.
     pub name: Name,
-    /// Its docs and attributes.
     pub notes: Notes,
     /// The type that suits its value.
     pub ty: Type,
@@ -257,19 +225,14 @@ pub struct Constant {
 
 /// A `#pragma` that asks for an engine's traits.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct EnginePragma {
-    /// Which engine.
     pub engine: Engine,
-    /// Where its name was written.
     pub place: crate::Place,
 }
 
 /// An engine that generated types can be made fit for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
-    /// `#pragma bevy`
     Bevy,
-    /// `#pragma spacetimedb`
     SpacetimeDb,
 }

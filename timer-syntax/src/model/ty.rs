@@ -8,11 +8,8 @@ use timer_runtime::Value;
 /// The type of a field.
 #[derive(Clone, Debug)]
 pub enum Type {
-    /// `bool`
     Bool,
-    /// An integer.
     Int(IntType),
-    /// A string.
     Text(TextType),
     /// So many bits.
     BitSet(u32),
@@ -94,13 +91,10 @@ impl Type {
 /// A value that was checked against a [`Type`], as that type's prototype holds it.
 #[derive(Clone, Debug)]
 pub enum Literal {
-    /// `true` or `false`.
     Bool(bool),
-    /// An integer.
     Int(i128),
     /// A value of a built-in type, and its stored form.
     Builtin(Value, Vec<u8>),
-    /// A string.
     Text(String),
     /// The variant at this place in a declared enum.
     Variant(usize),

@@ -70,7 +70,7 @@ impl Parser<'_> {
             let start = self.at;
             self.skip_to(",)];}");
             if self.at == start {
-                return self.fail(self.expected(if self.is(0, ",") {
+                return self.report.fail(self.expected(if self.is(0, ",") {
                     "an argument"
                 } else {
                     "`)`"

@@ -35,9 +35,9 @@ impl Parser<'_> {
     /// Reads `{ … }`, calling `member` for each field or variant.
     fn body(&mut self, owner: &Name, mut member: impl FnMut(&mut Self, Annotations)) {
         if !self.eat("{") {
-            let error =
-                Diagnostic::error(self.previous_place(), format!("expected `{{` after `{owner}`"));
-            self.report.add(error.help("what it holds goes between `{` and `}`"));
+            let message = format!("expected `{{` after `{owner}`");
+            let help = "what it holds goes between `{` and `}`";
+            self.report.error(self.previous_place(), message, help);
             // If a member follows, assume that only the `{` is missing.
             if self.eat(";") || self.word(0).is_none() || self.at_item() {
                 return self.skip_to("");
@@ -53,19 +53,17 @@ impl Parser<'_> {
             if self.is(0, "#") && !self.is_keyword(1, &["define", "pragma"]) {
                 self.misplaced_directive();
             } else if self.at_end() || self.at_item() {
-                let error =
-                    Diagnostic::error(open, format!("this `{{` of `{owner}` is never closed"));
-                self.report.add(error.help(match self.at_end() {
+                let help = match self.at_end() {
                     true => "add a `}` after its last member",
                     false => "add a `}` before the next declaration: declarations do not nest",
-                }));
+                };
+                self.report.error(open, format!("this `{{` of `{owner}` is never closed"), help);
                 self.unclosed += 1;
                 self.at = start;
                 return;
             } else if self.is(0, "}") {
-                let error =
-                    Diagnostic::error(self.previous_place(), "nothing follows this attribute");
-                self.report.add(error.help("move it before the member that it is for"));
+                let help = "move it before the member that it is for";
+                self.report.error(self.previous_place(), "nothing follows this attribute", help);
             } else {
                 member(self, notes);
             }
@@ -79,8 +77,8 @@ impl Parser<'_> {
     fn misplaced_directive(&mut self) {
         let hash = self.bump().place;
         let word = self.word(0).unwrap_or_default();
-        let error = Diagnostic::error(hash, format!("`#{word}` cannot stand here"));
-        self.report.add(error.help("use a `//` comment; `#region` is for .qtn files only"));
+        let help = "use a `//` comment; `#region` is for .qtn files only";
+        self.report.error(hash, format!("`#{word}` cannot stand here"), help);
         let is_region = word == "region";
         self.bump();
         while !self.peek(0).starts_line && self.word(0).is_some() && (self.has_lines() || is_region)
@@ -103,8 +101,8 @@ impl Parser<'_> {
         // In `A B C;` the first word is a field that is still being typed.
         let next_is_field = self.word(1).is_some() && self.is(2, ";=") || self.is(1, "<?");
         if next_is_field || self.is(0, ";}") {
-            let error = Diagnostic::error(ty.place, "expected a field's name after this type");
-            self.report.add(error.help("a field is written `Type Name;`"));
+            let message = "expected a field's name after this type";
+            self.report.error(ty.place, message, "a field is written `Type Name;`");
             return Ok(());
         }
         let mut name = self.name("a field's name")?;
@@ -112,8 +110,9 @@ impl Parser<'_> {
             return self.c_style_array(Field { notes, ty, name, default: None }, fields);
         }
         while self.is(0, ",") && self.word(1).is_some() && self.is(2, ",;") {
-            let error = Diagnostic::error(self.bump().place, "each field is declared on its own");
-            self.report.add(error.help(format!("end `{name}` with `;` and repeat the type")));
+            let place = self.bump().place;
+            let help = format!("end `{name}` with `;` and repeat the type");
+            self.report.error(place, "each field is declared on its own", help);
             let earlier = std::mem::replace(&mut name, self.name("a field's name")?);
             fields.push(Field {
                 notes: notes.clone(),
@@ -124,11 +123,8 @@ impl Parser<'_> {
         }
         let default = self.assigned_value(";}");
         if self.eat(",") {
-            let error = Diagnostic::error(
-                self.previous_place(),
-                format!("expected `;` after the field `{name}`, found `,`"),
-            );
-            self.report.add(error.help("fields end with `;`"));
+            let message = format!("expected `;` after the field `{name}`, found `,`");
+            self.report.error(self.previous_place(), message, "fields end with `;`");
         } else if !matches!(default, Some(Expr { kind: ExprKind::Broken, .. })) {
             self.end_field(&name);
         }
@@ -161,7 +157,7 @@ impl Parser<'_> {
         );
         field.ty.kind = TypeKind::Broken;
         fields.push(field);
-        self.fail(error.help(help))
+        self.report.fail(error.help(help))
     }
 
     fn member_type(&mut self) -> Parsed<Type> {
@@ -183,11 +179,9 @@ impl Parser<'_> {
         let name = self.name("a field's name")?;
         self.bump();
         let ty = self.ty()?;
-        let error = Diagnostic::error(
-            name.place.to(ty.place),
-            "here the type comes before the name, with no `:`",
-        );
-        self.report.add(error.help(format!("write `{} {name}`", self.text_of(ty.place))));
+        let message = "here the type comes before the name, with no `:`";
+        let help = format!("write `{} {name}`", self.text_of(ty.place));
+        self.report.error(name.place.to(ty.place), message, help);
         Ok(Field { notes, ty, name, default: self.assigned_value(",;})") })
     }
 
@@ -206,9 +200,8 @@ impl Parser<'_> {
     pub(super) fn parameters(&mut self, signal: &Name) -> Vec<Field> {
         let mut parameters = Vec::new();
         if !self.eat("(") {
-            let error =
-                Diagnostic::error(signal.place, format!("expected `(` after `signal {signal}`"));
-            self.report.add(error.help(format!("write `signal {signal}(Type name, …);`")));
+            let help = format!("write `signal {signal}(Type name, …);`");
+            self.report.error(signal.place, format!("expected `(` after `signal {signal}`"), help);
             self.skip_to(";");
             return parameters;
         }
@@ -250,9 +243,8 @@ impl Parser<'_> {
         if !self.eat(",") && !self.is(0, "}") && !self.at_end() && !self.at_annotated_item() {
             let lacks_comma = self.word(0).is_some() || self.is(0, "[");
             let place = if lacks_comma { self.previous_place() } else { self.place() };
-            let error =
-                Diagnostic::error(place, format!("expected `,` after the variant `{name}`"));
-            self.report.add(error.help("variants are separated by `,`"));
+            let message = format!("expected `,` after the variant `{name}`");
+            self.report.error(place, message, "variants are separated by `,`");
             if !lacks_comma && !self.eat(";") {
                 self.skip_to(",}");
                 self.eat(",");

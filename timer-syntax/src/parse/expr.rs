@@ -81,7 +81,7 @@ impl Parser<'_> {
     fn number(&mut self) -> Parsed<ExprKind> {
         let point = usize::from(self.is(0, "."));
         let Kind::Number(digits) = &self.peek(point).kind else {
-            return self.fail(
+            return self.report.fail(
                 self.expected("a value")
                     .help("such as `5`, `1.5`, `2s`, `true`, `\"text\"` or a variant's name"),
             );

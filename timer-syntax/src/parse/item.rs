@@ -2,11 +2,10 @@
 
 use super::{Parsed, Parser};
 use crate::ast::{
-    Annotations, Document, Enum, Event, Expr, ExprKind, Item, ItemKind, Name, RecordKind,
-    RustAttribute,
+    Annotations, Document, Enum, Expr, ExprKind, Item, ItemKind, Name, RustAttribute,
 };
-use crate::diagnostic::Diagnostic;
 use crate::lex::Kind;
+use crate::model::Role;
 use crate::names::nearest;
 
 const WITH_NAME_AND_BODY: &[&str] = &["component", "struct", "union", "enum", "flags", "event"];
@@ -84,24 +83,23 @@ impl Parser<'_> {
         for &(modifier, place) in &modifiers {
             let owner = if SINGLETON.contains(&modifier) { "component" } else { "event" };
             if keyword != owner {
-                let error = Diagnostic::error(
-                    place,
-                    format!("`{modifier}` goes with `{owner}`, not with `{keyword}`"),
-                );
-                self.report.add(error.help(format!("remove `{modifier}`")));
+                let message = format!("`{modifier}` goes with `{owner}`, not with `{keyword}`");
+                self.report.error(place, message, format!("remove `{modifier}`"));
             }
         }
         let has = |wanted: &str| modifiers.iter().any(|&(modifier, _)| modifier == wanted);
-        let (kind, implied_name) = match keyword {
-            "component" if has("singleton") => (RecordKind::Singleton, None),
-            "component" => (RecordKind::Component, None),
-            "struct" => (RecordKind::Struct, None),
-            "union" => (RecordKind::Union, None),
-            "global" => (RecordKind::Global, Some("Globals")),
-            "input" => (RecordKind::Input, Some("Input")),
+        let (role, implied_name) = match keyword {
+            "component" if has("singleton") => (Role::Singleton, None),
+            "component" => (Role::Component, None),
+            "struct" => (Role::Struct, None),
+            "union" => (Role::Union, None),
+            "global" => (Role::Globals, Some("Globals")),
+            "input" => (Role::Input, Some("Input")),
             "enum" | "flags" => return self.enumeration(keyword).map(Some),
-            "event" => return self.event(has("abstract"), has("synced")).map(Some),
-            "signal" => return self.signal().map(Some),
+            "event" => {
+                (Role::Event { is_abstract: has("abstract"), is_synced: has("synced") }, None)
+            }
+            "signal" => (Role::Signal, None),
             "import" => return self.import().map(Some),
             "asset" => return self.asset().map(Some),
             _ => return self.using().map(|()| None),
@@ -110,20 +108,19 @@ impl Parser<'_> {
             Some(text) => self.block_name(keyword, Name { text: text.to_owned(), place }),
             None => self.declared_name(keyword)?,
         };
-        if self.is(0, ":<") {
-            let error = Diagnostic::error(
-                self.place(),
-                format!("a {keyword} has no base and no type parameters"),
-            );
-            self.report.add(
-                error.help(
-                    "to share fields, put them in a struct and give this a field of that type",
-                ),
-            );
+        if role == Role::Signal {
+            let fields = self.parameters(&name);
+            return Ok(Some((name, ItemKind::Record { role, base: None, fields })));
+        }
+        let base = if keyword == "event" { self.after_colon("the name of an event") } else { None };
+        if self.is(0, ":<") && keyword != "event" {
+            let message = format!("a {keyword} has no base and no type parameters");
+            let help = "to share fields, put them in a struct and give this a field of that type";
+            self.report.error(self.place(), message, help);
             self.skip_to("{");
         }
         let fields = self.fields(&name);
-        Ok(Some((name, ItemKind::Record(kind, fields))))
+        Ok(Some((name, ItemKind::Record { role, base, fields })))
     }
 
     /// Reads a keyword. A misspelt one is reported, and then read as the nearest keyword.
@@ -134,9 +131,9 @@ impl Parser<'_> {
             return Ok(keyword);
         }
         if let Some(attribute) = notes.attributes.last().filter(|_| self.at_end()) {
-            let error =
-                Diagnostic::error(attribute.name.place, "no declaration follows this attribute");
-            return self.fail(error.help("move it before the declaration that it is for"));
+            let message = "no declaration follows this attribute";
+            let help = "move it before the declaration that it is for";
+            return self.report.refuse(attribute.name.place, message, help);
         }
         let error = self.expected("a declaration");
         let is_named = self.word(1).is_some();
@@ -147,11 +144,11 @@ impl Parser<'_> {
                 self.bump();
                 Ok(keyword)
             }
-            _ if self.is(0, "}") => self.fail(error.help("this `}` closes nothing; remove it")),
+            _ if self.is(0, "}") => self.report.fail(error.help("this `}` closes nothing; remove it")),
             _ if is_named && self.is(2, ";=") => {
-                self.fail(error.help("a field belongs inside `component Name { … }` or `global { … }`"))
+                self.report.fail(error.help("a field belongs inside `component Name { … }` or `global { … }`"))
             }
-            _ => self.fail(error.help(
+            _ => self.report.fail(error.help(
                 "one starts with `component`, `struct`, `enum`, `flags`, `union`, `global`, `input`, \
                  `event`, `signal`, `asset` or `import`",
             )),
@@ -162,9 +159,9 @@ impl Parser<'_> {
     pub(super) fn visibility(&mut self) {
         let Some(word @ ("pub" | "public" | "private")) = self.word(0) else { return };
         if self.is(1, "(") || (self.word(1).is_some() && !self.is(2, ";=")) {
-            let error =
-                Diagnostic::error(self.bump().place, format!("`{word}` is not written here"));
-            self.report.add(error.help("remove it: every type and field is public"));
+            let place = self.bump().place;
+            let help = "remove it: every type and field is public";
+            self.report.error(place, format!("`{word}` is not written here"), help);
             if self.is(0, "(") {
                 self.skip_tree();
             }
@@ -174,24 +171,21 @@ impl Parser<'_> {
     fn declared_name(&mut self, keyword: &str) -> Parsed<Name> {
         let is_next_item = self.at_item() && !self.is(1, "{");
         if is_next_item || self.word(0).is_none() {
-            let error = Diagnostic::error(
+            let message = format!("expected a name after `{keyword}`");
+            return self.report.refuse(
                 self.previous_place(),
-                format!("expected a name after `{keyword}`"),
+                message,
+                format!("write `{keyword} Name`"),
             );
-            return self.fail(error.help(format!("write `{keyword} Name`")));
         }
         self.name("a name")
     }
 
     fn block_name(&mut self, keyword: &str, implied: Name) -> Name {
         if self.word(0).is_some() && self.is(1, "{") {
-            let error = Diagnostic::error(
-                self.bump().place,
-                format!("the `{keyword}` block takes no name"),
-            );
-            self.report.add(
-                error.help(format!("write `{keyword} {{ … }}`; its type is called `{implied}`")),
-            );
+            let place = self.bump().place;
+            let help = format!("write `{keyword} {{ … }}`; its type is called `{implied}`");
+            self.report.error(place, format!("the `{keyword}` block takes no name"), help);
         }
         implied
     }
@@ -210,19 +204,6 @@ impl Parser<'_> {
         let repr = self.after_colon("an integer type");
         let variants = self.variants(&name);
         Ok((name, ItemKind::Enum(Enum { is_flags: keyword == "flags", repr, variants })))
-    }
-
-    fn event(&mut self, is_abstract: bool, is_synced: bool) -> Parsed<(Name, ItemKind)> {
-        let name = self.declared_name("event")?;
-        let base = self.after_colon("the name of an event");
-        let fields = self.fields(&name);
-        Ok((name, ItemKind::Event(Event { is_abstract, is_synced, base, fields })))
-    }
-
-    fn signal(&mut self) -> Parsed<(Name, ItemKind)> {
-        let name = self.declared_name("signal")?;
-        let parameters = self.parameters(&name);
-        Ok((name, ItemKind::Signal(parameters)))
     }
 
     fn import(&mut self) -> Parsed<(Name, ItemKind)> {
@@ -265,9 +246,8 @@ impl Parser<'_> {
 
     pub(super) fn end_statement(&mut self, what: &str) {
         if !self.eat(";") {
-            let error =
-                Diagnostic::error(self.previous_place(), format!("expected `;` after {what}"));
-            self.report.add(error.help("add a `;` here"));
+            let message = format!("expected `;` after {what}");
+            self.report.error(self.previous_place(), message, "add a `;` here");
         }
     }
 
@@ -279,15 +259,15 @@ impl Parser<'_> {
             "define" => self.define().map(Some),
             "pragma" => self.pragma().map(Some),
             "region" | "endregion" => {
-                let error = Diagnostic::error(place, format!("`#{word}` is for .qtn files only"));
-                self.fail(error.help("use a `//` comment: a macro cannot see where the line ends"))
+                let help = "use a `//` comment: a macro cannot see where the line ends";
+                self.report.refuse(place, format!("`#{word}` is for .qtn files only"), help)
             }
             _ => {
-                let error = Diagnostic::error(place, format!("unknown directive `#{word}`"));
-                self.fail(error.help(match nearest(&word.text, ["define", "pragma"]) {
+                let help = match nearest(&word.text, ["define", "pragma"]) {
                     Some(known) => format!("did you mean `#{known}`?"),
                     None => "the directives are `#define` and `#pragma`".to_owned(),
-                }))
+                };
+                self.report.refuse(place, format!("unknown directive `#{word}`"), help)
             }
         }
     }
@@ -303,15 +283,10 @@ impl Parser<'_> {
         let name = self.declared_name("#define")?;
         let help = format!("write `#define {name} 8`");
         if self.eat("=") {
-            self.report.add(
-                Diagnostic::error(self.previous_place(), "a `#define` has no `=`").help(&help),
-            );
+            self.report.error(self.previous_place(), "a `#define` has no `=`", &help);
         }
         let value = if self.directive_ends() {
-            self.fail(
-                Diagnostic::error(name.place, format!("the constant `{name}` has no value"))
-                    .help(help),
-            )
+            self.report.refuse(name.place, format!("the constant `{name}` has no value"), help)
         } else {
             self.expr().inspect_err(|_| self.skip_to(";"))
         };

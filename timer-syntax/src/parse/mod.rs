@@ -11,7 +11,7 @@ mod ty;
 
 use crate::MAX_NESTING;
 use crate::ast::{Document, Expr, Name, Path, Type};
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::{Diagnostic, Report, Reported};
 use crate::lex::{Kind, Token};
 use crate::source::Place;
 
@@ -35,9 +35,6 @@ pub(crate) fn parse_type(tokens: &[Token]) -> Option<Type> {
 pub(crate) fn parse_expr(tokens: &[Token]) -> Option<Expr> {
     Parser::parse_all(tokens, |parser| parser.expr())
 }
-
-/// A syntax error that is already in the report.
-struct Reported;
 
 type Parsed<T> = Result<T, Reported>;
 
@@ -117,11 +114,6 @@ impl<'a> Parser<'a> {
         found
     }
 
-    fn fail<T>(&mut self, error: Diagnostic) -> Parsed<T> {
-        self.report.add(error);
-        Err(Reported)
-    }
-
     /// "expected …, found …" at the next token.
     fn expected(&self, what: &str) -> Diagnostic {
         let found = match &self.peek(0).kind {
@@ -143,7 +135,8 @@ impl<'a> Parser<'a> {
         if self.eat(sign) {
             Ok(())
         } else {
-            self.fail(self.expected(&format!("`{sign}`")).help(format!("add the missing `{sign}`")))
+            self.report
+                .fail(self.expected(&format!("`{sign}`")).help(format!("add the missing `{sign}`")))
         }
     }
 
@@ -151,7 +144,7 @@ impl<'a> Parser<'a> {
         // After an unfinished declaration, the next one's keyword must not be read as a name.
         match self.word(0).filter(|_| !self.at_item() || self.is(1, "{")) {
             Some(text) => Ok(Name { text: text.to_owned(), place: self.bump().place }),
-            None => self.fail(self.expected(what)),
+            None => self.report.fail(self.expected(what)),
         }
     }
 
@@ -172,11 +165,8 @@ impl<'a> Parser<'a> {
     /// Runs a recursive rule one level deeper, or fails at the nesting limit.
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth > MAX_NESTING {
-            let error = Diagnostic::error(
-                self.place(),
-                format!("this is nested more than {MAX_NESTING} deep"),
-            );
-            return self.fail(error.help("make it flatter"));
+            let message = format!("this is nested more than {MAX_NESTING} deep");
+            return self.report.refuse(self.place(), message, "make it flatter");
         }
         self.depth += 1;
         let result = read(self);

@@ -1,5 +1,7 @@
 //! One description of a type, shared by generated code, the checker and save files.
 
+#![expect(missing_docs, reason = "users never see these names, and most say it all")]
+
 mod builder;
 mod name;
 mod record;
@@ -14,7 +16,7 @@ use core::ops::Index;
 
 pub use builder::SchemaBuilder;
 pub use name::Name;
-pub use record::{EnumType, Field, Flag, FlagsType, Label, StructType, VariantType};
+pub use record::{EnumType, Field, Flag, FlagsType, Label, StructType, VariantType, is_within};
 pub use scalar::{IntType, TextType};
 
 pub(crate) use name::{is_declared_spelling, is_same_word};
@@ -35,7 +37,6 @@ impl TypeId {
 
 /// What a value is made of.
 #[derive(Clone, Debug, PartialEq)]
-#[expect(missing_docs, reason = "most are named after the Rust type that they describe")]
 pub enum Type {
     Bool,
     Int(IntType),

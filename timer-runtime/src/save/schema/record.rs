@@ -23,29 +23,8 @@ pub struct Label {
 }
 
 impl Label {
-    /// A label with only a name.
     pub fn new(name: impl Into<Name>) -> Self {
         Self { name: name.into(), ..Self::default() }
-    }
-
-    /// Adds a former name.
-    #[must_use]
-    pub fn formerly(mut self, name: impl Into<Name>) -> Self {
-        self.formerly.push(name.into());
-        self
-    }
-
-    /// Sets the docs.
-    #[must_use]
-    pub fn docs(self, docs: impl Into<Name>) -> Self {
-        Self { docs: docs.into(), ..self }
-    }
-
-    /// Adds an inspector attribute.
-    #[must_use]
-    pub fn attribute(mut self, attribute: impl Into<Name>) -> Self {
-        self.attributes.push(attribute.into());
-        self
     }
 }
 
@@ -58,9 +37,7 @@ impl From<&'static str> for Label {
 /// A field of a struct or of a variant.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
-    /// Its name and docs.
     pub label: Label,
-    /// Its type.
     pub ty: TypeId,
     /// The declared default. A timer's is a [`Value::TimerPrototype`], in state types too.
     pub default: Option<Value>,
@@ -76,35 +53,31 @@ impl Field {
         Self { label: label.into(), ty, default: None, range: None, encoded_default: None }
     }
 
-    /// Sets the default.
     #[must_use]
     pub fn with_default(self, default: impl Into<Value>) -> Self {
         Self { default: Some(default.into()), ..self }
     }
 
-    /// Sets the range: of numbers for a number, and of spans for a span or a timer.
-    #[must_use]
-    pub fn with_range(self, min: impl Into<Value>, max: impl Into<Value>) -> Self {
-        Self { range: Some((min.into(), max.into())), ..self }
-    }
-
     /// Whether the range allows `value`, or each item of it.
     pub fn allows(&self, value: &Value) -> bool {
-        let Some((min, max)) = &self.range else { return true };
-        match value {
-            Value::Option(Some(item)) => self.allows(item),
-            Value::Map(entries) => entries.iter().all(|(_, item)| self.allows(item)),
-            Value::Array(items) | Value::List(items) | Value::Set(items) => {
-                items.iter().all(|item| self.allows(item))
-            }
-            Value::F32(float) => {
-                allows_float((*float).into(), min, max, |bound| bound as f32 as f64)
-            }
-            Value::F64(float) => allows_float(*float, min, max, |bound| bound),
-            _ => {
-                compare(value, min) != Some(Ordering::Less)
-                    && compare(value, max) != Some(Ordering::Greater)
-            }
+        self.range.as_ref().is_none_or(|(min, max)| is_within(value, min, max))
+    }
+}
+
+/// Whether a number or a length of time, or each one in a collection, lies from `min` to `max`.
+pub fn is_within(value: &Value, min: &Value, max: &Value) -> bool {
+    let is_allowed = |item| is_within(item, min, max);
+    match value {
+        Value::Option(Some(item)) => is_allowed(item),
+        Value::Map(entries) => entries.iter().all(|(_, item)| is_allowed(item)),
+        Value::Array(items) | Value::List(items) | Value::Set(items) => {
+            items.iter().all(is_allowed)
+        }
+        Value::F32(float) => allows_float((*float).into(), min, max, |bound| bound as f32 as f64),
+        Value::F64(float) => allows_float(*float, min, max, |bound| bound),
+        _ => {
+            compare(value, min) != Some(Ordering::Less)
+                && compare(value, max) != Some(Ordering::Greater)
         }
     }
 }
@@ -140,7 +113,6 @@ fn compare(left: &Value, right: &Value) -> Option<Ordering> {
 /// A struct or tuple.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StructType {
-    /// Its name and docs.
     pub label: Label,
     /// In the order of their bytes.
     pub fields: Vec<Field>,
@@ -149,7 +121,6 @@ pub struct StructType {
 /// An enum or union.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EnumType {
-    /// Its name and docs.
     pub label: Label,
     /// A value stores its variant's place in this list.
     pub variants: Vec<VariantType>,
@@ -160,7 +131,6 @@ pub struct EnumType {
 /// One variant of an enum or union.
 #[derive(Clone, Debug, PartialEq)]
 pub struct VariantType {
-    /// Its name and docs.
     pub label: Label,
     /// Other names for the same value.
     pub aliases: Vec<Name>,
@@ -173,21 +143,12 @@ impl VariantType {
     pub fn new(label: impl Into<Label>, fields: impl Into<Vec<Field>>) -> Self {
         Self { label: label.into(), aliases: Vec::new(), fields: fields.into() }
     }
-
-    /// Adds a second name.
-    #[must_use]
-    pub fn alias(mut self, name: impl Into<Name>) -> Self {
-        self.aliases.push(name.into());
-        self
-    }
 }
 
 /// A set of named bits. A value stores them as one unsigned number, never sign-extended.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FlagsType {
-    /// Its name and docs.
     pub label: Label,
-    /// How many bits it has.
     pub width: u8,
     /// The names, in the order declared.
     pub flags: Vec<Flag>,
@@ -196,14 +157,11 @@ pub struct FlagsType {
 /// A name for no bit, one or several.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flag {
-    /// Its name and docs.
     pub label: Label,
-    /// Its bits.
     pub bits: u64,
 }
 
 impl Flag {
-    /// A flag.
     pub fn new(label: impl Into<Label>, bits: u64) -> Self {
         Self { label: label.into(), bits }
     }

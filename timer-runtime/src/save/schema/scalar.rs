@@ -4,7 +4,6 @@ use core::fmt;
 
 /// An integer type. `usize` and `isize` are the 64-bit ones on every target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "named after the Rust types")]
 pub enum IntType {
     U8,
     I8,
@@ -33,22 +32,18 @@ impl IntType {
         ][self as usize]
     }
 
-    /// The width.
     pub const fn bits(self) -> u32 {
         8 << (self as u32 / 2)
     }
 
-    /// Whether it holds negative numbers.
     pub const fn is_signed(self) -> bool {
         self as u32 % 2 == 1
     }
 
-    /// The lowest value.
     pub const fn min(self) -> i128 {
         if self.is_signed() { i128::MIN >> (128 - self.bits()) } else { 0 }
     }
 
-    /// The highest value.
     pub const fn max(self) -> u128 {
         u128::MAX >> (128 - self.bits() + self.is_signed() as u32)
     }
@@ -62,7 +57,6 @@ impl IntType {
 /// A text type, with the size in bytes that its declaration gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextType {
-    /// `String`.
     Unbounded,
     /// `QString<N>`.
     Utf16(u32),
@@ -80,7 +74,6 @@ impl TextType {
         }
     }
 
-    /// Whether `text` fits.
     pub fn holds(self, text: &str) -> bool {
         self.capacity().is_none_or(|most| {
             text.len() <= most
