@@ -61,5 +61,5 @@ pub mod __private {
     pub use timer_macros::{expand_include_qtn, expand_qtn};
     pub use timer_runtime::__private::*;
 
-    pub use crate::engines::pragmas::*;
+    pub use crate::engines::pragmas::{pragma_bevy, pragma_spacetimedb};
 }
