@@ -6,21 +6,14 @@ use crate::number::{FP, Factor};
 
 macro_rules! vector {
     ($(#[$docs:meta])* $vector:ident { $($axis:ident),+ }) => {
-        $(#[$docs])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $vector {
-            $(#[doc = concat!("The ", stringify!($axis), " part.")] pub $axis: FP,)+
+        plain_data! {
+            $(#[$docs])*
+            $vector { $(#[doc = concat!("The ", stringify!($axis), " part.")] $axis: FP,)+ }
         }
 
         impl $vector {
             /// All zero. This is the default.
             pub const ZERO: Self = Self { $($axis: FP::ZERO),+ };
-
-            /// From its parts.
-            #[inline]
-            pub const fn new($($axis: FP),+) -> Self {
-                Self { $($axis),+ }
-            }
 
             /// The sum of the products of the parts. Saturates.
             #[inline]
@@ -61,9 +54,6 @@ macro_rules! vector {
         operator!($vector, Div::div<F: Factor>, DivAssign::div_assign, |a, b: F| {
             a.map(|part| part / b)
         });
-        save_fields!($vector { $($axis: FP),+ });
-        own_prototype!($vector);
-        serde_by_save!($vector);
     };
 }
 
