@@ -4,6 +4,8 @@
 
 extern crate alloc;
 
+mod maths;
+
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -72,7 +74,7 @@ fn first_unit(frame: &Frame, transcript: &mut String) -> Result<game::Unit, Box<
     Ok(prototypes.materialize("unit", frame)?.unit.ok_or("no unit")?)
 }
 
-/// Checksums along the way, and the bytes of two saves.
+/// Checksums along the way, the bytes of two saves, and checksums of the maths.
 pub fn transcript() -> Result<String, Box<dyn Error>> {
     let (mut frame, mut world, mut transcript) = (Frame::new(60), World::default(), String::new());
     // The run crosses frame 2^32.
@@ -89,6 +91,9 @@ pub fn transcript() -> Result<String, Box<dyn Error>> {
         writeln!(transcript, "save {bytes:02x?}")?;
         frame = frame.with_rate(rate);
         world = save::catch_up(&bytes, &frame)?;
+    }
+    for (calls, checksum) in maths::checksums() {
+        writeln!(transcript, "{calls} {checksum:016x}")?;
     }
     Ok(transcript)
 }

@@ -26,7 +26,14 @@ impl<const BITS: usize, const BYTES: usize> BitSet<BITS, BYTES> {
         Self([0; BYTES])
     };
 
-    /// Whether a bit is set. None past the end is.
+    /// Whether a bit is set. It is `false` for a bit past the end.
+    ///
+    /// ```
+    /// # use timer_runtime::BitSet;
+    /// let mut seen = BitSet::<20, 3>::EMPTY;
+    /// seen.set(19, true);
+    /// assert!(seen.get(19) && !seen.get(20));
+    /// ```
     #[inline]
     pub const fn get(&self, bit: usize) -> bool {
         bit < BITS && self.0[bit / 8] >> (bit % 8) & 1 == 1
@@ -44,6 +51,14 @@ impl<const BITS: usize, const BYTES: usize> BitSet<BITS, BYTES> {
     }
 
     /// The bits that are set, from the lowest.
+    ///
+    /// ```
+    /// # use timer_runtime::BitSet;
+    /// let mut seen = BitSet::<20, 3>::EMPTY;
+    /// seen.set(9, true);
+    /// seen.set(2, true);
+    /// assert!(seen.ones().eq([2, 9]));
+    /// ```
     pub fn ones(&self) -> impl Iterator<Item = usize> {
         (0..BITS).filter(|bit| self.get(*bit))
     }

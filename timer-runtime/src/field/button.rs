@@ -18,7 +18,7 @@ pub struct Button {
 }
 
 impl Button {
-    /// Gives it this frame's state. Call it once a frame.
+    /// Records whether it is held on this frame. Call it once a frame.
     #[inline]
     pub fn update(&mut self, down: bool) {
         *self = Self { down, was_down: self.down };
@@ -31,12 +31,32 @@ impl Button {
     }
 
     /// Whether it went down in the last update.
+    ///
+    /// ```
+    /// # use timer_runtime::Button;
+    /// let mut fire = Button::default();
+    /// let presses = [true, true, false, true].map(|down| {
+    ///     fire.update(down);
+    ///     fire.was_pressed()
+    /// });
+    /// assert_eq!(presses, [true, false, false, true]);
+    /// ```
     #[inline]
     pub const fn was_pressed(self) -> bool {
         self.down && !self.was_down
     }
 
     /// Whether it came up in the last update.
+    ///
+    /// ```
+    /// # use timer_runtime::Button;
+    /// let mut fire = Button::default();
+    /// fire.update(true);
+    /// fire.update(false);
+    /// assert!(fire.was_released());
+    /// fire.update(false);
+    /// assert!(!fire.was_released());
+    /// ```
     #[inline]
     pub const fn was_released(self) -> bool {
         !self.down && self.was_down

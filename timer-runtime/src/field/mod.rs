@@ -1,6 +1,6 @@
 //! The small value types that the language's fields can have.
 
-/// A struct of public fields with every trait that a field's type needs.
+/// Declares structs of public fields, with every trait that a field type needs.
 macro_rules! plain_data {
     ($($(#[$docs:meta])* $name:ident { $($(#[$field_docs:meta])* $field:ident: $ty:ty,)+ })+) => {$(
         $(#[$docs])*
@@ -10,7 +10,7 @@ macro_rules! plain_data {
         }
 
         impl $name {
-            /// From its parts.
+            /// Makes one from its fields.
             #[inline]
             pub const fn new($($field: $ty),+) -> Self {
                 Self { $($field),+ }
@@ -23,7 +23,7 @@ macro_rules! plain_data {
     )+};
 }
 
-/// The traits of a field's type, for a wrapper that saves and data files see as what it wraps.
+/// Implements a field type's traits for a newtype that saves and data files treat as its inner value.
 macro_rules! save_as_inner {
     ($name:ident($inner:ty)) => {
         impl $crate::save::Save for $name {
@@ -59,6 +59,7 @@ mod reference;
 mod small;
 mod text;
 mod vector;
+mod vector_maths;
 
 pub use bit_set::BitSet;
 pub use button::Button;

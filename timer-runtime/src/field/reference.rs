@@ -9,6 +9,12 @@ use crate::save::codec::{DecodeError, Decoder, Sink};
 use crate::save::schema::{SchemaBuilder, Type, TypeId};
 
 /// An entity of any ECS, as the 64 bits that the ECS gives for it. 0, the default, is none.
+///
+/// ```
+/// # use timer_runtime::EntityRef;
+/// assert_eq!(EntityRef::from_bits(1 << 32).to_bits(), 1 << 32);
+/// assert!(EntityRef::from_bits(0).is_none());
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntityRef(u64);
 
@@ -16,13 +22,13 @@ impl EntityRef {
     /// No entity.
     pub const NONE: Self = Self(0);
 
-    /// From an ECS's `to_bits`.
+    /// The entity whose bits an ECS's `to_bits` gave.
     #[inline]
     pub const fn from_bits(bits: u64) -> Self {
         Self(bits)
     }
 
-    /// For an ECS's `from_bits`.
+    /// The bits to pass to an ECS's `from_bits`.
     #[inline]
     pub const fn to_bits(self) -> u64 {
         self.0
@@ -42,7 +48,7 @@ impl fmt::Debug for EntityRef {
 }
 
 // An ECS keeps an index in one half and a generation in the other, and both are small. Some
-// count the index down from the top, which the signed half keeps short.
+// count the index down from `u32::MAX`, so the low half is stored signed to keep it short.
 save_leaf!(
     EntityRef as Type::Scalar(Scalar::EntityRef),
     |entity, out| { out.pair(entity.0 >> 32, (entity.0 as i32).into()) },
@@ -53,6 +59,12 @@ save_leaf!(
 );
 
 /// A player, by index from 0. The default is none.
+///
+/// ```
+/// # use timer_runtime::PlayerRef;
+/// assert_eq!(PlayerRef::new(0).index(), Some(0));
+/// assert_eq!(PlayerRef::default().index(), None);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayerRef(Option<u16>);
 
@@ -66,7 +78,7 @@ impl PlayerRef {
         Self(Some(index))
     }
 
-    /// The index, unless it is none.
+    /// The index, or `None` for no player.
     #[inline]
     pub const fn index(self) -> Option<u16> {
         self.0
@@ -97,6 +109,12 @@ impl AssetRef {
     pub const NONE: Self = Self(0);
 
     /// The asset of this exact name; none for an empty one. The id is the name's FNV-1a hash.
+    ///
+    /// ```
+    /// # use timer_runtime::AssetRef;
+    /// assert_ne!(AssetRef::named("Sword"), AssetRef::named("sword"));
+    /// assert!(AssetRef::named("").is_none());
+    /// ```
     pub const fn named(name: &str) -> Self {
         if name.is_empty() {
             return Self::NONE;
@@ -109,7 +127,14 @@ impl AssetRef {
         Self(hash)
     }
 
-    /// From an id that [`id`](Self::id) or your own asset database gave.
+    /// The asset with an id that [`id`](Self::id) or your own asset database gave.
+    ///
+    /// ```
+    /// # use timer_runtime::AssetRef;
+    /// let sword = AssetRef::named("sword");
+    /// assert_eq!(AssetRef::from_id(sword.id()), sword);
+    /// assert!(AssetRef::from_id(0).is_none());
+    /// ```
     #[inline]
     pub const fn from_id(id: u64) -> Self {
         Self(id)
@@ -138,8 +163,14 @@ save_leaf!(AssetRef as Type::Scalar(Scalar::AssetRef), |asset, out| out.word(ass
     input.word().map(Self)
 });
 
-/// A prototype, by its id. It is saved by that name, so it outlives changes to the data files.
+/// A prototype, by its id. It is saved by that name, so it survives changes to the data files.
 /// The default is none.
+///
+/// ```
+/// # use timer_runtime::PrototypeRef;
+/// assert_eq!(PrototypeRef::new("goblin").id(), "goblin");
+/// assert_eq!(PrototypeRef::new(""), PrototypeRef::NONE);
+/// ```
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PrototypeRef(Option<Arc<str>>);
 

@@ -4,6 +4,12 @@ use core::ops::{Add, AddAssign, Sub, SubAssign};
 
 plain_data! {
     /// A cell of a grid in the plane. Sums and differences saturate.
+    ///
+    /// ```
+    /// # use timer_runtime::IntVector2;
+    /// let edge = IntVector2::new(i32::MAX, 2);
+    /// assert_eq!(edge + IntVector2::new(1, 1), IntVector2::new(i32::MAX, 3));
+    /// ```
     IntVector2 {
         /// The column.
         x: i32,
@@ -12,6 +18,11 @@ plain_data! {
     }
 
     /// A cell of a grid in space. Sums and differences saturate.
+    ///
+    /// ```
+    /// # use timer_runtime::IntVector3;
+    /// assert_eq!(IntVector3::new(1, 2, 3) - IntVector3::new(0, 0, 4), IntVector3::new(1, 2, -1));
+    /// ```
     IntVector3 {
         /// The x part.
         x: i32,
@@ -22,6 +33,11 @@ plain_data! {
     }
 
     /// A colour. The default is transparent black.
+    ///
+    /// ```
+    /// # use timer_runtime::ColorRGBA;
+    /// assert_eq!(ColorRGBA::default(), ColorRGBA::new(0, 0, 0, 0));
+    /// ```
     ColorRGBA {
         /// Red.
         r: u8,
@@ -71,7 +87,13 @@ impl LayerMask {
         self.0
     }
 
-    /// Whether a layer is in the set. None past 31 is.
+    /// Whether a layer is in the set. It is `false` for a layer above 31.
+    ///
+    /// ```
+    /// # use timer_runtime::LayerMask;
+    /// let all = LayerMask::from_bits(u32::MAX);
+    /// assert!(all.contains(31) && !all.contains(32));
+    /// ```
     #[inline]
     pub const fn contains(self, layer: u32) -> bool {
         layer < u32::BITS && self.0 >> layer & 1 == 1

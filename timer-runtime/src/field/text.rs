@@ -10,6 +10,12 @@ use crate::save::codec::{DecodeError, Decoder, Sink};
 use crate::save::schema::{SchemaBuilder, TextType, Type, TypeId};
 
 /// Text that does not fit a [`QString`] or [`QStringUtf8`].
+///
+/// ```
+/// # use timer_runtime::QStringUtf8;
+/// let error = QStringUtf8::<6>::new("goblin").unwrap_err();
+/// assert!(error.to_string().ends_with("holds 4 bytes"));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TextTooLong(TextType);
 
@@ -155,5 +161,11 @@ inline_text! {
 
 inline_text! {
     /// Text of up to N − 2 bytes of UTF-8, as in Quantum.
+    ///
+    /// ```
+    /// # use timer_runtime::QStringUtf8;
+    /// assert!(QStringUtf8::<6>::new("Åsa").is_ok());
+    /// assert!(QStringUtf8::<6>::new("Åsas").is_err()); // `Å` takes two bytes
+    /// ```
     QStringUtf8, Utf8, rows = 1
 }

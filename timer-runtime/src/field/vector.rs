@@ -15,13 +15,24 @@ macro_rules! vector {
             /// All zero. This is the default.
             pub const ZERO: Self = Self { $($axis: FP::ZERO),+ };
 
-            /// The sum of the products of the parts. Saturates.
+            /// The dot product. Each part's product is rounded toward zero. Saturates.
+            ///
+            /// ```
+            /// # use timer_runtime::{FPVector2, fp};
+            /// assert_eq!(FPVector2::new(fp!(2), fp!(-3)).dot(FPVector2::Y), fp!(-3));
+            /// ```
             #[inline]
             pub fn dot(self, other: Self) -> FP {
                 FP::ZERO $(+ self.$axis * other.$axis)+
             }
 
-            /// The square of the length. Saturates.
+            /// The square of the length. It saturates from a length of about 11.9 million.
+            ///
+            /// ```
+            /// # use timer_runtime::{FP, FPVector2, fp};
+            /// assert_eq!((FPVector2::X * 3).length_squared(), fp!(9));
+            /// assert_eq!((FPVector2::X * 12_000_000).length_squared(), FP::MAX);
+            /// ```
             #[inline]
             pub fn length_squared(self) -> FP {
                 self.dot(self)
@@ -71,11 +82,23 @@ vector! {
 
 vector! {
     /// A point or direction in space.
+    ///
+    /// ```
+    /// # use timer_runtime::{FPVector3, fp};
+    /// let offset = FPVector3::new(fp!(2), fp!(3), fp!(6));
+    /// assert_eq!((offset.length(), (offset / 4).y), (fp!(7), fp!(0.75)));
+    /// ```
     FPVector3 { x, y, z }
 }
 
 vector! {
     /// A rotation in space, as plain data. Its default is all zero, not the identity.
+    ///
+    /// ```
+    /// # use timer_runtime::{FPQuaternion, fp};
+    /// assert_eq!(FPQuaternion::default().w, fp!(0));
+    /// assert_eq!(FPQuaternion::IDENTITY.w, fp!(1));
+    /// ```
     FPQuaternion { x, y, z, w }
 }
 

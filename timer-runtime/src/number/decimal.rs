@@ -1,9 +1,15 @@
-//! The one reader and writer of decimal text, so that `1.1` means the same everywhere.
+//! Parses and prints decimals. All code shares this, so that `1.1` means the same everywhere.
 
 use alloc::format;
 use core::fmt;
 
 /// Why text is not a number, a scale or a length of time.
+///
+/// ```
+/// # use timer_runtime::Scale;
+/// let error = "fast".parse::<Scale>().unwrap_err();
+/// assert!(error.to_string().starts_with("expected a scale"));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ParseError(pub(crate) Problem);
 

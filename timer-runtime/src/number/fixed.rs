@@ -10,6 +10,8 @@ use super::{Decimal, ParseError, Problem, Rounding, Scale, write_shortest};
 
 /// A fixed-point number with 16 bits of fraction (Q48.16), the same on every machine.
 ///
+/// The gap between two neighbouring values, 1/65536, is called a step.
+///
 /// Decimals, `*` and `/` round toward zero. Arithmetic saturates, division by zero too
 /// (0 / 0 is 0); the `checked_` methods report it instead.
 ///
@@ -57,30 +59,56 @@ impl FP {
     pub(crate) const UNIT: i64 = 1 << 16;
 
     /// The number that is `raw` 65536ths.
+    ///
+    /// ```
+    /// # use timer_runtime::{FP, fp};
+    /// assert_eq!(FP::from_raw(98_304), fp!(1.5));
+    /// ```
     #[inline]
     pub const fn from_raw(raw: i64) -> Self {
         Self(raw)
     }
 
     /// The number in 65536ths.
+    ///
+    /// ```
+    /// # use timer_runtime::fp;
+    /// assert_eq!(fp!(0.1).raw(), 6553); // 6553.6, rounded toward zero
+    /// ```
     #[inline]
     pub const fn raw(self) -> i64 {
         self.0
     }
 
     /// A whole number. Saturates.
+    ///
+    /// ```
+    /// # use timer_runtime::{FP, fp};
+    /// assert_eq!(FP::from_int(3), fp!(3));
+    /// assert_eq!(FP::from_int(1 << 47), FP::MAX);
+    /// ```
     #[inline]
     pub const fn from_int(whole: i64) -> Self {
         Self(whole.saturating_mul(Self::UNIT))
     }
 
     /// The whole part, rounded toward zero.
+    ///
+    /// ```
+    /// # use timer_runtime::fp;
+    /// assert_eq!((fp!(2.9).to_int(), fp!(-2.9).to_int()), (2, -2));
+    /// ```
     #[inline]
     pub const fn to_int(self) -> i64 {
         self.0 / Self::UNIT
     }
 
     /// The nearest whole number at or below this one.
+    ///
+    /// ```
+    /// # use timer_runtime::fp;
+    /// assert_eq!((fp!(2.9).floor(), fp!(-2.1).floor()), (fp!(2), fp!(-3)));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn floor(self) -> Self {
@@ -88,6 +116,11 @@ impl FP {
     }
 
     /// The nearest whole number at or above this one. Saturates.
+    ///
+    /// ```
+    /// # use timer_runtime::fp;
+    /// assert_eq!((fp!(2.1).ceil(), fp!(-2.9).ceil()), (fp!(3), fp!(-2)));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn ceil(self) -> Self {
@@ -95,6 +128,11 @@ impl FP {
     }
 
     /// The nearest whole number; halves go away from zero. Saturates.
+    ///
+    /// ```
+    /// # use timer_runtime::fp;
+    /// assert_eq!((fp!(2.5).round(), fp!(-2.5).round()), (fp!(3), fp!(-3)));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn round(self) -> Self {
@@ -108,14 +146,50 @@ impl FP {
         }
     }
 
-    /// The distance from zero. Saturates.
+    /// The absolute value. Saturates.
+    ///
+    /// ```
+    /// # use timer_runtime::{FP, fp};
+    /// assert_eq!((fp!(-2).abs(), FP::MIN.abs()), (fp!(2), FP::MAX));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn abs(self) -> Self {
         Self(self.0.saturating_abs())
     }
 
+    /// −1, 0 or 1. Unlike a float's, the sign of zero is 0.
+    ///
+    /// ```
+    /// # use timer_runtime::{FP, fp};
+    /// assert_eq!([fp!(-0.1), fp!(0), fp!(7)].map(FP::signum), [fp!(-1), fp!(0), fp!(1)]);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub const fn signum(self) -> Self {
+        Self::from_int(self.0.signum())
+    }
+
+    /// The exact remainder of a division, which is never negative. A `divisor` of 0 gives 0.
+    ///
+    /// ```
+    /// # use timer_runtime::fp;
+    /// assert_eq!(fp!(-30).rem_euclid(fp!(360)), fp!(330));
+    /// assert_eq!(fp!(5).rem_euclid(fp!(0)), fp!(0));
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn rem_euclid(self, divisor: Self) -> Self {
+        Self(self.0.checked_rem_euclid(divisor.0).unwrap_or(0))
+    }
+
     /// The nearest `f32`, for drawing. Keep it out of simulation state.
+    ///
+    /// ```
+    /// # use timer_runtime::fp;
+    /// assert_eq!(fp!(1.5).to_f32(), 1.5);
+    /// assert_eq!(fp!(1000.00002).to_f32(), 1000.0); // an `f32` has too few bits
+    /// ```
     #[inline]
     pub fn to_f32(self) -> f32 {
         self.0 as f32 / Self::UNIT as f32
@@ -128,6 +202,11 @@ impl FP {
     }
 
     /// The sum, or `None` if it does not fit.
+    ///
+    /// ```
+    /// # use timer_runtime::FP;
+    /// assert_eq!(FP::MAX.checked_add(FP::EPSILON), None);
+    /// ```
     #[inline]
     pub fn checked_add(self, other: Self) -> Option<Self> {
         self.0.checked_add(other.0).map(Self)
@@ -140,12 +219,24 @@ impl FP {
     }
 
     /// The product, or `None` if it does not fit.
+    ///
+    /// ```
+    /// # use timer_runtime::{FP, fp};
+    /// assert_eq!(FP::EPSILON.checked_mul(fp!(0.5)), Some(FP::ZERO));
+    /// assert_eq!(FP::MAX.checked_mul(fp!(2)), None);
+    /// ```
     #[inline]
     pub fn checked_mul(self, other: Self) -> Option<Self> {
         i64::try_from(self.wide() * other.wide() / Self::ONE.wide()).ok().map(Self)
     }
 
     /// The quotient, or `None` if it does not fit or `other` is zero.
+    ///
+    /// ```
+    /// # use timer_runtime::{FP, fp};
+    /// assert_eq!(fp!(2).checked_div(fp!(3)), Some(fp!(0.66666)));
+    /// assert_eq!(fp!(2).checked_div(FP::ZERO), None);
+    /// ```
     #[inline]
     pub fn checked_div(self, other: Self) -> Option<Self> {
         let quotient = (self.wide() * Self::ONE.wide()).checked_div(other.wide())?;
@@ -179,16 +270,21 @@ impl FP {
     }
 
     #[inline]
-    const fn wide(self) -> i128 {
+    pub(crate) const fn wide(self) -> i128 {
         self.0 as i128
+    }
+
+    /// The number with this raw value, or the end of the range that it passes.
+    #[inline]
+    pub(crate) fn saturating(raw: i128) -> Self {
+        Self(raw.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
     }
 
     /// `self × times / over`, toward zero, saturating.
     #[inline]
     fn scaled(self, times: i128, over: i128) -> Self {
         let product = self.wide().saturating_mul(times);
-        let raw = product.checked_div(over).unwrap_or(product.signum() * i128::MAX);
-        Self(raw.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
+        Self::saturating(product.checked_div(over).unwrap_or(product.signum() * i128::MAX))
     }
 }
 
@@ -235,8 +331,16 @@ impl Sum for FP {
 
 operator!(FP, Add::add, AddAssign::add_assign, |a, b: FP| FP(a.0.saturating_add(b.0)));
 operator!(FP, Sub::sub, SubAssign::sub_assign, |a, b: FP| FP(a.0.saturating_sub(b.0)));
+
 /// What an [`FP`] or a vector can be multiplied and divided by: an `FP`, a [`Scale`] or an integer.
-// One generic impl, not one for each, so that the type of `number * 2` is known at once.
+///
+/// ```
+/// # use timer_runtime::{Scale, fp};
+/// assert_eq!(fp!(30) / 10, fp!(3));
+/// assert_eq!(fp!(30) * Scale::from(0.1), fp!(3));
+/// assert_eq!((fp!(30) * fp!(0.1)).to_string(), "2.99973"); // `fp!(0.1)` is not exact
+/// ```
+// With one generic impl of `Mul`, Rust can infer the type of `number * 2` before that of the `2`.
 pub trait Factor: Copy {
     /// The numerator and denominator.
     #[doc(hidden)]

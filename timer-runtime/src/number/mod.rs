@@ -1,11 +1,17 @@
-//! Exact numbers: fixed point, time scales, and the decimals they are read from.
+//! Exact numbers: fixed point and its maths, time scales, and the decimals they are read from.
 
 mod decimal;
 mod fixed;
+mod interpolation;
+mod power;
 mod scale;
+mod series;
+mod trigonometry;
 
 pub use decimal::{Decimal, ParseError};
 pub use fixed::{FP, Factor};
 pub use scale::Scale;
 
 pub(crate) use decimal::{Problem, Rounding, write_shortest};
+pub(crate) use power::isqrt;
+pub(crate) use series::nearest;

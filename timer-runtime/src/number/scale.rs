@@ -19,6 +19,7 @@ use super::{Decimal, FP, ParseError, Problem, Rounding, write_shortest};
 /// let third: Scale = "1/3".parse()?;
 /// assert_eq!(third + third + third, Scale::ONE);
 /// assert_eq!(Scale::from(0.1), Scale::ratio(1, 10));
+/// assert_eq!("30%".parse::<Scale>()?, Scale::from(0.3));
 /// # Ok::<(), timer_runtime::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,10 +34,17 @@ impl Scale {
     pub const MAX: Self = Self(Self::UNIT << 16);
 
     pub(crate) const UNIT: u64 = 368_640_000;
-    /// Units in 1/65536.
+    /// How many units make one step of an `FP`.
     pub(crate) const PER_RAW: u64 = Self::UNIT / FP::UNIT as u64;
 
     /// `numerator / denominator`, rounded up. Dividing by zero gives [`Scale::MAX`], and 0 / 0 is 0.
+    ///
+    /// ```
+    /// # use timer_runtime::Scale;
+    /// assert_eq!(Scale::ratio(3, 2), Scale::from(1.5));
+    /// assert!(Scale::ratio(1, i64::MAX) > Scale::ZERO);
+    /// assert_eq!(Scale::ratio(-1, 2), Scale::ZERO);
+    /// ```
     pub const fn ratio(numerator: i64, denominator: i64) -> Self {
         if numerator == 0 || (numerator < 0) != (denominator < 0) {
             return Self::ZERO;
@@ -49,6 +57,11 @@ impl Scale {
     }
 
     /// The scale as an [`FP`], rounded down.
+    ///
+    /// ```
+    /// # use timer_runtime::Scale;
+    /// assert_eq!(Scale::from(0.1).to_fp().raw(), 6553); // a little under a tenth
+    /// ```
     #[inline]
     pub const fn to_fp(self) -> FP {
         FP::from_raw((self.0 / Self::PER_RAW) as i64)
@@ -87,8 +100,12 @@ impl Scale {
 fn signed_units(text: &str) -> Result<(bool, u128), ParseError> {
     let invalid = ParseError(Problem::NotAScale);
     let Some((numerator, denominator)) = text.split_once('/') else {
-        let decimal = Decimal::parse(text).ok_or(invalid)?;
-        return Ok((decimal.is_negative(), decimal.times(Scale::UNIT, Rounding::Up)));
+        let (number, unit) = match text.strip_suffix('%') {
+            Some(percentage) => (percentage.trim_end(), Scale::UNIT / 100),
+            None => (text, Scale::UNIT),
+        };
+        let decimal = Decimal::parse(number).ok_or(invalid)?;
+        return Ok((decimal.is_negative(), decimal.times(unit, Rounding::Up)));
     };
     let numerator: i64 = numerator.trim_end().parse().map_err(|_| invalid)?;
     let denominator: core::num::NonZeroU64 =
@@ -97,7 +114,7 @@ fn signed_units(text: &str) -> Result<(bool, u128), ParseError> {
     Ok((numerator < 0, units.div_ceil(denominator.get().into())))
 }
 
-/// Reads a decimal (`0.1`) or a ratio of whole numbers (`1/3`).
+/// Reads a decimal (`0.1`), a percentage (`30%`) or a ratio of whole numbers (`1/3`).
 impl FromStr for Scale {
     type Err = ParseError;
 
