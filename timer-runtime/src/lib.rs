@@ -28,7 +28,7 @@ mod builtin;
 mod clock;
 mod components;
 mod field;
-#[cfg(any(feature = "bevy", feature = "spacetimedb"))]
+#[cfg(any(feature = "bevy", feature = "bevy_0_20", feature = "spacetimedb"))]
 mod interop;
 mod number;
 mod prototype;
