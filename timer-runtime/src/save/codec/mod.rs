@@ -51,6 +51,9 @@ impl Headroom {
 
 /// What a value is written into: bytes or a checksum.
 pub trait Sink {
+    /// Whether nothing will read back what is written.
+    const IS_CHECKSUM: bool = false;
+
     /// One byte as it is.
     fn byte(&mut self, byte: u8);
     /// A number that is usually small.
