@@ -7,6 +7,7 @@ use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder};
 use timer_runtime::__private::evolve::{Changes, Evolver, Origin};
 use timer_runtime::__private::schema::Schema;
 
+use super::stored_schema::{read_schema, write_schema};
 use super::{Error, ErrorKind};
 use crate::{Frame, Save, Value};
 
@@ -77,7 +78,7 @@ fn unseal<'a>(bytes: &'a [u8], part: &str) -> Result<&'a [u8], Error> {
 
 fn schema_bytes(schema: &Schema) -> Vec<u8> {
     let mut out = Encoder::default();
-    schema.write(&mut out);
+    write_schema(schema, &mut out);
     out.into_bytes()
 }
 
@@ -89,7 +90,7 @@ pub(super) fn write<S: Save>(version: u32, frame: &Frame, state: &S) -> Result<V
 
 fn start(schema: &Schema, frame: &Frame) -> Result<Encoder, Error> {
     let schema = schema_bytes(schema);
-    Schema::read(&mut Decoder::new(&schema)).map_err(Error::unwritable)?;
+    read_schema(&mut Decoder::new(&schema)).map_err(Error::unwritable)?;
     let mut out = Encoder::new([&[0; HEADER_SIZE][..], &schema].concat());
     frame.encode(&mut out);
     Ok(out)
@@ -136,7 +137,7 @@ impl<'a> Opened<'a> {
 
         let mut input = Decoder::new(body);
         let mut read = || {
-            let schema = Schema::read(&mut input)?;
+            let schema = read_schema(&mut input)?;
             let schema_bytes = &body[..body.len() - input.rest().len()];
             let frame = Frame::decode(&mut input)?;
             Ok(Self {

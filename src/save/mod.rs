@@ -34,6 +34,7 @@ mod file;
 mod options;
 mod report;
 mod snapshot;
+mod stored_schema;
 
 use alloc::vec::Vec;
 #[cfg(feature = "std")]

@@ -3,9 +3,10 @@
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use super::{Field, Flag, IntType, Label, Name, Schema, TextType, Type, TypeId, VariantType};
-use crate::builtin::Scalar;
-use crate::save::codec::{DecodeError, Decoder, Sink};
+use timer_runtime::__private::codec::{DecodeError, Decoder, Sink};
+use timer_runtime::__private::schema::{
+    Field, Flag, IntType, Label, Name, Scalar, Schema, TextType, Type, TypeId, VariantType,
+};
 
 // The integers come first, and the scalars have the tags from 13 to 21.
 const BOOL: u8 = 10;
@@ -29,24 +30,19 @@ const LONGEST_NAME: usize = 1024;
 /// Every value of a flags type is matched against all of them.
 const MOST_FLAGS: usize = 1024;
 
-impl Schema {
-    /// Writes what the root reaches. Docs, defaults and the order of the table leave no trace.
-    pub fn write(&self, out: &mut impl Sink) {
-        let canonical = self.canonical(self.root);
-        out.unsigned(canonical.types.len() as u64);
-        for ty in &canonical.types {
-            write_type(ty, out);
-        }
-    }
+/// Writes what the root reaches. Docs, defaults and the order of the table leave no trace.
+pub(super) fn write_schema(schema: &Schema, out: &mut impl Sink) {
+    let canonical = schema.canonical(schema.root());
+    out.unsigned(canonical.types().len() as u64);
+    canonical.types().for_each(|(_, ty)| write_type(ty, out));
+}
 
-    /// Reads a stored schema, all of whose links are then in range.
-    pub fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let count = input.length()?;
-        let last = u32::try_from(count).ok().and_then(|count| count.checked_sub(1));
-        let reader = TypeReader { last: last.ok_or(DecodeError::invalid("schema"))? };
-        let types = input.items(count, |input| reader.ty(input))?;
-        Ok(Self { types, root: TypeId(0), spellings: Default::default() })
-    }
+/// Reads a stored schema, all of whose links are then in range.
+pub(super) fn read_schema(input: &mut Decoder<'_>) -> Result<Schema, DecodeError> {
+    let count = input.length()?;
+    let last = u32::try_from(count).ok().and_then(|count| count.checked_sub(1));
+    let reader = TypeReader { last: last.ok_or(DecodeError::invalid("schema"))? };
+    input.items(count, |input| reader.ty(input)).map(Schema::from_types)
 }
 
 fn write_type(ty: &Type, out: &mut impl Sink) {
