@@ -6,7 +6,6 @@ mod builder;
 mod name;
 mod record;
 mod scalar;
-mod stored;
 
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -26,7 +25,7 @@ use crate::save::Save;
 
 /// A place in a [`Schema`]'s table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TypeId(u32);
+pub struct TypeId(pub u32);
 
 impl TypeId {
     /// The place as a number, for side tables.
@@ -112,6 +111,11 @@ impl Schema {
         let mut builder = SchemaBuilder::default();
         let root = describe(&mut builder);
         builder.finish(root)
+    }
+
+    /// A schema whose root is the first type. Every link must be in range.
+    pub fn from_types(types: Vec<Type>) -> Self {
+        Self { types, root: TypeId(0), spellings: BTreeMap::new() }
     }
 
     /// The type that the schema describes.

@@ -19,7 +19,7 @@ pub enum IntType {
 
 impl IntType {
     /// In the order of their stored numbers.
-    pub(crate) const ALL: [Self; 10] = {
+    pub const ALL: [Self; 10] = {
         use IntType::*;
         [U8, I8, U16, I16, U32, I32, U64, I64, U128, I128]
     };
