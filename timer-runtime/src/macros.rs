@@ -44,8 +44,10 @@ macro_rules! from_integers {
 
 /// `Save` for a type that the schema knows by kind.
 macro_rules! save_leaf {
-    ($target:ty as $kind:expr, |$value:ident, $out:ident| $encode:expr, |$input:ident| $decode:expr) => {
+    ($target:ty as $kind:expr, |$value:ident, $out:ident| $encode:expr, |$input:ident| $decode:expr $(; $($more:tt)*)?) => {
         impl Save for $target {
+            $($($more)*)?
+
             fn describe(schema: &mut SchemaBuilder) -> TypeId {
                 schema.add($kind)
             }
@@ -60,6 +62,32 @@ macro_rules! save_leaf {
             fn decode($input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
                 $decode
             }
+        }
+    };
+}
+
+/// The walk of `Save` for a timer, which is the variant of `TimerRef` with this name.
+macro_rules! walk_as_timer {
+    ($variant:ident) => {
+        const __MAY_HOLD_TIMERS: bool = true;
+        const __MAY_HOLD_TIMERS_SHALLOW: bool = true;
+
+        #[inline(always)]
+        fn __walk(
+            &self,
+            path: &$crate::gameplay::TimerPath<'_>,
+            visit: &mut impl $crate::gameplay::walk::Visit,
+        ) {
+            visit($crate::gameplay::TimerRef::$variant(self), path);
+        }
+
+        #[inline(always)]
+        fn __walk_mut(
+            &mut self,
+            path: &$crate::gameplay::TimerPath<'_>,
+            visit: &mut impl $crate::gameplay::walk::VisitMut,
+        ) {
+            visit($crate::gameplay::TimerMut::$variant(self), path);
         }
     };
 }
@@ -90,6 +118,37 @@ macro_rules! save_fields {
                 input.leave($crate::save::codec::Level::Record);
                 $(let value = Some(value).filter($is_valid).ok_or_else(|| $crate::save::codec::DecodeError::invalid($what))?;)?
                 Ok(value)
+            }
+        }
+    };
+}
+
+/// `Save` for an enum with no fields, whose first variant is its default. It also gets `ALL`.
+macro_rules! save_choice {
+    ($target:ident as $name:literal { $($variant:ident),+ }) => {
+        impl $target {
+            const ALL: &[Self] = &[$(Self::$variant),+];
+        }
+
+        impl $crate::save::Save for $target {
+            fn describe(schema: &mut $crate::save::schema::SchemaBuilder) -> $crate::save::schema::TypeId {
+                use $crate::save::schema::{Type, VariantType};
+                schema.named::<Self>(|_| Type::choice($name, 0, [$(VariantType::new(stringify!($variant), [])),+]))
+            }
+
+            #[inline]
+            fn encode<S: $crate::save::codec::Sink>(&self, out: &mut S) {
+                if out.enter($crate::save::codec::Level::Record) {
+                    out.unsigned(*self as u64);
+                    out.leave($crate::save::codec::Level::Record);
+                }
+            }
+
+            #[inline]
+            fn decode(input: &mut $crate::save::codec::Decoder<'_>) -> Result<Self, $crate::save::codec::DecodeError> {
+                let last = Self::ALL.len() as u64 - 1;
+                let place = input.nested($crate::save::codec::Level::Record, |input| input.at_most(last, "variant"))?;
+                Ok(Self::ALL[place as usize])
             }
         }
     };

@@ -8,6 +8,7 @@ pub(crate) mod describe;
 pub(crate) mod prototype;
 pub(crate) mod save;
 pub(crate) mod serde;
+mod walk;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};

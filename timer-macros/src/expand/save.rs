@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::construct;
 use super::describe::{Audience, describe, describe_as};
+use super::walk::{walk, walk_as};
 use crate::item::{Body, Field, Item};
 use crate::tokens::Root;
 
@@ -23,10 +24,12 @@ pub(crate) fn save(item: &Item, audience: Audience, root: &Root) -> TokenStream 
         __input.leave(#private::Level::Record);
         ::core::result::Result::Ok(__value)
     };
-    item.implement(
-        quote!(#root::Save),
-        functions(&describe(item, audience, root), &encode, &decode, root),
-    )
+    let mut body = functions(&describe(item, audience, root), &encode, &decode, root);
+    // Designers read prototypes and plain enums, which hold no running timers.
+    if audience == Audience::Saves {
+        body.extend(walk(item, root));
+    }
+    item.implement(quote!(#root::Save), body)
 }
 
 /// `impl Save` for a type with `#[qtn(as = saved)]`.
@@ -37,7 +40,9 @@ pub(crate) fn save_as(item: &Item, saved: &TokenStream, root: &Root) -> TokenStr
         quote!(<#saved as #root::Save>::encode(&#private::to_saved::<Self, #saved>(self), __out););
     let decode =
         quote!(#private::from_saved::<Self, #saved>(<#saved as #root::Save>::decode(__input)?));
-    item.implement(quote!(#root::Save), functions(&describe, &encode, &decode, root))
+    let mut body = functions(&describe, &encode, &decode, root);
+    body.extend(walk_as(saved, root));
+    item.implement(quote!(#root::Save), body)
 }
 
 /// The trait's three functions, from the bodies of two: these may use `__out` and `__input`.

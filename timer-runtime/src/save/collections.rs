@@ -5,6 +5,9 @@ use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::vec::Vec;
 
 use super::Save;
+use crate::gameplay::walk::{
+    PathKey, PathStep, TimerPath, Visit, VisitMut, walk_items, walk_items_mut,
+};
 use crate::save::codec::{DecodeError, Decoder, Level, Sink};
 use crate::save::schema::{SchemaBuilder, Type, TypeId};
 
@@ -39,7 +42,7 @@ fn without_repeats<T, C: FromIterator<T>>(
 }
 
 macro_rules! list {
-    ($($list:ident<T $(: $bound:ident)?> as $kind:ident, from $from_vec:expr;)*) => {$(
+    ($($list:ident<T $(: $bound:ident)?> as $kind:ident, from $from_vec:expr $(, $walk_mut:ident)?;)*) => {$(
         impl<T: Save $(+ $bound)?> Save for $list<T> {
             fn describe(schema: &mut SchemaBuilder) -> TypeId {
                 let item = T::describe(schema);
@@ -55,12 +58,25 @@ macro_rules! list {
             fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
                 input.list(T::decode).and_then($from_vec)
             }
+
+            const __MAY_HOLD_TIMERS: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+            const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+
+            #[inline]
+            fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+                walk_items(self, path, visit);
+            }
+
+            $(#[inline]
+            fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+                $walk_mut(self, path, visit);
+            })?
         }
     )*};
 }
 list! {
-    Vec<T> as List, from Ok;
-    VecDeque<T> as List, from |items| Ok(items.into());
+    Vec<T> as List, from Ok, walk_items_mut;
+    VecDeque<T> as List, from |items| Ok(items.into()), walk_items_mut;
     BTreeSet<T: Ord> as Set, from |items| without_repeats(items, Self::len);
 }
 
@@ -79,6 +95,29 @@ impl<K: Save + Ord, V: Save> Save for BTreeMap<K, V> {
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         without_repeats(input.list(|input| Ok((K::decode(input)?, V::decode(input)?)))?, Self::len)
+    }
+
+    const __MAY_HOLD_TIMERS: bool = Self::__MAY_HOLD_TIMERS_SHALLOW;
+    const __MAY_HOLD_TIMERS_SHALLOW: bool = <(K, V)>::__MAY_HOLD_TIMERS_SHALLOW;
+
+    #[inline]
+    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+        if <(K, V)>::__MAY_HOLD_TIMERS {
+            for (key, value) in self {
+                let entry = path.join_item(PathStep::Key(PathKey::new(key)), value);
+                key.__walk(&entry.field("key"), visit);
+                value.__walk(&entry, visit);
+            }
+        }
+    }
+
+    #[inline]
+    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+        if V::__MAY_HOLD_TIMERS {
+            for (key, value) in self {
+                value.__walk_mut(&path.join(PathStep::Key(PathKey::new(key))), visit);
+            }
+        }
     }
 }
 
@@ -118,6 +157,19 @@ impl<T: Save, const N: usize> Save for [T; N] {
             Ok(items.map(|item| item.expect("the loop filled every place")))
         })
     }
+
+    const __MAY_HOLD_TIMERS: bool = T::__MAY_HOLD_TIMERS;
+    const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+
+    #[inline]
+    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+        walk_items(self, path, visit);
+    }
+
+    #[inline]
+    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+        walk_items_mut(self, path, visit);
+    }
 }
 
 impl<T: Save> Save for Option<T> {
@@ -141,6 +193,23 @@ impl<T: Save> Save for Option<T> {
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         if input.flag()? { input.nested(Level::Collection, T::decode).map(Some) } else { Ok(None) }
     }
+
+    const __MAY_HOLD_TIMERS: bool = T::__MAY_HOLD_TIMERS;
+    const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+
+    #[inline]
+    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+        if let Some(item) = self {
+            item.__walk(path, visit);
+        }
+    }
+
+    #[inline]
+    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+        if let Some(item) = self {
+            item.__walk_mut(path, visit);
+        }
+    }
 }
 
 impl<T: Save> Save for Box<T> {
@@ -156,6 +225,19 @@ impl<T: Save> Save for Box<T> {
     #[inline]
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         T::decode(input).map(Box::new)
+    }
+
+    const __MAY_HOLD_TIMERS: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+    const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+
+    #[inline]
+    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+        T::__walk(self, path, visit);
+    }
+
+    #[inline]
+    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+        T::__walk_mut(self, path, visit);
     }
 }
 
@@ -185,6 +267,19 @@ macro_rules! tuple {
             #[inline]
             fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
                 input.nested(Level::Record, |input| Ok(($($item::decode(input)?,)*)))
+            }
+
+            const __MAY_HOLD_TIMERS: bool = $($item::__MAY_HOLD_TIMERS)|*;
+            const __MAY_HOLD_TIMERS_SHALLOW: bool = $($item::__MAY_HOLD_TIMERS_SHALLOW)|*;
+
+            #[inline]
+            fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+                $(self.$place.__walk(&path.field(stringify!($place)), visit);)*
+            }
+
+            #[inline]
+            fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+                $(self.$place.__walk_mut(&path.field(stringify!($place)), visit);)*
             }
         }
     };

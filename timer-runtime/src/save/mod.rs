@@ -9,6 +9,7 @@ pub(crate) mod serde;
 mod time;
 pub(crate) mod value;
 
+use crate::gameplay::walk::{TimerPath, Visit, VisitMut};
 use crate::save::codec::{Checksum, DecodeError, Decoder, Sink};
 use crate::save::schema::{SchemaBuilder, TypeId};
 
@@ -36,6 +37,28 @@ pub trait Save: Sized + 'static {
     /// Reads what `encode` wrote.
     #[doc(hidden)]
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError>;
+
+    // The walk over timers. The defaults suit a type that holds none. The names start with two
+    // underscores so that they cannot clash with those of a user's trait.
+
+    /// False only if no value of the type holds a timer.
+    #[doc(hidden)]
+    const __MAY_HOLD_TIMERS: bool = false;
+
+    /// The same, but true for a struct or enum without looking at its fields. Lists, maps and
+    /// boxes ask this of their items, so that a recursive type's constants do not form a cycle.
+    #[doc(hidden)]
+    const __MAY_HOLD_TIMERS_SHALLOW: bool = false;
+
+    /// Visits each timer inside the value, which is at `path`.
+    #[doc(hidden)]
+    #[inline]
+    fn __walk(&self, _path: &TimerPath<'_>, _visit: &mut impl Visit) {}
+
+    /// The same, mutably.
+    #[doc(hidden)]
+    #[inline]
+    fn __walk_mut(&mut self, _path: &TimerPath<'_>, _visit: &mut impl VisitMut) {}
 }
 
 /// A checksum of the state, the same on every target. It allocates nothing.

@@ -48,6 +48,14 @@ impl Axis {
         units << self.shift()
     }
 
+    /// About how many units the frame's next step will add.
+    pub(crate) fn next_step(self, frame: &Frame) -> f64 {
+        match self {
+            Self::Frames => 1.0,
+            Self::Game => frame.scale.to_f64() * FP::UNIT as f64,
+        }
+    }
+
     /// Units in seconds, rounded down.
     #[inline]
     pub(crate) fn seconds(self, units: u64, frame: &Frame) -> FP {
@@ -262,6 +270,30 @@ impl Frame {
     #[inline]
     pub fn unscaled_delta_time(&self) -> FP {
         self.last_step(Axis::Frames)
+    }
+
+    /// The last step's share of an amount per game second, such as regeneration.
+    ///
+    /// The shares add up exactly, at any time scale and however time is cut into steps. Each is the
+    /// difference of two running totals, so it can differ from the next by 1/65536. It is zero
+    /// before the first step.
+    ///
+    /// ```
+    /// # use timer_runtime::{FP, Frame, fp};
+    /// let mut frame = Frame::new(60);
+    /// frame.set_game_time_scale(0.1);
+    /// let mut mana = FP::ZERO;
+    /// for _ in 0..6000 {
+    ///     frame.advance();
+    ///     mana += frame.per_second(6);
+    /// }
+    /// assert_eq!(mana, fp!(60));
+    /// ```
+    pub fn per_second(&self, amount: impl Into<FP>) -> FP {
+        let (amount, second) = (i128::from(amount.into().raw()), i128::from(self.rate) << 16);
+        let total = |tick: i64| amount * i128::from(tick.max(0)) / second;
+        let share = total(self.game.now) - total(self.game.previous);
+        FP::from_raw(share.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
     }
 
     fn last_step(&self, axis: Axis) -> FP {

@@ -26,7 +26,7 @@ use super::{Axis, Countdown, Frame, Frames, GameTimer, Rebase, Span};
 /// assert!(countdown.has_stopped_this_frame(&frame));
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct FrameTimer(pub(super) Countdown);
+pub struct FrameTimer(pub(crate) Countdown);
 
 use {Countdown as Inner, FrameTimer as Timer};
 const AXIS: Axis = Axis::Frames;

@@ -9,6 +9,7 @@ mod frame_timer;
 mod game_timer;
 mod rebase;
 mod span;
+mod span_display;
 mod span_text;
 mod state;
 mod timer_prototype;
@@ -22,9 +23,9 @@ pub use span::Span;
 pub use state::TimerState;
 pub use timer_prototype::{TimerPrototype, TimerStart};
 
-pub(crate) use countdown::Countdown;
 #[cfg(feature = "bevy")]
 pub(crate) use countdown::stored::pair_may_have_just_stopped;
+pub(crate) use countdown::{Countdown, code, fraction_done, rarely};
 pub(crate) use frame::{Axis, Reading};
 
 pub(crate) const NANOS_PER_SECOND: u64 = 1_000_000_000;

@@ -41,6 +41,20 @@ impl Rebase {
         &self.target
     }
 
+    /// The saved and the target update rate.
+    pub(crate) fn rates(&self) -> (u32, u32) {
+        (self.saved.update_rate(), self.target.update_rate())
+    }
+
+    /// The saved frame's raw game tick, and where that moment lies on the target's game clock.
+    pub(crate) fn game_ticks(&self) -> (i64, i64) {
+        let saved = self.saved.reading(Axis::Game).now;
+        match self.keep {
+            Keep::Deadline => (saved, self.scaled_point(saved) as i64),
+            Keep::TimeLeft | Keep::Everything => (saved, self.target.reading(Axis::Game).now),
+        }
+    }
+
     /// A length in the same seconds, rounded as seconds going in are: never to zero.
     pub(crate) fn length(&self, units: u64, from: Axis, to: Axis) -> u64 {
         let raw = self.scaled_point(from.raw(units) as i64).max((units > 0).into());
@@ -86,7 +100,7 @@ impl Rebase {
 
     /// A point or length at the target's rate, rounded down.
     fn scaled_point(&self, point: i64) -> i128 {
-        let (from, to) = (self.saved.update_rate(), self.target.update_rate());
+        let (from, to) = self.rates();
         if from == to {
             return point.into();
         }

@@ -1,5 +1,6 @@
 //! A length of time that has not met a rate yet.
 
+use core::cmp::Ordering;
 use core::ops::{Div, DivAssign, Mul, MulAssign};
 use core::time::Duration;
 
@@ -82,6 +83,84 @@ impl Span {
         }
     }
 
+    /// The sum, which saturates. Seconds and ticks together give ticks at the frame's rate.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span};
+    /// let frame = Frame::new(60);
+    /// assert_eq!(Span::seconds(1).plus(&frame, Span::seconds(0.5)), Span::seconds(1.5));
+    /// assert_eq!(Span::seconds(1).plus(&frame, Span::ticks(5)), Span::ticks(65));
+    /// ```
+    #[must_use]
+    pub fn plus(self, frame: &Frame, other: Self) -> Self {
+        let (this, other) = self.in_one_unit(other, frame);
+        this.with_amount(this.amount() + other.amount())
+    }
+
+    /// The difference, or zero if `other` is longer. Units mix as in [`plus`](Self::plus).
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span};
+    /// let frame = Frame::new(60);
+    /// assert_eq!(Span::seconds(1).minus(&frame, Span::ticks(5)), Span::ticks(55));
+    /// assert!(Span::seconds(1).minus(&frame, Span::seconds(2)).is_zero());
+    /// ```
+    #[must_use]
+    pub fn minus(self, frame: &Frame, other: Self) -> Self {
+        let (this, other) = self.in_one_unit(other, frame);
+        this.with_amount(this.amount().saturating_sub(other.amount()))
+    }
+
+    /// Which is longer. Seconds and ticks are compared as a `GameTimer` would count them.
+    ///
+    /// Spans have no `<`, because 60 ticks against a second has no answer without a rate.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span};
+    /// assert!(Span::ticks(60).compare(&Frame::new(60), Span::seconds(1)).is_eq());
+    /// assert!(Span::ticks(60).compare(&Frame::new(30), Span::seconds(1)).is_gt());
+    /// ```
+    pub fn compare(self, frame: &Frame, other: Self) -> Ordering {
+        let (this, other) = self.in_one_unit(other, frame);
+        this.amount().cmp(&other.amount())
+    }
+
+    /// The sum with no frame at hand; `None` for seconds and ticks together, or past the limit.
+    ///
+    /// ```
+    /// # use timer_runtime::Span;
+    /// assert_eq!(Span::ZERO.checked_add(Span::seconds(2)), Some(Span::seconds(2)));
+    /// assert_eq!(Span::ticks(1).checked_add(Span::seconds(2)), None);
+    /// ```
+    pub fn checked_add(self, other: Self) -> Option<Self> {
+        let (this, other) = self.sharing_a_unit(other)?;
+        let sum = this.amount() + other.amount();
+        Some(this.with_amount(sum)).filter(|span| span.amount() == sum)
+    }
+
+    /// The difference with no frame at hand; `None` for seconds and ticks together, or below zero.
+    ///
+    /// ```
+    /// # use timer_runtime::Span;
+    /// assert_eq!(Span::ticks(5).checked_sub(Span::ticks(2)), Some(Span::ticks(3)));
+    /// assert_eq!(Span::ticks(2).checked_sub(Span::ticks(5)), None);
+    /// ```
+    pub fn checked_sub(self, other: Self) -> Option<Self> {
+        let (this, other) = self.sharing_a_unit(other)?;
+        this.amount().checked_sub(other.amount()).map(|rest| this.with_amount(rest))
+    }
+
+    /// Which is longer, with no frame at hand; `None` for seconds and ticks together.
+    ///
+    /// ```
+    /// # use timer_runtime::Span;
+    /// assert!(Span::seconds(1).checked_cmp(Span::seconds(2)).is_some_and(|order| order.is_lt()));
+    /// assert_eq!(Span::seconds(1).checked_cmp(Span::ticks(60)), None);
+    /// ```
+    pub fn checked_cmp(self, other: Self) -> Option<Ordering> {
+        self.sharing_a_unit(other).map(|(this, other)| this.amount().cmp(&other.amount()))
+    }
+
     #[doc(hidden)]
     #[inline]
     pub const fn from_raw_ticks(raw: u64) -> Self {
@@ -104,13 +183,33 @@ impl Span {
     }
 
     #[inline]
-    const fn is_seconds(self) -> bool {
+    pub(crate) const fn is_seconds(self) -> bool {
         self.0 & 1 == 1
     }
 
     #[inline]
-    const fn amount(self) -> u64 {
+    pub(crate) const fn amount(self) -> u64 {
         self.0 >> 1
+    }
+
+    /// So many nanoseconds or raw ticks, in this span's unit. It saturates.
+    pub(crate) const fn with_amount(self, amount: u64) -> Self {
+        if self.is_seconds() { Self::from_nanos(amount) } else { Self::from_raw_ticks(amount) }
+    }
+
+    /// Both spans in one unit: their own if they share it, and otherwise ticks.
+    fn in_one_unit(self, other: Self, frame: &Frame) -> (Self, Self) {
+        let ticks = |span: Self| Self::from_raw_ticks(span.at_rate(frame.update_rate()).raw());
+        self.sharing_a_unit(other).unwrap_or_else(|| (ticks(self), ticks(other)))
+    }
+
+    /// Both spans, if they have one unit. A zero span takes the other's.
+    fn sharing_a_unit(self, other: Self) -> Option<(Self, Self)> {
+        match (self.is_zero(), other.is_zero()) {
+            (_, true) => Some((self, self.with_amount(0))),
+            (true, _) => Some((other.with_amount(0), other)),
+            _ => (self.is_seconds() == other.is_seconds()).then_some((self, other)),
+        }
     }
 
     /// `self × times / over`, rounded down, but more than zero never becomes zero.
@@ -119,8 +218,7 @@ impl Span {
             0 => 0,
             product => product.checked_div(over.into()).unwrap_or(u128::MAX).max(1),
         };
-        let amount = u64::try_from(amount).unwrap_or(u64::MAX);
-        if self.is_seconds() { Self::from_nanos(amount) } else { Self::from_raw_ticks(amount) }
+        self.with_amount(u64::try_from(amount).unwrap_or(u64::MAX))
     }
 
     #[inline]

@@ -5,19 +5,19 @@ pub(super) mod stored;
 use super::{Axis, Reading, Rebase, TimerState};
 
 /// The state, as the low bits of `Countdown::meta`. Saves store these numbers.
-mod code {
-    pub(super) const UNSET: u64 = 0;
-    pub(super) const READY: u64 = 1;
+pub(crate) mod code {
+    pub(crate) const UNSET: u64 = 0;
+    pub(crate) const READY: u64 = 1;
     /// Running or ended, which only the clock can tell.
-    pub(super) const COUNTING: u64 = 2;
+    pub(crate) const COUNTING: u64 = 2;
     /// Ended in an earlier run, so it does not report stopping again.
-    pub(super) const REPORTED: u64 = 3;
-    pub(super) const PAUSED: u64 = 4;
+    pub(crate) const REPORTED: u64 = 3;
+    pub(crate) const PAUSED: u64 = 4;
     /// Never stored: marks a timer that a load made on its own frame, and must not move.
-    pub(super) const PINNED: u64 = 7;
+    pub(crate) const PINNED: u64 = 7;
 
-    pub(super) const BITS: u32 = 3;
-    pub(super) const MASK: u64 = (1 << BITS) - 1;
+    pub(crate) const BITS: u32 = 3;
+    pub(crate) const MASK: u64 = (1 << BITS) - 1;
 }
 
 /// A paused timer's deadline is this plus the time left. No clock gets so far, which makes
@@ -36,7 +36,7 @@ impl Countdown {
     pub(crate) const UNSET: Self = Self { deadline: 0, meta: code::UNSET };
 
     #[inline]
-    const fn new(deadline: i64, duration: u64, code: u64) -> Self {
+    pub(crate) const fn new(deadline: i64, duration: u64, code: u64) -> Self {
         Self { deadline, meta: duration << code::BITS | code }
     }
 
@@ -54,7 +54,7 @@ impl Countdown {
     }
 
     #[inline]
-    const fn code(self) -> u64 {
+    pub(crate) const fn code(self) -> u64 {
         self.meta & code::MASK
     }
 
@@ -84,7 +84,7 @@ impl Countdown {
     }
 
     #[inline]
-    const fn has_ended(self, clock: Reading) -> bool {
+    pub(crate) const fn has_ended(self, clock: Reading) -> bool {
         !self.is_running(clock) && self.is_counting()
     }
 
@@ -109,6 +109,12 @@ impl Countdown {
         self.is_counting().then_some(self.deadline)
     }
 
+    /// The deadline field as it is, in any state.
+    #[inline]
+    pub(crate) const fn raw_deadline(self) -> i64 {
+        self.deadline
+    }
+
     #[inline]
     pub(crate) fn remaining(self, clock: Reading) -> u64 {
         let from = if self.is_paused() { PAUSED_FROM } else { clock.now };
@@ -127,11 +133,12 @@ impl Countdown {
 
     /// The fraction done, in 65536ths.
     pub(crate) fn progress(self, clock: Reading) -> i64 {
-        if !self.is_running(clock) {
-            return 1 << 16;
-        }
-        let elapsed = u128::from(self.elapsed(clock)) << 16;
-        elapsed.checked_div(self.duration().into()).unwrap_or(0) as i64
+        fraction_done(self.remaining(clock), self.duration())
+    }
+
+    /// The units of time left that a unit of the clock takes from a running timer.
+    pub(crate) fn pace(self) -> f64 {
+        if self.is_paused() { 0.0 } else { 1.0 }
     }
 
     #[inline]
@@ -149,11 +156,17 @@ impl Countdown {
 
     #[inline]
     pub(crate) fn restart_keeping_overshoot(&mut self, clock: Reading) -> bool {
-        if !self.has_ended(clock) || self.duration() == 0 {
-            return self.restart(clock);
+        (self.duration() > 0 && self.start_next(clock, self.duration())) || self.restart(clock)
+    }
+
+    #[inline]
+    pub(crate) fn start_next(&mut self, clock: Reading, duration: u64) -> bool {
+        let has_ended = self.has_ended(clock);
+        if has_ended {
+            let code = if duration > 0 { code::COUNTING } else { self.code() };
+            *self = Self::new(self.deadline + duration as i64, duration, code);
         }
-        self.count_to(self.deadline + self.duration() as i64);
-        true
+        has_ended
     }
 
     #[inline]
@@ -212,7 +225,7 @@ impl Countdown {
     }
 
     /// Changes the time left of a running or paused timer, and says whether it was one.
-    pub(crate) fn change_remaining(
+    fn change_remaining(
         &mut self,
         clock: Reading,
         axis: Axis,
@@ -226,6 +239,10 @@ impl Countdown {
             left => self.count_to(Self::started(clock, left).deadline),
         }
         true
+    }
+
+    pub(crate) fn add_remaining(&mut self, clock: Reading, axis: Axis, change: i64) -> bool {
+        self.change_remaining(clock, axis, |left| left.saturating_add_signed(change))
     }
 
     pub(crate) fn run_at_least(&mut self, clock: Reading, duration: u64) {
@@ -266,7 +283,16 @@ impl Countdown {
     }
 }
 
+/// The fraction done in 65536ths, rounded down. It is 1 when nothing remains.
+pub(crate) fn fraction_done(remaining: u64, duration: u64) -> i64 {
+    if remaining == 0 {
+        return 1 << 16;
+    }
+    let elapsed = u128::from(duration.saturating_sub(remaining)) << 16;
+    elapsed.checked_div(duration.into()).unwrap_or(0) as i64
+}
+
 /// Keeps the code after it out of a polling loop's straight path.
 #[cold]
 #[inline]
-const fn rarely() {}
+pub(crate) const fn rarely() {}

@@ -94,6 +94,29 @@ impl Timer {
         FP::from_raw(self.0.progress(frame.reading(AXIS)))
     }
 
+    /// The fraction done for drawing a bar, `alpha` of the way to the next frame.
+    ///
+    /// Pass [`Time::fixed_alpha`](crate::Time::fixed_alpha). The bar follows the time scale and the
+    /// timer's speed, and stands still while the timer is paused. Keep it out of the simulation.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer};
+    /// let mut frame = Frame::new(60);
+    /// let cast = GameTimer::from_ticks(&frame, 4);
+    /// frame.advance();
+    /// assert_eq!(cast.smooth_fraction(&frame, 0.5), 0.375);
+    /// frame.set_game_time_scale(0);
+    /// assert_eq!(cast.smooth_fraction(&frame, 0.5), 0.25);
+    /// ```
+    pub fn smooth_fraction(&self, frame: &Frame, alpha: f32) -> f32 {
+        let alpha = if alpha > 0.0 { f64::from(alpha.min(1.0)) } else { 0.0 };
+        let ahead = alpha * AXIS.next_step(frame) * self.0.pace();
+        match self.0.remaining(frame.reading(AXIS)) as f64 - ahead {
+            ..=0.0 => 1.0,
+            left => (1.0 - left / self.0.duration() as f64).max(0.0) as f32,
+        }
+    }
+
     /// Counts the same duration from now, unpaused. False, and no change, if unset.
     ///
     /// A timer with no length ends when its clock next moves.
@@ -107,6 +130,24 @@ impl Timer {
     #[inline]
     pub fn restart_keeping_overshoot(&mut self, frame: &Frame) -> bool {
         self.0.restart_keeping_overshoot(frame.reading(AXIS))
+    }
+
+    /// Starts a next phase of another length from the old deadline, so that phases do not drift.
+    ///
+    /// False, and no change, unless the timer has ended. If the call is late enough, the new phase
+    /// has already ended too.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, Span};
+    /// let mut frame = Frame::new(100);
+    /// let mut spell = GameTimer::from_seconds(&frame, 0.51);
+    /// frame.advance_by(70);
+    /// assert!(spell.start_next(&frame, Span::seconds(2)));
+    /// assert_eq!(spell.remaining(&frame), Span::ticks(251 - 70));
+    /// ```
+    #[inline]
+    pub fn start_next(&mut self, frame: &Frame, span: Span) -> bool {
+        self.0.start_next(frame.reading(AXIS), Self::units(frame, span))
     }
 
     /// Says how many intervals have ended, and restarts without drift, in constant time.
@@ -147,8 +188,7 @@ impl Timer {
 
     /// Adds to the time left; the duration stays. False unless running or paused.
     pub fn extend(&mut self, frame: &Frame, span: Span) -> bool {
-        let more = Self::units(frame, span);
-        self.0.change_remaining(frame.reading(AXIS), AXIS, |left| left + more)
+        self.0.add_remaining(frame.reading(AXIS), AXIS, Self::units(frame, span) as i64)
     }
 
     /// Takes from the time left; the duration stays. False unless running or paused.
@@ -156,8 +196,7 @@ impl Timer {
     /// Shortened to nothing, it ends, unpaused. On a `FrameTimer` the span is rounded up
     /// to whole frames, like every length.
     pub fn shorten(&mut self, frame: &Frame, span: Span) -> bool {
-        let less = Self::units(frame, span);
-        self.0.change_remaining(frame.reading(AXIS), AXIS, |left| left.saturating_sub(less))
+        self.0.add_remaining(frame.reading(AXIS), AXIS, -(Self::units(frame, span) as i64))
     }
 
     /// Starts afresh with this duration unless more time is left: the longer stun wins.

@@ -1,0 +1,142 @@
+//! `Charges` in declarations and data files.
+
+use core::fmt;
+use core::str::FromStr;
+
+use super::Charges;
+use crate::gameplay::own_time::{now, raw_ticks};
+use crate::number::{ParseError, Problem};
+use crate::prototype::Prototype;
+use crate::save::Save;
+use crate::save::codec::{DecodeError, Decoder, Sink};
+use crate::save::schema::{Label, SchemaBuilder, Type, TypeId};
+use crate::timer::{Frame, Span};
+
+/// [`Charges`] in a prototype. As text it is the most charges and the recharge: `3 x 8s`.
+///
+/// ```
+/// use timer_runtime::gameplay::ChargesPrototype;
+/// use timer_runtime::{Frame, Span};
+///
+/// let dash: ChargesPrototype = "3 x 8s".parse()?;
+/// assert_eq!(dash, ChargesPrototype::new(3, Span::seconds(8)));
+///
+/// let frame = Frame::new(60);
+/// assert_eq!(dash.with_start(1).materialize(&frame).available(&frame), 1);
+/// # Ok::<(), timer_runtime::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct ChargesPrototype {
+    max: u32,
+    recharge: Span,
+    start: Option<u32>,
+}
+
+impl ChargesPrototype {
+    /// Charges that start full.
+    pub const fn new(max: u32, recharge: Span) -> Self {
+        Self { max, recharge, start: None }
+    }
+
+    /// Starts with so many charges, or with `max` if that is fewer.
+    ///
+    /// ```
+    /// # use timer_runtime::{Span, gameplay::ChargesPrototype};
+    /// assert_eq!(ChargesPrototype::new(3, Span::seconds(8)).with_start(9).start(), Some(3));
+    /// ```
+    #[must_use]
+    pub const fn with_start(self, start: u32) -> Self {
+        Self { start: Some(if start < self.max { start } else { self.max }), ..self }
+    }
+
+    /// The most charges.
+    pub const fn max(self) -> u32 {
+        self.max
+    }
+
+    /// The time that one charge takes.
+    pub const fn recharge(self) -> Span {
+        self.recharge
+    }
+
+    /// The charges at the start, or `None` for all of them.
+    pub const fn start(self) -> Option<u32> {
+        self.start
+    }
+
+    /// The charges, starting on this frame with both factors 1.
+    pub fn materialize(&self, frame: &Frame) -> Charges {
+        let recharge = raw_ticks(self.recharge, frame);
+        let mut charges = Charges { max: self.max, recharge, ..Charges::default() };
+        charges.set_level(now(frame), charges.time_of(self.start.unwrap_or(self.max)));
+        charges
+    }
+}
+
+impl Prototype for Charges {
+    type Prototype = ChargesPrototype;
+
+    fn default_prototype() -> ChargesPrototype {
+        ChargesPrototype::default()
+    }
+
+    fn materialize(prototype: &ChargesPrototype, frame: &Frame) -> Self {
+        prototype.materialize(frame)
+    }
+}
+
+impl FromStr for ChargesPrototype {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let (max, recharge) =
+            text.split_once(['x', 'X', '×']).ok_or(ParseError(Problem::NotCharges))?;
+        let max = max.trim().parse().map_err(|_| ParseError(Problem::BadChargeCount))?;
+        Ok(Self::new(max, recharge.parse()?))
+    }
+}
+
+/// `3 x 8s`. That form has no start, so a prototype with one prints as a table.
+impl fmt::Display for ChargesPrototype {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { max, recharge, start } = self;
+        match start {
+            None => write!(f, "{max} x {recharge}"),
+            Some(start) => write!(f, "{{ max = {max}, recharge = {recharge}, start = {start} }}"),
+        }
+    }
+}
+
+impl fmt::Debug for ChargesPrototype {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Save for ChargesPrototype {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            let key = |name, docs: &'static str| Label { docs: docs.into(), ..Label::new(name) };
+            let fields = [
+                schema.field::<u32>(key("max", "The most charges.")),
+                schema.field::<Span>(key("recharge", "The time that one charge takes.")),
+                schema.field::<Option<u32>>(key("start", "The charges at first, if not all.")),
+            ];
+            Type::record("gameplay::ChargesPrototype", fields)
+        })
+    }
+
+    fn encode<S: Sink>(&self, out: &mut S) {
+        (self.max, self.recharge, self.start).encode(out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        match Save::decode(input)? {
+            (max, recharge, start) if start <= Some(max) => Ok(Self { max, recharge, start }),
+            _ => Err(DecodeError::invalid("charges, whose start is above their max")),
+        }
+    }
+}
+
+own_prototype!(ChargesPrototype);
+serde_by_save!(ChargesPrototype);

@@ -1,0 +1,315 @@
+//! A `TimedEffect` in declarations and data files.
+
+use core::fmt;
+use core::str::FromStr;
+
+use super::{Expiry, Refresh, Rules, TimedEffect};
+use crate::gameplay::own_time::{Exact, LONGEST, floor_raw, raw_ticks};
+use crate::number::{ParseError, Problem, Scale};
+use crate::prototype::Prototype;
+use crate::save::Save;
+use crate::save::codec::{DecodeError, Decoder, Level, Sink};
+use crate::save::schema::{Label, SchemaBuilder, Type, TypeId, VariantType};
+use crate::timer::{Frame, Span};
+
+/// How long one application of an effect lasts. As text it is a [`Span`], or `endless`.
+///
+/// ```
+/// use timer_runtime::Span;
+/// use timer_runtime::gameplay::EffectDuration;
+///
+/// assert_eq!("12s".parse(), Ok(EffectDuration::Timed(Span::seconds(12))));
+/// assert_eq!("endless".parse(), Ok(EffectDuration::Endless));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EffectDuration {
+    /// It runs out after so long.
+    Timed(Span),
+    /// It lasts until it is cleared.
+    Endless,
+}
+
+/// No time at all.
+impl Default for EffectDuration {
+    fn default() -> Self {
+        Self::Timed(Span::ZERO)
+    }
+}
+
+impl FromStr for EffectDuration {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        match text.parse() {
+            _ if text.trim().eq_ignore_ascii_case("endless") => Ok(Self::Endless),
+            Err(ParseError(Problem::NotASpan)) => Err(ParseError(Problem::NotAnEffectDuration)),
+            span => span.map(Self::Timed),
+        }
+    }
+}
+
+impl fmt::Display for EffectDuration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Timed(span) => fmt::Display::fmt(span, f),
+            Self::Endless => f.pad("endless"),
+        }
+    }
+}
+
+impl Save for EffectDuration {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            let timed = VariantType::new("Timed", [schema.field::<Span>("0")]);
+            Type::choice("gameplay::EffectDuration", 0, [timed, VariantType::new("Endless", [])])
+        })
+    }
+
+    fn encode<S: Sink>(&self, out: &mut S) {
+        if out.enter(Level::Record) {
+            out.unsigned((*self == Self::Endless).into());
+            if let Self::Timed(span) = self {
+                span.encode(out);
+            }
+            out.leave(Level::Record);
+        }
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        input.nested(Level::Record, |input| match input.at_most(1, "variant")? {
+            0 => Span::decode(input).map(Self::Timed),
+            _ => Ok(Self::Endless),
+        })
+    }
+}
+
+/// The rules of a [`TimedEffect`], with the keys that data files use.
+///
+/// ```
+/// use timer_runtime::gameplay::TimedEffectPrototype;
+/// use timer_runtime::{Frame, Span};
+///
+/// let rules = TimedEffectPrototype::new(Span::seconds(12)).with_period(Span::seconds(3));
+/// let frame = Frame::new(60);
+/// assert!(!rules.materialize(&frame).is_active(&frame));
+/// assert!(rules.with_active(true).materialize(&frame).is_active(&frame));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct TimedEffectPrototype {
+    duration: EffectDuration,
+    period: Option<Span>,
+    max_stacks: u32,
+    refresh: Refresh,
+    carry_over: Scale,
+    expiry: Expiry,
+    pulse_on_apply: bool,
+    partial_last_pulse: bool,
+    active: bool,
+}
+
+impl TimedEffectPrototype {
+    /// An effect of this duration with one stack and no pulses, which starts inactive.
+    pub const fn new(duration: Span) -> Self {
+        Self {
+            duration: EffectDuration::Timed(duration),
+            period: None,
+            max_stacks: 1,
+            refresh: Refresh::Restart,
+            carry_over: Scale::ZERO,
+            expiry: Expiry::All,
+            pulse_on_apply: false,
+            partial_last_pulse: false,
+            active: false,
+        }
+    }
+
+    /// The same, but it lasts until it is cleared.
+    pub const fn endless() -> Self {
+        Self { duration: EffectDuration::Endless, ..Self::new(Span::ZERO) }
+    }
+
+    /// How long one application lasts.
+    pub const fn duration(self) -> EffectDuration {
+        self.duration
+    }
+
+    /// The time between pulses, if it has any.
+    pub const fn period(self) -> Option<Span> {
+        self.period
+    }
+
+    /// The most stacks.
+    pub const fn max_stacks(self) -> u32 {
+        self.max_stacks
+    }
+
+    /// Sets the time between pulses. Zero means no pulses.
+    ///
+    /// ```
+    /// # use timer_runtime::{Span, gameplay::TimedEffectPrototype};
+    /// assert_eq!(TimedEffectPrototype::endless().with_period(Span::ZERO).period(), None);
+    /// ```
+    pub const fn with_period(self, period: Span) -> Self {
+        Self { period: if period.is_zero() { None } else { Some(period) }, ..self }
+    }
+
+    /// Sets the most stacks. With zero, applying the effect does nothing.
+    pub const fn with_max_stacks(self, max_stacks: u32) -> Self {
+        Self { max_stacks, ..self }
+    }
+
+    /// Sets what a new application does to the time left.
+    pub const fn with_refresh(self, refresh: Refresh) -> Self {
+        Self { refresh, ..self }
+    }
+
+    /// Sets how much of the time left survives a [`Refresh::Restart`], as a share of the duration.
+    ///
+    /// The length is rounded down to 1/65536 tick.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// let frame = Frame::new(60);
+    /// let rules = TimedEffectPrototype::new(Span::ticks(100)).with_carry_over(0.3);
+    /// let mut curse = rules.with_active(true).materialize(&frame);
+    /// curse.apply(&frame);
+    /// assert_eq!(curse.remaining(&frame), Some(Span::ticks(130)));
+    /// ```
+    pub fn with_carry_over(self, carry_over: impl Into<Scale>) -> Self {
+        Self { carry_over: carry_over.into(), ..self }
+    }
+
+    /// Sets what the effect loses when its time is up.
+    pub const fn with_expiry(self, expiry: Expiry) -> Self {
+        Self { expiry, ..self }
+    }
+
+    /// Gives a pulse when the effect becomes active, even with no period. A refresh gives none.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::TimedEffectPrototype};
+    /// let frame = Frame::new(60);
+    /// let mut mark = TimedEffectPrototype::endless().with_pulse_on_apply(true).materialize(&frame);
+    /// mark.apply(&frame);
+    /// mark.apply(&frame);
+    /// assert_eq!(mark.take_pulses(&frame).count, 1);
+    /// ```
+    pub const fn with_pulse_on_apply(self, pulse_on_apply: bool) -> Self {
+        Self { pulse_on_apply, ..self }
+    }
+
+    /// Gives a last pulse when the effect runs out between two pulses.
+    ///
+    /// It weighs the share of the period that had passed, and is dropped if that rounds to nothing.
+    /// [`TimedEffect::take_pulses`] has an example.
+    pub const fn with_partial_last_pulse(self, partial_last_pulse: bool) -> Self {
+        Self { partial_last_pulse, ..self }
+    }
+
+    /// Makes the effect start applied once.
+    pub const fn with_active(self, active: bool) -> Self {
+        Self { active, ..self }
+    }
+
+    /// The effect on this frame, with both factors 1.
+    pub fn materialize(&self, frame: &Frame) -> TimedEffect {
+        let (duration, is_endless) = match self.duration {
+            EffectDuration::Timed(span) => (raw_ticks(span, frame), false),
+            EffectDuration::Endless => (0, true),
+        };
+        let carry_over = Exact::from(duration) * Exact::from(self.carry_over.units());
+        let mut effect = TimedEffect::inactive(Rules {
+            duration,
+            period: self.period.map_or(0, |period| raw_ticks(period, frame)),
+            carry_over: floor_raw(carry_over.min(LONGEST)),
+            max_stacks: self.max_stacks,
+            is_endless,
+            refresh: self.refresh,
+            expiry: self.expiry,
+            pulse_on_apply: self.pulse_on_apply,
+            partial_last_pulse: self.partial_last_pulse,
+        });
+        if self.active {
+            effect.apply(frame);
+        }
+        effect
+    }
+}
+
+/// A zero duration, so that applying the effect does nothing.
+impl Default for TimedEffectPrototype {
+    fn default() -> Self {
+        Self::new(Span::ZERO)
+    }
+}
+
+impl Prototype for TimedEffect {
+    type Prototype = TimedEffectPrototype;
+
+    fn default_prototype() -> TimedEffectPrototype {
+        TimedEffectPrototype::default()
+    }
+
+    fn materialize(prototype: &TimedEffectPrototype, frame: &Frame) -> Self {
+        prototype.materialize(frame)
+    }
+}
+
+impl Save for TimedEffectPrototype {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            let key = |name, docs: &'static str| Label { docs: docs.into(), ..Label::new(name) };
+            let refresh = schema
+                .field::<Refresh>(key("refresh", "What a new application does to the time left."));
+            let expiry = schema.field::<Expiry>(key("expiry", "What is lost when the time is up."));
+            let [first, last, active] = [
+                key("pulse_on_apply", "Whether becoming active gives a pulse."),
+                key("partial_last_pulse", "Whether running out between pulses gives part of one."),
+                key("active", "Whether it starts applied once."),
+            ]
+            .map(|key| schema.field::<bool>(key).with_default(false));
+            let carry_over =
+                key("carry_over", "The share of the duration that a restart can keep.");
+            let fields = [
+                schema.field::<EffectDuration>(key("duration", "How long one application lasts.")),
+                schema.field::<Option<Span>>(key("period", "The time between pulses.")),
+                schema.field::<u32>(key("max_stacks", "The most stacks.")).with_default(1),
+                schema.with_default(refresh, &Refresh::Restart),
+                schema.field::<Scale>(carry_over).with_default(Scale::ZERO),
+                schema.with_default(expiry, &Expiry::All),
+                first,
+                last,
+                active,
+            ];
+            Type::record("gameplay::TimedEffectPrototype", fields)
+        })
+    }
+
+    fn encode<S: Sink>(&self, out: &mut S) {
+        let Self { duration, period, max_stacks, refresh, carry_over, expiry, active, .. } = *self;
+        let (first, last) = (self.pulse_on_apply, self.partial_last_pulse);
+        (duration, period, max_stacks, refresh, carry_over, expiry, first, last, active)
+            .encode(out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let (duration, period, max_stacks, refresh, carry_over, expiry, first, last, active) =
+            Save::decode(input)?;
+        Ok(Self {
+            duration,
+            period,
+            max_stacks,
+            refresh,
+            carry_over,
+            expiry,
+            pulse_on_apply: first,
+            partial_last_pulse: last,
+            active,
+        })
+    }
+}
+
+own_prototype!(EffectDuration, TimedEffectPrototype);
+serde_by_save!(EffectDuration, TimedEffectPrototype);

@@ -1,0 +1,126 @@
+//! The stored and printed forms of a `TimedEffect`.
+
+use core::fmt;
+
+use super::{Progress, Pulses, Rules, TimedEffect};
+use crate::gameplay::own_time::{
+    Exact, LONGEST, Mark, Packed, RAW, StoredTime, exact, join_exact, rescaled, rescaled_raw,
+    split_exact,
+};
+use crate::number::FP;
+use crate::save::Save;
+use crate::save::codec::{DecodeError, Decoder, Sink};
+use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::timer::{Rebase, Ticks};
+
+pub(super) type Stored = (StoredTime, Rules, u32, FP, u32, u64, FP, bool);
+
+/// How many of an effect's coming ends a load at another rate searches for a pulse.
+const ENDS_SEARCHED: u32 = 1000;
+
+impl TimedEffect {
+    #[inline]
+    pub(super) fn to_stored(self) -> Stored {
+        let next = StoredTime::new(self.factors, self.next);
+        let (gap, fraction) = split_exact(self.pulse_to_end.get());
+        let Pulses { count, weight } = self.pulses;
+        (next, self.rules, self.stacks, gap, fraction, count, weight, self.has_expired)
+    }
+
+    pub(super) fn from_stored(stored: Stored) -> Option<Self> {
+        let (time, rules, stacks, gap, fraction, count, weight, has_expired) = stored;
+        let (next, gap) = (time.awaited()?, join_exact(gap, fraction)?);
+        let will_end = stacks > 0 && !rules.is_endless;
+        let will_pulse = stacks > 0 && rules.period > 0;
+        let is_valid = stacks <= if rules.can_apply() { rules.max_stacks } else { 0 }
+            && (next != Mark::IDLE) == (will_end || will_pulse)
+            && (gap == 0 || (will_end && will_pulse))
+            && gap.abs() - next.past.get().min(0) <= LONGEST
+            && weight >= FP::ZERO
+            && (count == 0) == (weight == FP::ZERO);
+        let (pulses, pulse_to_end) = (Pulses { count, weight }, Packed::new(gap));
+        let factors = time.factors;
+        is_valid.then_some(Self { pulses, next, stacks, has_expired, rules, factors, pulse_to_end })
+    }
+
+    pub(super) fn moved(mut self, rebase: &Rebase) -> Self {
+        let ((saved, now), old) = (rebase.game_ticks(), self.rules);
+        let before = self.progress_at(saved);
+        let [duration, period, carry_over] =
+            [old.duration, old.period, old.carry_over].map(|raw| rescaled_raw(raw, rebase));
+        self.rules = Rules { duration, period, carry_over, ..old };
+        let [end_in, pulse_in] =
+            [before.end_in, before.pulse_in].map(|left| left.map(|left| rescaled(left, rebase)));
+        let mut after = Progress { end_in, pulse_in, ..before };
+
+        // Rounding each length alone could part a pulse from the end that it falls on. The lengths
+        // between the two then follow the period, rounded up so that the end is never earlier.
+        if let (Some(gap), Some(end_in)) = (gap_with_a_pulse_on_an_end(&before, &old), end_in) {
+            let follow = |raw: i128| -(-raw * i128::from(period)).div_euclid(old.period.into());
+            let gap = follow(gap / RAW).clamp(-LONGEST / RAW, LONGEST / RAW) * RAW;
+            let pulse_in = Some(end_in - gap).filter(|left| *left > 0).unwrap_or(RAW);
+            (after.pulse_in, after.end_in) = (Some(pulse_in), Some(pulse_in + gap));
+            if old.ends(before.stacks) > 1 {
+                self.rules.duration = follow(old.duration.into()).min(Ticks::MAX_RAW.into()) as u64;
+            }
+        }
+        self.set_progress(now, after);
+        self
+    }
+}
+
+/// The time from the next pulse to the next end, if a pulse will fall exactly on an end.
+fn gap_with_a_pulse_on_an_end(progress: &Progress, rules: &Rules) -> Option<Exact> {
+    let gap = progress.end_in? - progress.pulse_in?;
+    (0..rules.ends(progress.stacks).min(ENDS_SEARCHED))
+        .map(|end| gap + Exact::from(end) * exact(rules.duration))
+        .any(|distance| distance >= 0 && distance % exact(rules.period) == 0)
+        .then_some(gap)
+}
+
+impl Save for TimedEffect {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            let fields = [
+                schema.field::<StoredTime>("next_event"),
+                schema.field::<Rules>("rules"),
+                schema.field::<u32>("stacks"),
+                schema.field::<FP>("pulse_to_end"),
+                schema.field::<u32>("pulse_to_end_fraction"),
+                schema.field::<u64>("pulse_count"),
+                schema.field::<FP>("pulse_weight"),
+                schema.field::<bool>("has_expired"),
+            ];
+            Type::record("gameplay::TimedEffect", fields)
+        })
+    }
+
+    #[inline]
+    fn encode<S: Sink>(&self, out: &mut S) {
+        self.to_stored().encode(out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Self::read(input)
+    }
+
+    walk_as_timer!(TimedEffect);
+}
+
+impl fmt::Debug for TimedEffect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "TimedEffect({} of {} stacks, ", self.stacks, { self.rules.max_stacks })?;
+        match self.duration() {
+            Some(duration) => write!(f, "{duration}")?,
+            None => f.write_str("endless")?,
+        }
+        if let Some(tick) = self.next.awaited_tick(self.factors) {
+            write!(f, ", next event at {}", FP::from_raw(tick))?;
+        }
+        if self.pulses.count > 0 {
+            write!(f, ", {} pulses to take", self.pulses.count)?;
+        }
+        let expiry = if self.has_expired { ", an expiry to take" } else { "" };
+        write!(f, "{expiry}{})", self.factors)
+    }
+}

@@ -1,0 +1,98 @@
+//! The part of the stored form that all values with own time share.
+
+use super::{Exact, Factors, Mark, Packed, RAW, WIDEST};
+use crate::number::{FP, Scale};
+use crate::save::Save;
+use crate::save::codec::{DecodeError, Decoder, Sink};
+use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::timer::{Axis, Ticks};
+
+/// Added to the fraction of a value that a load made on its own frame, and must not move. It is
+/// never in a save.
+const PINNED: u32 = 1 << 31;
+
+/// The factors and a mark. A value that waits for nothing stores [`Mark::ZERO`].
+#[derive(Clone, Copy)]
+pub(in crate::gameplay) struct StoredTime {
+    pub(in crate::gameplay) factors: Factors,
+    pub(in crate::gameplay) mark: Mark,
+    pub(in crate::gameplay) is_pinned: bool,
+}
+
+impl StoredTime {
+    pub(in crate::gameplay) fn new(factors: Factors, mark: Mark) -> Self {
+        let mark = if mark == Mark::IDLE { Mark::ZERO } else { mark };
+        Self { factors, mark, is_pinned: false }
+    }
+
+    /// The mark of a value that waits for a moment to come or for nothing, if it is such a mark.
+    pub(in crate::gameplay) fn awaited(self) -> Option<Mark> {
+        match self.mark {
+            Mark::ZERO => Some(Mark::IDLE),
+            mark => mark.could_be_awaited(self.factors.rate()).then_some(mark),
+        }
+    }
+}
+
+impl Save for StoredTime {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            let fields = [
+                schema.field::<Scale>("speed").with_default(Scale::ONE),
+                schema.field::<Scale>("time_scale").with_default(Scale::ONE),
+                schema.field::<FP>("game_tick"),
+                schema.field::<FP>("ticks_past"),
+                schema.field::<u32>("fraction"),
+            ];
+            Type::record("gameplay::OwnTime", fields)
+        })
+    }
+
+    #[inline]
+    fn encode<S: Sink>(&self, out: &mut S) {
+        let (past, fraction) = split_exact(self.mark.past.get());
+        let fraction = if self.is_pinned { fraction | PINNED } else { fraction };
+        let tick = FP::from_raw(self.mark.tick);
+        (self.factors.speed(), self.factors.time_scale(), tick, past, fraction).encode(out);
+    }
+
+    #[inline]
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let (speed, time_scale, tick, past, fraction) = <(_, _, FP, _, u32)>::decode(input)?;
+        let is_pinned = fraction >= PINNED && input.accepts_pinned();
+        let past = join_exact(past, if is_pinned { fraction - PINNED } else { fraction })
+            .filter(|_| (-Axis::Game.last()..=Mark::NEVER).contains(&tick.raw()))
+            .ok_or_else(|| DecodeError::invalid("own time"))?;
+        let mark = Mark { tick: tick.raw(), past: Packed::new(past) };
+        Ok(Self { factors: Factors::new(speed, time_scale), mark, is_pinned })
+    }
+}
+
+/// A length as ticks, rounded down, and the exact units that remain.
+#[inline]
+pub(in crate::gameplay) fn split_exact(length: Exact) -> (FP, u32) {
+    let (raw, rest) = match i64::try_from(length) {
+        Ok(length) => (length.div_euclid(RAW as i64), length.rem_euclid(RAW as i64) as u32),
+        Err(_) => (length.div_euclid(RAW) as i64, length.rem_euclid(RAW) as u32),
+    };
+    (FP::from_raw(raw), rest)
+}
+
+/// The reverse of [`split_exact`], if that gives such parts.
+#[inline]
+pub(in crate::gameplay) fn join_exact(ticks: FP, fraction: u32) -> Option<Exact> {
+    let length = Exact::from(ticks.raw()) * RAW + Exact::from(fraction);
+    (Exact::from(fraction) < RAW && length.abs() <= WIDEST).then_some(length)
+}
+
+/// Raw ticks as they are stored.
+#[inline]
+pub(in crate::gameplay) fn stored_length(raw: u64) -> FP {
+    FP::from_raw(raw as i64)
+}
+
+/// The reverse of [`stored_length`], if it is a length.
+#[inline]
+pub(in crate::gameplay) fn from_stored_length(ticks: FP) -> Option<u64> {
+    u64::try_from(ticks.raw()).ok().filter(|raw| *raw <= Ticks::MAX_RAW)
+}

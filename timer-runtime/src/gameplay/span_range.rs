@@ -1,0 +1,136 @@
+//! A random length of time.
+
+use core::fmt;
+use core::str::FromStr;
+
+use crate::field::RNGSession;
+use crate::number::{ParseError, Problem};
+use crate::save::Save;
+use crate::save::codec::{DecodeError, Decoder, Sink};
+use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::timer::Span;
+
+/// A range of lengths of time to pick from, such as the wait before an idle line.
+///
+/// As text it is `2s to 4s`, or one span. Both ends are in seconds, or both in ticks. The default
+/// is no time at all.
+///
+/// ```
+/// use timer_runtime::gameplay::SpanRange;
+/// use timer_runtime::{Frame, GameTimer, RNGSession};
+///
+/// let wait: SpanRange = "2s to 4s".parse()?;
+/// let timer = GameTimer::new(&Frame::new(60), wait.pick(&mut RNGSession::new(7)));
+/// assert!(timer.duration() >= 120.into() && timer.duration() <= 240.into());
+/// # Ok::<(), timer_runtime::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct SpanRange {
+    min: Span,
+    max: Span,
+}
+
+impl SpanRange {
+    /// The range from `min` to `max`, or `None` if they are reversed or differ in their unit.
+    ///
+    /// ```
+    /// # use timer_runtime::{Span, gameplay::SpanRange};
+    /// assert!(SpanRange::new(Span::seconds(2), Span::seconds(4)).is_some());
+    /// assert!(SpanRange::new(Span::seconds(4), Span::seconds(2)).is_none());
+    /// assert!(SpanRange::new(Span::ticks(2), Span::seconds(4)).is_none());
+    /// ```
+    pub const fn new(min: Span, max: Span) -> Option<Self> {
+        let is_valid = min.is_seconds() == max.is_seconds() && min.amount() <= max.amount();
+        if is_valid { Some(Self { min, max }) } else { None }
+    }
+
+    /// The shortest length.
+    pub const fn min(self) -> Span {
+        self.min
+    }
+
+    /// The longest length.
+    pub const fn max(self) -> Span {
+        self.max
+    }
+
+    /// A uniformly random length, ends included, to the nanosecond or 1/65536 tick.
+    ///
+    /// It always takes exactly one `next_u64`, even from a range of one length.
+    ///
+    /// ```
+    /// # use timer_runtime::{RNGSession, Span, gameplay::SpanRange};
+    /// let (mut dice, mut twin) = (RNGSession::new(7), RNGSession::new(7));
+    /// assert_eq!(SpanRange::from(Span::seconds(3)).pick(&mut dice), Span::seconds(3));
+    /// twin.next_u64();
+    /// assert_eq!(dice, twin);
+    /// ```
+    pub fn pick(self, random: &mut RNGSession) -> Span {
+        let choices = u128::from(self.max.amount() - self.min.amount()) + 1;
+        let offset = (u128::from(random.next_u64()) * choices) >> 64;
+        self.min.with_amount(self.min.amount() + offset as u64)
+    }
+}
+
+impl From<Span> for SpanRange {
+    fn from(span: Span) -> Self {
+        Self { min: span, max: span }
+    }
+}
+
+impl FromStr for SpanRange {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        // No unit of time has these two letters in it.
+        let to = text.as_bytes().windows(2).position(|pair| pair.eq_ignore_ascii_case(b"to"));
+        let (min, max) = to.map_or((text, text), |at| (&text[..at], &text[at + 2..]));
+        let end = |text: &str| match text.parse::<Span>() {
+            Err(ParseError(Problem::NotASpan)) => Err(ParseError(Problem::NotASpanRange)),
+            // `2s-4s` and `2s..4s` read as two terms of one span.
+            Err(_) if to.is_none() && (text.contains("..") || text.trim().rfind('-') > Some(0)) => {
+                Err(ParseError(Problem::NotASpanRange))
+            }
+            span => span,
+        };
+        let (min, max) = (end(min)?, end(max)?);
+        Self::new(min, max).ok_or(ParseError(match min.is_seconds() == max.is_seconds() {
+            true => Problem::ReversedRange,
+            false => Problem::RangeOfTwoUnits,
+        }))
+    }
+}
+
+impl fmt::Display for SpanRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { min, max } = self;
+        if min == max { write!(f, "{min}") } else { write!(f, "{min} to {max}") }
+    }
+}
+
+impl fmt::Debug for SpanRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Save for SpanRange {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            let fields = [schema.field::<Span>("min"), schema.field::<Span>("max")];
+            Type::record("gameplay::SpanRange", fields)
+        })
+    }
+
+    fn encode<S: Sink>(&self, out: &mut S) {
+        (self.min, self.max).encode(out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let (min, max) = Save::decode(input)?;
+        Self::new(min, max).ok_or_else(|| DecodeError::invalid("range of spans"))
+    }
+}
+
+own_prototype!(SpanRange);
+serde_by_save!(SpanRange);

@@ -1,0 +1,246 @@
+//! A count of own time.
+
+#[path = "own_time/shared.rs"]
+mod own_time;
+
+use core::fmt;
+use core::str::FromStr;
+
+use Stopwatch as Timer;
+
+use super::own_time::{
+    Exact, Factors, LONGEST, Mark, Packed, StoredTime, floor_raw, now, rescaled,
+};
+use crate::number::{FP, ParseError, Problem};
+use crate::prototype::Prototype;
+use crate::save::Save;
+use crate::save::codec::{DecodeError, Decoder, Sink};
+use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::timer::{Axis, Frame, Rebase, Span};
+
+type Stored = (StoredTime, bool);
+
+const WHAT: &str = "stopwatch";
+
+/// Counts own time up, such as the time that a unit has been alive. The default is stopped at zero.
+///
+/// ```
+/// use timer_runtime::gameplay::Stopwatch;
+/// use timer_runtime::{Frame, Span};
+///
+/// let mut frame = Frame::new(60);
+/// let mut lap = Stopwatch::running(&frame);
+/// frame.advance_by(90);
+/// lap.stop(&frame);
+/// frame.advance_by(1000);
+/// assert_eq!(lap.elapsed(&frame), Span::ticks(90));
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Stopwatch {
+    /// The moment at which it read zero. While it is stopped, the mark's tick is 0.
+    zero: Mark,
+    factors: Factors,
+    is_running: bool,
+}
+
+impl Stopwatch {
+    /// A stopwatch that starts from zero now.
+    pub fn running(frame: &Frame) -> Self {
+        let mut stopwatch = Self::default();
+        stopwatch.start(frame);
+        stopwatch
+    }
+
+    /// Counts on from its reading. It does nothing to one that is running.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Stopwatch};
+    /// let mut frame = Frame::new(60);
+    /// let mut in_combat = Stopwatch::default();
+    /// for _ in 0..2 {
+    ///     in_combat.start(&frame);
+    ///     frame.advance_by(10);
+    ///     in_combat.stop(&frame);
+    ///     frame.advance_by(500);
+    /// }
+    /// assert_eq!(in_combat.elapsed(&frame), Span::ticks(20));
+    /// ```
+    pub fn start(&mut self, frame: &Frame) {
+        if !self.is_running {
+            *self = Self { is_running: true, ..*self }.reading(now(frame), self.zero.past.get());
+        }
+    }
+
+    /// Stops counting, and keeps its reading.
+    pub fn stop(&mut self, frame: &Frame) {
+        *self = Self { is_running: false, ..*self }.reading(0, self.read_at(now(frame)));
+    }
+
+    /// Sets the reading to zero. A running stopwatch goes on running.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Stopwatch};
+    /// let mut frame = Frame::new(60);
+    /// let mut since_hit = Stopwatch::running(&frame);
+    /// frame.advance_by(100);
+    /// since_hit.reset(&frame);
+    /// frame.advance_by(5);
+    /// assert_eq!(since_hit.elapsed(&frame), Span::ticks(5));
+    /// ```
+    pub fn reset(&mut self, frame: &Frame) {
+        *self = self.reading(now(frame), 0);
+    }
+
+    /// Whether it was started and not stopped since. That is true at a speed of 0 too.
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.is_running
+    }
+
+    /// The own time counted, rounded down to 1/65536 tick. It saturates at 2^44 ticks.
+    #[inline]
+    pub fn elapsed(&self, frame: &Frame) -> Span {
+        Span::from_raw_ticks(floor_raw(self.read_at(now(frame))))
+    }
+
+    #[inline]
+    fn read_at(&self, tick: i64) -> Exact {
+        let rate = if self.is_running { self.factors.rate() } else { 0 };
+        self.zero.past_at(tick, rate).clamp(0, LONGEST)
+    }
+
+    /// The same stopwatch, but reading `elapsed` on this game tick.
+    fn reading(self, tick: i64, elapsed: Exact) -> Self {
+        let tick = if self.is_running { tick } else { 0 };
+        Self { zero: Mark { tick, past: Packed::new(elapsed.min(LONGEST)) }, ..self }
+    }
+
+    #[inline]
+    fn factors(&self) -> Factors {
+        self.factors
+    }
+
+    fn change_rate(&mut self, frame: &Frame, factors: Factors) {
+        *self = Self { factors, ..*self }.reading(now(frame), self.read_at(now(frame)));
+    }
+
+    fn to_stored(self) -> Stored {
+        (StoredTime::new(self.factors, self.zero), self.is_running)
+    }
+
+    fn from_stored((StoredTime { factors, mark, .. }, is_running): Stored) -> Option<Self> {
+        let last = if is_running { Axis::Game.last() } else { 0 };
+        let is_valid =
+            (0..=last).contains(&{ mark.tick }) && (0..=LONGEST).contains(&mark.past.get());
+        is_valid.then_some(Self { zero: mark, factors, is_running })
+    }
+
+    fn moved(self, rebase: &Rebase) -> Self {
+        let (saved, now) = rebase.game_ticks();
+        self.reading(now, rescaled(self.read_at(saved), rebase))
+    }
+}
+
+impl Default for Stopwatch {
+    fn default() -> Self {
+        Self { zero: Mark::ZERO, factors: Factors::ONE, is_running: false }
+    }
+}
+
+impl fmt::Debug for Stopwatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reading = Span::from_raw_ticks(floor_raw(self.zero.past.get()));
+        match self.is_running {
+            true => write!(f, "Stopwatch(running, {reading} at {}", FP::from_raw(self.zero.tick))?,
+            false => write!(f, "Stopwatch(stopped, {reading}")?,
+        }
+        write!(f, "{})", self.factors)
+    }
+}
+
+impl Save for Stopwatch {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            let fields = [schema.field::<StoredTime>("start"), schema.field::<bool>("is_running")];
+            Type::record("gameplay::Stopwatch", fields)
+        })
+    }
+
+    fn encode<S: Sink>(&self, out: &mut S) {
+        self.to_stored().encode(out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Self::read(input)
+    }
+
+    walk_as_timer!(Stopwatch);
+}
+
+/// How a [`Stopwatch`] starts. As text it is `stopped` or `running`.
+///
+/// ```
+/// use timer_runtime::Frame;
+/// use timer_runtime::gameplay::StopwatchPrototype;
+///
+/// let alive: StopwatchPrototype = "running".parse()?;
+/// assert!(alive.materialize(&Frame::new(60)).is_running());
+/// # Ok::<(), timer_runtime::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StopwatchPrototype {
+    /// It waits for `start`.
+    #[default]
+    Stopped,
+    /// It counts at once.
+    Running,
+}
+
+impl StopwatchPrototype {
+    /// The stopwatch at zero on this frame, with both factors 1.
+    pub fn materialize(&self, frame: &Frame) -> Stopwatch {
+        match self {
+            Self::Stopped => Stopwatch::default(),
+            Self::Running => Stopwatch::running(frame),
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Stopped => "stopped",
+            Self::Running => "running",
+        }
+    }
+}
+
+impl FromStr for StopwatchPrototype {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let named = Self::ALL.iter().find(|start| start.name().eq_ignore_ascii_case(text.trim()));
+        named.copied().ok_or(ParseError(Problem::NotAStopwatch))
+    }
+}
+
+impl fmt::Display for StopwatchPrototype {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Prototype for Stopwatch {
+    type Prototype = StopwatchPrototype;
+
+    fn default_prototype() -> StopwatchPrototype {
+        StopwatchPrototype::Stopped
+    }
+
+    fn materialize(prototype: &StopwatchPrototype, frame: &Frame) -> Self {
+        prototype.materialize(frame)
+    }
+}
+
+save_choice!(StopwatchPrototype as "gameplay::StopwatchPrototype" { Stopped, Running });
+own_prototype!(StopwatchPrototype);
+serde_by_save!(StopwatchPrototype);
