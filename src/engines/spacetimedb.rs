@@ -8,6 +8,7 @@ use core::ops::{Deref, DerefMut};
 
 use crate::__private::codec::{DecodeError, Decoder, Sink};
 use crate::__private::schema::{SchemaBuilder, TypeId};
+use crate::__private::{TimerPath, Visit, VisitMut};
 use crate::Save;
 
 /// Any type that is [`Save`], as a column or a reducer's argument.
@@ -56,6 +57,19 @@ impl<T: Save> Save for Column<T> {
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         T::decode(input).map(Self)
+    }
+
+    const __MAY_HOLD_TIMERS: bool = T::__MAY_HOLD_TIMERS;
+    const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+
+    #[inline]
+    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+        self.0.__walk(path, visit);
+    }
+
+    #[inline]
+    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+        self.0.__walk_mut(path, visit);
     }
 }
 

@@ -28,6 +28,7 @@ mod builtin;
 mod clock;
 mod components;
 mod field;
+pub mod gameplay;
 #[cfg(any(feature = "bevy", feature = "bevy_0_20", feature = "spacetimedb"))]
 mod interop;
 mod number;

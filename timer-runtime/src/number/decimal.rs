@@ -25,6 +25,13 @@ pub(crate) enum Problem {
     BadClock,
     Negative,
     TooLong,
+    NotCharges,
+    BadChargeCount,
+    NotAnEffectDuration,
+    NotAStopwatch,
+    NotASpanRange,
+    ReversedRange,
+    RangeOfTwoUnits,
 }
 
 impl ParseError {
@@ -42,6 +49,15 @@ impl ParseError {
             Problem::BadClock => "expected m:ss or h:mm:ss, with two digits below 60 after a colon",
             Problem::Negative => "a length of time cannot be negative",
             Problem::TooLong => "a length of time is at most 20,000 days, or 2^44 ticks",
+            Problem::NotCharges => "expected the most charges and their recharge, such as 3 x 8s",
+            Problem::BadChargeCount => {
+                "the number of charges comes before the x, and is a whole number, as in 3 x 8s"
+            }
+            Problem::NotAnEffectDuration => "expected a length of time, such as 12s, or endless",
+            Problem::NotAStopwatch => "expected running or stopped",
+            Problem::NotASpanRange => "expected a range of time, such as 2s to 4s, or one length",
+            Problem::ReversedRange => "the range is reversed: the shorter length comes first",
+            Problem::RangeOfTwoUnits => "both ends of a range are in ticks, or neither is",
         }
     }
 }

@@ -16,6 +16,7 @@ pub use support::{
 };
 
 pub use crate::builtin::Spelling;
+pub use crate::gameplay::walk::{TimerPath, Visit, VisitMut, walk_as, walk_as_mut};
 pub use crate::save::checksum;
 pub use crate::save::codec::{DecodeError, Decoder, Level, Sink};
 pub use crate::save::schema::{SchemaBuilder, TypeId};

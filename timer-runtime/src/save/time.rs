@@ -10,11 +10,11 @@ use crate::save::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::{Frame, FrameTimer, GameTimer, NANOS_PER_SECOND, Span, TimerPrototype};
 
 macro_rules! self_coded {
-    ($($name:ident)*) => {$(
-        save_leaf!($name as Type::Scalar(Scalar::$name), |value, out| value.write(out), |input| Self::read(input));
+    ($($name:ident $(with $walk:ident)?),*) => {$(
+        save_leaf!($name as Type::Scalar(Scalar::$name), |value, out| value.write(out), |input| Self::read(input); $($walk!($name);)?);
     )*};
 }
-self_coded!(Span FrameTimer GameTimer TimerPrototype);
+self_coded!(Span, TimerPrototype, FrameTimer with walk_as_timer, GameTimer with walk_as_timer);
 
 impl Save for Frame {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {

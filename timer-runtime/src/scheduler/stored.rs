@@ -5,6 +5,7 @@ use core::num::NonZeroU64;
 
 use super::slab::{Slab, Slot};
 use super::{ScheduleHandle, Scheduler, Timeline};
+use crate::gameplay::walk::{TimerPath, Visit, VisitMut};
 use crate::save::Save;
 use crate::save::codec::{DecodeError, Decoder, Level, Sink};
 use crate::save::schema::{SchemaBuilder, Type, TypeId, VariantType};
@@ -58,6 +59,23 @@ impl<P: Save, T: Save> Save for Slot<P, T> {
             _ => Err(INVALID),
         })
     }
+
+    const __MAY_HOLD_TIMERS: bool = T::__MAY_HOLD_TIMERS;
+    const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+
+    #[inline]
+    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+        if let Self::Waiting { value, .. } = self {
+            value.__walk(&path.variant("Waiting").field("value"), visit);
+        }
+    }
+
+    #[inline]
+    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+        if let Self::Waiting { value, .. } = self {
+            value.__walk_mut(&path.variant("Waiting").field("value"), visit);
+        }
+    }
 }
 
 impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
@@ -96,6 +114,19 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
             }
         }
         Ok(scheduler)
+    }
+
+    const __MAY_HOLD_TIMERS: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+    const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+
+    #[inline]
+    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+        self.slab.slots.__walk(&path.field("slots"), visit);
+    }
+
+    #[inline]
+    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+        self.slab.slots.__walk_mut(&path.field("slots"), visit);
     }
 }
 

@@ -6,6 +6,7 @@ use core::time::Duration;
 
 use super::Clocks;
 use crate::clock::{Clock, Stamp};
+use crate::gameplay::walk::{TimerPath, Visit, VisitMut};
 use crate::save::Save;
 use crate::save::codec::{DecodeError, Decoder, Level, Sink};
 use crate::save::schema::{SchemaBuilder, Type, TypeId};
@@ -63,6 +64,19 @@ impl<T: Save> Save for Labeled<T> {
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         Save::decode(input).map(|(label, action)| Self { label, action })
+    }
+
+    const __MAY_HOLD_TIMERS: bool = T::__MAY_HOLD_TIMERS;
+    const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+
+    #[inline]
+    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+        self.action.__walk(&path.field("action"), visit);
+    }
+
+    #[inline]
+    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+        self.action.__walk_mut(&path.field("action"), visit);
     }
 }
 
