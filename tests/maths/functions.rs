@@ -35,7 +35,7 @@ fn sines_and_cosines_are_within_their_bound_and_symmetric() {
     assert_eq!(FP::ZERO.sin_cos(), (FP::ZERO, FP::ONE));
     for x in whole_range().chain(all_within(4)) {
         let ((sin, cos), truth) = (x.sin_cos(), true_sin_cos(x));
-        assert!(is_near(sin, truth.0, 0.51) && is_near(cos, truth.1, 0.51), "{x}");
+        assert!(is_near(sin, truth.0, 0.501) && is_near(cos, truth.1, 0.501), "{x}");
         assert!(x == FP::MIN || ((-x).sin(), (-x).cos()) == (-sin, cos), "{x}");
     }
 }
@@ -57,9 +57,9 @@ fn tangents_are_within_their_bound_beside_the_poles_too() {
 fn inverse_sines_cosines_and_tangents_are_within_their_bound() {
     for x in whole_range().chain(all_within(1)) {
         let clamped = x.to_f64().clamp(-1.0, 1.0);
-        assert!(is_near(x.asin(), clamped.asin(), 0.51), "{x}");
-        assert!(is_near(x.acos(), clamped.acos(), 0.51), "{x}");
-        assert!(is_near(x.atan(), x.to_f64().atan(), 0.51), "{x}");
+        assert!(is_near(x.asin(), clamped.asin(), 0.501), "{x}");
+        assert!(is_near(x.acos(), clamped.acos(), 0.501), "{x}");
+        assert!(is_near(x.atan(), x.to_f64().atan(), 0.501), "{x}");
         assert_eq!(((-x).asin(), (-x).atan()), (-x.asin(), -x.atan()));
     }
 }
@@ -72,7 +72,7 @@ fn the_angle_of_any_point_is_within_its_bound() {
         (FP::from_raw(random.i64(..) >> shift), FP::from_raw(random.i64(..) >> shift))
     });
     for (y, x) in edges().flat_map(|y| edges().map(move |x| (y, x))).chain(alike) {
-        assert!(is_near(y.atan2(x), y.to_f64().atan2(x.to_f64()), 0.51), "{y} {x}");
+        assert!(is_near(y.atan2(x), y.to_f64().atan2(x.to_f64()), 0.501), "{y} {x}");
         assert!(y <= FP::ZERO || (-y).atan2(x) == -y.atan2(x), "{y} {x}");
     }
 }
@@ -99,7 +99,7 @@ fn exponentials_and_logarithms_are_within_their_bounds() {
         let truth = x.to_f64().exp();
         assert!(is_near(x.exp(), truth, one_part_in(1e15, truth).max(1.0)), "{x}");
         if x > FP::ZERO {
-            assert!(is_near(x.ln(), x.to_f64().ln(), 0.51), "{x}");
+            assert!(is_near(x.ln(), x.to_f64().ln(), 0.501), "{x}");
         } else {
             assert_eq!(x.ln(), FP::MIN);
         }

@@ -70,11 +70,11 @@ fn no_result_has_moved_by_a_bit() {
     let pinned = [
         "roots ccce05f9cb830824",
         "sines 223c29730f581efd",
-        "angles 1f45c29f052cdce1",
+        "angles 139e8163ab9c8055",
         "degrees afbe68e96dae5cfb",
         "powers edc101d057edafed",
         "interpolation cc20d81ed60a120f",
-        "plane 9a9e114e29dac40f",
+        "plane a5d2fcb8a644b349",
         "space 7d9e08ab8ea73198",
         "random 1b0d201e1e44434a",
     ];

@@ -101,7 +101,7 @@ fn a_move_has_its_length_and_stops_on_the_target() {
         let truth = |axis| floats(from)[axis] + direction(gap(from, to))[axis] * distance.to_f64();
         let size = distance.to_f64().abs() + from.length().to_f64();
         assert!(
-            all_near(moved, truth, 0.51 + one_part_in(1e15, size)),
+            all_near(moved, truth, 0.501 + one_part_in(1e15, size)),
             "{from:?} {to:?} {distance}"
         );
     }
@@ -159,7 +159,7 @@ fn a_rotation_is_as_accurate_on_a_long_vector_as_on_a_short_one() {
     for (a, _, angle) in cases() {
         let ([x, y, _], (sin, cos)) = (floats(a), true_sin_cos(angle));
         let truth = [x * cos - y * sin, x * sin + y * cos, 0.0];
-        let steps = 0.51 + one_part_in(1e15, x.hypot(y));
+        let steps = 0.501 + one_part_in(1e15, x.hypot(y));
         assert!(
             all_near(in_space(flat(a).rotate_by(angle)), |axis| truth[axis], steps),
             "{a:?} {angle}"
@@ -174,8 +174,8 @@ fn the_angle_between_vectors_has_its_sign_and_bound() {
     for (a, b, _) in cases() {
         let ([x, y, _], [u, v, _]) = (raw(a), raw(b));
         let truth = ((x * v - y * u) as f64).atan2((x * u).saturating_add(y * v) as f64);
-        assert!(is_near(flat(a).angle_to(flat(b)), truth, 0.51), "{a:?} {b:?}");
-        assert!(is_near(flat(a).to_angle(), (y as f64).atan2(x as f64), 0.51), "{a:?}");
+        assert!(is_near(flat(a).angle_to(flat(b)), truth, 0.501), "{a:?} {b:?}");
+        assert!(is_near(flat(a).to_angle(), (y as f64).atan2(x as f64), 0.501), "{a:?}");
     }
     assert_eq!(FPVector2::X.angle_to(FPVector2::ONE), fp!(45).to_radians());
 }

@@ -270,7 +270,7 @@ impl FPVector2 {
         Self { x: nearest(x * cos - y * sin, 62), y: nearest(x * sin + y * cos, 62) }
     }
 
-    /// The angle from −π to π that turns this direction into `other`'s, within 0.51 steps.
+    /// The angle from −π to π that turns this direction into `other`'s, within 0.501 steps.
     /// Counter-clockwise is positive. It is 0 if either vector is zero.
     ///
     /// ```

@@ -4,6 +4,7 @@ mod decimal;
 mod fixed;
 mod interpolation;
 mod power;
+mod root;
 mod scale;
 mod series;
 mod trigonometry;
@@ -13,5 +14,5 @@ pub use fixed::{FP, Factor};
 pub use scale::Scale;
 
 pub(crate) use decimal::{Problem, Rounding, write_shortest};
-pub(crate) use power::isqrt;
+pub(crate) use root::isqrt;
 pub(crate) use series::nearest;

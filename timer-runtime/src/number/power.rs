@@ -1,7 +1,7 @@
 //! Roots, powers and logarithms of an [`FP`].
 
-use super::FP;
 use super::series::{INVERSE_ODDS, fraction, inverse_factorials, multiply, nearest, polynomial};
+use super::{FP, isqrt};
 
 /// ln 2 × 2^96.
 const LN_2: i128 = 0xB172_17F7_D1CF_79AB_C9E3_B398;
@@ -39,11 +39,11 @@ impl FP {
         nearest(i128::from(polynomial(&EXPONENTIAL, rest)) << 3, (49 - doublings) as u32)
     }
 
-    /// The natural logarithm, within 0.51 steps. Zero and negative numbers give [`FP::MIN`].
+    /// The natural logarithm, within 0.501 steps. Zero and negative numbers give [`FP::MIN`].
     ///
     /// ```
     /// # use timer_runtime::{FP, fp};
-    /// assert_eq!(fp!(10).ln().to_string(), "2.30258");
+    /// assert_eq!(fp!(10).ln().to_string(), "2.30259");
     /// assert_eq!((FP::ONE.ln(), FP::ZERO.ln()), (FP::ZERO, FP::MIN));
     /// ```
     #[must_use]
@@ -85,12 +85,6 @@ impl FP {
         let raw = if power < 0 { result.reciprocal() } else { result }.to_raw();
         Self::saturating(if self < Self::ZERO && power % 2 != 0 { -raw } else { raw })
     }
-}
-
-/// The square root, rounded down.
-#[inline]
-pub(crate) fn isqrt(square: u128) -> u64 {
-    square.isqrt() as u64
 }
 
 /// A positive number `mantissa × 2^exponent`, which keeps 64 bits however large or small it gets.

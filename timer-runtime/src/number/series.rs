@@ -22,9 +22,9 @@ pub(super) const fn inverse_factorials<const N: usize>(first: usize, step: usize
 }
 
 /// 1, 1/3, 1/5, …: the series of both `atan` and `atanh`. Up to 0.42, what it leaves out is below
-/// a hundredth of an `FP`'s step.
-pub(super) const INVERSE_ODDS: [i64; 7] =
-    [ONE, ONE / 3, ONE / 5, ONE / 7, ONE / 9, ONE / 11, ONE / 13];
+/// a ten-thousandth of an `FP`'s step.
+pub(super) const INVERSE_ODDS: [i64; 10] =
+    [ONE, ONE / 3, ONE / 5, ONE / 7, ONE / 9, ONE / 11, ONE / 13, ONE / 15, ONE / 17, ONE / 19];
 
 /// The product, rounded down.
 #[inline]

@@ -14,8 +14,6 @@ const DEGREES_PER_RADIAN: i128 = 0xE52E_E0D3_1E0F_BDC3;
 
 const SINE: [i64; 9] = inverse_factorials(1, 2);
 const COSINE: [i64; 9] = inverse_factorials(0, 2);
-/// Enough terms of those for a five-hundredth of an `FP`'s step.
-const SHORT_SERIES: usize = 5;
 
 impl FP {
     /// π, to the nearest step.
@@ -25,7 +23,7 @@ impl FP {
     /// A right angle, to the nearest step.
     pub const FRAC_PI_2: Self = Self::from_raw(102_944);
 
-    /// The sine of an angle in radians, within 0.51 steps for any angle.
+    /// The sine of an angle in radians, within 0.501 steps for any angle.
     ///
     /// ```
     /// # use timer_runtime::{FP, fp};
@@ -38,7 +36,7 @@ impl FP {
         self.sin_cos().0
     }
 
-    /// The cosine of an angle in radians, within 0.51 steps for any angle.
+    /// The cosine of an angle in radians, within 0.501 steps for any angle.
     ///
     /// ```
     /// # use timer_runtime::FP;
@@ -59,7 +57,7 @@ impl FP {
     #[inline]
     #[must_use]
     pub fn sin_cos(self) -> (Self, Self) {
-        let (sin, cos) = sin_cos::<SHORT_SERIES>(self);
+        let (sin, cos) = self.sin_cos_q62();
         (nearest(sin.into(), 46), nearest(cos.into(), 46))
     }
 
@@ -70,7 +68,7 @@ impl FP {
     /// # use timer_runtime::{FP, fp};
     /// assert_eq!(fp!(45).to_radians().tan(), FP::ONE);
     /// // The constant is a little past a right angle.
-    /// assert_eq!(FP::FRAC_PI_2.tan().to_int(), -224_487);
+    /// assert_eq!(FP::FRAC_PI_2.tan().to_int(), -224_494);
     /// ```
     #[must_use]
     pub fn tan(self) -> Self {
@@ -79,7 +77,7 @@ impl FP {
         doubled.map_or(Self::MAX * sin.signum(), |doubled| nearest(doubled, 1))
     }
 
-    /// The angle from −π/2 to π/2 that has this sine, within 0.51 steps. A number beyond ±1 counts
+    /// The angle from −π/2 to π/2 that has this sine, within 0.501 steps. A number beyond ±1 counts
     /// as ±1.
     ///
     /// ```
@@ -93,7 +91,7 @@ impl FP {
         sin.atan2(cos)
     }
 
-    /// The angle from 0 to π that has this cosine, within 0.51 steps. A number beyond ±1 counts
+    /// The angle from 0 to π that has this cosine, within 0.501 steps. A number beyond ±1 counts
     /// as ±1.
     ///
     /// ```
@@ -106,7 +104,7 @@ impl FP {
         sin.atan2(cos)
     }
 
-    /// The angle from −π/2 to π/2 that has this tangent, within 0.51 steps.
+    /// The angle from −π/2 to π/2 that has this tangent, within 0.501 steps.
     ///
     /// ```
     /// # use timer_runtime::FP;
@@ -118,7 +116,7 @@ impl FP {
         self.atan2(Self::ONE)
     }
 
-    /// The angle from −π to π of the point (`x`, `self`), within 0.51 steps. That of (0, 0) is 0.
+    /// The angle from −π to π of the point (`x`, `self`), within 0.501 steps. That of (0, 0) is 0.
     ///
     /// ```
     /// # use timer_runtime::{FP, fp};
@@ -167,28 +165,23 @@ impl FP {
         nearest(self.wide() * DEGREES_PER_RADIAN, 58)
     }
 
-    /// The sine and cosine in Q62, for callers that magnify their error.
+    /// The sine and cosine in Q62.
+    #[inline]
     pub(crate) fn sin_cos_q62(self) -> (i64, i64) {
-        sin_cos::<{ SINE.len() }>(self)
+        // Working on the magnitude makes the symmetries exact. Whole turns overflow and are dropped.
+        let magnitude = u128::from(self.raw().unsigned_abs());
+        let turn = (magnitude.wrapping_mul(TURNS_PER_RADIAN) >> 64) as u64;
+        // The angle is the nearest number of quarter turns, plus a rest of at most π/4.
+        let quarters = turn.wrapping_add(1 << 61) >> 62;
+        let rest = multiply((turn << 2) as i64 >> 2, HALF_PI);
+
+        let square = -multiply(rest, rest);
+        let sin = multiply(rest, polynomial(&SINE, square));
+        let cos = polynomial(&COSINE, square);
+        let (sin, cos) = if quarters & 1 == 1 { (cos, -sin) } else { (sin, cos) };
+        let (sin, cos) = if quarters & 2 == 2 { (-sin, -cos) } else { (sin, cos) };
+        (if self.raw() < 0 { -sin } else { sin }, cos)
     }
-}
-
-/// The sine and cosine in Q62, from that many terms of each series.
-#[inline]
-fn sin_cos<const TERMS: usize>(angle: FP) -> (i64, i64) {
-    // Working on the magnitude makes the symmetries exact. Whole turns overflow and are dropped.
-    let magnitude = u128::from(angle.raw().unsigned_abs());
-    let turn = (magnitude.wrapping_mul(TURNS_PER_RADIAN) >> 64) as u64;
-    // The angle is the nearest number of quarter turns, plus a rest of at most π/4.
-    let quarters = turn.wrapping_add(1 << 61) >> 62;
-    let rest = multiply((turn << 2) as i64 >> 2, HALF_PI);
-
-    let square = -multiply(rest, rest);
-    let sin = multiply(rest, polynomial(&SINE[..TERMS], square));
-    let cos = polynomial(&COSINE[..TERMS], square);
-    let (sin, cos) = if quarters & 1 == 1 { (cos, -sin) } else { (sin, cos) };
-    let (sin, cos) = if quarters & 2 == 2 { (-sin, -cos) } else { (sin, cos) };
-    (if angle.raw() < 0 { -sin } else { sin }, cos)
 }
 
 /// The angle in Q62 of a slope from 0 to 1.
