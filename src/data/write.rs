@@ -145,7 +145,11 @@ impl<'s> Writer<'s> {
     }
 
     /// An encoded value as a patch that sets everything.
-    fn split(&mut self, ty: TypeId, input: &mut Decoder<'_>) -> Result<Patch, DecodeError> {
+    pub(super) fn split(
+        &mut self,
+        ty: TypeId,
+        input: &mut Decoder<'_>,
+    ) -> Result<Patch, DecodeError> {
         let (schema, bytes) = (self.schema, input.rest());
         match &schema[ty] {
             Type::Struct(record) if !record.fields.is_empty() => {

@@ -125,7 +125,7 @@ macro_rules! save_fields {
 
 /// `Save` for an enum with no fields, whose first variant is its default. It also gets `ALL`.
 macro_rules! save_choice {
-    ($target:ident as $name:literal { $($variant:ident),+ }) => {
+    ($target:ident as $name:literal { $($variant:ident),+ } $(, $spelling:expr)?) => {
         impl $target {
             const ALL: &[Self] = &[$(Self::$variant),+];
         }
@@ -133,7 +133,9 @@ macro_rules! save_choice {
         impl $crate::save::Save for $target {
             fn describe(schema: &mut $crate::save::schema::SchemaBuilder) -> $crate::save::schema::TypeId {
                 use $crate::save::schema::{Type, VariantType};
-                schema.named::<Self>(|_| Type::choice($name, 0, [$(VariantType::new(stringify!($variant), [])),+]))
+                let id = schema.named::<Self>(|_| Type::choice($name, 0, [$(VariantType::new(stringify!($variant), [])),+]));
+                $(schema.spelled(id, $spelling);)?
+                id
             }
 
             #[inline]

@@ -144,6 +144,16 @@ pub(crate) struct Expr {
     pub(crate) kind: ExprKind,
 }
 
+impl Expr {
+    /// Whether this expression, or an item of its lists, passes `test`.
+    pub(crate) fn has(&self, test: &impl Fn(&ExprKind) -> bool) -> bool {
+        match &self.kind {
+            ExprKind::List(items) => items.iter().any(|item| item.has(test)),
+            kind => test(kind),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum ExprKind {
     /// A number with no unit, as written.
@@ -157,12 +167,16 @@ pub(crate) enum ExprKind {
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     /// `(1, 2)` or `[1, 2]`
     List(Vec<Expr>),
+    /// `{ damage = 3, reload = 1s }`
+    Record(Vec<(Name, Expr)>),
     /// A placeholder for a syntax error that has been reported.
     Broken,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operator {
+    /// The word in `3 x 8s` or `2s to 4s`, which only the field's type gives a meaning.
+    Word(&'static str),
     Or,
     ShiftLeft,
     Add,

@@ -181,6 +181,17 @@ impl<'a> Describer<'a> {
             }
             (Type::Array(ty, _), Literal::Items(items)) => Value::Array(each(ty, items)?),
             (Type::List(ty), Literal::Items(items)) => Value::List(each(ty, items)?),
+            (Type::Declared(id), Literal::Record(given)) => {
+                let declared = &self.model.types[*id];
+                let fields: Vec<_> = declared.fields().collect();
+                let given = given.iter().filter_map(|(at, literal)| {
+                    Some((
+                        Name::copied(&fields[*at].name.text),
+                        self.value(&fields[*at].ty, literal)?,
+                    ))
+                });
+                Record::from_parts(Name::copied(&declared.name.text), given.collect()).into()
+            }
             _ => return literal.value(),
         })
     }

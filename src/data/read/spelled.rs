@@ -8,12 +8,12 @@ use timer_runtime::__private::codec::{Decoder, Encoder, Sink};
 use timer_runtime::__private::schema::{Notation, Spelling};
 use timer_runtime::{EntityRef, Value};
 
-use super::cell::Wanted;
+use super::cell::{Wanted, plain_time};
 use super::leaf::within_range;
 use super::number::{digits, integer, not_a_number};
-use super::{Read, Reader, Target};
+use super::{Read, Reader, Target, expected};
 use crate::data::names::is_same_name;
-use crate::data::patch::Patch;
+use crate::data::patch::{Patch, Setting};
 use crate::data::report::Mistake;
 use crate::data::tree::{DecimalMark, Kind, Node};
 
@@ -44,6 +44,22 @@ impl Reader<'_> {
                 self.parse(self.text(node)?, spelling).map_err(refused)
             }
             Notation::Text => self.checked_table(node, spelling, target),
+            Notation::Lengths => self.lengths(node, spelling, target),
+            Notation::Fields(count) if node.is_scalar() => {
+                self.first_fields(node, spelling, count, target)
+            }
+            Notation::Fields(_) => self.by_shape(node, target),
+            Notation::LengthOr(word) if is_same_name(node.text, word) => Ok(self.absent()),
+            Notation::LengthOr(word) => match self.span(node, Target { field: None, ..target }) {
+                Ok(span) => Ok(self.present(span)),
+                Err(mistake) if node.text.contains(|letter: char| letter.is_ascii_digit()) => {
+                    Err(mistake)
+                }
+                Err(mistake) if node.children().next().is_some() && !node.is_scalar() => {
+                    Err(mistake)
+                }
+                Err(_) => Err(expected(&format!("{}, or \"{word}\"", spelling.expected), node)),
+            },
         }
     }
 
@@ -79,6 +95,55 @@ impl Reader<'_> {
             )?;
         }
         Ok(patch)
+    }
+
+    /// Text with lengths of time in it, which a spreadsheet may have written with a decimal comma.
+    fn parse_lengths(&mut self, node: &Node<'_>, spelling: &Spelling) -> Read {
+        let text = match node.kind {
+            Kind::Cell(mark) => plain_time(node.text, mark),
+            _ => Ok(node.text.into()),
+        };
+        let parsed = text.and_then(|text| {
+            self.parse(&text, spelling).map_err(|why| format!("{why}; found {}", node.describe()))
+        });
+        parsed.map_err(|why| Mistake::new(node.at, why))
+    }
+
+    fn lengths(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
+        let patch = match node.is_scalar() {
+            true => self.parse_lengths(node, spelling)?,
+            false => self.checked_table(node, spelling, target)?,
+        };
+        let Patch::Whole(run) = patch else { return Ok(patch) };
+        let input = &mut Decoder::new(&self.writer.patches.bytes.written()[run.range()]);
+        if let Ok(Value::Struct(lengths)) = Value::read(self.schema, target.ty, input) {
+            lengths
+                .fields()
+                .try_for_each(|(_, length)| within_range(length.clone(), node, target).map(drop))?;
+        }
+        Ok(patch)
+    }
+
+    /// `3 x 8s` is short for a table of the first two fields, so the others are still inherited.
+    fn first_fields(
+        &mut self,
+        node: &Node<'_>,
+        spelling: &Spelling,
+        count: usize,
+        target: Target<'_>,
+    ) -> Read {
+        let Patch::Whole(run) = self.parse_lengths(node, spelling)? else {
+            return Ok(Patch::MISTAKEN);
+        };
+        let bytes = self.writer.patches.bytes.written()[run.range()].to_vec();
+        let all = self.writer.split(target.ty, &mut Decoder::new(&bytes));
+        let all = all.map_err(|why| Mistake::new(node.at, why.to_string()))?;
+        let (patches, owner) = (&mut self.writer.patches, self.owner);
+        let start = patches.open.len();
+        for at in all.settings().take(count) {
+            patches.open.push(Setting { owner, at: node.at, ..patches.settings[at] });
+        }
+        Ok(patches.close(start))
     }
 
     /// A table cannot say what the type's own text would refuse.

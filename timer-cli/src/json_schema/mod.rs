@@ -106,7 +106,14 @@ fn spelled(spelling: &Spelling, field: Option<&Field>) -> Json {
             json!({ "anyOf": [nothing(), number("integer", None, [0.into(), u64::MAX.into()])] })
         }
         Notation::Started(_) => json!({}),
-        Notation::Text => with_pattern(json!({ "type": "string" })),
+        Notation::Fields(0) => false.into(),
+        Notation::Text | Notation::Lengths | Notation::Fields(_) => {
+            with_pattern(json!({ "type": "string" }))
+        }
+        Notation::LengthOr(word) => {
+            let word = json!({ "type": "string", "examples": [word], "pattern": one_of([word]) });
+            json!({ "anyOf": [reference("timer-dsl.span"), word] })
+        }
     }
 }
 
@@ -182,6 +189,16 @@ impl Builder<'_> {
 
     /// `field` is the one whose range applies.
     fn of(&mut self, ty: TypeId, field: Option<&Field>) -> Json {
+        match (self.schema.spelling(ty), &self.schema[ty]) {
+            (Some(text), Type::Struct(_)) => {
+                json!({ "anyOf": [spelled(text, field), self.by_shape(ty, field)] })
+            }
+            (Some(text), _) => spelled(text, field),
+            (None, _) => self.by_shape(ty, field),
+        }
+    }
+
+    fn by_shape(&mut self, ty: TypeId, field: Option<&Field>) -> Json {
         let schema = self.schema;
         match &schema[ty] {
             Type::Bool => boolean(),
@@ -218,7 +235,7 @@ impl Builder<'_> {
                 let name = declared
                     .label()
                     .map_or("", |label| &label.name)
-                    .replace(|letter: char| !letter.is_ascii(), "_");
+                    .replace(|letter: char| !letter.is_ascii() || letter == ':', "_");
                 let key = format!("{name}.{}", ty.index());
                 if !self.definitions.contains_key(&key) {
                     self.definitions.insert(key.clone(), Json::Null);

@@ -108,6 +108,19 @@ impl Call<'_> {
                     let variant = ident(&variants[*at].name.text, Span::call_site());
                     quote!(#owner::#variant)
                 }
+                (Type::Declared(id), Literal::Record(given)) => {
+                    let fields: Vec<_> = self.model.types[*id].fields().collect();
+                    let is_partial =
+                        given.len() < fields.iter().filter(|field| field.in_prototype).count();
+                    let rest = is_partial.then(|| quote!(..::core::default::Default::default()));
+                    let given = given.iter().map(|(at, literal)| {
+                        let name = ident(&fields[*at].name.text, Span::call_site());
+                        let value = self.literal(&fields[*at].ty, literal);
+                        quote!(#name: #value)
+                    });
+                    let prototype = self.prototype_type(ty);
+                    quote!(#prototype { #(#given,)* #rest })
+                }
                 (_, Literal::Imported(names)) => {
                     let names = names.iter().map(|name| self.ident(name));
                     quote!(#(#owner::#names)|*)

@@ -201,7 +201,10 @@ impl Lowerer<'_> {
         checked: &RustField,
         ty: &TokenStream,
     ) -> (TokenStream, Form) {
-        let has_timers = checked.ty.mentions(|ty| ty.is_timer());
+        let has_timers = checked.ty.mentions(|ty| {
+            ty.is_timer()
+                || (checked.default.is_some() && ty.is_builtin(|it| it.prototype != it.path))
+        });
         let names_prototype = mentions(&written, &|name| name.to_string().ends_with("Prototype"));
         let form = if has_timers || names_prototype { Form::Prototype } else { Form::State };
         let variants = |_: &_, literal: &Literal| {

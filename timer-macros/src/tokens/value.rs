@@ -7,15 +7,15 @@ use timer_syntax::model::{Literal, Type};
 
 use super::Root;
 
-/// A literal, for a place whose type is known. `variant` spells those of enums and flags.
+/// A literal, for a place whose type is known. `declared` spells those of declared and imported types.
 pub(crate) fn literal_expr(
     ty: &Type,
     literal: &Literal,
     root: &Root,
-    variant: &dyn Fn(&Type, &Literal) -> TokenStream,
+    declared: &dyn Fn(&Type, &Literal) -> TokenStream,
 ) -> TokenStream {
     let private = &root.private;
-    let inner = |ty, literal| literal_expr(ty, literal, root, variant);
+    let inner = |ty, literal| literal_expr(ty, literal, root, declared);
     match (ty, literal) {
         (_, Literal::Bool(value)) => quote!(#value),
         (_, Literal::Int(value)) => {
@@ -24,10 +24,12 @@ pub(crate) fn literal_expr(
             quote!(#sign #digits)
         }
         (_, Literal::Text(text)) => quote!(#private::text(#text)),
-        (_, Literal::Builtin(value, bytes)) => constant(value, root).unwrap_or_else(|| {
-            let bytes = Token::byte_string(bytes);
-            quote!(#private::decoded(#bytes))
-        }),
+        (Type::Builtin(builtin, _), Literal::Builtin(value, bytes)) => constant(value, root)
+            .unwrap_or_else(|| {
+                let (prototype, bytes) =
+                    (root.builtin(builtin.prototype), Token::byte_string(bytes));
+                quote!(#private::decoded::<#prototype>(#bytes))
+            }),
         (_, Literal::Option(None)) => quote!(::core::option::Option::None),
         (Type::Option(ty), Literal::Option(Some(item))) => {
             let item = inner(ty, item);
@@ -42,7 +44,10 @@ pub(crate) fn literal_expr(
             let array = quote!([#(#items),*]);
             if matches!(ty, Type::List(_)) { quote!(#private::Vec::from(#array)) } else { array }
         }
-        (_, Literal::Variant(_) | Literal::Flags(_) | Literal::Imported(_)) => variant(ty, literal),
+        (
+            _,
+            Literal::Variant(_) | Literal::Flags(_) | Literal::Imported(_) | Literal::Record(_),
+        ) => declared(ty, literal),
         _ => quote!(::core::default::Default::default()),
     }
 }

@@ -7,17 +7,21 @@
 mod scalar;
 mod spelling;
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 
 pub use scalar::Scalar;
 pub use spelling::{Notation, Spelling};
+pub(crate) use spelling::{decoded, parse};
 
 use crate::clock::Stamp;
 use crate::field::*;
+use crate::gameplay::{Charges, LocalTimer, SpanRange, Stopwatch, TimedEffect};
+use crate::prototype::Prototype;
 use crate::save::Save;
-use crate::save::codec::Encoder;
-use crate::save::schema::{SchemaBuilder, TypeId};
-use crate::save::value::Value;
+use crate::save::codec::{Decoder, Encoder};
+use crate::save::evolve::Evolver;
+use crate::save::schema::{Schema, SchemaBuilder, TypeId};
+use crate::save::value::{Record, Value};
 use crate::timer::Frame;
 
 /// Every type of the runtime that the `.qtn` language has a name for.
@@ -50,6 +54,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::ordered::<Transform2D>("Transform2D"),
     Builtin::ordered::<Transform2DVertical>("Transform2DVertical"),
     Builtin::ordered::<Transform3D>("Transform3D"),
+    LocalTimer::BUILTIN,
+    Charges::BUILTIN,
+    TimedEffect::BUILTIN,
+    Stopwatch::BUILTIN,
+    SpanRange::BUILTIN,
 ];
 
 /// A built-in field type.
@@ -66,6 +75,8 @@ pub struct Builtin {
     pub is_vector: bool,
     pub describe: fn(&mut SchemaBuilder) -> TypeId,
     pub describe_prototype: fn(&mut SchemaBuilder) -> TypeId,
+    /// What a stored value comes to on its save's frame, as named facts, if its fields do not say.
+    pub status: fn(&[u8], &Frame) -> Option<Record>,
     pub(crate) convert: Convert,
 }
 
@@ -82,6 +93,26 @@ pub(crate) enum Arrival<'a> {
     Loaded(&'a Frame),
 }
 
+impl Arrival<'_> {
+    /// Writes a new `T` from its prototype.
+    pub(crate) fn start<T: Prototype + Save>(
+        self,
+        value: &Value,
+        out: &mut Encoder,
+        write_pinned: fn(T, &mut Encoder),
+    ) -> Result<(), Option<String>> {
+        let (bytes, _) =
+            Evolver::value(&Schema::of::<T::Prototype>(), value, None).or(Err(None))?;
+        let prototype = T::Prototype::decode(&mut Decoder::new(&bytes));
+        let prototype = prototype.map_err(|why| Some(why.to_string()))?;
+        match self {
+            Self::Saved(frame) => T::materialize(&prototype, frame).encode(out),
+            Self::Loaded(frame) => write_pinned(T::materialize(&prototype, frame), out),
+        }
+        Ok(())
+    }
+}
+
 impl Builtin {
     /// A type that is its own prototype, and cannot be a key.
     pub(crate) const fn new<T: Save>(path: &'static str) -> Self {
@@ -94,6 +125,7 @@ impl Builtin {
             is_vector: false,
             describe: T::describe,
             describe_prototype: T::describe,
+            status: |_, _| None,
             convert: |_, _, _| Err(None),
         }
     }
@@ -112,6 +144,11 @@ impl Builtin {
 
     pub(crate) const fn converting(self, convert: Convert) -> Self {
         Self { convert, ..self }
+    }
+
+    /// The type that is stored as a struct of this name, which no program can declare.
+    pub fn stored_as(name: &str) -> Option<&'static Self> {
+        name.contains("::").then(|| BUILTINS.iter().find(|builtin| builtin.path == name))?
     }
 
     /// Its name in the `.qtn` language.

@@ -49,12 +49,18 @@ pub enum Notation {
     PrototypeId,
     /// The type's own text. The value is replaced whole, even if it is written as a table.
     Text,
+    /// Like `Text`, for a struct of lengths of time.
+    Lengths,
+    /// A struct that is inherited field by field. Its text, if any, sets so many of its first fields.
+    Fields(usize),
+    /// A length of time, or this word. It is stored as an optional span, which the word leaves empty.
+    LengthOr(&'static str),
 }
 
 impl Notation {
     /// Whether `[Range]` applies to it.
     pub const fn is_measured(self) -> bool {
-        matches!(self, Self::Number(_) | Self::Length | Self::Timer)
+        matches!(self, Self::Number(_) | Self::Length | Self::Timer | Self::Lengths)
     }
 }
 
@@ -99,13 +105,13 @@ impl PartialEq for Spelling {
     }
 }
 
-pub(super) fn parse<T: Save + FromStr<Err: Display>>(
+pub(crate) fn parse<T: Save + FromStr<Err: Display>>(
     text: &str,
     out: &mut Encoder,
 ) -> Result<(), String> {
     text.parse::<T>().map(|value| value.encode(out)).map_err(|error| error.to_string())
 }
 
-fn decoded<T: Save>(bytes: &[u8]) -> Option<T> {
+pub(crate) fn decoded<T: Save>(bytes: &[u8]) -> Option<T> {
     T::decode(&mut Decoder::new(bytes)).ok()
 }

@@ -3,12 +3,14 @@
 use core::fmt;
 use core::str::FromStr;
 
+use crate::builtin::{Builtin, Notation, Spelling, decoded};
 use crate::field::RNGSession;
 use crate::number::{ParseError, Problem};
 use crate::save::Save;
 use crate::save::codec::{DecodeError, Decoder, Sink};
 use crate::save::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::Span;
+use alloc::string::ToString;
 
 /// A range of lengths of time to pick from, such as the wait before an idle line.
 ///
@@ -30,7 +32,28 @@ pub struct SpanRange {
     max: Span,
 }
 
+const SPELLING: Spelling = Spelling {
+    notation: Notation::Lengths,
+    expected: "a length of time or two",
+    example: "`2s` or `2s to 4s`",
+    pattern: "(<length>)( *to *(<length>))?",
+    check: |bytes| match decoded(bytes).map(|(min, max)| SpanRange::between(min, max)) {
+        Some(Err(error)) => Err(("max", error.to_string())),
+        _ => Ok(()),
+    },
+    ..Spelling::of::<SpanRange>()
+};
+
 impl SpanRange {
+    pub(crate) const BUILTIN: Builtin = Builtin::new::<Self>("gameplay::SpanRange");
+
+    fn between(min: Span, max: Span) -> Result<Self, ParseError> {
+        Self::new(min, max).ok_or(ParseError(match min.is_seconds() == max.is_seconds() {
+            true => Problem::ReversedRange,
+            false => Problem::RangeOfTwoUnits,
+        }))
+    }
+
     /// The range from `min` to `max`, or `None` if they are reversed or differ in their unit.
     ///
     /// ```
@@ -93,11 +116,7 @@ impl FromStr for SpanRange {
             }
             span => span,
         };
-        let (min, max) = (end(min)?, end(max)?);
-        Self::new(min, max).ok_or(ParseError(match min.is_seconds() == max.is_seconds() {
-            true => Problem::ReversedRange,
-            false => Problem::RangeOfTwoUnits,
-        }))
+        Self::between(end(min)?, end(max)?)
     }
 }
 
@@ -116,10 +135,11 @@ impl fmt::Debug for SpanRange {
 
 impl Save for SpanRange {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|schema| {
+        let id = schema.named::<Self>(|schema| {
             let fields = [schema.field::<Span>("min"), schema.field::<Span>("max")];
             Type::record("gameplay::SpanRange", fields)
-        })
+        });
+        schema.spelled(id, &SPELLING)
     }
 
     fn encode<S: Sink>(&self, out: &mut S) {

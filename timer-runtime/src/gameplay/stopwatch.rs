@@ -11,11 +11,13 @@ use Stopwatch as Timer;
 use super::own_time::{
     Exact, Factors, LONGEST, Mark, Packed, StoredTime, floor_raw, now, rescaled,
 };
+use crate::builtin::{Builtin, Spelling, decoded};
 use crate::number::{FP, ParseError, Problem};
 use crate::prototype::Prototype;
 use crate::save::Save;
 use crate::save::codec::{DecodeError, Decoder, Sink};
 use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::save::value::Record;
 use crate::timer::{Axis, Frame, Rebase, Span};
 
 type Stored = (StoredTime, bool);
@@ -229,6 +231,27 @@ impl fmt::Display for StopwatchPrototype {
     }
 }
 
+impl Stopwatch {
+    pub(crate) const BUILTIN: Builtin = Builtin {
+        status: |bytes, frame| {
+            let watch = decoded::<Self>(bytes)?;
+            let state = if watch.is_running() { "running" } else { "stopped" };
+            let status = Record::new("Stopwatch").with("state", state);
+            Some(watch.with_factors(status.with("elapsed", watch.elapsed(frame))))
+        },
+        convert: |value, arrival, out| arrival.ok_or(None)?.start(value, out, Self::write_pinned),
+        ..Builtin::new::<Self>("gameplay::Stopwatch")
+            .with_prototype::<StopwatchPrototype>("gameplay::StopwatchPrototype")
+    };
+}
+
+const SPELLING: Spelling = Spelling {
+    expected: "how it starts",
+    example: "`running` or `stopped`",
+    pattern: "running|stopped",
+    ..Spelling::of::<StopwatchPrototype>()
+};
+
 impl Prototype for Stopwatch {
     type Prototype = StopwatchPrototype;
 
@@ -241,6 +264,6 @@ impl Prototype for Stopwatch {
     }
 }
 
-save_choice!(StopwatchPrototype as "gameplay::StopwatchPrototype" { Stopped, Running });
+save_choice!(StopwatchPrototype as "gameplay::StopwatchPrototype" { Stopped, Running }, &SPELLING);
 own_prototype!(StopwatchPrototype);
 serde_by_save!(StopwatchPrototype);

@@ -1,11 +1,13 @@
 //! The literals of built-in types, read as each type's description says.
 
-use timer_runtime::__private::schema::{self, Builtin, Notation, Schema, Spelling};
-use timer_runtime::{Record, TimerPrototype};
+use timer_runtime::__private::schema::{self, Builtin, Notation, Schema, Spelling, TypeId};
+use timer_runtime::{Record, TimerPrototype, Value, Variant};
+use timer_source::spelling::letters;
 
 use super::constant::{Scalar, ratio_as_fp};
+use super::literal::listed;
 use super::{Checker, Reported};
-use crate::ast::Expr;
+use crate::ast::{Expr, ExprKind};
 use crate::model::{Literal, Type};
 use crate::source::Place;
 
@@ -32,7 +34,10 @@ impl Checker<'_> {
                 let ratio = parse(&format!("{above}/{below}"));
                 (ratio.or_else(|why| parse(&quotient.ok_or(why)?)), unfit)
             }
-            (Notation::Length | Notation::Timer, Scalar::Int(_) | Scalar::Decimal(_)) => {
+            (
+                Notation::Length | Notation::Timer | Notation::Lengths,
+                Scalar::Int(_) | Scalar::Decimal(_),
+            ) => {
                 let number = scalar.number_text().unwrap_or_default();
                 let help = format!("write `{number}s` or `{number} ticks`");
                 (Err(help), format!("`{number}` has no unit: is it seconds or ticks?"))
@@ -54,9 +59,10 @@ impl Checker<'_> {
                 self.model.assets.push(name.clone());
                 (parse(name), unfit)
             }
-            (Notation::Text, Scalar::Phrase(text) | Scalar::Text(text)) => {
-                (parse(text), format!("`{text}` is not a value of `{}`", builtin.name()))
-            }
+            (
+                Notation::Lengths | Notation::Fields(1..),
+                Scalar::Phrase(text) | Scalar::Text(text),
+            ) => (parse(text), format!("`{text}` is not a value of `{}`", builtin.name())),
             _ => return self.mismatch(ty, &scalar.describe(), place),
         };
         parsed.or_else(|help| self.report.refuse(place, message, help))
@@ -70,18 +76,100 @@ impl Checker<'_> {
         place: Place,
     ) -> Result<Literal, Reported> {
         let schema = Schema::described_by(builtin.describe_prototype);
-        self.expect_count(ty, items, fields_of(&schema).len(), place)?;
-        let mut record = Ok(Record::default());
-        for (field, item) in fields_of(&schema).iter().zip(items) {
-            let part = match schema[field.ty] {
-                schema::Type::Int(int) => Type::Int(int),
-                schema::Type::Scalar(scalar) => Type::builtin(scalar.builtin()),
-                _ => Type::Unknown,
-            };
-            let value = self.literal(&part, item).and_then(|part| part.value().ok_or(Reported));
-            record = record.and_then(|record| Ok(record.with(&field.label.name, value?)));
+        let fields = fields_of(&schema);
+        self.expect_count(ty, items, fields.len(), place)?;
+        let record = self.parts(&schema, fields.iter().map(Ok).zip(items))?;
+        Literal::builtin(&schema, &record).map_err(|_| Reported)
+    }
+
+    /// `{ max = 3, recharge = 8s }` or `running`: a literal that follows the prototype's schema.
+    pub(super) fn by_schema(
+        &mut self,
+        builtin: &Builtin,
+        expr: &Expr,
+    ) -> Result<Literal, Reported> {
+        let schema = Schema::described_by(builtin.describe_prototype);
+        let ExprKind::Record(written) = &expr.kind else {
+            let value = self.part(&schema, schema.root(), expr)?;
+            return Literal::builtin(&schema, &value).map_err(|_| Reported);
+        };
+        let fields = fields_of(&schema);
+        let names: Vec<_> = fields.iter().map(|field| &*field.label.name).collect();
+        let places = self.field_places(builtin.name(), &names, written);
+        let given =
+            places.into_iter().zip(written).map(|(at, (_, expr))| (at.map(|at| &fields[at]), expr));
+        let record = self.parts(&schema, given)?;
+        let literal = Literal::builtin(&schema, &record).map_err(|_| Reported)?;
+        if let (Some(spelling), Literal::Builtin(_, bytes)) =
+            (schema.spelling(schema.root()), &literal)
+            && let Err((field, why)) = (spelling.check)(bytes)
+        {
+            let culprit = written.iter().find(|(name, _)| letters(&name.text).eq(letters(field)));
+            let place = culprit.map_or(expr.place, |(_, value)| value.place);
+            return self.report.refuse(
+                place,
+                format!("this is not a value of `{}`", builtin.name()),
+                why,
+            );
         }
-        Literal::builtin(&schema, &record?.into()).map_err(|_| Reported)
+        Ok(literal)
+    }
+
+    fn parts<'e>(
+        &mut self,
+        schema: &Schema,
+        given: impl Iterator<Item = (Result<&'e schema::Field, Reported>, &'e Expr)>,
+    ) -> Result<Value, Reported> {
+        let mut record = Ok(Record::default());
+        for (field, expr) in given {
+            let part = field.and_then(|field| Ok((field, self.part(schema, field.ty, expr)?)));
+            record = record
+                .and_then(|record| part.map(|(field, part)| record.with(&field.label.name, part)));
+        }
+        record.map(Value::Struct)
+    }
+
+    fn part(&mut self, schema: &Schema, ty: TypeId, expr: &Expr) -> Result<Value, Reported> {
+        let word = if let ExprKind::Text(text) = &expr.kind { text } else { self.word(expr) };
+        let is_word = |known: &str| letters(known).eq(letters(word));
+        let plain = match (&schema[ty], schema.spelling(ty).map(|spelling| spelling.notation)) {
+            (schema::Type::Option(_), Some(Notation::LengthOr(none))) if is_word(none) => {
+                return Ok(Value::Option(None));
+            }
+            (schema::Type::Option(_), None) if is_word("none") || is_word("null") => {
+                return Ok(Value::Option(None));
+            }
+            (schema::Type::Option(item), _) => return self.part(schema, *item, expr),
+            (schema::Type::Enum(choice), _) => {
+                let mut names = choice.variants.iter().map(|variant| &*variant.label.name);
+                let help = format!("write one of {}", listed(names.clone()));
+                return match names.find(|name| is_word(name)) {
+                    Some(name) => Ok(Variant::new(Record::new(name)).into()),
+                    None => {
+                        let message = format!("this is not a value of `{}`", schema.type_name(ty));
+                        self.report.refuse(expr.place, message, help)
+                    }
+                };
+            }
+            (schema::Type::Bool, _) => Type::Bool,
+            (schema::Type::Int(int), _) => Type::Int(*int),
+            (schema::Type::Scalar(scalar), _) => Type::builtin(scalar.builtin()),
+            _ => {
+                let message = format!("a `{}` takes no default", schema.type_name(ty));
+                return self.report.refuse(expr.place, message, "set it in a data file or in code");
+            }
+        };
+        self.literal(&plain, expr)?.value().ok_or(Reported)
+    }
+}
+
+/// Whether [`Checker::by_schema`] reads this literal of the type.
+pub(super) fn is_by_schema(builtin: &Builtin, expr: &Expr) -> bool {
+    let schema = Schema::described_by(builtin.describe_prototype);
+    match schema[schema.root()] {
+        schema::Type::Enum(_) => true,
+        schema::Type::Struct(_) => matches!(expr.kind, ExprKind::Record(_)),
+        _ => false,
     }
 }
 

@@ -154,8 +154,8 @@ impl<'a> Checker<'a> {
 
     fn import(&mut self, item: &'a Item, path: &'a Path, is_component: bool) {
         let name = &path.name;
-        let is_builtin =
-            Type::named(&name.text).is_some() && !OWN_BUILTINS.contains(&name.text.as_str());
+        let is_builtin = Type::named(&name.text).is_some_and(|ty| !ty.yields_its_name())
+            && !OWN_BUILTINS.contains(&name.text.as_str());
         let id = match self.types.get(name.text.as_str()) {
             Some(&Symbol::Imported(id)) => id,
             Some(_) => return,

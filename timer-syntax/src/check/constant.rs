@@ -38,6 +38,11 @@ impl Scalar {
         }
     }
 
+    /// A number or a length of time as text.
+    pub(super) fn text(&self) -> Option<String> {
+        if let Scalar::Phrase(text) = self { Some(text.clone()) } else { self.number_text() }
+    }
+
     pub(super) fn number_text(&self) -> Option<String> {
         match self {
             Scalar::Int(value) => Some(value.to_string()),
@@ -170,6 +175,10 @@ impl<'a> Checker<'a> {
                 "expected one value, found a list",
                 "remove the brackets",
             ),
+            ExprKind::Record(_) => {
+                let help = "only the default of a struct field is written in braces";
+                self.report.refuse(expr.place, "expected one value, found `{ … }`", help)
+            }
             ExprKind::Broken => Err(Reported),
         }
     }
@@ -195,6 +204,11 @@ impl<'a> Checker<'a> {
         right: Scalar,
         place: Place,
     ) -> Result<Scalar, Reported> {
+        if let (Operator::Word(word), Some(left), Some(right)) =
+            (operator, left.text(), right.text())
+        {
+            return Ok(Scalar::Phrase(format!("{left} {word} {right}")));
+        }
         let (&Scalar::Int(a), &Scalar::Int(b)) = (&left, &right) else {
             let other = if matches!(left, Scalar::Int(_)) { right } else { left };
             let message =
@@ -202,6 +216,7 @@ impl<'a> Checker<'a> {
             return self.report.refuse(place, message, "write the result");
         };
         let result = match operator {
+            Operator::Word(_) => None,
             Operator::Or => Some(a | b),
             Operator::ShiftLeft => {
                 u32::try_from(b).ok().and_then(|b| a.checked_mul(2_i128.checked_pow(b)?))
@@ -247,12 +262,15 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Reads a number of either language: `0xFF`, `1_000`, `0.5f`, `10u8`.
+/// Reads a number of either language: `0xFF`, `1_000`, `0.5f`, `10u8`, and `30%`.
 fn number(written: &str) -> Scalar {
     const SUFFIXES: &[&str] =
         &["ul", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "u", "l"];
 
     let text = written.replace('_', "").to_ascii_lowercase();
+    if let Some(percent) = text.strip_suffix('%').filter(|percent| percent.parse::<f64>().is_ok()) {
+        return Scalar::Decimal(format!("{percent}e-2"));
+    }
     let whole = SUFFIXES.iter().find_map(|suffix| text.strip_suffix(suffix)).unwrap_or(&text);
     let (digits, radix) = match whole.split_at_checked(2) {
         Some(("0x", digits)) => (digits, 16),

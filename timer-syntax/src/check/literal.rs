@@ -3,7 +3,7 @@
 use timer_runtime::__private::schema::{self, IntType, Notation};
 
 use super::constant::{Scalar, Siblings};
-use super::{Checker, Reported};
+use super::{Checker, Reported, builtin};
 use crate::ast::{Expr, ExprKind, Name, Operator};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Literal, Role, Shape, Type, Variant};
@@ -12,15 +12,9 @@ use crate::source::Place;
 
 impl Checker<'_> {
     pub(crate) fn literal(&mut self, ty: &Type, expr: &Expr) -> Result<Literal, Reported> {
-        let word = match &expr.kind {
-            ExprKind::Broken => return Err(Reported),
-            ExprKind::Path(path) if path.qualifiers.is_empty() && !self.is_constant(&path.name) => {
-                path.name.text.as_str()
-            }
-            _ => "",
-        };
+        let word = self.word(expr);
         match (ty, &expr.kind) {
-            (Type::Unknown, _) => Err(Reported),
+            (Type::Unknown, _) | (_, ExprKind::Broken) => Err(Reported),
             _ if ty.is_timer() && (word == "null" || word.eq_ignore_ascii_case("unset")) => {
                 self.coerce(ty, &Scalar::Phrase("unset".into()), expr.place)
             }
@@ -42,6 +36,12 @@ impl Checker<'_> {
             (Type::Builtin(builtin, _), ExprKind::List(items)) if builtin.is_vector => {
                 self.vector(ty, builtin, items, expr.place)
             }
+            (Type::Builtin(builtin, _), _) if builtin::is_by_schema(builtin, expr) => {
+                self.by_schema(builtin, expr)
+            }
+            (Type::Declared(id), ExprKind::Record(fields)) if self.is_struct(*id) => {
+                self.struct_default(*id, fields)
+            }
             (Type::Declared(id), _) if self.model.types[*id].role == Role::Enum => {
                 self.variant(*id, expr)
             }
@@ -50,6 +50,8 @@ impl Checker<'_> {
                 None => self.mismatch(ty, "this", expr.place),
             },
             (_, ExprKind::List(_)) => self.mismatch(ty, "a list", expr.place),
+            (_, ExprKind::Record(_)) => self.mismatch(ty, "`{ … }`", expr.place),
+            (Type::Declared(_), _) if !word.is_empty() => self.mismatch(ty, "this", expr.place),
             _ if !word.is_empty() && self.example(ty).is_none() => {
                 self.mismatch(ty, "this", expr.place)
             }
@@ -57,6 +59,16 @@ impl Checker<'_> {
                 let scalar = self.scalar(expr, &Siblings::new())?;
                 self.coerce(ty, &scalar, expr.place)
             }
+        }
+    }
+
+    /// The expression's one word, unless it has more or names a constant.
+    pub(super) fn word<'e>(&self, expr: &'e Expr) -> &'e str {
+        match &expr.kind {
+            ExprKind::Path(path) if path.qualifiers.is_empty() && !self.is_constant(&path.name) => {
+                &path.name.text
+            }
+            _ => "",
         }
     }
 
@@ -156,7 +168,10 @@ impl Checker<'_> {
             Type::Imported(_) => {
                 "the name of a variant: only imported enums and flags take a default"
             }
-            Type::Builtin(builtin, spelling) => return super::builtin::example(builtin, *spelling),
+            Type::Declared(id) if self.is_struct(*id) => {
+                "some of its fields, as `{ name = value, … }`"
+            }
+            Type::Builtin(builtin, spelling) => return builtin::example(builtin, *spelling),
             _ => return None,
         };
         Some(example.to_owned())
@@ -224,7 +239,8 @@ impl Checker<'_> {
         let scalar = self.scalar(expr, &Siblings::new())?;
         let as_type = |name| Type::named(name).unwrap_or(Type::Unknown);
         match (ty.element().notation(), &scalar) {
-            (Some(Notation::Length | Notation::Timer), _) | (None, Scalar::Phrase(_))
+            (Some(Notation::Length | Notation::Timer | Notation::Lengths), _)
+            | (None, Scalar::Phrase(_))
                 if !matches!(ty.element(), Type::Int(_) | Type::Builtin(_, None)) =>
             {
                 self.coerce(&as_type("Span"), &scalar, expr.place)
@@ -263,7 +279,7 @@ fn names_of(variant: &Variant) -> impl Iterator<Item = &str> {
         .map(|name| name.text.as_str())
 }
 
-fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+pub(super) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
     let shown: Vec<String> = names.by_ref().take(8).map(|name| format!("`{name}`")).collect();
     shown.join(", ") + if names.next().is_some() { ", …" } else { "" }
 }

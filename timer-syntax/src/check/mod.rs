@@ -12,6 +12,7 @@ mod gather;
 mod layout;
 mod literal;
 mod record;
+mod struct_default;
 mod traits;
 mod ty;
 
@@ -40,6 +41,7 @@ pub(crate) fn check(document: &Document, report: &mut Report) -> Model {
     for (id, items) in declarations.iter().enumerate() {
         checker.record(id, items);
     }
+    checker.check_struct_defaults();
     checker.inherit_event_fields(&declarations);
     checker.check_layouts();
     checker.gather(&declarations);
@@ -61,10 +63,14 @@ pub(crate) struct Checker<'a> {
     suggestions: Vec<&'a str>,
     /// The `import component`s.
     imported_components: Vec<(usize, &'a ast::Item)>,
+    /// The type, the field and the value of each default in braces that is still to be checked.
+    struct_defaults: Vec<(usize, usize, ast::Expr)>,
     /// How many values are being worked out, each inside the last.
     depth: usize,
     /// Whether unknown names are Rust's to resolve, as in a derive.
     imports_everything: bool,
+    /// Whether the names of the gameplay types are among those.
+    pub(crate) imports_gameplay: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -78,8 +84,10 @@ impl<'a> Checker<'a> {
             rust_names: HashMap::new(),
             suggestions: Vec::new(),
             imported_components: Vec::new(),
+            struct_defaults: Vec::new(),
             depth: 0,
             imports_everything: false,
+            imports_gameplay: false,
         }
     }
 

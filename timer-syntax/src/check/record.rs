@@ -25,6 +25,10 @@ impl Item {
     }
 }
 
+fn names_fields(default: &ast::Expr) -> bool {
+    default.has(&|kind| matches!(kind, ast::ExprKind::Record(_)))
+}
+
 impl Checker<'_> {
     /// Fills the type at `id` from the items that declare it: several, for `global` and `input`.
     pub(super) fn record(&mut self, id: usize, items: &[&Item]) {
@@ -44,10 +48,26 @@ impl Checker<'_> {
                 attributes.filter_map(|attribute| self.added_field(attribute).ok()).collect();
             for written in item.fields().iter().chain(&added) {
                 let mut field = self.field(written, role, site);
+                match &written.default {
+                    Some(expr) if role == Role::Union => {
+                        let message = "a member of a union takes no default";
+                        self.report.error(expr.place, message, "remove it: a union starts empty");
+                    }
+                    Some(expr) if !names_fields(expr) => field.default = self.default(&field, expr),
+                    _ => {}
+                }
                 field.in_prototype &= !item.is_excluded_from_prototype();
                 let kind = if role == Role::Union { "member" } else { "field" };
                 match names.claim(kind, &written.name, &field.name.text) {
-                    Ok(()) => fields.push(field),
+                    Ok(()) => {
+                        let waits = written
+                            .default
+                            .iter()
+                            .filter(|expr| role != Role::Union && names_fields(expr));
+                        self.struct_defaults
+                            .extend(waits.map(|expr| (id, fields.len(), expr.clone())));
+                        fields.push(field);
+                    }
                     Err(error) => self.report.add(*error),
                 }
             }
@@ -60,8 +80,12 @@ impl Checker<'_> {
     fn added_field(&mut self, attribute: &Attribute) -> Result<ast::Field, Reported> {
         let [mut name, mut ty] =
             self.strings(attribute, "[OnlyInPrototype(\"Name\", \"Type\")]")?;
-        let is_type = |text: &str| self.types.contains_key(text) || Type::named(text).is_some();
-        if is_type(&name) && !is_type(&ty) {
+        // A gameplay type's name may well be a field's, so any other type's name counts for more.
+        let is_type = |text: &str| match Type::named(text) {
+            _ if self.types.contains_key(text) => 2,
+            ty => ty.map_or(0, |ty| if ty.yields_its_name() { 1 } else { 2 }),
+        };
+        if is_type(&name) > is_type(&ty) {
             std::mem::swap(&mut name, &mut ty);
         }
         let place = attribute.name.place;
@@ -117,18 +141,14 @@ impl Checker<'_> {
         if let Some(attribute) = written.notes.named(RANGES).last().filter(|_| is_measured) {
             field.range = self.range(&field.ty, attribute).ok();
         }
-        if let Some(expr) = &written.default {
-            if role == Role::Union {
-                let message = "a member of a union takes no default";
-                self.report.error(expr.place, message, "remove it: a union starts empty");
-                return field;
-            }
-            field.default = self.literal(&field.ty, expr).ok();
-            if let (Some(default), Some(range)) = (&field.default, &field.range) {
-                self.check_within(default, range, expr.place);
-            }
-        }
         field
+    }
+
+    /// A value for a field, if it suits the field's type. It is also checked against the range.
+    pub(super) fn default(&mut self, field: &Field, expr: &ast::Expr) -> Option<Literal> {
+        let default = self.literal(&field.ty, expr).ok()?;
+        field.range.iter().for_each(|range| self.check_within(&default, range, expr.place));
+        Some(default)
     }
 
     fn range(&mut self, ty: &Type, attribute: &Attribute) -> Result<(Literal, Literal), Reported> {

@@ -114,7 +114,9 @@ impl Checker<'_> {
     fn plain(&mut self, path: &Path, site: Site) -> Result<Type, Reported> {
         let name = path.name.text.as_str();
         let asset = || Type::named("AssetRef").ok_or(Reported);
-        match (self.types.get(name), Type::named(name)) {
+        let is_hidden = self.imports_gameplay || self.types.contains_key(name);
+        let builtin = Type::named(name).filter(|ty| !(is_hidden && ty.yields_its_name()));
+        match (self.types.get(name), builtin) {
             (Some(&Symbol::Declared(id)), _) => Ok(Type::Declared(id)),
             (Some(&Symbol::Imported(id)), _) => Ok(Type::Imported(id)),
             (_, Some(ty))

@@ -78,6 +78,11 @@ impl Type {
         matches!(self, Type::Builtin(builtin, _) if test(builtin))
     }
 
+    /// Whether it is a built-in type that a user's own type of the same name hides.
+    pub(crate) fn yields_its_name(&self) -> bool {
+        self.is_builtin(|builtin| builtin.path != builtin.name())
+    }
+
     pub(crate) fn notation(&self) -> Option<Notation> {
         if let Type::Builtin(_, Some(spelling)) = self { Some(spelling.notation) } else { None }
     }
@@ -106,6 +111,8 @@ pub enum Literal {
     Option(Option<Box<Literal>>),
     /// The items of an array or list.
     Items(Vec<Literal>),
+    /// Some fields of a declared struct, each with its place. The others have their defaults.
+    Record(Vec<(usize, Literal)>),
     /// An array whose items are all this.
     Repeat(Box<Literal>),
 }

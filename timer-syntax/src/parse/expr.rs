@@ -8,6 +8,7 @@ use crate::lex::Kind;
 
 /// The operators, from the lowest precedence to the highest.
 const PRECEDENCE: &[&[(&str, Operator)]] = &[
+    &[("x", Operator::Word("x")), ("to", Operator::Word("to"))],
     &[("|", Operator::Or)],
     &[("<", Operator::ShiftLeft)],
     &[("+", Operator::Add), ("-", Operator::Subtract)],
@@ -23,7 +24,7 @@ impl Parser<'_> {
         let Some(operators) = PRECEDENCE.get(level) else { return self.nested(Self::operand) };
         let first = self.chain(level + 1)?;
         let mut rest = Vec::new();
-        while let Some(&(_, operator)) = operators.iter().find(|(sign, _)| self.is(0, sign)) {
+        while let Some(&(_, operator)) = operators.iter().find(|(sign, _)| self.is_operator(sign)) {
             self.bump();
             if operator == Operator::ShiftLeft {
                 self.expect("<")?;
@@ -35,6 +36,11 @@ impl Parser<'_> {
         }
         let place = first.place.to(self.previous_place());
         Ok(Expr { place, kind: ExprKind::Chain(Box::new(first), rest) })
+    }
+
+    /// A word that starts a line is the type of the next field, after a missing `;`.
+    fn is_operator(&self, sign: &str) -> bool {
+        self.is(0, sign) || (self.is_keyword(0, &[sign]) && !self.peek(0).starts_line)
     }
 
     fn operand(&mut self) -> Parsed<Expr> {
@@ -49,6 +55,7 @@ impl Parser<'_> {
                 if items.len() == 1 { items.remove(0).kind } else { ExprKind::List(items) }
             }
             Kind::Punct('[') => ExprKind::List(self.list("]")?),
+            Kind::Punct('{') => self.record()?,
             Kind::Text(text) => {
                 self.bump();
                 ExprKind::Text(text.clone())
@@ -78,6 +85,36 @@ impl Parser<'_> {
         Ok(items)
     }
 
+    /// After an error it skips to the closing `}`, which would otherwise end the declaration.
+    fn record(&mut self) -> Parsed<ExprKind> {
+        self.bump();
+        let mut fields = Vec::new();
+        let mut read = |parser: &mut Self| {
+            while !parser.is(0, "}") {
+                let name = parser.name("a field's name")?;
+                if !parser.eat("=") {
+                    let help = format!("write `{{ {name} = value, … }}`");
+                    return parser.report.fail(parser.expected("`=`").help(help));
+                }
+                fields.push((name, parser.expr()?));
+                if !parser.eat(",") && !parser.is(0, "}") {
+                    let help = "put `,` between the fields, and `}` after the last";
+                    return parser.report.fail(parser.expected("`,` or `}`").help(help));
+                }
+            }
+            Ok(())
+        };
+        let read = read(self);
+        // A `;` is inside the braces if more is assigned after it.
+        self.skip_to(";}");
+        while self.is(0, ";") && (self.is(2, "=") || (self.is(1, "}") && self.is(2, ";"))) {
+            self.bump();
+            self.skip_to(";}");
+        }
+        self.eat("}");
+        read.map(|()| ExprKind::Record(fields))
+    }
+
     fn number(&mut self) -> Parsed<ExprKind> {
         let point = usize::from(self.is(0, "."));
         let Kind::Number(digits) = &self.peek(point).kind else {
@@ -88,6 +125,9 @@ impl Parser<'_> {
         };
         self.at += point + 1;
         let number = if point == 0 { digits.clone() } else { format!("0.{digits}") };
+        if self.eat("%") {
+            return Ok(ExprKind::Number(number + "%"));
+        }
         Ok(match self.phrase_tail() {
             tail if tail.is_empty() => ExprKind::Number(number),
             tail => ExprKind::Phrase(None, number + &tail),

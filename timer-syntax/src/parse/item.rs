@@ -12,10 +12,11 @@ const WITH_NAME_AND_BODY: &[&str] = &["component", "struct", "union", "enum", "f
 const BLOCKS: &[&str] = &["global", "input"];
 const STATEMENTS: &[&str] = &["signal", "import", "asset", "using"];
 const EVENT_MODIFIERS: &[&str] = &["synced", "abstract", "client", "server", "local", "remote"];
-const SINGLETON: &[&str] = &["singleton"];
+/// `table` only chooses how Quantum stores a component.
+const COMPONENT_MODIFIERS: &[&str] = &["singleton", "table"];
 
 fn keywords() -> impl Iterator<Item = &'static str> {
-    [WITH_NAME_AND_BODY, BLOCKS, STATEMENTS, EVENT_MODIFIERS, SINGLETON]
+    [WITH_NAME_AND_BODY, BLOCKS, STATEMENTS, EVENT_MODIFIERS, COMPONENT_MODIFIERS]
         .into_iter()
         .flatten()
         .copied()
@@ -25,8 +26,9 @@ impl Parser<'_> {
     /// Whether a declaration certainly starts here. This needs lookahead, because no keyword is
     /// reserved: `Flags Mask;` and `Input Input;` are fields.
     pub(super) fn at_item(&self) -> bool {
-        let is_modifier =
-            |&at: &usize| self.is_keyword(at, EVENT_MODIFIERS) || self.is_keyword(at, SINGLETON);
+        let is_modifier = |&at: &usize| {
+            self.is_keyword(at, EVENT_MODIFIERS) || self.is_keyword(at, COMPONENT_MODIFIERS)
+        };
         let at = (0..EVENT_MODIFIERS.len()).take_while(is_modifier).count();
         let is_named = self.word(at + 1).is_some();
         match self.word(at) {
@@ -74,14 +76,14 @@ impl Parser<'_> {
         let mut modifiers = Vec::new();
         let (keyword, place) = loop {
             let keyword = self.keyword(notes)?;
-            if EVENT_MODIFIERS.contains(&keyword) || SINGLETON.contains(&keyword) {
+            if EVENT_MODIFIERS.contains(&keyword) || COMPONENT_MODIFIERS.contains(&keyword) {
                 modifiers.push((keyword, self.previous_place()));
             } else {
                 break (keyword, self.previous_place());
             }
         };
         for &(modifier, place) in &modifiers {
-            let owner = if SINGLETON.contains(&modifier) { "component" } else { "event" };
+            let owner = if COMPONENT_MODIFIERS.contains(&modifier) { "component" } else { "event" };
             if keyword != owner {
                 let message = format!("`{modifier}` goes with `{owner}`, not with `{keyword}`");
                 self.report.error(place, message, format!("remove `{modifier}`"));
@@ -208,7 +210,8 @@ impl Parser<'_> {
 
     fn import(&mut self) -> Parsed<(Name, ItemKind)> {
         let mut is_component = false;
-        while self.is_keyword(0, &["singleton", "component", "struct", "enum", "flags", "union"])
+        while self
+            .is_keyword(0, &["singleton", "table", "component", "struct", "enum", "flags", "union"])
             && self.word(1).is_some()
         {
             is_component |= self.is_keyword(0, &["singleton", "component"]);

@@ -4,13 +4,17 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::Charges;
+use crate::builtin::{Builtin, Notation, Spelling, decoded, parse};
 use crate::gameplay::own_time::{now, raw_ticks};
 use crate::number::{ParseError, Problem};
 use crate::prototype::Prototype;
 use crate::save::Save;
 use crate::save::codec::{DecodeError, Decoder, Sink};
 use crate::save::schema::{Label, SchemaBuilder, Type, TypeId};
+use crate::save::value::Record;
 use crate::timer::{Frame, Span};
+use alloc::format;
+use alloc::string::ToString;
 
 /// [`Charges`] in a prototype. As text it is the most charges and the recharge: `3 x 8s`.
 ///
@@ -73,6 +77,42 @@ impl ChargesPrototype {
     }
 }
 
+impl Charges {
+    pub(crate) const BUILTIN: Builtin = Builtin {
+        status: |bytes, frame| {
+            let charges = decoded::<Self>(bytes)?;
+            let status = Record::new("Charges")
+                .with("available", charges.available(frame))
+                .with("max", charges.max())
+                .with("recharge", charges.recharge())
+                .with("next_in", charges.next_in(frame));
+            Some(charges.with_factors(status))
+        },
+        convert: |value, arrival, out| arrival.ok_or(None)?.start(value, out, Self::write_pinned),
+        ..Builtin::new::<Self>("gameplay::Charges")
+            .with_prototype::<ChargesPrototype>("gameplay::ChargesPrototype")
+    };
+}
+
+const SPELLING: Spelling = Spelling {
+    notation: Notation::Fields(2),
+    expected: "a count and a recharge time",
+    example: "`3 x 8s` or `{ max = 3, recharge = 8s, start = 1 }`",
+    pattern: "[0-9]+ *(x|×) *(<length>)",
+    parse: parse::<ChargesPrototype>,
+    print: |bytes| {
+        decoded::<ChargesPrototype>(bytes)
+            .filter(|all| all.start.is_none())
+            .map(|all| all.to_string())
+    },
+    check: |bytes| match decoded::<(u32, Span, Option<u32>)>(bytes) {
+        Some((max, _, Some(start))) if start > max => {
+            Err(("start", format!("`start` is {start}, which is above the `max` of {max}")))
+        }
+        _ => Ok(()),
+    },
+};
+
 impl Prototype for Charges {
     type Prototype = ChargesPrototype;
 
@@ -115,7 +155,7 @@ impl fmt::Debug for ChargesPrototype {
 
 impl Save for ChargesPrototype {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|schema| {
+        let id = schema.named::<Self>(|schema| {
             let key = |name, docs: &'static str| Label { docs: docs.into(), ..Label::new(name) };
             let fields = [
                 schema.field::<u32>(key("max", "The most charges.")),
@@ -123,7 +163,8 @@ impl Save for ChargesPrototype {
                 schema.field::<Option<u32>>(key("start", "The charges at first, if not all.")),
             ];
             Type::record("gameplay::ChargesPrototype", fields)
-        })
+        });
+        schema.spelled(id, &SPELLING)
     }
 
     fn encode<S: Sink>(&self, out: &mut S) {

@@ -4,13 +4,16 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::{Expiry, Refresh, Rules, TimedEffect};
+use crate::builtin::{Builtin, Notation, Spelling, decoded};
 use crate::gameplay::own_time::{Exact, LONGEST, floor_raw, raw_ticks};
 use crate::number::{ParseError, Problem, Scale};
 use crate::prototype::Prototype;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Level, Sink};
-use crate::save::schema::{Label, SchemaBuilder, Type, TypeId, VariantType};
+use crate::save::codec::{DecodeError, Decoder, Sink};
+use crate::save::schema::{Label, SchemaBuilder, Type, TypeId};
+use crate::save::value::{Record, Value};
 use crate::timer::{Frame, Span};
+use alloc::format;
 
 /// How long one application of an effect lasts. As text it is a [`Span`], or `endless`.
 ///
@@ -58,29 +61,28 @@ impl fmt::Display for EffectDuration {
     }
 }
 
+/// It is stored as an optional span, so that data files can write it like any other length.
 impl Save for EffectDuration {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|schema| {
-            let timed = VariantType::new("Timed", [schema.field::<Span>("0")]);
-            Type::choice("gameplay::EffectDuration", 0, [timed, VariantType::new("Endless", [])])
-        })
+        const SPELLING: Spelling = Spelling {
+            notation: Notation::LengthOr("endless"),
+            expected: "a length of time",
+            example: "`12s` or `endless`",
+            pattern: "endless|<length>",
+            check: |_| Ok(()),
+            ..Spelling::of::<EffectDuration>()
+        };
+        let id = schema.copy::<Self, Option<Span>>();
+        schema.spelled(id, &SPELLING)
     }
 
     fn encode<S: Sink>(&self, out: &mut S) {
-        if out.enter(Level::Record) {
-            out.unsigned((*self == Self::Endless).into());
-            if let Self::Timed(span) = self {
-                span.encode(out);
-            }
-            out.leave(Level::Record);
-        }
+        let span = if let Self::Timed(span) = *self { Some(span) } else { None };
+        span.encode(out);
     }
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        input.nested(Level::Record, |input| match input.at_most(1, "variant")? {
-            0 => Span::decode(input).map(Self::Timed),
-            _ => Ok(Self::Endless),
-        })
+        Ok(Option::decode(input)?.map_or(Self::Endless, Self::Timed))
     }
 }
 
@@ -245,6 +247,49 @@ impl Default for TimedEffectPrototype {
     }
 }
 
+impl TimedEffect {
+    pub(crate) const BUILTIN: Builtin = Builtin {
+        status: |bytes, frame| {
+            let mut effect = decoded::<Self>(bytes)?;
+            let status = Record::new("TimedEffect")
+                .with("stacks", effect.stacks(frame))
+                .with("max_stacks", effect.rules.max_stacks)
+                .with("remaining", effect.remaining(frame).map_or("endless".into(), Value::from))
+                .with("pulses_due", effect.take_pulses(frame).count)
+                .with("expiry_due", effect.take_expired(frame));
+            Some(effect.with_factors(status))
+        },
+        convert: |value, arrival, out| arrival.ok_or(None)?.start(value, out, Self::write_pinned),
+        ..Builtin::new::<Self>("gameplay::TimedEffect")
+            .with_prototype::<TimedEffectPrototype>("gameplay::TimedEffectPrototype")
+    };
+}
+
+const SPELLING: Spelling = Spelling {
+    notation: Notation::Fields(0),
+    expected: "its rules in braces",
+    example: "`{ duration = 12s, period = 3s }`",
+    pattern: "",
+    parse: |_, _| {
+        Err("expected a table of an effect's rules: `duration`, `period` and so on".into())
+    },
+    print: |_| None,
+    check: |bytes| {
+        let Some(rules) = decoded::<TimedEffectPrototype>(bytes) else { return Ok(()) };
+        let (key, advice) = match rules.duration {
+            EffectDuration::Timed(span) if span.is_zero() => {
+                ("duration", "give it a length, or `endless`")
+            }
+            _ if rules.period.is_some_and(Span::is_zero) => {
+                ("period", "for no pulses, write `none`")
+            }
+            _ if rules.max_stacks == 0 => ("max_stacks", "make it at least 1"),
+            _ => return Ok(()),
+        };
+        Err((key, format!("an effect's `{key}` cannot be zero: {advice}")))
+    },
+};
+
 impl Prototype for TimedEffect {
     type Prototype = TimedEffectPrototype;
 
@@ -259,7 +304,7 @@ impl Prototype for TimedEffect {
 
 impl Save for TimedEffectPrototype {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|schema| {
+        let id = schema.named::<Self>(|schema| {
             let key = |name, docs: &'static str| Label { docs: docs.into(), ..Label::new(name) };
             let refresh = schema
                 .field::<Refresh>(key("refresh", "What a new application does to the time left."));
@@ -273,7 +318,9 @@ impl Save for TimedEffectPrototype {
             let carry_over =
                 key("carry_over", "The share of the duration that a restart can keep.");
             let fields = [
-                schema.field::<EffectDuration>(key("duration", "How long one application lasts.")),
+                schema
+                    .field::<EffectDuration>(key("duration", "How long one application lasts."))
+                    .with_default(Span::ZERO),
                 schema.field::<Option<Span>>(key("period", "The time between pulses.")),
                 schema.field::<u32>(key("max_stacks", "The most stacks.")).with_default(1),
                 schema.with_default(refresh, &Refresh::Restart),
@@ -284,7 +331,8 @@ impl Save for TimedEffectPrototype {
                 active,
             ];
             Type::record("gameplay::TimedEffectPrototype", fields)
-        })
+        });
+        schema.spelled(id, &SPELLING)
     }
 
     fn encode<S: Sink>(&self, out: &mut S) {

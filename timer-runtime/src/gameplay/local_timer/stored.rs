@@ -3,12 +3,16 @@
 use core::fmt;
 
 use super::{Inner, LocalTimer};
+use crate::builtin::{Arrival, Builtin, decoded};
 use crate::gameplay::own_time::{Mark, StoredTime, ceil_raw, from_stored_length, stored_length};
 use crate::number::FP;
 use crate::save::Save;
 use crate::save::codec::{DecodeError, Decoder, Sink};
 use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::save::value::{Record, Value};
+use crate::timer::TimerPrototype;
 use crate::timer::{Rebase, code};
+use alloc::string::ToString;
 
 pub(super) type Stored = (StoredTime, State, FP);
 
@@ -25,6 +29,28 @@ pub(super) enum State {
 save_choice!(State as "gameplay::LocalTimerState" { Unset, Ready, Counting, Reported, Paused });
 
 impl LocalTimer {
+    pub(crate) const BUILTIN: Builtin = Builtin {
+        status: |bytes, frame| {
+            let timer = decoded::<Self>(bytes)?;
+            let status = Record::new("LocalTimer")
+                .with("state", timer.state(frame).to_string())
+                .with("duration", timer.span())
+                .with("remaining", timer.remaining(frame));
+            Some(timer.with_factors(status))
+        },
+        convert: |value, arrival, out| {
+            let timer = match (value, arrival.ok_or(None)?) {
+                (Value::GameTimer(timer), _) => *timer,
+                (Value::FrameTimer(timer), Arrival::Saved(frame)) => timer.on_game_clock(frame),
+                (_, arrival) => return arrival.start(value, out, Self::write_pinned),
+            };
+            Self::from_game_timer(timer).encode(out);
+            Ok(())
+        },
+        ..Builtin::new::<Self>("gameplay::LocalTimer")
+            .with_prototype::<TimerPrototype>("TimerPrototype")
+    };
+
     #[inline]
     pub(super) fn to_stored(self) -> Stored {
         let state = State::ALL[self.0.on_game_clock.code() as usize];

@@ -8,6 +8,7 @@ use crate::gameplay::own_time::Factors;
 use crate::number::Scale;
 use crate::save::Save;
 use crate::save::codec::{DecodeError, Decoder, Sink};
+use crate::save::value::Record;
 use crate::timer::Frame;
 
 impl Timer {
@@ -65,6 +66,13 @@ impl Timer {
         if factors != self.factors() {
             self.change_rate(frame, factors);
         }
+    }
+
+    /// The end of every status: the factors that are not 1.
+    pub(super) fn with_factors(&self, status: Record) -> Record {
+        let factors = [("speed", self.speed()), ("time_scale", self.time_scale())];
+        let changed = factors.into_iter().filter(|(_, factor)| *factor != Scale::ONE);
+        changed.fold(status, |status, (name, factor)| status.with(name, factor))
     }
 
     /// Writes a value that [`read`](Self::read) leaves where it is, whatever else it moves.

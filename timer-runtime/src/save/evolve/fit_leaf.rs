@@ -6,7 +6,7 @@ use alloc::vec;
 
 use super::Evolver;
 use super::fit::{Written, is_meant_for};
-use crate::builtin::Arrival;
+use crate::builtin::{Arrival, Builtin};
 use crate::save::Save;
 use crate::save::codec::Sink;
 use crate::save::schema::{FlagsType, IntType, Type, TypeId};
@@ -39,6 +39,9 @@ impl<'a> Evolver<'a> {
             (Value::BigInt(whole), Type::Int(IntType::U128)) => whole.encode(out),
             (Value::Int(_) | Value::BigInt(_), Type::Int(_)) => return Err(too_large()),
             (_, Type::Scalar(scalar)) => (scalar.builtin().convert)(value, arrival, out)?,
+            (_, Type::Struct(declared)) => (Builtin::stored_as(&declared.label.name)
+                .ok_or(None)?
+                .convert)(value, arrival, out)?,
             (Value::F32(float), Type::F32) => float.encode(out),
             (Value::F64(float), Type::F64) => float.encode(out),
             (Value::Text(text), Type::Text(kind)) if kind.holds(text) => out.text(text),

@@ -189,7 +189,9 @@ impl Schema {
             }
             Type::Struct(StructType { label, .. })
             | Type::Enum(EnumType { label, .. })
-            | Type::Flags(FlagsType { label, .. }) => label.name.to_string(),
+            | Type::Flags(FlagsType { label, .. }) => {
+                label.name.to_string().replace("gameplay::", "")
+            }
             Type::Opaque(opaque) => opaque.to_string(),
         }
     }

@@ -73,6 +73,10 @@ pub fn is_within(value: &Value, min: &Value, max: &Value) -> bool {
         Value::Array(items) | Value::List(items) | Value::Set(items) => {
             items.iter().all(is_allowed)
         }
+        // Only a built-in type has such a name.
+        Value::Struct(parts) if parts.name().contains("::") => {
+            parts.fields().all(|(_, part)| is_allowed(part))
+        }
         Value::F32(float) => allows_float((*float).into(), min, max, |bound| bound as f32 as f64),
         Value::F64(float) => allows_float(*float, min, max, |bound| bound),
         _ => {

@@ -77,7 +77,10 @@ impl Typer<'_> {
     ) -> Result<Value, Option<String>> {
         let parse = |text| self.schema.parse(ty, text);
         let value = match (spelling.notation, plain) {
-            (Notation::Text, _) => return parse(word(plain).ok_or(None)?).map_err(Some),
+            (
+                Notation::Text | Notation::Lengths | Notation::Fields(_) | Notation::LengthOr(_),
+                _,
+            ) => return parse(word(plain).ok_or(None)?).map_err(Some),
             (Notation::Number(_) | Notation::Entity, _) => {
                 word(plain).and_then(|text| parse(text).ok())
             }
