@@ -20,6 +20,8 @@ pub(crate) struct Client {
     pub(crate) clocks: ClockReplica,
     /// Each with the number of times that it has been sent.
     entities: BTreeMap<u32, (Entity, u32)>,
+    /// The run of the server that the entities come from.
+    run: u64,
     /// Every change up to this tick has arrived.
     pub(crate) tick: u64,
 }
@@ -34,6 +36,7 @@ impl Client {
             next_ping: Stamp::UNSET,
             clocks: ClockReplica::new(),
             entities: BTreeMap::new(),
+            run: 0,
             tick: 0,
         })
     }
@@ -50,7 +53,8 @@ impl Client {
         self.read_real_clock();
         if self.clocks.has_passed(self.next_ping) {
             self.next_ping = self.clocks.stamp(Clock::Real, PING_EVERY);
-            self.link.send(&ToServer { ping: self.clocks.ping(), tick: self.tick }, self.server)?;
+            let message = ToServer { ping: self.clocks.ping(), run: self.run, tick: self.tick };
+            self.link.send(&message, self.server)?;
         }
         Ok(())
     }
@@ -64,7 +68,11 @@ impl Client {
         match message {
             ToClient::Pong(pong) => self.clocks.receive_pong(pong),
             ToClient::Clock(update) => self.clocks.receive_update(update),
-            ToClient::Changes { since, tick, entities } => {
+            ToClient::Changes { run, since, tick, entities } => {
+                if run != self.run {
+                    self.entities.clear();
+                    (self.run, self.tick) = (run, 0);
+                }
                 for entity in entities {
                     let (known, times_sent) = self.entities.entry(entity.id).or_insert((entity, 0));
                     *times_sent += 1;

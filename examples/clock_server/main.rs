@@ -6,6 +6,8 @@
 //! cargo run --example clock_server -- server [PORT]  a server, with a console on standard input
 //! cargo run --example clock_server -- client PORT    a client, likewise
 //! ```
+//!
+//! Stop the server and start it again on the same port, and its clients follow the new run.
 
 mod client;
 mod console;

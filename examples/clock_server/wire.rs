@@ -23,6 +23,8 @@ pub(crate) struct Entity {
 #[derive(Save)]
 pub(crate) struct ToServer {
     pub(crate) ping: ClockPing,
+    /// The run of the server that `tick` belongs to.
+    pub(crate) run: u64,
     /// The tick up to which the client has every change.
     pub(crate) tick: u64,
 }
@@ -31,8 +33,10 @@ pub(crate) struct ToServer {
 pub(crate) enum ToClient {
     Pong(ClockPong),
     Clock(ClockUpdate),
-    /// The entities that changed after tick `since`, up to `tick`.
+    /// The entities that changed after tick `since`, up to `tick`. Ticks start again in each run
+    /// of the server. The clocks notice a restart by themselves, but the entities need `run`.
     Changes {
+        run: u64,
         since: u64,
         tick: u64,
         entities: Vec<Entity>,

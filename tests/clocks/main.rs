@@ -6,6 +6,7 @@ mod driver;
 mod network;
 mod render_time;
 mod replica;
+mod restarts;
 mod scheduler;
 mod scheduler_model;
 mod server_example;

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
-use crate::secs;
+use crate::{ms, secs};
 
 /// Built here, since `cargo test --test clocks` builds no example.
 static PROGRAM: LazyLock<String> = LazyLock::new(|| {
@@ -46,6 +46,12 @@ impl Process {
     fn type_line(&mut self, line: &str) -> &mut Self {
         writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
         self
+    }
+
+    /// Where a client has the first entity. It must have been sent at least once.
+    fn first_entity(&mut self) -> f64 {
+        let line = self.type_line("entities").expect("entity 1 at ");
+        line.split_once(',').unwrap().0.parse().unwrap()
     }
 
     /// What follows `text` in the next line that has it.
@@ -100,6 +106,33 @@ fn clients_follow_the_servers_console_and_nothing_else_moves_the_clock() {
     for process in [&mut early, &mut late, &mut server] {
         assert!(process.type_line("quit").child.wait().unwrap().success());
     }
+}
+
+#[test]
+fn a_client_follows_its_server_through_a_restart() {
+    let mut server = Process::start(&["server"]);
+    let port = server.expect("listening on port ");
+    let mut client = Process::start(&["client", &port]);
+    client.expect("joined");
+    server.type_line("jump 2h").type_line("rate 1000");
+    client.expect("client: game clock changed rate to 1000");
+    // The first entity moves 2 units a game second, so only this run gets it so far.
+    while client.first_entity() < 4000.0 {}
+
+    drop(server);
+    let mut server = Process::start(&["server", &port]);
+    server.type_line("pause 1").expect("server: game clock paused");
+    client.expect("client: server clock restarted");
+    let state = server.type_line("info").expect("state  ");
+    assert!(state.starts_with("paused, rate 1,"), "{state}");
+
+    let mut tries = 0..1000;
+    while client.type_line("info").expect("state  ") != state || client.first_entity() > 1000.0 {
+        tries.next().expect("the client has the new run's clock and entities");
+        thread::sleep(ms(50));
+    }
+    server.type_line("pause 0");
+    client.expect("client: game clock resumed");
 }
 
 #[test]

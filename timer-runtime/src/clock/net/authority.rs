@@ -32,7 +32,7 @@ pub struct ClockAuthority {
 impl ClockAuthority {
     /// All three clocks at zero, with the game clock running at normal speed.
     pub fn new() -> Self {
-        let state = ClockUpdate { revision: 1, ..ClockUpdate::default() };
+        let state = ClockUpdate::initial();
         Self {
             clocks: Clocks { real: 0, server: 0, state, has_server_time: true },
             sent_revision: state.revision,
@@ -74,7 +74,7 @@ impl ClockAuthority {
     /// The state to send to every replica, if it has changed since the last call.
     pub fn take_update(&mut self) -> Option<ClockUpdate> {
         let sent = core::mem::replace(&mut self.sent_revision, self.clocks.state.revision);
-        self.update_after(sent)
+        (sent < self.state.revision).then_some(self.state)
     }
 
     /// The state as it is, to send to a replica that joins.
@@ -84,17 +84,14 @@ impl ClockAuthority {
 
     /// The answer to a replica's ping. If that replica missed an update, the answer makes up for it.
     pub fn answer(&self, ping: ClockPing) -> ClockPong {
-        let update = self.update_after(ping.revision);
+        let is_known = [self.state.revision, self.state.fingerprint()].contains(&ping.revision);
+        let update = (!is_known).then_some(self.state);
         ClockPong { sent_nanos: ping.sent_nanos, server_nanos: self.server, update }
     }
 
     /// The events since the last call, oldest first. Only the latest 1,024 are kept.
     pub fn take_events(&mut self) -> impl Iterator<Item = ClockEvent> + use<> {
         self.events.take()
-    }
-
-    fn update_after(&self, revision: u64) -> Option<ClockUpdate> {
-        (revision < self.state.revision).then_some(self.state)
     }
 
     fn change(&mut self, change: impl FnOnce(GameClock) -> GameClock) {

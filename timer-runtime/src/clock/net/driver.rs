@@ -2,8 +2,7 @@
 
 use core::time::Duration;
 
-use super::Clocks;
-use crate::clock::Clock;
+use super::{ClockUpdate, Clocks, MOST_SLEWED_NANOS, MOST_WAITED_NANOS};
 use crate::number::Scale;
 use crate::timer::{Frame, NANOS_PER_SECOND};
 
@@ -14,8 +13,10 @@ use crate::timer::{Frame, NANOS_PER_SECOND};
 /// forward ends the timers that it passes, so load a saved game clock before making the driver.
 ///
 /// A frame never runs backwards. A jump back leaves it alone: timers keep the time that they had
-/// left, and go on counting. When a replica has run past a pause that it heard of late, its game
-/// tick waits afterwards until the game clock has made that up.
+/// left, and go on counting. When a pause reaches a replica late, its game tick has run ahead, and
+/// afterwards waits until the game clock has caught up.
+///
+/// Keep the driver when the server restarts, with the same replica or a new one.
 ///
 /// ```
 /// use timer_runtime::{ClockAuthority, FP, Frame, FrameDriver, GameTimer};
@@ -31,42 +32,85 @@ use crate::timer::{Frame, NANOS_PER_SECOND};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FrameDriver {
-    /// The furthest server time and onward game time seen, once the clocks are synced.
-    reached: Option<(u64, u64)>,
+    /// How far the frame has been driven, once the clocks are synced.
+    reached: Option<Progress>,
     /// Game time short of a unit of `Scale`, in billionths of one.
     carry: u64,
 }
 
-/// The server time, and the game time as it would be with no jump back.
-fn progress(clocks: &Clocks) -> Option<(u64, u64)> {
-    let onward = clocks.nanos(Clock::Game) + clocks.state.rewound_nanos;
-    clocks.is_synced().then_some((clocks.server, onward))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Progress {
+    server: u64,
+    /// The game time as it would be with no jump back.
+    game: u64,
+    state: ClockUpdate,
+}
+
+impl Progress {
+    fn at(server: u64, state: ClockUpdate) -> Self {
+        Self { server, game: state.monotonic_nanos_at(server), state }
+    }
 }
 
 impl FrameDriver {
     /// A driver that counts from the clocks' present time or, on a replica that is still joining,
     /// from its first step after that.
+    ///
+    /// ```
+    /// use timer_runtime::{ClockAuthority, Frame, FrameDriver};
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.advance(500, 500);
+    /// assert_eq!(FrameDriver::new(&clocks).advance(&clocks, &mut Frame::new(60)), 0);
+    /// ```
     pub fn new(clocks: &Clocks) -> Self {
-        Self { reached: progress(clocks), carry: 0 }
+        let reached = clocks.is_synced().then(|| Progress::at(clocks.server, clocks.state));
+        Self { reached, carry: 0 }
     }
 
-    /// Moves the frame on by the time since the last call, as one step, and says how many frames
-    /// that was. It also sets the frame's time scale to the game clock's.
+    /// Advances the frame by the time since the last call, as one step, and returns the number of
+    /// frames. It also sets the frame's time scale to the game clock's.
+    ///
+    /// When the server clock has gone back by over 250 ms, as after a restart, the step is empty
+    /// and counting goes on from the new time.
+    ///
+    /// ```
+    /// use timer_runtime::{ClockAuthority, Frame, FrameDriver};
+    ///
+    /// let (mut clocks, mut frame) = (ClockAuthority::new(), Frame::new(60));
+    /// let mut driver = FrameDriver::new(&clocks);
+    /// clocks.advance(3600, 3600);
+    /// assert_eq!(driver.advance(&clocks, &mut frame), 216_000);
+    ///
+    /// let mut restarted = ClockAuthority::new();
+    /// assert_eq!(driver.advance(&restarted, &mut frame), 0);
+    /// restarted.advance(1, 1);
+    /// assert_eq!(driver.advance(&restarted, &mut frame), 60);
+    /// ```
     pub fn advance(&mut self, clocks: &Clocks, frame: &mut Frame) -> u64 {
-        let Some(now) = progress(clocks) else {
+        if !clocks.is_synced() {
             frame.advance_by(0);
             return 0;
-        };
-        let before = self.reached.unwrap_or(now);
-        let (server, game) = (now.0.max(before.0), now.1.max(before.1));
-        self.reached = Some((server, game));
+        }
+        let mut now = Progress::at(clocks.server, clocks.state);
+        let is_same_time = |before: &Progress| before.server <= now.server + MOST_SLEWED_NANOS;
+        let mut before = self.reached.filter(is_same_time).unwrap_or(now);
+        if now.state.made_at() > now.server + MOST_WAITED_NANOS {
+            // It is probably a late update of an earlier run, whose game time would end every timer.
+            now = Progress::at(now.server, before.state);
+        } else if !now.state.can_follow(&before.state) {
+            // The difference between two runs' game times is not time that has passed.
+            before.game = now.state.monotonic_nanos_at(before.server.min(now.server));
+        }
+        let (server, game) = (now.server.max(before.server), now.game.max(before.game));
+        self.reached = Some(Progress { server, game, ..now });
 
         let per_second = u128::from(frame.update_rate()) * u128::from(Scale::UNIT);
-        let billionths = u128::from(game - before.1) * per_second + u128::from(self.carry);
+        let billionths = u128::from(game - before.game) * per_second + u128::from(self.carry);
         self.carry = (billionths % u128::from(NANOS_PER_SECOND)) as u64;
-        let frames = frame.take_whole_frames(Duration::from_nanos(server - before.0));
+        let frames = frame.take_whole_frames(Duration::from_nanos(server - before.server));
         frame.step(frames, billionths / u128::from(NANOS_PER_SECOND));
-        frame.set_game_time_scale(clocks.game_clock().speed());
+        frame.set_game_time_scale(now.state.clock.speed());
         frames
     }
 }

@@ -1,4 +1,4 @@
-//! What round trips tell a replica about the server's time.
+//! A replica's estimate of the server time, from round trips.
 
 use crate::clock::later;
 
@@ -8,8 +8,8 @@ const DRIFT: u64 = 1_000;
 /// The server's time lies between these two, in nanoseconds.
 ///
 /// An answer left the server at some moment of its round trip, which bounds the time on both
-/// sides. Keeping what all answers agree on lets the quickest trip in each direction decide, and
-/// makes a slow one harmless.
+/// sides. Intersecting these intervals lets the quickest trip in each direction decide, and makes
+/// a slow one harmless.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Estimate {
     earliest: u64,
@@ -25,12 +25,25 @@ impl Estimate {
         self.earliest.midpoint(self.latest)
     }
 
+    pub(super) const fn earliest(self) -> u64 {
+        self.earliest
+    }
+
+    pub(super) const fn latest(self) -> u64 {
+        self.latest
+    }
+
+    /// The most by which [`best`](Self::best) can be wrong.
+    pub(super) fn error(self) -> u64 {
+        self.latest - self.best()
+    }
+
     pub(super) fn advance(&mut self, real: u64) {
         self.earliest = later(self.earliest, real - real / DRIFT);
         self.latest = later(self.latest, real + real / DRIFT);
     }
 
-    /// What both allow. If that is nothing, one of the clocks has stalled, and the newer is right.
+    /// The intersection. If it is empty, a clock has stalled or restarted, and the newer one wins.
     pub(super) fn refined_by(self, newer: Self) -> Self {
         let (earliest, latest) = (self.earliest.max(newer.earliest), self.latest.min(newer.latest));
         if earliest <= latest { Self { earliest, latest } } else { newer }

@@ -12,7 +12,7 @@ use crate::timer::{NANOS_PER_SECOND, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ClockChange {
-    /// The game time was set or loaded, or a replica's server time caught up in one leap.
+    /// The game time was set or loaded, or a replica corrected its server time in one step.
     Jumped,
     /// The game clock stopped.
     Paused,
@@ -20,6 +20,9 @@ pub enum ClockChange {
     Resumed,
     /// The game clock has another rate.
     RateChanged,
+    /// A replica has found that its server restarted, so its stamps on [`Clock::Server`] no longer
+    /// apply. `Jumped` on the server clock follows, and then the changes to the game clock.
+    Restarted,
 }
 
 /// A change to one of a machine's clocks.
@@ -58,6 +61,7 @@ impl fmt::Display for ClockEvent {
             ClockChange::Jumped => write!(f, "jumped from {old} to {new}"),
             ClockChange::Paused => write!(f, "paused at {new}"),
             ClockChange::Resumed => write!(f, "resumed at {new}"),
+            ClockChange::Restarted => write!(f, "restarted, and is at {new}"),
             ClockChange::RateChanged => write!(f, "changed rate to {} at {new}", self.rate),
         }
     }

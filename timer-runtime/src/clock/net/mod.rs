@@ -25,6 +25,11 @@ use super::{Clock, Stamp};
 use crate::number::Scale;
 use crate::timer::Seconds;
 
+/// A replica slews away an error up to this. A larger one makes its server clock jump or wait.
+const MOST_SLEWED_NANOS: u64 = 250_000_000;
+/// A replica waits for a server that is up to this far behind it, since it may only have stalled.
+const MOST_WAITED_NANOS: u64 = 10_000_000_000;
+
 /// The time on the game, server and real clocks, as one machine sees it.
 ///
 /// A [`ClockAuthority`] or a [`ClockReplica`] keeps it and is fed the time. Both dereference to
