@@ -1,7 +1,9 @@
+use std::time::Duration;
+
 use timer_dsl::prelude::*;
 use timer_dsl::{
-    Clock, FrameScheduler, FrameTimeline, GameScheduler, ScheduleHandle, Scheduler, Stamp,
-    StampScheduler,
+    Clock, ClockAuthority, FrameScheduler, FrameTimeline, GameScheduler, ScheduleHandle, Scheduler,
+    Stamp, StampScheduler,
 };
 
 pub(crate) fn frame_at(rate: u32, number: u64) -> Frame {
@@ -98,6 +100,91 @@ fn a_repeating_entry_keeps_its_handle_and_makes_up_one_turn_per_drain() {
     assert_eq!(scheduler.get(handle).unwrap().deadline, 40);
     scheduler.repeat(&frame_at(60, 40), |_| None);
     assert!(scheduler.is_empty());
+}
+
+#[test]
+fn repeat_all_keeps_up_with_a_high_time_scale_and_has_no_backlog_afterwards() {
+    let (mut frame, mut scheduler) = (Frame::new(60), GameScheduler::new());
+    scheduler.insert(&frame, Span::seconds(0.2), ());
+    let turns_in_a_second_at = |scale| {
+        let mut turns = 0;
+        frame.set_game_time_scale(scale);
+        for _ in 0..60 {
+            frame.advance();
+            scheduler.repeat_all(&frame, |_| {
+                turns += 1;
+                Some(Span::seconds(0.2))
+            });
+        }
+        turns
+    };
+    assert_eq!([1, 20, 1, 1000, 1].map(turns_in_a_second_at), [5, 100, 5, 5000, 5]);
+}
+
+#[test]
+fn repeat_all_gives_the_same_turns_and_state_however_time_is_sliced() {
+    let run = |step: u64| {
+        let (mut frame, mut scheduler) = (Frame::new(60), GameScheduler::new());
+        let (mut random, mut turns) = (fastrand::Rng::with_seed(5), Vec::new());
+        let mut span = move || Span::ticks(FP::from_raw(random.i64(1..40) << 14));
+        (0..1500).for_each(|_| _ = scheduler.insert(&frame, span(), ()));
+        while frame.number() < 60 {
+            frame.advance_by(step);
+            scheduler.repeat_all(&frame, |due| {
+                turns.push((due.deadline, due.handle));
+                (turns.len() % 50 > 0).then(&mut span)
+            });
+        }
+        assert!(turns.is_sorted_by_key(|turn| turn.0) && turns.len() > 10_000);
+        (turns, save::checksum(&scheduler))
+    };
+    assert!(run(1) == run(60) && run(1) == run(4));
+}
+
+#[test]
+fn in_repeat_all_a_zero_interval_waits_for_the_next_drain_and_holds_up_no_other() {
+    let (frame, mut scheduler) = (frame_at(60, 3), FrameScheduler::new());
+    [0, 1].into_iter().for_each(|interval| _ = scheduler.insert_at(1, interval));
+    for expected in [&[0, 1, 1, 1][..], &[0]] {
+        let mut turns = Vec::new();
+        scheduler.repeat_all(&frame, |due| {
+            turns.push(*due.value);
+            Some(Span::ticks(*due.value))
+        });
+        assert_eq!(turns, expected);
+    }
+}
+
+#[test]
+fn crowded_ticks_and_milliseconds_come_out_sorted() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let times: Vec<_> = (0..20_000).map(|_| random.u64(..1 << 18) << random.u32(..4)).collect();
+    let mut expected: Vec<_> = (0..times.len()).collect();
+    expected.sort_by_key(|number| times[*number]);
+
+    let (mut by_ticks, mut by_stamps) = (GameScheduler::new(), StampScheduler::new());
+    for (number, time) in times.iter().enumerate() {
+        by_ticks.insert_at(FP::from_raw(*time as i64 - 1000), number);
+        by_stamps.insert_at(Stamp::at(Clock::Real, Duration::from_nanos(*time)), number);
+    }
+    let mut clocks = ClockAuthority::new();
+    clocks.advance(1, 1);
+    assert!(due(&mut by_ticks, &frame_at(60, 60)) == expected);
+    assert!(by_stamps.drain(&clocks).map(|due| due.value).eq(expected));
+}
+
+#[test]
+fn entries_inserted_billions_of_calls_apart_keep_their_order() {
+    let mut scheduler = FrameScheduler::new();
+    let handles: Vec<_> = (0..300).map(|number| scheduler.insert_at(9, number)).collect();
+    handles.iter().rev().for_each(|handle| _ = scheduler.move_to(*handle, 9));
+    for last_order in [(1_u64 << 32) - 2, 1 << 40] {
+        let mut stored = serde_json::to_value(&scheduler).unwrap();
+        stored["last_order"] = last_order.into();
+        let mut later: FrameScheduler<i32> = serde_json::from_value(stored).unwrap();
+        (1..4).for_each(|number| _ = later.insert_at(9, -number));
+        assert!(due(&mut later, &frame_at(60, 9)).into_iter().eq((-3..300).rev()));
+    }
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! Handing back what is due.
 
+use alloc::collections::BTreeSet;
+
+use super::key::Key;
 use super::timeline::MOST_LANES;
 use super::{FrameTimeline, ScheduleHandle, Scheduled, Scheduler, Timeline};
 use crate::timer::{Frame, Span};
@@ -77,8 +80,8 @@ impl<C: Timeline, T> Scheduler<C, T> {
     #[inline]
     pub fn begin_drain(&mut self, now: &C::Now) -> SchedulerDrain {
         for lane in 0..self.queues.len() {
-            let (queue, keys) = self.lane(lane);
-            queue.release(&keys);
+            let (queue, entries) = self.lane(lane);
+            queue.release(&entries);
         }
         SchedulerDrain { now: C::read(now), last_order: self.slab.last_order }
     }
@@ -86,15 +89,19 @@ impl<C: Timeline, T> Scheduler<C, T> {
     /// Takes out the next entry that was due when the drain began, and still is.
     #[inline]
     pub fn next_due(&mut self, drain: &SchedulerDrain) -> Option<Scheduled<C::Deadline, T>> {
-        let handle = self.first_due(drain)?;
+        let handle = self.first_due(drain, |key| key.order > drain.last_order)?;
         self.remove(handle)
     }
 
-    #[inline]
-    fn first_due(&mut self, drain: &SchedulerDrain) -> Option<ScheduleHandle> {
+    #[inline(always)]
+    fn first_due(
+        &mut self,
+        drain: &SchedulerDrain,
+        must_wait: impl Fn(&Key) -> bool,
+    ) -> Option<ScheduleHandle> {
         let key = (0..C::LANES.min(self.queues.len())).find_map(|lane| {
-            let (queue, keys) = self.lane(lane);
-            queue.first_due(drain.now[lane], drain.last_order, &keys)
+            let (queue, entries) = self.lane(lane);
+            queue.first_due(drain.now[lane], &must_wait, &entries)
         })?;
         Some(self.slab.handle(key.slot))
     }
@@ -105,7 +112,8 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
     /// to end it.
     ///
     /// The entry keeps its handle, and the time counts from its old deadline, so repeats do not
-    /// drift. It fires once in a drain: if it is several turns behind, each drain makes up one.
+    /// drift. It fires once in a drain: if it is several turns behind, each drain makes up one. Use
+    /// [`repeat_all`](Self::repeat_all) if a step can be longer than the interval.
     ///
     /// ```
     /// use timer_runtime::{Frame, GameScheduler, Span};
@@ -129,15 +137,60 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
         mut fire: impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
     ) {
         let drain = self.begin_drain(frame);
-        while let Some(handle) = self.first_due(&drain)
-            && let Some((point, value)) = self.slab.get_mut(handle)
-        {
-            match fire(Scheduled { handle, deadline: C::deadline(point), value }) {
-                Some(span) => {
-                    self.move_to_point(handle, C::after(C::locate(point).1, span, frame));
-                }
-                None => drop(self.remove(handle)),
+        while let Some(handle) = self.first_due(&drain, |key| key.order > drain.last_order) {
+            self.take_turn(frame, handle, &mut fire);
+        }
+    }
+
+    /// Like [`repeat`](Self::repeat), but it fires every turn that is due, so no entry falls behind
+    /// at a high time scale or after a long step.
+    ///
+    /// The turns of all entries fire in order of deadline, as they would over single steps, and the
+    /// call takes time for each. An entry that asks for a zero interval waits for the next drain,
+    /// so every drain ends.
+    ///
+    /// ```
+    /// use timer_runtime::{Frame, GameScheduler, Span};
+    ///
+    /// let mut frame = Frame::new(60);
+    /// let (mut guns, reload) = (GameScheduler::new(), Span::seconds(0.2));
+    /// let gun = guns.insert(&frame, reload, 0);
+    ///
+    /// frame.set_game_time_scale(20);
+    /// frame.advance_by(60);
+    /// guns.repeat_all(&frame, |due| {
+    ///     *due.value += 1;
+    ///     Some(reload)
+    /// });
+    /// assert_eq!(guns.cancel(gun), Some(100));
+    /// ```
+    #[inline]
+    pub fn repeat_all(
+        &mut self,
+        frame: &Frame,
+        mut fire: impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
+    ) {
+        let (drain, mut stalled) = (self.begin_drain(frame), BTreeSet::new());
+        while let Some(handle) = self.first_due(&drain, |key| stalled.contains(&key.slot)) {
+            if !self.take_turn(frame, handle, &mut fire) {
+                stalled.insert(handle.slot);
             }
         }
+    }
+
+    /// Fires an entry, and moves or removes it. False if it keeps its deadline.
+    #[inline(always)]
+    fn take_turn(
+        &mut self,
+        frame: &Frame,
+        handle: ScheduleHandle,
+        fire: &mut impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
+    ) -> bool {
+        let (point, value) = self.slab.get_mut(handle).expect("a due entry is waiting");
+        let Some(span) = fire(Scheduled { handle, deadline: C::deadline(point), value }) else {
+            return self.remove(handle).is_some();
+        };
+        let next = C::after(C::locate(point).1, span, frame);
+        self.move_to_point(handle, next) && next != point
     }
 }

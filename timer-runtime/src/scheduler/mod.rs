@@ -4,6 +4,7 @@
 //! a `wheel` for those that are not near the front.
 
 mod drain;
+mod key;
 mod queue;
 mod slab;
 mod stored;
@@ -20,7 +21,8 @@ pub use timeline::{FrameTimeline, OnFrames, OnGameTicks, OnStamps, Timeline};
 
 use crate::clock::{Clock, Stamp};
 use crate::timer::{Frame, Span};
-use queue::{Key, Keys, Queue};
+use key::{Entries, Key};
+use queue::Queue;
 use slab::{Slab, Slot};
 
 /// A [`Scheduler`] on frames, which runs on through slow motion and the game's pause.
@@ -76,8 +78,8 @@ struct Lane<'a, C: Timeline, T> {
     lane: usize,
 }
 
-impl<C: Timeline, T> Keys for Lane<'_, C, T> {
-    const NOTCH_BITS: u32 = C::NOTCH_BITS;
+impl<C: Timeline, T> Entries for Lane<'_, C, T> {
+    const BUCKET_BITS: u32 = C::BUCKET_BITS;
 
     #[inline]
     fn slot_count(&self) -> usize {
@@ -94,6 +96,22 @@ impl<C: Timeline, T> Keys for Lane<'_, C, T> {
             }
             _ => None,
         }
+    }
+
+    /// Half of all 32-byte slots span two cache lines, so this reads fields at both ends.
+    #[inline]
+    fn touch(&self, slot: u32) -> u64 {
+        match self.slab.slots[slot as usize] {
+            Slot::Free { generation } => generation.into(),
+            Slot::Waiting { generation, order, deadline, .. } => {
+                u64::from(generation) ^ order.get() ^ C::locate(deadline).1 as u64
+            }
+        }
+    }
+
+    #[inline]
+    fn last_order(&self) -> u64 {
+        self.slab.last_order
     }
 
     #[inline]
@@ -200,7 +218,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
     }
 
     fn first_in_lane(&self, lane: usize) -> Option<C::Deadline> {
-        let key = self.queues.get(lane)?.first()?;
+        let key = self.queues.get(lane)?.first(&Lane::<C, T> { slab: &self.slab, lane })?;
         self.get(self.slab.handle(key.slot)).map(|entry| entry.deadline)
     }
 
@@ -222,7 +240,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
     #[inline(always)]
     fn move_to_point(&mut self, handle: ScheduleHandle, point: C::Point) -> bool {
         let Some(old) = self.slab.move_to(handle, point) else { return false };
-        self.settle(old);
+        self.forget(handle, old);
         self.enqueue_latest(handle, point);
         true
     }
@@ -230,7 +248,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
     #[inline(always)]
     fn remove(&mut self, handle: ScheduleHandle) -> Option<Scheduled<C::Deadline, T>> {
         let (point, value) = self.slab.remove(handle)?;
-        self.settle(point);
+        self.forget(handle, point);
         Some(Scheduled { handle, deadline: C::deadline(point), value })
     }
 
@@ -238,16 +256,15 @@ impl<C: Timeline, T> Scheduler<C, T> {
     fn enqueue_latest(&mut self, handle: ScheduleHandle, point: C::Point) {
         let (lane, deadline) = C::locate(point);
         let key = Key { deadline, order: self.slab.last_order, slot: handle.slot };
-        let (queue, keys) = self.lane(lane);
-        queue.push(key, &keys);
+        let (queue, entries) = self.lane(lane);
+        queue.push(key, &entries);
     }
 
-    /// Tidies the lane that an entry has just left.
+    /// Tells the queue that an entry no longer has this deadline.
     #[inline(always)]
-    fn settle(&mut self, left: C::Point) {
-        let (lane, deadline) = C::locate(left);
-        let (queue, keys) = self.lane(lane);
-        queue.forget(deadline, &keys);
+    fn forget(&mut self, handle: ScheduleHandle, old: C::Point) {
+        let (queue, entries) = self.lane(C::locate(old).0);
+        queue.forget(handle.slot, &entries);
     }
 }
 

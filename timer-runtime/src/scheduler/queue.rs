@@ -1,8 +1,8 @@
-//! The exact order of one clock's entries: a sorted front, fed by the wheel.
+//! The exact order of one clock's entries: a sorted front, refilled from the wheel.
 //!
-//! Nothing is taken out when an entry is cancelled or moved. Its key goes stale, and is dropped
-//! when it reaches the front. The queue is only an index: it can be rebuilt from the entries, and
-//! it is neither saved nor compared.
+//! Deletion is lazy: the key of a cancelled or moved entry goes stale, and is dropped when it
+//! reaches the front. The queue is only an index. It can be rebuilt from the entries, and it is
+//! neither saved nor compared.
 
 use alloc::collections::{BinaryHeap, VecDeque};
 use alloc::vec::Vec;
@@ -10,249 +10,208 @@ use core::cmp::Reverse;
 use core::hint::black_box;
 use core::mem;
 
-use super::wheel::{Mark, Marked, Wheel};
+use super::key::{self, Entries, Key, ShortKey, unsigned};
+use super::wheel::Wheel;
 
-/// Under this many keys, no queue is worth rebuilding.
+/// Below this many keys, no queue is worth rebuilding.
 const SLACK: usize = 64;
-/// How many entries are fetched into the processor's cache at a time.
-const FETCHED: usize = 64;
-
-/// An entry's place in the order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key {
-    pub(super) deadline: i64,
-    /// Counts insertions and moves from 1.
-    pub(super) order: u64,
-    pub(super) slot: u32,
-}
-
-/// The entries that a queue orders.
-pub(super) trait Keys {
-    /// A notch of the wheel is 2^this units of the clock.
-    const NOTCH_BITS: u32;
-
-    fn slot_count(&self) -> usize;
-
-    fn entry_count(&self) -> usize;
-
-    /// Whether a slot holds any entry, which is known without reading the slot.
-    fn is_occupied(&self, slot: u32) -> bool;
-
-    /// The present key of a slot's entry, if it is one of these.
-    fn key(&self, slot: u32) -> Option<Key>;
-
-    /// All that is before zero is in the first notch.
-    #[inline]
-    fn notch(deadline: i64) -> u64 {
-        deadline.max(0) as u64 >> Self::NOTCH_BITS
-    }
-
-    #[inline]
-    fn is_current(&self, key: &Key) -> bool {
-        self.key(key.slot).is_some_and(|current| current.order == key.order)
-    }
-}
+/// How many entries are prefetched at a time. Many more would evict each other from the TLB.
+const PREFETCHED: usize = 48;
 
 /// Between calls, the first key of each part is current, and `sorted` and `early` are both empty
-/// only if the wheel is. So the earliest entry is always at hand, wherever the clock stands.
+/// only if the wheel is. So the earliest entry is always known, whatever the time is.
 #[derive(Clone, Default)]
 pub(super) struct Queue {
     /// Keys up to the wheel's cursor.
-    sorted: VecDeque<Key>,
-    /// How many at the front of `sorted` have had their entries fetched lately.
-    fetched: usize,
-    /// Keys up to the cursor that came too late to join `sorted` at its end.
+    sorted: VecDeque<ShortKey>,
+    /// How many at the front of `sorted` have had their entries prefetched.
+    prefetched: usize,
+    /// Keys up to the cursor that were added later, and do not belong at the end of `sorted`.
     early: BinaryHeap<Reverse<Key>>,
     /// Keys that fell due in the drain that added them, and wait for the next.
     held: BinaryHeap<Reverse<Key>>,
     wheel: Wheel,
-    /// Empty between calls, and kept for its room.
-    marks: Vec<Mark>,
+    /// The order from which short keys count. A rebuild moves it up.
+    base: u64,
+    /// Space for sorting.
+    scratch: Vec<ShortKey>,
 }
 
 impl Queue {
     /// The earliest key.
-    pub(super) fn first(&self) -> Option<Key> {
-        self.front().into_iter().chain(self.held.peek().map(|held| held.0)).min()
+    pub(super) fn first(&self, entries: &impl Entries) -> Option<Key> {
+        self.front(entries).into_iter().chain(self.held.peek().map(|held| held.0)).min()
     }
 
-    #[inline]
-    fn front(&self) -> Option<Key> {
-        match (self.sorted.front(), self.early.peek()) {
-            (Some(sorted), Some(Reverse(early))) => Some(*sorted.min(early)),
-            (Some(key), None) | (None, Some(Reverse(key))) => Some(*key),
-            (None, None) => None,
-        }
-    }
-
-    /// Adds the key of an entry that is already among `keys`.
     #[inline(always)]
-    pub(super) fn push<K: Keys>(&mut self, key: Key, keys: &K) {
-        let notch = K::notch(key.deadline);
-        let has_front = !self.sorted.is_empty() || !self.early.is_empty();
-        if notch > self.wheel.cursor() && has_front && self.wheel.len() < 2 * keys.slot_count() {
-            self.wheel.push(key.slot, notch);
-        } else {
-            self.push_with_care(key.deadline, key.order, key.slot, keys);
+    fn front(&self, entries: &impl Entries) -> Option<Key> {
+        let sorted = self.sorted.front().and_then(|short| entries.key(short.slot));
+        match self.early.peek() {
+            None => sorted,
+            Some(Reverse(early)) => Some(sorted.map_or(*early, |sorted| sorted.min(*early))),
         }
     }
 
-    /// The key comes in parts, or the quick way would have to build it in memory too.
-    #[inline(never)]
-    fn push_with_care<K: Keys>(&mut self, deadline: i64, order: u64, slot: u32, keys: &K) {
-        let key = Key { deadline, order, slot };
-        let notch = K::notch(key.deadline);
-        if self.front().is_none() {
-            self.wheel.start_at(notch);
+    #[inline(always)]
+    fn has_front(&self) -> bool {
+        !self.sorted.is_empty() || !self.early.is_empty()
+    }
+
+    /// `None` if the order is too far past the base.
+    #[inline(always)]
+    fn shorten(&self, key: Key) -> Option<ShortKey> {
+        let order = key.order.saturating_sub(self.base).try_into().ok()?;
+        Some(ShortKey { time: key.deadline as u32, order, slot: key.slot })
+    }
+
+    /// Adds the key of an entry that is already among `entries`.
+    #[inline(always)]
+    pub(super) fn push<E: Entries>(&mut self, key: Key, entries: &E) {
+        let time = unsigned(key.deadline);
+        if time > self.wheel.cursor()
+            && self.has_front()
+            && self.wheel.len() < 2 * entries.slot_count()
+            && let Some(short) = self.shorten(key)
+        {
+            self.wheel.push::<E>(short, time);
+        } else {
+            self.push_slow(key.deadline, key.order, key.slot, entries);
         }
-        if notch > self.wheel.cursor() {
-            self.wheel.push(key.slot, notch);
-        } else if self.sorted.back().is_none_or(|last| *last < key) {
-            self.sorted.push_back(key);
+    }
+
+    /// It takes the key in parts, so that the fast path need not store it in memory.
+    #[inline(never)]
+    fn push_slow<E: Entries>(&mut self, deadline: i64, order: u64, slot: u32, entries: &E) {
+        let (key, time) = (Key { deadline, order, slot }, unsigned(deadline));
+        let Some(short) = self.shorten(key) else { return self.rebuild(entries) };
+        if !self.has_front() {
+            self.wheel.start_at(time);
+        }
+        if time > self.wheel.cursor() {
+            self.wheel.push::<E>(short, time);
+        } else if time == self.wheel.cursor()
+            && self.sorted.back().is_none_or(|last| last.order < short.order)
+        {
+            self.sorted.push_back(short);
         } else {
             self.early.push(Reverse(key));
         }
-        // A rebuild reads every slot, so it waits until a like number of calls has paid for it.
-        let slots = keys.slot_count();
+        // A rebuild reads every slot, so it waits until about as many calls have paid for it.
+        let slots = entries.slot_count();
         let is_cursor_too_late = self.early.len() > slots / 16 + SLACK;
         let is_mostly_stale = self.wheel.len() + self.sorted.len() > 2 * slots + SLACK;
         if is_cursor_too_late || is_mostly_stale {
-            self.rebuild(keys);
+            self.rebuild(entries);
         }
     }
 
     #[cold]
-    pub(super) fn rebuild<K: Keys>(&mut self, keys: &K) {
-        *self = Self::default();
-        let slots = 0..keys.slot_count() as u32;
-        for key in slots.filter_map(|slot| keys.key(slot)) {
-            self.wheel.push(key.slot, K::notch(key.deadline));
+    pub(super) fn rebuild<E: Entries>(&mut self, entries: &E) {
+        *self = Self { base: entries.last_order().saturating_sub(1 << 31), ..Self::default() };
+        let keys = || (0..entries.slot_count() as u32).filter_map(|slot| entries.key(slot));
+        self.wheel.start_at(keys().map(|key| unsigned(key.deadline)).min().unwrap_or(0));
+        for key in keys() {
+            let short = self.shorten(key).expect("no order is past the last");
+            self.wheel.push::<E>(short, unsigned(key.deadline));
         }
-        self.refill(keys);
+        self.refill(entries);
     }
 
-    /// Must follow the removal or move of an entry that had this deadline.
+    /// Must follow the removal or move of a slot's entry. It drops the stale keys at the front.
     #[inline(always)]
-    pub(super) fn forget<K: Keys>(&mut self, deadline: i64, keys: &K) {
-        // A held key may be after the cursor of a wheel that has started afresh.
-        if K::notch(deadline) <= self.wheel.cursor() || !self.held.is_empty() {
-            self.settle(keys);
+    pub(super) fn forget(&mut self, slot: u32, entries: &impl Entries) {
+        if self.sorted.front().is_some_and(|short| short.slot == slot) {
+            self.pop_sorted(entries);
+            self.drop_stale_sorted(entries);
         }
-    }
-
-    /// Drops the stale keys in front.
-    #[inline(always)]
-    fn settle(&mut self, keys: &impl Keys) {
-        self.settle_sorted(keys);
         if self.sorted.is_empty() || !self.early.is_empty() || !self.held.is_empty() {
-            self.settle_the_rest(keys);
+            self.drop_stale_slow(entries);
         }
     }
 
     #[inline(always)]
-    fn settle_sorted(&mut self, keys: &impl Keys) {
-        while self.sorted.front().is_some_and(|key| !keys.is_current(key)) {
-            self.sorted.pop_front();
-            self.fetched = self.fetched.saturating_sub(1);
-            if self.fetched == 0 {
-                self.fetch(keys);
-            }
+    fn drop_stale_sorted(&mut self, entries: &impl Entries) {
+        while self.sorted.front().is_some_and(|short| entries.expand(short, self.base).is_none()) {
+            self.pop_sorted(entries);
         }
     }
 
-    /// A long batch has pushed its own first pages out of the TLB by the time they are needed.
+    #[inline(always)]
+    fn pop_sorted(&mut self, entries: &impl Entries) {
+        self.sorted.pop_front();
+        self.prefetched = self.prefetched.saturating_sub(1);
+        if self.prefetched == 0 {
+            self.prefetch(entries);
+        }
+    }
+
+    /// The entries are scattered over memory. A loop that only reads them lets the processor wait
+    /// for many cache misses at once, which halves the time for a million cooldowns.
     #[inline(never)]
-    fn fetch(&mut self, keys: &impl Keys) {
+    fn prefetch(&mut self, entries: &impl Entries) {
         let next = self.sorted.as_slices().0;
-        self.fetched = next.len().min(FETCHED);
-        black_box(next[..self.fetched].iter().filter(|key| keys.is_current(key)).count());
+        self.prefetched = next.len().min(PREFETCHED);
+        black_box(next[..self.prefetched].iter().fold(0, |sum, key| sum ^ entries.touch(key.slot)));
     }
 
     #[inline(never)]
-    fn settle_the_rest(&mut self, keys: &impl Keys) {
+    fn drop_stale_slow(&mut self, entries: &impl Entries) {
         for heap in [&mut self.early, &mut self.held] {
-            while heap.peek().is_some_and(|key| !keys.is_current(&key.0)) {
+            while heap.peek().is_some_and(|key| !entries.is_current(&key.0)) {
                 heap.pop();
             }
         }
-        self.refill(keys);
+        self.refill(entries);
     }
 
-    fn refill<K: Keys>(&mut self, keys: &K) {
-        while self.front().is_none() && self.wheel.len() > 0 {
-            self.wheel.take_earliest(&mut self.marks, &Stale { keys, marks: self.wheel.len() });
+    fn refill(&mut self, entries: &impl Entries) {
+        while !self.has_front() && self.wheel.len() > 0 {
             let mut batch = Vec::from(mem::take(&mut self.sorted));
-            // The entries lie all over memory. A loop that does nothing but read them lets the
-            // processor wait for many at once.
-            let none = Key { deadline: 0, order: 0, slot: 0 };
-            batch.extend(self.marks.drain(..).map(|mark| keys.key(mark.slot).unwrap_or(none)));
-            // A stale mark may give a key twice, and the second is then stale in its turn.
-            batch.retain(|key| {
-                key.order != none.order && K::notch(key.deadline) <= self.wheel.cursor()
-            });
-            batch
-                .sort_unstable_by_key(|key| i128::from(key.deadline) << 64 | i128::from(key.order));
-            self.fetched = if batch.len() <= 4 * FETCHED { usize::MAX } else { 1 };
+            self.wheel.take_earliest(&mut batch, entries, self.base);
+            key::sort(&mut batch, &mut self.scratch, entries);
             self.sorted = batch.into();
+            self.prefetch(entries);
+            self.drop_stale_sorted(entries);
         }
     }
 
-    /// The earliest key that is due at `now` and no younger than `last_order`. It stays in front
-    /// until its entry changes.
+    /// The earliest key that is due at `now`. Keys that `must_wait` are held for the next drain.
+    /// The key stays in front until its entry changes.
     #[inline(always)]
-    pub(super) fn first_due(&mut self, now: i64, last_order: u64, keys: &impl Keys) -> Option<Key> {
+    pub(super) fn first_due(
+        &mut self,
+        now: i64,
+        must_wait: impl Fn(&Key) -> bool,
+        entries: &impl Entries,
+    ) -> Option<Key> {
         loop {
-            let key = self.front().filter(|key| key.deadline <= now)?;
-            if key.order <= last_order {
+            let key = self.front(entries).filter(|key| key.deadline <= now)?;
+            if !must_wait(&key) {
                 return Some(key);
             }
-            self.hold(key, keys);
+            self.hold_front(entries);
         }
     }
 
     #[cold]
-    fn hold(&mut self, key: Key, keys: &impl Keys) {
-        if self.sorted.front() == Some(&key) {
-            self.sorted.pop_front();
-        } else {
+    fn hold_front(&mut self, entries: &impl Entries) {
+        let Some(key) = self.front(entries) else { return };
+        if self.early.peek() == Some(&Reverse(key)) {
             self.early.pop();
+        } else {
+            self.pop_sorted(entries);
+            self.drop_stale_sorted(entries);
         }
         self.held.push(Reverse(key));
-        self.settle(keys);
+        self.drop_stale_slow(entries);
     }
 
     /// Lets the keys that an earlier drain held back fall due.
-    pub(super) fn release(&mut self, keys: &impl Keys) {
+    pub(super) fn release(&mut self, entries: &impl Entries) {
         while let Some(Reverse(key)) = self.held.pop() {
-            if keys.is_current(&key) {
-                self.push(key, keys);
+            if entries.is_current(&key) {
+                self.push(key, entries);
             }
         }
-    }
-}
-
-/// Tells a wheel of so many marks which of them are stale.
-struct Stale<'a, K> {
-    keys: &'a K,
-    marks: usize,
-}
-
-impl<K: Keys> Marked for Stale<'_, K> {
-    fn notch_of(&self, slot: u32) -> Option<u64> {
-        self.keys.key(slot).map(|key| K::notch(key.deadline))
-    }
-
-    fn thin(&self, bucket: &mut Vec<Mark>) {
-        if self.marks - self.marks / 8 <= self.keys.entry_count() {
-            return;
-        }
-        // `Vec::retain` would branch on each mark, and which were cancelled cannot be predicted.
-        let mut kept = 0;
-        for at in 0..bucket.len() {
-            let mark = bucket[at];
-            bucket[kept] = mark;
-            kept += usize::from(self.keys.is_occupied(mark.slot));
-        }
-        bucket.truncate(kept);
     }
 }

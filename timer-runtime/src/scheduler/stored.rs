@@ -109,8 +109,8 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
         if !scheduler.is_empty() {
             scheduler.make_queues();
             for lane in 0..C::LANES {
-                let (queue, keys) = scheduler.lane(lane);
-                queue.rebuild(&keys);
+                let (queue, entries) = scheduler.lane(lane);
+                queue.rebuild(&entries);
             }
         }
         Ok(scheduler)

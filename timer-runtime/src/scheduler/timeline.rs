@@ -27,7 +27,7 @@ pub trait Timeline: Sized + 'static + sealed::Sealed {
     #[doc(hidden)]
     const LANES: usize = 1;
     #[doc(hidden)]
-    const NOTCH_BITS: u32;
+    const BUCKET_BITS: u32;
 
     #[doc(hidden)]
     fn point(deadline: Self::Deadline) -> Self::Point;
@@ -77,7 +77,7 @@ fn within_reach(units: i64, axis: Axis) -> i64 {
 
 macro_rules! frame_timeline {
     (
-        $timeline:ident on $axis:expr, named $name:literal, notch of $bits:literal bits,
+        $timeline:ident on $axis:expr, named $name:literal, buckets of $bits:literal bits,
         kept as $point:ty: $to_point:expr, $from_point:expr,
         shown as $deadline:ty: $to_deadline:expr, $from_deadline:expr
     ) => {
@@ -88,7 +88,7 @@ macro_rules! frame_timeline {
             type Deadline = $deadline;
             type Point = $point;
             const NAME: &str = $name;
-            const NOTCH_BITS: u32 = $bits;
+            const BUCKET_BITS: u32 = $bits;
 
             #[inline]
             fn point(deadline: $deadline) -> $point {
@@ -136,14 +136,14 @@ macro_rules! frame_timeline {
 
 // Signed, since a resumed entry that was overdue may lie before frame 0.
 frame_timeline! {
-    OnFrames on Axis::Frames, named "FrameScheduler", notch of 0 bits,
+    OnFrames on Axis::Frames, named "FrameScheduler", buckets of 0 bits,
     kept as i64: i64::from, i64::from,
     shown as u64: |frame: i64| frame.max(0) as u64, |frame: u64| frame.min(i64::MAX as u64) as i64
 }
 
-// With 64 notches to a tick, the wheel does most of the sorting within a busy one.
+// A bucket is one tick.
 frame_timeline! {
-    OnGameTicks on Axis::Game, named "GameScheduler", notch of 10 bits,
+    OnGameTicks on Axis::Game, named "GameScheduler", buckets of 16 bits,
     kept as FP: FP::from_raw, FP::raw,
     shown as FP: FP::from, FP::raw
 }
@@ -157,7 +157,7 @@ impl Timeline for OnStamps {
     const NAME: &str = "StampScheduler";
     const LANES: usize = MOST_LANES;
     /// About a millisecond.
-    const NOTCH_BITS: u32 = 20;
+    const BUCKET_BITS: u32 = 20;
 
     #[inline]
     fn point(stamp: Stamp) -> Stamp {

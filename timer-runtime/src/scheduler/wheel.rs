@@ -1,46 +1,66 @@
-//! A hierarchical timing wheel, which sorts slots by the notch of time that each is due in.
+//! A hierarchical timing wheel, which groups keys by deadline.
 //!
-//! A bucket is a vector of eight-byte marks, not a linked list of entries, so filling and spreading
-//! one reads memory in order and leaves the entries alone.
+//! A bucket holds short keys in vectors, not a linked list of entries, so filling and cascading one
+//! reads memory in order and does not touch the entries.
 
 use alloc::vec::Vec;
 use core::mem;
 
+use super::key::{Entries, ShortKey, unsigned};
+
 const DIGIT_BITS: u32 = 6;
 const BUCKETS: usize = 1 << DIGIT_BITS;
-/// A bucket this small is cheaper to sort than to spread over the levels below.
+/// A bucket this small is cheaper to sort than to cascade to the levels below.
 const FEW: usize = 48;
-/// A bucket keeps room for no more marks than this until its next turn.
-const KEPT_ROOM: usize = 1 << 12;
+/// The keys in a block. Blocks spare a large bucket the copies and page faults of a growing
+/// vector, which took 8% of the time for a million cooldowns.
+const BLOCK: usize = 1024;
 
-/// A slot that was due in some notch when the mark was made.
-#[derive(Clone, Copy)]
-pub(super) struct Mark {
-    /// The notch's low bits. Its bucket implies the rest, on all but the highest levels.
-    low: u32,
-    pub(super) slot: u32,
+#[derive(Clone)]
+struct Bucket {
+    full: Vec<Vec<ShortKey>>,
+    last: Vec<ShortKey>,
 }
 
-/// What the wheel asks about the slots that it has marked.
-pub(super) trait Marked {
-    /// The notch of the entry that a slot holds now.
-    fn notch_of(&self, slot: u32) -> Option<u64>;
+impl Bucket {
+    const EMPTY: Self = Self { full: Vec::new(), last: Vec::new() };
 
-    /// May drop stale marks from a bucket that is being opened.
-    fn thin(&self, bucket: &mut Vec<Mark>);
+    fn len(&self) -> usize {
+        self.full.len() * BLOCK + self.last.len()
+    }
+
+    #[inline(always)]
+    fn push(&mut self, key: ShortKey) {
+        if self.last.len() == BLOCK {
+            self.start_block();
+        }
+        self.last.push(key);
+    }
+
+    #[cold]
+    fn start_block(&mut self) {
+        self.full.push(mem::replace(&mut self.last, Vec::with_capacity(BLOCK)));
+    }
+
+    /// Empties it block by block, oldest first. The last block keeps its capacity.
+    fn drain(&mut self, mut take: impl FnMut(&mut Vec<ShortKey>)) {
+        self.full.drain(..).for_each(|mut block| take(&mut block));
+        take(&mut self.last);
+        self.last.clear();
+    }
 }
 
 #[derive(Clone)]
 struct Level {
     /// A bit for each bucket that holds something.
     occupied: u64,
-    buckets: [Vec<Mark>; BUCKETS],
+    buckets: [Bucket; BUCKETS],
 }
 
-/// A mark lies on the level of the highest digit in which its notch differs from the cursor.
+/// A key is on the level of the highest digit in which its time differs from the cursor.
 #[derive(Clone, Default)]
 pub(super) struct Wheel {
-    /// No mark lies before this notch.
+    /// No key is earlier than this time.
     cursor: u64,
     levels: Vec<Level>,
     len: usize,
@@ -57,90 +77,108 @@ impl Wheel {
         self.len
     }
 
-    /// Puts the cursor of an empty wheel anywhere.
-    pub(super) fn start_at(&mut self, notch: u64) {
+    /// Sets the cursor of an empty wheel.
+    pub(super) fn start_at(&mut self, time: u64) {
         debug_assert_eq!(self.len, 0);
-        self.cursor = notch;
+        self.cursor = time;
     }
 
-    /// Marks a slot in a notch that is not before the cursor.
+    /// Adds a key whose time is not before the cursor.
     #[inline(always)]
-    pub(super) fn push(&mut self, slot: u32, notch: u64) {
+    pub(super) fn push<E: Entries>(&mut self, key: ShortKey, time: u64) {
         self.len += 1;
-        let height = ((notch ^ self.cursor) | 1).ilog2() / DIGIT_BITS;
-        let digit = (notch >> (height * DIGIT_BITS)) as usize % BUCKETS;
+        let height = ((time ^ self.cursor) >> E::BUCKET_BITS | 1).ilog2() / DIGIT_BITS;
+        let digit = (time >> E::BUCKET_BITS >> (height * DIGIT_BITS)) as usize % BUCKETS;
         let level = match self.levels.get_mut(height as usize) {
             Some(level) => level,
             None => self.grow(height as usize),
         };
         level.occupied |= 1 << digit;
-        level.buckets[digit].push(Mark { low: notch as u32, slot });
+        level.buckets[digit].push(key);
     }
 
     #[cold]
     fn grow(&mut self, height: usize) -> &mut Level {
-        let empty = || Level { occupied: 0, buckets: [const { Vec::new() }; BUCKETS] };
+        let empty = || Level { occupied: 0, buckets: [Bucket::EMPTY; BUCKETS] };
         self.levels.resize_with(height + 1, empty);
         &mut self.levels[height]
     }
 
-    /// Moves the earliest marks into an empty `batch`, in no order, and the cursor to the last of
-    /// them. Small buckets that are near go together, so that their entries are fetched at once.
-    pub(super) fn take_earliest(&mut self, batch: &mut Vec<Mark>, slots: &impl Marked) {
+    /// Moves the earliest keys into an empty `batch`, unsorted, and the cursor to the last of them.
+    /// Their times differ only in the low 32 bits.
+    ///
+    /// Small buckets that are near go together, so that their entries are prefetched at once.
+    pub(super) fn take_earliest<E: Entries>(
+        &mut self,
+        batch: &mut Vec<ShortKey>,
+        entries: &E,
+        base: u64,
+    ) {
+        let is_often_stale = self.len - self.len / 8 > entries.entry_count();
         while let Some(height) = self.levels.iter().position(|level| level.occupied != 0) {
             let level = &mut self.levels[height];
             let digit = level.occupied.trailing_zeros() as usize;
-            let has_room = height <= 1 && batch.len() + level.buckets[digit].len() <= FEW;
-            if !batch.is_empty() && !has_room {
+            let len = level.buckets[digit].len();
+            if !batch.is_empty() && (height > 1 || batch.len() + len > FEW) {
                 return;
             }
             level.occupied &= !(1 << digit);
-            let mut marks = mem::take(&mut level.buckets[digit]);
-            self.len -= marks.len();
-            slots.thin(&mut marks);
+            let mut bucket = mem::replace(&mut level.buckets[digit], Bucket::EMPTY);
+            self.len -= len;
 
-            let bits = height as u32 * DIGIT_BITS;
+            let bits = E::BUCKET_BITS + height as u32 * DIGIT_BITS;
             let start = (self.cursor >> bits & !(BUCKETS as u64 - 1) | digit as u64) << bits;
-            let notch = |mark: &Mark| start | u64::from(mark.low);
-            self.cursor = start;
-            if bits > u32::BITS {
-                self.spread_far(&marks, bits, slots);
-            } else if height == 0 || marks.len() <= FEW {
-                self.cursor = marks.iter().map(notch).fold(start, u64::max);
-                batch.extend_from_slice(&marks);
-            } else {
-                self.spread(&marks, height - 1);
-            }
-            if marks.capacity() <= KEPT_ROOM {
-                marks.clear();
-                self.levels[height].buckets[digit] = marks;
-            }
+            self.cursor = self.cursor.max(start);
+            bucket.drain(|block| {
+                if is_often_stale {
+                    drop_removed(block, entries);
+                }
+                if bits > u32::BITS {
+                    self.cascade_far(block, entries, base);
+                } else if height == 0 || len <= FEW {
+                    let last = block.iter().map(|key| key.time).max().unwrap_or(0);
+                    self.cursor = self.cursor.max(start | u64::from(last));
+                    batch.extend_from_slice(block);
+                } else {
+                    self.cascade(block, height - 1, bits - DIGIT_BITS);
+                }
+            });
+            self.levels[height].buckets[digit] = bucket;
         }
     }
 
-    /// Deals a bucket out over the empty level below it. Those in that level's first bucket might
-    /// lie lower still, but it is the next to be opened.
-    fn spread(&mut self, marks: &[Mark], height: usize) {
-        let (level, bits) = (&mut self.levels[height], height as u32 * DIGIT_BITS);
-        let mut occupied = 0;
-        for mark in marks {
-            let digit = (mark.low >> bits) as usize % BUCKETS;
+    /// Distributes keys over the level below their bucket. Those that reach its first bucket may
+    /// belong lower still, but that bucket is the next to be taken.
+    fn cascade(&mut self, keys: &[ShortKey], height: usize, bits: u32) {
+        let level = &mut self.levels[height];
+        let mut occupied = level.occupied;
+        for key in keys {
+            let digit = (key.time >> bits) as usize % BUCKETS;
             occupied |= 1 << digit;
-            level.buckets[digit].push(*mark);
+            level.buckets[digit].push(*key);
         }
         level.occupied = occupied;
-        self.len += marks.len();
+        self.len += keys.len();
     }
 
-    /// Spreads a bucket that is too long for its marks to say where in it they lie.
+    /// Cascades keys whose bucket is too wide for 32 bits of time, by reading their entries.
     #[cold]
-    fn spread_far(&mut self, marks: &[Mark], bits: u32, slots: &impl Marked) {
-        for Mark { slot, .. } in marks {
-            if let Some(notch) = slots.notch_of(*slot)
-                && notch >> bits == self.cursor >> bits
-            {
-                self.push(*slot, notch);
+    fn cascade_far<E: Entries>(&mut self, keys: &[ShortKey], entries: &E, base: u64) {
+        for short in keys {
+            if let Some(key) = entries.expand(short, base) {
+                self.push::<E>(*short, unsigned(key.deadline));
             }
         }
     }
+}
+
+/// Drops the keys whose slots are free. `Vec::retain` would branch on each, unpredictably.
+fn drop_removed(keys: &mut Vec<ShortKey>, entries: &impl Entries) {
+    let mut kept = 0;
+    for at in 0..keys.len() {
+        let key = keys[at];
+        keys[kept] = key;
+        kept += usize::from(entries.is_occupied(key.slot));
+    }
+    keys.truncate(kept);
 }
