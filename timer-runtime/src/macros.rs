@@ -26,6 +26,17 @@ macro_rules! operator {
     };
 }
 
+/// `Debug` that prints what `Display` does.
+macro_rules! debug_as_display {
+    ($target:ty) => {
+        impl core::fmt::Debug for $target {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                core::fmt::Display::fmt(self, f)
+            }
+        }
+    };
+}
+
 /// `From` every integer type, through a `u64` that is 0 for negatives and saturates.
 macro_rules! from_integers {
     ($target:ty, |$whole:ident| $result:expr) => {

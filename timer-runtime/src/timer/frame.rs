@@ -399,10 +399,6 @@ impl fmt::Display for RateError {
     }
 }
 
-impl fmt::Debug for RateError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_as_display!(RateError);
 
 impl core::error::Error for RateError {}

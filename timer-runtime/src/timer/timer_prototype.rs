@@ -67,16 +67,10 @@ impl TimerPrototype {
         if text.eq_ignore_ascii_case("unset") {
             return Ok((None, None));
         }
-        let (length, start) = match text.rsplit_once(char::is_whitespace) {
-            Some((length, word)) if word.eq_ignore_ascii_case("ready") => {
-                (length, Some(TimerStart::Ready))
-            }
-            Some((length, word)) if word.eq_ignore_ascii_case("running") => {
-                (length, Some(TimerStart::Running))
-            }
-            _ => (text, None),
-        };
-        Ok((Some(length.parse()?), start))
+        let (length, word) = text.rsplit_once(char::is_whitespace).unwrap_or_default();
+        let starts = [("ready", TimerStart::Ready), ("running", TimerStart::Running)];
+        let start = starts.iter().find(|(name, _)| word.eq_ignore_ascii_case(name));
+        Ok((Some(start.map_or(text, |_| length).parse()?), start.map(|(_, start)| *start)))
     }
 
     #[inline]
@@ -125,8 +119,4 @@ impl fmt::Display for TimerPrototype {
     }
 }
 
-impl fmt::Debug for TimerPrototype {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_as_display!(TimerPrototype);

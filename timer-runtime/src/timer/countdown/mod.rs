@@ -182,11 +182,10 @@ impl Countdown {
     #[inline(never)]
     fn skip_intervals(&mut self, clock: Reading) -> u64 {
         let (overshoot, duration) = (self.overshoot(clock), self.duration());
-        if overshoot < duration || duration == 0 {
-            self.restart_keeping_overshoot(clock);
-            return 1;
+        if duration == 0 {
+            return self.restart(clock).into();
         }
-        let intervals = overshoot / duration + 1;
+        let intervals = if overshoot < duration { 1 } else { overshoot / duration + 1 };
         self.count_to(self.deadline + (intervals * duration) as i64);
         intervals
     }

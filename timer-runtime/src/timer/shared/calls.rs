@@ -21,8 +21,7 @@ impl Timer {
         Self(Inner::started(frame.reading(AXIS), AXIS.units(ticks)))
     }
 
-    /// A cooldown that is available: it has its duration, and
-    /// [`restart`](Self::restart) starts it.
+    /// A cooldown that is available: it has its duration, and [`restart`](Self::restart) starts it.
     #[inline]
     pub fn ready(frame: &Frame, span: Span) -> Self {
         Self(Inner::ready(Self::units(frame, span)))
@@ -173,8 +172,7 @@ impl Timer {
 
     /// Holds this timer alone. False unless it was running.
     ///
-    /// It does nothing to an ended timer, so call [`repeat`](Self::repeat) first on one
-    /// that repeats.
+    /// It does nothing to an ended timer, so first call `repeat` on one that repeats.
     #[inline]
     pub fn pause(&mut self, frame: &Frame) -> bool {
         self.0.pause(frame.reading(AXIS))
