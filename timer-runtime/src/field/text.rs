@@ -27,11 +27,7 @@ impl fmt::Display for TextTooLong {
     }
 }
 
-impl fmt::Debug for TextTooLong {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_as_display!(TextTooLong);
 
 impl core::error::Error for TextTooLong {}
 

@@ -308,11 +308,7 @@ impl fmt::Display for FP {
     }
 }
 
-impl fmt::Debug for FP {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_as_display!(FP);
 
 impl Neg for FP {
     type Output = Self;

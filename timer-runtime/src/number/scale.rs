@@ -142,11 +142,7 @@ impl fmt::Display for Scale {
     }
 }
 
-impl fmt::Debug for Scale {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_as_display!(Scale);
 
 impl From<FP> for Scale {
     fn from(number: FP) -> Self {

@@ -118,10 +118,6 @@ impl fmt::Display for ClockCommandError {
     }
 }
 
-impl fmt::Debug for ClockCommandError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_as_display!(ClockCommandError);
 
 impl core::error::Error for ClockCommandError {}
