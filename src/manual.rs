@@ -12,6 +12,7 @@ pages! {
     clocks: "docs/clocks.md",
     from_quantum: "docs/from-quantum.md",
     language: "docs/language.md",
+    maths: "docs/maths.md",
     prototypes: "docs/prototypes.md",
     save_format: "docs/save-format.md",
     saves: "docs/saves.md",
