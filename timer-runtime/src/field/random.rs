@@ -117,7 +117,7 @@ impl RNGSession {
     /// ```
     #[inline]
     pub fn chance(&mut self, probability: Scale) -> bool {
-        self.below(Scale::UNIT.into()) < probability.units().into()
+        self.below(Scale::UNIT.into()) < u128::from(probability.units())
     }
 
     /// One of the items, each as likely as any other, or `None` if there are none.
