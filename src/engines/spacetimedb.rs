@@ -1,8 +1,8 @@
 //! Timers, the frame and declared types as columns of SpacetimeDB tables.
 //!
 //! Under `#pragma spacetimedb` every declared type is a `SpacetimeType`. With the feature on, so
-//! are [`Frame`](crate::Frame) and the types that a declared field can have. [`Column`] takes in
-//! any other that is [`Save`]. `docs/spacetimedb.md` is the manual.
+//! are [`Frame`](crate::Frame) and the types that a declared field can have. [`Column`] wraps
+//! any other type that is [`Save`]. `docs/spacetimedb.md` is the manual.
 
 use core::ops::{Deref, DerefMut};
 
@@ -13,7 +13,8 @@ use crate::Save;
 
 /// Any type that is [`Save`], as a column or a reducer's argument.
 ///
-/// In the table it is just a `T`.
+/// In the table it is just a `T`. A recursive type, or an enum with several fields in a variant,
+/// is stored as bytes, so the server cannot tell when an update changes its layout.
 ///
 /// ```
 /// use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ use crate::Save;
 ///
 /// let mut bans = Column(BTreeMap::<String, FrameTimer>::new());
 /// bans.insert("mallory".into(), FrameTimer::from_seconds(&Frame::new(20), 600));
+/// assert_eq!(bans["mallory"].duration(), 12_000);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Column<T>(pub T);

@@ -29,7 +29,7 @@ const FRAMES_PER_SECOND: u32 = 1000;
 /// The state of a new database, stopped.
 pub fn new() -> (Ticker, Frame, Globals) {
     let frame = Frame::new(FRAMES_PER_SECOND);
-    // With a cap, nothing leaps when the database has been down.
+    // The cap limits the first step after the database has been down.
     let ticker = Ticker::per_second(20).with_delta_cap(1);
     (ticker, frame, GlobalsPrototype::default().materialize(&frame))
 }

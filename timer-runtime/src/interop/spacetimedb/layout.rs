@@ -1,4 +1,4 @@
-//! What each type of a schema is in SpacetimeDB's type system.
+//! Maps each type of a schema to a type of SpacetimeDB's.
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
@@ -14,9 +14,9 @@ use spacetimedb_lib::sats::{AlgebraicType, ProductTypeElement, SpacetimeType, Su
 use super::leaf::{Leaf, with_leaf};
 use crate::builtin::Scalar;
 use crate::save::Save;
-use crate::save::schema::{Field, IntType, Schema, SchemaBuilder, Type, TypeId};
+use crate::save::schema::{Field, IntType, RustTypes, Schema, SchemaBuilder, Type, TypeId};
 
-/// A type and all that it holds.
+/// The column shapes of one Rust type and of every type inside it.
 pub(super) struct Layout {
     pub(super) schema: Schema,
     /// By `TypeId`.
@@ -28,13 +28,13 @@ pub(super) enum Shape {
     Leaf,
     Unit,
     Option(TypeId),
-    /// With the length of an array, which SpacetimeDB's type does not have.
+    /// A collection. An array's length is kept here, since SpacetimeDB's arrays have none.
     Items(Item, Option<u32>),
     /// A list or array of `u8`, which SpacetimeDB's text formats write as hex, or a bitset.
     Bytes(Option<u32>),
     Product(Product),
     Sum(Name, Vec<(String, Option<TypeId>)>),
-    /// What SpacetimeDB has no type for, as the bytes that a save would hold.
+    /// A type that SpacetimeDB cannot describe, stored as the bytes that a save would hold.
     Opaque,
 }
 
@@ -56,7 +56,7 @@ pub(super) struct Name {
 }
 
 impl Layout {
-    /// Made once for each type, and kept for good: SpacetimeDB wants `'static` names.
+    /// Built once for each type and leaked, because SpacetimeDB needs `'static` names.
     pub(super) fn of<T: Save>() -> &'static Self {
         static MADE: Mutex<BTreeMap<any::TypeId, &Layout>> = Mutex::new(BTreeMap::new());
         let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
@@ -67,10 +67,14 @@ impl Layout {
     fn new(describe: fn(&mut SchemaBuilder) -> TypeId) -> Self {
         let mut builder = SchemaBuilder::default();
         let root = describe(&mut builder);
-        let mut rust_types = builder.take_rust_types();
+        let RustTypes { mut paths, prefixes } = builder.take_rust_types();
         let schema = builder.finish(root);
         let shapes = schema.types().map(|(id, ty)| {
-            let name = rust_types.remove(&id).map(|(key, path)| Name { text: short(path), key });
+            if schema.is_column_of_bytes(id) {
+                return Shape::Opaque;
+            }
+            let name = paths.remove(&id);
+            let name = name.map(|(key, path)| Name { text: identifier(path, &prefixes), key });
             shape(&schema, ty, name).unwrap_or(Shape::Opaque)
         });
         Self { shapes: shapes.collect(), schema }
@@ -143,21 +147,20 @@ fn shape(schema: &Schema, ty: &Type, name: Option<Name>) -> Option<Shape> {
             let fields = record.fields.iter().map(|field| (field_name(field), field.ty)).collect();
             Shape::Product(Product { name: name?, fields })
         }
-        // A sum has a one-byte tag, and one value or none in each variant.
-        Type::Enum(choice) if choice.variants.len() <= u8::MAX.into() => {
+        Type::Enum(choice) => {
             let variants = choice.variants.iter().map(|variant| {
                 let content = variant.fields.first().map(|field| field.ty);
-                (variant.fields.len() <= 1).then(|| (String::from(&*variant.label.name), content))
+                (String::from(&*variant.label.name), content)
             });
-            Shape::Sum(name?, variants.collect::<Option<_>>()?)
+            Shape::Sum(name?, variants.collect())
         }
-        Type::Enum(_) | Type::Scalar(Scalar::TimerPrototype) | Type::Opaque(_) => return None,
+        Type::Scalar(Scalar::TimerPrototype) | Type::Opaque(_) => return None,
         Type::Bool | Type::Int(_) | Type::F32 | Type::F64 => Shape::Leaf,
         Type::Scalar(_) | Type::Text(_) | Type::Flags(_) => Shape::Leaf,
     })
 }
 
-/// A tuple's fields have numbers for names, which are no identifiers.
+/// A tuple's fields are named by number, which is not a valid identifier.
 fn field_name(field: &Field) -> String {
     let name = &*field.label.name;
     if name.starts_with(|first: char| first.is_ascii_digit()) {
@@ -167,11 +170,13 @@ fn field_name(field: &Field) -> String {
     }
 }
 
-/// A Rust type's name as one identifier: `a::Pair<(u8, b::C)>` is `PairTupleU8C`.
-fn short(path: &str) -> String {
+/// A Rust type's path as one identifier: `a::Pair<(u8, b::C)>` is `PairTupleU8C`. Each declared
+/// type in it gets its prefix.
+fn identifier(path: &str, prefixes: &BTreeMap<&str, &str>) -> String {
     let mut name = String::new();
     let path = path.replace('(', " Tuple ").replace('[', " Array ");
     for part in path.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter)) {
+        name.extend(prefixes.get(part).copied());
         let mut letters = part.rsplit(':').next().unwrap_or(part).chars();
         name.extend(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters));
     }

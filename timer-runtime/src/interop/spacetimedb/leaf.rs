@@ -1,4 +1,4 @@
-//! The values that a schema knows by kind, and the columns that stand for them.
+//! The column type of each number, text and built-in scalar.
 
 use alloc::string::String;
 
@@ -16,7 +16,7 @@ pub(super) trait Leaf: Save {
 
     fn store(self) -> Self::Stored;
 
-    /// `None` if no value is stored so.
+    /// `None` if `stored` is not a valid value.
     fn load(stored: Self::Stored) -> Option<Self>;
 }
 

@@ -38,7 +38,7 @@ pub fn serialize<T: Save, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::E
 /// The body of `Deserialize::deserialize`.
 pub fn deserialize<'de, T: Save, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
     let (layout, out) = (Layout::of::<T>(), RefCell::new(Encoder::default()));
-    read::Reader::of_root(layout, &out).deserialize(from)?;
+    read::Reader { layout, ty: layout.root(), out: &out }.deserialize(from)?;
     T::decode(&mut Decoder::new(&out.into_inner().into_bytes())).map_err(de::Error::custom)
 }
 

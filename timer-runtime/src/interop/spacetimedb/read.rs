@@ -1,4 +1,4 @@
-//! From one of SpacetimeDB's deserializers, which may hold anything, into a value's bytes.
+//! Reads untrusted input from a SpacetimeDB deserializer, and writes the bytes that a save holds.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -12,26 +12,19 @@ use spacetimedb_lib::sats::de::{
 
 use super::layout::{Item, Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
-use crate::save::codec::{DecodeError, Decoder, Encoder, MAX_DEPTH, Sink};
+use crate::save::codec::{DecodeError, Decoder, Encoder, Sink};
 use crate::save::schema::{IntType, Type, TypeId};
 use crate::save::value::skip;
 
 /// Reads one value of the type `ty` into `out`.
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
-    layout: &'a Layout,
-    ty: TypeId,
-    out: &'a RefCell<Encoder>,
-    /// Keeps a type that holds itself from using up the stack.
-    headroom: u32,
+    pub(super) layout: &'a Layout,
+    pub(super) ty: TypeId,
+    pub(super) out: &'a RefCell<Encoder>,
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn of_root(layout: &'a Layout, out: &'a RefCell<Encoder>) -> Self {
-        // Records and collections each have a depth of their own, and a leaf lies under them.
-        Self { layout, ty: layout.root(), out, headroom: 2 * MAX_DEPTH + 1 }
-    }
-
+impl Reader<'_> {
     /// Writes `count` items, which an array of a fixed `length` must have.
     fn put_items<E: Error>(self, count: usize, length: Option<u32>, bytes: &[u8]) -> Result<(), E> {
         let mut out = self.out.borrow_mut();
@@ -69,9 +62,7 @@ impl<'a> Reader<'a> {
 impl<'de> DeserializeSeed<'de> for Reader<'_> {
     type Output = ();
 
-    fn deserialize<D: Deserializer<'de>>(mut self, from: D) -> Result<(), D::Error> {
-        let too_deep = || Error::custom(DecodeError::TOO_DEEP);
-        self.headroom = self.headroom.checked_sub(1).ok_or_else(too_deep)?;
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
         match self.layout.shape(self.ty) {
             Shape::Leaf => with_leaf!(&self.layout.schema[self.ty], L => self.leaf::<L, D>(from)),
             Shape::Unit => <()>::deserialize(from).map(|()| self.out.borrow_mut().empty()),
@@ -151,7 +142,7 @@ impl<'de> ProductVisitor<'de> for Fields<'_> {
         Ok(())
     }
 
-    /// Named fields come in any order, so each waits in a buffer of its own.
+    /// Named fields come in any order, so each is buffered separately.
     fn visit_named_product<A: NamedProductAccess<'de>>(self, mut from: A) -> Result<(), A::Error> {
         let fields = &self.1.fields;
         let mut found = alloc::vec![None; fields.len()];

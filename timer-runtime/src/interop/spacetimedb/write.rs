@@ -1,4 +1,4 @@
-//! From a value's bytes into one of SpacetimeDB's serializers.
+//! Writes a value, given as the bytes that a save holds, to a SpacetimeDB serializer.
 
 use spacetimedb_lib::sats::ser::{
     Error, Serialize, SerializeArray, SerializeNamedProduct, Serializer,
@@ -19,7 +19,7 @@ pub(super) struct Encoded<'a> {
 }
 
 impl<'a> Encoded<'a> {
-    /// Moves `input` past it.
+    /// The next value of `input`, which is moved past it.
     fn take(layout: &'a Layout, ty: TypeId, input: &mut Decoder<'a>) -> Result<Self, DecodeError> {
         let value = Self { layout, ty, input: input.clone() };
         skip(&layout.schema, ty, input).map(|()| value)

@@ -237,6 +237,8 @@ fn endless_nesting_is_refused() {
     #[derive(Save, Debug)]
     struct Chain(Option<Box<Chain>>);
 
-    let error = bsatn::from_slice::<Column<Chain>>(&vec![0; 1 << 20]).unwrap_err();
+    // A recursive type is stored as a save's bytes, in which 1 is `Some`.
+    let endless = bsatn::to_vec(&vec![1_u8; 1 << 20]).unwrap();
+    let error = bsatn::from_slice::<Column<Chain>>(&endless).unwrap_err();
     assert!(error.to_string().contains("nest more than 64 deep"), "{error}");
 }

@@ -1,0 +1,103 @@
+//! What docs/spacetimedb.md says about updates, against the server's migration planner.
+
+use spacetimedb_lib::db::raw_def::v10::RawModuleDefV10Builder;
+use spacetimedb_lib::de::DeserializeOwned;
+use spacetimedb_lib::sats::algebraic_value::ser::value_serialize;
+use spacetimedb_lib::ser::Serialize;
+use spacetimedb_lib::{AlgebraicValue, ProductType, SpacetimeType, bsatn};
+use spacetimedb_schema::auto_migrate::ponder_auto_migrate;
+use spacetimedb_schema::def::ModuleDef;
+use timer_dsl::prelude::*;
+
+use crate::{Table, publish};
+
+#[derive(Debug, PartialEq)]
+enum Outcome {
+    Kept,
+    Manual,
+    Misread,
+}
+
+/// A row is kept if it reads as a save of the same value does, since saves follow the meaning.
+fn outcome<Old, New>(row: &Old) -> Outcome
+where
+    Old: SpacetimeType + Serialize + Save,
+    New: SpacetimeType + DeserializeOwned + Save + PartialEq,
+{
+    let old = Table::default().column::<Old>("value").publish().unwrap();
+    let new = Table::default().column::<New>("value").publish().unwrap();
+    if ponder_auto_migrate(&old, &new).is_err() {
+        return Outcome::Manual;
+    }
+    let read = bsatn::from_slice::<New>(&bsatn::to_vec(row).unwrap());
+    let meant = save::from_slice::<New>(&save::to_vec(&Frame::new(60), row).unwrap());
+    match (read, meant) {
+        (Ok(read), Ok((_, meant))) if read == meant => Outcome::Kept,
+        _ => Outcome::Misread,
+    }
+}
+
+macro_rules! updates {
+    ($($name:ident: $outcome:ident { $($old:tt)* } => { $($new:tt)* } $(with $row:expr)?;)*) => {$(
+        #[test]
+        fn $name() {
+            mod old {
+                timer_dsl::qtn! { #pragma spacetimedb $($old)* }
+            }
+            mod new {
+                timer_dsl::qtn! { #pragma spacetimedb $($new)* }
+            }
+            use old::*;
+            let rows = [Row::default(), $($row)?];
+            let last = rows.last().unwrap();
+            assert_eq!(outcome::<Row, new::Row>(last), Outcome::$outcome);
+        }
+    )*};
+}
+
+// `qtn check --against` is held to the same table.
+include!("../../../../timer-cli/tests/against/column_updates.rs");
+
+qtn! {
+    #pragma spacetimedb
+    component Dash { GameTimer Cooldown; }
+    component Shield { GameTimer Recharge; Int32 Strength; }
+}
+
+fn with_new_column<T: SpacetimeType>(default: Option<AlgebraicValue>) -> ModuleDef {
+    let mut module = RawModuleDefV10Builder::new();
+    let row = [("dash", module.add_type::<Dash>()), ("added", module.add_type::<T>())];
+    let mut table = module.build_table_with_new_type("things", ProductType::from(row), true);
+    if let Some(default) = default {
+        table = table.with_default_column_value(1, default);
+    }
+    table.finish();
+    publish(module.finish()).unwrap()
+}
+
+#[test]
+fn a_column_can_be_added_at_the_end_if_it_has_a_default() {
+    let old = Table::default().column::<Dash>("dash").publish().unwrap();
+    let is_automatic = |new| ponder_auto_migrate(&old, &new).is_ok();
+    assert!(is_automatic(with_new_column::<GameTimer>(Some(value_serialize(&GameTimer::UNSET)))));
+    assert!(is_automatic(with_new_column::<Shield>(Some(value_serialize(&Shield::default())))));
+    assert!(is_automatic(with_new_column::<Option<Shield>>(Some(value_serialize(
+        &None::<Shield>
+    )))));
+    assert!(!is_automatic(with_new_column::<Shield>(None)));
+}
+
+#[test]
+fn a_table_can_be_added() {
+    let old = Table::default().column::<Dash>("dash").publish().unwrap();
+    let mut new = Table::default().column::<Dash>("dash");
+    let row = ProductType::from([("shield", new.module.add_type::<Shield>())]);
+    new.module.build_table_with_new_type("shields", row, true).finish();
+    assert!(ponder_auto_migrate(&old, &new.publish().unwrap()).is_ok());
+}
+
+#[test]
+fn a_running_frame_timer_reads_as_a_sliver_of_a_game_timer() {
+    let row = bsatn::to_vec(&FrameTimer::from_frames(&Frame::new(60), 120)).unwrap();
+    assert_eq!(bsatn::from_slice::<GameTimer>(&row).unwrap().duration(), FP::from_raw(120));
+}
