@@ -2,6 +2,7 @@
 
 mod columns;
 mod example;
+mod gameplay;
 mod migrations;
 mod names;
 mod released;

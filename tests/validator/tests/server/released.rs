@@ -102,14 +102,15 @@ pub(crate) fn everything() -> Everything {
     all
 }
 
+/// Each named type with its definition, and then the bytes of some values.
 #[derive(Default)]
-struct Listing {
+pub(crate) struct Listing {
     module: RawModuleDefV10Builder,
     rows: Vec<String>,
 }
 
 impl Listing {
-    fn row<T>(&mut self, value: T)
+    pub(crate) fn row<T>(&mut self, value: T)
     where
         T: SpacetimeType + Serialize + DeserializeOwned + PartialEq + std::fmt::Debug,
     {
@@ -118,9 +119,17 @@ impl Listing {
         let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
         self.rows.push(format!("row of {}: {hex}\n", fmt_algebraic_type(&ty)));
     }
+
+    pub(crate) fn finish(self) -> String {
+        let module = self.module.finish();
+        let types = module.types().unwrap().iter().map(|ty| {
+            let definition = fmt_algebraic_type(&module.typespace().unwrap()[ty.ty]);
+            format!("{} {:?} = {definition}\n", ty.ty, ty.source_name)
+        });
+        types.chain(self.rows).collect()
+    }
 }
 
-/// Each named type with its definition, and then the bytes of some values.
 fn listing() -> String {
     let mut listing = Listing::default();
     listing.row(everything());
@@ -142,19 +151,18 @@ fn listing() -> String {
     listing.row(Column(vec![Order::Move { x: 1, y: -1 }, Order::Wait]));
     listing.row(Column(TimerPrototype::ready(Span::seconds(2))));
 
-    let module = listing.module.finish();
-    let types = module.types().unwrap().iter().map(|ty| {
-        let definition = fmt_algebraic_type(&module.typespace().unwrap()[ty.ty]);
-        format!("{} {:?} = {definition}\n", ty.ty, ty.source_name)
-    });
-    types.chain(listing.rows).collect()
+    listing.finish()
 }
 
-#[test]
-fn columns_are_as_release_1_wrote_them() {
-    let (now, released) = (listing(), include_str!("release-1.txt"));
+#[track_caller]
+pub(crate) fn assert_lists(now: &str, released: &str) {
     for (now, released) in now.lines().zip(released.lines()) {
         assert_eq!(now, released);
     }
     assert_eq!(now.lines().count(), released.lines().count());
+}
+
+#[test]
+fn columns_are_as_release_1_wrote_them() {
+    assert_lists(&listing(), include_str!("release-1.txt"));
 }

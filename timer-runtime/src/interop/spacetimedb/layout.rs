@@ -69,12 +69,16 @@ impl Layout {
         let root = describe(&mut builder);
         let RustTypes { mut paths, prefixes } = builder.take_rust_types();
         let schema = builder.finish(root);
+        let renamed = paths.iter().filter_map(|(id, (_, path))| {
+            Some((*path, own_name(&schema[*id].label()?.name, prefixes.get(path).copied())?))
+        });
+        let renamed = renamed.collect();
         let shapes = schema.types().map(|(id, ty)| {
             if schema.is_column_of_bytes(id) {
                 return Shape::Opaque;
             }
             let name = paths.remove(&id);
-            let name = name.map(|(key, path)| Name { text: identifier(path, &prefixes), key });
+            let name = name.map(|(key, path)| Name { text: identifier(path, &renamed), key });
             shape(&schema, ty, name).unwrap_or(Shape::Opaque)
         });
         Self { shapes: shapes.collect(), schema }
@@ -170,15 +174,29 @@ fn field_name(field: &Field) -> String {
     }
 }
 
-/// A Rust type's path as one identifier: `a::Pair<(u8, b::C)>` is `PairTupleU8C`. Each declared
-/// type in it gets its prefix.
-fn identifier(path: &str, prefixes: &BTreeMap<&str, &str>) -> String {
-    let mut name = String::new();
-    let path = path.replace('(', " Tuple ").replace('[', " Array ");
-    for part in path.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter)) {
-        name.extend(prefixes.get(part).copied());
-        let mut letters = part.rsplit(':').next().unwrap_or(part).chars();
-        name.extend(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters));
+/// The name of a type that does not go by its Rust name. A built-in type that is stored as
+/// `gameplay::Charges` is `GameplayCharges`, so that it cannot clash with a game's own `Charges`.
+fn own_name(stored: &str, prefix: Option<&str>) -> Option<String> {
+    match prefix {
+        Some(prefix) => Some(prefix.chars().chain(capitalized(stored)).collect()),
+        None => stored.contains("::").then(|| stored.split("::").flat_map(capitalized).collect()),
     }
-    name
+}
+
+/// A Rust type's path as one identifier: `a::Pair<(u8, b::C)>` is `PairTupleU8C`. `renamed` has the
+/// [`own_name`] of the types in it, by their paths.
+fn identifier(path: &str, renamed: &BTreeMap<&str, String>) -> String {
+    if let Some(name) = renamed.get(path) {
+        return name.clone();
+    }
+    let path = path.replace('(', " Tuple ").replace('[', " Array ");
+    let parts = path.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter));
+    let names =
+        parts.filter_map(|part| renamed.get(part).map(String::as_str).or(part.rsplit(':').next()));
+    names.flat_map(capitalized).collect()
+}
+
+fn capitalized(word: &str) -> impl Iterator<Item = char> {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
 }

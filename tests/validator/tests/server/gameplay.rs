@@ -1,0 +1,68 @@
+//! The gameplay types as columns.
+
+use timer_dsl::gameplay::{self, Charges, LocalTimer};
+use timer_dsl::prelude::*;
+
+use crate::released::{Listing, assert_lists};
+use crate::{Table, assert_is_stored};
+
+qtn! {
+    #pragma spacetimedb
+    component Hero {
+        LocalTimer Fireball = 10s;
+        Charges Dash = 3 x 8s;
+        TimedEffect Poison = { duration = 12s, period = 3s, max_stacks = 5 };
+        SpanRange IdleLine = 20s to 40s;
+        Stopwatch Alive = running;
+        dictionary<Int32, Charges> Skills;
+    }
+}
+
+/// In the middle of a fight, with own time that is no whole number of ticks.
+fn hero() -> Hero {
+    let mut frame = Frame::new(60);
+    let mut hero = HeroPrototype::default().materialize(&frame);
+    assert!(hero.dash.try_use(&frame, 2));
+    hero.poison.apply(&frame);
+    hero.fireball.set_speed(&frame, Scale::ratio(11, 10));
+    frame.advance_by(200);
+    hero.poison.apply(&frame);
+    hero.skills.insert(7, hero.dash);
+    gameplay::set_time_scale(&mut hero, &frame, Scale::ratio(1, 3));
+    hero
+}
+
+#[test]
+fn each_is_a_column_alone_and_inside_a_component() {
+    for hero in [hero(), Hero::default()] {
+        assert_is_stored(&hero);
+        assert_is_stored(&hero.fireball);
+        assert_is_stored(&hero.dash);
+        assert_is_stored(&hero.poison);
+        assert_is_stored(&hero.idle_line);
+        assert_is_stored(&hero.alive);
+    }
+}
+
+#[test]
+fn their_names_do_not_clash_with_a_games_own() {
+    mod own {
+        timer_dsl::qtn! {
+            #pragma spacetimedb
+            struct Charges { Int32 Count; }
+            enum State { Idle }
+            enum Refresh { Never }
+            struct Stopwatch { dictionary<Int32, Charges> Skills; State State; Refresh Refresh; }
+        }
+    }
+    let table = Table::default().column::<Hero>("hero").column::<own::Stopwatch>("own");
+    table.column::<Charges>("dash").column::<LocalTimer>("stun").publish().unwrap();
+}
+
+/// `gameplay.txt` is the layout that these types were first released with.
+#[test]
+fn they_keep_their_released_layout() {
+    let mut listing = Listing::default();
+    listing.row(hero());
+    assert_lists(&listing.finish(), include_str!("gameplay.txt"));
+}
