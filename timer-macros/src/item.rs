@@ -82,6 +82,8 @@ pub(crate) struct Label {
     pub(crate) prose: String,
     /// Whether data files spell the type with its `FromStr` and `Display`.
     pub(crate) is_text: bool,
+    /// What goes before the type's name in SpacetimeDB.
+    pub(crate) prefix: Option<String>,
 }
 
 impl Item {

@@ -65,7 +65,8 @@ pub(crate) enum ItemKind {
     },
     Asset,
     Define(Expr),
-    Pragma,
+    /// With its value, if that is one name.
+    Pragma(Option<Name>),
 }
 
 pub(crate) struct Enum {

@@ -69,6 +69,7 @@ impl Call<'_> {
             attributes,
             prose: plain,
             is_text: false,
+            prefix: self.model.spacetimedb_prefix.as_ref().map(|prefix| prefix.text.clone()),
         }
     }
 

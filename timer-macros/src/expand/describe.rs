@@ -44,8 +44,10 @@ pub(crate) fn function(
     root: &Root,
 ) -> TokenStream {
     let (private, name, notes) = (&root.private, &label.name, notes(label, audience));
+    let prefix = label.prefix.iter();
     let place = quote! {
         __schema.named::<Self>(|__schema| {
+            #(__schema.prefix::<Self>(#prefix);)*
             let mut __type = #private::Description::new(__schema, #name);
             #notes
             #steps

@@ -6,8 +6,8 @@ use std::collections::hash_map::Entry;
 use super::Checker;
 use crate::ast::{Document, Item, ItemKind, Name, Path};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Declared, Engine, EnginePragma, Implements, Import, Notes, Role, Shape, Type};
-use crate::names::{nearest, rust_name};
+use crate::model::{Declared, Implements, Import, Notes, Role, Shape, Type};
+use crate::names::rust_name;
 use crate::source::Place;
 
 /// What a name in a field's type stands for.
@@ -27,8 +27,6 @@ pub(super) struct Owner {
 
 /// Quantum has no such types for a game's state, so `import` of one means the user's own.
 const OWN_BUILTINS: &[&str] = &["Span", "Scale", "Stamp", "Frame", "PrototypeRef"];
-
-const ENGINES: &[(&str, Engine)] = &[("bevy", Engine::Bevy), ("spacetimedb", Engine::SpacetimeDb)];
 
 impl<'a> Checker<'a> {
     /// Adds an empty type for each declaration, and returns the items that declare each.
@@ -54,7 +52,7 @@ impl<'a> Checker<'a> {
         for item in &document.items {
             match &item.kind {
                 ItemKind::Import { path, is_component } => self.import(item, path, *is_component),
-                ItemKind::Pragma => self.pragma(&item.name),
+                ItemKind::Pragma(value) => self.pragma(&item.name, value.as_ref()),
                 _ => {}
             }
         }
@@ -180,23 +178,6 @@ impl<'a> Checker<'a> {
         let name = Name { text: rust_name(&path.name.text), place: path.name.place };
         self.model.imports.push(Import { modules, name });
         self.model.imports.len() - 1
-    }
-
-    fn pragma(&mut self, name: &Name) {
-        match ENGINES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.text)) {
-            Some(&(_, engine))
-                if self.model.engines.iter().any(|pragma| pragma.engine == engine) => {}
-            Some(&(_, engine)) => {
-                self.model.engines.push(EnginePragma { engine, place: name.place })
-            }
-            None => {
-                if let Some(near) = nearest(&name.text, ENGINES.iter().map(|(known, _)| *known)) {
-                    let warning =
-                        Diagnostic::warning(name.place, format!("`#pragma {name}` has no effect"));
-                    self.report.add(warning.help(format!("did you mean `#pragma {near}`?")));
-                }
-            }
-        }
     }
 }
 

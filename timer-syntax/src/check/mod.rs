@@ -11,6 +11,7 @@ mod enumeration;
 mod gather;
 mod layout;
 mod literal;
+mod pragma;
 mod record;
 mod struct_default;
 mod traits;

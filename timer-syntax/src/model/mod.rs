@@ -19,6 +19,8 @@ pub struct Model {
     pub constants: Vec<Constant>,
     /// The engines that a `#pragma` opts into.
     pub engines: Vec<EnginePragma>,
+    /// The value of `#pragma spacetimedb_prefix`.
+    pub spacetimedb_prefix: Option<Name>,
     /// The names of the assets that defaults mention.
     pub assets: Vec<String>,
 }

@@ -301,12 +301,14 @@ impl Parser<'_> {
         let name = self.declared_name("#pragma")?;
         // A macro call has no line ends to stop at, so there a pragma takes at most one value.
         let limit = if self.has_lines() { usize::MAX } else { 1 };
+        let (start, word, place) = (self.at, self.word(0), self.place());
         for _ in 0..limit {
             if self.directive_ends() {
                 break;
             }
             self.bump();
         }
-        Ok((name, ItemKind::Pragma))
+        let value = word.filter(|_| self.at == start + 1);
+        Ok((name, ItemKind::Pragma(value.map(|text| Name { text: text.to_owned(), place }))))
     }
 }

@@ -23,9 +23,15 @@ pub struct SchemaBuilder {
     rust_types: RustTypes,
 }
 
-/// The Rust type, and its name, behind each struct, enum, tuple and map.
+/// What SpacetimeDB needs to name a schema's types.
 #[cfg(feature = "spacetimedb")]
-type RustTypes = BTreeMap<TypeId, (any::TypeId, &'static str)>;
+#[derive(Debug, Default)]
+pub(crate) struct RustTypes {
+    /// The Rust type, and its path, behind each struct, enum, tuple and map.
+    pub(crate) paths: BTreeMap<TypeId, (any::TypeId, &'static str)>,
+    /// The prefix of each type that has one, by its path.
+    pub(crate) prefixes: BTreeMap<&'static str, &'static str>,
+}
 
 impl SchemaBuilder {
     /// The place of a type that has no name of its own, such as `Int32` or `list<FP>`.
@@ -57,8 +63,16 @@ impl SchemaBuilder {
     #[cfg_attr(not(feature = "spacetimedb"), expect(clippy::extra_unused_type_parameters))]
     fn standing_for<T: 'static>(&mut self, id: TypeId) -> TypeId {
         #[cfg(feature = "spacetimedb")]
-        self.rust_types.entry(id).or_insert((any::TypeId::of::<T>(), any::type_name::<T>()));
+        self.rust_types.paths.entry(id).or_insert((any::TypeId::of::<T>(), any::type_name::<T>()));
         id
+    }
+
+    /// Records the `#pragma spacetimedb_prefix` of the declared type `T`.
+    #[inline]
+    #[cfg_attr(not(feature = "spacetimedb"), expect(unused_variables))]
+    pub fn prefix<T>(&mut self, prefix: &'static str) {
+        #[cfg(feature = "spacetimedb")]
+        self.rust_types.prefixes.insert(any::type_name::<T>(), prefix);
     }
 
     #[cfg(feature = "spacetimedb")]

@@ -3,6 +3,7 @@
 #![expect(missing_docs, reason = "users never see these names, and most say it all")]
 
 mod builder;
+mod columns;
 mod name;
 mod record;
 mod scalar;
@@ -18,6 +19,8 @@ pub use name::Name;
 pub use record::{EnumType, Field, Flag, FlagsType, Label, StructType, VariantType, is_within};
 pub use scalar::{IntType, TextType};
 
+#[cfg(feature = "spacetimedb")]
+pub(crate) use builder::RustTypes;
 pub(crate) use name::{is_declared_spelling, is_same_word};
 
 use crate::builtin::{Scalar, Spelling};
