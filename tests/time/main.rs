@@ -1,5 +1,6 @@
 //! Numbers, the frame and the two timers.
 
+mod for_players;
 mod frame;
 mod numbers;
 mod spans;

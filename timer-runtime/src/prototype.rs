@@ -15,6 +15,14 @@ use crate::timer::{Frame, FrameTimer, GameTimer, Span, TimerPrototype};
 /// Its prototype says how it starts and holds no frame numbers: every timer in it is a
 /// [`TimerPrototype`]. Types declared in `.qtn` have this trait, and your own get it from
 /// `#[derive(Prototype)]`.
+///
+/// ```
+/// # use timer_runtime::{Frame, GameTimer, Prototype, Span};
+/// let mut frame = Frame::new(60);
+/// frame.advance_by(1000);
+/// let waves = Vec::<GameTimer>::materialize(&vec![Span::seconds(2).into()], &frame);
+/// assert_eq!(waves[0].remaining(&frame), Span::ticks(120));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no prototype, so data files cannot describe it",
     label = "this type does not implement `Prototype`",

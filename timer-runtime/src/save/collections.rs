@@ -1,4 +1,4 @@
-//! Types that hold others.
+//! `Save` for collections, options, boxes and tuples.
 
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, VecDeque};

@@ -19,6 +19,11 @@ use crate::save::schema::{SchemaBuilder, TypeId};
 /// their bits), `String`, `Duration`, `Option`, `Box`, `Vec`, `VecDeque`, arrays, tuples of up to
 /// twelve, `BTreeMap` and `BTreeSet`. Your own types get it from `#[derive(Save)]`, and a foreign
 /// one through `#[qtn(as = T)]`. Its methods are not for implementing or calling by hand.
+///
+/// ```
+/// fn can_be_saved<T: timer_runtime::Save>() {}
+/// can_be_saved::<(Vec<timer_runtime::GameTimer>, Option<String>)>();
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be saved",
     label = "this type does not implement `Save`",

@@ -10,6 +10,12 @@ use crate::number::{Decimal, FP};
 /// It is kept in nanoseconds. Floats go to the nearest one (an `f32` by its shortest decimal) and
 /// an `FP` rounds down. More than zero never becomes zero; negative numbers and NaN mean zero.
 /// It saturates at about 292 years.
+///
+/// ```
+/// # use timer_runtime::Seconds;
+/// assert_eq!(Seconds::from(1.5), std::time::Duration::from_millis(1500).into());
+/// assert_eq!(Seconds::from(-1), Seconds::from(0));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seconds {
     // Apart, so that whole seconds become ticks with no division.
@@ -96,6 +102,12 @@ impl From<Seconds> for Duration {
 /// A number of ticks going in: any integer, or an [`FP`].
 ///
 /// Negative numbers mean zero. It saturates at 2^44 ticks, the longest duration of a timer.
+///
+/// ```
+/// # use timer_runtime::{Ticks, fp};
+/// assert_eq!(Ticks::from(fp!(2)), Ticks::from(2));
+/// assert_eq!(Ticks::from(u64::MAX), Ticks::from(1_u64 << 44));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ticks(u64);
 
@@ -126,6 +138,11 @@ impl From<FP> for Ticks {
 /// A whole number of frames going in: any integer.
 ///
 /// Negative numbers mean zero. It saturates at 2^44 frames, the longest duration of a timer.
+///
+/// ```
+/// # use timer_runtime::Frames;
+/// assert_eq!(Frames::from(-5), Frames::from(0));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Frames(Ticks);
 

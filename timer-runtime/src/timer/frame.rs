@@ -140,6 +140,11 @@ impl Frame {
     }
 
     /// Like [`new`](Self::new), but a rate outside 1 to 10,000 is an error.
+    ///
+    /// ```
+    /// # use timer_runtime::Frame;
+    /// assert!(Frame::try_new(10_000).is_ok() && Frame::try_new(0).is_err());
+    /// ```
     pub const fn try_new(rate: u32) -> Result<Self, RateError> {
         if rate == 0 || rate > Self::MAX_RATE {
             return Err(RateError(rate));
@@ -161,10 +166,19 @@ impl Frame {
         self.advance_by(1);
     }
 
-    /// Moves on any number of frames as one step, in constant time.
+    /// Advances any number of frames as one step, in constant time.
     ///
     /// The clocks end where so many single steps would leave them. 0 is a step in which they stand
     /// still.
+    ///
+    /// ```
+    /// # use timer_runtime::Frame;
+    /// let mut frame = Frame::new(60);
+    /// let mut stepped = frame;
+    /// frame.advance_by(3600);
+    /// (0..3600).for_each(|_| stepped.advance());
+    /// assert_eq!(frame.game_tick(), stepped.game_tick());
+    /// ```
     #[inline]
     pub fn advance_by(&mut self, frames: u64) {
         self.step(frames, u128::from(frames) * u128::from(self.scale.units()));
@@ -184,9 +198,16 @@ impl Frame {
         self.tick_carry = carry as u16;
     }
 
-    /// Moves on by the whole frames in a measured time, as one step, and says how many.
+    /// Advances by the whole frames in a measured time, as one step, and says how many.
     ///
     /// The rest carries exactly to the next call.
+    ///
+    /// ```
+    /// # use timer_runtime::Frame;
+    /// let mut frame = Frame::new(60);
+    /// let step = std::time::Duration::from_millis(25); // a frame and a half
+    /// assert_eq!([frame.advance_time(step), frame.advance_time(step)], [1, 2]);
+    /// ```
     pub fn advance_time(&mut self, time: Duration) -> u64 {
         let frames = self.take_whole_frames(time);
         self.advance_by(frames);
@@ -206,6 +227,13 @@ impl Frame {
     ///
     /// # Panics
     /// If `rate` is not from 1 to 10,000.
+    ///
+    /// ```
+    /// # use timer_runtime::Frame;
+    /// let mut frame = Frame::new(60);
+    /// frame.advance_by(90);
+    /// assert_eq!(frame.with_rate(20).number(), 30);
+    /// ```
     #[must_use]
     #[track_caller]
     pub fn with_rate(&self, rate: u32) -> Self {
@@ -235,6 +263,14 @@ impl Frame {
     }
 
     /// The game ticks since the start: the sum of every frame's time scale.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp};
+    /// let mut frame = Frame::new(60);
+    /// frame.set_game_time_scale(0.1);
+    /// frame.advance_by(600);
+    /// assert_eq!(frame.game_tick(), fp!(60));
+    /// ```
     #[inline]
     pub const fn game_tick(&self) -> FP {
         FP::from_raw(self.game.now)
@@ -253,6 +289,14 @@ impl Frame {
     }
 
     /// Sets the game ticks that each frame is worth, from the next step on: 0 pauses the game.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp};
+    /// let mut frame = Frame::new(60);
+    /// frame.set_game_time_scale(0);
+    /// frame.advance_by(5);
+    /// assert_eq!((frame.number(), frame.game_tick()), (5, fp!(0)));
+    /// ```
     #[inline]
     pub fn set_game_time_scale(&mut self, scale: impl Into<Scale>) {
         self.scale = scale.into();
@@ -260,7 +304,16 @@ impl Frame {
 
     /// The game time that the last step took, in seconds; 1 / rate before the first step.
     ///
-    /// It is rounded down, so a sum of these runs a little slow. Measure time with timers.
+    /// It is rounded down, so a sum of these runs slow: by 8% at a scale of 0.01. Use
+    /// [`per_second`](Self::per_second) for an amount, and a timer for a time.
+    ///
+    /// ```
+    /// # use timer_runtime::Frame;
+    /// let mut frame = Frame::new(60);
+    /// frame.set_game_time_scale(0.01);
+    /// frame.advance();
+    /// assert_eq!(frame.delta_time().raw(), 10); // 10.92 in 65536ths
+    /// ```
     #[inline]
     pub fn delta_time(&self) -> FP {
         self.last_step(if self.scales_delta_time { Axis::Game } else { Axis::Frames })
@@ -307,6 +360,13 @@ impl Frame {
     ///
     /// 1 / rate rounded down, as [`unscaled_delta_time`](Self::unscaled_delta_time) gives it, sets
     /// a scale of exactly 1.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Scale};
+    /// let mut frame = Frame::new(50);
+    /// frame.set_delta_time(0.01);
+    /// assert_eq!(frame.game_time_scale(), Scale::ratio(1, 2));
+    /// ```
     pub fn set_delta_time(&mut self, delta: impl Into<Seconds>) {
         let delta = delta.into();
         let (nanos, rate) = (u128::from(delta.nanos()), u128::from(self.rate));
@@ -332,6 +392,15 @@ impl Frame {
     }
 
     /// With `false`, the time scale reaches only the game tick and its timers.
+    ///
+    /// ```
+    /// # use timer_runtime::Frame;
+    /// let mut frame = Frame::new(60);
+    /// frame.set_game_time_scale_affects_delta_time(false);
+    /// frame.set_game_time_scale(0);
+    /// frame.advance();
+    /// assert_eq!(frame.delta_time(), frame.unscaled_delta_time());
+    /// ```
     #[inline]
     pub fn set_game_time_scale_affects_delta_time(&mut self, affects: bool) {
         self.scales_delta_time = affects;
@@ -390,6 +459,11 @@ impl fmt::Debug for Frame {
 }
 
 /// An update rate outside 1 to 10,000 frames a second.
+///
+/// ```
+/// # use timer_runtime::Frame;
+/// assert!(Frame::try_new(0).unwrap_err().to_string().ends_with("not 0"));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct RateError(u32);
 

@@ -34,6 +34,12 @@ const NAME: &str = "FrameTimer";
 
 impl FrameTimer {
     /// Starts a timer of so many frames now.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameTimer};
+    /// let frame = Frame::new(60);
+    /// assert_eq!(FrameTimer::from_frames(&frame, u64::MAX).duration(), 1 << 44);
+    /// ```
     #[inline]
     pub fn from_frames(frame: &Frame, length: impl Into<Frames>) -> Self {
         Self::new(frame, Span::ticks(length.into()))
@@ -44,6 +50,16 @@ impl FrameTimer {
     /// This is true for one frame, and code that looks earlier in that frame than the call
     /// which ends the timer misses it. [`take_expired`](Self::take_expired) and
     /// [`repeat`](Self::repeat) miss nothing.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameTimer};
+    /// let mut frame = Frame::new(60);
+    /// let fuse = FrameTimer::from_frames(&frame, 10);
+    /// frame.advance_by(25);
+    /// assert!(fuse.has_stopped_this_frame(&frame));
+    /// frame.advance();
+    /// assert!(!fuse.has_stopped_this_frame(&frame));
+    /// ```
     #[inline]
     pub fn has_stopped_this_frame(&self, frame: &Frame) -> bool {
         self.0.has_just_stopped(frame.reading(AXIS))
@@ -68,6 +84,14 @@ impl FrameTimer {
     }
 
     /// The frames since the deadline; zero unless ended.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameTimer};
+    /// let mut frame = Frame::new(60);
+    /// let fuse = FrameTimer::from_frames(&frame, 10);
+    /// frame.advance_by(25);
+    /// assert_eq!((fuse.elapsed_frames(&frame), fuse.overshoot_frames(&frame)), (10, 15));
+    /// ```
     #[inline]
     pub fn overshoot_frames(&self, frame: &Frame) -> u64 {
         self.0.overshoot(frame.reading(AXIS))

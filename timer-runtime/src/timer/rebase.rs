@@ -55,7 +55,7 @@ impl Rebase {
         }
     }
 
-    /// A length in the same seconds, rounded as seconds going in are: never to zero.
+    /// The same number of seconds at the target rate. It is rounded down, but never to zero.
     pub(crate) fn length(&self, units: u64, from: Axis, to: Axis) -> u64 {
         let raw = self.scaled_point(from.raw(units) as i64).max((units > 0).into());
         to.units(Ticks::from_raw(u64::try_from(raw).unwrap_or(u64::MAX)))
@@ -85,7 +85,7 @@ impl Rebase {
         moved.clamp((-to.last()).into(), (now + to.longest() as i64).into()) as i64
     }
 
-    /// Whether a timer that has had its one frame of stopping would get another at `moved`.
+    /// Whether a timer that has already reported its stop would report it again at `moved`.
     pub(crate) fn would_report_again(
         &self,
         deadline: i64,

@@ -1,4 +1,4 @@
-//! A length of time that has not met a rate yet.
+//! A length of time that does not depend on an update rate.
 
 use core::cmp::Ordering;
 use core::ops::{Div, DivAssign, Mul, MulAssign};
@@ -8,7 +8,7 @@ use super::{Axis, Frame, NANOS_PER_SECOND, Seconds, Ticks};
 use crate::number::{FP, Scale};
 use crate::save::codec::{DecodeError, Decoder, Sink};
 
-/// A length of time in ticks or in seconds, which becomes a deadline when it meets a [`Frame`].
+/// A length of time in ticks or in seconds, which a [`Frame`] turns into a deadline.
 ///
 /// It multiplies and divides by a [`Scale`] exactly, down to a nanosecond or 1/65536 tick. As text
 /// it is `1.5s`, `1500 ms`, `2m 30s`, `1:30`, `90 ticks` or `90 frames`. The default is no ticks.
@@ -33,12 +33,24 @@ impl Span {
     pub const ZERO: Self = Self(0);
 
     /// So many ticks, whatever the rate. A [`FrameTimer`](crate::FrameTimer) counts them as frames.
+    ///
+    /// ```
+    /// # use timer_runtime::Span;
+    /// assert_eq!(Span::ticks(-3), Span::ZERO);
+    /// assert_eq!(Span::ticks(u64::MAX), Span::ticks(1_u64 << 44));
+    /// ```
     #[inline]
     pub fn ticks(ticks: impl Into<Ticks>) -> Self {
         Self::from_raw_ticks(ticks.into().raw())
     }
 
     /// So many seconds, whatever the rate.
+    ///
+    /// ```
+    /// # use timer_runtime::Span;
+    /// assert_eq!(Span::seconds(0.1_f32), Span::seconds(0.1));
+    /// assert!(Span::seconds(f64::NAN).is_zero() && !Span::seconds(1e-30).is_zero());
+    /// ```
     #[inline]
     pub fn seconds(seconds: impl Into<Seconds>) -> Self {
         Self::from_nanos(seconds.into().nanos())
@@ -51,6 +63,11 @@ impl Span {
     }
 
     /// The ticks, if the span is in ticks.
+    ///
+    /// ```
+    /// # use timer_runtime::{Span, fp};
+    /// assert_eq!((Span::ticks(5).as_ticks(), Span::seconds(5).as_ticks()), (Some(fp!(5)), None));
+    /// ```
     #[inline]
     pub const fn as_ticks(self) -> Option<FP> {
         if self.is_seconds() { None } else { Some(FP::from_raw(self.amount() as i64)) }
@@ -63,18 +80,33 @@ impl Span {
     }
 
     /// The ticks that a [`GameTimer`](crate::GameTimer) of this length counts at the frame's rate.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, fp};
+    /// assert_eq!(Span::seconds(0.125).to_ticks(&Frame::new(60)), fp!(7.5));
+    /// ```
     #[inline]
     pub fn to_ticks(self, frame: &Frame) -> FP {
         FP::from_raw(self.at_rate(frame.update_rate()).raw() as i64)
     }
 
     /// The frames that a [`FrameTimer`](crate::FrameTimer) of this length counts: rounded up.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span};
+    /// assert_eq!(Span::seconds(0.125).to_frames(&Frame::new(60)), 8);
+    /// ```
     #[inline]
     pub fn to_frames(self, frame: &Frame) -> u64 {
         Axis::Frames.units(self.at_rate(frame.update_rate()))
     }
 
     /// The length in seconds at the frame's rate, rounded down.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, fp};
+    /// assert_eq!(Span::ticks(90).to_seconds(&Frame::new(60)), fp!(1.5));
+    /// ```
     pub fn to_seconds(self, frame: &Frame) -> FP {
         if self.is_seconds() {
             FP::from_raw(((u128::from(self.amount()) << 16) / u128::from(NANOS_PER_SECOND)) as i64)

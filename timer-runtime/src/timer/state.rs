@@ -3,6 +3,15 @@
 use core::fmt;
 
 /// Where a timer is in its life.
+///
+/// ```
+/// # use timer_runtime::{Frame, GameTimer, TimerState};
+/// let mut frame = Frame::new(60);
+/// let fuse = GameTimer::from_ticks(&frame, 1);
+/// assert_eq!(fuse.state(&frame), TimerState::Running);
+/// frame.advance();
+/// assert_eq!(fuse.state(&frame), TimerState::Ended);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TimerState {

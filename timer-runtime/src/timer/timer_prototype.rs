@@ -8,6 +8,11 @@ use crate::number::ParseError;
 use crate::save::codec::{DecodeError, Decoder, Sink};
 
 /// What a timer does when its component is materialized.
+///
+/// ```
+/// # use timer_runtime::{TimerPrototype, TimerStart};
+/// assert_eq!("2s ready".parse::<TimerPrototype>().unwrap().start(), Some(TimerStart::Ready));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TimerStart {
@@ -41,11 +46,23 @@ impl TimerPrototype {
     }
 
     /// A timer that starts counting at once.
+    ///
+    /// ```
+    /// # use timer_runtime::{Span, TimerPrototype};
+    /// assert_eq!(TimerPrototype::running(Span::seconds(2)).to_string(), "2s");
+    /// ```
     pub const fn running(span: Span) -> Self {
         Self::new(span, TimerStart::Running)
     }
 
     /// A cooldown that starts available.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, Prototype, Span, TimerPrototype};
+    /// let frame = Frame::new(60);
+    /// let dash = GameTimer::materialize(&TimerPrototype::ready(Span::seconds(4)), &frame);
+    /// assert!(dash.is_set() && !dash.is_running(&frame));
+    /// ```
     pub const fn ready(span: Span) -> Self {
         Self::new(span, TimerStart::Ready)
     }

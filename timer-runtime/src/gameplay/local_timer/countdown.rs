@@ -159,8 +159,12 @@ impl LocalCountdown {
         let has_ended = self.has_ended(clock);
         if has_ended {
             let end = self.end().later_by(exact(duration), self.rate());
-            let is_new_tick = end.tick > self.end().tick;
-            let code = if is_new_tick { code::COUNTING } else { self.on_game_clock.code() };
+            // A change of speed on this tick hides when earlier moments fell. The present speed
+            // then decides whether the new end was in the last step.
+            let last_step = Exact::from(clock.now - clock.previous) * self.rate();
+            let is_recent = duration > 0 && end.past_at(clock.now, self.rate()) < last_step;
+            let is_new = is_recent || end.tick > self.end().tick;
+            let code = if is_new { code::COUNTING } else { self.on_game_clock.code() };
             *self = Self::new(end, duration, code, self.factors);
         }
         has_ended

@@ -8,7 +8,12 @@ use super::{Charges, LocalTimer, Stopwatch, TimedEffect};
 use crate::save::Save;
 use crate::timer::{FrameTimer, GameTimer};
 
-/// A timer of any kind, as [`for_each_timer`] finds it. See there for an example.
+/// A timer of any kind, as [`for_each_timer`] finds it.
+///
+/// ```
+/// # use timer_runtime::gameplay::{Charges, TimerRef, for_each_timer};
+/// for_each_timer(&Charges::default(), |timer, _| assert!(matches!(timer, TimerRef::Charges(_))));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant is named after its type")]
@@ -21,7 +26,13 @@ pub enum TimerRef<'a> {
     Stopwatch(&'a Stopwatch),
 }
 
-/// A timer of any kind, as [`for_each_timer_mut`] finds it. See there for an example.
+/// A timer of any kind, as [`for_each_timer_mut`] finds it.
+///
+/// ```
+/// # use timer_runtime::gameplay::{Stopwatch, TimerMut, for_each_timer_mut};
+/// let mut lap = Stopwatch::default();
+/// for_each_timer_mut(&mut lap, |timer, _| assert!(matches!(timer, TimerMut::Stopwatch(_))));
+/// ```
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant is named after its type")]

@@ -186,11 +186,7 @@ impl fmt::Display for TimerPath<'_> {
     }
 }
 
-impl fmt::Debug for TimerPath<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_as_display!(TimerPath<'_>);
 
 impl fmt::Debug for PathKey<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,4 +1,4 @@
-//! The one implementation behind both timers, in the units of whichever clock it is given.
+//! The state and rules of `FrameTimer` and `GameTimer`, in the units of the clock that it is given.
 
 pub(super) mod stored;
 
@@ -291,7 +291,7 @@ pub(crate) fn fraction_done(remaining: u64, duration: u64) -> i64 {
     elapsed.checked_div(duration.into()).unwrap_or(0) as i64
 }
 
-/// Keeps the code after it out of a polling loop's straight path.
+/// Marks the branch that calls it as unlikely, which moves that code out of a polling loop.
 #[cold]
 #[inline]
 pub(crate) const fn rarely() {}
