@@ -19,19 +19,33 @@ fn lengths(count: usize) -> impl Iterator<Item = u32> {
 
 // Each side gives a function that plays a frame and counts the cooldowns that ended.
 
-fn with_timer_dsl(count: usize) -> impl FnMut() -> u64 {
+fn with_timer_dsl(count: usize, poll: fn(&mut [GameTimer], &Frame) -> u64) -> impl FnMut() -> u64 {
     let mut frame = Frame::new(RATE);
     let mut timers: Vec<_> =
         lengths(count).map(|ticks| GameTimer::from_ticks(&frame, ticks)).collect();
     move || {
         frame.advance();
-        poll_timer_dsl(&mut timers, &frame)
+        poll(&mut timers, &frame)
     }
 }
 
 #[inline(never)]
 fn poll_timer_dsl(timers: &mut [GameTimer], frame: &Frame) -> u64 {
     timers.iter_mut().map(|timer| timer.repeat(frame)).sum()
+}
+
+/// The loop above is so short that it takes twice as long where the linker happens to lay it across
+/// a 64-byte boundary. Four timers a turn make that matter far less.
+#[inline(never)]
+fn poll_in_fours(timers: &mut [GameTimer], frame: &Frame) -> u64 {
+    let (fours, rest) = timers.as_chunks_mut::<4>();
+    let mut ended = poll_timer_dsl(rest, frame);
+    for [a, b, c, d] in fours {
+        for timer in [a, b, c, d] {
+            ended += timer.repeat(frame);
+        }
+    }
+    ended
 }
 
 fn with_bevy_time(count: usize) -> impl FnMut() -> u64 {
@@ -72,17 +86,22 @@ fn measure(bencher: Bencher, mut frame: impl FnMut() -> u64) {
     bencher.bench_local(frame);
 }
 
-#[divan::bench(args = COUNTS, min_time = 3)]
+#[divan::bench(args = COUNTS, min_time = 1)]
 fn timer_dsl(bencher: Bencher, count: usize) {
-    measure(bencher, with_timer_dsl(count));
+    measure(bencher, with_timer_dsl(count, poll_timer_dsl));
 }
 
-#[divan::bench(args = COUNTS, min_time = 3)]
+#[divan::bench(args = COUNTS, min_time = 1)]
+fn timer_dsl_in_fours(bencher: Bencher, count: usize) {
+    measure(bencher, with_timer_dsl(count, poll_in_fours));
+}
+
+#[divan::bench(args = COUNTS, min_time = 1)]
 fn bevy_time(bencher: Bencher, count: usize) {
     measure(bencher, with_bevy_time(count));
 }
 
-#[divan::bench(args = COUNTS, min_time = 3)]
+#[divan::bench(args = COUNTS, min_time = 1)]
 fn bare_loop(bencher: Bencher, count: usize) {
     measure(bencher, with_bare_loop(count));
 }
@@ -90,7 +109,8 @@ fn bare_loop(bencher: Bencher, count: usize) {
 fn main() {
     let minute =
         |frame: &mut dyn FnMut() -> u64| (0..RATE * 60).map(|_| frame()).collect::<Vec<_>>();
-    let ours = minute(&mut with_timer_dsl(1000));
+    let ours = minute(&mut with_timer_dsl(1000, poll_timer_dsl));
+    assert_eq!(minute(&mut with_timer_dsl(1000, poll_in_fours)), ours);
     assert!(ours.iter().sum::<u64>() > 2000);
     assert_eq!(minute(&mut with_bevy_time(1000)), ours);
     assert_eq!(minute(&mut with_bare_loop(1000)), ours);
