@@ -127,11 +127,7 @@ impl fmt::Display for SpanRange {
     }
 }
 
-impl fmt::Debug for SpanRange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_as_display!(SpanRange);
 
 impl Save for SpanRange {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {

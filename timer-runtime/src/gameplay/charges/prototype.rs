@@ -147,11 +147,7 @@ impl fmt::Display for ChargesPrototype {
     }
 }
 
-impl fmt::Debug for ChargesPrototype {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_as_display!(ChargesPrototype);
 
 impl Save for ChargesPrototype {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {

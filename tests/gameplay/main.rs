@@ -1,0 +1,13 @@
+//! Timers with their own time, charges, timed effects, and the walk over them.
+
+mod duel;
+mod limits;
+mod local_timer;
+mod model;
+mod other_frames;
+mod script;
+mod slicing;
+mod stored;
+mod table;
+mod text;
+mod walk;
