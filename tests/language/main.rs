@@ -4,6 +4,7 @@ mod agreement;
 mod consumers;
 mod declarations;
 mod derives;
+mod gameplay;
 mod hygiene;
 mod messages;
 mod properties;
