@@ -24,6 +24,8 @@
 //! | To | Start at |
 //! |---|---|
 //! | time things | [`Frame`], [`GameTimer`], [`FrameTimer`], [`Span`] |
+//! | add haste, charges and timed effects | [`gameplay`] |
+//! | do maths that is the same everywhere | [`FP`], [`FPVector2`], [`RNGSession`] |
 //! | declare components | [`qtn!`], [`include_qtn!`] |
 //! | load data files | [`Prototypes`] |
 //! | save, load and compare state | [`save`] |
@@ -32,8 +34,8 @@
 //! | share clocks with a server, or tick one | [`Clocks`], [`Ticker`] |
 //! | run in Bevy, GGRS or SpacetimeDB | [`engines`] |
 //!
-//! The manual is in this package's `docs` folder. Without the default `std` feature the crate needs
-//! only `alloc`.
+//! The [`manual`] explains each of these. Without the default `std` feature the crate needs only
+//! `alloc`.
 
 #![no_std]
 
@@ -44,8 +46,8 @@ extern crate std;
 mod data;
 pub mod engines;
 mod macros;
-#[cfg(doctest)]
-mod manual;
+#[cfg(doc)]
+pub mod manual;
 pub mod prelude;
 pub mod save;
 

@@ -4,7 +4,7 @@
 /// Declares components and other types in the `.qtn` language, in place.
 ///
 /// The types, their prototypes and `Components` appear in the module that holds the call.
-/// `docs/language.md` is the reference.
+/// [The language](crate::manual::language) is the reference.
 ///
 /// ```
 /// use timer_dsl::prelude::*;

@@ -1,22 +1,18 @@
-//! Runs the Rust blocks of the README and the manual as tests. The engines' pages run in `tests/engines/`.
+//! The manual. These modules hold only text, and exist only in the documentation.
+//!
+//! | To | Read |
+//! |---|---|
+//! | time things | [`timers`], [`choosing_a_clock`], [`clocks`] |
+//! | build combat | [`gameplay`], [`recipes`], [`maths`] |
+//! | declare components | [`language`], [`from_quantum`] |
+//! | fill them in | [`prototypes`] for programmers, [`data_files`] for designers, [`qtn_command`] |
+//! | save and update | [`saves`], [`updates`], [`serde`], [`save_format`] |
+//! | use an engine | [`bevy`], [`rollback`], [`spacetimedb`] |
+//! | judge the library | [`performance`], [`comparison`], [`design`] |
 
-macro_rules! pages {
-    ($($name:ident: $path:literal,)*) => {$(
-        #[doc = include_str!(concat!("../", $path))]
-        mod $name {}
-    )*};
-}
+// The examples of these pages run in `tests/engines`.
+timer_macros::manual!(bevy rollback spacetimedb);
 
-pages! {
-    readme: "README.md",
-    clocks: "docs/clocks.md",
-    from_quantum: "docs/from-quantum.md",
-    gameplay: "docs/gameplay.md",
-    language: "docs/language.md",
-    maths: "docs/maths.md",
-    prototypes: "docs/prototypes.md",
-    recipes: "docs/recipes.md",
-    save_format: "docs/save-format.md",
-    saves: "docs/saves.md",
-    timers: "docs/timers.md",
-}
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}

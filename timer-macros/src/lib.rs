@@ -9,6 +9,7 @@ mod errors;
 mod expand;
 mod include;
 mod item;
+mod manual;
 mod tokens;
 
 use proc_macro::TokenStream;
@@ -30,6 +31,15 @@ pub fn expand_qtn(input: TokenStream) -> TokenStream {
 pub fn expand_include_qtn(input: TokenStream) -> TokenStream {
     let (root, paths) = Root::split_off(input.into());
     include::expand(paths, &root).into()
+}
+
+/// The pages of the calling crate's `docs` folder, as modules.
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual(untested: TokenStream) -> TokenStream {
+    let span = Span::call_site();
+    let failed = |error| errors::compile_error(span, span, &format!("cannot read docs/: {error}"));
+    manual::expand(untested.into()).unwrap_or_else(failed).into()
 }
 
 /// Lets a struct or enum be saved, loaded after it has changed, checksummed and compared.
