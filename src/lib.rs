@@ -52,7 +52,47 @@ pub mod prelude;
 pub mod save;
 
 pub use data::public::*;
-pub use timer_macros::{Prototype, Save};
+///
+/// ```
+/// use timer_dsl::prelude::*;
+///
+/// #[derive(Save, Prototype)]
+/// struct Trap {
+///     #[qtn(default = 1.5s ready)]
+///     rearm: GameTimer,
+///     #[qtn(exclude)]
+///     victims: u32,
+/// }
+///
+/// let trap = TrapPrototype::default().materialize(&Frame::new(60));
+/// assert_eq!((trap.rearm.duration(), trap.victims), (fp!(90), 0));
+/// ```
+#[doc(inline)]
+pub use timer_macros::Prototype;
+///
+/// ```
+/// use timer_dsl::prelude::*;
+///
+/// mod old {
+///     #[derive(timer_dsl::Save)]
+///     pub struct Door { pub hp: u8 }
+/// }
+///
+/// #[derive(Save)]
+/// struct Door {
+///     #[qtn(formerly = "hp")]
+///     health: u32,
+///     #[qtn(default = 2s)]
+///     closing: GameTimer,
+/// }
+///
+/// let bytes = save::to_vec(&Frame::new(60), &old::Door { hp: 7 })?;
+/// let (frame, door) = save::from_slice::<Door>(&bytes)?;
+/// assert_eq!((door.health, door.closing.remaining_seconds(&frame)), (7, fp!(2)));
+/// # Ok::<(), save::Error>(())
+/// ```
+#[doc(inline)]
+pub use timer_macros::Save;
 pub use timer_runtime::*;
 
 /// For generated code and the `qtn` command. It may change in any release.

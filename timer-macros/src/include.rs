@@ -1,4 +1,4 @@
-//! `include_qtn!`: from the paths in the call to the files' expansion.
+//! `include_qtn!`: finds the files that the call names, and expands them.
 
 use std::env;
 use std::path::{Path, PathBuf};

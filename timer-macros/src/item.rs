@@ -67,7 +67,7 @@ pub(crate) enum Start {
     Never { ty: TokenStream, default: Option<TokenStream> },
 }
 
-/// What the schema and the docs say about a thing.
+/// The name, docs and attributes of a type, field or variant.
 #[derive(Clone, Default)]
 pub(crate) struct Label {
     pub(crate) name: String,

@@ -14,13 +14,13 @@ use crate::model::{Literal, Type};
 use crate::parse::{parse_expr, parse_type};
 use crate::source::Sources;
 
-/// What the language makes of a Rust field's type, default and range.
+/// A Rust field's type, default and range, as the checker reads them.
 pub struct RustField {
     /// The type, in which every name that is not built in counts as imported.
     pub ty: Type,
     /// The default, unless there is none or it is a Rust expression.
     pub default: Option<Literal>,
-    /// The range, likewise.
+    /// The range, unless there is none or an end is a Rust expression.
     pub range: Option<(Literal, Literal)>,
     /// What is wrong with the literals.
     pub diagnostics: Vec<Diagnostic>,
@@ -103,7 +103,7 @@ fn is_variant(expr: &Expr) -> bool {
     }
 }
 
-/// Whether only Rust can know the value.
+/// Whether the value uses a name, which only the compiler can resolve.
 fn names_anything(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Path(path) => {

@@ -56,7 +56,7 @@ struct Describer<'a> {
     model: &'a Model,
     builder: SchemaBuilder,
     places: HashMap<(usize, Form), TypeId>,
-    /// Types that have a place and no description yet. Recursion could be as deep as the input.
+    /// Types with an id and no description yet. A work list avoids deep recursion.
     pending: Vec<(usize, Form, TypeId)>,
 }
 

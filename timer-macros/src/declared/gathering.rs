@@ -1,4 +1,4 @@
-//! What `Components`, `Event` and `Signal` can do besides being data.
+//! The methods and conversions of `Components`, `Event` and `Signal`.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};

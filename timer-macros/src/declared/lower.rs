@@ -98,7 +98,7 @@ impl Call<'_> {
                 .then(|| self.state_type(field.ty.element()));
         }
         let default = field.default.as_ref().map(|default| self.literal(&field.ty, default));
-        // What only an event holds needs no prototype, and an imported variant is its own.
+        // An import may have no prototype, as in an event, so its default has the state type.
         let has_imports = field.ty.mentions(|ty| matches!(ty, Type::Imported(_)));
         let default_type = || {
             if has_imports { self.state_type(&field.ty) } else { self.prototype_type(&field.ty) }

@@ -27,7 +27,7 @@ pub(crate) struct Call<'a> {
     pub(crate) model: &'a Model,
     pub(crate) root: &'a Root,
     sources: &'a Sources,
-    /// The name of the type that stands where an error was reported.
+    /// The placeholder type that replaces a type with an error.
     unknown: Ident,
 }
 
@@ -129,7 +129,7 @@ impl Call<'_> {
         output
     }
 
-    /// A constant for each second name of a variant.
+    /// A constant for each alias of a variant.
     fn aliases(&self, declared: &Declared) -> TokenStream {
         let Shape::Choice { variants, .. } = &declared.shape else { return TokenStream::new() };
         let mut constants = TokenStream::new();

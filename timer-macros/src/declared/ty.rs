@@ -39,7 +39,7 @@ impl Call<'_> {
         Ident::new(&format!("{prefix}{}Prototype", declared.name.text), span)
     }
 
-    /// `inner` spells the items of options and collections. Keys are always state.
+    /// `inner` writes the item types of options and collections. Keys always use the state type.
     fn spell(&self, ty: &Type, inner: fn(&Self, &Type) -> TokenStream) -> TokenStream {
         let (root, private) = (self.root, &self.root.private);
         let size = |size: u32| Token::u32_unsuffixed(size);

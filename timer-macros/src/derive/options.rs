@@ -7,7 +7,7 @@ use timer_syntax::names::nearest;
 
 use crate::errors::compile_error;
 
-/// What an attribute stands on, and the keys that it may have there.
+/// The kind of item that an attribute is on, and the keys allowed there.
 #[derive(Clone, Copy)]
 pub(super) struct Target(&'static str, &'static [&'static str]);
 

@@ -47,7 +47,7 @@ pub(crate) fn construct<'a>(
     quote!({ #list })
 }
 
-/// Names and shapes are the declaration's, so Rust's advice on them cannot be followed.
+/// The declaration dictates names and shapes, so lints about them are turned off.
 pub(crate) fn allow_lints() -> TokenStream {
     quote!(#[allow(dead_code, nonstandard_style, private_bounds, unreachable_pub, clippy::all, clippy::pedantic)])
 }

@@ -1,4 +1,4 @@
-//! A type's prototype, and the way from that to the type.
+//! Generates a type's prototype, and the `materialize` that turns it into the type.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -83,7 +83,7 @@ pub(crate) fn with_prototype(
     output.extend(quote! {
         #lints
         impl #parameters #name #arguments #bounds {
-            /// Makes the thing itself, with its timers at this frame's time and rate.
+            /// Builds the live value, with its timers started at this frame's time and rate.
             #[inline]
             #[must_use]
             #visibility fn materialize(&self, __frame: &#root::Frame) -> #state #arguments {

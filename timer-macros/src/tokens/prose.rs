@@ -1,4 +1,4 @@
-//! Comments that were not written for rustdoc.
+//! Escapes comments from `.qtn` files, which were not written as Markdown.
 
 /// Markdown that shows `text` as it is: with no link, HTML tag or code block, and so no doctest.
 /// Code between backticks on one line stays code.

@@ -8,7 +8,7 @@ use crate::save::schema::{
 };
 use crate::save::value::Value;
 
-/// A type's description in the making. Docs, names and defaults go to whatever was added last.
+/// Builds a type's description. Docs, names and defaults apply to the item added last.
 #[derive(Debug)]
 pub struct Description<'a> {
     schema: &'a mut SchemaBuilder,
@@ -19,7 +19,7 @@ pub struct Description<'a> {
 }
 
 impl<'a> Description<'a> {
-    /// Starts on the type of this name.
+    /// Starts describing the type of this name.
     pub fn new(schema: &'a mut SchemaBuilder, name: &'static str) -> Self {
         Self {
             schema,
@@ -53,7 +53,7 @@ impl<'a> Description<'a> {
         self.variants.push(VariantType::new(name, []));
     }
 
-    /// Gives the last variant a second name.
+    /// Gives the last variant an alias.
     pub fn alias(&mut self, name: &'static str) {
         if let Some(variant) = self.variants.last_mut() {
             variant.aliases.push(name.into());
@@ -100,12 +100,12 @@ impl<'a> Description<'a> {
         Type::record(self.label, self.fields)
     }
 
-    /// It is an enum, whose default is the variant at this place.
+    /// Finishes an enum, given the index of its default variant.
     pub fn into_choice(self, default: usize) -> Type {
         Type::choice(self.label, default, self.variants)
     }
 
-    /// It is flags of so many bits.
+    /// Finishes a flags type of this bit width.
     pub fn into_flags(self, width: u8) -> Type {
         Type::flags(self.label, width, self.flags)
     }

@@ -10,7 +10,7 @@ use crate::save::Save;
 use crate::save::codec::{DecodeError, Decoder, Encoder};
 use crate::save::value::Value;
 
-/// The error for a variant's place that the enum does not have.
+/// The error for a variant index that the enum does not have.
 #[cold]
 pub fn unknown_variant() -> DecodeError {
     DecodeError::invalid("variant")
@@ -66,14 +66,14 @@ pub fn from_saved<T, Saved: TryInto<T>>(saved: Saved) -> Result<T, DecodeError> 
     saved.try_into().map_err(|_| DecodeError::invalid("value, which its type refuses"))
 }
 
-/// A derived prototype's bytes. Comparing these asks nothing of its fields but `Save`.
+/// A derived prototype's bytes. Comparing these needs no trait of its fields but `Save`.
 pub fn bytes_of<T: Save>(value: &T) -> Vec<u8> {
     let mut out = Encoder::without_depth_limit();
     value.encode(&mut out);
     out.into_bytes()
 }
 
-/// `Debug` for a derived prototype, likewise.
+/// `Debug` for a derived prototype, which also needs only `Save`.
 pub fn debug_saved<T: Save>(value: &T, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     write!(f, "{name}({})", Value::of(value))
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::Notes;
 use crate::names::nearest;
 
-/// The attributes that do something. The others are only kept.
+/// The attributes that have an effect. Any other is only recorded in the schema.
 const EFFECTIVE: &[&str] = &[
     "ExcludeFromPrototype",
     "OnlyInPrototype",
@@ -47,8 +47,8 @@ impl Annotations {
 }
 
 impl Checker<'_> {
-    /// Reads what may stand before anything. `applicable` names the attributes with an effect
-    /// that the caller sees to.
+    /// Reads the docs and attributes that any item may have. `applicable` names the further
+    /// attributes that the caller handles.
     pub(super) fn notes(&mut self, written: &Annotations, applicable: &[&str]) -> Notes {
         let mut notes = Notes::documented(written.docs.join("\n").trim_matches('\n'));
         for attribute in &written.attributes {
@@ -136,7 +136,7 @@ impl Checker<'_> {
     pub(super) fn attributes_for_all(&mut self, document: &Document) {
         let mut seen = HashSet::new();
         let usable = document.for_all.iter().filter(|attribute| self.can_pass_through(attribute));
-        // Each file of a folder may well start with the same one.
+        // Several files of a folder may repeat the same attribute.
         let tokens = usable
             .map(|attribute| attribute.tokens.clone())
             .filter(|tokens| seen.insert(tokens.to_string()));

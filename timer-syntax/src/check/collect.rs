@@ -18,7 +18,7 @@ pub(super) enum Symbol {
     Asset,
 }
 
-/// Who has a type name in Rust.
+/// The declaration that owns a Rust type name.
 pub(super) struct Owner {
     place: Place,
     /// What the name is generated for, unless the user wrote it.
@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
         for item in document.items.iter().filter(|item| matches!(item.kind, ItemKind::Asset)) {
             self.types.entry(&item.name.text).or_insert(Symbol::Asset);
         }
-        // After every written name, so that in a clash the type that the user wrote survives.
+        // Generated names are claimed last, so that the user's own type wins a clash.
         for id in 0..declarations.len() {
             self.claim_prototype_name(id);
         }
@@ -122,7 +122,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Takes a type name in Rust, or reports who has it.
+    /// Claims a Rust type name, or reports the clash.
     fn claim(&mut self, name: &str, second: Owner) -> bool {
         let first = match self.rust_names.entry(name.to_owned()) {
             Entry::Occupied(taken) => taken.into_mut(),

@@ -1,4 +1,4 @@
-//! `#define`s, and the values of expressions before they meet a type.
+//! Evaluates `#define`s and constant expressions, before they are checked against a type.
 
 use std::collections::HashMap;
 
@@ -27,7 +27,7 @@ pub(super) enum Scalar {
 }
 
 impl Scalar {
-    /// What it is, for a message.
+    /// Describes the value for an error message.
     pub(super) fn describe(&self) -> String {
         match self {
             Scalar::Bool(value) => format!("`{value}`"),
@@ -52,7 +52,7 @@ impl Scalar {
     }
 }
 
-/// A constant, which is worked out when it is first used.
+/// A constant, which is evaluated on first use.
 #[derive(Clone)]
 pub(super) enum Definition<'a> {
     Waiting(&'a Expr),
@@ -61,7 +61,7 @@ pub(super) enum Definition<'a> {
     Failed,
 }
 
-/// The variants so far of the enum whose values are being worked out.
+/// The earlier variants of the enum that is being numbered, which a value may name.
 pub(super) type Siblings<'a> = HashMap<&'a str, i128>;
 
 impl<'a> Checker<'a> {
@@ -262,7 +262,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Reads a number of either language: `0xFF`, `1_000`, `0.5f`, `10u8`, and `30%`.
+/// Reads a C# or Rust number: `0xFF`, `1_000`, `0.5f`, `10u8`, and `30%`.
 fn number(written: &str) -> Scalar {
     const SUFFIXES: &[&str] =
         &["ul", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "u", "l"];

@@ -80,7 +80,7 @@ impl Checker<'_> {
         variants
     }
 
-    /// Quantum reads the numbers in `flags` as bit positions, which shows in a flag that is 0.
+    /// Quantum reads the numbers in `flags` as bit positions. A flag of 0 suggests that this was meant.
     fn warn_of_bit_position(&mut self, flag: &Name) {
         let lowered = flag.text.to_lowercase();
         if !["no", "empty", "default", "zero"].iter().any(|meaning| lowered.starts_with(meaning)) {

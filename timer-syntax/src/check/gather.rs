@@ -1,4 +1,4 @@
-//! The types that gather others: `Event`, `Signal` and `Components`.
+//! Builds `Event`, `Signal` and `Components` from the declared types.
 
 use super::Checker;
 use super::collect::Members;
@@ -17,7 +17,7 @@ impl Checker<'_> {
                 Role::Input if declared.notes.docs.is_empty() => {
                     declared.notes.docs = "One player's input for one frame.".to_owned()
                 }
-                // A save knows the type by its name in Rust.
+                // Saves store the Rust name, so former names need the same prefix.
                 Role::Event { .. } | Role::Signal => {
                     let prefix = declared.name.text.strip_suffix(&written.text).unwrap_or_default();
                     declared

@@ -15,7 +15,7 @@ enum Layout {
     Known { bytes: u64, depth: usize },
 }
 
-/// `subject` ends with its verb.
+/// `subject` is the start of the message, up to and including its verb.
 pub(super) fn too_large(place: Place, subject: &str) -> Diagnostic {
     Diagnostic::error(
         place,
@@ -72,7 +72,7 @@ impl Checker<'_> {
         layouts[id] = Layout::Known { bytes: total.max(1), depth: deepest + 1 };
     }
 
-    /// How many declared types lie one inside the other in a field of this type.
+    /// The nesting depth of declared types in a field of this type.
     fn depth_of(
         &mut self,
         ty: &Type,

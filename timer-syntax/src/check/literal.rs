@@ -62,7 +62,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The expression's one word, unless it has more or names a constant.
+    /// The bare word that the expression is. Empty for a constant's name, and for anything else.
     pub(super) fn word<'e>(&self, expr: &'e Expr) -> &'e str {
         match &expr.kind {
             ExprKind::Path(path) if path.qualifiers.is_empty() && !self.is_constant(&path.name) => {

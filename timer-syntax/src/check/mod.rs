@@ -1,4 +1,4 @@
-//! A syntax tree to a checked model.
+//! Checks a syntax tree and builds the model.
 //!
 //! Every step reports what is wrong and goes on, with [`Type::Unknown`] where it has to, so that
 //! the model can always be expanded.
@@ -58,19 +58,19 @@ pub(crate) struct Checker<'a> {
     types: HashMap<&'a str, Symbol>,
     events: HashMap<&'a str, usize>,
     definitions: HashMap<&'a str, Definition<'a>>,
-    /// Every type name that the expansion will declare, and what it is there for.
+    /// Every Rust type name that the expansion will declare, and what generates it.
     rust_names: HashMap<String, collect::Owner>,
-    /// The declared names, in the order written, to suggest one.
+    /// The declared names in source order, for "did you mean".
     suggestions: Vec<&'a str>,
     /// The `import component`s.
     imported_components: Vec<(usize, &'a ast::Item)>,
     /// The type, the field and the value of each default in braces that is still to be checked.
     struct_defaults: Vec<(usize, usize, ast::Expr)>,
-    /// How many values are being worked out, each inside the last.
+    /// The recursion depth of constant evaluation.
     depth: usize,
-    /// Whether unknown names are Rust's to resolve, as in a derive.
+    /// Whether unknown names are left for the compiler to resolve, as in a derive.
     imports_everything: bool,
-    /// Whether the names of the gameplay types are among those.
+    /// Whether the names of the gameplay types are left to it too.
     pub(crate) imports_gameplay: bool,
 }
 
@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Refuses each field that `objection` finds fault with.
+    /// Refuses each field for which `objection` returns an error.
     fn refuse_fields(&mut self, objection: impl Fn(&Self, &Field) -> Option<Diagnostic>) {
         for id in 0..self.model.types.len() {
             let fields = self.model.types[id].fields().enumerate();

@@ -80,7 +80,7 @@ impl Checker<'_> {
     fn added_field(&mut self, attribute: &Attribute) -> Result<ast::Field, Reported> {
         let [mut name, mut ty] =
             self.strings(attribute, "[OnlyInPrototype(\"Name\", \"Type\")]")?;
-        // A gameplay type's name may well be a field's, so any other type's name counts for more.
+        // A field may be named like a gameplay type, so any other type name takes priority.
         let is_type = |text: &str| match Type::named(text) {
             _ if self.types.contains_key(text) => 2,
             ty => ty.map_or(0, |ty| if ty.yields_its_name() { 1 } else { 2 }),
@@ -127,7 +127,7 @@ impl Checker<'_> {
         let mut field = Field::new(Name { text, place: written.name.place }, ty);
         field.ty_place = written.ty.place;
         field.notes = self.notes(&written.notes, &applicable);
-        // No data file can say when a stamp is.
+        // A type such as `Stamp` has nothing that a data file could set.
         field.in_prototype = !written.notes.has(EXCLUDE)
             && !field.ty.is_builtin(|builtin| builtin.prototype == "()");
         field.in_state = !(applicable.contains(&ONLY) && written.notes.has(ONLY));

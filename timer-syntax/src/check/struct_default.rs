@@ -71,7 +71,7 @@ impl Checker<'_> {
         values.into_iter().collect::<Result<_, _>>().map(Literal::Record)
     }
 
-    /// The place among `known` of each written field. Case and underscores do not count.
+    /// The index in `known` of each written field. Case and underscores do not count.
     pub(super) fn field_places(
         &mut self,
         owner: &str,

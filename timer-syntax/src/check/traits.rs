@@ -6,7 +6,7 @@ use super::Checker;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Declared, Field, Implements, Type};
 
-/// Which declared types hold which, through the fields that count.
+/// The reverse containment graph: for each type, the types that have it in a field.
 struct Holders {
     /// For each declared type, those with a field that mentions it.
     of_declared: Vec<Vec<usize>>,

@@ -1,4 +1,4 @@
-//! What the type of a field stands for.
+//! Resolves the type of a field.
 
 use timer_runtime::__private::schema::TextType;
 
@@ -32,7 +32,7 @@ enum Generic {
     Labelled(&'static str),
 }
 
-/// How each is written, and its names, whose case and underscores do not count.
+/// Each generic type, an example of it, and its names. Case and underscores are ignored.
 const GENERICS: &[(Generic, &str, &[&str])] = &[
     (Generic::Array, "array<Type>[4]", &["array"]),
     (Generic::BitSet, "bitset[64]", &["bitset"]),

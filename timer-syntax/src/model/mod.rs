@@ -9,7 +9,7 @@ use timer_runtime::__private::schema::IntType;
 pub use crate::ast::Name;
 pub use ty::{Literal, Type};
 
-/// All that one call declares.
+/// Everything that one macro call declares.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     /// The declared types in the order written, then `Event`, `Signal` and `Components`.
@@ -26,7 +26,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// The place of `Components` in [`types`](Self::types), unless nothing would be in it.
+    /// The index of `Components` in [`types`](Self::types), unless nothing would be in it.
     pub fn components(&self) -> Option<usize> {
         self.types.iter().rposition(|declared| declared.role == Role::Components)
     }
@@ -111,7 +111,7 @@ pub enum Shape {
     Choice {
         /// Never empty.
         variants: Vec<Variant>,
-        /// The place of the default variant.
+        /// The index of the default variant.
         default: usize,
         /// The type of its values, if the variants have values and not payloads.
         repr: Option<IntType>,
@@ -123,10 +123,10 @@ pub enum Shape {
     },
 }
 
-/// When a type has a trait that not all fields have.
+/// The condition under which a declared type implements `Copy` or `Ord`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Implements {
-    /// One of its fields does not.
+    /// One of its fields lacks the trait.
     Never,
     /// Whenever these [`imports`](Model::imports) do: always, if there are none.
     If(Vec<usize>),
@@ -183,7 +183,7 @@ impl Variant {
     }
 }
 
-/// What a declaration says about a thing, besides its name and type.
+/// The docs and attributes of a type, field or variant.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
     pub docs: String,
@@ -232,7 +232,7 @@ pub struct EnginePragma {
     pub place: crate::Place,
 }
 
-/// An engine that generated types can be made fit for.
+/// An engine whose traits the generated types can implement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
     Bevy,

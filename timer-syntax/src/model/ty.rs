@@ -11,7 +11,7 @@ pub enum Type {
     Bool,
     Int(IntType),
     Text(TextType),
-    /// So many bits.
+    /// A bitset, with its number of bits.
     BitSet(u32),
     /// A type of the runtime, and how its prototype is written as text.
     Builtin(Box<Builtin>, Option<&'static Spelling>),
@@ -29,7 +29,7 @@ pub enum Type {
     Set(Box<Type>),
     /// `dictionary<K, V>`
     Map(Box<Type>, Box<Type>),
-    /// Stands where an error was reported.
+    /// A placeholder for a type whose error has been reported.
     Unknown,
 }
 
@@ -56,7 +56,7 @@ impl Type {
         found
     }
 
-    /// What is left once options and collections are taken off: the part that a range is about.
+    /// The innermost item type of options and collections. A `[Range]` applies to it.
     pub fn element(&self) -> &Type {
         match self {
             Type::Option(item)
@@ -101,7 +101,7 @@ pub enum Literal {
     /// A value of a built-in type, and its stored form.
     Builtin(Value, Vec<u8>),
     Text(String),
-    /// The variant at this place in a declared enum.
+    /// The variant at this index of a declared enum.
     Variant(usize),
     /// The bits of a declared flags type.
     Flags(u64),
@@ -111,7 +111,7 @@ pub enum Literal {
     Option(Option<Box<Literal>>),
     /// The items of an array or list.
     Items(Vec<Literal>),
-    /// Some fields of a declared struct, each with its place. The others have their defaults.
+    /// Some fields of a declared struct, each with its index. The others have their defaults.
     Record(Vec<(usize, Literal)>),
     /// An array whose items are all this.
     Repeat(Box<Literal>),

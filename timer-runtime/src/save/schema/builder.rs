@@ -1,4 +1,4 @@
-//! Filling a schema's table.
+//! Builds a schema's table of types.
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -10,7 +10,7 @@ use crate::save::Save;
 use crate::save::codec::{Decoder, Encoder};
 use crate::save::value::Value;
 
-/// A schema in the making.
+/// Collects types into a [`Schema`].
 #[derive(Debug, Default)]
 pub struct SchemaBuilder {
     types: Vec<Type>,
@@ -34,7 +34,7 @@ pub(crate) struct RustTypes {
 }
 
 impl SchemaBuilder {
-    /// The place of a type that has no name of its own, such as `Int32` or `list<FP>`.
+    /// The id of a type that has no name of its own, such as `Int32` or `list<FP>`.
     pub fn add(&mut self, ty: Type) -> TypeId {
         if let Some(&known) = self.unnamed.iter().find(|id| self.types[id.index()] == ty) {
             return known;
@@ -45,7 +45,7 @@ impl SchemaBuilder {
         id
     }
 
-    /// The place of the Rust type `T`, which `describe` fills the first time. It may refer to `T`.
+    /// The id of the Rust type `T`. `describe` runs only the first time. It may refer to `T`.
     #[inline]
     pub fn named<T: 'static>(&mut self, describe: fn(&mut Self) -> Type) -> TypeId {
         let id = self.named_by_key(any::TypeId::of::<T>(), describe);
@@ -91,13 +91,13 @@ impl SchemaBuilder {
         id
     }
 
-    /// A place to [`define`](Self::define) later, so that types can refer to each other.
+    /// An id to [`define`](Self::define) later, so that types can refer to each other.
     pub fn reserve(&mut self) -> TypeId {
         self.types.push(Type::Opaque(Name::default()));
         TypeId(self.types.len() as u32 - 1)
     }
 
-    /// Fills a reserved place.
+    /// Gives a reserved id its type.
     pub fn define(&mut self, id: TypeId, ty: Type) {
         self.types[id.index()] = ty;
     }
@@ -108,7 +108,7 @@ impl SchemaBuilder {
         id
     }
 
-    /// A place of its own for `T`, which is stored as `Saved`.
+    /// A separate id for `T`, which is stored as `Saved`.
     pub fn copy<T: 'static, Saved: Save>(&mut self) -> TypeId {
         self.named::<T>(|schema| {
             let saved = Saved::describe(schema);
@@ -128,7 +128,7 @@ impl SchemaBuilder {
         Field { encoded_default: Some((T::describe(self), out.into_bytes())), ..field }
     }
 
-    /// The whole table.
+    /// Finishes the schema, with this type as its root.
     pub fn finish(self, root: TypeId) -> Schema {
         let mut schema = Schema { types: self.types, root, spellings: self.spellings };
         let encoded: Vec<_> =

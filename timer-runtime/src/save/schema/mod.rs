@@ -26,18 +26,18 @@ pub(crate) use name::{is_declared_spelling, is_same_word};
 use crate::builtin::{Scalar, Spelling};
 use crate::save::Save;
 
-/// A place in a [`Schema`]'s table.
+/// An index into a [`Schema`]'s table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TypeId(pub u32);
 
 impl TypeId {
-    /// The place as a number, for side tables.
+    /// The index, for side tables.
     pub const fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-/// What a value is made of.
+/// One entry of a schema: the structure of a type.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     Bool,
@@ -46,7 +46,7 @@ pub enum Type {
     F64,
     Scalar(Scalar),
     Text(TextType),
-    /// So many bits.
+    /// A bitset, with its number of bits.
     BitSet(u32),
     Option(TypeId),
     Array(TypeId, u32),

@@ -8,7 +8,7 @@ use super::{Name, Type, TypeId};
 use crate::number::Scale;
 use crate::save::value::Value;
 
-/// What a type, field, variant or flag is called, and what its declaration says about it.
+/// The name, docs and attributes of a type, field, variant or flag.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Label {
     /// The name in Rust, with no `r#`, module path or generic arguments. A prototype has the name
@@ -43,7 +43,7 @@ pub struct Field {
     pub default: Option<Value>,
     /// The lowest and highest value that data files may give it.
     pub range: Option<(Value, Value)>,
-    /// A default that becomes a value once the schema is whole, since its type may not be yet.
+    /// An encoded default. It is decoded when the schema is finished, since its type may be recursive.
     pub(super) encoded_default: Option<(TypeId, Vec<u8>)>,
 }
 
@@ -126,9 +126,9 @@ pub struct StructType {
 #[derive(Clone, Debug, PartialEq)]
 pub struct EnumType {
     pub label: Label,
-    /// A value stores its variant's place in this list.
+    /// A value stores its variant's index in this list.
     pub variants: Vec<VariantType>,
-    /// The place of the default variant.
+    /// The index of the default variant.
     pub default: usize,
 }
 
@@ -143,7 +143,7 @@ pub struct VariantType {
 }
 
 impl VariantType {
-    /// A variant with no second name.
+    /// A variant with no alias.
     pub fn new(label: impl Into<Label>, fields: impl Into<Vec<Field>>) -> Self {
         Self { label: label.into(), aliases: Vec::new(), fields: fields.into() }
     }
@@ -158,7 +158,7 @@ pub struct FlagsType {
     pub flags: Vec<Flag>,
 }
 
-/// A name for no bit, one or several.
+/// A named mask of zero or more bits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flag {
     pub label: Label,
@@ -193,7 +193,7 @@ impl Type {
         Self::Enum(EnumType { label: label.into(), variants: variants.into(), default })
     }
 
-    /// Flags of so many bits.
+    /// A flags type of this bit width.
     pub fn flags(label: impl Into<Label>, width: u8, flags: impl Into<Vec<Flag>>) -> Self {
         Self::Flags(FlagsType { label: label.into(), width, flags: flags.into() })
     }
