@@ -26,7 +26,7 @@ pub(crate) fn save(item: &Item, audience: Audience, root: &Root) -> TokenStream 
     };
     let mut body = functions(&describe(item, audience, root), &encode, &decode, root);
     // Designers read prototypes and plain enums, which hold no running timers.
-    if audience == Audience::Saves {
+    if audience == Audience::Saves || item.label.is_text {
         body.extend(walk(item, root));
     }
     item.implement(quote!(#root::Save), body)
