@@ -14,7 +14,7 @@ use spacetimedb_lib::sats::{AlgebraicType, ProductTypeElement, SpacetimeType, Su
 use super::leaf::{Leaf, with_leaf};
 use crate::builtin::Scalar;
 use crate::save::Save;
-use crate::save::schema::{Field, IntType, RustTypes, Schema, SchemaBuilder, Type, TypeId};
+use crate::save::schema::{self, Field, IntType, RustTypes, Schema, SchemaBuilder, Type, TypeId};
 
 /// The column shapes of one Rust type and of every type inside it.
 pub(super) struct Layout {
@@ -24,16 +24,15 @@ pub(super) struct Layout {
 }
 
 pub(super) enum Shape {
-    /// A number, text, timer or the like: see [`with_leaf`].
+    /// A number, text, timer, `()` or the like: see [`with_leaf`].
     Leaf,
-    Unit,
     Option(TypeId),
     /// A collection. An array's length is kept here, since SpacetimeDB's arrays have none.
     Items(Item, Option<u32>),
     /// A list or array of `u8`, which SpacetimeDB's text formats write as hex, or a bitset.
     Bytes(Option<u32>),
     Product(Product),
-    Sum(Name, Vec<(String, Option<TypeId>)>),
+    Sum(Name, Vec<(schema::Name, Option<TypeId>)>),
     /// A type that SpacetimeDB cannot describe, stored as the bytes that a save would hold.
     Opaque,
 }
@@ -99,7 +98,6 @@ impl Layout {
     ) -> AlgebraicType {
         match self.shape(ty) {
             Shape::Leaf => with_leaf!(&self.schema[ty], L => <L as Leaf>::Stored::make_type(types)),
-            Shape::Unit => AlgebraicType::unit(),
             Shape::Option(item) => AlgebraicType::option(self.make_type(*item, types)),
             Shape::Items(Item::Plain(item), _) => {
                 AlgebraicType::array(self.make_type(*item, types))
@@ -110,7 +108,7 @@ impl Layout {
             Shape::Sum(name, variants) => types.add(name.key, Some(&name.text), |types| {
                 let variants = variants.iter().map(|(name, content)| {
                     let ty = content.map_or(AlgebraicType::unit(), |ty| self.make_type(ty, types));
-                    SumTypeVariant::new_named(ty, name.as_str())
+                    SumTypeVariant::new_named(ty, &**name)
                 });
                 AlgebraicType::sum(variants.collect::<Box<[_]>>())
             }),
@@ -146,15 +144,14 @@ fn shape(schema: &Schema, ty: &Type, name: Option<Name>) -> Option<Shape> {
             let fields = [("key".into(), *key), ("value".into(), *value)].into();
             Shape::Items(Item::Entry(Product { name, fields }), None)
         }
-        Type::Struct(unit) if unit.label.name.is_empty() && unit.fields.is_empty() => Shape::Unit,
+        Type::Struct(unit) if unit.label.name.is_empty() && unit.fields.is_empty() => Shape::Leaf,
         Type::Struct(record) => {
             let fields = record.fields.iter().map(|field| (field_name(field), field.ty)).collect();
             Shape::Product(Product { name: name?, fields })
         }
         Type::Enum(choice) => {
             let variants = choice.variants.iter().map(|variant| {
-                let content = variant.fields.first().map(|field| field.ty);
-                (String::from(&*variant.label.name), content)
+                (variant.label.name.clone(), variant.fields.first().map(|field| field.ty))
             });
             Shape::Sum(name?, variants.collect())
         }

@@ -24,6 +24,7 @@ pub(super) trait Leaf: Save {
 macro_rules! with_leaf {
     ($ty:expr, $leaf:ident => $body:expr) => {
         with_leaf!($ty, $leaf => $body;
+            Type::Struct(_) => (),
             Type::Bool => bool,
             Type::Int(IntType::U8) => u8,
             Type::Int(IntType::I8) => i8,
@@ -54,7 +55,7 @@ macro_rules! with_leaf {
                 $body
             })*
             other @ (Type::Scalar(crate::builtin::Scalar::TimerPrototype) | Type::BitSet(_) | Type::Option(_)
-            | Type::Array(..) | Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Struct(_)
+            | Type::Array(..) | Type::List(_) | Type::Set(_) | Type::Map(..)
             | Type::Enum(_) | Type::Opaque(_)) => unreachable!("{other:?} is no leaf"),
         }
     };
@@ -79,7 +80,7 @@ macro_rules! leaf {
     ($($same:ty)*) => {$(leaf!($same as Self, |value| value, |column| Some(column));)*};
 }
 
-leaf!(bool u8 i8 u16 i16 u32 i32 u64 i64 u128 i128 f32 f64 String);
+leaf!(() bool u8 i8 u16 i16 u32 i32 u64 i64 u128 i128 f32 f64 String);
 leaf!(EntityRef as u64, |entity| entity.to_bits(), |bits| Some(Self::from_bits(bits)));
 leaf!(AssetRef as u64, |asset| asset.id(), |id| Some(Self::from_id(id)));
 leaf!(FP as StoredFP, |number| StoredFP { raw: number.raw() }, |column| {
@@ -127,9 +128,6 @@ impl Leaf for Span {
     }
 }
 
-/// The names that a timer's `parts` gives, in the order of [`Phase::ALL`].
-const PHASE_NAMES: [&str; 5] = ["unset", "ready", "counting", "reported", "paused"];
-
 #[derive(SpacetimeType, Clone, Copy)]
 #[sats(crate = spacetimedb_lib, name = "TimerPhase")]
 pub(super) enum Phase {
@@ -140,14 +138,14 @@ pub(super) enum Phase {
     Paused,
 }
 
-impl Phase {
-    const ALL: [Self; 5] = [Self::Unset, Self::Ready, Self::Counting, Self::Reported, Self::Paused];
-
-    fn named(name: &str) -> Self {
-        let place = PHASE_NAMES.iter().position(|known| *known == name);
-        Self::ALL[place.expect("a timer is in one of its states")]
-    }
-}
+/// Each phase in order, with the name that a timer's `parts` gives it.
+const PHASES: [(Phase, &str); 5] = [
+    (Phase::Unset, "unset"),
+    (Phase::Ready, "ready"),
+    (Phase::Counting, "counting"),
+    (Phase::Reported, "reported"),
+    (Phase::Paused, "paused"),
+];
 
 macro_rules! timer {
     ($($timer:ident as $stored:ident named $name:tt, $raw_per_unit:expr;)*) => {$(
@@ -164,18 +162,15 @@ macro_rules! timer {
             type Stored = $stored;
 
             fn store(self) -> $stored {
-                let (phase, duration, deadline) = self.parts();
+                let (name, duration, deadline) = self.parts();
+                let phase = PHASES.iter().find(|(_, known)| *known == name).expect("a known phase").0;
                 let units = |ticks: FP| ticks.raw().div_euclid($raw_per_unit);
-                $stored {
-                    phase: Phase::named(phase),
-                    duration: units(duration),
-                    deadline: units(deadline),
-                }
+                $stored { phase, duration: units(duration), deadline: units(deadline) }
             }
 
             fn load(stored: $stored) -> Option<Self> {
                 let ticks = |units: i64| units.checked_mul($raw_per_unit).map(FP::from_raw);
-                let phase = PHASE_NAMES[stored.phase as usize];
+                let (_, phase) = PHASES[stored.phase as usize];
                 Self::from_parts(phase, ticks(stored.duration)?, ticks(stored.deadline)?)
             }
         }

@@ -1,11 +1,10 @@
 //! Reads untrusted input from a SpacetimeDB deserializer, and writes the bytes that a save holds.
 
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
 use spacetimedb_lib::sats::de::{
-    ArrayAccess, ArrayVisitor, Deserialize, DeserializeSeed, Deserializer, Error, FieldNameVisitor,
+    BasicVecVisitor, Deserialize, DeserializeSeed, Deserializer, Error, FieldNameVisitor,
     NamedProductAccess, ProductVisitor, SeqProductAccess, SumAccess, SumVisitor, VariantAccess,
     VariantVisitor,
 };
@@ -13,7 +12,7 @@ use spacetimedb_lib::sats::de::{
 use super::layout::{Item, Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
 use crate::save::codec::{DecodeError, Decoder, Encoder, Sink};
-use crate::save::schema::{IntType, Type, TypeId};
+use crate::save::schema::{IntType, Name, Type, TypeId};
 use crate::save::value::skip;
 
 /// Reads one value of the type `ty` into `out`.
@@ -65,20 +64,20 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
         match self.layout.shape(self.ty) {
             Shape::Leaf => with_leaf!(&self.layout.schema[self.ty], L => self.leaf::<L, D>(from)),
-            Shape::Unit => <()>::deserialize(from).map(|()| self.out.borrow_mut().empty()),
-            Shape::Option(item) => from.deserialize_sum(Variants::Option(self, *item)),
+            Shape::Option(item) => {
+                let variants = &[("some".into(), Some(*item)), ("none".into(), None)];
+                from.deserialize_sum(Variants { reader: self, name: None, variants })
+            }
             Shape::Items(item, length) => {
-                let items = RefCell::<Encoder>::default();
-                let out = &items;
-                let count = match item {
+                let bytes = RefCell::<Encoder>::default();
+                let (all, reader) = (BasicVecVisitor, Reader { out: &bytes, ..self });
+                let items = match item {
                     Item::Plain(ty) => {
-                        from.deserialize_array_seed(Count, Reader { ty: *ty, out, ..self })
+                        from.deserialize_array_seed(all, Reader { ty: *ty, ..reader })
                     }
-                    Item::Entry(product) => {
-                        from.deserialize_array_seed(Count, Fields(Reader { out, ..self }, product))
-                    }
+                    Item::Entry(entry) => from.deserialize_array_seed(all, Fields(reader, entry)),
                 }?;
-                self.put_items(count, *length, &items.into_inner().into_bytes())
+                self.put_items(items.len(), *length, &bytes.into_inner().into_bytes())
             }
             Shape::Bytes(length) => {
                 let bytes = Vec::<u8>::deserialize(from)?;
@@ -91,24 +90,10 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
                 Fields(self, product).deserialize(from)
             }
             Shape::Sum(name, variants) => {
-                from.deserialize_sum(Variants::Enum(self, &name.text, variants))
+                from.deserialize_sum(Variants { reader: self, name: Some(&name.text), variants })
             }
             Shape::Opaque => self.opaque(&Vec::<u8>::deserialize(from)?).map_err(Error::custom),
         }
-    }
-}
-
-struct Count;
-
-impl<'de> ArrayVisitor<'de, ()> for Count {
-    type Output = usize;
-
-    fn visit<A: ArrayAccess<'de, Element = ()>>(self, mut items: A) -> Result<usize, A::Error> {
-        let mut count = 0;
-        while items.next_element()?.is_some() {
-            count += 1;
-        }
-        Ok(count)
     }
 }
 
@@ -179,41 +164,32 @@ impl FieldNameVisitor<'_> for Fields<'_> {
 }
 
 #[derive(Clone, Copy)]
-enum Variants<'a> {
-    Option(Reader<'a>, TypeId),
-    Enum(Reader<'a>, &'a str, &'a [(String, Option<TypeId>)]),
-}
-
-impl Variants<'_> {
-    /// The name and content of the variant with this tag.
-    fn get(&self, tag: usize) -> Option<(&str, Option<TypeId>)> {
-        match self {
-            Self::Option(_, item) => [("some", Some(*item)), ("none", None)].get(tag).copied(),
-            Self::Enum(.., variants) => variants.get(tag).map(|(name, ty)| (name.as_str(), *ty)),
-        }
-    }
+struct Variants<'a> {
+    reader: Reader<'a>,
+    /// `None` for an option.
+    name: Option<&'a str>,
+    variants: &'a [(Name, Option<TypeId>)],
 }
 
 impl<'de> SumVisitor<'de> for Variants<'_> {
     type Output = ();
 
     fn sum_name(&self) -> Option<&str> {
-        Some(if let Self::Enum(_, name, _) = self { name } else { "option" })
+        Some(self.name.unwrap_or("option"))
     }
 
     fn is_option(&self) -> bool {
-        matches!(self, Self::Option(..))
+        self.name.is_none()
     }
 
     fn visit_sum<A: SumAccess<'de>>(self, from: A) -> Result<(), A::Error> {
-        let ((tag, content), from) = from.variant(self)?;
-        let (Self::Option(reader, _) | Self::Enum(reader, ..)) = self;
-        if self.is_option() {
-            reader.out.borrow_mut().byte(content.is_some().into());
-        } else {
-            reader.out.borrow_mut().unsigned(tag as u64);
+        let (tag, from) = from.variant(self)?;
+        let (reader, (_, content)) = (self.reader, &self.variants[tag]);
+        match self.name {
+            None => reader.out.borrow_mut().byte(content.is_some().into()),
+            Some(_) => reader.out.borrow_mut().unsigned(tag as u64),
         }
-        match content {
+        match *content {
             Some(ty) => from.deserialize_seed(Reader { ty, ..reader }),
             None => from.deserialize(),
         }
@@ -225,20 +201,19 @@ impl<'de> SumVisitor<'de> for Variants<'_> {
 }
 
 impl VariantVisitor<'_> for Variants<'_> {
-    type Output = (usize, Option<TypeId>);
+    type Output = usize;
 
     fn variant_names(&self) -> impl '_ + Iterator<Item = &str> {
-        (0..).map_while(|tag| self.get(tag)).map(|(name, _)| name)
+        self.variants.iter().map(|(name, _)| &**name)
     }
 
-    fn visit_tag<E: Error>(self, tag: u8) -> Result<Self::Output, E> {
-        let (_, content) =
-            self.get(tag.into()).ok_or_else(|| E::unknown_variant_tag(tag, &self))?;
-        Ok((tag.into(), content))
+    fn visit_tag<E: Error>(self, tag: u8) -> Result<usize, E> {
+        let known = Some(tag.into()).filter(|tag| *tag < self.variants.len());
+        known.ok_or_else(|| E::unknown_variant_tag(tag, &self))
     }
 
-    fn visit_name<E: Error>(self, name: &str) -> Result<Self::Output, E> {
+    fn visit_name<E: Error>(self, name: &str) -> Result<usize, E> {
         let tag = self.variant_names().position(|known| known == name);
-        self.visit_tag(tag.ok_or_else(|| E::unknown_variant_name(name, &self))? as u8)
+        tag.ok_or_else(|| E::unknown_variant_name(name, &self))
     }
 }

@@ -37,7 +37,6 @@ impl Serialize for Encoded<'_> {
             Shape::Leaf => with_leaf!(&layout.schema[self.ty], L => {
                 <L as Save>::decode(&mut input).map_err(Error::custom)?.store().serialize(to)
             }),
-            Shape::Unit => ().serialize(to),
             Shape::Option(ty) => {
                 let is_some = input.flag().map_err(Error::custom)?;
                 is_some.then_some(Self { layout, ty: *ty, input }).serialize(to)
