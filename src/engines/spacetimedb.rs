@@ -2,7 +2,7 @@
 //!
 //! Under `#pragma spacetimedb` every declared type is a `SpacetimeType`. With the feature on, so
 //! are [`Frame`](crate::Frame) and the types that a declared field can have. [`Column`] wraps
-//! any other type that is [`Save`]. `docs/spacetimedb.md` is the manual.
+//! any other type that is [`Save`]. See [the manual](crate::manual::spacetimedb).
 
 use core::ops::{Deref, DerefMut};
 

@@ -54,6 +54,8 @@ updates! {
         { struct Row { Int16 A; } } => { struct Row { Int32 A; } };
     bytes_are_widened: Manual
         { struct Row { list<Byte> A; } } => { struct Row { list<Int32> A; } };
+    a_game_timer_becomes_a_local_timer: Manual
+        { struct Row { GameTimer A; } } => { struct Row { LocalTimer A; } };
     a_field_becomes_optional: Manual
         { struct Row { Int32 A; } } => { struct Row { Int32? A; } };
     a_variant_is_inserted: Manual
