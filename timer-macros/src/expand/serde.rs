@@ -5,12 +5,12 @@ use quote::quote;
 use syn::parse_quote;
 
 use super::describe::Audience;
-use crate::item::Item;
+use crate::item::{Body, Item};
 use crate::tokens::Root;
 
-/// What designers write may leave out fields that have defaults; state may not.
+/// A prototype may leave out fields that have defaults. State may not.
 pub(crate) fn serde(item: &Item, audience: Audience, root: &Root) -> TokenStream {
-    let private = &root.private;
+    let (private, is_prototype) = (&root.private, audience == Audience::Designers);
     let serialize = item.implement(
         quote!(#private::serde::Serialize),
         quote! {
@@ -18,13 +18,16 @@ pub(crate) fn serde(item: &Item, audience: Audience, root: &Root) -> TokenStream
                 &self,
                 __to: __S,
             ) -> ::core::result::Result<__S::Ok, __S::Error> {
-                #private::serialize(self, __to)
+                #private::serialize_generated(self, __to, #is_prototype)
             }
         },
     );
-    let read = match audience {
-        Audience::Saves => quote!(deserialize),
-        Audience::Designers => quote!(deserialize_prototype),
+    // `#[serde(flatten)]` needs these in a static slice, which a schema cannot give.
+    let members: Vec<_> = match &item.body {
+        Body::Struct(fields) => fields.iter().map(|field| &field.label.name).collect(),
+        Body::Enum { variants, .. } => (variants.iter())
+            .flat_map(|variant| variant.aliases.iter().chain([&variant.label.name]))
+            .collect(),
     };
     let (ident, (_, arguments, bounds)) = (&item.ident, item.generics.split_for_impl());
     let mut generics = item.generics.clone();
@@ -38,7 +41,7 @@ pub(crate) fn serde(item: &Item, audience: Audience, root: &Root) -> TokenStream
             fn deserialize<__D: #private::serde::Deserializer<'__de>>(
                 __from: __D,
             ) -> ::core::result::Result<Self, __D::Error> {
-                #private::#read(__from)
+                #private::deserialize_generated(__from, #is_prototype, &[#(#members),*])
             }
         }
     }

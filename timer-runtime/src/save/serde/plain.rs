@@ -1,14 +1,19 @@
-//! Whatever a readable format holds, before it has met a type.
+//! An untyped value, as a self-describing format holds it.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt;
+use core::{fmt, mem};
 
 use serde_core::Deserializer;
 use serde_core::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 
+use super::{format, ron};
 use crate::save::codec::{DecodeError, MAX_DEPTH};
+
+/// Each record and each collection takes up to two levels here.
+pub(super) const MOST_LEVELS: u32 = 4 * MAX_DEPTH;
 
 pub(super) enum Plain {
     Null,
@@ -18,18 +23,77 @@ pub(super) enum Plain {
     Text(String),
     List(Vec<Plain>),
     Map(Vec<(Plain, Plain)>),
+    Bytes(Vec<u8>),
+    /// RON's `Run` or `None`.
+    Identifier(String),
+    /// RON's `Heal(3)`, `Some(1)` or `Hero(health: 1)`, with a list or a map.
+    Named(String, Box<Plain>),
 }
 
-/// Reads a [`Plain`] with so many levels to spare.
+impl Plain {
+    /// The text of a string, a number or an identifier.
+    pub(super) fn word(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) | Self::Number(text) | Self::Identifier(text) => Some(text),
+            Self::Map(entries) => match &**entries {
+                [(Self::Text(key), Self::Text(number))] if key == format::JSON_NUMBER => {
+                    Some(number)
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// A compact form's bytes, and its type name if it has one.
+    pub(super) fn into_bytes(mut self) -> Result<(Option<String>, Vec<u8>), Self> {
+        match &mut self {
+            Self::Bytes(bytes) => Ok((None, mem::take(bytes))),
+            Self::Map(entries) => match &mut **entries {
+                [(Self::Text(name), Self::Bytes(bytes))] => {
+                    Ok((Some(mem::take(name)), mem::take(bytes)))
+                }
+                _ => Err(self),
+            },
+            _ => Err(self),
+        }
+    }
+
+    /// Null if this is `word`, alone or in RON's `Some`.
+    pub(super) fn none_if(self, word: &str) -> Self {
+        match self.without_some() {
+            (Self::Text(text), _) if text == word => Self::Null,
+            (other, _) => other,
+        }
+    }
+
+    /// What RON's `Some(…)` holds, and whether it was that.
+    pub(super) fn without_some(self) -> (Self, bool) {
+        match self {
+            Self::Named(name, body) if name == "Some" => match *body {
+                Self::List(mut items) if items.len() == 1 => (items.remove(0), true),
+                unwrapped_struct => (unwrapped_struct, true),
+            },
+            other => (other, false),
+        }
+    }
+}
+
+/// Reads a [`Plain`].
 #[derive(Clone, Copy)]
-pub(super) struct Seed(u32);
+pub(super) struct Seed {
+    levels: u32,
+    /// Whether borrowed text is RON to parse. `ron::Value` and serde's buffers give none.
+    is_ron_source: bool,
+}
 
 impl Seed {
-    /// Each record and each collection takes up to two levels here.
-    pub(super) const ROOT: Self = Self(4 * MAX_DEPTH);
+    pub(super) const ROOT: Self = Self { levels: MOST_LEVELS, is_ron_source: false };
+    pub(super) const RON_SOURCE: Self = Self { is_ron_source: true, ..Self::ROOT };
 
     fn inner<E: Error>(self) -> Result<Self, E> {
-        self.0.checked_sub(1).map(Self).ok_or_else(|| E::custom(DecodeError::TOO_DEEP))
+        let levels = self.levels.checked_sub(1).ok_or_else(|| E::custom(DecodeError::TOO_DEEP))?;
+        Ok(Self { levels, ..Self::ROOT })
     }
 }
 
@@ -57,7 +121,6 @@ impl<'de> Visitor<'de> for Seed {
     }
 
     visit! {
-        visit_unit() => Plain::Null;
         visit_none() => Plain::Null;
         visit_bool(flag: bool) => Plain::Bool(flag);
         visit_i64(whole: i64) => Plain::Number(whole.to_string());
@@ -67,10 +130,29 @@ impl<'de> Visitor<'de> for Seed {
         visit_f32(float: f32) => Plain::Number(format!("{float:?}"));
         visit_f64(float: f64) => Plain::Number(format!("{float:?}"));
         visit_str(text: &str) => Plain::Text(text.into());
+        visit_bytes(bytes: &[u8]) => Plain::Bytes(bytes.into());
+    }
+
+    /// JSON's null comes as a unit. In RON it is `()` or a name that was dropped, but never `None`.
+    fn visit_unit<E>(self) -> Result<Plain, E> {
+        Ok(if format::is_ron::<E>() { Plain::List(Vec::new()) } else { Plain::Null })
     }
 
     fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<Plain, D::Error> {
         self.inner()?.deserialize(from)
+    }
+
+    fn visit_borrowed_str<E>(self, text: &str) -> Result<Plain, E> {
+        // `ron` would hide an error from here, so bad source becomes a value that no type accepts.
+        let invalid = || Plain::Named(String::new(), Box::new(Plain::Null));
+        Ok(match self.is_ron_source {
+            true => ron::parse(text).unwrap_or_else(invalid),
+            false => Plain::Text(text.into()),
+        })
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<Plain, D::Error> {
+        self.visit_some(from)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut from: A) -> Result<Plain, A::Error> {

@@ -33,9 +33,15 @@ impl Typer<'_> {
         let items = |items: Vec<Plain>, ty| {
             items.into_iter().map(|item| self.value(item, ty)).collect::<Result<_, _>>()
         };
+        let (plain, is_some) = match (&self.schema[ty], plain) {
+            // `None` and `Some` may be its variants.
+            (Type::Enum(_), plain) => (plain, false),
+            (_, Plain::Identifier(name)) if name == "None" => (Plain::Null, false),
+            (_, plain) => plain.without_some(),
+        };
         if let Some(spelling) = self.schema.spelling(ty) {
             let is_scalar = matches!(self.schema[ty], Type::Scalar(_));
-            if is_scalar || word(&plain).is_some() {
+            if is_scalar || plain.word().is_some() {
                 return self
                     .spelled(&plain, ty, spelling)
                     .map_err(|why| why.unwrap_or_else(expected));
@@ -43,7 +49,11 @@ impl Typer<'_> {
         }
         match (&self.schema[ty], plain) {
             (Type::Option(_), Plain::Null) => Ok(Value::Option(None)),
-            (Type::Option(item), plain) if matches!(self.schema[*item], Type::Option(_)) => {
+            // A nested option is in a list, except as a derive writes it in RON.
+            (Type::Option(item), plain)
+                if matches!(self.schema[*item], Type::Option(_))
+                    && (!is_some || matches!(plain, Plain::List(_))) =>
+            {
                 let [plain] = fixed_list(plain).ok_or_else(expected)?;
                 some(plain, *item)
             }
@@ -60,11 +70,25 @@ impl Typer<'_> {
                 .collect::<Result<_, _>>()
                 .map(Value::Map),
             (Type::Struct(record), plain) => {
+                let plain = if let Plain::Named(_, body) = plain { *body } else { plain };
                 self.record(plain, &record.label, &record.fields).map(Value::Struct)
             }
             (Type::Enum(choice), plain) => self.variant(plain, choice),
             (ty, plain) => leaf(plain, ty).ok_or_else(expected),
         }
+    }
+
+    /// Of a flattened map's entries, those that the root type has a use for.
+    pub(super) fn own_entries(&self, mut plain: Plain) -> Plain {
+        let is_own = |key: &str| match &self.schema[self.schema.root()] {
+            Type::Struct(record) => record.fields.iter().any(|field| *field.label.name == *key),
+            Type::Enum(choice) => choice.variants.iter().any(|variant| *variant.label.name == *key),
+            _ => ["state", "duration", "deadline", "remaining"].contains(&key),
+        };
+        if let Plain::Map(entries) = &mut plain {
+            entries.retain(|(key, _)| key.word().is_some_and(is_own));
+        }
+        plain
     }
 
     /// The error has the type's own message, if it has one.
@@ -80,9 +104,9 @@ impl Typer<'_> {
             (
                 Notation::Text | Notation::Lengths | Notation::Fields(_) | Notation::LengthOr(_),
                 _,
-            ) => return parse(word(plain).ok_or(None)?).map_err(Some),
+            ) => return parse(plain.word().ok_or(None)?).map_err(Some),
             (Notation::Number(_) | Notation::Entity, _) => {
-                word(plain).and_then(|text| parse(text).ok())
+                plain.word().and_then(|text| parse(text).ok())
             }
             (Notation::Asset, Plain::Text(id)) if id.starts_with('#') => {
                 u64::from_str_radix(&id[1..], 16).ok().map(|id| AssetRef::from_id(id).into())
@@ -107,7 +131,7 @@ impl Typer<'_> {
             }
             Plain::Map(entries) => {
                 for (key, item) in entries {
-                    let name = word(&key).unwrap_or_default();
+                    let name = key.word().unwrap_or_default();
                     let place = fields.iter().position(|field| *field.label.name == *name);
                     let place =
                         place.ok_or_else(|| format!("unknown field {name:?} in {}", label.name))?;
@@ -141,18 +165,25 @@ impl Typer<'_> {
 
     fn variant(&self, plain: Plain, choice: &EnumType) -> Result<Value, String> {
         let expected = || format!("expected a variant of {}", choice.label.name);
+        let (is_ron, is_bare) = (matches!(plain, Plain::Named(..)), plain.word().is_some());
         let (name, payload) = match plain {
             Plain::Map(mut entries) if entries.len() == 1 => entries.swap_remove(0),
-            name => (name, Plain::List(Vec::new())),
+            Plain::Named(name, body) => (Plain::Text(name), *body),
+            name => (name, Plain::Null),
         };
-        let name = word(&name).ok_or_else(expected)?;
+        let name = name.word().ok_or_else(expected)?;
         let variant = choice.variants.iter().find(|variant| {
             *variant.label.name == *name || variant.aliases.iter().any(|alias| **alias == *name)
         });
         let variant = variant.ok_or_else(|| format!("{}, not {name:?}", expected()))?;
-        let payload = match &*variant.fields {
-            [only] if *only.label.name == *"0" => Plain::List([payload].into()),
-            _ => payload,
+        let payload = match (&*variant.fields, payload) {
+            ([], Plain::Null) => Plain::List(Vec::new()),
+            _ if is_bare => return Err(format!("expected a value for the variant `{name}`")),
+            (_, Plain::List(items)) if is_ron && items.len() == variant.fields.len() => {
+                Plain::List(items)
+            }
+            ([only], payload) if *only.label.name == *"0" => Plain::List([payload].into()),
+            (_, payload) => payload,
         };
         let record = self.record(payload, &variant.label, &variant.fields)?;
         Ok(Variant::from_parts(choice.label.name.clone(), record).into())
@@ -167,10 +198,6 @@ fn is_unset(field: &Field, value: &Value) -> bool {
     };
     field.default.is_none()
         && value.as_items().map_or(is_zero(value), |items| items.iter().all(is_zero))
-}
-
-fn word(plain: &Plain) -> Option<&str> {
-    if let Plain::Text(text) | Plain::Number(text) = plain { Some(text) } else { None }
 }
 
 fn fixed_list<const N: usize>(plain: Plain) -> Option<[Plain; N]> {
@@ -192,13 +219,22 @@ fn leaf(plain: Plain, ty: &Type) -> Option<Value> {
     Some(match (ty, &plain) {
         (Type::Bool, Plain::Bool(flag)) => Value::Bool(*flag),
         (Type::Text(kind), Plain::Text(text)) if kind.holds(text) => text.as_str().into(),
-        (Type::BitSet(count), Plain::List(bits)) => {
-            let bit = |bit| word(bit)?.parse().ok().filter(|bit| bit < count);
-            Value::BitSet(bits.iter().map(bit).collect::<Option<_>>()?)
+        (Type::BitSet(count), _) => {
+            let bit = |bit: &str| bit.parse().ok().filter(|bit| bit < count);
+            Value::BitSet(words(&plain)?.into_iter().map(bit).collect::<Option<_>>()?)
         }
-        (Type::Flags(declared), Plain::List(names)) => flags(names, declared)?.into(),
-        (_, _) => number(word(&plain)?, ty)?,
+        (Type::Flags(declared), _) => flags(&words(&plain)?, declared)?.into(),
+        (_, _) => number(plain.word()?, ty)?,
     })
+}
+
+/// The items of a list, or of a key such as `Wet | Hot`.
+fn words(plain: &Plain) -> Option<Vec<&str>> {
+    match plain {
+        Plain::List(items) => items.iter().map(Plain::word).collect(),
+        Plain::Text(key) => Some(key.split_terminator('|').map(str::trim).collect()),
+        _ => None,
+    }
 }
 
 fn number(text: &str, ty: &Type) -> Option<Value> {
@@ -223,16 +259,15 @@ fn span(plain: &Plain) -> Option<Span> {
             Some(Span::from_nanos(nanos as u64))
         }),
         Plain::Map(entries) => match &**entries {
-            [(unit, number)] => Span::parse_in_unit(word(number)?, word(unit)?).ok(),
+            [(unit, number)] => Span::parse_in_unit(number.word()?, unit.word()?).ok(),
             _ => None,
         },
         _ => None,
     }
 }
 
-fn flags(names: &[Plain], declared: &FlagsType) -> Option<Flags> {
-    let bits = names.iter().try_fold(0, |bits, name| {
-        let name = word(name)?;
+fn flags(names: &[&str], declared: &FlagsType) -> Option<Flags> {
+    let bits = names.iter().try_fold(0, |bits, &name| {
         let flag = declared.flags.iter().find(|flag| *flag.label.name == *name);
         Some(bits | flag.map(|flag| flag.bits).or_else(|| name.parse().ok())?)
     })?;
@@ -240,7 +275,7 @@ fn flags(names: &[Plain], declared: &FlagsType) -> Option<Flags> {
 }
 
 fn timer<T>(entries: &[(Plain, Plain)], build: fn(&str, FP, FP) -> Option<T>) -> Option<T> {
-    let get = |name| word(&entries.iter().find(|(key, _)| word(key) == Some(name))?.1);
+    let get = |name| entries.iter().find(|(key, _)| key.word() == Some(name))?.1.word();
     let state = get("state")?;
     let time = time_key(state).map_or(Some("0"), get)?;
     (entries.len() == 2 + usize::from(time_key(state).is_some())).then_some(())?;

@@ -1,0 +1,65 @@
+//! The formats that the tests use.
+
+use std::error::Error;
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Format {
+    Json,
+    JsonValue,
+    Ron,
+    Toml,
+    MessagePack,
+    NamedMessagePack,
+    Postcard,
+}
+
+use Format::*;
+
+pub(crate) const ALL: &[Format] =
+    &[Json, JsonValue, Ron, Toml, MessagePack, NamedMessagePack, Postcard];
+/// Without postcard, in which no derive can flatten or tag.
+pub(crate) const SELF_DESCRIBING: &[Format] = ALL.split_last().unwrap().1;
+pub(crate) const WITH_NULL: &[Format] = &[Json, JsonValue, Ron, MessagePack, NamedMessagePack];
+
+impl Format {
+    pub(crate) fn write<T: Serialize>(self, value: &T) -> Result<Vec<u8>, Box<dyn Error>> {
+        Ok(match self {
+            Json => serde_json::to_vec(value)?,
+            JsonValue => serde_json::to_value(value)?.to_string().into(),
+            Ron => ron::to_string(value)?.into(),
+            Toml => toml::to_string(value)?.into(),
+            MessagePack => rmp_serde::to_vec(value)?,
+            NamedMessagePack => rmp_serde::to_vec_named(value)?,
+            Postcard => postcard::to_allocvec(value).map_err(|error| error.to_string())?,
+        })
+    }
+
+    pub(crate) fn read<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, Box<dyn Error>> {
+        Ok(match self {
+            Json => serde_json::from_slice(bytes)?,
+            JsonValue => serde_json::from_value(serde_json::from_slice(bytes)?)?,
+            Ron => ron::de::from_bytes(bytes)?,
+            Toml => toml::from_slice(bytes)?,
+            MessagePack | NamedMessagePack => rmp_serde::from_slice(bytes)?,
+            Postcard => postcard::from_bytes(bytes).map_err(|error| error.to_string())?,
+        })
+    }
+}
+
+pub(crate) trait Data: Serialize + DeserializeOwned + PartialEq + Debug {}
+
+impl<T: Serialize + DeserializeOwned + PartialEq + Debug> Data for T {}
+
+#[track_caller]
+pub(crate) fn round_trip<T: Data>(formats: &[Format], value: T) {
+    for format in formats {
+        match format.write(&value).and_then(|bytes| format.read::<T>(&bytes)) {
+            Ok(read) => assert_eq!(read, value, "{format:?}"),
+            Err(error) => panic!("{format:?}: {error}, for {value:?}"),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! What release 1 wrote must still be read.
+
+use timer_dsl::{Clock, ClockReplica, Frame, PlayerRef, save};
+
+use crate::formats::Format::{self, *};
+use crate::kinds::{Clockwork, Nulls, Sample, clockwork, nulls, sample};
+
+const FILES: [(Format, &str); 6] = [
+    (Json, "json"),
+    (Ron, "ron"),
+    (Postcard, "postcard"),
+    (MessagePack, "msgpack"),
+    (NamedMessagePack, "named.msgpack"),
+    (Toml, "toml"),
+];
+
+fn file(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/serde/release-1/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+#[test]
+fn every_kind_is_read_in_every_format() {
+    for (format, extension) in FILES {
+        let read = format.read::<Sample>(&file(&format!("sample.{extension}")));
+        assert_eq!(read.unwrap(), sample(), "{format:?}");
+        if format != Toml {
+            let read = format.read::<(Nulls, PlayerRef)>(&file(&format!("nulls.{extension}")));
+            assert_eq!(read.unwrap(), (nulls(), PlayerRef::NONE), "{format:?}");
+        }
+    }
+}
+
+#[test]
+fn all_but_message_pack_is_still_written_byte_for_byte() {
+    for (format, extension) in FILES.into_iter().filter(|file| !file.1.ends_with("msgpack")) {
+        let (now, then) = (format.write(&sample()).unwrap(), file(&format!("sample.{extension}")));
+        assert!(now.trim_ascii_end() == then.trim_ascii_end(), "{format:?}");
+    }
+    let nulls = serde_json::to_string(&nulls()).unwrap();
+    assert!(file("nulls.json")[1..].starts_with(nulls.as_bytes()), "{nulls}");
+}
+
+#[test]
+fn clocks_and_their_messages_are_read_from_a_save_and_a_snapshot() {
+    let saved = save::from_slice::<Clockwork>(&file("clockwork.save")).unwrap();
+    assert_eq!(saved, (Frame::new(60), clockwork()));
+    let sent = save::from_snapshot::<Clockwork>(&file("clockwork.snapshot")).unwrap();
+    assert_eq!(sent, clockwork());
+
+    let mut replica = ClockReplica::new();
+    replica.advance(2);
+    replica.receive_pong(sent.pong);
+    assert_eq!([Clock::Server, Clock::Game].map(|clock| replica.time(clock).as_secs()), [100, 40]);
+    assert!(replica.is_paused());
+}
