@@ -20,7 +20,7 @@ pub use crate::gameplay::walk::{TimerPath, Visit, VisitMut, walk_as, walk_as_mut
 pub use crate::save::checksum;
 pub use crate::save::codec::{DecodeError, Decoder, Level, Sink};
 pub use crate::save::schema::{SchemaBuilder, TypeId};
-pub use crate::save::serde::{deserialize, deserialize_prototype, serialize};
+pub use crate::save::serde::{deserialize_generated, serialize_generated};
 
 // What this workspace's other crates call.
 pub use crate::number::Decimal;
