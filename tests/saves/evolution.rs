@@ -417,3 +417,117 @@ fn docs_defaults_and_module_paths_leave_the_bytes_alone() {
     let old = save::to_vec(&frame(), &old::nest(old::Hero::default())).unwrap();
     assert_eq!(save::to_vec(&frame(), &new::nest(new::Hero::default())).unwrap(), old);
 }
+
+/// The loaded state and the dropped paths, which must be the same with and without a migration.
+#[track_caller]
+fn with_losses<New: Save + PartialEq + Debug>(old: impl Save) -> (New, Vec<String>) {
+    let bytes = save::to_vec(&frame(), &old).unwrap();
+    let migrating = save::Options::new().version(1).migrate_to(1, |_, _| Ok(()));
+    let [streamed, migrated] = [save::Options::new(), migrating].map(|options| {
+        let (_, state, report) = options.from_slice_with_report::<New>(&bytes).unwrap();
+        (state, report.dropped().to_vec())
+    });
+    assert_eq!(streamed, migrated);
+    streamed
+}
+
+#[test]
+fn a_bit_with_no_name_never_becomes_another_flag() {
+    timer_dsl::qtn! {
+        flags F { A = 1, Team = 6 }
+        [FormerlySerializedAs("F")] flags Moved { A = 1, God = 2, Team = 12 }
+        [FormerlySerializedAs("F")] flags Shifted { A = 8, Team = 3 }
+        [FormerlySerializedAs("F")] flags Named { A = 1, God = 2, Team = 6, Ghost = 16 }
+        [FormerlySerializedAs("F")] flags Grown { A = 1, Team = 14, New = 32, All = 47 }
+    }
+    let stored = |bits: i32| save::from_snapshot::<F>(&[(bits as u8) << 3]).unwrap();
+    let lost = |bits: &[&str]| Vec::from_iter(bits.iter().map(|bit| format!("0.{bit}")));
+
+    assert_eq!(with_losses((stored(3),)), ((Moved::A,), lost(&["0x2"])));
+    assert_eq!(with_losses((stored(4),)), ((Moved::default(),), lost(&["0x4"])));
+    assert_eq!(with_losses((stored(6),)), ((Moved::Team,), lost(&[])));
+    assert_eq!(with_losses((stored(3),)), ((Shifted::A,), lost(&["0x2"])));
+    assert_eq!(with_losses((stored(18),)), ((Named::default(),), lost(&["0x10", "0x2"])));
+
+    // These bits mean what they meant: a part of `Team`, and nothing.
+    let ((grown,), dropped) = with_losses::<(Grown,)>((stored(18),));
+    assert_eq!((save::checksum(&grown), dropped), (save::checksum(&stored(18)), lost(&[])));
+
+    let bytes = save::to_vec(&frame(), &stored(2)).unwrap();
+    let error = save::Options::new().strict(true).from_slice::<Moved>(&bytes).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::WouldDrop);
+}
+
+#[test]
+fn an_empty_union_stays_empty_whatever_its_members_are_called() {
+    timer_dsl::qtn! {
+        [FormerlySerializedAs("One"), FormerlySerializedAs("Two")] union Plain { Int32 Burn; }
+        [FormerlySerializedAs("Plain"), FormerlySerializedAs("Two")] union One { Int32 None; Int32 Burn; }
+        [FormerlySerializedAs("Plain"), FormerlySerializedAs("One")] union Two { Int32 Empty; Int32 None; }
+    }
+    becomes(Plain::None, One::Empty);
+    becomes(Plain::None, Two::Empty2);
+    becomes(One::Empty, Plain::None);
+    becomes(One::Empty, Two::Empty2);
+    becomes(Two::Empty2, One::Empty);
+    becomes(One::None(4), Two::None(4));
+    becomes(Plain::Burn(4), One::Burn(4));
+}
+
+#[test]
+fn keys_that_become_one_are_named_with_their_path() {
+    update!({
+        struct Cell { Byte Row; Byte Column; }
+        struct Hero { hash_set<Cell> Seen; dictionary<Cell, Int32> Gold; }
+    } => {
+        struct Cell { Int64 Row; }
+        struct Hero { hash_set<Cell> Seen; dictionary<Cell, Int32> Gold; }
+    });
+    let cells = [(0, 9), (1, 1), (1, 2)].map(|(row, column)| old::Cell { row, column });
+    let in_set = old::Hero { seen: cells.into(), ..Default::default() };
+    let in_map = old::Hero { gold: cells.map(|cell| (cell, 5)).into(), ..Default::default() };
+    let migrating = save::Options::new().version(1).migrate_to(1, |_, _| Ok(()));
+    for (hero, path) in [(in_set, "[0].seen"), (in_map, "[0].gold")] {
+        let bytes = save::to_vec(&frame(), &vec![hero]).unwrap();
+        for options in [&save::Options::new(), &migrating] {
+            let error = options.from_slice::<Vec<new::Hero>>(&bytes).unwrap_err();
+            assert_eq!((error.kind(), error.field()), (ErrorKind::Mismatch, Some(path)));
+            let keys = "{ row: 1 }, namely { row: 1, column: 1 } and { row: 1, column: 2 }";
+            assert!(error.to_string().ends_with(keys), "{error}");
+        }
+    }
+    let apart = old::Hero { seen: [cells[0], cells[1]].into(), ..Default::default() };
+    let seen = [0, 1].map(|row| new::Cell { row }).into();
+    becomes(old::nest(apart), new::nest(new::Hero { seen, ..Default::default() }));
+}
+
+#[test]
+fn a_report_shows_a_scheduler_as_a_collection() {
+    let mut old = timer_dsl::FrameScheduler::new();
+    old.insert(&frame(), Span::seconds(1), (1_u8, 2_u8));
+    let bytes = save::to_vec(&frame(), &(old,)).unwrap();
+    let loaded =
+        save::Options::new().from_slice_with_report::<(timer_dsl::FrameScheduler<(u8,)>,)>(&bytes);
+    assert_eq!(loaded.unwrap().2.dropped(), ["0[].1"]);
+}
+
+#[test]
+fn a_tree_with_more_nodes_than_a_report_lists_gains_a_field_in_each() {
+    mod old {
+        #[derive(timer_dsl::Save)]
+        pub(super) struct Node(pub(super) Option<Box<Node>>, pub(super) Option<Box<Node>>);
+    }
+    #[derive(Save)]
+    struct Node(Option<Box<Node>>, Option<Box<Node>>, #[qtn(default = 1)] u32);
+
+    fn tree(depth: u32) -> old::Node {
+        let child = || (depth > 1).then(|| Box::new(tree(depth - 1)));
+        old::Node(child(), child())
+    }
+    fn sum(node: &Node) -> u32 {
+        node.2 + [&node.0, &node.1].into_iter().flatten().map(|child| sum(child)).sum::<u32>()
+    }
+    let bytes = save::to_vec(&frame(), &tree(14)).unwrap();
+    let (_, root, report) = save::Options::new().from_slice_with_report::<Node>(&bytes).unwrap();
+    assert_eq!((sum(&root), report.defaulted().len()), ((1 << 14) - 1, 10_000));
+}

@@ -171,3 +171,34 @@ fn changed_bytes_under_a_valid_checksum_give_an_error_or_a_state_that_saves_agai
     }
     assert!(opened > 100 && refused > 100, "{opened} opened, {refused} refused");
 }
+
+#[test]
+fn a_small_save_that_would_fill_the_memory_is_refused() {
+    timer_dsl::qtn! {
+        struct Bare {}
+        [FormerlySerializedAs("Bare")] struct Stocked { array<Int64>[2000] Stock; }
+    }
+    type Large = Option<[u64; 2000]>;
+    let frame = Frame::new(60);
+
+    // A megabyte of `None`s, each of which takes 16 KB in memory.
+    let count = (1_u64 << 20 << 3 | 2).to_le_bytes();
+    let nones = with_payload(&Vec::<Large>::new(), &[&count[..3], &vec![0; 1 << 20]].concat());
+    assert_eq!(fault::<Vec<Large>>(&nones), Some(ErrorKind::Limit));
+
+    let limited = save::Options::new().memory_limit(1 << 20);
+    let migrating = limited.clone().version(1).migrate_to(1, |_, _| Ok(()));
+    let bare = |count: usize| save::to_vec(&frame, &vec![Bare {}; count]).unwrap();
+    let boxed = save::to_vec(&frame, &vec![None::<u8>; 1000]).unwrap();
+    for error in [
+        limited.from_slice::<Vec<Stocked>>(&bare(1000)).err(),
+        limited.from_slice::<Vec<Stocked>>(&bare(100)).err(),
+        limited.from_slice::<Vec<Box<Large>>>(&boxed).err(),
+        migrating.from_slice::<Vec<Stocked>>(&bare(1000)).err(),
+        migrating.from_slice::<Vec<Bare>>(&bare(100_000)).err(),
+    ] {
+        assert_eq!(error.map(|error| error.kind()), Some(ErrorKind::Limit));
+    }
+    assert!(limited.from_slice::<Vec<Stocked>>(&bare(10)).is_ok());
+    assert!(migrating.from_slice::<Vec<Stocked>>(&bare(10)).is_ok());
+}

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Headroom, Level, MAX_DEPTH};
+use super::{Headroom, Level, MAX_DEPTH, default_memory_limit};
 use crate::field::EntityRef;
 use crate::timer::Rebase;
 
@@ -15,6 +15,7 @@ pub struct DecodeError(Cause);
 enum Cause {
     Ended,
     TooDeep,
+    TooLarge,
     Invalid(&'static str),
 }
 
@@ -23,6 +24,8 @@ impl DecodeError {
     pub const ENDED: Self = Self(Cause::Ended);
     /// Values nest past [`MAX_DEPTH`].
     pub const TOO_DEEP: Self = Self(Cause::TooDeep);
+    /// The values would take more memory than the limit.
+    pub const TOO_LARGE: Self = Self(Cause::TooLarge);
 
     /// The bytes are no valid `what`.
     #[cold]
@@ -37,6 +40,7 @@ impl fmt::Display for DecodeError {
         match self.0 {
             Cause::Ended => f.write_str("the data ends inside a value"),
             Cause::TooDeep => write!(f, "values nest more than {MAX_DEPTH} deep"),
+            Cause::TooLarge => f.write_str("the values need more memory than the limit"),
             Cause::Invalid(what) => write!(f, "invalid {what}"),
         }
     }
@@ -49,6 +53,7 @@ impl core::error::Error for DecodeError {}
 pub struct Decoder<'a> {
     rest: &'a [u8],
     headroom: Headroom,
+    memory_left: u64,
     rebase: Option<&'a Rebase>,
     entity_map: Option<&'a dyn Fn(EntityRef) -> EntityRef>,
     accepts_pinned: bool,
@@ -60,20 +65,42 @@ impl<'a> Decoder<'a> {
         Self {
             rest: bytes,
             headroom: Headroom::LIMITED,
+            memory_left: default_memory_limit(bytes.len()),
             rebase: None,
             entity_map: None,
             accepts_pinned: false,
         }
     }
 
-    /// For bytes that this process wrote.
-    pub(crate) fn without_depth_limit(bytes: &'a [u8]) -> Self {
-        Self { headroom: Headroom::UNLIMITED, ..Self::new(bytes) }
+    /// For bytes that this process wrote or has validated. It has no memory limit either.
+    pub fn without_depth_limit(bytes: &'a [u8]) -> Self {
+        Self { headroom: Headroom::UNLIMITED, memory_left: u64::MAX, ..Self::new(bytes) }
     }
 
     /// Reads what an [`Evolver`](crate::save::evolve::Evolver) wrote, whose new timers are not moved.
     pub fn of_evolved(bytes: &'a [u8]) -> Self {
         Self { accepts_pinned: true, ..Self::new(bytes) }
+    }
+
+    /// Sets how many bytes the values that it reads may allocate in all.
+    #[must_use]
+    pub fn with_memory_limit(self, memory_left: u64) -> Self {
+        Self { memory_left, ..self }
+    }
+
+    /// How many more bytes the values that it reads may allocate.
+    pub fn memory_left(&self) -> u64 {
+        self.memory_left
+    }
+
+    /// Counts one allocation of `count` values against the memory limit.
+    #[inline]
+    pub(crate) fn spend<T>(&mut self, count: usize) -> Result<(), DecodeError> {
+        // What a typical allocator adds to each block, at most.
+        let overhead = if count == 0 { 0 } else { 32 };
+        let size = (count as u64).saturating_mul(size_of::<T>() as u64).saturating_add(overhead);
+        self.memory_left = self.memory_left.checked_sub(size).ok_or(DecodeError::TOO_LARGE)?;
+        Ok(())
     }
 
     /// Moves every deadline that it reads.
@@ -254,17 +281,22 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// `count` items, with no more memory set aside at first than the input makes believable.
+    /// `count` items. At first it allocates no more than the input's size makes plausible.
     #[inline]
     pub fn items<T>(
         &mut self,
         count: usize,
         mut read: impl FnMut(&mut Self) -> Result<T, DecodeError>,
     ) -> Result<Vec<T>, DecodeError> {
-        let believable = self.rest.len().saturating_mul(8) / size_of::<T>().max(1);
-        let mut items = Vec::with_capacity(count.min(believable));
-        for _ in 0..count {
-            items.push(read(self)?);
+        self.spend::<T>(count.min(self.rest.len()))?;
+        let plausible = self.rest.len().saturating_mul(8) / size_of::<T>().max(1);
+        let mut items = Vec::new();
+        while items.len() < count {
+            let batch = (count - items.len()).min(plausible.max(items.len()).max(1));
+            items.reserve_exact(batch);
+            for _ in 0..batch {
+                items.push(read(self)?);
+            }
         }
         Ok(items)
     }

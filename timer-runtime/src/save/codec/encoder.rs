@@ -52,9 +52,15 @@ impl Encoder {
     /// Appends a part of what `source` has written.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn copy(&mut self, source: &Self, part: Range<usize>) {
-        match source.buffer[part.start..].first_chunk::<16>() {
-            Some(chunk) if part.len() <= chunk.len() => self.put(chunk, part.len()),
-            _ => self.bytes(&source.written()[part]),
+        self.prefix(&source.buffer[part.start..], part.len());
+    }
+
+    /// Appends the first `length` bytes of `source`. A short copy is faster if 32 bytes are there.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn prefix(&mut self, source: &[u8], length: usize) {
+        match source.first_chunk::<32>() {
+            Some(chunk) if length <= chunk.len() => self.put(chunk, length),
+            _ => self.bytes(&source[..length]),
         }
     }
 

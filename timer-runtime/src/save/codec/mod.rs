@@ -16,6 +16,14 @@ pub use encoder::Encoder;
 /// How deep records may nest, and collections too.
 pub const MAX_DEPTH: u32 = 64;
 
+/// The most memory that reading so many bytes may allocate, unless the caller sets another limit.
+///
+/// Real saves need up to about 40 times their size as dynamic values. One byte of a crafted file can
+/// stand for kilobytes.
+pub fn default_memory_limit(input_size: usize) -> u64 {
+    (input_size as u64).saturating_mul(64).max(2 << 30)
+}
+
 /// The two kinds of nesting, each of which has its own depth.
 #[derive(Clone, Copy, Debug)]
 pub enum Level {

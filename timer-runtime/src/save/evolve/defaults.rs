@@ -38,10 +38,24 @@ impl Evolver<'_> {
                     let variant = choice.variants.get(choice.default);
                     let variant = variant.ok_or(DecodeError::invalid("enum, with no variant"))?;
                     out.unsigned(choice.default as u64);
-                    evolver.fit_record(&Record::default(), &variant.fields, &[])?;
+                    evolver.fit_record(&Record::default(), &variant.fields, None)?;
                 }
             }
             Ok(())
+        })
+    }
+
+    /// So many zero values, to fill an array.
+    pub(super) fn write_zeros(&mut self, ty: TypeId, count: usize) -> Written {
+        if count == 0 {
+            return Ok(());
+        }
+        let start = self.out.written().len();
+        self.write_zero(ty)?;
+        let zero = self.out.written()[start..].to_vec();
+        (1..count).try_for_each(|_| {
+            self.out.bytes(&zero);
+            Ok(self.check_memory()?)
         })
     }
 

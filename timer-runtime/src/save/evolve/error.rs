@@ -6,7 +6,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::save::codec::DecodeError;
+use crate::save::codec::{DecodeError, Decoder};
 use crate::save::schema::{Field, Name, Schema, Type, TypeId};
 use crate::save::value::Value;
 
@@ -34,9 +34,43 @@ pub(super) enum Step {
 pub struct Mismatch {
     /// From the value up to the root.
     steps: Vec<Step>,
-    stored: String,
-    wanted: String,
-    detail: Option<String>,
+    cause: Cause,
+}
+
+#[derive(Debug)]
+enum Cause {
+    /// The stored and the declared type, and why this value does not convert if others do.
+    Types { stored: String, wanted: String, detail: Option<String> },
+    /// A sentence without its subject.
+    Other(String),
+}
+
+/// The memory that a value may take if it is read only to convert it or to name it in a message.
+pub(super) const SMALL_VALUE: u64 = 1 << 20;
+
+/// A value for a message, cut short if it is long.
+pub(super) fn brief(value: &Value) -> String {
+    struct Bounded(String);
+
+    impl fmt::Write for Bounded {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            let kept = text.floor_char_boundary(500 - self.0.len());
+            self.0.push_str(&text[..kept]);
+            if kept == text.len() { Ok(()) } else { Err(fmt::Error) }
+        }
+    }
+
+    let mut text = Bounded(String::new());
+    match fmt::write(&mut text, format_args!("{value}")) {
+        Ok(()) => text.0,
+        Err(_) => text.0 + "…",
+    }
+}
+
+/// Like [`brief`], for the value that `input` starts with.
+pub(super) fn brief_at(schema: &Schema, ty: TypeId, input: Decoder<'_>) -> String {
+    let value = Value::read(schema, ty, &mut input.with_memory_limit(SMALL_VALUE));
+    value.map_or("…".into(), |value| brief(&value))
 }
 
 impl From<DecodeError> for EvolveError {
@@ -47,8 +81,16 @@ impl From<DecodeError> for EvolveError {
 
 impl EvolveError {
     pub(super) fn mismatch(stored: &Value, wanted: String, detail: Option<String>) -> Self {
-        let stored = kind_name(stored);
-        Self::Mismatch(Box::new(Mismatch { steps: Vec::new(), stored, wanted, detail }))
+        Self::between(kind_name(stored), wanted, detail)
+    }
+
+    pub(super) fn between(stored: String, wanted: String, detail: Option<String>) -> Self {
+        let cause = Cause::Types { stored, wanted, detail };
+        Self::Mismatch(Box::new(Mismatch { steps: Vec::new(), cause }))
+    }
+
+    pub(super) fn unfit(reason: String) -> Self {
+        Self::Mismatch(Box::new(Mismatch { steps: Vec::new(), cause: Cause::Other(reason) }))
     }
 
     #[cold]
@@ -63,9 +105,10 @@ impl EvolveError {
     #[cold]
     pub(super) fn stored_under(mut self, schema: &Schema, root: TypeId) -> Self {
         if let Self::Mismatch(mismatch) = &mut self
-            && let Some(stored) = follow(schema, root, &mismatch.steps)
+            && let Cause::Types { stored, .. } = &mut mismatch.cause
+            && let Some(ty) = follow(schema, root, &mismatch.steps)
         {
-            mismatch.stored = schema.type_name(stored);
+            *stored = schema.type_name(ty);
         }
         self
     }
@@ -145,6 +188,20 @@ impl Mismatch {
         }
         path.strip_prefix('.').unwrap_or(&path).into()
     }
+
+    /// The message without its subject, such as "is stored as FP and cannot be read as Int32".
+    pub fn reason(&self) -> String {
+        let (stored, wanted, detail) = match &self.cause {
+            Cause::Types { stored, wanted, detail } => (stored, wanted, detail),
+            Cause::Other(reason) => return reason.clone(),
+        };
+        let detail = detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
+        if stored == wanted {
+            format!("is not a value of the new {wanted}{detail}")
+        } else {
+            format!("is stored as {stored} and cannot be read as {wanted}{detail}")
+        }
+    }
 }
 
 impl fmt::Display for EvolveError {
@@ -154,15 +211,8 @@ impl fmt::Display for EvolveError {
             Self::Mismatch(mismatch) => mismatch,
         };
         match mismatch.path() {
-            path if path.is_empty() => f.write_str("the state")?,
-            path => write!(f, "`{path}`")?,
+            path if path.is_empty() => write!(f, "the state {}", mismatch.reason()),
+            path => write!(f, "`{path}` {}", mismatch.reason()),
         }
-        match (&mismatch.stored, &mismatch.wanted) {
-            (stored, wanted) if stored == wanted => {
-                write!(f, " is not a value of the new {wanted}")?
-            }
-            (stored, wanted) => write!(f, " is stored as {stored} and cannot be read as {wanted}")?,
-        }
-        mismatch.detail.iter().try_for_each(|detail| write!(f, ": {detail}"))
     }
 }

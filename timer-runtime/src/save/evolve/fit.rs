@@ -4,11 +4,11 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::error::Step;
-use super::names::{answers_to, meet};
+use super::error::{Step, brief};
+use super::names::{answers_to, meet, variant_named};
 use super::{EvolveError, Evolver};
 use crate::save::codec::{Level, Sink};
-use crate::save::schema::{EnumType, Field, Label, Type, TypeId};
+use crate::save::schema::{EnumType, Field, Label, Name, Type, TypeId};
 use crate::save::value::{Record, Value, Variant};
 
 pub(super) type Written = Result<(), EvolveError>;
@@ -18,9 +18,21 @@ pub(super) fn is_meant_for(label: &Label, type_name: &str) -> bool {
     type_name.is_empty() || answers_to(label, type_name)
 }
 
+/// Why a stored variant does not fit.
+pub(super) fn no_variant(name: &Name) -> Option<String> {
+    Some(format!("it has no variant `{name}` now"))
+}
+
+/// What a field adds to a path. What a union holds has no name of its own.
+pub(super) fn field_step<'f>(field: &'f Field, fields: &[Field], is_variant: bool) -> [&'f str; 2] {
+    let is_payload = is_variant && fields.len() == 1 && *field.label.name == *"0";
+    if is_payload { ["", ""] } else { [".", &field.label.name] }
+}
+
 impl Evolver<'_> {
     /// Writes `value` as the type `ty`.
     pub(super) fn fit(&mut self, value: &Value, ty: TypeId) -> Written {
+        self.check_memory()?;
         match (value, &self.schema[ty]) {
             (_, Type::Opaque(_)) => {
                 self.note(&[], |changes| &mut changes.unchecked);
@@ -35,12 +47,16 @@ impl Evolver<'_> {
             (Value::Array(items), Type::Array(item, length)) if items.len() <= *length as usize => {
                 self.fit_array(items, *item, *length)
             }
-            (Value::Array(items) | Value::List(items), Type::List(item))
-            | (Value::Set(items), Type::Set(item)) => {
+            (Value::Array(items) | Value::List(items), Type::List(item)) => {
                 self.out.unsigned(items.len() as u64);
                 self.nested(Level::Collection, &["[]"], |evolver| evolver.fit_items(items, *item))
             }
-            (Value::Map(entries), Type::Map(key, item)) => self.fit_map(entries, *key, *item),
+            (Value::Set(keys), Type::Set(key)) => {
+                self.fit_keyed(keys.iter().map(|key| (key, None)), *key)
+            }
+            (Value::Map(entries), Type::Map(key, item)) => {
+                self.fit_keyed(entries.iter().map(|(key, value)| (key, Some((value, *item)))), *key)
+            }
             (Value::Struct(record), Type::Struct(declared))
                 if answers_to(&declared.label, &record.name)
                     || (record.name.is_empty() && !self.is_stored()) =>
@@ -48,7 +64,7 @@ impl Evolver<'_> {
                 if declared.fields.is_empty() {
                     self.out.empty();
                 }
-                self.fit_record(record, &declared.fields, &[])
+                self.fit_record(record, &declared.fields, None)
             }
             (Value::Variant(variant), Type::Enum(declared))
                 if is_meant_for(&declared.label, &variant.type_name) =>
@@ -86,26 +102,37 @@ impl Evolver<'_> {
         }
         self.nested(Level::Collection, &["[]"], |evolver| {
             evolver.fit_items(items, ty)?;
-            (items.len()..length as usize).try_for_each(|_| evolver.write_zero(ty))
+            evolver.write_zeros(ty, length as usize - items.len())
         })
     }
 
-    fn fit_map(
+    /// A set or a dictionary. Each key comes with its value and the value's type, if it has one.
+    fn fit_keyed<'v>(
         &mut self,
-        entries: &[(Value, Value)],
+        entries: impl ExactSizeIterator<Item = (&'v Value, Option<(&'v Value, TypeId)>)> + Clone,
         key_type: TypeId,
-        item_type: TypeId,
     ) -> Written {
         self.out.unsigned(entries.len() as u64);
+        let mut keys = Vec::new();
         self.nested(Level::Collection, &[], |evolver| {
-            entries.iter().try_for_each(|(key, item)| {
+            entries.clone().enumerate().try_for_each(|(at, (key, value))| {
+                let (name, step) =
+                    if value.is_some() { ("[key]", Step::Key) } else { ("[]", Step::Index(at)) };
+                let start = evolver.out.written().len();
                 evolver
-                    .under(&["[key]"], |evolver| evolver.fit(key, key_type))
-                    .map_err(|error| error.within(Step::Key))?;
+                    .under(&[name], |evolver| evolver.fit(key, key_type))
+                    .map_err(|error| error.within(step))?;
+                if evolver.is_stored() {
+                    keys.push((start..evolver.out.written().len(), at));
+                }
+                let Some((value, ty)) = value else { return Ok(()) };
                 evolver
-                    .under(&["[]"], |evolver| evolver.fit(item, item_type))
-                    .map_err(|error| error.within(Step::Entry(key.to_string())))
+                    .under(&["[]"], |evolver| evolver.fit(value, ty))
+                    .map_err(|error| error.within(Step::Entry(brief(key))))
             })
+        })?;
+        self.check_keys(key_type, &mut keys, |at| {
+            entries.clone().nth(*at).map(|(key, _)| brief(key)).unwrap_or_default()
         })
     }
 
@@ -116,40 +143,46 @@ impl Evolver<'_> {
         ty: TypeId,
         declared: &EnumType,
     ) -> Written {
-        let (name, variants) = (&variant.record.name, &declared.variants);
-        let place = self
-            .member(variants.iter().map(|variant| &variant.label), &variant.type_name, name)
-            .or_else(|| variants.iter().position(|variant| variant.aliases.contains(name)))
-            .ok_or_else(|| {
-                self.mismatch(value, ty, Some(format!("it has no variant `{name}` now")))
-            })?;
+        let Record { name, fields } = &variant.record;
+        let stored = || {
+            self.stored_types(&variant.type_name).find_map(|ty| match ty {
+                Type::Enum(stored) if stored.variants.iter().any(|it| it.label.name == *name) => {
+                    Some(stored)
+                }
+                _ => None,
+            })
+        };
+        let place = variant_named(declared, name, fields.is_empty(), stored)
+            .ok_or_else(|| self.mismatch(value, ty, no_variant(name)))?;
         self.out.unsigned(place as u64);
-        self.fit_record(
-            &variant.record,
-            &variants[place].fields,
-            &[".", &variants[place].label.name],
-        )
-        .map_err(|error| error.within(Step::Variant(name.clone())))
+        let declared = &declared.variants[place];
+        self.fit_record(&variant.record, &declared.fields, Some(&declared.label.name))
+            .map_err(|error| error.within(Step::Variant(name.clone())))
     }
 
+    /// The fields of a struct, or of the declared variant called `variant`.
     pub(super) fn fit_record(
         &mut self,
         record: &Record,
         fields: &[Field],
-        step: &[&str],
+        variant: Option<&str>,
     ) -> Written {
+        let step: &[&str] = if let Some(name) = variant { &[".", name] } else { &[] };
         self.nested(Level::Record, step, |evolver| {
-            let stored: Vec<&str> = record.fields().map(|(name, _)| name).collect();
-            for (field, place) in fields.iter().zip(evolver.meet_fields(fields, &stored)) {
-                let Some((name, value)) = place.map(|place| &record.fields[place]) else {
+            let names = || record.fields().map(|(name, _)| name);
+            let is_unchanged = names().eq(fields.iter().map(|field| &*field.label.name));
+            let places =
+                (!is_unchanged).then(|| evolver.meet_fields(fields, &Vec::from_iter(names())));
+            for (at, field) in fields.iter().enumerate() {
+                let Some(place) = places.as_ref().map_or(Some(at), |places| places[at]) else {
                     evolver.write_default(field)?;
                     continue;
                 };
-                // What a union holds has no name of its own.
-                let is_payload = !step.is_empty() && *field.label.name == *"0" && fields.len() == 1;
-                let step: &[&str] = if is_payload { &[] } else { &[".", &field.label.name] };
+                let (name, value) = &record.fields[place];
                 evolver
-                    .under(step, |evolver| evolver.fit(value, field.ty))
+                    .under(&field_step(field, fields, variant.is_some()), |evolver| {
+                        evolver.fit(value, field.ty)
+                    })
                     .map_err(|error| error.within(Step::Field(name.clone())))?;
             }
             Ok(())

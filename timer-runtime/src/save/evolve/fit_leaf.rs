@@ -9,8 +9,8 @@ use super::fit::{Written, is_meant_for};
 use crate::builtin::{Arrival, Builtin};
 use crate::save::Save;
 use crate::save::codec::Sink;
-use crate::save::schema::{FlagsType, IntType, Type, TypeId};
-use crate::save::value::{Flags, Value};
+use crate::save::schema::{IntType, Type, TypeId};
+use crate::save::value::Value;
 
 impl<'a> Evolver<'a> {
     /// A default is new at the load. What a migration made is part of the save.
@@ -65,18 +65,6 @@ impl<'a> Evolver<'a> {
             _ => return Err(None),
         }
         Ok(())
-    }
-
-    fn flag_bits(&self, flags: &Flags, declared: &FlagsType) -> Result<u64, String> {
-        if flags.unnamed & !declared.mask() != 0 {
-            return Err(format!("the bits {:#x} do not fit", flags.unnamed));
-        }
-        flags.names.iter().try_fold(flags.unnamed, |bits, name| {
-            let labels = declared.flags.iter().map(|flag| &flag.label);
-            let place = self.member(labels, &flags.type_name, name);
-            Ok(bits
-                | declared.flags[place.ok_or_else(|| format!("it has no flag `{name}` now"))?].bits)
-        })
     }
 }
 

@@ -1,13 +1,17 @@
-//! Rewriting values for the types that a program has now, with fields meeting by name.
+//! Rewrites stored values for the types that a program has now. Fields are matched by name.
 //!
-//! `fit` holds the rules, on dynamic values. `stream` applies the common ones to bytes without
-//! building values, and hands the rest to `fit`. Both give bytes that generated code decodes.
+//! `fit` holds the rules, on dynamic values. `plan` and `stream` apply those for structs, enums and
+//! collections to bytes, and hand each changed leaf to `fit`. Both give bytes that generated code
+//! decodes.
 
 mod defaults;
 mod error;
 mod fit;
 mod fit_leaf;
+mod flags;
+mod keys;
 mod names;
+mod plan;
 mod stream;
 
 use alloc::collections::BTreeSet;
@@ -15,17 +19,22 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use error::EvolveError;
-pub use names::answers_to;
+pub use names::{answers_to, meet, variant_place};
 
-use crate::save::codec::{Encoder, Level, Sink};
+use crate::save::codec::{DecodeError, Encoder, Level, Sink};
 use crate::save::schema::Schema;
 use crate::save::value::Value;
 use crate::timer::Frame;
 
 /// The most paths that each list of [`Changes`] keeps.
 const MOST_PATHS: usize = 10_000;
+/// The most text that the paths take in all. Deep types with long names reach this first.
+const MOST_PATH_BYTES: usize = 16 << 20;
 
-/// The paths that did not meet one to one. `[]` stands for every item of a collection.
+/// The way from a scheduler to its entries, which a report shortens to `[]`.
+const SCHEDULER_ENTRIES: &str = ".slots[].Waiting.value";
+
+/// The paths that only one side has. `[]` stands for every item of a collection.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Changes {
     /// Stored fields that the program no longer has.
@@ -58,13 +67,21 @@ pub struct Evolver<'a> {
     path: String,
     /// What a default leaves out is no change to the save.
     is_in_default: bool,
+    path_bytes: usize,
+    /// The memory that the output and the plans may still take.
+    memory_left: u64,
 }
 
 /// Bytes for [`Decoder::of_evolved`](crate::save::codec::Decoder::of_evolved), and what changed.
 type Evolved = Result<(Vec<u8>, Changes), EvolveError>;
 
 impl<'a> Evolver<'a> {
-    fn new(schema: &'a Schema, origin: Option<Origin<'a>>, capacity: usize) -> Self {
+    fn new(
+        schema: &'a Schema,
+        origin: Option<Origin<'a>>,
+        capacity: usize,
+        memory_left: u64,
+    ) -> Self {
         Self {
             schema,
             origin,
@@ -72,15 +89,46 @@ impl<'a> Evolver<'a> {
             changes: Changes::default(),
             path: String::new(),
             is_in_default: false,
+            path_bytes: 0,
+            memory_left,
         }
     }
 
     /// Encodes a dynamic value. Missing fields get their defaults. Without an origin no timer can
     /// start, which no prototype needs.
     pub fn value(schema: &'a Schema, value: &Value, origin: Option<Origin<'a>>) -> Evolved {
-        let mut evolver = Self::new(schema, origin, 0);
+        Self::value_within(schema, value, origin, u64::MAX)
+    }
+
+    /// Like [`value`](Self::value), with a limit on the memory that the bytes take.
+    pub fn value_within(
+        schema: &'a Schema,
+        value: &Value,
+        origin: Option<Origin<'a>>,
+        memory_limit: u64,
+    ) -> Evolved {
+        let mut evolver = Self::new(schema, origin, 0, memory_limit);
         evolver.fit(value, schema.root())?;
-        Ok((evolver.out.into_bytes(), evolver.changes))
+        Ok(evolver.finish())
+    }
+
+    fn finish(self) -> (Vec<u8>, Changes) {
+        let mut bytes = self.out.into_bytes();
+        bytes.shrink_to_fit();
+        (bytes, self.changes)
+    }
+
+    /// The output counts twice, because its buffer doubles as it grows.
+    #[inline]
+    fn check_memory(&self) -> Result<(), DecodeError> {
+        let has_room = self.out.written().len() as u64 <= self.memory_left / 2;
+        if has_room { Ok(()) } else { Err(DecodeError::TOO_LARGE) }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), EvolveError> {
+        self.memory_left =
+            self.memory_left.checked_sub(bytes as u64).ok_or(DecodeError::TOO_LARGE)?;
+        Ok(())
     }
 
     /// Whether the value being written comes from a save, where a record with no name is a tuple.
@@ -112,12 +160,17 @@ impl<'a> Evolver<'a> {
     }
 
     fn note(&mut self, step: &[&str], list: fn(&mut Changes) -> &mut BTreeSet<String>) {
-        self.under(step, |evolver| {
-            let path = evolver.path.strip_prefix('.').unwrap_or(&evolver.path);
-            let list = list(&mut evolver.changes);
-            if !evolver.is_in_default && list.len() < MOST_PATHS && !list.contains(path) {
-                list.insert(path.into());
-            }
-        });
+        let count = list(&mut self.changes).len();
+        // A list always takes its first path, since a strict load goes by whether it is empty.
+        let is_full = count >= MOST_PATHS || (count > 0 && self.path_bytes >= MOST_PATH_BYTES);
+        if self.is_in_default || is_full {
+            return;
+        }
+        let path = self.under(step, |evolver| evolver.path.replace(SCHEDULER_ENTRIES, "[]"));
+        let (path, list) = (path.strip_prefix('.').unwrap_or(&path), list(&mut self.changes));
+        if !list.contains(path) {
+            self.path_bytes += path.len();
+            list.insert(path.into());
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! Which stored name belongs to which declared one.
 
+use alloc::format;
 use alloc::vec::Vec;
 
 use super::Evolver;
-use crate::save::schema::{Label, Type, is_declared_spelling, is_same_word};
+use crate::save::schema::{EnumType, Field, Label, Type, is_declared_spelling, is_same_word};
 
 fn was_named(label: &Label, stored: &str) -> bool {
     label.formerly.iter().any(|former| is_same_word(former, stored))
@@ -16,9 +17,9 @@ pub fn answers_to(label: &Label, stored: &str) -> bool {
 
 /// For each declared name, the place of the stored one that it takes.
 ///
-/// A name that was not stored takes its former one, even from a newcomer that now bears it: after
+/// A name that was not stored takes its former one, even if a new field has that name now: after
 /// "A is now B, and there is a new A", an old A is a B.
-pub(super) fn meet(declared: &[&Label], stored: &[&str]) -> Vec<Option<usize>> {
+pub fn meet(declared: &[&Label], stored: &[&str]) -> Vec<Option<usize>> {
     // A migration may set a field under its `.qtn` spelling. It must name just one.
     let is_respelled = |name: &str, label: &Label| {
         is_declared_spelling(name, &label.name)
@@ -47,35 +48,73 @@ pub(super) fn meet(declared: &[&Label], stored: &[&str]) -> Vec<Option<usize>> {
     places
 }
 
-impl Evolver<'_> {
-    /// The declared variant or flag that a stored one of the type `type_name` has become.
-    pub(super) fn member<'l>(
-        &self,
-        declared: impl Iterator<Item = &'l Label> + Clone,
-        type_name: &str,
-        name: &str,
-    ) -> Option<usize> {
-        let exact = declared.clone().position(|label| *label.name == *name);
-        let renamed = declared.clone().position(|label| was_named(label, name));
-        if exact.is_none() || renamed.is_none() {
-            return exact.or(renamed);
-        }
-        // The name was used again, so only the other stored names can tell which is meant.
-        let siblings =
-            self.origin.iter().flat_map(|origin| origin.schema.types()).find_map(|(_, ty)| {
-                let names: Vec<&str> = match (ty, ty.label()?) {
-                    (_, label) if *label.name != *type_name => return None,
-                    (Type::Enum(choice), _) => {
-                        choice.variants.iter().map(|variant| &*variant.label.name).collect()
-                    }
-                    (Type::Flags(set), _) => {
-                        set.flags.iter().map(|flag| &*flag.label.name).collect()
-                    }
-                    _ => return None,
-                };
-                Some((names.iter().position(|sibling| *sibling == name)?, names))
-            });
-        let Some((place, names)) = siblings else { return exact };
-        meet(&declared.collect::<Vec<_>>(), &names).iter().position(|met| *met == Some(place))
+/// The declared variant or flag that the stored one called `name` has become.
+pub(super) fn member<'l, 's>(
+    declared: impl Iterator<Item = &'l Label> + Clone,
+    name: &str,
+    stored_names: impl FnOnce() -> Option<Vec<&'s str>>,
+) -> Option<usize> {
+    let exact = declared.clone().position(|label| *label.name == *name);
+    let renamed = declared.clone().position(|label| was_named(label, name));
+    if exact.is_none() || renamed.is_none() {
+        return exact.or(renamed);
+    }
+    // The name was used again, so only the other stored names can tell which is meant.
+    let Some(names) = stored_names() else { return exact };
+    let place = names.iter().position(|stored| *stored == name)?;
+    meet(&declared.collect::<Vec<_>>(), &names).iter().position(|met| *met == Some(place))
+}
+
+/// The declared variant that the stored one at `at` has become.
+pub fn variant_place(declared: &EnumType, stored: &EnumType, at: usize) -> Option<usize> {
+    let variant = &stored.variants[at];
+    variant_named(declared, &variant.label.name, variant.fields.is_empty(), || Some(stored))
+}
+
+/// Like [`variant_place`], by name. It asks for the stored type only if the name is not enough.
+pub(super) fn variant_named<'s>(
+    declared: &EnumType,
+    name: &str,
+    is_empty: bool,
+    stored: impl Fn() -> Option<&'s EnumType>,
+) -> Option<usize> {
+    // A union's empty variant changes its name when a member called `None` comes or goes.
+    if is_empty
+        && (name == "None" || name.starts_with("Empty"))
+        && empty_variant(declared).is_some_and(|own| own != name)
+        && stored().and_then(empty_variant) == Some(name)
+    {
+        return Some(0);
+    }
+    let variants = &declared.variants;
+    let stored_names =
+        || Some(stored()?.variants.iter().map(|variant| &*variant.label.name).collect());
+    member(variants.iter().map(|variant| &variant.label), name, stored_names).or_else(|| {
+        variants.iter().position(|variant| variant.aliases.iter().any(|alias| **alias == *name))
+    })
+}
+
+/// The name of a union's empty variant, or `None` if the type is not shaped as a union is.
+fn empty_variant(choice: &EnumType) -> Option<&str> {
+    let (empty, members) = choice.variants.split_first()?;
+    let holds_one = |fields: &[Field]| matches!(fields, [only] if *only.label.name == *"0");
+    if !empty.fields.is_empty() || !members.iter().all(|member| holds_one(&member.fields)) {
+        return None;
+    }
+    let is_free =
+        |name: &str| !members.iter().any(|member| member.label.name.eq_ignore_ascii_case(name));
+    let numbered = (2..=members.len()).map(|number| format!("Empty{number}"));
+    let given =
+        ["None".into(), "Empty".into()].into_iter().chain(numbered).find(|name| is_free(name))?;
+    (*empty.label.name == *given).then_some(&empty.label.name)
+}
+
+impl<'a> Evolver<'a> {
+    /// The types of this name in the save.
+    pub(super) fn stored_types(&self, name: &str) -> impl Iterator<Item = &'a Type> {
+        let types = self.origin.into_iter().flat_map(|origin| origin.schema.types());
+        types
+            .map(|(_, ty)| ty)
+            .filter(move |ty| ty.label().is_some_and(|label| *label.name == *name))
     }
 }

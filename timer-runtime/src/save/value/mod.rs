@@ -3,6 +3,7 @@
 mod display;
 mod read;
 mod record;
+mod skip;
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -10,7 +11,9 @@ use alloc::vec::Vec;
 
 pub use record::{Flags, Record, Variant};
 
-pub(crate) use read::skip;
+pub use skip::{Skipper, validate};
+
+pub(crate) use skip::{Run, skip};
 
 use crate::field::{AssetRef, EntityRef, PrototypeRef};
 use crate::number::{FP, Scale};

@@ -1,12 +1,12 @@
-//! Walking bytes by a schema: into a value, or past one.
+//! Reading a dynamic value from bytes, by a schema.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Flags, Record, Value, Variant};
+use super::{Flags, Record, Value, Variant, skip};
 use crate::save::Save;
 use crate::save::codec::{DecodeError, Decoder, Level};
-use crate::save::schema::{EnumType, Field, IntType, Label, Schema, Type, TypeId, VariantType};
+use crate::save::schema::{EnumType, Field, IntType, Label, Name, Schema, Type, TypeId};
 
 impl Value {
     /// Reads a value of the type `ty`.
@@ -31,9 +31,11 @@ impl Value {
             |ty: &TypeId, input: &mut Decoder<'_>| Self::read_with::<SPELLED>(schema, *ty, input);
         match &schema[ty] {
             Type::Option(_) if !input.flag()? => Ok(Self::Option(None)),
-            Type::Option(item) => input
-                .nested(Level::Collection, |input| read(item, input))
-                .map(|item| Self::Option(Some(Box::new(item)))),
+            Type::Option(item) => {
+                input.spend::<Self>(1)?;
+                let item = input.nested(Level::Collection, |input| read(item, input))?;
+                Ok(Self::Option(Some(Box::new(item))))
+            }
             Type::Array(item, length) => input.nested(Level::Collection, |input| {
                 skip_if_empty(*length as usize, input)?;
                 input.items(*length as usize, |input| read(item, input)).map(Self::Array)
@@ -49,11 +51,12 @@ impl Value {
                     .map(Self::Struct)
             }
             Type::Enum(choice) => {
-                let variant = read_variant(choice, input)?;
+                let variant = &choice.variants[read_variant(choice, input)?];
+                input.spend::<Variant>(1)?;
                 read_record::<SPELLED>(schema, &variant.label, &variant.fields, input)
                     .map(|record| Variant::from_parts(choice.label.name.clone(), record).into())
             }
-            leaf => read_leaf(leaf, input),
+            leaf => read_counted_leaf(leaf, input),
         }
     }
 }
@@ -65,7 +68,8 @@ fn read_record<const SPELLED: bool>(
     input: &mut Decoder<'_>,
 ) -> Result<Record, DecodeError> {
     input.nested(Level::Record, |input| {
-        let mut values = Vec::with_capacity(fields.len().min(64));
+        input.spend::<(Name, Value)>(fields.len())?;
+        let mut values = Vec::with_capacity(fields.len());
         for field in fields {
             values.push((
                 field.label.name.clone(),
@@ -76,21 +80,39 @@ fn read_record<const SPELLED: bool>(
     })
 }
 
-fn read_variant<'a>(
-    choice: &'a EnumType,
+/// The index of a variant.
+pub(super) fn read_variant(
+    choice: &EnumType,
     input: &mut Decoder<'_>,
-) -> Result<&'a VariantType, DecodeError> {
-    let place = usize::try_from(input.unsigned()?).ok();
-    place.and_then(|place| choice.variants.get(place)).ok_or(DecodeError::invalid("variant"))
+) -> Result<usize, DecodeError> {
+    let place = usize::try_from(input.variant()?).ok();
+    place.filter(|place| *place < choice.variants.len()).ok_or(DecodeError::invalid("variant"))
 }
 
-fn skip_if_empty(count: usize, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
+pub(super) fn skip_if_empty(count: usize, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
     if count == 0 { input.empty() } else { Ok(()) }
 }
 
-/// Apart from the recursion, whose stack frames stay small without it.
+/// It is never inlined, to keep the recursion's stack frames small.
 #[inline(never)]
-fn read_leaf(ty: &Type, input: &mut Decoder<'_>) -> Result<Value, DecodeError> {
+fn read_counted_leaf(ty: &Type, input: &mut Decoder<'_>) -> Result<Value, DecodeError> {
+    let value = read_leaf(ty, input)?;
+    match &value {
+        Value::Text(text) => input.spend::<u8>(text.len())?,
+        Value::PrototypeRef(prototype) => input.spend::<u8>(prototype.id().len())?,
+        Value::BitSet(bits) => input.spend::<u32>(bits.capacity())?,
+        Value::Flags(flags) => {
+            input.spend::<Flags>(1)?;
+            input.spend::<Name>(flags.names.capacity())?;
+            input.spend::<(Name, u64)>(flags.partial_masks.capacity())?;
+        }
+        _ => {}
+    }
+    Ok(value)
+}
+
+#[inline]
+pub(super) fn read_leaf(ty: &Type, input: &mut Decoder<'_>) -> Result<Value, DecodeError> {
     match ty {
         Type::Bool => Save::decode(input).map(Value::Bool),
         Type::Int(int) => read_int(*int, input),
@@ -125,56 +147,5 @@ fn read_int(int: IntType, input: &mut Decoder<'_>) -> Result<Value, DecodeError>
         IntType::I64 => i64::decode(input).map(Value::from),
         IntType::U128 => u128::decode(input).map(Value::from),
         IntType::I128 => i128::decode(input).map(Value::from),
-    }
-}
-
-/// Moves past a value without building it. The common kinds are not checked either.
-#[inline]
-pub(crate) fn skip(
-    schema: &Schema,
-    ty: TypeId,
-    input: &mut Decoder<'_>,
-) -> Result<(), DecodeError> {
-    match &schema[ty] {
-        Type::Bool | Type::Int(IntType::U8 | IntType::I8) => input.byte().map(drop),
-        Type::Int(int) if int.bits() <= 64 => input.unsigned().map(drop),
-        Type::Flags(_) => input.unsigned().map(drop),
-        Type::Scalar(scalar) => match scalar.description().stored.numbers {
-            1 => input.unsigned().map(drop),
-            2 => input.unsigned().and_then(|_| input.unsigned()).map(drop),
-            _ => (scalar.description().stored.read)(input).map(drop),
-        },
-        other => skip_other(schema, other, input),
-    }
-}
-
-fn skip_other(schema: &Schema, ty: &Type, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
-    let items = |count: usize, types: &[TypeId], input: &mut Decoder<'_>| {
-        input.nested(Level::Collection, |input| {
-            (0..count).try_for_each(|_| types.iter().try_for_each(|ty| skip(schema, *ty, input)))
-        })
-    };
-    let fields = |fields: &[Field], input: &mut Decoder<'_>| {
-        input.nested(Level::Record, |input| {
-            fields.iter().try_for_each(|field| skip(schema, field.ty, input))
-        })
-    };
-    match ty {
-        Type::Option(_) if !input.flag()? => Ok(()),
-        Type::Option(item) => items(1, &[*item], input),
-        Type::Array(item, length) => {
-            skip_if_empty(*length as usize, input)?;
-            items(*length as usize, &[*item], input)
-        }
-        Type::List(item) | Type::Set(item) => items(input.length()?, &[*item], input),
-        Type::Map(key, value) => items(input.length()?, &[*key, *value], input),
-        Type::Struct(record) => {
-            skip_if_empty(record.fields.len(), input)?;
-            fields(&record.fields, input)
-        }
-        Type::Enum(choice) => fields(&read_variant(choice, input)?.fields, input),
-        Type::Text(_) => input.text().map(drop),
-        Type::BitSet(count) => input.bits(*count).map(drop),
-        leaf => read_leaf(leaf, input).map(drop),
     }
 }

@@ -1,6 +1,7 @@
 //! The values that have names: structs, variants and flags.
 
 use alloc::vec::Vec;
+use core::fmt;
 
 use super::Value;
 use crate::save::schema::{FlagsType, Name, is_declared_spelling};
@@ -122,19 +123,38 @@ impl Variant {
 }
 
 /// A value of a flags type: the names that are set.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Flags {
     pub(crate) type_name: Name,
     pub(crate) names: Vec<Name>,
     /// Bits that no name covers.
     pub(crate) unnamed: u64,
+    /// The masks that hold some of the unnamed bits, and so give them their meaning.
+    pub(crate) partial_masks: Vec<(Name, u64)>,
+}
+
+impl PartialEq for Flags {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.type_name, &self.names, self.unnamed)
+            == (&other.type_name, &other.names, other.unnamed)
+    }
+}
+
+impl fmt::Debug for Flags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Flags")
+            .field("type_name", &self.type_name)
+            .field("names", &self.names)
+            .field("unnamed", &self.unnamed)
+            .finish()
+    }
 }
 
 impl Flags {
     /// Names single bits where it can, so that a mask such as `All` may change its meaning.
     #[doc(hidden)]
     pub fn from_bits(ty: &FlagsType, bits: u64) -> Self {
-        let mut flags = Self { type_name: ty.label.name.clone(), names: Vec::new(), unnamed: bits };
+        let mut flags = Self { type_name: ty.label.name.clone(), unnamed: bits, ..Self::default() };
         for is_single in [true, false] {
             for flag in ty.flags.iter().filter(|flag| flag.bits.is_power_of_two() == is_single) {
                 if flag.bits & !bits == 0 && flag.bits & flags.unnamed != 0 {
@@ -143,6 +163,8 @@ impl Flags {
                 }
             }
         }
+        let partial = ty.flags.iter().filter(|flag| flag.bits & flags.unnamed != 0);
+        flags.partial_masks = partial.map(|flag| (flag.label.name.clone(), flag.bits)).collect();
         flags
     }
 
