@@ -3,11 +3,14 @@
 
 use alloc::vec::Vec;
 
-use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder};
-use timer_runtime::__private::evolve::{Changes, Evolver, Origin};
+use timer_runtime::__private::codec::{
+    DecodeError, Decoder, Encoder, default_memory_limit, validate,
+};
+use timer_runtime::__private::evolve::{Changes, EvolveError, Evolver, Origin};
 use timer_runtime::__private::schema::Schema;
 
 use super::stored_schema::{read_schema, write_schema};
+use super::view::Encoded;
 use super::{Error, ErrorKind};
 use crate::{Frame, Save, Value};
 
@@ -16,6 +19,8 @@ const MAGIC: [u8; 8] = *b"\x89QTN\r\n\x1a\n";
 const FORMAT: u32 = 1;
 pub(super) const HEADER_SIZE: usize = 28;
 const CHECKSUM_SIZE: usize = 4;
+/// Enough for about half a million types and fields. The `qtn` command holds several copies.
+const SCHEMA_MEMORY: u64 = 192 << 20;
 
 /// The start of a save, which every later format keeps.
 pub(super) struct Header {
@@ -90,7 +95,8 @@ pub(super) fn write<S: Save>(version: u32, frame: &Frame, state: &S) -> Result<V
 
 fn start(schema: &Schema, frame: &Frame) -> Result<Encoder, Error> {
     let schema = schema_bytes(schema);
-    read_schema(&mut Decoder::new(&schema)).map_err(Error::unwritable)?;
+    read_schema(&mut Decoder::new(&schema).with_memory_limit(SCHEMA_MEMORY))
+        .map_err(Error::unwritable)?;
     let mut out = Encoder::new([&[0; HEADER_SIZE][..], &schema].concat());
     frame.encode(&mut out);
     Ok(out)
@@ -103,6 +109,28 @@ fn finish(version: u32, out: Encoder) -> Result<Vec<u8>, Error> {
     bytes[..HEADER_SIZE].copy_from_slice(&header.to_bytes());
     seal(&mut bytes);
     Ok(bytes)
+}
+
+/// Checks a save's length and checksums. Gives its version, and its bytes up to the last checksum.
+pub(super) fn check_whole(bytes: &[u8]) -> Result<(u32, &[u8]), Error> {
+    let Header { version, length } = Header::parse(bytes)?;
+    if (bytes.len() as u64) < length {
+        let message =
+            format_args!("the save is cut short: it has {} of its {length} bytes", bytes.len());
+        return Err(Error::new(ErrorKind::CutShort, message));
+    }
+    if bytes.len() as u64 > length {
+        return Err(corrupt(format_args!("it goes on after its {length} bytes")));
+    }
+    Ok((version, unseal(bytes, "contents")?))
+}
+
+/// Validates a whole save. Gives its version, its frame, and its state to read in place.
+pub fn open_encoded(bytes: Vec<u8>) -> Result<(u32, Frame, Encoded), Error> {
+    let save = Opened::new(&bytes)?;
+    save.validate()?;
+    let Opened { version, frame, schema, payload, end, .. } = save;
+    Ok((version, frame, Encoded::new(schema, end - payload.len()..end, bytes)))
 }
 
 /// A save whose checksums hold, read as far as its payload.
@@ -118,24 +146,16 @@ pub struct Opened<'a> {
     payload: &'a [u8],
     /// Where the payload ends in the save, to give errors a place.
     end: usize,
+    memory_limit: u64,
 }
 
 impl<'a> Opened<'a> {
     /// Checks a save, and reads its schema and frame.
     pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
-        let Header { version, length } = Header::parse(bytes)?;
-        if (bytes.len() as u64) < length {
-            let message =
-                format_args!("the save is cut short: it has {} of its {length} bytes", bytes.len());
-            return Err(Error::new(ErrorKind::CutShort, message));
-        }
-        if bytes.len() as u64 > length {
-            return Err(corrupt(format_args!("it goes on after its {length} bytes")));
-        }
-        let sealed = unseal(bytes, "contents")?;
+        let (version, sealed) = check_whole(bytes)?;
         let body = sealed.get(HEADER_SIZE..).ok_or_else(|| corrupt("it has no contents"))?;
 
-        let mut input = Decoder::new(body);
+        let mut input = Decoder::new(body).with_memory_limit(SCHEMA_MEMORY);
         let mut read = || {
             let schema = read_schema(&mut input)?;
             let schema_bytes = &body[..body.len() - input.rest().len()];
@@ -147,9 +167,18 @@ impl<'a> Opened<'a> {
                 schema_bytes,
                 payload: input.rest(),
                 end: sealed.len(),
+                memory_limit: default_memory_limit(bytes.len()),
             })
         };
         read().map_err(|error| Error::undecodable(error, sealed.len() - input.rest().len()))
+    }
+
+    pub(super) fn with_memory_limit(self, limit: Option<u64>) -> Self {
+        Self { memory_limit: limit.unwrap_or(self.memory_limit), ..self }
+    }
+
+    pub(super) fn memory_limit(&self) -> u64 {
+        self.memory_limit
     }
 
     /// Whether the payload is laid out as `schema` says.
@@ -158,7 +187,7 @@ impl<'a> Opened<'a> {
     }
 
     pub(super) fn payload(&self) -> Decoder<'a> {
-        Decoder::new(self.payload)
+        Decoder::new(self.payload).with_memory_limit(self.memory_limit)
     }
 
     /// Reads the whole payload with `read`, and gives an error its place.
@@ -171,25 +200,47 @@ impl<'a> Opened<'a> {
         value.map_err(|error| Error::undecodable(error, self.end - input.rest().len()))
     }
 
-    /// The state as a dynamic value.
-    pub fn value(&self) -> Result<Value, Error> {
-        self.read_all(self.payload(), |input| Value::read(&self.schema, self.schema.root(), input))
+    /// Checks that the payload is a value of the stored schema, and builds nothing.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.read_all(self.payload(), |input| validate(&self.schema, self.schema.root(), input))
     }
 
-    /// The payload, or the value that migrations made of it, rewritten for `schema`.
-    pub fn evolve(
+    /// The state as a dynamic value, and how much of the memory limit is left.
+    pub(super) fn value(&self) -> Result<(Value, u64), Error> {
+        self.read_all(self.payload(), |input| {
+            Ok((Value::read(&self.schema, self.schema.root(), input)?, input.memory_left()))
+        })
+    }
+
+    /// The payload rewritten for `schema`. New timers start on the frame `loaded`.
+    pub fn evolve(&self, schema: &Schema, loaded: &Frame) -> Result<(Vec<u8>, Changes), Error> {
+        self.evolve_with(loaded, |input, origin| Evolver::bytes(schema, input, origin))
+    }
+
+    /// Rewrites the payload with `rewrite`, and gives an error its place.
+    pub(super) fn evolve_with<'s>(
+        &'s self,
+        loaded: &'s Frame,
+        rewrite: impl FnOnce(&mut Decoder<'_>, Origin<'s>) -> Result<(Vec<u8>, Changes), EvolveError>,
+    ) -> Result<(Vec<u8>, Changes), Error> {
+        let mut input = self.payload();
+        let evolved = rewrite(&mut input, self.origin(loaded));
+        let evolved = evolved.and_then(|evolved| Ok(input.finish().map(|()| evolved)?));
+        evolved.map_err(|error| Error::unevolvable(&error, self.end - input.rest().len()))
+    }
+
+    /// What migrations made of the state, written for `schema`.
+    pub(super) fn evolve_migrated(
         &self,
-        migrated: Option<&Value>,
+        (state, memory_left): (Value, u64),
         schema: &Schema,
         loaded: &Frame,
     ) -> Result<(Vec<u8>, Changes), Error> {
-        let origin = Origin { schema: &self.schema, saved: &self.frame, loaded };
-        let mut input = self.payload();
-        let evolved = match migrated {
-            Some(value) => Evolver::value(schema, value, Some(origin)),
-            None => Evolver::bytes(schema, &mut input, origin)
-                .and_then(|evolved| Ok(input.finish().map(|()| evolved)?)),
-        };
-        evolved.map_err(|error| Error::unevolvable(&error, self.end - input.rest().len()))
+        Evolver::value_within(schema, &state, Some(self.origin(loaded)), memory_left)
+            .map_err(|error| Error::unevolvable(&error, self.end - self.payload.len()))
+    }
+
+    fn origin<'s>(&'s self, loaded: &'s Frame) -> Origin<'s> {
+        Origin { schema: &self.schema, saved: &self.frame, loaded }
     }
 }

@@ -33,7 +33,7 @@ pub enum ErrorKind {
     Migration,
     /// The frame to catch up to lies before the save.
     EarlierFrame,
-    /// The state is past a limit of the format, such as nesting 64 deep.
+    /// The state nests more than 64 deep, or would take more memory than the limit.
     Limit,
     /// There is no such file: a game's first start, perhaps.
     NotFound,
@@ -89,6 +89,11 @@ impl Error {
 
     /// Bytes that are no value, found `offset` bytes into the input.
     pub(super) fn undecodable(error: DecodeError, offset: usize) -> Self {
+        if error == DecodeError::TOO_LARGE {
+            let message = "the save needs more memory than a load may take \
+                           (`save::Options::memory_limit` raises the limit)";
+            return Self::new(ErrorKind::Limit, message);
+        }
         let kind =
             if error == DecodeError::TOO_DEEP { ErrorKind::Limit } else { ErrorKind::Corrupt };
         Self::new(kind, format_args!("the save is corrupt: {error}, near byte {offset}"))
@@ -100,8 +105,17 @@ impl Error {
     }
 
     /// Stored data that is sound, and that the game's types cannot hold.
-    pub(super) fn unfit(cause: impl fmt::Display) -> Self {
+    fn unfit(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Mismatch, format_args!("the save does not fit this game: {cause}"))
+    }
+
+    /// Bytes that were rewritten for the game's types, and that those types still refuse.
+    pub(super) fn refused(error: DecodeError) -> Self {
+        if error == DecodeError::TOO_LARGE {
+            Self::undecodable(error, 0)
+        } else {
+            Self::unfit(error)
+        }
     }
 
     pub(super) fn unevolvable(error: &EvolveError, offset: usize) -> Self {

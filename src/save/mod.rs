@@ -26,15 +26,20 @@
 //! # Ok::<(), save::Error>(())
 //! ```
 
+#[cfg(feature = "std")]
+mod atomic;
 pub(crate) mod container;
 pub(crate) mod diff;
 mod error;
 #[cfg(feature = "std")]
 mod file;
 mod options;
+#[cfg(feature = "std")]
+mod previous;
 mod report;
 mod snapshot;
 mod stored_schema;
+pub(crate) mod view;
 
 use alloc::vec::Vec;
 #[cfg(feature = "std")]
@@ -45,6 +50,8 @@ pub use error::{Error, ErrorKind};
 #[cfg(feature = "std")]
 pub use file::{read_bytes, write_bytes};
 pub use options::{MigrationError, Options};
+#[cfg(feature = "std")]
+pub use previous::ChosenFile;
 pub use report::Report;
 pub use snapshot::{from_snapshot, to_snapshot};
 pub use timer_runtime::__private::checksum;

@@ -8,10 +8,12 @@ use core::fmt;
 use std::path::Path;
 
 use timer_runtime::__private::Rebase;
-use timer_runtime::__private::codec::Decoder;
-use timer_runtime::__private::evolve::Changes;
+use timer_runtime::__private::codec::{DecodeError, Decoder};
+use timer_runtime::__private::evolve::{Changes, Evolver};
 use timer_runtime::__private::schema::Schema;
 
+#[cfg(feature = "std")]
+use super::ChosenFile;
 use super::container::{self, Opened};
 use super::{Error, ErrorKind, Report};
 use crate::{Frame, Save, Value};
@@ -41,8 +43,17 @@ type Migration = Arc<dyn Fn(&mut Value, &Frame) -> Result<(), MigrationError> + 
 pub struct Options {
     version: u32,
     is_strict: bool,
+    previous: u32,
+    memory_limit: Option<u64>,
     /// Sorted by the version that each leads to.
     migrations: Vec<(u32, Migration)>,
+}
+
+/// An old save's state, rewritten for the game's types.
+struct Evolved {
+    bytes: Vec<u8>,
+    changes: Changes,
+    is_migrated: bool,
 }
 
 /// The frame that a state is loaded onto.
@@ -56,7 +67,13 @@ enum Onto<'a> {
 impl Options {
     /// Version 0, no migrations, not strict: what the plain functions use.
     pub const fn new() -> Self {
-        Self { version: 0, is_strict: false, migrations: Vec::new() }
+        Self {
+            version: 0,
+            is_strict: false,
+            previous: 0,
+            memory_limit: None,
+            migrations: Vec::new(),
+        }
     }
 
     /// The game's own version, which saves are marked with. One from a later version is an error.
@@ -69,6 +86,49 @@ impl Options {
     #[must_use]
     pub fn strict(self, is_strict: bool) -> Self {
         Self { is_strict, ..self }
+    }
+
+    /// How many earlier saves a write keeps beside the new one. The default is none.
+    ///
+    /// For `slot1.save` they are `slot1.save.1`, the newest, then `slot1.save.2` and so on. A
+    /// damaged save is not kept. [`read_newest`](Self::read_newest) falls back on them.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let folder = folder.path();
+    /// let options = save::Options::new().keep_previous(2);
+    /// for level in 1..=4_u8 {
+    ///     options.write(folder.join("slot1.save"), &Frame::new(60), &level)?;
+    /// }
+    /// assert_eq!(save::read::<u8>(folder.join("slot1.save.2"))?.1, 2);
+    /// assert!(!folder.join("slot1.save.3").exists());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[cfg(feature = "std")]
+    #[must_use]
+    pub fn keep_previous(self, count: u32) -> Self {
+        Self { previous: count, ..self }
+    }
+
+    /// About how many bytes a load may allocate. A save that needs more is an [`ErrorKind::Limit`].
+    ///
+    /// The default is 2 GiB, or 64 times the save's size if that is more. Lower it for saves that
+    /// strangers send.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// // Each zero is one byte in the save, and eight in memory.
+    /// let bytes = save::to_vec(&Frame::new(60), &vec![0_u64; 1000])?;
+    /// let error = save::Options::new().memory_limit(4000).from_slice::<Vec<u64>>(&bytes).unwrap_err();
+    /// assert_eq!(error.kind(), save::ErrorKind::Limit);
+    /// # Ok::<(), save::Error>(())
+    /// ```
+    #[must_use]
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        Self { memory_limit: Some(bytes), ..self }
     }
 
     /// Adds the function that brings a save from before `version` up to it.
@@ -134,7 +194,8 @@ impl Options {
         self.load(bytes, Onto::CatchUp(frame)).map(|(_, state, report)| (state, report))
     }
 
-    /// Like [`write`](super::write), marked with the version.
+    /// Like [`write`](super::write), marked with the version. It keeps the
+    /// [previous saves](Self::keep_previous).
     #[cfg(feature = "std")]
     pub fn write<S: Save>(
         &self,
@@ -144,7 +205,13 @@ impl Options {
     ) -> Result<(), Error> {
         let path = path.as_ref();
         let bytes = self.to_vec(frame, state).map_err(|error| error.in_file(path))?;
-        super::file::write_bytes(path, &bytes)
+        self.write_bytes(path, &bytes)
+    }
+
+    /// Like [`write_bytes`](super::write_bytes), and keeps the [previous saves](Self::keep_previous).
+    #[cfg(feature = "std")]
+    pub fn write_bytes(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
+        super::file::write_keeping(path.as_ref(), bytes, self.previous)
     }
 
     /// Like [`read`](super::read).
@@ -163,21 +230,68 @@ impl Options {
         self.load(&super::file::read_bytes(path)?, Onto::Saved).map_err(|error| error.in_file(path))
     }
 
+    /// Like [`read`](super::read), but if the file is missing, unreadable or damaged, it takes the
+    /// newest [previous save](Self::keep_previous) that is whole. [`ChosenFile`] has an example.
+    ///
+    /// A whole save that does not load, such as one from a newer version, is still an error. If no
+    /// file is whole, the error is that of the newest one that exists.
+    #[cfg(feature = "std")]
+    pub fn read_newest<S: Save>(
+        &self,
+        path: impl AsRef<Path>,
+    ) -> Result<(Frame, S, ChosenFile), Error> {
+        let (bytes, chosen) = self.read_newest_bytes(path)?;
+        let (frame, state) =
+            self.from_slice(&bytes).map_err(|error| error.in_file(chosen.file()))?;
+        Ok((frame, state, chosen))
+    }
+
+    /// The bytes that [`read_newest`](Self::read_newest) would load, for the other ways to load.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("hero.save");
+    /// let (options, frame) = (save::Options::new().keep_previous(1), Frame::new(60));
+    /// options.write(&path, &frame, &GameTimer::from_seconds(&frame, 2))?;
+    ///
+    /// let (bytes, chosen) = options.read_newest_bytes(&path)?;
+    /// let skill: GameTimer = options.resume(&bytes, &frame)?;
+    /// assert!(skill.is_running(&frame) && !chosen.is_fallback());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[cfg(feature = "std")]
+    pub fn read_newest_bytes(
+        &self,
+        path: impl AsRef<Path>,
+    ) -> Result<(Vec<u8>, ChosenFile), Error> {
+        super::previous::read_newest(path.as_ref())
+    }
+
     fn load<S: Save>(&self, bytes: &[u8], onto: Onto<'_>) -> Result<(Frame, S, Report), Error> {
-        let save = Opened::new(bytes)?;
+        let save = Opened::new(bytes)?.with_memory_limit(self.memory_limit);
         let (frame, rebase) = onto.frame_and_rebase(&save.frame)?;
-        let (state, changes) = match self.evolve(&save, &Schema::of::<S>(), &frame)? {
-            None => {
-                let state =
-                    save.read_all(save.payload().with_rebase(rebase.as_ref()), S::decode)?;
-                (state, Changes::default())
-            }
-            Some((bytes, changes)) => {
-                let mut input = Decoder::of_evolved(&bytes).with_rebase(rebase.as_ref());
-                (S::decode(&mut input).map_err(Error::unfit)?, changes)
-            }
+        let (schema, rebase) = (Schema::of::<S>(), rebase.as_ref());
+        let Some(Evolved { bytes, changes, is_migrated }) = self.evolve(&save, &schema, &frame)?
+        else {
+            let state = save.read_all(save.payload().with_rebase(rebase), S::decode)?;
+            return Ok((frame, state, Report::new(save.version, Changes::default())));
         };
-        Ok((frame, state, Report::new(save.version, changes)))
+        let memory_left = save.memory_limit().saturating_sub(bytes.len() as u64);
+        let mut input =
+            Decoder::of_evolved(&bytes).with_rebase(rebase).with_memory_limit(memory_left);
+        match S::decode(&mut input) {
+            Ok(state) => Ok((frame, state, Report::new(save.version, changes))),
+            Err(error) if is_migrated || error == DecodeError::TOO_LARGE => {
+                Err(Error::refused(error))
+            }
+            Err(error) => {
+                // If two keys became one, the slower rewrite finds their path and values.
+                drop(bytes);
+                Err(save.evolve(&schema, &frame).err().unwrap_or_else(|| Error::refused(error)))
+            }
+        }
     }
 
     /// The payload rewritten for `schema`, or `None` if it can be decoded as it is.
@@ -186,22 +300,26 @@ impl Options {
         save: &Opened<'_>,
         schema: &Schema,
         frame: &Frame,
-    ) -> Result<Option<(Vec<u8>, Changes)>, Error> {
+    ) -> Result<Option<Evolved>, Error> {
         let migrated = self.migrate(save)?;
-        if migrated.is_none() && save.is_written_with(schema) {
-            return Ok(None);
-        }
-        let (bytes, changes) = save.evolve(migrated.as_ref(), schema, frame)?;
+        let is_migrated = migrated.is_some();
+        let (bytes, changes) = match migrated {
+            Some(migrated) => save.evolve_migrated(migrated, schema, frame)?,
+            None if save.is_written_with(schema) => return Ok(None),
+            None => save.evolve_with(frame, |input, origin| {
+                Evolver::bytes_with_unchecked_keys(schema, input, origin)
+            })?,
+        };
         if self.is_strict && !changes.dropped.is_empty() {
             let dropped = Vec::from_iter(changes.dropped).join("`, `");
             let message = format_args!("a strict load refuses to drop `{dropped}`");
             return Err(Error::new(ErrorKind::WouldDrop, message));
         }
-        Ok(Some((bytes, changes)))
+        Ok(Some(Evolved { bytes, changes, is_migrated }))
     }
 
-    /// The state after its migrations, or `None` if it needs none.
-    fn migrate(&self, save: &Opened<'_>) -> Result<Option<Value>, Error> {
+    /// The state after its migrations and the memory that is left, or `None` if it needs none.
+    fn migrate(&self, save: &Opened<'_>) -> Result<Option<(Value, u64)>, Error> {
         self.check_migrations()?;
         let (stored, own) = (save.version, self.version);
         if stored > own {
@@ -216,14 +334,14 @@ impl Options {
         if due.is_empty() {
             return Ok(None);
         }
-        let mut state = save.value()?;
+        let (mut state, memory_left) = save.value()?;
         for (version, migration) in due {
             migration(&mut state, &save.frame).map_err(|cause| {
                 let message = format_args!("the migration to version {version} failed: {cause}");
                 Error::new(ErrorKind::Migration, message).caused_by(cause)
             })?;
         }
-        Ok(Some(state))
+        Ok(Some((state, memory_left)))
     }
 
     /// A migration past the version would run again on every save that it had already changed.
@@ -271,6 +389,8 @@ impl fmt::Debug for Options {
         f.debug_struct("Options")
             .field("version", &self.version)
             .field("strict", &self.is_strict)
+            .field("keep_previous", &self.previous)
+            .field("memory_limit", &self.memory_limit)
             .field(
                 "migrations",
                 &Vec::from_iter(self.migrations.iter().map(|(version, _)| version)),

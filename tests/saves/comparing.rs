@@ -86,3 +86,66 @@ fn a_snapshot_reuses_its_buffer() {
     buffer.push(0);
     assert!(save::from_snapshot::<Everything>(&buffer).is_err());
 }
+
+fn lines<S: Save>(left: &S, right: &S) -> Vec<String> {
+    save::diff(left, right).iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_removed_or_inserted_item_is_one_difference() {
+    for length in [200, 20_000] {
+        let left = Vec::from_iter((0..length).map(|id| (id, id % 7)));
+        let mut right = left.clone();
+        right.remove(3);
+        assert_eq!(lines(&left, &right), ["[3]: (3, 3) != absent"]);
+        assert_eq!(lines(&right, &left), ["[3]: absent != (3, 3)"]);
+
+        right[99].1 = 9;
+        right.remove(149);
+        right.extend([(-1, 0), (-2, 0)]);
+        let expected = [
+            "[3]: (3, 3) != absent".to_owned(),
+            "[100].1: 2 != 9".to_owned(),
+            "[150]: (150, 3) != absent".to_owned(),
+            format!("[{}]: absent != (-1, 0)", length - 2),
+            format!("[{}]: absent != (-2, 0)", length - 1),
+        ];
+        assert_eq!(lines(&left, &right), expected);
+    }
+}
+
+#[test]
+fn many_removals_from_a_long_list_are_one_difference_each() {
+    let left = Vec::from_iter(0..30_000);
+    let scattered = Vec::from_iter(left.iter().copied().filter(|id| id % 10 != 3));
+    let block = [&left[..5000], &left[25_000..]].concat();
+    for right in [scattered, block] {
+        let diff = save::diff(&left, &right);
+        assert_eq!(diff.len(), left.len() - right.len());
+        assert!(diff.iter().all(|difference| difference.right().is_none()));
+    }
+}
+
+#[test]
+fn items_that_changed_in_place_are_compared_in_place() {
+    assert_eq!(lines(&vec![1, 2], &vec![2, 1]), ["[0]: 1 != 2", "[1]: 2 != 1"]);
+    let (left, right) = (Vec::from_iter(0..5000), Vec::from_iter(10_000..15_000));
+    let diff = save::diff(&left, &right);
+    assert!(diff.len() == 5000 && diff.iter().all(|it| it.left().and(it.right()).is_some()));
+}
+
+#[test]
+fn sets_and_maps_are_compared_by_key() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for _ in 0..200 {
+        let mut map =
+            || BTreeMap::from_iter((0..20).map(|_| (random.i32(-15..15), random.u8(..2))));
+        let (left, right) = (map(), map());
+        let keys = left.keys().chain(right.keys().filter(|key| !left.contains_key(key)));
+        let differing = keys.filter(|key| left.get(key) != right.get(key));
+        let diff = save::diff(&left, &right);
+        assert!(diff.iter().map(|it| it.path()).eq(differing.map(|key| format!("[{key}]"))));
+    }
+    let sets = [[1, 2], [2, 3]].map(BTreeSet::from);
+    assert_eq!(lines(&sets[0], &sets[1]), ["[1]: 1 != absent", "[3]: absent != 3"]);
+}
