@@ -1,15 +1,16 @@
 //! `qtn inspect`
 
+use std::fmt::{self, Display, Write};
 use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use timer_dsl::__private::Readable;
+use timer_dsl::__private::View;
 use timer_dsl::__private::data::printable;
-use timer_dsl::{Frame, Value};
+use timer_dsl::Frame;
 
 use crate::output::{Output, Status, Style};
-use crate::saved::{Saved, TimerView};
+use crate::saved::{Json, Saved, TimerView};
 
 /// A value with no timer in it stays on one line up to this long.
 const LONGEST_LINE: usize = 72;
@@ -27,70 +28,73 @@ pub(crate) struct Inspect {
 
 impl Inspect {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
-        let Saved { version, frame, type_name, mut state } = Saved::load(&self.save, output)?;
+        let Saved { version, frame, type_name, state } = Saved::load(&self.save, output)?;
         let (number, rate, tick, scale) =
             (frame.number(), frame.update_rate(), frame.game_tick(), frame.game_time_scale());
         if output.is_json() {
-            state.for_each(|value| {
-                if let Some(timer) = TimerView::of(value, &frame) {
-                    *value = timer.to_value();
-                }
-            });
-            let frame = json!({ "number": number, "update_rate": rate, "game_tick": tick, "game_time_scale": scale });
-            output.line(json!({ "ok": true, "version": version, "frame": frame, "type": type_name, "state": Readable(&state) }));
+            let value = Json { value: state.view(), frame: Some(&frame) };
+            let clock = json!({ "number": number, "update_rate": rate, "game_tick": tick, "game_time_scale": scale });
+            output.json_text(format_args!(r#"{{"frame":{clock},"ok":true,"state":"#));
+            output.json(&value);
+            output.line(format_args!(r#","type":{},"version":{version}}}"#, json!(type_name)));
         } else {
             output.line(format!("version {version}, frame {number} at {rate} Hz, game tick {tick}, time scale {scale}"));
-            print_tree(output, &frame, 0, &type_name, &state);
+            print_tree(output, &frame, 0, &printable(&type_name), state.view());
         }
         Ok(())
     }
 }
 
-fn print_tree(output: &mut Output, frame: &Frame, depth: usize, label: &str, value: &Value) {
-    let start = format!("{}{}:", "  ".repeat(depth), output.paint(Style::Bold, printable(label)));
-    if let Some(timer) = TimerView::of(value, frame) {
-        return output.line(format!("{start} {}", output.paint(Style::Cyan, timer)));
+fn print_tree(
+    output: &mut Output,
+    frame: &Frame,
+    depth: usize,
+    label: &dyn Display,
+    value: View<'_>,
+) {
+    if let Some(item) = value.some() {
+        return print_tree(output, frame, depth, label, item);
     }
-    let mut room = if depth == 0 { 0 } else { LONGEST_LINE };
-    match value {
-        Value::Option(Some(item)) => print_tree(output, frame, depth, label, item),
-        _ if parts(value).next().is_none() || fits_a_line(value, &mut room) => {
-            output.line(format!("{start} {value}"));
-        }
-        _ => {
-            match value {
-                Value::Variant(variant) => {
-                    output.line(format!("{start} {}", printable(variant.record().name())))
-                }
-                _ => output.line(start),
-            }
-            parts(value)
-                .for_each(|(label, part)| print_tree(output, frame, depth + 1, &label, part));
+    let name = output.painted(Style::Bold, label);
+    let start = format_args!("{:indent$}{name}:", "", indent = 2 * depth);
+    if let Some(timer) = TimerView::at(value, frame) {
+        return output.line(format_args!("{start} {}", output.painted(Style::Cyan, timer)));
+    }
+    let mut room = Room(if depth == 0 { 0 } else { LONGEST_LINE });
+    if value.parts().len() == 0 || room.fits(value, frame) {
+        return output.line(format_args!("{start} {value}"));
+    }
+    match value.variant() {
+        Some(variant) => output.line(format_args!("{start} {}", variant.label.name)),
+        None => output.line(start),
+    }
+    for (step, part) in value.parts() {
+        if output.is_open() {
+            print_tree(output, frame, depth + 1, &step, part);
         }
     }
 }
 
-/// What a value holds, each with its label.
-fn parts(value: &Value) -> impl Iterator<Item = (String, &Value)> {
-    let fields = value.as_record().into_iter().flat_map(|record| record.fields());
-    let items = value.as_items().into_iter().flatten().enumerate();
-    let entries = if let Value::Map(entries) = value { entries.as_slice() } else { &[] };
-    fields
-        .map(|(name, field)| (name.to_owned(), field))
-        .chain(items.map(|(at, item)| (format!("[{at}]"), item)))
-        .chain(entries.iter().map(|(key, item)| (format!("[{key}]"), item)))
+/// The bytes left on a line. Writing to it fails once they are spent, so measuring a large value
+/// costs no more than a small one.
+struct Room(usize);
+
+impl Room {
+    fn fits(&mut self, value: View<'_>, frame: &Frame) -> bool {
+        match value.some() {
+            _ if TimerView::at(value, frame).is_some() => false,
+            Some(item) => self.fits(item, frame),
+            _ if value.parts().len() == 0 => write!(self, "{value}").is_ok(),
+            _ => value
+                .parts()
+                .all(|(step, part)| write!(self, "{step}: ").is_ok() && self.fits(part, frame)),
+        }
+    }
 }
 
-/// Gives up as soon as the room is spent, so that a large value costs no more than a small one.
-fn fits_a_line(value: &Value, room: &mut usize) -> bool {
-    let spend = |room: &mut usize, length: usize| {
-        room.checked_sub(length).map(|left| *room = left).is_some()
-    };
-    match value {
-        Value::FrameTimer(_) | Value::GameTimer(_) => false,
-        Value::Option(Some(item)) => fits_a_line(item, room),
-        _ if parts(value).next().is_none() => spend(room, value.to_string().len()),
-        _ => parts(value)
-            .all(|(label, part)| spend(room, label.len() + 2) && fits_a_line(part, room)),
+impl Write for Room {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0 = self.0.checked_sub(text.len()).ok_or(fmt::Error)?;
+        Ok(())
     }
 }

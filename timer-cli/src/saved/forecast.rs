@@ -1,16 +1,14 @@
 //! Whether an old save will open under new declarations, and what it would lose.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
 use timer_dsl::__private::Opened;
-use timer_dsl::__private::codec::Decoder;
 use timer_dsl::__private::evolve::answers_to;
 use timer_dsl::__private::schema::{Schema, SchemaBuilder, Type, TypeId};
 use timer_dsl::*;
 
-use super::with_save;
 use crate::finding::{Finding, Severity};
 
 /// The library's own named types, which no declaration needs to know.
@@ -24,7 +22,10 @@ type BuiltIn = (
 /// What loading the save would say. `declared` has a root with one field for each declared type,
 /// and a field that would be lost has the severity `loss`.
 pub(crate) fn forecast(declared: &Schema, path: &Path, loss: Severity) -> Vec<Finding> {
-    let found = with_save(path, |save| Ok(examine(declared, save, loss)));
+    let found = save::read_bytes(path).and_then(|bytes| {
+        let save = Opened::new(&bytes).map_err(|error| error.in_file(path))?;
+        Ok(examine(declared, &save, loss))
+    });
     let about =
         |(severity, message)| Finding::about(severity, format!("{}: {message}", path.display()));
     found.map_or_else(
@@ -43,9 +44,8 @@ fn examine(declared: &Schema, save: &Opened<'_>, loss: Severity) -> Vec<(Severit
             format!("the save holds {root}, and no type in it is declared: {advice}"),
         )];
     }
-    let (bytes, changes) = match save.value().and_then(|_| save.evolve(None, &schema, &save.frame))
-    {
-        Ok(evolved) => evolved,
+    let changes = match save.validate().and_then(|()| save.evolve(&schema, &save.frame)) {
+        Ok((_, changes)) => changes,
         Err(error) if error.kind() == save::ErrorKind::Mismatch => {
             return vec![(
                 Severity::Error,
@@ -54,16 +54,10 @@ fn examine(declared: &Schema, save: &Opened<'_>, loss: Severity) -> Vec<(Severit
         }
         Err(error) => return vec![(Severity::Error, error.to_string())],
     };
-    let evolved = Value::read(&schema, schema.root(), &mut Decoder::of_evolved(&bytes));
-    let clash = evolved.ok().and_then(repeated_key).map(|key| {
-        (Severity::Error, format!("the save does not fit this game: two keys become {key}"))
-    });
     let each = |severity, items: BTreeSet<String>, words: &'static str| {
         items.into_iter().map(move |item| (severity, format!("`{item}` {words}")))
     };
-    clash
-        .into_iter()
-        .chain(each(loss, changes.dropped, "would be dropped: it is no longer declared"))
+    each(loss, changes.dropped, "would be dropped: it is no longer declared")
         .chain(each(Severity::Info, changes.defaulted, "is new, and would get its default"))
         .chain(each(Severity::Note, changes.unchecked, "has an imported type, and is unchecked"))
         .chain(each(
@@ -72,20 +66,6 @@ fn examine(declared: &Schema, save: &Opened<'_>, loss: Severity) -> Vec<(Severit
             "is not declared here, so it is taken for a Rust type that has not changed",
         ))
         .collect()
-}
-
-fn repeated_key(mut state: Value) -> Option<String> {
-    let mut repeated = None;
-    state.for_each(|value| {
-        let keys: Vec<_> = match value {
-            Value::Set(items) => items.iter().map(Value::to_string).collect(),
-            Value::Map(entries) => entries.iter().map(|(key, _)| key.to_string()).collect(),
-            _ => return,
-        };
-        let mut seen = HashSet::new();
-        repeated = repeated.take().or(keys.iter().find(|key| !seen.insert(*key)).cloned());
-    });
-    repeated
 }
 
 /// The stored schema with each declared type in its new form. The root is often a Rust type that
@@ -121,7 +101,10 @@ impl Graft {
         let schema = schema.canonical(schema.root());
         let known = &names(declared) | &names(&Schema::of::<BuiltIn>());
         let is_related = stored.types().any(|(_, ty)| successor(ty).is_some());
-        Self { undeclared: &names(&schema) - &known, schema, is_related }
+        let mut undeclared = &names(&schema) - &known;
+        // Only the library's own types have a path in their name.
+        undeclared.retain(|name| !name.contains("::"));
+        Self { undeclared, schema, is_related }
     }
 }
 
@@ -129,9 +112,13 @@ fn names(schema: &Schema) -> BTreeSet<String> {
     schema.types().filter_map(|(_, ty)| Some(ty.label()?.name.to_string())).collect()
 }
 
-/// The declared type that a stored one has become. One that was renamed comes before a newcomer
-/// that bears its old name.
-fn successor(declared: &Schema, name: &str, stored_names: &BTreeSet<String>) -> Option<TypeId> {
+/// The declared type that a stored one has become. A type that was renamed is preferred to a new
+/// type that has its old name.
+pub(crate) fn successor(
+    declared: &Schema,
+    name: &str,
+    stored_names: &BTreeSet<String>,
+) -> Option<TypeId> {
     let Type::Struct(all) = &declared[declared.root()] else { return None };
     let answering = all
         .fields

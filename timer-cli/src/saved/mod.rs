@@ -1,14 +1,19 @@
 //! Saves, read from the file alone.
 
 mod forecast;
+mod json;
+mod references;
 mod timers;
 
 use std::path::Path;
 
-use timer_dsl::__private::Opened;
-use timer_dsl::{Frame, Value, save};
+use timer_dsl::__private::{Encoded, open_encoded};
+use timer_dsl::{Frame, save};
 
 pub(crate) use forecast::forecast;
+pub(crate) use json::Json;
+#[expect(unused_imports, reason = "`check` is about to call it")]
+pub(crate) use references::prototype_refs;
 pub(crate) use timers::TimerView;
 
 use crate::finding::Finding;
@@ -19,25 +24,19 @@ pub(crate) struct Saved {
     pub version: u32,
     pub frame: Frame,
     pub type_name: String,
-    pub state: Value,
+    pub state: Encoded,
 }
 
 impl Saved {
     /// If the file does not open, this prints why.
     pub(crate) fn load(path: &Path, output: &mut Output) -> Result<Self, Status> {
-        let read = |save: &Opened<'_>| {
-            let type_name = save.schema.type_name(save.schema.root());
-            Ok(Self { version: save.version, frame: save.frame, type_name, state: save.value()? })
-        };
-        with_save(path, read)
-            .map_err(|error| output.fail(failure_in(path), &[Finding::error(error)]))
+        Self::open(path).map_err(|error| output.fail(failure_in(path), &[Finding::error(error)]))
     }
-}
 
-fn with_save<T>(
-    path: &Path,
-    read: impl FnOnce(&Opened<'_>) -> Result<T, save::Error>,
-) -> Result<T, save::Error> {
-    let bytes = save::read_bytes(path)?;
-    Opened::new(&bytes).and_then(|save| read(&save)).map_err(|error| error.in_file(path))
+    fn open(path: &Path) -> Result<Self, save::Error> {
+        let (version, frame, state) =
+            open_encoded(save::read_bytes(path)?).map_err(|error| error.in_file(path))?;
+        let type_name = state.schema().type_name(state.schema().root());
+        Ok(Self { version, frame, type_name, state })
+    }
 }

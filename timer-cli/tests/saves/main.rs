@@ -1,5 +1,6 @@
 //! `qtn inspect`, `qtn diff` and `qtn check --save`, on saves that a game wrote.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::process::Command;
 
@@ -162,4 +163,152 @@ fn check_fails_on_a_save_that_would_not_open() {
 fn check_does_not_vouch_for_an_imported_type() {
     let (status, text) = Folder::new().check("import Purse; component Hero { Purse Gold; }", "");
     assert!(status == 0 && text.contains("`heroes[].gold` has an imported type"), "{text}");
+}
+
+#[test]
+fn json_escapes_what_a_terminal_would_obey() {
+    let (folder, name) = (Folder::new(), "é\u{9b}2J\u{202e}\u{7f}\u{e0041}");
+    folder.save("b.save", |_, hero| hero.name = name.into());
+    for call in ["inspect b.save", "diff a.save b.save"] {
+        let (_, text) = folder.qtn(&format!("{call} --format json"));
+        assert!(text.contains(r#""é\u009b2J\u202e\u007f\udb40\udc41""#), "{text}");
+    }
+    assert_eq!(folder.json("inspect b.save")["state"]["heroes"][0]["name"], name);
+    assert!(folder.qtn("inspect \u{202e}.save --format json").1.is_ascii());
+}
+
+#[derive(Save, Clone)]
+enum Shape {
+    Dot,
+    Circle(u8),
+    Line(u8, u8),
+    Box { side: f32 },
+}
+
+/// Every kind of value that holds others.
+#[derive(Save, Clone)]
+struct Nested {
+    shapes: [Shape; 4],
+    options: Vec<Option<Option<()>>>,
+    by_word: BTreeMap<i8, (bool,)>,
+    by_pair: BTreeMap<(u8, u8), BTreeSet<String>>,
+}
+
+fn nested() -> Nested {
+    Nested {
+        shapes: [Shape::Dot, Shape::Circle(1), Shape::Line(2, 3), Shape::Box { side: 0.5 }],
+        options: vec![None, Some(None), Some(Some(()))],
+        by_word: [(-1, (true,))].into(),
+        by_pair: [((1, 2), ["a".into()].into())].into(),
+    }
+}
+
+#[test]
+fn a_value_prints_from_its_bytes_as_it_does_in_the_library() {
+    let folder = Folder::new();
+    save::write(folder.0.path().join("a.save"), &Frame::new(60), &vec![nested()]).unwrap();
+    save::write(folder.0.path().join("b.save"), &Frame::new(60), &Vec::<Nested>::new()).unwrap();
+    let expected =
+        format!("state[0]: {} != absent\n1 difference\n", timer_dsl::Value::of(&nested()));
+    assert_eq!(folder.qtn("diff a.save b.save"), (1, expected));
+
+    let expected = json!({
+        "shapes": ["Dot", { "Circle": 1 }, { "Line": [2, 3] }, { "Box": { "side": 0.5 } }],
+        "options": [null, [null], [{}]],
+        "by_word": { "-1": [true] },
+        "by_pair": [[[1, 2], ["a"]]],
+    });
+    assert_eq!(folder.json("inspect a.save")["state"][0], expected);
+    let difference = json!({ "path": "state[0]", "left": expected, "right": null });
+    assert_eq!(
+        folder.json("diff a.save b.save"),
+        json!({ "ok": false, "differences": [difference] })
+    );
+}
+
+#[test]
+fn diff_matches_fields_and_keys_between_versions() {
+    mod old {
+        timer_dsl::qtn! { struct Bank { Int32 Gone; dictionary<Byte, Int32> Gold; list<Int32> Log; } }
+    }
+    mod new {
+        timer_dsl::qtn! { struct Bank { list<Int64> Log; Int32 New; dictionary<Int32, Int64> Gold; } }
+    }
+    let (folder, frame) = (Folder::new(), Frame::new(60));
+    let old =
+        old::Bank { gone: 1, gold: [(1, 10), (2, 20), (3, 30)].into(), log: vec![5, 6, 7, 8] };
+    let new = new::Bank { new: 2, gold: [(2, 20), (3, 31)].into(), log: vec![5, 7, 8] };
+    save::write(folder.0.path().join("a.save"), &frame, &old).unwrap();
+    save::write(folder.0.path().join("b.save"), &frame, &new).unwrap();
+    let expected = "state.gone: 1 != absent
+state.gold[1]: 10 != absent
+state.gold[3]: 30 != 31
+state.log[1]: 6 != absent
+state.new: absent != 2
+5 differences
+";
+    assert_eq!(folder.qtn("diff a.save b.save"), (1, expected.into()));
+}
+
+/// As dynamic values, each of these saves would take 100 MB.
+#[cfg(target_os = "linux")]
+#[test]
+fn deep_saves_are_read_in_little_memory() {
+    #[derive(Save, Clone, Default)]
+    struct Wrap<T>(T);
+    type Five<T> = Wrap<Wrap<Wrap<Wrap<Wrap<T>>>>>;
+    type Deep = Five<Five<Five<Five<Five<Five<Five<Five<Five<Five<Five<Five<u8>>>>>>>>>>>>;
+
+    let folder = Folder::new();
+    let mut deep = vec![Deep::default(); 20_000];
+    save::write(folder.0.path().join("a.save"), &Frame::new(60), &deep).unwrap();
+    deep.pop();
+    save::write(folder.0.path().join("b.save"), &Frame::new(60), &deep).unwrap();
+    fs::write(
+        folder.0.path().join("game.qtn"),
+        r#"[FormerlySerializedAs("Wrap")] struct Bag { Byte New; }"#,
+    )
+    .unwrap();
+    for (call, status) in [
+        ("diff a.save b.save", 1),
+        ("inspect a.save --format json", 0),
+        ("check game.qtn --save a.save", 0),
+    ] {
+        let mut command = Command::new("sh");
+        command.args(["-c", r#"ulimit -d 60000; exec "$0" "$@""#, env!("CARGO_BIN_EXE_qtn")]);
+        let output = command.args(call.split(' ')).current_dir(&folder.0).output().unwrap();
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
+}
+
+#[test]
+fn a_gameplay_type_prints_on_one_line() {
+    use timer_dsl::gameplay::Charges;
+
+    let (folder, mut frame) = (Folder::new(), Frame::new(60));
+    let mut dash = Charges::new(&frame, 3, Span::seconds(8));
+    let full = dash;
+    assert!(dash.try_use(&frame, 1));
+    frame.advance_by(120);
+    save::write(folder.0.path().join("a.save"), &frame, &(dash,)).unwrap();
+    save::write(folder.0.path().join("b.save"), &frame, &(full,)).unwrap();
+
+    let line = "Charges available 2, max 3, recharge 8 s (480 ticks), next_in 6 s (360 ticks)";
+    let (_, text) = folder.qtn("inspect a.save");
+    assert!(text.ends_with(&format!("\n  0: {line}\n")), "{text}");
+    let (_, text) = folder.qtn("diff a.save b.save");
+    assert!(text.starts_with(&format!("state.0: {line} != Charges available 3,")), "{text}");
+    assert!(text.ends_with("\n1 difference\n"), "{text}");
+
+    let facts = json!({
+        "timer": "Charges", "available": 2, "max": 3,
+        "recharge": 480, "recharge_seconds": 8, "next_in": 360, "next_in_seconds": 6,
+    });
+    assert_eq!(folder.json("inspect a.save")["state"][0], facts);
+    assert_eq!(folder.json("diff a.save b.save")["differences"][0]["left"], facts);
 }
