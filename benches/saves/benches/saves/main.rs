@@ -1,8 +1,10 @@
 //! Saving, loading and checksumming mixed components. Every side checks a CRC-32 of its bytes.
 
+mod updates;
 mod world;
 
 use std::hash::{Hash, Hasher};
+use std::path::Path;
 
 use divan::{Bencher, black_box};
 use timer_dsl::prelude::*;
@@ -94,6 +96,40 @@ fn load_after_a_field_was_added(bencher: Bencher, count: usize) {
     bencher.bench_local(|| save::from_slice::<updated::World>(black_box(&bytes)).unwrap());
 }
 
+/// The world with one character in a hundred hurt, and one projectile in a hundred gone.
+fn later(world: &game::World) -> game::World {
+    let mut later = world.clone();
+    later.characters.iter_mut().step_by(100).for_each(|character| character.health -= 1);
+    let mut places = 0..;
+    later.projectiles.retain(|_| places.next().is_some_and(|place| place % 100 != 0));
+    later
+}
+
+/// Its peak memory is compared with that of `clone_two_states`.
+#[divan::bench(args = COUNTS, sample_count = 5)]
+fn diff(bencher: Bencher, count: usize) {
+    let (_, left) = world(count);
+    let right = later(&left);
+    assert_eq!(save::diff(&left, &right).len(), count * 7 / 1000);
+    bencher.bench_local(|| save::diff(black_box(&left), &right));
+}
+
+#[divan::bench(args = COUNTS, sample_count = 1)]
+fn clone_two_states(bencher: Bencher, count: usize) {
+    let (_, left) = world(count);
+    let right = later(&left);
+    bencher.bench_local(|| (left.clone(), right.clone()));
+}
+
+/// The saves that the script `command-memory` reads.
+fn write_saves(folder: &Path) {
+    for count in COUNTS {
+        let (frame, world) = world(count);
+        save::write(folder.join(format!("{count}.save")), &frame, &world).unwrap();
+        save::write(folder.join(format!("{count}-later.save")), &frame, &later(&world)).unwrap();
+    }
+}
+
 #[divan::bench(args = COUNTS)]
 fn checksum_timer_dsl(bencher: Bencher, count: usize) {
     let (_, world) = world(count);
@@ -118,6 +154,9 @@ fn check<S: Side>(name: &str) {
 }
 
 fn main() {
+    if let Some(folder) = std::env::var_os("WRITE_SAVES_TO") {
+        return write_saves(folder.as_ref());
+    }
     check::<TimerDsl>("timer-dsl");
     check::<Postcard>("postcard");
     check::<Bitcode>("bitcode");

@@ -16,6 +16,8 @@ macro_rules! declare {
                 component Projectile { FPVector2 Position; FPVector2 Velocity; Int32 Damage; Boolean Pierces; FrameTimer Life; }
                 component Plant { UInt16 Kind; GameTimer Growth; FP? Water; }
                 component Chest { UInt32 Gold; list<UInt16> Items; }
+                union Actor { Character Character; }
+                struct Marker { FPVector2 Position; $($added)* Int32 Health; }
                 struct World { list<Character> Characters; list<Projectile> Projectiles; list<Plant> Plants; list<Chest> Chests; }
             }
         }

@@ -1,0 +1,86 @@
+//! Loading after a field was added under each kind of container, beside the direct load.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+
+use divan::{Bencher, black_box};
+use timer_dsl::prelude::*;
+
+use crate::COUNTS;
+use crate::world::{game, updated, world};
+
+/// One way to hold characters, before and after they gained a field.
+trait Container {
+    type Old: Save + PartialEq + Debug;
+    type New: Save;
+
+    fn hold(characters: impl Iterator<Item = game::Character>) -> Self::Old;
+}
+
+macro_rules! container {
+    ($name:ident: $old:ty => $new:ty, |$characters:ident| $hold:expr) => {
+        struct $name;
+
+        impl Container for $name {
+            type Old = $old;
+            type New = $new;
+
+            fn hold($characters: impl Iterator<Item = game::Character>) -> $old {
+                $hold
+            }
+        }
+    };
+}
+container!(List: Vec<game::Character> => Vec<updated::Character>, |all| all.collect());
+container!(Array: Vec<[game::Character; 100]> => Vec<[updated::Character; 100]>, |all| {
+    Vec::from_iter(all).as_chunks().0.to_vec()
+});
+container!(Dictionary: BTreeMap<u32, game::Character> => BTreeMap<u32, updated::Character>, |all| {
+    (0..).zip(all).collect()
+});
+container!(Optional: Vec<Option<game::Character>> => Vec<Option<updated::Character>>, |all| {
+    all.map(|character| (character.level % 8 != 0).then_some(character)).collect()
+});
+container!(Union: Vec<game::Actor> => Vec<updated::Actor>, |all| {
+    all.map(|it| if it.level % 8 != 0 { game::Actor::Character(it) } else { game::Actor::None }).collect()
+});
+container!(Set: BTreeSet<game::Marker> => BTreeSet<updated::Marker>, |all| {
+    all.map(|it| game::Marker { position: it.position, health: it.health }).collect()
+});
+
+/// The old save, after a check that the update keeps every value.
+fn old_save<C: Container>(count: usize) -> Vec<u8> {
+    let (frame, world) = world(count * 10 / 4);
+    let old = C::hold(world.characters.into_iter());
+    let bytes = save::to_vec(&frame, &old).unwrap();
+    let (_, new, report) = save::Options::new().from_slice_with_report::<C::New>(&bytes).unwrap();
+    assert!(report.defaulted().len() == 1 && report.dropped().is_empty());
+    assert!(save::from_slice::<C::Old>(&save::to_vec(&frame, &new).unwrap()).unwrap().1 == old);
+    bytes
+}
+
+#[divan::bench(types = [List, Array, Dictionary, Optional, Union, Set], args = COUNTS, sample_count = 11)]
+fn direct<C: Container>(bencher: Bencher, count: usize) {
+    let bytes = old_save::<C>(count);
+    bencher.bench_local(|| save::from_slice::<C::Old>(black_box(&bytes)).unwrap());
+}
+
+#[divan::bench(types = [List, Array, Dictionary, Optional, Union, Set], args = COUNTS, sample_count = 11)]
+fn field_added<C: Container>(bencher: Bencher, count: usize) {
+    let bytes = old_save::<C>(count);
+    bencher.bench_local(|| save::from_slice::<C::New>(black_box(&bytes)).unwrap());
+}
+
+/// Compare it with `load`, which has the same mixed components.
+#[divan::bench(args = COUNTS, sample_count = 3)]
+fn migrated(bencher: Bencher, count: usize) {
+    let (frame, world) = world(count);
+    let bytes = save::to_vec(&frame, &world).unwrap();
+    let options = save::Options::new().version(1).migrate_to(1, |state, _| {
+        state.for_each_struct("Character", |character| {
+            *character.get_mut("level").unwrap() = 1.into();
+        });
+        Ok(())
+    });
+    bencher.bench_local(|| options.from_slice::<game::World>(black_box(&bytes)).unwrap());
+}
