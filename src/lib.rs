@@ -99,7 +99,9 @@ pub use timer_runtime::*;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::data::private as data;
-    pub use crate::save::{container::Opened, diff::diff_values};
+    pub use crate::save::container::{Opened, open_encoded};
+    pub use crate::save::diff::for_each_difference;
+    pub use crate::save::view::{Encoded, Step, StepPath, View};
     pub use timer_macros::{expand_include_qtn, expand_qtn};
     pub use timer_runtime::__private::*;
 

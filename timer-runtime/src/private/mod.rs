@@ -28,11 +28,16 @@ pub use crate::save::serde::Readable;
 pub use crate::timer::Rebase;
 
 pub mod codec {
-    pub use crate::save::codec::{Checksum, DecodeError, Decoder, Encoder, Level, MAX_DEPTH, Sink};
+    pub use crate::save::codec::{
+        Checksum, DecodeError, Decoder, Encoder, Level, MAX_DEPTH, Sink, default_memory_limit,
+    };
+    pub use crate::save::value::{Skipper, validate};
 }
 
 pub mod evolve {
-    pub use crate::save::evolve::{Changes, EvolveError, Evolver, Origin, answers_to};
+    pub use crate::save::evolve::{
+        Changes, EvolveError, Evolver, Origin, answers_to, meet, variant_place,
+    };
 }
 
 pub mod schema {

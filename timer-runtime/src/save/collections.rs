@@ -29,10 +29,13 @@ fn encode_list<S: Sink, T>(
 
 /// Sorts items into a set or map, refusing to lose one to an equal key.
 fn without_repeats<T, C: FromIterator<T>>(
+    input: &mut Decoder<'_>,
     items: Vec<T>,
     len: fn(&C) -> usize,
 ) -> Result<C, DecodeError> {
     let count = items.len();
+    // The list and the tree are both in memory for a moment.
+    input.spend::<T>(count)?;
     let collection = items.into_iter().collect();
     if len(&collection) == count {
         Ok(collection)
@@ -56,7 +59,7 @@ macro_rules! list {
 
             #[inline]
             fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-                input.list(T::decode).and_then($from_vec)
+                input.list(T::decode).and_then(|items| $from_vec(input, items))
             }
 
             const __MAY_HOLD_TIMERS: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
@@ -75,9 +78,9 @@ macro_rules! list {
     )*};
 }
 list! {
-    Vec<T> as List, from Ok, walk_items_mut;
-    VecDeque<T> as List, from |items| Ok(items.into()), walk_items_mut;
-    BTreeSet<T: Ord> as Set, from |items| without_repeats(items, Self::len);
+    Vec<T> as List, from |_, items| Ok(items), walk_items_mut;
+    VecDeque<T> as List, from |_, items: Vec<T>| Ok(items.into()), walk_items_mut;
+    BTreeSet<T: Ord> as Set, from |input, items| without_repeats(input, items, Self::len);
 }
 
 impl<K: Save + Ord, V: Save> Save for BTreeMap<K, V> {
@@ -94,7 +97,8 @@ impl<K: Save + Ord, V: Save> Save for BTreeMap<K, V> {
     }
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        without_repeats(input.list(|input| Ok((K::decode(input)?, V::decode(input)?)))?, Self::len)
+        let entries = input.list(|input| Ok((K::decode(input)?, V::decode(input)?)))?;
+        without_repeats(input, entries, Self::len)
     }
 
     const __MAY_HOLD_TIMERS: bool = Self::__MAY_HOLD_TIMERS_SHALLOW;
@@ -224,6 +228,7 @@ impl<T: Save> Save for Box<T> {
 
     #[inline]
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        input.spend::<T>(1)?;
         T::decode(input).map(Box::new)
     }
 

@@ -62,10 +62,10 @@ impl PartialEq for Name {
 
 impl Eq for Name {}
 
-/// Control characters are escaped, because a stored name may hold anything.
+/// Control and invisible characters are escaped, because a stored name may hold anything.
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.contains(char::is_control) {
+        if self.contains(|letter: char| !matches!(letter, ' '..='~') && !letter.is_alphanumeric()) {
             write!(f, "{}", self.escape_debug())
         } else {
             f.pad(self)
