@@ -10,7 +10,7 @@ use std::path::Path;
 use timer_dsl::__private::{Encoded, open_encoded};
 use timer_dsl::{Frame, save};
 
-pub(crate) use forecast::forecast;
+pub(crate) use forecast::{forecast, successor};
 pub(crate) use json::Json;
 #[expect(unused_imports, reason = "`check` is about to call it")]
 pub(crate) use references::prototype_refs;
