@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use timer_dsl::__private::data::printable;
 use timer_dsl::{DataError, DataProblem};
-use timer_syntax::Diagnostic;
+use timer_syntax::{Diagnostic, Location};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Severity {
@@ -47,6 +47,24 @@ impl Finding {
     pub(crate) fn about(severity: Severity, message: String) -> Self {
         let rendered = printable(&message);
         Self { severity, rendered, message, file: None, line: None, column: None, path: None }
+    }
+
+    /// A finding about the declared type or field at `path`.
+    pub(crate) fn at(
+        severity: Severity,
+        location: Option<Location>,
+        path: String,
+        message: String,
+        help: Option<&str>,
+    ) -> Self {
+        let mut finding = Self { path: Some(path), ..Self::about(severity, message) };
+        if let Some(location) = location {
+            finding.rendered = location.render(&finding.rendered);
+            (finding.line, finding.column) = (Some(location.line), Some(location.column));
+            finding.file = Some(location.file);
+        }
+        finding.rendered.extend(help.map(|help| format!("\nhelp: {help}")));
+        finding
     }
 
     pub(crate) fn of_diagnostic(diagnostic: &Diagnostic) -> Self {

@@ -1,5 +1,6 @@
 //! The `qtn` command: what the compiler and the game would say of their files, without either.
 
+mod against;
 mod commands;
 mod finding;
 mod json_schema;
@@ -22,6 +23,7 @@ Examples:
   qtn schema qtn > data/game.schema.json
                                        Let an editor complete and check data files
   qtn check qtn --save old.save        See whether an old save will still open
+  qtn check qtn --against v1/qtn       See whether every old save will, with no save at hand
   qtn inspect slot1.save               Look into a save
   qtn diff host.save guest.save        Find the field of a desync
 

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 use serde_json::{Value, json};
 use timer_dsl::__private::data::{Fingerprint, explain};
-use timer_syntax::{Model, is_qtn_file};
+use timer_syntax::{Checked, Model, is_qtn_file};
 
+use crate::against::judge;
 use crate::finding::{Finding, Severity};
 use crate::output::{Output, Status, Style, counted};
 use crate::project::{Declarations, failure_in};
@@ -17,11 +18,12 @@ use crate::saved::forecast;
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
-#[command(after_help = "\
+#[command(group(ArgGroup::new("old").args(["saves", "against"]).multiple(true)), after_help = "\
 Examples:
   qtn check qtn
   qtn check qtn --data data --watch
   qtn check qtn --save v1.save --save v2.save --strict
+  qtn check qtn --against v1/qtn --strict
   qtn check src/game.rs --data data --format json")]
 pub(crate) struct Check {
     #[command(flatten)]
@@ -35,8 +37,12 @@ pub(crate) struct Check {
     #[arg(long = "save", value_name = "OLD_SAVE")]
     saves: Vec<PathBuf>,
 
+    /// Old declarations, whose every save must open under these; may be given several times
+    #[arg(long, value_name = "OLD_QTN_PATH")]
+    against: Vec<PathBuf>,
+
     /// Fail if an old save would lose a field
-    #[arg(long, requires = "saves")]
+    #[arg(long, requires = "old")]
     strict: bool,
 
     /// Keep running, and check again whenever a file changes
@@ -82,6 +88,7 @@ impl Check {
             return Outcome { status: failure_in(&self.declarations.path), ..outcome };
         }
         self.check_saves(&checked.model, &mut outcome);
+        self.check_against(&checked, &mut outcome);
         let Some(data) = &self.data else { return outcome };
         let loaded = explain(&checked.model.prototype_schema(), data, |loaded| {
             let notes = loaded.unchecked().map(|value| Finding::of_problem(Severity::Note, &value));
@@ -111,6 +118,21 @@ impl Check {
             outcome.findings.extend(findings);
         }
         outcome.sound.push(format!("{} will open", counted(self.saves.len(), "save")));
+    }
+
+    fn check_against(&self, checked: &Checked, outcome: &mut Outcome) {
+        let loss = if self.strict { Severity::Error } else { Severity::Warning };
+        for old in &self.against {
+            let findings = judge(checked, old, loss);
+            if findings.iter().any(|finding| finding.severity == Severity::Error) {
+                outcome.status = failure_in(old);
+            }
+            outcome.findings.extend(findings);
+        }
+        if !self.against.is_empty() {
+            let releases = counted(self.against.len(), "old release");
+            outcome.sound.push(format!("saves of {releases} will open"));
+        }
     }
 
     fn fingerprint(&self) -> (Fingerprint, Option<Fingerprint>) {
