@@ -252,6 +252,7 @@ fn random_scripts_give_the_models_answers() {
             let context = format_args!("seed {seed}: {:?}", &script[..done]);
             assert_eq!((answer, unit.state(&frame)), (expected, model.state()), "{context}");
             assert_eq!(gameplay::ends_in(&unit, &frame).map(raw), model.ends_in(), "{context}");
+            assert_eq!(unit.charges.is_full(&frame), model.bucket.next_in().is_none(), "{context}");
             let elapsed = (model.elapsed / DENOMINATOR) as i64;
             assert_eq!(raw(unit.stopwatch.elapsed(&frame)), elapsed, "{context}");
             if *step == "jump" {

@@ -34,8 +34,8 @@ fn poll_timer_dsl(timers: &mut [GameTimer], frame: &Frame) -> u64 {
     timers.iter_mut().map(|timer| timer.repeat(frame)).sum()
 }
 
-/// The loop above is so short that it takes twice as long where the linker happens to lay it across
-/// a 64-byte boundary. Four timers a turn make that matter far less.
+/// The loop above is so short that its time can double with where the linker happens to place it.
+/// Four timers a turn make that matter far less.
 #[inline(never)]
 fn poll_in_fours(timers: &mut [GameTimer], frame: &Frame) -> u64 {
     let (fours, rest) = timers.as_chunks_mut::<4>();

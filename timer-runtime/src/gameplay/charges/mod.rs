@@ -5,6 +5,8 @@ mod own_time;
 mod prototype;
 mod stored;
 
+use core::hint::select_unpredictable;
+
 use Charges as Timer;
 pub use prototype::ChargesPrototype;
 use stored::Stored;
@@ -36,7 +38,8 @@ const WHAT: &str = "charges";
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(C)] // What `available` reads comes first, so that it usually shares a cache line.
 pub struct Charges {
-    /// The game tick from which `max` charges are there. The other fields determine it.
+    /// The game tick on which `count` reaches `max`, or `i64::MAX` if it does not rise to it. The
+    /// other fields determine it.
     full_at: i64,
     /// The charges before `next`.
     count: u32,
@@ -82,8 +85,11 @@ impl Charges {
     /// Whether nothing is recharging.
     #[inline]
     pub fn is_full(&self, frame: &Frame) -> bool {
-        let now = now(frame);
-        now >= self.full_at || (self.full_at == i64::MAX && self.level(now) == self.capacity())
+        match self.full_at {
+            _ if self.next.tick == Mark::IDLE.tick => true,
+            i64::MAX => self.level(now(frame)) == self.capacity(),
+            full_at => now(frame) >= full_at,
+        }
     }
 
     /// Takes `count` charges, or none if there are too few. The part-made charge stays.
@@ -199,11 +205,13 @@ impl Charges {
 
     #[inline]
     fn available_at(&self, tick: i64) -> u32 {
-        let is_full = tick >= self.full_at;
-        if !is_full & (tick >= self.next.tick) {
+        // Full and recharging buckets lie mixed in a list, so a branch between them mispredicts and
+        // takes over twice as long. One comparison finds the ticks from `next` up to `full_at`.
+        let since_next = tick.wrapping_sub(self.next.tick) as u64;
+        if since_next < (self.full_at - self.next.tick) as u64 {
             return self.count_at(tick);
         }
-        if is_full { self.max } else { self.count }
+        select_unpredictable(tick >= self.full_at, self.max, self.count)
     }
 
     /// It is out of line so that a polling loop stays short.
@@ -258,7 +266,7 @@ impl Charges {
         self.full_at = match next {
             // A bucket at the limit of 2^44 ticks never has all its charges.
             _ if self.time_of(self.max) > LONGEST => i64::MAX,
-            Mark::IDLE => i64::MIN,
+            Mark::IDLE => i64::MAX,
             _ => next.later_by(rest, self.factors.rate()).tick,
         };
     }
@@ -279,6 +287,6 @@ impl Charges {
 impl Default for Charges {
     fn default() -> Self {
         let (next, factors) = (Mark::IDLE, Factors::ONE);
-        Self { full_at: i64::MIN, count: 0, max: 0, next, factors, recharge: 0 }
+        Self { full_at: i64::MAX, count: 0, max: 0, next, factors, recharge: 0 }
     }
 }
