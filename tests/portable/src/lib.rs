@@ -15,7 +15,7 @@ use core::fmt::Write;
 use core::time::Duration;
 
 use timer_dsl::prelude::*;
-use timer_dsl::{GameScheduler, RNGSession};
+use timer_dsl::{GameScheduler, RNGSession, gameplay};
 
 mod game {
     timer_dsl::qtn! {
@@ -28,6 +28,12 @@ mod game {
             list<Hex> Hexes;
             UInt64 Casts;
             QString<32> Name = "Åsa";
+            LocalTimer Fireball = 0.9s;
+            Charges Dash = 3 x 0.7s;
+            TimedEffect Poison = { duration = 2s, period = 0.3s, max_stacks = 5, partial_last_pulse = true };
+            SpanRange Wait = 0.2s to 1.1s;
+            Stopwatch Alive = running;
+            FP Damage;
         }
     }
 }
@@ -52,6 +58,7 @@ fn step(frame: &mut Frame, world: &mut World) {
         if !unit.stun.is_running(frame) {
             unit.position += unit.velocity * frame.delta_time();
         }
+        fight(frame, unit, dice);
         let casts = unit.skill.repeat(frame);
         unit.casts += casts;
         if casts > 0 {
@@ -67,8 +74,27 @@ fn step(frame: &mut Frame, world: &mut World) {
     }
 }
 
+/// Uses each gameplay type, at speeds that keep changing.
+fn fight(frame: &Frame, unit: &mut game::Unit, dice: &mut RNGSession) {
+    let speed = Scale::ratio(dice.next_in(0..30).into(), 11);
+    match dice.next_in(0..50) {
+        0 => gameplay::set_time_scale(unit, frame, speed),
+        1 => unit.fireball.set_speed(frame, speed),
+        2 => unit.dash.shorten(frame, unit.wait.pick(dice)),
+        3 if unit.dash.try_use(frame, 1) => unit.velocity = unit.velocity.rotate_by(dice.next_fp()),
+        _ => {}
+    }
+    if unit.fireball.repeat(frame) > 0 {
+        unit.poison.apply(frame);
+    }
+    unit.damage += unit.poison.take_pulses(frame).weight;
+    if unit.poison.take_expired(frame) {
+        unit.alive.reset(frame);
+    }
+}
+
 fn first_unit(frame: &Frame, transcript: &mut String) -> Result<game::Unit, Box<dyn Error>> {
-    let text = "[unit.Unit]\nskill = { seconds = 1.37 }\nhexes = [{ Burn = 3 }]";
+    let text = "[unit.Unit]\nskill = { seconds = 1.37 }\nhexes = [{ Burn = 3 }]\ndash = '2 x 1.3s'";
     let prototypes = Prototypes::<game::Components>::from_text("units.toml", text)?;
     writeln!(transcript, "data {:016x}", prototypes.checksum())?;
     Ok(prototypes.materialize("unit", frame)?.unit.ok_or("no unit")?)
