@@ -6,7 +6,7 @@
 //! | build combat | [`gameplay`], [`recipes`], [`maths`] |
 //! | declare components | [`language`], [`from_quantum`] |
 //! | fill them in | [`prototypes`] for programmers, [`data_files`] for designers, [`qtn_command`] |
-//! | save and update | [`saves`], [`updates`], [`save_format`] |
+//! | save and update | [`saves`], [`updates`], [`serde`], [`save_format`] |
 //! | use an engine | [`bevy`], [`rollback`], [`spacetimedb`] |
 //! | judge the library | [`performance`], [`comparison`], [`design`] |
 

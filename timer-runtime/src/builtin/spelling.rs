@@ -25,9 +25,12 @@ pub struct Spelling {
     pub parse: fn(&str, &mut Encoder) -> Result<(), String>,
     /// The text for a stored value, if the text can say all of it.
     pub print: fn(&[u8]) -> Option<String>,
-    /// Checks a value that was written as a table. The error names the field at fault, if any.
-    pub check: fn(&[u8]) -> Result<(), (&'static str, String)>,
+    /// Checks a value that was written as a table.
+    pub check: fn(&[u8]) -> Result<(), FieldError>,
 }
+
+/// The name of the field at fault, or nothing, and the message.
+type FieldError = (&'static str, String);
 
 /// The family that a spelling belongs to. Each format has further ways to write some of them, such
 /// as a decimal comma, or a unit in a column's header.
