@@ -1,8 +1,10 @@
 //! A small fight on `hecs`, with components from `qtn/` and monsters from `data/`.
 //!
 //! ```text
-//! cargo run --example arena [-- [DATA_FOLDER] [--real-time]]
+//! cargo run --example arena [-- [DATA_FOLDER] [hard] [LAYER…] [--real-time]]
 //! ```
+//!
+//! `hard` lays the folder `hard/` over the data, and so does any further path.
 //!
 //! On a terminal it plays in real time: edit a data file, and the next monster follows the edit.
 //! Piped, it prints plain text as fast as it can, unless given `--real-time`.
@@ -29,7 +31,7 @@ use screen::Screen;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const USAGE: &str = "usage: arena [DATA_FOLDER] [--real-time]";
+const USAGE: &str = "usage: arena [DATA_FOLDER] [hard] [LAYER...] [--real-time]";
 
 fn main() -> ExitCode {
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
@@ -44,18 +46,21 @@ fn main() -> ExitCode {
 
 fn run() -> Result<()> {
     let mut screen = Screen::new();
-    let (mut folder, mut is_real_time) = (None, screen.is_terminal());
+    let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/arena");
+    let (mut layers, mut is_real_time) = (Vec::new(), screen.is_terminal());
     for argument in env::args_os().skip(1) {
         match argument.to_str() {
             Some("--real-time") => is_real_time = true,
+            Some("hard" | "--hard") => layers.push(own.join("hard")),
             Some(option) if option.starts_with('-') => return Err(USAGE.into()),
-            _ if folder.is_some() => return Err(USAGE.into()),
-            _ => folder = Some(PathBuf::from(argument)),
+            _ => layers.push(PathBuf::from(argument)),
         }
     }
-    let folder = folder
-        .unwrap_or_else(|| concat!(env!("CARGO_MANIFEST_DIR"), "/examples/arena/data").into());
-    let mut prototypes = Prototypes::<Components>::load(folder)?;
+    if layers.first().is_none_or(|first| *first == own.join("hard")) {
+        layers.insert(0, own.join("data"));
+    }
+    let mut prototypes = Prototypes::<Components>::load_layers(layers)?;
+    prototypes.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     let saves = tempfile::tempdir()?;
     let save_file = saves.path().join("arena.save");
 

@@ -9,6 +9,7 @@ use core::ops::Range;
 use timer_runtime::__private::codec::{Checksum, DecodeError, Encoder, Sink};
 use timer_runtime::__private::schema::{Field, Schema, Type, TypeId};
 
+use super::error::DataProblem;
 use super::ids::Ids;
 use super::outline::Outline;
 use super::patch::{Patch, Run};
@@ -64,6 +65,7 @@ pub(super) struct Catalog {
     starts: Vec<(u32, u32)>,
     pub assets: BTreeMap<u64, String>,
     pub checksum: u64,
+    pub warnings: Vec<DataProblem>,
 }
 
 impl Catalog {
@@ -80,14 +82,16 @@ impl Catalog {
         {
             let mut complain =
                 |message| report.add(definition.place, shortened(outline.ids.name(id)), message);
-            let stored = match catalog.store(definition.patch, writer, &mut out) {
+            let stored = match catalog.store(definition.patch, outline, writer, &mut out) {
                 Ok(stored) => stored,
                 Err(message) => {
                     complain(message);
                     break;
                 }
             };
-            if let Err(error) = trial(&out.written()[stored.bytes.range()]) {
+            if writer.conflicts.is_empty()
+                && let Err(error) = trial(&out.written()[stored.bytes.range()])
+            {
                 complain(format!("a type that is written in Rust refuses its value: {error}"));
             }
             catalog.stored[id as usize] = Some(stored);
@@ -102,6 +106,7 @@ impl Catalog {
     fn store(
         &mut self,
         patch: Patch,
+        outline: &Outline,
         writer: &mut Writer<'_>,
         out: &mut Encoder,
     ) -> Written<Stored> {
@@ -111,8 +116,15 @@ impl Catalog {
             let setting = writer.patches.settings(patch)[at];
             let place = setting.field as usize;
             (next..place).for_each(|_| out.byte(0));
-            let start = out.written().len();
+            let (start, conflicts) = (out.written().len(), writer.conflicts.len());
             writer.write(fields[place].ty, setting.patch, Patch::NO_FIELDS, out)?;
+            for conflict in &mut writer.conflicts[conflicts..] {
+                let id = shortened(
+                    outline.ids.name(outline.entries[conflict.setting.owner as usize].id),
+                );
+                conflict.path =
+                    format!("{id}.{}{}", component_name(writer.schema, place), conflict.path);
+            }
             if out.written()[start] != 0 {
                 self.starts.push((setting.field, start as u32 + 1));
             }

@@ -12,6 +12,15 @@ use super::catalog::Catalog;
 ///
 /// A child counts as changed when what it inherits does. An edit that changes no value, such as
 /// a comment, changes nothing.
+///
+/// ```
+/// # timer_dsl::qtn! { component Unit { Int32 Hp; FrameTimer Stun; asset_ref<Sound> Cry; } }
+/// # type Prototypes = timer_dsl::Prototypes<Components>;
+/// let mut prototypes = Prototypes::from_text("a.toml", "orc.Unit.hp = 30\n[imp]")?;
+/// let changes = prototypes.reload_from_files([("a.toml", "orc.Unit.hp = 40\n[elf]")])?;
+/// assert_eq!(changes.to_string(), "added elf; changed orc; removed imp");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PrototypeChanges {
     added: Vec<String>,

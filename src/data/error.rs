@@ -34,6 +34,14 @@ impl DataError {
     }
 
     /// How many more problems there are than [`problems`](Self::problems) holds.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; FrameTimer Stun; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let rows: String = (0..10_002).map(|row| format!("unit_{row},x\n")).collect();
+    /// let error = Prototypes::from_text("a.csv", &format!("id,Unit.hp\n{rows}")).unwrap_err();
+    /// assert_eq!((error.problems().len(), error.unlisted()), (10_000, 2));
+    /// ```
     pub fn unlisted(&self) -> usize {
         self.unlisted
     }
@@ -67,7 +75,16 @@ impl fmt::Debug for DataError {
 
 impl core::error::Error for DataError {}
 
-/// One problem in a data file. It prints as `file:line:column: path: message`, then the line.
+/// One error or warning in a data file. It prints as `file:line:column: path: message`, then the
+/// line. In a workbook the place prints as `units.xlsx:Heroes!C7`.
+///
+/// ```
+/// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
+/// let error = timer_dsl::Prototypes::<Components>::from_text("a.csv", "id,Unit.hp\norc,ten").unwrap_err();
+/// let problem = &error.problems()[0];
+/// assert_eq!((problem.line(), problem.column()), (Some(2), Some(5)));
+/// assert_eq!((problem.path(), problem.source_line()), ("orc.Unit.hp", Some("orc,ten")));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct DataProblem {
     pub(super) file: String,
@@ -86,12 +103,17 @@ impl DataProblem {
         &self.file
     }
 
-    /// The line, from 1. `None` if the problem is with the whole file.
+    /// The sheet, if the problem is in a cell of a workbook.
+    pub fn sheet(&self) -> Option<&str> {
+        self.location.as_ref()?.sheet.as_deref()
+    }
+
+    /// The line or the sheet's row, from 1. `None` if the problem is with the whole file.
     pub fn line(&self) -> Option<usize> {
         self.location.as_ref().map(|location| location.line)
     }
 
-    /// The column in characters, from 1.
+    /// The column in characters, or in a workbook in cells, from 1.
     pub fn column(&self) -> Option<usize> {
         self.location.as_ref().map(|location| location.column)
     }

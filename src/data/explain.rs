@@ -1,72 +1,88 @@
 //! A load by the schema alone, for the `qtn` command: each value, and where it came from.
 
 use alloc::format;
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use std::path::Path;
 
 use timer_runtime::__private::codec::Decoder;
-use timer_runtime::__private::schema::{Schema, Type, TypeId};
+use timer_runtime::__private::schema::{Notation, Schema, Type, TypeId};
 use timer_runtime::{AssetRef, Value};
 
-use super::catalog::{component_name, components};
+use super::catalog::{component_name, component_type, components};
+use super::edit::{Edit, without_options};
 use super::error::{DataError, DataProblem};
-use super::folder::read_files;
+use super::folder::Layers;
 use super::key::UnknownPrototype;
-use super::load::{Load, borrowed};
+use super::load::Load;
 use super::patch::{Patch, Setting};
+use super::report::Place;
 use super::write::with_text_for_imports;
 
-/// Loads the data under `path` as the game would, and lends the result to `look`.
+/// The most steps that are given for one value. A long chain of parents could have thousands.
+const MAX_STEPS: usize = 100;
+
+/// Loads data as the game would, and lends the result to `look`.
 ///
 /// # Errors
 /// The game's own.
 pub fn explain<T>(
     schema: &Schema,
-    path: &Path,
+    layers: impl Into<Layers>,
     look: impl FnOnce(&Explained<'_>) -> T,
 ) -> Result<T, DataError> {
-    let (files, encoded) = (read_files(path)?, with_text_for_imports(schema));
-    let load =
-        Load::run(schema, encoded.as_ref().unwrap_or(schema), &borrowed(&files), |_| Ok(()))?;
-    Ok(look(&Explained { schema, load }))
+    let (read, encoded) = (layers.into().read()?, with_text_for_imports(schema));
+    let (files, schemas) = (read.borrowed(), [schema, encoded.as_ref().unwrap_or(schema)]);
+    let file_count = files.len();
+    let load = Load::run(schemas, files, &read.warnings, |_| Ok(()))?;
+    Ok(look(&Explained { schema, load, file_count }))
 }
 
 /// Prototypes that loaded, with their files.
 pub struct Explained<'a> {
     schema: &'a Schema,
     load: Load<'a>,
+    file_count: usize,
 }
 
 /// A value that is inherited whole.
 pub struct Row<'a> {
     /// The component's name, and those of the fields down to the value.
     pub path: Vec<&'a str>,
+    /// The same by their places in the schema.
+    places: Vec<u32>,
     /// Its type in the schema.
     pub ty: TypeId,
     /// That of an imported type is a text that describes what was written.
     pub value: Value,
-    /// `None` for a default.
-    pub origin: Option<Origin<'a>>,
+    /// The same, with text for each part whose type has a spelling of its own.
+    pub spelled: Value,
 }
 
 /// Where a value was written.
+#[derive(Clone)]
 pub struct Origin<'a> {
     /// The prototype that wrote it.
     pub id: &'a str,
     /// The parent that passed it on, unless that wrote it itself.
     pub through: Option<&'a str>,
+    /// The number of the layer, from 0.
+    pub layer: usize,
     /// The file.
     pub file: &'a str,
     /// The line, from 1.
     pub line: usize,
+    /// `file:line`, or `file:Sheet!C7`.
+    pub address: String,
 }
 
-/// A field on the way down from a prototype, with what the prototype and each parent have there.
-struct Step<'a> {
-    path: Vec<&'a str>,
-    setting: Option<Setting>,
-    parents: Vec<(u32, Patch)>,
+/// One of the steps that made a value.
+pub struct Step<'a> {
+    /// What was done, such as `times 1.5`. `None` if the value was written out.
+    pub edit: Option<String>,
+    /// The value after it, if it is known.
+    pub value: Option<Value>,
+    /// `None` for the default.
+    pub origin: Option<Origin<'a>>,
 }
 
 impl<'a> Explained<'a> {
@@ -77,7 +93,18 @@ impl<'a> Explained<'a> {
 
     /// How many files there are.
     pub fn file_count(&self) -> usize {
-        self.load.sources.len()
+        self.file_count
+    }
+
+    /// What `Prototypes::warnings` gives.
+    pub fn warnings(&self) -> &[DataProblem] {
+        &self.load.catalog.warnings
+    }
+
+    /// A prototype's values in their stored form, which are equal if the values are. `None` if
+    /// there is no such prototype, or it is abstract.
+    pub fn encoded(&self, id: &str) -> Option<&[u8]> {
+        self.load.catalog.bytes_named(id)
     }
 
     /// What `Prototypes::checksum` gives, unless a value has an imported type.
@@ -93,7 +120,7 @@ impl<'a> Explained<'a> {
     /// The values of imported types, which only the game can check.
     pub fn unchecked(&self) -> impl Iterator<Item = DataProblem> {
         self.load.unchecked.iter().map(|(place, path, ty)| {
-            let (location, name) = (place.locate(&self.load.sources), self.schema.type_name(*ty));
+            let (location, name) = (place.locate(&self.load.documents), self.schema.type_name(*ty));
             let message =
                 format!("unchecked: `{name}` is imported from Rust, so only the game can check it");
             DataProblem {
@@ -112,93 +139,174 @@ impl<'a> Explained<'a> {
         parents.iter().map(|parent| ids.name(parent.id)).collect()
     }
 
-    /// Every value of a prototype, in the order declared.
+    /// Every value of a prototype, in the order declared. If `is_compact`, a struct that one text
+    /// such as `3 x 8s` gave is one row, and not a row for each field.
     ///
     /// # Errors
     /// If there is no such prototype.
-    pub fn rows(&self, name: &str) -> Result<Vec<Row<'_>>, UnknownPrototype> {
-        let Load { catalog, outline, writer, .. } = &self.load;
+    pub fn rows(&self, name: &str, is_compact: bool) -> Result<Vec<Row<'_>>, UnknownPrototype> {
+        let catalog = &self.load.catalog;
         let (id, _) = catalog.find(Ok(name)).ok_or_else(|| catalog.unknown(Ok(name)))?;
-        let patch_of = |id: u32| outline.get(id).map_or(Patch::NO_FIELDS, |known| known.patch);
-        let root = Step {
-            path: Vec::new(),
-            setting: Some(Setting { field: 0, patch: patch_of(id), owner: id, at: 0 }),
-            parents: outline
-                .parents_of(id)
-                .iter()
-                .map(|parent| (parent.id, patch_of(parent.id)))
-                .collect(),
-        };
+        let patch = self.load.outline.get(id).filter(|_| is_compact).map(|known| known.patch);
         let mut rows = Vec::new();
-        for (place, field) in components(self.schema).iter().enumerate() {
+        for place in 0..components(self.schema).len() {
             let Some(bytes) = catalog.component(id, place) else { continue };
-            let Type::Option(ty) = self.schema[field.ty] else { continue };
-            let value = Value::read(writer.schema, ty, &mut Decoder::new(bytes));
-            let value = value.unwrap_or_else(|error| error.to_string().into());
-            self.add_rows(
-                id,
-                ty,
-                &value,
-                self.step(&root, place, component_name(self.schema, place)),
-                &mut rows,
-            );
+            let route = [(component_name(self.schema, place), place as u32)];
+            self.add_rows(&route, component_type(self.schema, place), bytes, patch, &mut rows);
         }
         Ok(rows)
     }
 
-    fn step(&self, outer: &Step<'a>, field: usize, name: &'a str) -> Step<'a> {
-        let inside = |patch| self.load.writer.patches.setting(patch, field as u32);
-        let parents =
-            outer.parents.iter().filter_map(|(id, patch)| Some((*id, inside(*patch)?.patch)));
-        Step {
-            path: outer.path.iter().copied().chain([name]).collect(),
-            setting: outer.setting.and_then(|setting| inside(setting.patch)),
-            parents: parents.collect(),
-        }
-    }
-
-    fn add_rows<'r>(
-        &'r self,
-        id: u32,
+    /// Adds the value that `bytes` start with, or else each of its fields, and gives the bytes after
+    /// it. `route` has the name and place of each field down to it.
+    fn add_rows<'b>(
+        &self,
+        route: &[(&'a str, u32)],
         ty: TypeId,
-        value: &Value,
-        step: Step<'a>,
-        rows: &mut Vec<Row<'r>>,
-    ) {
-        match (&self.schema[ty], value) {
-            (Type::Option(item), Value::Option(Some(value))) => {
-                self.add_rows(id, *item, value, step, rows)
+        bytes: &'b [u8],
+        compact: Option<Patch>,
+        rows: &mut Vec<Row<'a>>,
+    ) -> &'b [u8] {
+        let (path, places): (Vec<_>, Vec<_>) = route.iter().copied().unzip();
+        let is_whole = self.schema.spelling(ty).is_some_and(|spelling| match spelling.notation {
+            Notation::Fields(_) => {
+                (spelling.print)(bytes).is_some()
+                    && compact.is_some_and(|it| self.has_one_origin(it, &places))
             }
-            (Type::Struct(declared), Value::Struct(record)) if !declared.fields.is_empty() => {
-                for (place, (field, (_, value))) in
-                    declared.fields.iter().zip(record.fields()).enumerate()
-                {
-                    self.add_rows(
-                        id,
-                        field.ty,
-                        value,
-                        self.step(&step, place, &field.label.name),
-                        rows,
-                    );
+            _ => true,
+        });
+        match (&self.schema[ty], bytes) {
+            _ if is_whole => {}
+            (Type::Option(item), [1, rest @ ..]) => {
+                return self.add_rows(route, *item, rest, compact, rows);
+            }
+            (Type::Struct(record), _) if !record.fields.is_empty() => {
+                return (0..).zip(&record.fields).fold(bytes, |bytes, (place, field)| {
+                    let route = [route, &[(&*field.label.name, place)]].concat();
+                    self.add_rows(&route, field.ty, bytes, compact, rows)
+                });
+            }
+            _ => {}
+        }
+        let (schema, input) = (self.load.writer.schema, &mut Decoder::new(bytes));
+        let values = [
+            Value::read(schema, ty, input),
+            Value::read_with::<true>(schema, ty, &mut Decoder::new(bytes)),
+        ];
+        let [value, spelled] =
+            values.map(|value| value.unwrap_or_else(|error| error.to_string().into()));
+        rows.push(Row { path, places, ty, value, spelled });
+        input.rest()
+    }
+
+    /// Whether the struct at `places` has only its default, or only what one text set.
+    fn has_one_origin(&self, patch: Patch, places: &[u32]) -> bool {
+        let Some(outer) = self.setting(patch, places) else { return true };
+        let settings = self.load.writer.patches.settings(outer.patch);
+        settings.len() > 1
+            && settings.iter().all(|it| (it.owner, it.at) == (outer.owner, settings[0].at))
+    }
+
+    /// The steps that made a value of the prototype `name`, from the last that wrote it out, or
+    /// else from its default.
+    pub fn steps(&self, name: &str, row: &Row<'_>) -> Vec<Step<'_>> {
+        let Load { catalog, outline, .. } = &self.load;
+        let Some(id) = catalog.ids.find(name) else { return Vec::new() };
+        let inside = |id: u32| self.setting(outline.get(id)?.patch, &row.places);
+        let last_parent = outline.parents_of(id).iter().rfind(|parent| inside(parent.id).is_some());
+        let (mut steps, mut next) = (Vec::new(), inside(id));
+        while steps.len() < MAX_STEPS {
+            let Some(setting) = next else {
+                steps.push(Step { edit: None, value: None, origin: None });
+                break;
+            };
+            let entry = &outline.entries[setting.owner as usize];
+            // A setting that its entry's values do not have comes from the entry's `reset`.
+            let written = self.setting(entry.patch, &row.places).filter(|it| it.at == setting.at);
+            let (edit, is_first) = match written.map(|written| written.patch) {
+                None => (Some("reset".into()), true),
+                Some(Patch::Edit(edit)) => {
+                    let edit = &outline.edits[edit as usize];
+                    (Some(self.describe(edit)), matches!(edit, Edit::Items { whole: Some(_), .. }))
                 }
+                _ => (None, true),
+            };
+            let through = last_parent.filter(|parent| entry.id != id && entry.id != parent.id);
+            let origin = self.origin(setting, through.map(|parent| catalog.ids.name(parent.id)));
+            steps.push(Step { edit, value: self.value(setting.patch, row), origin: Some(origin) });
+            if is_first {
+                break;
             }
-            _ => {
-                let origin = step.setting.and_then(|setting| self.origin(id, setting, &step));
-                rows.push(Row { path: step.path, ty, value: value.clone(), origin });
+            next = self.setting(entry.inherited, &row.places);
+        }
+        steps.reverse();
+        steps
+    }
+
+    /// The setting for the field at `places`, or for the struct around it that was set whole.
+    fn setting(&self, patch: Patch, places: &[u32]) -> Option<Setting> {
+        let (first, rest) = places.split_first()?;
+        let setting = self.load.writer.patches.setting(patch, *first)?;
+        let is_last = rest.is_empty() || !matches!(setting.patch, Patch::Fields(_));
+        if is_last { Some(setting) } else { self.setting(setting.patch, rest) }
+    }
+
+    fn describe(&self, edit: &Edit) -> String {
+        let edits = &self.load.outline.edits;
+        match edit {
+            Edit::Relative { text, .. } => text.clone(),
+            Edit::Reset => "reset".into(),
+            Edit::Variant { .. } => "changed".into(),
+            Edit::Items { items, .. } => {
+                let items = items.iter().map(|item| match item.patch {
+                    Patch::Edit(edit) => {
+                        format!("[{}] {}", item.text, self.describe(&edits[edit as usize]))
+                    }
+                    Patch::Fields(_) => format!("[{}] changed", item.text),
+                    _ => format!("[{}] set", item.text),
+                });
+                items.collect::<Vec<_>>().join(", ")
             }
         }
     }
 
-    fn origin(&self, id: u32, setting: Setting, step: &Step<'_>) -> Option<Origin<'_>> {
-        let Load { catalog, outline, sources, .. } = &self.load;
-        let source = &sources[outline.get(setting.owner)?.place.file as usize];
-        let lender = step.parents.last().map(|(parent, _)| *parent);
-        let through = lender.filter(|parent| setting.owner != id && setting.owner != *parent);
-        Some(Origin {
-            id: catalog.ids.name(setting.owner),
-            through: through.map(|parent| catalog.ids.name(parent)),
-            file: &source.name,
-            line: source.position(setting.at as usize).0,
-        })
+    /// The value that a patch gives a row. A timer is only its length, as its start may be inherited.
+    fn value(&self, patch: Patch, row: &Row<'_>) -> Option<Value> {
+        let writer = &self.load.writer;
+        let mut ty = self.schema.root();
+        for place in &row.places {
+            let Type::Struct(record) = &self.schema[without_options(self.schema, ty)] else {
+                return None;
+            };
+            ty = record.fields[*place as usize].ty;
+        }
+        match patch {
+            Patch::Timer(timer) => timer.prototype().span().map(Value::from),
+            Patch::Whole(run) => {
+                let input = &mut Decoder::new(&writer.patches.bytes.written()[run.range()]);
+                Value::read_with::<true>(writer.schema, ty, input)
+                    .ok()
+                    .filter(|_| input.rest().is_empty())
+            }
+            _ => None,
+        }
+    }
+
+    fn origin<'s>(&'s self, setting: Setting, through: Option<&'s str>) -> Origin<'s> {
+        let Load { catalog, outline, documents, .. } = &self.load;
+        let entry = &outline.entries[setting.owner as usize];
+        let location = Place { at: setting.at, ..entry.place }.locate(documents);
+        let document = &documents[entry.place.file as usize];
+        Origin {
+            id: catalog.ids.name(entry.id),
+            through,
+            layer: document.layer as usize,
+            file: &document.source.name,
+            line: location.line,
+            address: match location.sheet {
+                Some(_) => location.to_string(),
+                None => format!("{}:{}", location.file, location.line),
+            },
+        }
     }
 }

@@ -15,3 +15,25 @@ pub(super) const TOO_MANY_VALUES: &str =
 
 /// How many problems one load lists before it only counts them.
 pub(super) const MAX_PROBLEMS: usize = 10_000;
+
+/// What the limit on values counts for each prototype, reference and edit, besides their text.
+pub(super) const RECORD_BYTES: usize = 128;
+
+/// The most bytes that one load reads from disk.
+pub(super) const MAX_LOAD_BYTES: usize = 1 << 30;
+pub(super) const LOAD_TOO_LARGE: &str = "together the files are larger than the limit of 1 GiB";
+
+/// The TOML parser holds all tokens of a file at once, at 24 bytes each.
+pub(super) const MAX_TOML_TOKENS: usize = 1 << 25;
+pub(super) const TOO_MANY_TOML_TOKENS: &str =
+    "the file has more than the limit of 33,554,432 TOML tokens: split it, or use JSON or CSV";
+
+/// The YAML parser may hold all tokens inside brackets at once, and has up to three for each mark.
+pub(super) const MAX_YAML_MARKS: usize = 1 << 23;
+pub(super) const TOO_MANY_YAML_MARKS: &str = "the file has more than the limit of 8,388,608 YAML \
+    punctuation marks: split it, or use JSON or CSV";
+
+/// The longest collection whose single items can be set.
+pub(super) const MAX_EDITED_ITEMS: usize = 1 << 20;
+pub(super) const TOO_MANY_EDITED_ITEMS: &str =
+    "single items can be set only in a collection within the limit of 1,048,576 items";

@@ -2,6 +2,7 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use timer_runtime::__private::codec::Decoder;
@@ -11,60 +12,79 @@ use timer_source::Source;
 
 use super::catalog::{Catalog, Trial};
 use super::error::{DataError, DataProblem};
-use super::format::{Receiver, check_not_empty, parser_for};
+use super::format::{Format, Receiver, check_not_empty, parser_for};
 use super::limits::{FILE_TOO_LARGE, MAX_FILE_BYTES};
 use super::outline::Outline;
-use super::read::Reader;
-use super::report::{Place, Report, quoted, shortened};
-use super::write::Writer;
+use super::read::{CurrentFile, Reader};
+use super::report::{Document, Place, Report, quoted, shortened};
+use super::write::{Conflict, Writer};
 
-/// A file's name, and its bytes or why they could not be read.
-pub(super) type File<'a> = (&'a str, Result<&'a [u8], &'a str>);
+#[derive(Clone, Copy)]
+pub(super) struct File<'a> {
+    pub layer: u32,
+    pub name: &'a str,
+    /// The error says why they could not be read.
+    pub bytes: Result<&'a [u8], &'a str>,
+}
 
 /// A load that went well, with all that is needed to explain it.
 pub(super) struct Load<'a> {
-    pub catalog: Catalog,
-    pub sources: Vec<Source<'a>>,
+    pub catalog: Arc<Catalog>,
+    pub documents: Vec<Document<'a>>,
     pub outline: Outline,
     pub writer: Writer<'a>,
     pub unchecked: Vec<(Place, String, TypeId)>,
 }
 
 impl<'a> Load<'a> {
-    /// `encoded` is `schema`, unless that has imported types that it cannot see into.
+    /// `encoded` is `schema`, unless that has imported types that it cannot see into. `warnings`
+    /// are those from finding the files.
     pub(super) fn run(
-        schema: &'a Schema,
-        encoded: &'a Schema,
-        files: &[File<'a>],
+        [schema, encoded]: [&'a Schema; 2],
+        mut files: Vec<File<'a>>,
+        warnings: &[DataProblem],
         trial: Trial,
     ) -> Result<Self, DataError> {
         if files.is_empty() {
             return Err(DataProblem::of_file("(no file)", "there is no data file to load").into());
         }
-        let mut files = files.to_vec();
-        files.sort_by_key(|(name, _)| *name);
-        let mut reader = Reader::new(schema, Writer::new(encoded));
-        let (sources, are_whole): (Vec<_>, Vec<_>) =
-            (0..).zip(files).map(|(number, file)| read_file(&mut reader, number, file)).unzip();
-        let unread = sources.iter().zip(are_whole).filter(|(_, is_whole)| !is_whole);
-        let unread: Vec<&str> = unread.map(|(source, _)| &*source.text).collect();
+        files.sort_by_key(|file| (file.layer, file.name));
+        let reader = Reader::new(schema, Writer::new(encoded));
+        let mut parsed = Parsed { reader, documents: Vec::new(), unfinished: Vec::new() };
+        files.into_iter().for_each(|file| parsed.add(file));
+        let Parsed { reader, documents, unfinished } = parsed;
+        let unread: Vec<&str> = unfinished.iter().map(|at| &*documents[*at].source.text).collect();
 
         let Reader { mut writer, mut report, mut outline, assets, unchecked, .. } = reader;
-        outline.check_mentions(&unread, &mut report);
-        outline.inherit(&mut writer, &mut report);
+        // Past this limit the reader has skipped prototypes, so the other checks would mislead.
+        if let Err(message) = writer.check_size(&[]) {
+            report.add_to_file(documents.len() as u32 - 1, message);
+        } else {
+            outline.check_mentions(&unread, &mut report);
+            outline.inherit(&mut writer, &mut report);
+        }
         let mut catalog = Catalog::default();
         if report.count() == 0 {
             catalog = Catalog::new(&outline, &mut writer, trial, &mut report);
-            check_default_references(encoded, &catalog, &outline, &mut report);
+            check_final_references(encoded, &catalog, &outline, &mut report);
         }
-        report.finish(&sources)?;
+        for Conflict { setting, path, message } in writer.conflicts.drain(..) {
+            let place = Place { at: setting.at, ..outline.entries[setting.owner as usize].place };
+            report.add(place, path, message);
+        }
+        if report.count() == 0 {
+            outline.check_labels(schema, &catalog, &mut report);
+            outline.check_new_ids(&mut report);
+        }
+        catalog.warnings = [warnings, &report.finish(&documents)?].concat();
         (catalog.ids, catalog.assets) = (core::mem::take(&mut outline.ids), assets);
-        Ok(Self { catalog, sources, outline, writer, unchecked })
+        Ok(Self { catalog: Arc::new(catalog), documents, outline, writer, unchecked })
     }
 }
 
-/// A `prototype_ref` can have a declared default, which must exist once a prototype relies on it.
-fn check_default_references(
+/// Checks the references that no mention in a file accounts for: a declared default, and one to a
+/// prototype that a later layer made abstract.
+fn check_final_references(
     schema: &Schema,
     catalog: &Catalog,
     outline: &Outline,
@@ -76,7 +96,7 @@ fn check_default_references(
             Value::PrototypeRef(target) if !target.is_none() => {
                 let exists =
                     outline.ids.find(target.id()).and_then(|id| catalog.bytes_of(id)).is_some();
-                found = found.take().or((!exists).then(|| quoted(target.id())));
+                found = found.take().or((!exists).then(|| String::from(target.id())));
             }
             _ => {}
         });
@@ -85,50 +105,106 @@ fn check_default_references(
     let fields = schema
         .types()
         .flat_map(|(_, ty)| if let Type::Struct(record) = ty { &record.fields[..] } else { &[] });
-    if report.count() > 0
-        || !fields
-            .filter_map(|field| field.default.clone())
-            .any(|default| dangling(default).is_some())
+    let mut defaults = fields.filter_map(|field| field.default.clone());
+    let has_withdrawn = outline.has_withdrawn();
+    if report.count() > 0 || !(has_withdrawn || defaults.any(|default| dangling(default).is_some()))
     {
         return;
     }
     for (id, definition) in outline.defined() {
         let read = |bytes| Value::read(schema, schema.root(), &mut Decoder::new(bytes)).ok();
         if let Some(target) = catalog.bytes_of(id).and_then(read).and_then(dangling) {
-            let message = format!(
-                "there is no prototype {target}, which a field of this one refers to by default"
-            );
+            let message = match outline.ids.find(&target).and_then(|id| outline.get(id)) {
+                Some(_) if has_withdrawn => {
+                    format!(
+                        "this prototype refers to {}, which is abstract in the last layer",
+                        quoted(&target)
+                    )
+                }
+                _ => format!(
+                    "there is no prototype {}, which a field of this one refers to by default",
+                    quoted(&target)
+                ),
+            };
             report.add(definition.place, shortened(outline.ids.name(id)), message);
         }
     }
 }
 
-/// The file's text, and whether all of it could be parsed.
-fn read_file<'a>(
-    reader: &mut Reader<'_>,
-    number: u32,
-    (name, bytes): File<'a>,
-) -> (Source<'a>, bool) {
-    let readable = bytes.map_err(String::from).and_then(|bytes| match bytes.len() {
-        0..=MAX_FILE_BYTES => Ok((bytes, parser_for(name)?)),
-        _ => Err(FILE_TOO_LARGE.into()),
-    });
-    let (bytes, parse) = match readable {
-        Ok(readable) => readable,
-        Err(message) => {
-            reader.report.add_to_file(number, message);
-            return (Source::new(name, &[]), false);
-        }
-    };
-    let source = Source::new(name, bytes);
-    (reader.file, reader.is_lossy) = (number, source.is_lossy);
-    let parsed = check_not_empty(name, &source.text).and_then(|()| parse(&source.text, reader));
-    let is_whole = parsed.map_err(|mistake| reader.mistake(mistake)).is_ok();
-    (source, is_whole)
+/// The files that have been read so far.
+struct Parsed<'a> {
+    reader: Reader<'a>,
+    documents: Vec<Document<'a>>,
+    /// The documents that could not be parsed to their end.
+    unfinished: Vec<usize>,
 }
 
-/// Borrows what [`read_files`](super::folder::read_files) gave.
-#[cfg(feature = "std")]
-pub(super) fn borrowed(files: &[(String, Result<Vec<u8>, String>)]) -> Vec<File<'_>> {
-    files.iter().map(|(name, bytes)| (&**name, bytes.as_deref().map_err(|why| &**why))).collect()
+impl<'a> Parsed<'a> {
+    fn add(&mut self, file: File<'a>) {
+        let added =
+            file.bytes.map_err(String::from).and_then(|bytes| match Format::of(file.name) {
+                _ if bytes.len() > MAX_FILE_BYTES => Err(FILE_TOO_LARGE.into()),
+                #[cfg(feature = "xlsx")]
+                Some(Format::Workbook) => self.add_workbook(file, bytes),
+                _ => self.add_text(file, bytes),
+            });
+        if let Err(message) = added {
+            let number = self.add_without_text(file);
+            self.reader.report.add_to_file(number, message);
+        }
+    }
+
+    /// A document for a problem with a whole file.
+    fn add_without_text(&mut self, File { layer, name, .. }: File<'_>) -> u32 {
+        self.documents.push(Document { source: Source::new(name, &[]), layer, sheet: None });
+        self.documents.len() as u32 - 1
+    }
+
+    fn add_text(
+        &mut self,
+        File { layer, name, .. }: File<'_>,
+        bytes: &'a [u8],
+    ) -> Result<(), String> {
+        let (parse, source) = (parser_for(name)?, Source::new(name, bytes));
+        self.reader.file = CurrentFile {
+            number: self.documents.len() as u32,
+            layer,
+            is_yaml: Format::of(name) == Some(Format::Yaml),
+            is_lossy: source.is_lossy,
+            is_legacy: source.is_legacy,
+        };
+        let parsed = check_not_empty(name, &source.text)
+            .and_then(|()| parse(&source.text, &mut self.reader));
+        if let Err(mistake) = parsed {
+            self.reader.mistake(mistake);
+            self.unfinished.push(self.documents.len());
+        }
+        self.documents.push(Document { source, layer, sheet: None });
+        Ok(())
+    }
+
+    #[cfg(feature = "xlsx")]
+    fn add_workbook(&mut self, file: File<'_>, bytes: &[u8]) -> Result<(), String> {
+        let (layer, before) = (file.layer, self.documents.len());
+        for sheet in super::format::workbook::sheets(bytes)? {
+            let number = self.documents.len() as u32;
+            self.reader.file = CurrentFile { number, layer, ..CurrentFile::default() };
+            if sheet.parse(&mut self.reader).map_err(|mistake| mistake.message)? {
+                self.reader.writer.patches.overhead +=
+                    sheet.text.len() + size_of_val(&sheet.places[..]);
+                let source = Source::from_text(file.name, sheet.text.into());
+                self.documents.push(Document {
+                    source,
+                    layer,
+                    sheet: Some((sheet.name, sheet.places)),
+                });
+            }
+        }
+        if self.documents.len() == before {
+            let number = self.add_without_text(file);
+            let message = "no sheet of this workbook has an `id` header, so it adds nothing";
+            self.reader.report.warn_of_file(number, message.into());
+        }
+        Ok(())
+    }
 }

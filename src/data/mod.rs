@@ -1,7 +1,8 @@
 //! Prototypes, read from data files.
 //!
 //! A load goes `format` (text to a `tree`), `read` (the tree, by the
-//! declared types, to a `patch` for each prototype), `outline` (inheritance), and `write` (defaults)
+//! declared types, to a `patch` for each prototype), `outline` (layers and inheritance, with `edit`
+//! for what depends on an earlier value), and `write` (defaults)
 //! into a `catalog`. All of it works on a schema; only `prototypes` knows the Rust types.
 
 // Each format uses a part of the tree and the cursor, so with some turned off a part is idle.
@@ -18,6 +19,7 @@
 
 mod catalog;
 mod changes;
+mod edit;
 mod error;
 #[cfg(feature = "std")]
 mod explain;
@@ -31,9 +33,11 @@ mod load;
 mod names;
 mod outline;
 mod patch;
+mod path;
 mod prototypes;
 mod read;
 mod report;
+mod similar;
 mod tree;
 mod write;
 
@@ -49,8 +53,8 @@ pub(crate) mod public {
 pub mod private {
     pub use super::catalog::{component_name, component_type, components};
     #[cfg(feature = "std")]
-    pub use super::explain::{Explained, Origin, Row, explain};
+    pub use super::explain::{Explained, Origin, Row, Step, explain};
     #[cfg(feature = "std")]
-    pub use super::folder::Fingerprint;
+    pub use super::folder::{Fingerprint, Layers};
     pub use timer_source::printable;
 }

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::__private::schema::{Label, Name};
-use timer_source::spelling::{self, letters};
+use timer_source::spelling::{self, ascii_letters, letters};
 
 use super::report::quoted;
 
@@ -20,11 +20,6 @@ pub(super) fn is_same_name(left: &str, right: &str) -> bool {
     } else {
         letters(left).eq(letters(right))
     }
-}
-
-fn ascii_letters(name: &str) -> impl Iterator<Item = u8> {
-    let counts = |byte: &u8| !matches!(byte, b'_' | b'-' | b' ' | b'\t'..=b'\r');
-    name.bytes().filter(counts).map(|byte| byte.to_ascii_lowercase())
 }
 
 /// The fields, variants or flags of one type, by any spelling.
@@ -71,7 +66,8 @@ impl Members {
     }
 
     fn find_folded(&mut self, name: &str, met_at: usize) -> Option<u32> {
-        let wanted = folded(name);
+        // Hyphens are ignored in names, but one at the start is an attempt to remove something.
+        let wanted = Some(folded(name)).filter(|_| without_minus(name).is_none())?;
         let first = self.folded.get(self.folded.partition_point(|(name, _)| *name < wanted));
         let (_, place) = first.filter(|(name, _)| *name == wanted)?;
         if self.met.len() < 4 * self.folded.len() {
@@ -79,6 +75,11 @@ impl Members {
         }
         Some(*place)
     }
+}
+
+/// The name in `-Explode`.
+pub(super) fn without_minus(name: &str) -> Option<&str> {
+    name.trim_start().strip_prefix(['-', '−', '–']).map(str::trim)
 }
 
 /// "unknown field `secnods`: did you mean `seconds`?", or what was expected if nothing is near.

@@ -4,20 +4,48 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec;
 use alloc::vec::Vec;
+use core::num::NonZeroU32;
 
+use timer_runtime::__private::schema::Schema;
+
+use super::catalog::{Catalog, component_name};
+use super::edit::{Edit, Resolver};
 use super::ids::Ids;
 use super::names::nearest;
 use super::patch::{Patch, Run};
 use super::report::{Place, Report, quoted, shortened};
+use super::similar;
 use super::write::Writer;
 
+/// What one layer says about one id.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub id: u32,
+    pub place: Place,
+    pub layer: u32,
+    /// Its `reset` list, and then its values.
+    pub reset: Patch,
+    pub patch: Patch,
+    pub has_edits: bool,
+    /// What `patch` was applied to, once [`Outline::inherit`] has run.
+    pub inherited: Patch,
+    /// The id's entry in a later layer.
+    pub next: Option<NonZeroU32>,
+}
+
+/// An id's entries together.
 #[derive(Clone, Copy)]
 pub(super) struct Definition {
+    /// Where the first entry is.
     pub place: Place,
     pub is_abstract: bool,
+    /// Whether it became abstract only in a later layer.
+    is_withdrawn: bool,
     /// Its run of [`Outline::parents`].
-    pub parents: Run,
-    /// What it sets itself, until [`Outline::inherit`] adds what its parents set.
+    parents: Run,
+    /// The numbers of its first and last entry.
+    entries: [u32; 2],
+    /// All that it sets and inherits, once [`Outline::inherit`] has run.
     pub patch: Patch,
 }
 
@@ -33,9 +61,13 @@ pub(super) struct Outline {
     pub ids: Ids,
     /// By the number of the id. An id that was only mentioned has none.
     definitions: Vec<Option<Definition>>,
+    pub entries: Vec<Entry>,
+    pub edits: Vec<Edit>,
     pub parents: Vec<Mention>,
     /// The references to check once every file is read, each with its path.
     pub references: Vec<(Mention, String)>,
+    /// The references in a `prototype_ref<Label>`, each with its path and the label's component.
+    pub labelled: Vec<(Mention, String, u32)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,19 +83,55 @@ impl Outline {
         self.definitions.get(id as usize)?.as_ref()
     }
 
-    pub(super) fn define(&mut self, id: u32, definition: Definition, report: &mut Report) {
-        let name = || self.ids.name(id);
-        if let Some(first) = self.get(id) {
-            let what = format!("the id {}", quoted(name()));
-            return report.add_repeat(definition.place, first.place, shortened(name()), &what);
-        }
-        if let Some(twin) = self.ids.twin(id) {
-            let message =
-                format!("this id has the same hash as {}: rename one", quoted(self.ids.name(twin)));
-            report.add(definition.place, shortened(name()), message);
-        }
+    /// Adds an entry, with its `extends` and `abstract` if it has them.
+    pub(super) fn define(
+        &mut self,
+        entry: Entry,
+        parents: Option<Run>,
+        is_abstract: Option<bool>,
+        report: &mut Report,
+    ) {
+        let Entry { id, place, .. } = entry;
+        let (number, name) = (self.entries.len() as u32, self.ids.name(id));
+        self.entries.push(entry);
         self.definitions.resize(self.ids.len(), None);
-        self.definitions[id as usize] = Some(definition);
+        let Some(known) = &mut self.definitions[id as usize] else {
+            if let Some(twin) = self.ids.twin(id) {
+                let message = format!(
+                    "this id has the same hash as {}: rename one",
+                    quoted(self.ids.name(twin))
+                );
+                report.add(place, shortened(name), message);
+            }
+            self.definitions[id as usize] = Some(Definition {
+                place,
+                is_abstract: is_abstract.unwrap_or_default(),
+                is_withdrawn: false,
+                parents: parents.unwrap_or_default(),
+                entries: [number; 2],
+                patch: Patch::NO_FIELDS,
+            });
+            return;
+        };
+        let last = &mut self.entries[known.entries[1] as usize];
+        if last.layer == entry.layer {
+            return report.add_repeat(
+                place,
+                last.place,
+                shortened(name),
+                &format!("the id {}", quoted(name)),
+            );
+        }
+        (last.next, known.entries[1]) = (NonZeroU32::new(number), number);
+        known.is_withdrawn |= !known.is_abstract && is_abstract == Some(true);
+        known.is_abstract = is_abstract.unwrap_or(known.is_abstract);
+        known.parents = parents.unwrap_or(known.parents);
+    }
+
+    /// Whether a later layer made a prototype abstract. Only the final values tell whether a
+    /// reference to it is left.
+    pub(super) fn has_withdrawn(&self) -> bool {
+        self.defined().any(|(_, definition)| definition.is_withdrawn)
     }
 
     pub(super) fn defined(&self) -> impl Iterator<Item = (u32, &Definition)> {
@@ -84,7 +152,9 @@ impl Outline {
             let name = self.ids.name(mention.id);
             let mut message = format!("there is no prototype {}", quoted(name));
             let known = self.defined().map(|(id, _)| self.ids.name(id));
-            if let Some(near) = report.wants_hints().then(|| nearest(name, known)).flatten() {
+            if let Some(near) =
+                report.wants_hint(self.ids.len()).then(|| nearest(name, known)).flatten()
+            {
                 message += &format!(": did you mean {}?", quoted(near));
             }
             report.add(mention.place, path, message);
@@ -106,7 +176,10 @@ impl Outline {
         for (mention, path) in &self.references {
             if is_missing(mention) {
                 missing(mention, path.clone(), report);
-            } else if self.get(mention.id).is_some_and(|target| target.is_abstract) {
+            } else if self
+                .get(mention.id)
+                .is_some_and(|target| target.is_abstract && !target.is_withdrawn)
+            {
                 let name = quoted(self.ids.name(mention.id));
                 report.add(
                     mention.place,
@@ -117,7 +190,43 @@ impl Outline {
         }
     }
 
-    /// Lays each prototype over its parents, parents first. A chain of any length needs no stack.
+    /// Warns of references to a prototype that lacks the component in the field's label.
+    pub(super) fn check_labels(&self, schema: &Schema, catalog: &Catalog, report: &mut Report) {
+        for (mention, path, component) in &self.labelled {
+            if catalog.component(mention.id, *component as usize).is_none() {
+                let (id, label) = (
+                    quoted(self.ids.name(mention.id)),
+                    component_name(schema, *component as usize),
+                );
+                let message =
+                    format!("{id} has no `{label}`, but this field is a `prototype_ref<{label}>`");
+                report.warn(mention.place, path.clone(), message);
+            }
+        }
+    }
+
+    /// Warns of a new id in a later layer that was probably meant to patch an earlier one.
+    pub(super) fn check_new_ids(&self, report: &mut Report) {
+        if self.entries.last().is_none_or(|entry| entry.layer == 0) {
+            return;
+        }
+        let layer = |definition: &Definition| self.entries[definition.entries[0] as usize].layer;
+        let ids: Vec<_> =
+            self.defined().map(|(id, it)| (id, self.ids.name(id), layer(it))).collect();
+        for (new, earlier) in similar::pairs(&ids) {
+            let is_child = self.parents_of(new).iter().any(|parent| parent.id == earlier);
+            if let Some(definition) = self.get(new).filter(|_| !is_child) {
+                let (name, earlier) = (self.ids.name(new), quoted(self.ids.name(earlier)));
+                let message = format!(
+                    "{} is a new prototype: did you mean to change {earlier}, of an earlier layer?",
+                    quoted(name)
+                );
+                report.warn(definition.place, shortened(name), message);
+            }
+        }
+    }
+
+    /// Merges each prototype over its parents, parents first. A chain of any length needs no stack.
     pub(super) fn inherit(&mut self, writer: &mut Writer<'_>, report: &mut Report) {
         let mut progress = vec![Progress::Waiting; self.ids.len()];
         // Each open prototype, with how many of its parents have been visited.
@@ -130,7 +239,7 @@ impl Outline {
             while let Some((id, visited)) = walk.pop() {
                 let Some(&parent) = self.parents_of(id).get(visited) else {
                     progress[id as usize] = Progress::Done;
-                    if let Err((place, message)) = self.lay_over_parents(id, writer) {
+                    if let Err((place, message)) = self.merge_entries(id, writer, report) {
                         return report.add(place, self.extends_path(id), message);
                     }
                     continue;
@@ -150,21 +259,40 @@ impl Outline {
         }
     }
 
-    fn lay_over_parents(
+    fn merge_entries(
         &mut self,
         id: u32,
         writer: &mut Writer<'_>,
+        report: &mut Report,
     ) -> Result<(), (Place, String)> {
         let mut inherited = Patch::NO_FIELDS;
         for parent in self.parents_of(id) {
+            // A missing parent has been reported. One in a cycle has no fields yet.
             if let Some(definition) = self.get(parent.id) {
                 inherited = writer.patches.merge(inherited, definition.patch);
                 writer.check_size(&[]).map_err(|message| (parent.place, message))?;
             }
         }
-        if let Some(Some(definition)) = self.definitions.get_mut(id as usize) {
-            definition.patch = writer.patches.merge(inherited, definition.patch);
+        let Some(Some(definition)) = self.definitions.get_mut(id as usize) else { return Ok(()) };
+        let mut next = Some(definition.entries[0]);
+        while let Some(owner) = next {
+            let entry = &mut self.entries[owner as usize];
+            (entry.inherited, next) = (inherited, entry.next.map(u32::from));
+            inherited = if entry.has_edits {
+                let (name, edits, place) = (self.ids.name(id), &self.edits[..], entry.place);
+                let is_abstract = definition.is_abstract;
+                let mut resolver =
+                    Resolver { writer, report, edits, owner, place, is_abstract, is_reset: true };
+                entry.inherited = resolver.apply(name, inherited, entry.reset);
+                resolver.is_reset = false;
+                let patch = resolver.apply(name, entry.inherited, entry.patch);
+                writer.check_size(&[]).map_err(|message| (place, message))?;
+                patch
+            } else {
+                writer.patches.merge(inherited, entry.patch)
+            };
         }
+        definition.patch = inherited;
         Ok(())
     }
 

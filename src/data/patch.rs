@@ -1,4 +1,4 @@
-//! What a prototype says about its fields, and how a child's word overrides its parent's.
+//! The fields that a prototype sets, and merging them over those that it inherits.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -29,6 +29,8 @@ pub(super) enum Patch {
     Timer(TimerPatch),
     /// Some fields of a struct, in the order declared.
     Fields(Run),
+    /// The number of an [`Edit`](super::edit::Edit), which inheritance replaces with one of the above.
+    Edit(u32),
 }
 
 /// A timer, whose start is inherited apart from its length. It is packed because it sets the size
@@ -69,6 +71,10 @@ impl Patch {
     /// Stands for a value that had a mistake. Such a load gives no prototypes.
     pub(super) const MISTAKEN: Self = Self::Whole(Run(0));
 
+    pub(super) fn is_mistaken(self) -> bool {
+        matches!(self, Self::Whole(run) if run.range().is_empty())
+    }
+
     /// Its part of [`Patches::settings`]: none unless it is a struct's.
     #[inline]
     pub(super) fn settings(self) -> Range<usize> {
@@ -81,9 +87,14 @@ impl Patch {
 pub(super) struct Setting {
     pub field: u32,
     pub patch: Patch,
-    /// The prototype that wrote it, and the offset of its key in that prototype's file.
+    /// The entry that wrote it, and the offset of its key in that entry's file.
     pub owner: u32,
     pub at: u32,
+}
+
+impl Setting {
+    /// The owner of a default.
+    pub(super) const NO_OWNER: u32 = u32::MAX;
 }
 
 /// The pools that patches point into. Nothing in them changes, so children share what they inherit.
@@ -93,12 +104,14 @@ pub(super) struct Patches {
     pub settings: Vec<Setting>,
     /// The settings of the structs that are being built, innermost last.
     pub open: Vec<Setting>,
+    /// The memory that the load holds outside these pools.
+    pub overhead: usize,
 }
 
 impl Patches {
     /// The memory in use, which is the same on every target.
     pub(super) fn size(&self) -> usize {
-        self.bytes.written().len() + size_of_val(&self.settings[..])
+        self.bytes.written().len() + size_of_val(&self.settings[..]) + self.overhead
     }
 
     #[inline]
@@ -115,6 +128,16 @@ impl Patches {
         self.settings.extend_from_slice(&self.open[start..]);
         self.open.truncate(start);
         Patch::Fields(Run::new(first, self.settings.len()))
+    }
+
+    pub(super) fn single(&mut self, setting: Setting) -> Patch {
+        self.open.push(setting);
+        self.close(self.open.len() - 1)
+    }
+
+    pub(super) fn has_edit(&self, patch: Patch) -> bool {
+        matches!(patch, Patch::Edit(_))
+            || self.settings(patch).iter().any(|inner| self.has_edit(inner.patch))
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! The typed face of the loader.
+//! [`Prototypes`], which joins the loader to the Rust types of a game.
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -6,7 +6,7 @@ use core::any::TypeId;
 use core::fmt;
 use core::marker::PhantomData;
 #[cfg(feature = "std")]
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use timer_runtime::__private::codec::Decoder;
 use timer_runtime::__private::schema::Schema;
@@ -14,9 +14,9 @@ use timer_runtime::{AssetRef, Component, ComponentSet, ComponentSource, Frame, P
 
 use super::catalog::Catalog;
 use super::changes::PrototypeChanges;
-use super::error::DataError;
+use super::error::{DataError, DataProblem};
 #[cfg(feature = "std")]
-use super::folder::{Fingerprint, read_files};
+use super::folder::{Fingerprint, Layers};
 use super::ids;
 use super::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
 use super::load::{File, Load};
@@ -50,23 +50,89 @@ pub struct Prototypes<C> {
     component_types: Arc<[TypeId]>,
     /// Where the files are, and how they looked when they were last read.
     #[cfg(feature = "std")]
-    origin: Option<Arc<(PathBuf, Fingerprint)>>,
+    origin: Option<Arc<(Layers, Fingerprint)>>,
     components: PhantomData<fn() -> C>,
 }
 
 impl<C: ComponentSet> Prototypes<C> {
     /// Reads a data file, or every data file in a folder and those below it.
     ///
-    /// In a folder it skips hidden files, editors' backups, `*.schema.json` and other extensions.
+    /// In a folder it skips hidden files, editors' backups, `*.schema.json`, workbooks and other
+    /// extensions. With the feature `xlsx`, a workbook is read if `path` is its own.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
+    /// # let folder = tempfile::tempdir()?;
+    /// # let data = folder.path();
+    /// std::fs::write(data.join("units.toml"), "grunt.Unit.hp = 100")?;
+    /// let prototypes = timer_dsl::Prototypes::<Components>::load(data)?;
+    /// assert!(prototypes.contains("grunt"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// With every problem in the files, or if there is no data file.
     #[cfg(feature = "std")]
     pub fn load(path: impl AsRef<Path>) -> Result<Self, DataError> {
-        let path = path.as_ref();
-        let origin = Some(Arc::new((path.to_path_buf(), Fingerprint::of_data(path))));
-        let catalog = Self::catalog_of(&super::load::borrowed(&read_files(path)?))?;
-        Ok(Self { origin, ..Self::new(catalog) })
+        Self::load_layers([path])
+    }
+
+    /// Reads files or folders as layers: each may change the prototypes of those before it.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
+    /// # let folder = tempfile::tempdir()?;
+    /// # let (base, hard) = (folder.path().join("base.toml"), folder.path().join("hard.toml"));
+    /// std::fs::write(&base, "grunt.Unit.hp = 100")?;
+    /// std::fs::write(&hard, "grunt.Unit.hp = 'times 1.5'")?;
+    /// let prototypes = timer_dsl::Prototypes::<Components>::load_layers([base, hard])?;
+    /// assert_eq!(prototypes.component::<Unit>("grunt").unwrap().hp, 150);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// With every problem in the files, or if a layer has no data file.
+    #[cfg(feature = "std")]
+    pub fn load_layers(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, DataError> {
+        Self::from_disk(paths, false)
+    }
+
+    /// Like [`load_layers`](Self::load_layers), but also reads the `.xlsx` and `.ods` files in folders.
+    ///
+    /// ```no_run
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
+    /// let prototypes = timer_dsl::Prototypes::<Components>::load_layers_with_workbooks(["data"])?;
+    /// # Ok::<(), timer_dsl::DataError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As there. A workbook beside its own export gives each id twice, which is one.
+    #[cfg(feature = "xlsx")]
+    pub fn load_layers_with_workbooks(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, DataError> {
+        Self::from_disk(paths, true)
+    }
+
+    #[cfg(feature = "std")]
+    fn from_disk(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        with_workbooks: bool,
+    ) -> Result<Self, DataError> {
+        let paths = paths.into_iter().map(|path| path.as_ref().into()).collect();
+        let mut prototypes = Self::default();
+        prototypes.catalog = prototypes.read(Layers { paths, with_workbooks })?;
+        Ok(prototypes)
+    }
+
+    /// Notes how the files look before reading them, so that an edit during the load is not missed.
+    #[cfg(feature = "std")]
+    fn read(&mut self, layers: Layers) -> Result<Arc<Catalog>, DataError> {
+        let fingerprint = layers.fingerprint();
+        let files = self.origin.insert(Arc::new((layers, fingerprint))).0.read()?;
+        Self::catalog_of(files.borrowed(), &files.warnings)
     }
 
     /// Reads one file's text. The name's extension tells the format, and errors show the name.
@@ -94,22 +160,54 @@ impl<C: ComponentSet> Prototypes<C> {
     pub fn from_files(
         files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
     ) -> Result<Self, DataError> {
-        let files: Vec<_> = files.into_iter().collect();
-        let files = files.iter().map(|(name, bytes)| (name.as_ref(), Ok(bytes.as_ref())));
-        Self::catalog_of(&files.collect::<Vec<_>>()).map(Self::new)
+        Self::from_layers([files])
     }
 
-    fn catalog_of(files: &[File<'_>]) -> Result<Catalog, DataError> {
+    /// Reads layers that are in memory, the lowest first. Each is a list of files as for
+    /// [`from_files`](Self::from_files).
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
+    /// let prototypes = timer_dsl::Prototypes::<Components>::from_layers([
+    ///     [("data/units.toml", "grunt.Unit.hp = 5")],
+    ///     [("hard/units.csv", "id,Unit.hp\ngrunt,times 1.5")],
+    /// ])?;
+    /// // An integer is rounded to the nearest, halves away from zero.
+    /// assert_eq!(prototypes.component::<Unit>("grunt").unwrap().hp, 8);
+    /// # Ok::<(), timer_dsl::DataError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// With every problem in the files, or if there are none.
+    pub fn from_layers(
+        layers: impl IntoIterator<Item = impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>>,
+    ) -> Result<Self, DataError> {
+        let numbered = (0..)
+            .zip(layers)
+            .flat_map(|(layer, files)| files.into_iter().map(move |file| (layer, file)));
+        let files: Vec<_> = numbered.collect();
+        let files = files.iter().map(|(layer, (name, bytes))| File {
+            layer: *layer,
+            name: name.as_ref(),
+            bytes: Ok(bytes.as_ref()),
+        });
+        Self::catalog_of(files.collect(), &[]).map(Self::new)
+    }
+
+    fn catalog_of(
+        files: Vec<File<'_>>,
+        warnings: &[DataProblem],
+    ) -> Result<Arc<Catalog>, DataError> {
         let schema = Schema::of::<C::Prototype>();
         let trial = |bytes: &[u8]| C::Prototype::decode(&mut Decoder::new(bytes)).map(drop);
-        Ok(Load::run(&schema, &schema, files, trial)?.catalog)
+        Ok(Load::run([&schema; 2], files, warnings, trial)?.catalog)
     }
 
-    fn new(catalog: Catalog) -> Self {
+    fn new(catalog: Arc<Catalog>) -> Self {
         let mut types = ComponentTypes(Vec::new());
         C::gather(&mut types);
         Self {
-            catalog: Arc::new(catalog),
+            catalog,
             component_types: types.0.into(),
             #[cfg(feature = "std")]
             origin: None,
@@ -119,6 +217,16 @@ impl<C: ComponentSet> Prototypes<C> {
 
     /// Makes a prototype's components, with their timers started at this frame's time and rate.
     ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; FrameTimer Stun; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let prototypes = Prototypes::from_text("a.toml", "orc.Unit.stun = '0.125s'")?;
+    /// let frame = timer_dsl::Frame::new(60);
+    /// // 7.5 frames are rounded up.
+    /// assert_eq!(prototypes.materialize("orc", &frame)?.unit.unwrap().stun.remaining_frames(&frame), 8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If no prototype has this id, or it is abstract.
     pub fn materialize(&self, id: impl PrototypeKey, frame: &Frame) -> Result<C, UnknownPrototype> {
@@ -126,6 +234,16 @@ impl<C: ComponentSet> Prototypes<C> {
     }
 
     /// The prototypes of all of a prototype's components, to look at or to change and materialize.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; FrameTimer Stun; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let prototypes = Prototypes::from_text("a.toml", "orc.Unit.hp = 30")?;
+    /// let mut elite = prototypes.prototype("orc")?.unit.unwrap();
+    /// elite.hp *= 2;
+    /// assert_eq!(prototypes.prototype("orc")?.unit.unwrap().hp, 30); // It was a copy.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If no prototype has this id, or it is abstract.
@@ -159,23 +277,36 @@ impl<C: ComponentSet> Prototypes<C> {
     /// memory: use [`reload_from_files`](Self::reload_from_files).
     #[cfg(feature = "std")]
     pub fn reload(&mut self) -> Result<PrototypeChanges, DataError> {
-        let Some((path, _)) = self.origin.as_deref().cloned() else {
+        let Some((layers, _)) = self.origin.as_deref() else {
             let message =
                 "these prototypes came from memory: give their files to `reload_from_files`";
-            return Err(super::error::DataProblem::of_file("(no file)", message).into());
+            return Err(DataProblem::of_file("(no file)", message).into());
         };
-        self.origin = Some(Arc::new((path.clone(), Fingerprint::of_data(&path))));
-        let catalog = Self::catalog_of(&super::load::borrowed(&read_files(&path)?))?;
-        Ok(self.replace(Arc::new(catalog)))
+        let catalog = self.read(layers.clone())?;
+        Ok(self.replace(catalog))
     }
 
     /// Like [`reload`](Self::reload), but `None` unless a file's name, size or time has changed
     /// since the last try. It reads no file then, so a running game can call it twice a second, and
     /// hears of each broken edit once.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; FrameTimer Stun; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let file = folder.path().join("a.toml");
+    /// std::fs::write(&file, "orc.Unit.hp = 30")?;
+    /// let mut prototypes = Prototypes::load(&file)?;
+    /// std::fs::write(&file, "orc.Unit.hp = 'lots'")?;
+    /// assert!(prototypes.reload_if_modified().unwrap().is_err());
+    /// assert!(prototypes.reload_if_modified().is_none());
+    /// assert_eq!(prototypes.component::<Unit>("orc").unwrap().hp, 30);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[cfg(feature = "std")]
     pub fn reload_if_modified(&mut self) -> Option<Result<PrototypeChanges, DataError>> {
-        let (path, fingerprint) = self.origin.as_deref()?;
-        (Fingerprint::of_data(path) != *fingerprint).then(|| self.reload())
+        let (layers, fingerprint) = self.origin.as_deref()?;
+        (layers.fingerprint() != *fingerprint).then(|| self.reload())
     }
 
     /// Replaces all prototypes with those of files in memory.
@@ -186,7 +317,27 @@ impl<C: ComponentSet> Prototypes<C> {
         &mut self,
         files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
     ) -> Result<PrototypeChanges, DataError> {
-        Ok(self.replace(Self::from_files(files)?.catalog))
+        self.reload_from_layers([files])
+    }
+
+    /// Replaces all prototypes with those of layers in memory.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
+    /// let base = [("units.toml", "grunt.Unit.hp = 5\nogre.extends = 'grunt'")];
+    /// let mut prototypes = timer_dsl::Prototypes::<Components>::from_layers([base])?;
+    /// let changes = prototypes.reload_from_layers([base, [("hard.toml", "grunt.Unit.hp = 9")]])?;
+    /// assert_eq!(changes.changed(), ["grunt", "ogre"]);
+    /// # Ok::<(), timer_dsl::DataError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Like [`from_layers`](Self::from_layers), and then the prototypes stay as they were.
+    pub fn reload_from_layers(
+        &mut self,
+        layers: impl IntoIterator<Item = impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>>,
+    ) -> Result<PrototypeChanges, DataError> {
+        Ok(self.replace(Self::from_layers(layers)?.catalog))
     }
 
     fn replace(&mut self, catalog: Arc<Catalog>) -> PrototypeChanges {
@@ -196,7 +347,32 @@ impl<C: ComponentSet> Prototypes<C> {
 }
 
 impl<C> Prototypes<C> {
+    /// What loaded but is probably wrong, from the last load that succeeded. At most 10,000 are kept.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { GameTimer Respawn; } }
+    /// let text = "grunt.Unit.respawn = '1M'";
+    /// let prototypes = timer_dsl::Prototypes::<Components>::from_text("units.toml", text)?;
+    /// let [warning] = prototypes.warnings() else { panic!("there is one") };
+    /// assert!(warning.message().contains("read as minutes"));
+    /// # Ok::<(), timer_dsl::DataError>(())
+    /// ```
+    pub fn warnings(&self) -> &[DataProblem] {
+        &self.catalog.warnings
+    }
+
     /// A handle for spawning often, which skips the look-up by name.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; FrameTimer Stun; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let mut prototypes = Prototypes::from_text("a.toml", "[orc]")?;
+    /// let orc = prototypes.handle("orc")?;
+    /// assert_eq!(prototypes.id(orc), Some("orc"));
+    /// prototypes.reload_from_files([("a.toml", "[elf]")])?;
+    /// assert_eq!(prototypes.id(orc), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If no prototype has this id, or it is abstract.
@@ -216,6 +392,14 @@ impl<C> Prototypes<C> {
     }
 
     /// The ids of the prototypes that are not abstract, sorted.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; FrameTimer Stun; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let prototypes = Prototypes::from_text("a.yaml", "{ orc: {}, elf: {}, base: { abstract: true } }")?;
+    /// assert!(prototypes.ids().eq(["elf", "orc"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator + Clone {
         self.catalog.names()
     }
@@ -234,6 +418,15 @@ impl<C> Prototypes<C> {
     ///
     /// It is the same on every target, and however the values were written, inherited or spread
     /// over files. It finds accidents, and is no defence against a cheat.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; FrameTimer Stun; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let toml = Prototypes::from_text("a.toml", "orc.Unit.stun = '1500ms'")?;
+    /// let csv = Prototypes::from_text("b.csv", "id,Unit.stun (s)\norc,1.5")?;
+    /// assert_eq!(toml.checksum(), csv.checksum());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn checksum(&self) -> u64 {
         self.catalog.checksum
     }
@@ -244,6 +437,16 @@ impl<C> Prototypes<C> {
     }
 
     /// Every asset that the data files mention, with its name, in a fixed order: the list to preload.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; FrameTimer Stun; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let prototypes = Prototypes::from_text("a.toml", "orc.Unit.cry = 'sounds/roar'")?;
+    /// let cry = prototypes.component::<Unit>("orc").unwrap().cry;
+    /// assert!(prototypes.assets().eq([(cry, "sounds/roar")]));
+    /// assert_eq!(prototypes.asset_name(cry), Some("sounds/roar"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn assets(&self) -> impl Iterator<Item = (AssetRef, &str)> {
         let assets = self.catalog.assets.iter().map(|(id, name)| (AssetRef::from_id(*id), &**name));
         assets.filter(|(asset, _)| !asset.is_none())
@@ -280,7 +483,7 @@ impl<C> Clone for Prototypes<C> {
 /// [`reload_from_files`](Self::reload_from_files).
 impl<C: ComponentSet> Default for Prototypes<C> {
     fn default() -> Self {
-        Self::new(Catalog::default())
+        Self::new(Arc::default())
     }
 }
 

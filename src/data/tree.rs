@@ -28,12 +28,24 @@ pub(super) enum Kind {
     Broken,
 }
 
-/// What a CSV file writes before a fraction.
+/// What a sheet writes before a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct DecimalMark {
     pub mark: char,
-    /// Whether its numbers show this. If not, it is the custom for the file's delimiter.
-    pub is_sure: bool,
+    pub evidence: Evidence,
+}
+
+/// How well a decimal mark is known, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Evidence {
+    /// Tabs and bars are used with either mark.
+    None,
+    /// Commas go with a decimal point, and semicolons with a decimal comma.
+    Delimiter,
+    /// Other numbers in the file can be read in only one way.
+    Numbers,
+    /// The cell is a number or a time in a workbook.
+    CellType,
 }
 
 /// A place in a [`Tree`].
@@ -197,6 +209,38 @@ impl<'a> Node<'a> {
     #[inline]
     pub(super) fn is_scalar(&self) -> bool {
         matches!(self.kind, Kind::Scalar | Kind::Cell(_))
+    }
+
+    /// Whether a point in this value can only be a decimal point.
+    #[inline]
+    pub(super) fn has_decimal_point(&self) -> bool {
+        match self.kind {
+            Kind::Cell(file) => file.mark == '.' && file.evidence >= Evidence::Numbers,
+            kind => kind == Kind::Scalar,
+        }
+    }
+
+    /// The unit in the header of a cell's column.
+    #[inline]
+    pub(super) fn unit(&self) -> Option<Self> {
+        self.children().next().filter(|_| self.is_scalar())
+    }
+
+    pub(super) fn without_unit(&self) -> Self {
+        Self { first: NO_LINK, ..*self }
+    }
+
+    /// The offset to name for this item of a table. A cell's key is in the header, so its own is used.
+    #[inline]
+    pub(super) fn origin(&self) -> u32 {
+        if let Kind::Cell(_) = self.kind { self.at } else { self.key_at }
+    }
+
+    /// The value in RON's `Some(…)`.
+    pub(super) fn inside_some(&self) -> Option<Self> {
+        let [inner] =
+            (self.kind == Kind::List && self.text == "Some").then(|| self.exactly())??;
+        Some(Self { key: self.key, key_at: self.key_at, ..inner })
     }
 
     pub(super) fn is_nothing(&self) -> bool {

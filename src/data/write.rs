@@ -4,19 +4,23 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::fmt::Display;
 
 use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder, Sink};
 use timer_runtime::__private::evolve::Evolver;
 use timer_runtime::__private::schema::{
-    Field, Scalar, Schema, SchemaBuilder, TextType, Type, TypeId,
+    Field, Notation, Scalar, Schema, SchemaBuilder, TextType, Type, TypeId,
 };
 use timer_runtime::{Record, Save, TimerPrototype, Value, Variant};
 
-use super::limits::{MAX_VALUE_BYTES, TOO_MANY_VALUES};
+use super::limits::{MAX_PROBLEMS, MAX_VALUE_BYTES, TOO_MANY_VALUES};
 use super::patch::{Patch, Patches, Setting, TimerPatch};
 
 /// The error says why a value cannot be written. It is rare, and no fault of one place in a file.
 pub(super) type Written<T = ()> = Result<T, String>;
+
+const NOTHING_TO_EDIT: &str = "this value is part of one that is replaced whole, so it has no earlier \
+    value to change: write it out, or name one item in the key, as in `levels[0]`";
 
 /// The schema as values are encoded: an imported type, which has no known bytes, is a text.
 pub(super) fn with_text_for_imports(schema: &Schema) -> Option<Schema> {
@@ -31,7 +35,18 @@ pub(super) fn with_text_for_imports(schema: &Schema) -> Option<Schema> {
     Some(builder.finish(schema.root()))
 }
 
+/// Fields that are each valid, but that their type refuses together, such as more charges at the
+/// start than the maximum.
+pub(super) struct Conflict {
+    /// The setting to blame.
+    pub setting: Setting,
+    /// It grows at the front as the writing returns, up to the prototype's id.
+    pub path: String,
+    pub message: String,
+}
+
 pub(super) struct Writer<'s> {
+    pub conflicts: Vec<Conflict>,
     pub schema: &'s Schema,
     pub patches: Patches,
     /// The default of each type that has been needed.
@@ -42,7 +57,13 @@ pub(super) struct Writer<'s> {
 impl<'s> Writer<'s> {
     pub(super) fn new(schema: &'s Schema) -> Self {
         let defaults = alloc::vec![None; schema.types().len()];
-        Self { schema, patches: Patches::default(), defaults, variant_defaults: BTreeMap::new() }
+        Self {
+            conflicts: Vec::new(),
+            schema,
+            patches: Patches::default(),
+            defaults,
+            variant_defaults: BTreeMap::new(),
+        }
     }
 
     pub(super) fn check_size(&self, out: &[u8]) -> Written {
@@ -63,6 +84,7 @@ impl<'s> Writer<'s> {
             return Ok(());
         }
         match (&self.schema[ty], patch) {
+            (_, Patch::Edit(_)) => return Err(NOTHING_TO_EDIT.into()),
             (Type::Option(item), _) => {
                 out.byte(1);
                 return self.write(*item, patch, default, out);
@@ -71,12 +93,49 @@ impl<'s> Writer<'s> {
             (Type::Struct(record), _) => {
                 let is_declared = !self.patches.settings(default).is_empty();
                 let default = if is_declared { default } else { self.default_of(ty)? };
-                return self.write_fields(&record.fields, patch, default, out);
+                let start = out.written().len();
+                self.write_fields(&record.fields, patch, default, out)?;
+                if let Some(spelling) = self.schema.spelling(ty)
+                    && let Notation::Fields(_) = spelling.notation
+                    && let Err(refusal) = (spelling.check)(&out.written()[start..])
+                {
+                    self.add_conflict(&record.fields, patch, refusal);
+                }
             }
             (_, Patch::Timer(timer)) => timer.over(default).prototype().encode(out),
             _ => TimerPrototype::UNSET.encode(out),
         }
         Ok(())
+    }
+
+    /// Blames the field that the type names if a file set it, and else the last one that a file set.
+    #[cold]
+    fn add_conflict(&mut self, fields: &[Field], patch: Patch, (name, message): (&str, String)) {
+        let name_of = |setting: &Setting| &*fields[setting.field as usize].label.name;
+        let settings = self.patches.settings(patch);
+        let written = settings.iter().filter(|setting| setting.owner != Setting::NO_OWNER);
+        let blamed = written.clone().max_by_key(|it| (name_of(it) == name, it.owner, it.at));
+        // Only `reset` sets every field from one place, and a default needs no check.
+        let same_place =
+            |it: &&Setting| blamed.is_some_and(|last| (it.owner, it.at) == (last.owner, last.at));
+        if let Some(&setting) = blamed
+            && written.filter(same_place).count() < fields.len()
+            && self.conflicts.len() < MAX_PROBLEMS
+        {
+            self.conflicts.push(Conflict {
+                setting,
+                path: format!(".{}", name_of(&setting)),
+                message,
+            });
+        }
+    }
+
+    /// Puts `outer` before the paths of the conflicts from `first` on.
+    #[inline]
+    pub(super) fn prefix_conflicts(&mut self, first: usize, outer: impl Display) {
+        for conflict in &mut self.conflicts[first..] {
+            conflict.path.insert_str(0, &outer.to_string());
+        }
     }
 
     /// `defaults` has every field.
@@ -94,7 +153,11 @@ impl<'s> Writer<'s> {
             set.start += usize::from(is_set);
             match self.patches.settings[chosen].patch {
                 Patch::Whole(run) => out.copy(&self.patches.bytes, run.range()),
-                patch => self.write(field.ty, patch, self.patches.settings[default].patch, out)?,
+                patch => {
+                    let conflicts = self.conflicts.len();
+                    self.write(field.ty, patch, self.patches.settings[default].patch, out)?;
+                    self.prefix_conflicts(conflicts, format_args!(".{}", &*field.label.name));
+                }
             }
         }
         Ok(())
@@ -109,20 +172,22 @@ impl<'s> Writer<'s> {
         out: &mut Encoder,
     ) -> Written {
         let Type::Enum(choice) = &self.schema[ty] else { return Ok(()) };
-        let variant = &choice.variants[place as usize];
         out.unsigned(place.into());
-        let defaults = match self.variant_defaults.get(&(ty, place)) {
-            Some(known) => *known,
-            None => {
-                let bytes =
-                    self.filled_in(ty, Variant::new(Record::new(&variant.label.name)).into())?;
-                let input = &mut Decoder::new(&bytes);
-                let split =
-                    input.unsigned().and_then(|_| self.split_fields(&variant.fields, input));
-                *self.variant_defaults.entry((ty, place)).or_insert(split.map_err(no_default)?)
-            }
-        };
-        self.write_fields(&variant.fields, patch, defaults, out)
+        let defaults = self.variant_defaults(ty, place)?;
+        self.write_fields(&choice.variants[place as usize].fields, patch, defaults, out)
+    }
+
+    /// The default of every field of a variant.
+    pub(super) fn variant_defaults(&mut self, ty: TypeId, place: u32) -> Written<Patch> {
+        if let Some(known) = self.variant_defaults.get(&(ty, place)) {
+            return Ok(*known);
+        }
+        let Type::Enum(choice) = &self.schema[ty] else { return Ok(Patch::NO_FIELDS) };
+        let variant = &choice.variants[place as usize];
+        let bytes = self.filled_in(ty, Variant::new(Record::new(&variant.label.name)).into())?;
+        let input = &mut Decoder::new(&bytes);
+        let split = input.unsigned().and_then(|_| self.split_fields(&variant.fields, input));
+        Ok(*self.variant_defaults.entry((ty, place)).or_insert(split.map_err(no_default)?))
     }
 
     /// Of a struct, every field's default. Of an array, its bytes.
@@ -169,7 +234,7 @@ impl<'s> Writer<'s> {
         Ok(self.patches.whole(|out| out.bytes(&bytes[..bytes.len() - input.rest().len()])))
     }
 
-    fn split_fields(
+    pub(super) fn split_fields(
         &mut self,
         fields: &[Field],
         input: &mut Decoder<'_>,
@@ -177,7 +242,7 @@ impl<'s> Writer<'s> {
         let start = self.patches.open.len();
         for (field, declared) in (0..).zip(fields) {
             let patch = self.split(declared.ty, input)?;
-            self.patches.open.push(Setting { field, patch, owner: 0, at: 0 });
+            self.patches.open.push(Setting { field, patch, owner: Setting::NO_OWNER, at: 0 });
         }
         Ok(self.patches.close(start))
     }

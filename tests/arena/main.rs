@@ -77,3 +77,15 @@ fn edits_are_picked_up_and_a_broken_one_does_not_stop_the_fight() {
     wait_for("reached the same end");
     assert!(game.wait().unwrap().success());
 }
+
+#[test]
+fn the_hard_layer_makes_the_monsters_stronger() {
+    let output = arena().arg("hard").output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success() && text.contains("reached the same end"), "{text}");
+    assert!(
+        text.contains("goblin enters with 68 health")
+            && text.contains("chief enters with 220 health"),
+        "{text}"
+    );
+}

@@ -114,3 +114,18 @@ fn damaged_files_load_or_give_a_report() {
         }
     }
 }
+
+#[test]
+fn a_list_too_long_for_the_yaml_parser_is_refused_before_parsing() {
+    let text = format!("{{a: {{Everything: {{digits: [{}]}}}}}}", "1,".repeat(1 << 23));
+    assert!(only_message(&refusal("a.yaml", &text)).contains("limit of 8,388,608"));
+}
+
+#[test]
+fn the_first_of_ten_thousand_misspelt_ids_get_hints() {
+    let rows: String = (0..10_000).map(|at| format!("unit_{at},unti_{at}\n")).collect();
+    let error = refusal("a.csv", &format!("id,extends\n{rows}"));
+    let messages: Vec<_> = error.problems().iter().map(|problem| problem.message()).collect();
+    assert_eq!(messages[9], "there is no prototype `unti_9`: did you mean `unit_9`?");
+    assert_eq!(messages[9_999], "there is no prototype `unti_9999`");
+}

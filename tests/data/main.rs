@@ -13,9 +13,13 @@ mod access;
 mod errors;
 mod folders;
 mod formats;
+mod gameplay;
 mod inheritance;
+mod items;
+mod layers;
 mod limits;
 mod manual;
+mod misreads;
 mod reloading;
 mod rust_types;
 #[path = "samples/mistakes.rs"]
@@ -23,6 +27,9 @@ mod sample_mistakes;
 mod saved_by_people;
 mod syntax;
 mod timers;
+mod warnings;
+#[cfg(feature = "xlsx")]
+mod workbooks;
 
 use timer_dsl::{DataError, Prototypes};
 

@@ -2,6 +2,7 @@
 
 mod against;
 mod commands;
+mod data;
 mod finding;
 mod json_schema;
 mod output;
@@ -20,6 +21,8 @@ Examples:
   qtn check qtn --data data            Check the declarations and the data files
   qtn check qtn --data data --watch    Check again whenever a file is saved
   qtn show qtn --data data goblin      See a prototype's values and where they come from
+  qtn changes qtn --from data --to data --to mods/hard
+                                       See what a mod or a balance patch changes
   qtn schema qtn > data/game.schema.json
                                        Let an editor complete and check data files
   qtn check qtn --save old.save        See whether an old save will still open

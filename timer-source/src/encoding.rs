@@ -19,6 +19,14 @@ pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     (with_plain_line_ends(trim(&wide)).into_owned().into(), is_lossy)
 }
 
+/// Whether the file starts with a byte order mark, or with the zero byte of a wide encoding.
+pub(crate) fn is_marked(bytes: &[u8]) -> bool {
+    matches!(
+        bytes,
+        [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..]
+    )
+}
+
 /// Saving a file through two programs can leave two byte order marks. DOS ends one with Ctrl-Z.
 fn trim(text: &str) -> &str {
     text.trim_start_matches('\u{feff}').trim_end_matches(['\x1a', '\0'])

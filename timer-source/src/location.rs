@@ -6,11 +6,14 @@ use core::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-/// A place in a file, as people count it. It prints as `file:line:column`.
+/// A place in a file, as people count it. It prints as `file:line:column`, or in a workbook as
+/// `file:Sheet!C7`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
     /// The file, spelled as the user spelled it.
     pub file: String,
+    /// The sheet of a workbook. The line and column are then those of a cell.
+    pub sheet: Option<String>,
     /// The line, from 1.
     pub line: usize,
     /// The column in characters, from 1.
@@ -41,8 +44,19 @@ impl Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+        match &self.sheet {
+            Some(sheet) => {
+                write!(f, "{}:{sheet}!{}{}", self.file, column_name(self.column), self.line)
+            }
+            None => write!(f, "{}:{}:{}", self.file, self.line, self.column),
+        }
     }
+}
+
+/// `A` for 1, and `AA` for 27.
+fn column_name(column: usize) -> String {
+    let Some(index) = column.checked_sub(1) else { return String::new() };
+    format!("{}{}", column_name(index / 26), char::from(b'A' + (index % 26) as u8))
 }
 
 /// A user's text with escapes for what a terminal would obey or would not show.

@@ -21,6 +21,9 @@ pub struct Source<'a> {
     pub text: Cow<'a, str>,
     /// Whether bytes that were not Unicode became U+FFFD. In a comment they do no harm.
     pub is_lossy: bool,
+    /// Whether the file is in some other encoding: it is not valid UTF-8, and has no byte order mark.
+    /// Any letter outside ASCII may then be wrong.
+    pub is_legacy: bool,
     /// The line and column at every [`STRIDE`] bytes.
     positions: OnceCell<Vec<(usize, usize)>>,
 }
@@ -29,7 +32,19 @@ impl<'a> Source<'a> {
     /// Decodes UTF-8, UTF-16 or UTF-32.
     pub fn new(name: impl Into<String>, bytes: &'a [u8]) -> Self {
         let (text, is_lossy) = encoding::decode(bytes);
-        Self { name: name.into(), text, is_lossy, positions: OnceCell::new() }
+        let is_legacy = is_lossy && !encoding::is_marked(bytes);
+        Self { is_lossy, is_legacy, ..Self::from_text(name, text) }
+    }
+
+    /// Text that needs no decoding.
+    pub fn from_text(name: impl Into<String>, text: Cow<'a, str>) -> Self {
+        Self {
+            name: name.into(),
+            text,
+            is_lossy: false,
+            is_legacy: false,
+            positions: OnceCell::new(),
+        }
     }
 
     /// The same file, no longer borrowing its bytes.
@@ -68,6 +83,7 @@ impl<'a> Source<'a> {
         };
         Location {
             file: self.name.clone(),
+            sheet: None,
             line,
             column,
             width: after[..after.ceil_char_boundary(range.len())].chars().count().max(1),

@@ -8,6 +8,13 @@ pub fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(counts).flat_map(char::to_lowercase)
 }
 
+/// The same for an ASCII name, at a fraction of the cost.
+#[inline]
+pub fn ascii_letters(name: &str) -> impl Iterator<Item = u8> {
+    let counts = |byte: &u8| !matches!(byte, b'_' | b'-' | b' ' | b'\t'..=b'\r');
+    name.bytes().filter(counts).map(|byte| byte.to_ascii_lowercase())
+}
+
 /// The known name with the least edit distance from `written`. Of two as near, the earlier wins.
 /// `max_distance` gives the limit for a name of so many letters.
 pub fn nearest<'k>(
@@ -15,35 +22,72 @@ pub fn nearest<'k>(
     known: impl IntoIterator<Item = &'k str>,
     max_distance: fn(usize) -> usize,
 ) -> Option<&'k str> {
-    /// Letters past these are not compared, since the comparison is quadratic.
-    const LONGEST: usize = 64;
-
-    let written: Vec<char> = letters(written).take(LONGEST).collect();
-    let (allowed, mut other) = (max_distance(written.len()), Vec::new());
-    let scored = known.into_iter().filter_map(|name| {
-        other.clear();
-        other.extend(letters(name).take(LONGEST));
-        (other.len().abs_diff(written.len()) <= allowed)
-            .then(|| (edit_distance(&written, &other), name))
+    let written = Pattern::new(written);
+    let length = Some(written.letters.len()).filter(|length| *length > 0)?;
+    let scored = known.into_iter().map(|name| match name.is_ascii() {
+        true => (written.edit_distance(ascii_letters(name).map(char::from)), name),
+        false => (written.edit_distance(letters(name)), name),
     });
     let (distance, name) = scored.min_by_key(|(distance, _)| *distance)?;
-    (distance <= allowed && distance < written.len()).then_some(name)
+    (distance <= max_distance(length) && distance < length).then_some(name)
 }
 
-/// Letters added, dropped, changed, or swapped with a neighbour.
-fn edit_distance(left: &[char], right: &[char]) -> usize {
-    let first: Vec<usize> = (0..=right.len()).collect();
-    let [mut older, mut above, mut row] = [first.clone(), first.clone(), first];
-    for (i, letter) in left.iter().enumerate() {
-        row[0] = i + 1;
-        for (j, other) in right.iter().enumerate() {
-            row[j + 1] =
-                (above[j] + usize::from(letter != other)).min(above[j + 1].min(row[j]) + 1);
-            if i > 0 && j > 0 && *letter == right[j - 1] && left[i - 1] == *other {
-                row[j + 1] = row[j + 1].min(older[j - 1] + 1);
-            }
+/// Letters past these are not compared, so that each has a bit of one word.
+const LONGEST: usize = 64;
+
+/// A name that is compared with many others.
+struct Pattern {
+    letters: Vec<char>,
+    /// For each ASCII letter, the places where the name has it.
+    places: [u64; 128],
+}
+
+impl Pattern {
+    fn new(name: &str) -> Self {
+        let (letters, mut places): (Vec<_>, _) = (letters(name).take(LONGEST).collect(), [0; 128]);
+        for (at, letter) in letters.iter().enumerate().filter(|(_, letter)| letter.is_ascii()) {
+            places[*letter as usize] |= 1 << at;
         }
-        [older, above, row] = [above, row, older];
+        Self { letters, places }
     }
-    above[right.len()]
+
+    /// The letters added, dropped, changed, or swapped with a neighbour.
+    ///
+    /// This is the bit-parallel method of Myers and Hyyrö: a column of the usual table is kept as
+    /// the places where it rises and falls, so each letter takes a few word operations.
+    fn edit_distance(&self, other: impl Iterator<Item = char>) -> usize {
+        let (mut distance, last) = (self.letters.len(), 1 << self.letters.len().saturating_sub(1));
+        let (mut rises, mut falls, mut same, mut matched) = (u64::MAX, 0, 0u64, 0);
+        for letter in other.take(LONGEST) {
+            let matches = self.places.get(letter as usize).copied().unwrap_or_else(|| {
+                self.letters.iter().rev().fold(0, |bits, it| bits << 1 | u64::from(*it == letter))
+            });
+            let swaps = (!same & matches) << 1 & matched;
+            same = ((matches & rises).wrapping_add(rises) ^ rises) | matches | falls | swaps;
+            let (more, less) = (falls | !(same | rises), same & rises);
+            distance = distance + usize::from(more & last != 0) - usize::from(less & last != 0);
+            let more = more << 1 | 1;
+            (rises, falls, matched) = (less << 1 | !(same | more), more & same, matches);
+        }
+        distance
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_kind_of_edit_counts_once() {
+        let cases = [
+            ("health", "health", 0),
+            ("helth", "health", 1),
+            ("haelth", "health", 1),
+            ("wealthy", "health", 2),
+            ("kitten", "sitting", 3),
+            ("größe", "grßöe", 1),
+            ("abc", "", 3),
+        ];
+        for (left, right, distance) in cases {
+            assert_eq!(super::Pattern::new(left).edit_distance(right.chars()), distance, "{left}");
+        }
+    }
 }

@@ -50,6 +50,8 @@ pub struct Diagnostic {
     pub location: Option<Location>,
     /// Another place that it involves.
     pub note: Option<Note>,
+    /// Whether it warns that data files or saves may be read otherwise than was meant.
+    pub affects_values: bool,
 }
 
 impl Diagnostic {
@@ -61,6 +63,7 @@ impl Diagnostic {
             place: place.into(),
             location: None,
             note: None,
+            affects_values: false,
         }
     }
 

@@ -16,6 +16,7 @@ mod ast;
 mod check;
 mod diagnostic;
 mod lex;
+mod lint;
 mod load;
 pub mod model;
 pub mod names;

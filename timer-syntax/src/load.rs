@@ -160,7 +160,8 @@ impl Loader {
     }
 
     fn finish(mut self) -> Checked {
-        let model = crate::check::check(&self.document, &mut self.report);
+        let mut model = crate::check::check(&self.document, &mut self.report);
+        crate::lint::lint(&self.document, &mut model, &mut self.report);
         let diagnostics = self.report.finish(&self.sources);
         Checked { model, diagnostics, files: self.files, sources: self.sources }
     }

@@ -1,23 +1,24 @@
-//! The five formats. Each turns text into the same [`Tree`](super::tree::Tree), and knows no types.
+//! The file formats. Each turns text into the same [`Tree`], and knows no types.
 
-#[cfg(feature = "csv")]
-mod csv;
-#[cfg(any(feature = "json", feature = "ron"))]
 mod cursor;
 #[cfg(feature = "json")]
 mod json;
-#[cfg(feature = "ron")]
 mod ron;
+#[cfg(feature = "csv")]
+mod sheet;
 #[cfg(feature = "toml")]
 mod toml;
+#[cfg(feature = "xlsx")]
+pub(super) mod workbook;
 #[cfg(feature = "yaml")]
 mod yaml;
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use super::report::Mistake;
-use super::tree::Node;
+use super::tree::{Link, Node, Tree};
 
 pub(super) const EXTENSIONS: &str = ".toml, .json, .ron, .yaml, .yml, .csv or .tsv";
 const NOT_A_TABLE: &str = "expected a table of prototypes, each under its id";
@@ -27,23 +28,39 @@ pub(super) trait Receiver {
     /// One prototype, whose key is its id.
     fn prototype(&mut self, node: &Node<'_>);
 
-    /// Checks the parts of a CSV header, even if no cell below it is filled. False to skip the column.
-    fn column(&mut self, path: &[&str], unit: Option<&str>, at: u32) -> bool;
+    /// Comes before the prototype of a row that has only an id.
+    fn empty_row(&mut self, id: &str, at: u32);
+
+    /// Checks a column's header, even if no cell below it is filled. `None` to skip the column.
+    fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>>;
 
     /// A mistake after which the parser goes on.
     fn mistake(&mut self, mistake: Mistake);
+
+    /// Something that loads, but probably not as meant.
+    fn warning(&mut self, warning: Mistake);
+}
+
+/// What a column's header says.
+pub(super) struct Heading<'h> {
+    /// The parts between the dots of its path.
+    pub parts: Vec<&'h str>,
+    pub unit: Option<&'h str>,
+    /// Whether each cell is a list.
+    pub is_list: bool,
 }
 
 /// The error is a mistake after which the rest of the file cannot be read.
 type Parser = fn(&str, &mut dyn Receiver) -> Result<(), Mistake>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
     Toml,
     Json,
     Ron,
     Yaml,
     Csv,
+    Workbook,
 }
 
 impl Format {
@@ -54,6 +71,7 @@ impl Format {
             "ron" => Self::Ron,
             "yaml" | "yml" => Self::Yaml,
             "csv" | "tsv" => Self::Csv,
+            "xlsx" | "xlsm" | "xls" | "ods" => Self::Workbook,
             _ => return None,
         })
     }
@@ -77,9 +95,21 @@ pub(super) fn parser_for(file_name: &str) -> Result<Parser, String> {
         Some(Format::Json) => by_feature!("json", json::parse),
         Some(Format::Ron) => by_feature!("ron", ron::parse),
         Some(Format::Yaml) => by_feature!("yaml", yaml::parse),
-        Some(Format::Csv) => by_feature!("csv", csv::parse),
+        Some(Format::Csv) => by_feature!("csv", sheet::csv::parse),
+        Some(Format::Workbook) => Err(format!(
+            "this program was built without the `xlsx` feature of timer-dsl: for an export's name, expected it to end in {EXTENSIONS}"
+        )),
         None => Err(format!("the name tells no format: expected it to end in {EXTENSIONS}")),
     }
+}
+
+/// The key in a path such as `prices["a b"]`. The tools print keys in a subset of RON.
+pub(super) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), Mistake> {
+    let mut cursor = cursor::Cursor::new(text, true);
+    let key = ron::value(&mut cursor)?;
+    cursor.end()?;
+    cursor.tree.slots.iter_mut().for_each(|slot| (slot.at, slot.key.at) = (at, at));
+    Ok((cursor.tree, key))
 }
 
 /// An empty TOML or YAML file is a valid document, and the other formats have no such thing.

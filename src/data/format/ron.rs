@@ -37,7 +37,7 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Parsed<()> {
     cursor.end()
 }
 
-fn value(cursor: &mut Cursor<'_>) -> Parsed<Link> {
+pub(super) fn value(cursor: &mut Cursor<'_>) -> Parsed<Link> {
     let (first, at) = (cursor.peek(), cursor.at);
     match first {
         Some(b'{') => {

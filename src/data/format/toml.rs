@@ -12,7 +12,9 @@ use toml_parser::parser::{EventReceiver, ValidateWhitespace, parse_document};
 use toml_parser::{ErrorSink, Expected, ParseError, Raw, Source, Span};
 
 use super::Receiver;
-use crate::data::limits::{MAX_NESTING, TOO_DEEP};
+use crate::data::limits::{
+    MAX_NESTING, MAX_PROBLEMS, MAX_TOML_TOKENS, TOO_DEEP, TOO_MANY_TOML_TOKENS,
+};
 use crate::data::report::Mistake;
 use crate::data::tree::{Key, Kind, Link, Tree};
 
@@ -20,17 +22,34 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), Mista
     let mut builder = Builder { text, ..Builder::default() };
     let root = builder.tree.add(Kind::Table, "", 0);
     let (source, mut error) = (Source::new(text), None);
+    // Each token has a byte at least, so most files need no counting.
+    if text.len() > MAX_TOML_TOKENS && source.lex().nth(MAX_TOML_TOKENS).is_some() {
+        return Err(Mistake::new(0, TOO_MANY_TOML_TOKENS));
+    }
     let tokens = source.lex().into_vec();
     parse_document(&tokens, &mut ValidateWhitespace::new(&mut builder, source), &mut error);
     drop(tokens);
 
-    let error = error.as_ref().map(mistake);
-    // What follows a mistake of structure is guesswork.
+    let error = error.as_ref().map(|error| with_quoting_hint(mistake(error), text));
+    // After an error of structure, the parser may misread the values that follow.
     let is_sure = |mistake: &Mistake| error.as_ref().is_none_or(|error| mistake.at < error.at);
     builder.bad_values.into_iter().filter(is_sure).for_each(|mistake| receiver.mistake(mistake));
     error.map_or(Ok(()), Err)?;
+    for at in builder.reopened {
+        let message = "this opens a table again, which TOML forbids and other tools refuse: write its keys in one place";
+        receiver.warning(Mistake::new(at, message));
+    }
     builder.tree.node(root).children().for_each(|prototype| receiver.prototype(&prototype));
     Ok(())
+}
+
+/// TOML has no bare key like `cooldowns[2]`.
+fn with_quoting_hint(mut mistake: Mistake, text: &str) -> Mistake {
+    let (before, after) = text.split_at(text.floor_char_boundary(mistake.at as usize));
+    if after.starts_with('[') && before.ends_with(char::is_alphanumeric) {
+        mistake.message += "; a key with brackets goes in quotes: `\"cooldowns[2]\"`";
+    }
+    mistake
 }
 
 fn mistake(error: &ParseError) -> Mistake {
@@ -63,6 +82,8 @@ struct Open {
 struct Known {
     link: Link,
     has_header: bool,
+    /// The section whose dotted keys defined it.
+    dotted_in: Option<Link>,
 }
 
 #[derive(Default)]
@@ -76,6 +97,8 @@ struct Builder<'t> {
     /// The parts of the dotted key that was read last.
     keys: Vec<Key<'t>>,
     bad_values: Vec<Mistake>,
+    /// The offsets of keys that add to a table which was defined elsewhere.
+    reopened: Vec<u32>,
 }
 
 impl<'t> Builder<'t> {
@@ -86,9 +109,27 @@ impl<'t> Builder<'t> {
 
     /// The table or array of tables under a key. One that may not be opened again is added a second
     /// time, for the reader to report like any repeated key.
-    fn open(&mut self, parent: Link, key: Key<'t>, header: Option<Kind>) -> Link {
-        let fresh = Known { link: self.tree.slots.len() as Link, has_header: header.is_some() };
+    ///
+    /// `header` is given for the last key of a header, and `section` for a dotted key before `=`.
+    fn open(
+        &mut self,
+        parent: Link,
+        key: Key<'t>,
+        header: Option<Kind>,
+        section: Option<Link>,
+    ) -> Link {
+        let link = self.tree.slots.len() as Link;
+        let fresh = Known { link, has_header: header.is_some(), dotted_in: section };
         let known = self.known.entry((parent, key.text.clone())).or_insert(fresh);
+        let is_defined_elsewhere = match section {
+            Some(_) => {
+                known.has_header || known.dotted_in.is_some_and(|first| Some(first) != section)
+            }
+            None => header.is_some() && known.dotted_in.is_some(),
+        };
+        if is_defined_elsewhere && self.reopened.len() < MAX_PROBLEMS {
+            self.reopened.push(key.at);
+        }
         let is_reopened = known.link != fresh.link
             && match (header, self.tree[known.link].kind) {
                 (None, _) | (Some(Kind::List), Kind::List) => true,
@@ -104,7 +145,12 @@ impl<'t> Builder<'t> {
     }
 
     /// Follows all but the last part of the dotted key, and gives that part.
-    fn descend(&mut self, from: Open, errors: &mut dyn ErrorSink) -> (Open, Key<'t>) {
+    fn descend(
+        &mut self,
+        from: Open,
+        is_header: bool,
+        errors: &mut dyn ErrorSink,
+    ) -> (Open, Key<'t>) {
         let (mut keys, mut link) = (mem::take(&mut self.keys), from.link);
         let depth = from.depth + keys.len().max(1);
         let last = keys.pop().unwrap_or_default();
@@ -113,7 +159,7 @@ impl<'t> Builder<'t> {
             keys.clear();
         }
         for key in keys.drain(..) {
-            link = self.open(link, key, None);
+            link = self.open(link, key, None, (!is_header).then_some(from.link));
             if self.tree[link].kind == Kind::List {
                 link = self.tree.last_child(link).unwrap_or(link);
             }
@@ -123,9 +169,9 @@ impl<'t> Builder<'t> {
     }
 
     fn header(&mut self, kind: Kind, errors: &mut dyn ErrorSink) {
-        let (parent, key) = self.descend(Open::default(), errors);
+        let (parent, key) = self.descend(Open::default(), true, errors);
         let at = key.at as usize;
-        self.section = Open { link: self.open(parent.link, key, Some(kind)), ..parent };
+        self.section = Open { link: self.open(parent.link, key, Some(kind), None), ..parent };
         if kind == Kind::List {
             let item = self.tree.add(Kind::Table, "", at);
             self.tree.append(mem::replace(&mut self.section.link, item), item);
@@ -133,7 +179,8 @@ impl<'t> Builder<'t> {
     }
 
     fn value(&mut self, link: Link, errors: &mut dyn ErrorSink) -> Open {
-        let (parent, key) = self.descend(*self.inline.last().unwrap_or(&self.section), errors);
+        let (parent, key) =
+            self.descend(*self.inline.last().unwrap_or(&self.section), false, errors);
         self.tree.insert(parent.link, key, link);
         Open { link, ..parent }
     }
@@ -188,7 +235,7 @@ impl EventReceiver for Builder<'_> {
         let (raw, mut text, mut error) = (self.raw(span, encoding), Cow::Borrowed(""), None);
         let _ = raw.decode_scalar(&mut text, &mut error);
         let kind = if error.is_some() { Kind::Broken } else { Kind::Scalar };
-        if let Some(error) = error {
+        if let Some(error) = error.filter(|_| self.bad_values.len() < 100 * MAX_PROBLEMS) {
             self.bad_values.push(match (encoding, raw.as_str()) {
                 (None, bare) if !bare.is_empty() => Mistake::new(
                     span.start() as u32,

@@ -8,7 +8,9 @@ use alloc::vec::Vec;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
 use super::{NOT_A_TABLE, Receiver};
-use crate::data::limits::{MAX_FILE_BYTES, MAX_NESTING, TOO_DEEP};
+use crate::data::limits::{
+    MAX_FILE_BYTES, MAX_NESTING, MAX_YAML_MARKS, TOO_DEEP, TOO_MANY_YAML_MARKS,
+};
 use crate::data::report::Mistake;
 use crate::data::tree::{Key, Kind, Link, Tree};
 
@@ -16,6 +18,13 @@ use crate::data::tree::{Key, Kind, Link, Tree};
 const VALUE_BYTES: usize = 8;
 
 pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), Mistake> {
+    let is_mark = |byte: &u8| b",[]{}:?&*!\"'".contains(byte);
+    if text.len() > MAX_YAML_MARKS
+        && text.contains(['[', '{'])
+        && text.bytes().filter(is_mark).nth(MAX_YAML_MARKS).is_some()
+    {
+        return Err(Mistake::new(0, TOO_MANY_YAML_MARKS));
+    }
     let mut builder = Builder {
         parser: Parser::new_from_str(text),
         offsets: Offsets { text, is_ascii: text.is_ascii(), letters: 0, bytes: 0 },
@@ -214,27 +223,27 @@ impl<'t> Builder<'t> {
     }
 
     fn fill(&mut self, table: Link, depth: usize) -> Result<(), Mistake> {
-        let mut lenders = Vec::new();
+        let mut mergeds = Vec::new();
         while let Some((key, value)) = self.entry(depth)? {
             match self.tree[value].kind {
                 _ if self.tree[key].text != "<<" => self.tree.insert_by_value(table, key, value),
-                Kind::List => lenders.extend(self.tree.children(value)),
-                _ => lenders.push(value),
+                Kind::List => mergeds.extend(self.tree.children(value)),
+                _ => mergeds.push(value),
             }
         }
-        if lenders.is_empty() { Ok(()) } else { self.merge(table, &lenders) }
+        if mergeds.is_empty() { Ok(()) } else { self.merge(table, &mergeds) }
     }
 
-    /// `<<: *other` lends the keys that the table, and earlier lenders, do not have.
-    fn merge(&mut self, table: Link, lenders: &[Link]) -> Result<(), Mistake> {
+    /// `<<: *other` adds the keys that the table, and earlier merged tables, do not have.
+    fn merge(&mut self, table: Link, mergeds: &[Link]) -> Result<(), Mistake> {
         let key = |tree: &Tree<'t>, item: Link| tree[item].key.text.clone();
         let mut keys: BTreeSet<_> =
             self.tree.children(table).map(|item| key(&self.tree, item)).collect();
-        for &lender in lenders {
-            if self.tree[lender].kind != Kind::Table {
-                return Err(Mistake::new(self.tree[lender].at, "expected a table after `<<`"));
+        for &merged in mergeds {
+            if self.tree[merged].kind != Kind::Table {
+                return Err(Mistake::new(self.tree[merged].at, "expected a table after `<<`"));
             }
-            for item in self.tree.children(lender).collect::<Vec<_>>() {
+            for item in self.tree.children(merged).collect::<Vec<_>>() {
                 if self.tree[item].kind == Kind::Pair || keys.insert(key(&self.tree, item)) {
                     let shared = self.tree.share(item);
                     self.tree.append(table, shared);

@@ -4,13 +4,41 @@ use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 
+use crate::data::names::folded;
 use crate::data::report::quoted;
-use crate::data::tree::DecimalMark;
+use crate::data::tree::{DecimalMark, Evidence};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
     Whole,
+    /// Milliseconds or ticks, which run into thousands and seldom have a fraction.
+    Count,
     Fraction,
+}
+
+impl Wanted {
+    pub(super) fn for_unit(unit: &str) -> Self {
+        let unit = unit.as_bytes();
+        let starts =
+            |name: &[u8]| unit.get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let is_count = [&b"ms"[..], b"milli", b"tick", b"frame"].into_iter().any(starts);
+        if is_count { Self::Count } else { Self::Fraction }
+    }
+}
+
+/// How many places a header's `(%)` or `(‰)` moves the decimal point.
+pub(super) fn places_of(unit: &str) -> Option<usize> {
+    match &*folded(unit) {
+        name if name.contains(['%', '％']) || name.contains("percent") => Some(2),
+        "pct" | "prozent" | "pourcent" => Some(2),
+        name if name.contains('‰') || name.contains("permil") => Some(3),
+        _ => None,
+    }
+}
+
+#[inline]
+pub(super) fn has_exponent(text: &str) -> bool {
+    text.bytes().any(|byte| byte == b'+')
 }
 
 /// What stands between thousands, besides a point or a comma.
@@ -47,15 +75,49 @@ fn marks(number: &str) -> Option<Marks> {
     }
 }
 
-/// The decimal mark of a cell that is a number, perhaps with a unit, and can be read in only one way.
+/// The decimal marks of the numbers in a cell that can be read in only one way. A number may have a
+/// unit, or be relative.
 #[cfg(feature = "csv")]
-pub(in crate::data) fn sure_decimal_mark(text: &str) -> Option<char> {
-    let number = text.trim_start_matches('-').trim_end_matches(char::is_alphabetic).trim_end();
-    match marks(number)? {
-        Marks::Clear(Some(mark)) if number.ends_with(|last: char| last.is_ascii_digit()) => {
-            Some(mark)
+pub(in crate::data) fn sure_decimal_marks(cell: &str) -> impl Iterator<Item = char> {
+    cell.split('|').filter(|item| item.contains(['.', ','])).filter_map(|item| {
+        let item = super::relative::split_operator(item).map_or(item.trim(), |(_, rest)| rest);
+        let is_unit = |letter: char| letter.is_alphabetic() || matches!(letter, '%' | ' ');
+        let number = item.trim_start_matches(['-', '−']).trim_end_matches(is_unit).trim_end();
+        match marks(number)? {
+            Marks::Clear(mark) if number.ends_with(|last: char| last.is_ascii_digit()) => mark,
+            _ => None,
         }
-        _ => None,
+    })
+}
+
+/// Whether a cell with no `|` holds several numbers, or one that could be taken for several.
+pub(super) fn is_unseparated_list(text: &str, file: DecimalMark, wanted: Wanted) -> bool {
+    let is_spaced =
+        |three: &[u8]| three[0].is_ascii_digit() && three[1] == b' ' && three[2].is_ascii_digit();
+    let decimal_commas =
+        usize::from(file.mark == ',' && wanted != Wanted::Whole && !text.contains(", "));
+    !text.contains('|')
+        && (text.matches(',').count() > decimal_commas
+            || text.contains([';', '\n'])
+            || text.as_bytes().windows(3).any(is_spaced))
+}
+
+/// Whether a spreadsheet shortened a long number to fit its column, as in `1.23457E+08`. A number
+/// that was meant to be round has few digits, as in `2.50E+04`.
+fn is_shortened(mantissa: &str, exponent: &str, wanted: Wanted) -> bool {
+    let Some(Ok(power)) =
+        exponent.get(1..).and_then(|it| it.strip_prefix('+')).map(str::parse::<usize>)
+    else {
+        return false;
+    };
+    let count = |digits: &str| digits.bytes().filter(u8::is_ascii_digit).count();
+    let (is_padded, significant) =
+        (count(mantissa) <= power, count(mantissa.trim_end_matches('0')));
+    match wanted {
+        Wanted::Whole => {
+            (power > 10 && exponent.starts_with('E')) || (is_padded && significant >= 3)
+        }
+        _ => is_padded && (5..=6).contains(&significant) && power < 15,
     }
 }
 
@@ -66,9 +128,12 @@ pub(super) fn plain_number(
     file: DecimalMark,
     wanted: Wanted,
 ) -> Result<Cow<'_, str>, String> {
-    let is_plain =
-        |byte: u8| byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && file.mark == '.');
-    if wanted == Wanted::Fraction && text.bytes().all(is_plain) {
+    let needed = if wanted == Wanted::Fraction { Evidence::Delimiter } else { Evidence::Numbers };
+    let is_known = file.evidence >= needed;
+    let is_plain = |byte: u8| {
+        byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && file.mark == '.' && is_known)
+    };
+    if wanted != Wanted::Whole && text.bytes().all(is_plain) {
         return Ok(text.into());
     }
     let signed = text.strip_prefix('\'').unwrap_or(text);
@@ -81,10 +146,7 @@ pub(super) fn plain_number(
         Some(body) => (body.trim_end(), "e-2"),
         None => body.split_at(body.find(['e', 'E']).unwrap_or(body.len())),
     };
-    let is_shortened = exponent
-        .strip_prefix("E+")
-        .is_some_and(|power| power.parse().is_ok_and(|power: u32| power > 10));
-    if is_shortened && wanted == Wanted::Whole {
+    if is_shortened(body, exponent, wanted) {
         let text = quoted(text);
         return Err(format!(
             "the spreadsheet has cut digits off {text}: format the column as text, and type it again"
@@ -93,11 +155,11 @@ pub(super) fn plain_number(
     let decimal_mark = match marks(body) {
         None => return Ok(text.into()),
         Some(Marks::Clear(mark)) => mark,
-        Some(Marks::Either(mark)) if !exponent.is_empty() => Some(mark),
+        Some(Marks::Either(mark)) if !exponent.is_empty() && !text.ends_with('%') => Some(mark),
         Some(Marks::Either(mark)) => match (mark == file.mark, wanted) {
-            (true, Wanted::Fraction) => Some(mark),
-            (false, Wanted::Whole) if mark == ',' || file.is_sure => None,
-            (true, Wanted::Whole) if mark == '.' => Some(mark),
+            (true, Wanted::Fraction | Wanted::Count) if is_known => Some(mark),
+            (false, Wanted::Whole) if mark == ',' || is_known => None,
+            (true, Wanted::Whole) if mark == '.' && is_known => Some(mark),
             _ => {
                 let (grouped, decimal) = (body.replace(mark, ""), body.replace(mark, ".") + "0");
                 return Err(format!("{} is ambiguous: write {grouped} or {decimal}", quoted(text)));
@@ -111,25 +173,69 @@ pub(super) fn plain_number(
     Ok(sign.chars().chain(kept).chain(exponent.chars()).collect())
 }
 
-/// A cell's length of time, with each number in it made plain.
-pub(super) fn plain_time(text: &str, file: DecimalMark) -> Result<Cow<'_, str>, String> {
-    if text.ends_with(":00") && text.matches(':').count() == 2 {
-        return Err(format!(
-            "{} is ambiguous, because spreadsheets save 1:30 as 01:30:00: write units, as in `1m 30s` or `1h 30m`",
-            quoted(text)
-        ));
+/// The hours of a time like `1:30:00`, whose seconds are zero. A spreadsheet takes a typed `1:30`
+/// for hours and minutes, and saves it so.
+pub(super) fn hours_of_round_clock(text: &str) -> Option<&str> {
+    let (hours, rest) = text.split_once(':')?;
+    let (minutes, seconds) = rest.split_once(':')?;
+    let seconds = seconds.split(' ').next()?.strip_prefix("00")?;
+    let is_zero = |text: &str| text.trim_matches(['0', '.', ',']).is_empty();
+    (is_zero(seconds) && !(is_zero(hours) && is_zero(minutes)))
+        .then(|| hours.trim_start_matches('0'))
+}
+
+/// A cell's length of time, with each number in it made plain. `unit` is that of its column.
+pub(super) fn plain_time<'t>(
+    text: &'t str,
+    file: DecimalMark,
+    unit: &str,
+) -> Result<Cow<'t, str>, String> {
+    let is_clock = text.contains(':');
+    if is_clock && file.evidence != Evidence::CellType {
+        check_clock(text, unit)?;
     }
-    if !text.contains(',') && (file.mark == '.' || !text.contains('.')) {
+    if !text.contains(['.', ',', '+']) {
         return Ok(text.into());
     }
     let (mut plain, mut rest) = (String::new(), text);
     while let Some(start) = rest.find(|letter: char| letter.is_ascii_digit()) {
         let (before, from) = rest.split_at(start);
-        let end =
-            from.find(|letter| !matches!(letter, '0'..='9' | '.' | ',')).unwrap_or(from.len());
+        let is_exponent = |at: usize| from[at..].starts_with("E+") || from[..=at].ends_with("E+");
+        let is_part = |&(at, letter): &(usize, char)| {
+            matches!(letter, '0'..='9' | '.' | ',') || (letter.is_ascii() && is_exponent(at))
+        };
+        let (number, after) = from.split_at(from.char_indices().take_while(is_part).count());
         plain += before;
-        plain += &plain_number(&from[..end], file, Wanted::Fraction)?;
-        rest = &from[end..];
+        if is_clock {
+            // No mark between thousands can stand in the seconds of a clock.
+            plain += &number.replace(',', ".");
+        } else {
+            let own_unit =
+                Some(after.trim_start()).filter(|it| !it.is_empty() && !it.starts_with(['r', 'R']));
+            plain += &plain_number(number, file, Wanted::for_unit(own_unit.unwrap_or(unit)))?;
+        }
+        rest = after;
     }
     Ok((plain + rest).into())
+}
+
+/// Refuses a time with colons that a spreadsheet has rewritten, or that its column contradicts.
+fn check_clock(text: &str, unit: &str) -> Result<(), String> {
+    let (letters, unit_name) = (folded(text).replace('.', ""), folded(unit));
+    let is_time_of_day = letters.ends_with("am") || letters.ends_with("pm");
+    if is_time_of_day || hours_of_round_clock(text).is_some_and(|hours| !hours.is_empty()) {
+        return Err(format!(
+            "{} is ambiguous, because spreadsheets save 1:30 as 01:30:00: write units, as in `1m 30s` or `1h 30m`",
+            quoted(text)
+        ));
+    }
+    let is_hours = ["h", "hr", "hrs", "hour", "hours", "h:mm", "hh:mm", "d", "day", "days"]
+        .contains(&&*unit_name);
+    if Wanted::for_unit(unit) == Wanted::Count || (is_hours && text.matches(':').count() == 1) {
+        return Err(format!(
+            "{} is a time in minutes and seconds, but its column is in `({unit})`: write a plain number, or units as in `1h 30m`",
+            quoted(text)
+        ));
+    }
+    Ok(())
 }

@@ -1,18 +1,18 @@
 //! Enums, unions and flags.
 
 use alloc::format;
-use alloc::vec::Vec;
 
 use timer_runtime::__private::codec::{Encoder, Sink};
-use timer_runtime::__private::schema::{EnumType, Field, FlagsType};
+use timer_runtime::__private::schema::{EnumType, Field, FlagsType, TypeId};
 
 use super::collection::{NAME_SEPARATORS, items};
 use super::number::integer;
 use super::record::members_of;
 use super::{Path, Read, Reader, Target, expected};
-use crate::data::names::{is_same_name, unknown};
+use crate::data::edit::Edit;
+use crate::data::names::{is_same_name, without_minus};
 use crate::data::patch::{Patch, Setting};
-use crate::data::report::Mistake;
+use crate::data::report::{Mistake, shortened};
 use crate::data::tree::{Kind, Node};
 
 impl Reader<'_> {
@@ -45,11 +45,7 @@ impl Reader<'_> {
                 return Err(expected(&format!("{what} variant of `{}`", choice.label.name), node));
             }
         };
-        let Some(place) = self.member(target.ty, name.text) else {
-            let known: Vec<_> =
-                choice.variants.iter().map(|variant| &*variant.label.name).collect();
-            return Err(Mistake::new(name.at, unknown("variant", name.text, &known)));
-        };
+        let place = self.variant_named(&name, choice, target.ty)?;
         let variant = &choice.variants[place as usize];
 
         let path = Path::Field(target.path, &variant.label.name);
@@ -59,6 +55,17 @@ impl Reader<'_> {
             None => Patch::NO_FIELDS,
         };
         self.variant(node, target, place, fields)
+    }
+
+    pub(super) fn variant_named(
+        &mut self,
+        name: &Node<'_>,
+        choice: &EnumType,
+        ty: TypeId,
+    ) -> Read<u32> {
+        let known = choice.variants.iter().map(|variant| &*variant.label.name);
+        self.member(ty, name.text)
+            .ok_or_else(|| Mistake::new(name.at, self.unknown("variant", name.text, known)))
     }
 
     /// What a variant holds. `is_called` tells of `Burn(…)`, whose parentheses may be the variant's
@@ -75,9 +82,12 @@ impl Reader<'_> {
                 let inner = node.exactly().filter(|_| is_called && node.kind == Kind::List);
                 let patch =
                     self.read(&inner.map_or(*node, |[inner]| inner), Target::of(payload, path));
-                let patches = &mut self.writer.patches;
-                patches.open.push(Setting { field: 0, patch, owner: self.owner, at: node.at });
-                Ok(patches.close(patches.open.len() - 1))
+                Ok(self.writer.patches.single(Setting {
+                    field: 0,
+                    patch,
+                    owner: self.owner,
+                    at: node.at,
+                }))
             }
             (_, Kind::Table | Kind::Empty | Kind::Null) => {
                 Ok(self.named_fields(node, fields, path, |_, key| members_of(fields).find(key)))
@@ -88,9 +98,20 @@ impl Reader<'_> {
         }
     }
 
-    fn variant(&mut self, node: &Node<'_>, target: Target<'_>, place: u32, fields: Patch) -> Read {
+    pub(super) fn variant(
+        &mut self,
+        node: &Node<'_>,
+        target: Target<'_>,
+        place: u32,
+        fields: Patch,
+    ) -> Read {
+        if self.writer.patches.has_edit(fields) {
+            return Ok(self.edit(Edit::Variant { place, fields }));
+        }
         let mut bytes = Encoder::default();
+        let conflicts = self.writer.conflicts.len();
         let written = self.writer.write_variant(target.ty, place, fields, &mut bytes);
+        self.writer.prefix_conflicts(conflicts, target.path);
         written
             .and_then(|()| self.writer.check_size(bytes.written()))
             .map_err(|why| Mistake::new(node.at, why))?;
@@ -101,12 +122,10 @@ impl Reader<'_> {
     pub(super) fn flags(&mut self, node: &Node<'_>, flags: &FlagsType, target: Target<'_>) -> Read {
         let is_named = node.kind == Kind::List && is_same_name(node.text, &flags.label.name);
         let node = if is_named { &node.with_text("") } else { node };
-        let groups: Vec<_> = match node.kind {
-            Kind::Null => Vec::new(),
-            _ => items(node, NAME_SEPARATORS).map_or([*node].into(), Iterator::collect),
-        };
+        let listed = items(node, NAME_SEPARATORS);
+        let lone = (listed.is_none() && node.kind != Kind::Null).then_some(*node);
         let mut bits = 0;
-        for group in groups {
+        for group in listed.into_iter().flatten().chain(lone) {
             if !group.is_scalar() {
                 return Err(expected(&format!("flags of `{}`", flags.label.name), &group));
             }
@@ -120,9 +139,21 @@ impl Reader<'_> {
         Ok(self.writer.patches.whole(|out| out.unsigned(bits)))
     }
 
-    fn flag(&mut self, name: &Node<'_>, flags: &FlagsType, target: Target<'_>) -> Read<u64> {
+    pub(super) fn flag(
+        &mut self,
+        name: &Node<'_>,
+        flags: &FlagsType,
+        target: Target<'_>,
+    ) -> Read<u64> {
         match self.member(target.ty, name.text) {
-            Some(place) => Ok(flags.flags[place as usize].bits),
+            Some(place) => {
+                let bits = flags.flags[place as usize].bits;
+                if bits != 0 && is_same_name(name.text, "none") {
+                    let message = "this sets the flag called `None`, which is not zero: for no flags write `[]`";
+                    self.warn(target.path, name.at, message);
+                }
+                Ok(bits)
+            }
             None if name.text.is_empty() || is_same_name(name.text, "none") => Ok(0),
             None if name.text.starts_with(|first: char| first.is_ascii_digit()) => {
                 let bits = integer(name, 0, flags.mask().into(), "the flags' bits")? as u64;
@@ -135,8 +166,18 @@ impl Reader<'_> {
                 }
             }
             None => {
-                let known: Vec<_> = flags.flags.iter().map(|flag| &*flag.label.name).collect();
-                Err(Mistake::new(name.at, unknown("flag", name.text, &known)))
+                let message = match (without_minus(name.text).map(shortened), target.field) {
+                    (Some(flag), Some(field)) => format!(
+                        "a `-` does not remove a flag: list those that stay, or write `\"{}[{flag}]\" = false`",
+                        &*field.label.name
+                    ),
+                    _ => self.unknown(
+                        "flag",
+                        name.text,
+                        flags.flags.iter().map(|flag| &*flag.label.name),
+                    ),
+                };
+                Err(Mistake::new(name.at, message))
             }
         }
     }

@@ -1,18 +1,22 @@
 //! Options, arrays, lists, sets and dictionaries.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use timer_runtime::__private::codec::{Encoder, Sink};
-use timer_runtime::__private::schema::{Notation, Type, TypeId};
+use timer_runtime::__private::codec::{Decoder, Encoder, Sink};
+use timer_runtime::__private::schema::{Notation, Schema, Type, TypeId};
+use timer_runtime::Value;
 
+use super::cell::{Wanted, is_unseparated_list};
 use super::number::integer;
+use super::relative::Measure;
 use super::{Path, Read, Reader, Target, expected};
 use crate::data::names::is_same_name;
 use crate::data::patch::Patch;
-use crate::data::report::Mistake;
+use crate::data::report::{Mistake, quoted};
 use crate::data::tree::{Kind, Node};
 
 /// What stands between the items of a list in one cell. A comma might be part of a number or a text.
@@ -35,11 +39,33 @@ pub(super) fn items<'a>(
     Some(listed.into_iter().flatten().chain(in_cell.map(move |item| node.with_text(item))))
 }
 
-/// An item of a set or dictionary among the encoded ones.
+/// An item of a set or dictionary among the encoded ones. It is small, since a file may hold millions.
 struct Keyed<'a> {
-    key: Node<'a>,
-    bytes: Range<usize>,
-    key_length: usize,
+    /// The key's text, if it is a scalar, and its offset.
+    text: Option<&'a str>,
+    at: u32,
+    bytes: Range<u32>,
+    key_length: u32,
+}
+
+/// The warning for an encoded array in which items that nobody set are outside the field's range.
+pub(in crate::data) fn padding_warning(
+    schema: &Schema,
+    target: Target<'_>,
+    bytes: &[u8],
+) -> Option<String> {
+    let (field, (min, max)) =
+        target.field.and_then(|field| Some((field, field.range.as_ref()?)))?;
+    let mut is_allowed = true;
+    // A zero length is stored in ticks, which a range in seconds cannot be compared with.
+    let has_minimum = min.as_span().is_some_and(|min| !min.is_zero());
+    Value::read(schema, target.ty, &mut Decoder::new(bytes)).ok()?.for_each(|value| {
+        is_allowed &=
+            field.allows(value) && !(has_minimum && value.as_span().is_some_and(|it| it.is_zero()));
+    });
+    (!is_allowed).then(|| {
+        format!("the items that are left out are zero, which is outside the field's range of {min} to {max}: write them all")
+    })
 }
 
 impl Reader<'_> {
@@ -59,11 +85,7 @@ impl Reader<'_> {
         if is_none {
             return Ok(self.absent());
         }
-        let is_wrapped = node.kind == Kind::List && node.text == "Some";
-        let inner = match is_wrapped.then(|| node.exactly()).flatten() {
-            Some([inner]) => self.try_read(&inner, item)?,
-            None => self.try_read(node, item)?,
-        };
+        let inner = self.try_read(&node.inside_some().unwrap_or(*node), item)?;
         Ok(self.present(inner))
     }
 
@@ -96,6 +118,17 @@ impl Reader<'_> {
         length: u32,
         target: Target<'_>,
     ) -> Read {
+        // Skipping an empty item would move those after it to other places.
+        let mut written = node.text.trim_end_matches(['|', ' ']).split('|');
+        if matches!(node.kind, Kind::Cell(_))
+            && written.any(|item| item.trim().is_empty())
+            && node.text.contains(|it| it != '|')
+        {
+            return Err(Mistake::new(
+                node.at,
+                "an item of this array is empty: write a value for each place up to the last",
+            ));
+        }
         let (count, mut bytes) = self.encoded_items(node, Target { ty: item, ..target })?;
         let Some(missing) = (length as usize).checked_sub(count) else {
             return Err(Mistake::new(
@@ -109,6 +142,9 @@ impl Reader<'_> {
             if let Patch::Whole(run) = default {
                 let zeros = &self.writer.patches.bytes.written()[run.range()];
                 bytes.extend_from_slice(&zeros[zeros.len() / length.max(1) as usize * count..]);
+            }
+            if let Some(message) = padding_warning(self.writer.schema, target, &bytes) {
+                self.warn(target.path, node.at, message);
             }
         }
         self.writer.check_size(&bytes).map_err(|why| Mistake::new(node.at, why))?;
@@ -152,7 +188,10 @@ impl Reader<'_> {
                 self.key(&key, Target { ty: key_type, field: None, path: &path }, &mut bytes)?;
             self.encode(&value, Target { path: &path, ..item }, &mut bytes)?;
             keyed.extend(
-                key.map(|key| Keyed { bytes: key.bytes.start..bytes.written().len(), ..key }),
+                key.map(|key| Keyed {
+                    bytes: key.bytes.start..bytes.written().len() as u32,
+                    ..key
+                }),
             );
         }
         Ok(self.in_key_order(keyed, bytes.written(), "key", item.path))
@@ -160,6 +199,7 @@ impl Reader<'_> {
 
     /// A list of the bits that are set.
     pub(super) fn bit_set(&mut self, node: &Node<'_>, count: u32, target: Target<'_>) -> Read {
+        check_separators(node, Wanted::Whole)?;
         let bits =
             items(node, VALUE_SEPARATORS).ok_or_else(|| expected("a list of bit numbers", node))?;
         let mut bytes = vec![0u8; count.div_ceil(8) as usize];
@@ -183,6 +223,11 @@ impl Reader<'_> {
         node: &Node<'a>,
         item: TypeId,
     ) -> Read<impl Iterator<Item = Node<'a>> + use<'a>> {
+        match self.measure(item) {
+            Some(Measure::Whole) => check_separators(node, Wanted::Whole)?,
+            Some(_) => check_separators(node, Wanted::Fraction)?,
+            None => {}
+        }
         let holds_names = matches!(self.schema[item], Type::Enum(_)) || self.is_name(item);
         items(node, if holds_names { NAME_SEPARATORS } else { VALUE_SEPARATORS })
             .ok_or_else(|| expected(&format!("a list of `{}`", self.schema.type_name(item)), node))
@@ -202,9 +247,16 @@ impl Reader<'_> {
     }
 
     /// Reads an item, which inherits nothing, and appends its bytes.
-    fn encode(&mut self, node: &Node<'_>, target: Target<'_>, out: &mut Encoder) -> Read<()> {
+    pub(super) fn encode(
+        &mut self,
+        node: &Node<'_>,
+        target: Target<'_>,
+        out: &mut Encoder,
+    ) -> Read<()> {
         let patch = self.read(node, target);
+        let conflicts = self.writer.conflicts.len();
         let written = self.writer.write(target.ty, patch, Patch::NO_FIELDS, out);
+        self.writer.prefix_conflicts(conflicts, target.path);
         written
             .and_then(|()| self.writer.check_size(out.written()))
             .map_err(|why| Mistake::new(node.at, why))
@@ -220,8 +272,9 @@ impl Reader<'_> {
         let (start, mistakes) = (out.written().len(), self.report.count());
         self.encode(key, target, out)?;
         let is_sound = self.report.count() == mistakes && key.kind != Kind::Broken;
-        let bytes = start..out.written().len();
-        Ok(is_sound.then(|| Keyed { key: *key, key_length: bytes.len(), bytes }))
+        let bytes = start as u32..out.written().len() as u32;
+        let text = key.is_scalar().then_some(key.text);
+        Ok(is_sound.then(|| Keyed { text, at: key.at, key_length: bytes.len() as u32, bytes }))
     }
 
     /// Sorting shows the repeats, and keeps the order in the file out of the checksum.
@@ -232,18 +285,33 @@ impl Reader<'_> {
         what: &str,
         path: &Path<'_>,
     ) -> Patch {
-        let key = |item: &Keyed<'_>| &bytes[item.bytes.start..][..item.key_length];
-        keyed.sort_by_key(key);
+        let all = |item: &Keyed<'_>| &bytes[item.bytes.start as usize..item.bytes.end as usize];
+        let key = |item: &Keyed<'_>| &all(item)[..item.key_length as usize];
+        keyed.sort_unstable_by_key(|item| (key(item), item.bytes.start));
         for pair in keyed.windows(2).filter(|pair| key(&pair[0]) == key(&pair[1])) {
-            let what = match pair[1].key {
-                key if key.is_scalar() => format!("the {what} {}", key.describe()),
-                _ => format!("this {what}"),
+            let what = match pair[1].text {
+                Some(text) => format!("the {what} {}", quoted(text)),
+                None => format!("this {what}"),
             };
-            self.complain_of_repeat(path, &what, pair[0].key.at, pair[1].key.at);
+            self.complain_of_repeat(path, &what, pair[0].at, pair[1].at);
         }
         self.writer.patches.whole(|out| {
             out.unsigned(keyed.len() as u64);
-            keyed.iter().for_each(|item| out.bytes(&bytes[item.bytes.clone()]));
+            keyed.iter().for_each(|item| out.bytes(all(item)));
         })
+    }
+}
+
+/// Refuses `100,200` in a cell for a list of numbers: it may be two numbers or one.
+fn check_separators(node: &Node<'_>, wanted: Wanted) -> Read<()> {
+    match node.kind {
+        Kind::Cell(file) if is_unseparated_list(node.text, file, wanted) => {
+            let message = format!(
+                "{} may be several items or one: put `|` between items, or after a single one",
+                quoted(node.text)
+            );
+            Err(Mistake::new(node.at, message))
+        }
+        _ => Ok(()),
     }
 }

@@ -1,10 +1,10 @@
 //! Booleans, numbers, text and references.
 
 use alloc::format;
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 
-use timer_runtime::__private::codec::Sink;
-use timer_runtime::__private::schema::{IntType, TextType};
+use timer_runtime::__private::codec::{Encoder, Sink};
+use timer_runtime::__private::schema::{Field, IntType, TextType};
 use timer_runtime::{AssetRef, Save, Value};
 
 use super::number::integer;
@@ -36,6 +36,7 @@ const FALSE: &[&str] =
     &["false", "no", "off", "n", "f", "0", "falsch", "faux", "falso", "onwaar", "fałsz", "ложь"];
 
 pub(super) fn boolean(node: &Node<'_>) -> Read<bool> {
+    let node = &node.inside_some().unwrap_or(*node);
     let is_among = |words: &[&str]| {
         let is_word =
             |word: &&str| word.chars().eq(node.text.trim().chars().flat_map(char::to_lowercase));
@@ -56,26 +57,37 @@ pub(super) fn within_range<T: Into<Value> + Clone>(
     node: &Node<'_>,
     target: Target<'_>,
 ) -> Read<T> {
-    let Some((field, (min, max))) =
-        target.field.and_then(|field| Some((field, field.range.as_ref()?)))
-    else {
-        return Ok(value);
-    };
-    let found: Value = value.clone().into();
-    let is_ticks = |value: &Value| value.as_span().map(|span| span.as_ticks().is_some());
-    if is_ticks(&found).zip(is_ticks(max)).is_some_and(|(found, max)| found != max) {
-        let unit = if is_ticks(max) == Some(true) { "ticks" } else { "seconds" };
-        let message =
-            format!("the field's range is {min} to {max}, so its length must be in {unit} too");
-        return Err(Mistake::new(node.at, message));
-    }
-    if !field.allows(&found) {
-        return Err(Mistake::new(
-            node.at,
-            format!("{found} is outside the field's range of {min} to {max}"),
-        ));
+    if let Some(field) = target.field.filter(|field| field.range.is_some()) {
+        check_range(field, &value.clone().into()).map_err(|why| Mistake::new(node.at, why))?;
     }
     Ok(value)
+}
+
+#[inline]
+pub(in crate::data) fn check_range(field: &Field, found: &Value) -> Result<(), String> {
+    let Some((min, max)) = &field.range else { return Ok(()) };
+    let is_ticks = |value: &Value| value.as_span().map(|span| span.as_ticks().is_some());
+    if is_ticks(found).zip(is_ticks(max)).is_some_and(|(found, max)| found != max) {
+        let unit = if is_ticks(max) == Some(true) { "ticks" } else { "seconds" };
+        return Err(format!(
+            "the field's range is {min} to {max}, so its length must be in {unit} too"
+        ));
+    }
+    if !field.allows(found) {
+        return Err(format!("{found} is outside the field's range of {min} to {max}"));
+    }
+    Ok(())
+}
+
+/// Encodes an integer that is given in two's complement.
+#[inline]
+pub(in crate::data) fn write_int(int: IntType, bits: u128, out: &mut Encoder) {
+    match (int.bits(), int.is_signed()) {
+        (8, _) => (bits as u8).encode(out),
+        (128, _) => bits.encode(out),
+        (_, true) => (bits as i64).encode(out),
+        (_, false) => (bits as u64).encode(out),
+    }
 }
 
 impl Reader<'_> {
@@ -91,12 +103,7 @@ impl Reader<'_> {
         } else {
             within_range(bits, node, target)?;
         }
-        Ok(match (int.bits(), int.is_signed()) {
-            (8, _) => self.whole(&(bits as u8)),
-            (128, _) => self.whole(&bits),
-            (_, true) => self.whole(&(bits as i64)),
-            (_, false) => self.whole(&(bits as u64)),
-        })
+        Ok(self.writer.patches.whole(|out| write_int(int, bits, out)))
     }
 
     /// A scalar's text, unless the file's encoding has spoiled it.
@@ -105,7 +112,11 @@ impl Reader<'_> {
         if !node.is_scalar() {
             return Err(expected("text", node));
         }
-        if self.is_lossy && node.text.contains(char::REPLACEMENT_CHARACTER) {
+        // Two bytes of GBK or Shift JIS can happen to be valid UTF-8 for another letter.
+        let is_spoiled = |letter: char| {
+            letter == char::REPLACEMENT_CHARACTER || (self.file.is_legacy && !letter.is_ascii())
+        };
+        if self.file.is_lossy && node.text.contains(is_spoiled) {
             let message = "this text is not in UTF-8, so its letters cannot be told: save the file as \
                 UTF-8 (in Excel, as \"CSV UTF-8\")";
             return Err(Mistake::new(node.at, message));
@@ -158,11 +169,28 @@ impl Reader<'_> {
         let name = self.name(node, "a prototype's id")?;
         if !name.is_empty() {
             let id = self.outline.ids.intern(name);
+            let mention = Mention { id, place: self.place(node.at) };
             if self.outline.get(id).is_none_or(|known| known.is_abstract) {
-                let mention = Mention { id, place: self.place(node.at) };
-                self.outline.references.push((mention, target.path.to_string()));
+                let path = target.path.to_string();
+                if self.reserve(path.len()) {
+                    self.outline.references.push((mention, path));
+                }
+            }
+            if let Some(component) = target.field.and_then(|field| self.label_of(field)) {
+                let path = target.path.to_string();
+                if self.reserve(path.len()) {
+                    self.outline.labelled.push((mention, path, component));
+                }
             }
         }
         Ok(self.writer.patches.whole(|out| out.text(name)))
+    }
+
+    /// The component in a `prototype_ref<Buff>`, which the checker passes on as an attribute.
+    fn label_of(&mut self, field: &Field) -> Option<u32> {
+        let mut attributes = field.label.attributes.iter();
+        let label =
+            attributes.find_map(|it| it.strip_prefix("prototype_ref<")?.strip_suffix('>'))?;
+        self.member(self.schema.root(), label)
     }
 }

@@ -3,10 +3,13 @@
 mod cell;
 mod choice;
 mod collection;
+mod column;
 mod leaf;
 mod number;
+mod path_key;
 mod prototype;
 mod record;
+mod relative;
 mod spelled;
 mod timer;
 
@@ -14,58 +17,52 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt;
 
 #[cfg(feature = "csv")]
-pub(super) use cell::sure_decimal_mark;
+pub(super) use cell::sure_decimal_marks;
+pub(super) use collection::padding_warning;
+pub(super) use leaf::{check_range, write_int};
 use timer_runtime::__private::codec::Sink;
 use timer_runtime::__private::schema::{Field, Schema, Type, TypeId};
 
 use self::leaf::within_range;
 use self::number::float;
-use super::names::Members;
+use super::edit::Edit;
+use super::limits::{MAX_PROBLEMS, RECORD_BYTES};
+use super::names::{Members, unknown};
 use super::outline::Outline;
 use super::patch::Patch;
-use super::report::{Mistake, Place, Report, shortened};
+use super::path::Path;
+use super::report::{Mistake, Place, Report, quoted};
 use super::tree::{Kind, Node};
 use super::write::Writer;
 
 type Read<T = Patch> = Result<T, Mistake>;
 
-/// The way from a prototype's id to a value. It lives on the stack until a message needs it.
-#[derive(Clone, Copy)]
-enum Path<'a> {
-    Id(&'a str),
-    Field(&'a Path<'a>, &'a str),
-    Index(&'a Path<'a>, usize),
-    Key(&'a Path<'a>, &'a str),
-}
-
-impl fmt::Display for Path<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Id(id) => f.write_str(&shortened(id)),
-            Self::Field(Self::Id(""), name) => f.write_str(&shortened(name)),
-            Self::Field(outer, name) => write!(f, "{outer}.{}", shortened(name)),
-            Self::Index(outer, index) => write!(f, "{outer}[{index}]"),
-            Self::Key(outer, key) => write!(f, "{outer}[{}]", shortened(key)),
-        }
-    }
-}
-
 /// What a value is read as.
 #[derive(Clone, Copy)]
-struct Target<'a> {
-    ty: TypeId,
+pub(super) struct Target<'a> {
+    pub ty: TypeId,
     /// The field whose range it must keep to.
-    field: Option<&'a Field>,
-    path: &'a Path<'a>,
+    pub field: Option<&'a Field>,
+    pub path: &'a Path<'a>,
 }
 
 impl<'a> Target<'a> {
-    fn of(field: &'a Field, path: &'a Path<'a>) -> Self {
+    pub(super) fn of(field: &'a Field, path: &'a Path<'a>) -> Self {
         Self { ty: field.ty, field: Some(field), path }
     }
+}
+
+/// The file or sheet that is being read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct CurrentFile {
+    pub number: u32,
+    pub layer: u32,
+    pub is_yaml: bool,
+    /// As in [`timer_source::Source`].
+    pub is_lossy: bool,
+    pub is_legacy: bool,
 }
 
 pub(super) struct Reader<'s> {
@@ -79,9 +76,8 @@ pub(super) struct Reader<'s> {
     pub unchecked: Vec<(Place, String, TypeId)>,
     /// For each type whose names have been needed.
     members: Vec<Option<Members>>,
-    pub file: u32,
-    pub is_lossy: bool,
-    /// The prototype that is being read.
+    pub file: CurrentFile,
+    /// The number of the entry that is being read.
     owner: u32,
 }
 
@@ -95,14 +91,13 @@ impl<'s> Reader<'s> {
             assets: BTreeMap::new(),
             unchecked: Vec::new(),
             members: schema.types().map(|_| None).collect(),
-            file: 0,
-            is_lossy: false,
+            file: CurrentFile::default(),
             owner: 0,
         }
     }
 
     fn place(&self, at: u32) -> Place {
-        Place { file: self.file, at }
+        Place { file: self.file.number, at }
     }
 
     #[cold]
@@ -116,18 +111,75 @@ impl<'s> Reader<'s> {
         self.report.add_repeat(self.place(again), self.place(first), path.to_string(), what);
     }
 
+    #[cold]
+    fn warn(&mut self, path: &Path<'_>, at: u32, message: impl Into<String>) {
+        self.report.warn(self.place(at), path.to_string(), message.into());
+    }
+
+    /// The message for a name that is not among `known`, with a hint unless there are too many.
+    #[cold]
+    fn unknown<'k>(
+        &self,
+        what: &str,
+        written: &str,
+        known: impl Iterator<Item = &'k str>,
+    ) -> String {
+        match self.report.wants_hint(known.size_hint().0) {
+            true => unknown(what, written, &known.collect::<Vec<_>>()),
+            false => format!("unknown {what} {}", quoted(written)),
+        }
+    }
+
+    /// Counts memory that is held until the load ends. False once it is past the limit.
+    fn reserve(&mut self, text_bytes: usize) -> bool {
+        self.writer.patches.overhead += RECORD_BYTES + text_bytes;
+        self.writer.check_size(&[]).is_ok()
+    }
+
+    fn edit(&mut self, edit: Edit) -> Patch {
+        if !self.reserve(RECORD_BYTES) {
+            return Patch::MISTAKEN;
+        }
+        self.outline.edits.push(edit);
+        Patch::Edit(self.outline.edits.len() as u32 - 1)
+    }
+
     /// Reads a value and reports its mistakes, so that the caller can go on to the next.
     #[inline]
     fn read(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
-        self.try_read(node, target).unwrap_or_else(|mistake| self.complain(target.path, mistake))
+        self.try_read(node, target).unwrap_or_else(|mistake| self.retry(node, target, mistake))
+    }
+
+    /// Tries the rare forms that any type may have, only once its own have failed.
+    #[cold]
+    fn retry(&mut self, node: &Node<'_>, target: Target<'_>, mistake: Mistake) -> Patch {
+        if let Some(inner) = node.inside_some() {
+            return self.read(&inner, target);
+        }
+        let read = self.relative(node, target).unwrap_or(Err(mistake));
+        read.unwrap_or_else(|mistake| self.complain(target.path, mistake))
     }
 
     #[inline]
     fn try_read(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+        match node.kind {
+            Kind::Broken => return Ok(Patch::MISTAKEN),
+            Kind::Empty if self.file.is_yaml => self.warn_of_nothing(node, target),
+            _ => {}
+        }
         match self.schema.spelling(target.ty) {
-            _ if node.kind == Kind::Broken => Ok(Patch::MISTAKEN),
             Some(spelling) => self.spelled(node, spelling, target),
             None => self.by_shape(node, target),
+        }
+    }
+
+    /// YAML's `delay:` with nothing after it clears the value. For a struct it sets no field.
+    #[cold]
+    fn warn_of_nothing(&mut self, node: &Node<'_>, target: Target<'_>) {
+        if !matches!(self.schema[target.ty], Type::Struct(_) | Type::Opaque(_)) {
+            let message = "nothing follows this key, which clears the inherited or default value: write \
+                `null`, `\"\"` or `[]` if that is meant, and put quotes around text that starts with `#`";
+            self.warn(target.path, node.at, message);
         }
     }
 
@@ -152,7 +204,9 @@ impl<'s> Reader<'s> {
             Type::Text(kind) => self.bounded_text(node, *kind),
             Type::Scalar(scalar) => self.spelled(node, scalar.spelling(), target),
             Type::Opaque(_) => {
-                self.unchecked.push((self.place(node.at), target.path.to_string(), target.ty));
+                if self.unchecked.len() < MAX_PROBLEMS {
+                    self.unchecked.push((self.place(node.at), target.path.to_string(), target.ty));
+                }
                 Ok(self.writer.patches.whole(|out| out.text(&node.describe())))
             }
         }

@@ -2,6 +2,7 @@
 
 use alloc::borrow::Cow;
 use alloc::format;
+use alloc::string::String;
 use core::str::FromStr;
 
 use timer_runtime::__private::Decimal;
@@ -16,16 +17,32 @@ use crate::data::tree::{Kind, Node};
 pub(super) fn digits<'a>(node: &Node<'a>, wanted: Wanted) -> Read<Cow<'a, str>> {
     match node.kind {
         Kind::Scalar => Ok(match node.text.trim().strip_suffix('%') {
-            Some(percent) if wanted == Wanted::Fraction => {
-                format!("{}e-2", percent.trim_end()).into()
-            }
+            Some(percent) if wanted != Wanted::Whole => format!("{}e-2", percent.trim_end()).into(),
             _ => node.text.trim().into(),
         }),
         Kind::Cell(mark) => {
-            cell::plain_number(node.text, mark, wanted).map_err(|why| Mistake::new(node.at, why))
+            let number = cell::plain_number(node.text, mark, wanted);
+            let number = number.map_err(|why| Mistake::new(node.at, why))?;
+            // A whole number under `(%)` counts the percents themselves.
+            match node.unit().and_then(|unit| cell::places_of(unit.text)) {
+                Some(places) if wanted != Wanted::Whole && !node.text.ends_with('%') => {
+                    Ok(shifted(&number, places).into())
+                }
+                _ => Ok(number),
+            }
         }
         _ if wanted == Wanted::Whole => Err(expected("a whole number", node)),
         _ => Err(expected("a number", node)),
+    }
+}
+
+/// A decimal or a ratio with its point moved to the left.
+fn shifted(number: &str, places: usize) -> String {
+    let (digits, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    match exponent.parse::<i32>() {
+        _ if number.contains('/') => format!("{number}{:0<places$}", ""),
+        Ok(exponent) => format!("{digits}e{}", i64::from(exponent) - places as i64),
+        Err(_) => number.into(),
     }
 }
 

@@ -7,9 +7,10 @@ use alloc::vec::Vec;
 use timer_runtime::__private::schema::{Field, StructType, Type};
 
 use super::collection::{VALUE_SEPARATORS, items};
+use super::path_key::Leaf;
 use super::{Path, Read, Reader, Target, expected};
 use crate::data::catalog::is_component;
-use crate::data::names::{Members, is_same_name, nearest, unknown};
+use crate::data::names::{Members, is_same_name, without_minus};
 use crate::data::patch::{Patch, Setting};
 use crate::data::report::{Mistake, quoted};
 use crate::data::tree::{Kind, Node};
@@ -62,20 +63,50 @@ impl Reader<'_> {
         path: &Path<'_>,
         mut find: impl FnMut(&mut Self, &str) -> Option<u32>,
     ) -> Patch {
-        let (start, mut next) = (self.writer.patches.open.len(), 0);
+        let (start, mut next, mut has_paths) = (self.writer.patches.open.len(), 0, false);
         for item in node.children() {
             // Most files keep the order of the declaration.
             let is_next =
                 fields.get(next as usize).is_some_and(|field| *field.label.name == *item.key);
             let Some(place) = is_next.then_some(next).or_else(|| find(self, item.key)) else {
-                let mistake = Mistake::new(item.key_at, self.unknown_field(item.key, fields));
-                self.complain(&Path::Field(path, item.key), mistake);
+                match self.path_setting(&item, fields, path, &mut find) {
+                    Ok(setting) => self.writer.patches.open.push(setting),
+                    Err(mistake) => drop(self.complain(&Path::Field(path, item.key), mistake)),
+                }
+                has_paths = true;
                 continue;
             };
             self.field(&item, fields, place, path);
             next = place + 1;
         }
+        if has_paths {
+            let settings = self.writer.patches.open.split_off(start);
+            return self.join_fields(settings, fields, path);
+        }
         self.close_fields(start, path, |place| &fields[place as usize].label.name)
+    }
+
+    /// Reads an item whose key is no field's name, but may be a path that starts with one.
+    #[cold]
+    fn path_setting(
+        &mut self,
+        item: &Node<'_>,
+        fields: &[Field],
+        outer: &Path<'_>,
+        find: &mut dyn FnMut(&mut Self, &str) -> Option<u32>,
+    ) -> Read<Setting> {
+        let unknown =
+            |reader: &Self, name| Mistake::new(item.key_at, reader.unknown_field(name, fields));
+        let leaf = Leaf::of(item).ok_or_else(|| unknown(self, item.key))?;
+        let (name, rest) = leaf.split()?;
+        let place = find(self, name).ok_or_else(|| unknown(self, name))?;
+        let field = &fields[place as usize];
+        self.setting_along(
+            place,
+            &rest,
+            leaf,
+            Target::of(field, &Path::Field(outer, &field.label.name)),
+        )
     }
 
     /// `[1, 2]` for a vector, or a lone `5` for a struct of one number. `None` for any other shape.
@@ -97,12 +128,13 @@ impl Reader<'_> {
                 }
                 _ => [*node].into(),
             },
-            (_, Some(items)) => items.collect(),
+            (_, Some(items)) => items.take(fields.len() + 1).collect(),
             (_, None) => return Ok(None),
         };
         if values.len() != fields.len() {
             let names: Vec<_> = fields.iter().take(12).map(|field| &*field.label.name).collect();
-            let (count, found) = (fields.len(), values.len());
+            let (count, found) =
+                (fields.len(), items(node, VALUE_SEPARATORS).map_or(1, Iterator::count));
             let between = if node.is_scalar() { " with `|` between them" } else { "" };
             let message =
                 format!("expected {count} values ({}){between}, found {found}", names.join(", "));
@@ -119,9 +151,12 @@ impl Reader<'_> {
     fn field(&mut self, node: &Node<'_>, fields: &[Field], place: u32, outer: &Path<'_>) {
         let field = &fields[place as usize];
         let patch = self.read(node, Target::of(field, &Path::Field(outer, &field.label.name)));
-        // A cell's key is in the header, but its row says more.
-        let at = if let Kind::Cell(_) = node.kind { node.at } else { node.key_at };
-        self.writer.patches.open.push(Setting { field: place, patch, owner: self.owner, at });
+        self.writer.patches.open.push(Setting {
+            field: place,
+            patch,
+            owner: self.owner,
+            at: node.origin(),
+        });
     }
 
     /// Sorts the open settings from `start` on, reports those given twice, and closes them.
@@ -150,17 +185,23 @@ impl Reader<'_> {
 
     #[cold]
     pub(super) fn unknown_field(&self, key: &str, fields: &[Field]) -> String {
-        if is_same_name(key, "extends") || is_same_name(key, "abstract") {
+        if ["extends", "abstract", "reset"].iter().any(|word| is_same_name(key, word)) {
             return format!(
                 "{} belongs to the prototype: move it up, beside the components",
                 quoted(key)
             );
         }
-        let known: Vec<_> = fields.iter().map(|field| &*field.label.name).collect();
-        let is_near = nearest(key, known.iter().copied()).is_some();
-        let aside =
-            if is_near { "" } else { " (a field marked `[ExcludeFromPrototype]` cannot be set)" };
-        unknown("field", key, &known) + aside
+        if without_minus(key).is_some() {
+            return format!(
+                "unknown field {}: to undo an inherited value, list the field in `reset`",
+                quoted(key)
+            );
+        }
+        let mut message = self.unknown("field", key, fields.iter().map(|field| &*field.label.name));
+        if !message.ends_with('?') {
+            message += " (a field marked `[ExcludeFromPrototype]` cannot be set)";
+        }
+        message
     }
 }
 

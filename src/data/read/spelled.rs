@@ -8,14 +8,14 @@ use timer_runtime::__private::codec::{Decoder, Encoder, Sink};
 use timer_runtime::__private::schema::{Notation, Spelling};
 use timer_runtime::{EntityRef, Value};
 
-use super::cell::{Wanted, plain_time};
+use super::cell::{Wanted, has_exponent, plain_time};
 use super::leaf::within_range;
 use super::number::{digits, integer, not_a_number};
 use super::{Read, Reader, Target, expected};
 use crate::data::names::is_same_name;
 use crate::data::patch::{Patch, Setting};
 use crate::data::report::Mistake;
-use crate::data::tree::{DecimalMark, Kind, Node};
+use crate::data::tree::{Kind, Node};
 
 impl Reader<'_> {
     #[inline]
@@ -73,8 +73,8 @@ impl Reader<'_> {
     #[inline]
     fn number(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
         let start = self.writer.patches.bytes.written().len();
-        let is_plain =
-            matches!(node.kind, Kind::Scalar | Kind::Cell(DecimalMark { mark: '.', .. }));
+        let is_plain = node.kind == Kind::Scalar
+            || (node.has_decimal_point() && node.unit().is_none() && !has_exponent(node.text));
         let patch = match is_plain.then(|| self.parse(node.text, spelling)) {
             Some(Ok(patch)) => patch,
             _ => {
@@ -100,7 +100,7 @@ impl Reader<'_> {
     /// Text with lengths of time in it, which a spreadsheet may have written with a decimal comma.
     fn parse_lengths(&mut self, node: &Node<'_>, spelling: &Spelling) -> Read {
         let text = match node.kind {
-            Kind::Cell(mark) => plain_time(node.text, mark),
+            Kind::Cell(mark) => plain_time(node.text, mark, ""),
             _ => Ok(node.text.into()),
         };
         let parsed = text.and_then(|text| {

@@ -6,7 +6,7 @@ use alloc::format;
 use timer_runtime::__private::Decimal;
 use timer_runtime::{ParseError, Span, TimerPrototype, TimerStart};
 
-use super::cell::{Wanted, plain_time};
+use super::cell::{Wanted, has_exponent, hours_of_round_clock, plain_time};
 use super::leaf::within_range;
 use super::number::{digits, not_a_number};
 use super::{Path, Read, Reader, Target, expected};
@@ -39,10 +39,11 @@ impl Reader<'_> {
     }
 
     /// `None` if its mistakes have been reported.
-    fn parts(&mut self, node: &Node<'_>, target: Target<'_>) -> Read<Option<Parts>> {
+    pub(super) fn parts(&mut self, node: &Node<'_>, target: Target<'_>) -> Read<Option<Parts>> {
         if let Some(span) = number_with_unit(node) {
             return Ok(Some((Some(within_range(span, node, target)?), None)));
         }
+        self.warn_of_doubtful_time(node, target.path);
         let parts = match (node.kind, node.text) {
             (Kind::Scalar | Kind::Cell(_), _) => Some(from_text(node)?),
             (Kind::Null | Kind::Empty, _) => Some((None, None)),
@@ -62,11 +63,27 @@ impl Reader<'_> {
         Ok(parts)
     }
 
+    fn warn_of_doubtful_time(&mut self, node: &Node<'_>, path: &Path<'_>) {
+        let mut words = node.text.split(|letter: char| !letter.is_alphabetic());
+        let is_m = |unit: Node<'_>| unit.key == "M" || unit.text == "M";
+        if (node.text.contains('M') && words.any(|word| word == "M")) || node.children().any(is_m) {
+            let message = "`M` is read as minutes, but elsewhere it means months: write `min`, or days as in `30d`";
+            self.warn(path, node.at, message);
+        }
+        if matches!(node.kind, Kind::Cell(_)) && hours_of_round_clock(node.text).is_some() {
+            let message = format!(
+                "{} is read as hours, minutes and seconds, but a spreadsheet also makes this of a typed `m:ss`: write units, as in `2m` or `30s`",
+                quoted(node.text)
+            );
+            self.warn(path, node.at, message);
+        }
+    }
+
     /// `{ seconds = 2, start = "ready" }` or `{ mode = "Seconds", value = 2 }`.
     fn table_parts(&mut self, node: &Node<'_>, path: &Path<'_>) -> Read<Option<Parts>> {
         let [mut amount, mut mode, mut value, mut start]: [Option<Node<'_>>; 4] = [None; 4];
         let mut is_sound = true;
-        for item in node.children() {
+        for item in node.children().map(|item| item.inside_some().unwrap_or(item)) {
             let slot = match item.key {
                 key if Span::is_unit(key) => &mut amount,
                 key if is_same_name(key, "start") => &mut start,
@@ -120,10 +137,13 @@ fn number_with_unit(node: &Node<'_>) -> Option<Span> {
     let only = children.next().filter(|_| children.next().is_none())?;
     let (number, unit) = match (node.kind, only.kind) {
         (Kind::Table, Kind::Scalar) if node.text.is_empty() => (only.text, only.key),
-        (Kind::Cell(file), _) if file.mark == '.' => (node.text, only.text),
+        (Kind::Cell(_), _) if node.has_decimal_point() && !has_exponent(node.text) => {
+            (node.text, only.text)
+        }
         _ => return None,
     };
-    Span::parse_in_unit(number, unit).ok()
+    // A capital `M` takes the long way, which warns of it.
+    Span::parse_in_unit(number, unit).ok().filter(|_| unit != "M")
 }
 
 fn both(first: &Node<'_>, second: &Node<'_>) -> Mistake {
@@ -155,7 +175,17 @@ fn start_named(node: &Node<'_>) -> Read<TimerStart> {
 }
 
 fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
-    let number = digits(amount, Wanted::Fraction)?;
+    let one = |unit: &str| Span::parse_in_unit("1", unit).ok();
+    if let Some(header) =
+        amount.unit().filter(|it| Span::is_unit(it.text) && one(it.text) != one(unit))
+    {
+        let message = format!(
+            "this column is in `{unit}`, but its header also says `({})`: keep one",
+            header.text
+        );
+        return Err(Mistake::new(header.at, message));
+    }
+    let number = digits(amount, Wanted::for_unit(unit))?;
     Span::parse_in_unit(&number, unit).map_err(|error| match Decimal::parse(&number) {
         Some(_) => refused(amount, error),
         None => not_a_number("a finite number", amount),
@@ -165,8 +195,8 @@ fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
 fn from_text(node: &Node<'_>) -> Read<Parts> {
     let (text, column_unit) = match node.kind {
         Kind::Cell(mark) => {
-            let text = plain_time(node.text, mark).map_err(|why| Mistake::new(node.at, why))?;
-            (text, node.children().next())
+            let text = plain_time(node.text, mark, node.unit().map_or("", |unit| unit.text));
+            (text.map_err(|why| Mistake::new(node.at, why))?, node.unit())
         }
         _ => (node.text.into(), None),
     };

@@ -4,24 +4,26 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use clap::{ArgGroup, Args};
+use clap::Args;
 use serde_json::{Value, json};
-use timer_dsl::__private::data::{Fingerprint, explain};
-use timer_syntax::{Checked, Model, is_qtn_file};
+use timer_dsl::__private::data::{Explained, Fingerprint, explain};
+use timer_syntax::{Checked, Diagnostic, Model, is_qtn_file};
 
 use crate::against::judge;
+use crate::data::{Data, WorkbookOption};
 use crate::finding::{Finding, Severity};
 use crate::output::{Output, Status, Style, counted};
 use crate::project::{Declarations, failure_in};
-use crate::saved::forecast;
+use crate::saved::{forecast, prototype_refs};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("old").args(["saves", "against"]).multiple(true)), after_help = "\
+#[command(after_help = "\
 Examples:
   qtn check qtn
   qtn check qtn --data data --watch
+  qtn check qtn --data data --data mods/hard --workbooks --strict
   qtn check qtn --save v1.save --save v2.save --strict
   qtn check qtn --against v1/qtn --strict
   qtn check src/game.rs --data data --format json")]
@@ -29,9 +31,12 @@ pub(crate) struct Check {
     #[command(flatten)]
     declarations: Declarations,
 
-    /// A data file, or a folder of them
+    /// A data file, or a folder of them; give it several times for layers
     #[arg(long, value_name = "PATH")]
-    data: Option<PathBuf>,
+    data: Vec<PathBuf>,
+
+    #[command(flatten)]
+    workbooks: WorkbookOption,
 
     /// An old save that must open under these declarations; may be given several times
     #[arg(long = "save", value_name = "OLD_SAVE")]
@@ -41,8 +46,8 @@ pub(crate) struct Check {
     #[arg(long, value_name = "OLD_QTN_PATH")]
     against: Vec<PathBuf>,
 
-    /// Fail if an old save would lose a field
-    #[arg(long, requires = "old")]
+    /// Fail on warnings too, such as a field that an old save would lose
+    #[arg(long)]
     strict: bool,
 
     /// Keep running, and check again whenever a file changes
@@ -89,31 +94,70 @@ impl Check {
         }
         self.check_saves(&checked.model, &mut outcome);
         self.check_against(&checked, &mut outcome);
-        let Some(data) = &self.data else { return outcome };
-        let loaded = explain(&checked.model.prototype_schema(), data, |loaded| {
+        self.check_data(&checked.model, &mut outcome);
+        // `--save --strict` has always passed the warnings that concern only the code.
+        let fails = |it: &Diagnostic| {
+            it.affects_values || (self.saves.is_empty() && self.against.is_empty())
+        };
+        if self.strict && checked.diagnostics.iter().any(fails) {
+            outcome.fail(Status::Finding);
+        }
+        outcome
+    }
+
+    fn check_data(&self, model: &Model, outcome: &mut Outcome) {
+        if self.data.is_empty() {
+            return;
+        }
+        let data = Data::new(&self.data, &self.workbooks);
+        let loaded = explain(&model.prototype_schema(), data.layers.clone(), |loaded| {
+            let warnings =
+                loaded.warnings().iter().map(|it| Finding::of_problem(Severity::Warning, it));
             let notes = loaded.unchecked().map(|value| Finding::of_problem(Severity::Note, &value));
-            outcome.findings.extend(notes);
+            outcome.findings.extend(warnings.chain(notes));
+            if self.strict && !loaded.warnings().is_empty() {
+                outcome.fail(Status::Finding);
+            }
             let (count, files) = (loaded.ids().len(), counted(loaded.file_count(), "data file"));
             outcome.sound.push(format!("{} in {files}", counted(count, "prototype")));
             outcome.prototypes = Some(count);
+            self.check_saved_references(loaded, outcome);
         });
         if let Err(error) = loaded {
             outcome.findings.extend(Finding::of_error(&error));
-            outcome.status = failure_in(data);
+            outcome.fail(data.failure());
         }
-        outcome
+    }
+
+    /// The severity of something that an old save would lose.
+    fn loss(&self) -> Severity {
+        if self.strict { Severity::Error } else { Severity::Warning }
+    }
+
+    fn check_saved_references(&self, loaded: &Explained<'_>, outcome: &mut Outcome) {
+        for save in &self.saves {
+            for (path, id) in prototype_refs(save, |id| loaded.encoded(id).is_none()) {
+                let save = save.display();
+                let message = format!(
+                    "{save}: {path} refers to the prototype `{id}`, which was removed or is now abstract"
+                );
+                outcome.findings.push(Finding::about(self.loss(), message));
+                if self.strict {
+                    outcome.fail(Status::Finding);
+                }
+            }
+        }
     }
 
     fn check_saves(&self, model: &Model, outcome: &mut Outcome) {
         if self.saves.is_empty() {
             return;
         }
-        let loss = if self.strict { Severity::Error } else { Severity::Warning };
         let declared = model.state_schema();
         for save in &self.saves {
-            let findings = forecast(&declared, save, loss);
+            let findings = forecast(&declared, save, self.loss());
             if findings.iter().any(|finding| finding.severity == Severity::Error) {
-                outcome.status = failure_in(save);
+                outcome.fail(failure_in(save));
             }
             outcome.findings.extend(findings);
         }
@@ -121,11 +165,10 @@ impl Check {
     }
 
     fn check_against(&self, checked: &Checked, outcome: &mut Outcome) {
-        let loss = if self.strict { Severity::Error } else { Severity::Warning };
         for old in &self.against {
-            let findings = judge(checked, old, loss);
+            let findings = judge(checked, old, self.loss());
             if findings.iter().any(|finding| finding.severity == Severity::Error) {
-                outcome.status = failure_in(old);
+                outcome.fail(failure_in(old));
             }
             outcome.findings.extend(findings);
         }
@@ -135,13 +178,13 @@ impl Check {
         }
     }
 
-    fn fingerprint(&self) -> (Fingerprint, Option<Fingerprint>) {
-        let data = self.data.as_deref().map(Fingerprint::of_data);
-        (Fingerprint::of(&self.declarations.path, is_qtn_file), data)
+    fn fingerprint(&self) -> [Fingerprint; 2] {
+        let data = Data::new(&self.data, &self.workbooks).layers.fingerprint();
+        [Fingerprint::of(&self.declarations.path, is_qtn_file), data]
     }
 
     /// Waits until the files have changed and are at rest again, since editors save in steps.
-    fn wait_for_change(&self, seen: (Fingerprint, Option<Fingerprint>)) {
+    fn wait_for_change(&self, seen: [Fingerprint; 2]) {
         let mut last = seen.clone();
         loop {
             thread::sleep(WATCH_INTERVAL);
@@ -155,6 +198,13 @@ impl Check {
 }
 
 impl Outcome {
+    /// A wrong call outranks a finding.
+    fn fail(&mut self, status: Status) {
+        if self.status != Status::WrongCall {
+            self.status = status;
+        }
+    }
+
     fn print(&self, output: &mut Output) {
         let is_fine = self.status == Status::Fine;
         if output.is_json() {

@@ -1,5 +1,6 @@
 //! One file for each subcommand.
 
+mod changes;
 mod check;
 mod diff;
 mod inspect;
@@ -16,6 +17,8 @@ pub(crate) enum Command {
     Check(check::Check),
     /// Print prototypes after inheritance, with where each value came from
     Show(show::Show),
+    /// Print what an edit to the data files changes, after inheritance
+    Changes(changes::Changes),
     /// Print a JSON Schema, so that editors complete and check data files
     Schema(schema::Schema),
     /// Print a save as text, with each timer's state and time left
@@ -29,6 +32,7 @@ impl Command {
         let ended = match self {
             Self::Check(command) => command.run(output),
             Self::Show(command) => command.run(output),
+            Self::Changes(command) => command.run(output),
             Self::Schema(command) => command.run(output),
             Self::Inspect(command) => command.run(output),
             Self::Diff(command) => command.run(output),

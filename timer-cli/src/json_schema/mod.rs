@@ -49,6 +49,16 @@ impl Keys {
         self.offered.insert(name.into(), value);
     }
 
+    /// Allows the keys that are paths into the value under a name: `name[2]`, `name.field`.
+    fn add_paths<'a>(&mut self, names: impl IntoIterator<Item = &'a str>, item: Option<Json>) {
+        let name = loose_names(names);
+        self.allowed.insert(format!(r"^{name}\."), json!({}));
+        if let Some(item) = item {
+            self.allowed.insert(format!(r"^{name}\[[^\]]*\] *$"), item);
+            self.allowed.insert(format!(r"^{name}\[.*\]"), json!({}));
+        }
+    }
+
     fn into_object(self) -> Json {
         json!({
             "type": "object",
@@ -59,7 +69,7 @@ impl Keys {
     }
 }
 
-fn former(label: &Label) -> impl Iterator<Item = &str> {
+fn former(label: &Label) -> impl Iterator<Item = &str> + Clone {
     label.formerly.iter().map(|name| &**name)
 }
 
@@ -98,7 +108,9 @@ fn spelled(spelling: &Spelling, field: Option<&Field>) -> Json {
         schema
     };
     match spelling.notation {
-        Notation::Number(limits) => with_pattern(number("number", field, limits())),
+        Notation::Number(limits) => {
+            or_relative(with_pattern(number("number", field, limits())), "<amount>")
+        }
         Notation::Length => reference("timer-dsl.span"),
         Notation::Timer => reference("timer-dsl.timer"),
         Notation::Asset | Notation::PrototypeId => text(),
@@ -115,6 +127,14 @@ fn spelled(spelling: &Spelling, field: Option<&Field>) -> Json {
             json!({ "anyOf": [reference("timer-dsl.span"), word] })
         }
     }
+}
+
+/// Also allows `times 2`, and `plus` or `minus` before `amount`.
+fn or_relative(mut schema: Json, amount: &str) -> Json {
+    let relative = patterns::expand(&format!("times *(<amount>)|(plus|minus) *({amount})"));
+    schema["pattern"] =
+        format!("{}|{relative}", schema["pattern"].as_str().unwrap_or_default()).into();
+    schema
 }
 
 fn time(scalar: Scalar) -> Json {
@@ -149,7 +169,7 @@ fn time(scalar: Scalar) -> Json {
         if is_timer { json!(["string", "object", "null"]) } else { json!(["string", "object"]) };
     time["pattern"] = patterns::expand(scalar.spelling().pattern).into();
     time["examples"] = json!(["1.5s", "1:30", "90 ticks"]);
-    time
+    or_relative(time, "<length>")
 }
 
 struct Builder<'a> {
@@ -174,12 +194,28 @@ impl Builder<'_> {
             [],
             described(boolean(), "Whether this prototype only lends its fields to others."),
         );
+        let path = json!({ "type": "string" });
+        let reset = json!({ "anyOf": [path, { "type": ["array", "null"], "items": path }] });
+        // A component that is called `Reset` wins.
+        if !(0..components(schema).len())
+            .any(|place| component_name(schema, place).eq_ignore_ascii_case("reset"))
+        {
+            keys.add(
+                "reset",
+                [],
+                described(
+                    reset,
+                    "The paths, such as `Unit.hp`, that go back to their declared defaults.",
+                ),
+            );
+        }
         for place in 0..components(schema).len() {
             let (name, ty) = (component_name(schema, place), component_type(schema, place));
             let label = schema[ty].label();
             let others =
                 label.into_iter().flat_map(former).chain((name == "Globals").then_some("global"));
             let component = json!({ "anyOf": [self.of(ty, None), boolean(), nothing()] });
+            keys.add_paths([name].into_iter().chain(others.clone()), None);
             keys.add(name, others, described(component, label.map_or("", |label| &label.docs)));
         }
         let mut prototype = keys.into_object();
@@ -202,7 +238,10 @@ impl Builder<'_> {
         let schema = self.schema;
         match &schema[ty] {
             Type::Bool => boolean(),
-            Type::Int(int) => number("integer", field, [int.min().into(), int.max().into()]),
+            Type::Int(int) => or_relative(
+                number("integer", field, [int.min().into(), int.max().into()]),
+                "<amount>",
+            ),
             Type::F32 | Type::F64 | Type::Opaque(_) => json!({}),
             Type::Scalar(scalar) => spelled(scalar.spelling(), field),
             Type::Text(kind) => {
@@ -272,6 +311,20 @@ impl Builder<'_> {
         let values: Vec<_> = record.fields.iter().map(|field| self.field(field)).collect();
         for (field, value) in record.fields.iter().zip(&values) {
             keys.add(&field.label.name, former(&field.label), value.clone());
+            let mut ty = field.ty;
+            while let Type::Option(item) = self.schema[ty] {
+                ty = item;
+            }
+            let item = match self.schema[ty] {
+                Type::Array(item, _) | Type::List(item) | Type::Map(_, item) => {
+                    Some(self.of(item, Some(field)))
+                }
+                Type::Set(_) | Type::Flags(_) => Some(boolean()),
+                Type::Opaque(_) => Some(json!({})),
+                Type::Struct(_) | Type::Enum(_) => None,
+                _ => continue,
+            };
+            keys.add_paths([&*field.label.name].into_iter().chain(former(&field.label)), item);
         }
         let schema = self.schema;
         if (0..components(schema).len()).any(|place| component_type(schema, place) == ty) {

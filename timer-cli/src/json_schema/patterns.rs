@@ -39,6 +39,7 @@ pub(super) fn expand(pattern: &str) -> String {
     let length = format!("(<decimal> *({SECONDS}) *)+|<decimal> *({TICKS})|{CLOCK}");
     in_any_case(
         &pattern
+            .replace("<amount>", "[-+]?<decimal>( *%| */ *<decimal>)?")
             .replace("<number>", NUMBER)
             .replace("<length>", &length)
             .replace("<decimal>", DECIMAL),

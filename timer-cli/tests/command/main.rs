@@ -1,7 +1,9 @@
 //! The `qtn` command, run as a designer or CI runs it.
 
 mod agreement;
+mod changes;
 mod check;
+mod layers;
 mod manual;
 #[path = "../../../tests/data/samples/mistakes.rs"]
 mod sample_mistakes;

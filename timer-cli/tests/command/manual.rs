@@ -94,3 +94,15 @@ fn saves_are_printed_and_compared_as_shown() {
     write("guest.save", &frame, Hero { gold: 301, ..hero });
     assert_transcript(&project, "diff");
 }
+
+#[test]
+fn the_mod_changes_what_the_page_shows() {
+    let (texts, files) = (blocks("data-files.md", "text"), blocks("data-files.md", "toml"));
+    let project = Project::new(&[
+        ("qtn/game.qtn", &texts[2]),
+        ("data/units.toml", &files[2]),
+        ("mods/hard/units.toml", &files[3]),
+    ]);
+    let (call, shown) = texts[3].split_once('\n').unwrap();
+    assert_eq!(project.run(call.trim_start_matches("$ qtn")).out, shown);
+}

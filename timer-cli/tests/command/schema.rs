@@ -51,7 +51,13 @@ fn a_validator_accepts_the_samples_and_the_examples_data() {
     let mut samples = ["toml", "json", "yaml"]
         .map(|extension| format!("{SAMPLES}/every/sample.{extension}").into())
         .to_vec();
-    samples.push("loose.yaml".into());
+    project.write(
+        "layer.toml",
+        "[a]\nreset = ['Character.score']\n'Character.speed' = 'minus 1/3'\n\
+        Character = { health = 'times 1.5', dash = 'minus 0.5s', haste = 'Plus 10%', 'marks[Hidden]' = false }\n\
+        Everything = { 'skills[2]' = 'times 2', 'rack[0].damage' = 3, 'holds[Run]' = '1s', 'spare.damage' = 2 }",
+    );
+    samples.extend(["loose.yaml".into(), "layer.toml".into()]);
     let (is_valid, report) = validate(&project, Path::new("game.qtn"), &samples);
     assert!(is_valid, "{report}");
 
@@ -84,6 +90,11 @@ fn a_validator_rejects_mistakes() {
         "a.Character.marks = 'Burning | Wet'",
         "a.Everything.deals = { Burn = {}, Slow = 1 }",
         "[a.Charcter]",
+        "a.Character.health = 'twice 2'",
+        "a.Character.dash = 'plus 2'",
+        "a.Character.'health[0]' = 1",
+        "a.Everything.'digits[0]' = 10",
+        "a.reset = 5",
     ];
     let project = Project::new(&[]);
     let names: Vec<_> = (0..mistakes.len()).map(|number| format!("bad-{number}.toml")).collect();
@@ -95,5 +106,21 @@ fn a_validator_rejects_mistakes() {
     );
     for (name, text) in names.iter().zip(mistakes) {
         assert!(report.contains(&format!("{name}::$.a")), "{text} was accepted:\n{report}");
+    }
+}
+
+#[test]
+#[ignore = "needs `pip install check-jsonschema`"]
+fn a_validator_knows_the_gameplay_types() {
+    let good = "a:\n  Hero:\n    fireball: 10s ready\n    dash: 3 x 1.5s\n    idle: 2.5s to 4s\n    alive: running\n    \
+        poison: { duration: endless, period: 3s, refresh: keep, carry_over: 30% }\n\
+        b:\n  Hero: { dash: { max: plus 1 }, poison: { duration: times 2 }, idle: { min: 1s, max: 2s } }";
+    let bad = ["dash = '3 x 8'", "poison.duration = 'forever'", "idle = '2s-4s'"];
+    let project = Project::new(&[("hero.qtn", crate::show::HERO), ("good.yaml", good)]);
+    let (is_valid, report) = validate(&project, Path::new("hero.qtn"), &["good.yaml".into()]);
+    assert!(is_valid, "{report}");
+    for line in bad {
+        project.write("bad.toml", format!("a.Hero.{line}"));
+        assert!(!validate(&project, Path::new("hero.qtn"), &["bad.toml".into()]).0, "{line}");
     }
 }

@@ -78,3 +78,28 @@ fn text_from_a_file_cannot_steer_the_terminal() {
             .run("show game.qtn --data a.json");
     assert!(ran.status == 0 && !ran.out.contains('\x1b'), "{}", ran.out);
 }
+
+pub(crate) const HERO: &str = "component Hero { LocalTimer Fireball; Charges Dash; TimedEffect Poison; SpanRange Idle; Stopwatch Alive; }";
+
+#[test]
+fn gameplay_types_are_shown_as_they_are_written() {
+    let data = "[a.Hero]\nfireball = '10s'\ndash = '3 x 8s'\npoison.duration = 'endless'\nidle = '2s to 4s'\nalive = 'running'";
+    let project = Project::new(&[("hero.qtn", HERO), ("a.toml", data)]);
+    let shown = project.run("show hero.qtn --data a.toml --format json").json();
+    let values = shown["prototypes"][0]["values"].as_array().unwrap();
+    for (path, value, line) in [
+        ("Hero.fireball", "10s", 2),
+        ("Hero.dash", "3 x 8s", 3),
+        ("Hero.poison.duration", "endless", 4),
+        ("Hero.idle", "2s to 4s", 5),
+        ("Hero.alive", "running", 6),
+    ] {
+        let row =
+            values.iter().find(|row| row["path"] == path).unwrap_or_else(|| panic!("{shown}"));
+        assert_eq!(
+            (&row["value"], &row["origin"]["line"]),
+            (&value.into(), &line.into()),
+            "{path}"
+        );
+    }
+}

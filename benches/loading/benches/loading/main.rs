@@ -4,6 +4,8 @@
 //! unresolved and checks nothing. Its result is resolved and compared outside the timing.
 
 mod files;
+mod layers;
+mod mistakes;
 mod peer;
 
 use divan::Bencher;

@@ -2,20 +2,18 @@
 
 mod timing;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use timer_dsl::__private::data::{Explained, Origin, Row, explain, printable};
-use timer_dsl::__private::schema::{Schema, Type};
-use timer_dsl::{AssetRef, Frame, Record, Value, Variant};
-use timer_syntax::Model;
+use timer_dsl::__private::data::{Explained, Origin, Row, Step, printable};
+use timer_dsl::{Frame, Value};
 
 use self::timing::{Timing, timings};
+use crate::data::{Data, Declared, WorkbookOption, value_to_json};
 use crate::finding::Finding;
 use crate::output::{Output, Status, Style};
-use crate::project::{Declarations, failure_in};
+use crate::project::Declarations;
 
 /// A longer value pushes only its own line's origin to the right.
 const WIDEST_COLUMN: usize = 56;
@@ -24,14 +22,18 @@ const WIDEST_COLUMN: usize = 56;
 #[command(after_help = "\
 Examples:
   qtn show qtn --data data
+  qtn show qtn --data data --data mods/hard ogre
   qtn show qtn --data data goblin_chief --rate 30")]
 pub(crate) struct Show {
     #[command(flatten)]
     declarations: Declarations,
 
-    /// A data file, or a folder of them
-    #[arg(long, value_name = "PATH")]
-    data: PathBuf,
+    /// A data file, or a folder of them; give it several times for layers
+    #[arg(long, value_name = "PATH", required = true)]
+    data: Vec<PathBuf>,
+
+    #[command(flatten)]
+    workbooks: WorkbookOption,
 
     /// The prototype to show; all of them if left out
     id: Option<String>,
@@ -46,39 +48,21 @@ fn frame_at_rate(text: &str) -> Result<Frame, String> {
     Frame::try_new(rate).map_err(|error| error.to_string())
 }
 
-/// What the declarations add to the data.
-struct Declared {
-    prototypes: Schema,
-    state: Schema,
-    /// The texts in defaults, among which are the names of assets that no data file mentions.
-    assets: BTreeMap<AssetRef, String>,
-}
-
-impl Declared {
-    fn new(model: &Model) -> Self {
-        let assets =
-            model.assets.iter().map(|name| (AssetRef::named(name), name.clone())).collect();
-        Self { prototypes: model.prototype_schema(), state: model.state_schema(), assets }
-    }
-}
-
 /// One value, ready to print.
 struct Line<'a> {
     path: String,
     value: Value,
     is_unchecked: bool,
     timings: Vec<Timing>,
-    origin: Option<Origin<'a>>,
+    /// What made it, the last step last.
+    steps: Vec<Step<'a>>,
 }
 
 impl Show {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
-        let model = self.declarations.load(output)?.model;
-        let declared = Declared::new(&model);
-        explain(&declared.prototypes, &self.data, |loaded| self.print(loaded, &declared, output))
-            .map_err(|error| {
-                output.fail(failure_in(&self.data), &Finding::of_error(&error).collect::<Vec<_>>())
-            })?
+        let declared = Declared::new(&self.declarations.load(output)?.model);
+        let data = Data::new(&self.data, &self.workbooks);
+        data.load(&declared, output, |loaded, output| self.print(loaded, &declared, output))
     }
 
     fn print(
@@ -92,13 +76,13 @@ impl Show {
         let mut prototypes = Vec::new();
         for (place, id) in ids.into_iter().enumerate() {
             let rows = loaded
-                .rows(id)
+                .rows(id, true)
                 .map_err(|error| output.fail(Status::Finding, &[Finding::error(error)]))?;
             let lines: Vec<_> =
-                rows.into_iter().map(|row| self.line(row, loaded, declared)).collect();
+                rows.into_iter().map(|row| self.line(id, &row, loaded, declared)).collect();
             let parents = loaded.parents(id);
             if output.is_json() {
-                let values: Vec<_> = lines.iter().map(Line::to_json).collect();
+                let values: Vec<_> = lines.iter().map(|line| line.to_json(&self.data)).collect();
                 prototypes.push(json!({ "id": id, "extends": parents, "values": values }));
                 continue;
             }
@@ -123,26 +107,24 @@ impl Show {
         Ok(())
     }
 
-    fn line<'a>(&self, row: Row<'a>, loaded: &Explained<'_>, declared: &Declared) -> Line<'a> {
-        let timings = timings(&declared.state, &row.path, &row.value, &self.rate);
-        let mut value = row.value;
-        value.for_each(|inner| {
-            *inner = match inner {
-                Value::AssetRef(asset) if !asset.is_none() => {
-                    let in_default = declared.assets.get(asset).map(String::as_str);
-                    let Some(name) = loaded.asset_name(*asset).or(in_default) else { return };
-                    name.into()
-                }
-                Value::PrototypeRef(prototype) if !prototype.is_none() => prototype.id().into(),
-                _ => return,
-            }
-        });
-        let is_unchecked = matches!(declared.prototypes[row.ty], Type::Opaque(_));
-        if let (true, Some(written)) = (is_unchecked, value.as_str()) {
-            // As a bare word, since it describes a value rather than being one.
-            value = Variant::new(Record::new(format!("{written} (unchecked)").trim_start())).into();
+    fn line<'a>(
+        &self,
+        id: &str,
+        row: &Row<'_>,
+        loaded: &'a Explained<'_>,
+        declared: &Declared,
+    ) -> Line<'a> {
+        let mut steps = loaded.steps(id, row);
+        for step in &mut steps {
+            step.value = step.value.take().map(|value| declared.with_names(value, loaded));
         }
-        Line { path: row.path.join("."), value, is_unchecked, timings, origin: row.origin }
+        Line {
+            path: row.path.join("."),
+            value: declared.readable(row, loaded),
+            is_unchecked: declared.is_unchecked(row),
+            timings: timings(&declared.state, &row.path, &row.value, &self.rate),
+            steps,
+        }
     }
 }
 
@@ -155,8 +137,17 @@ fn print_lines(id: &str, lines: &[Line<'_>], output: &mut Output) {
         rows.push([
             line.path.clone(),
             format!("{}{timing}", line.value),
-            origin_text(id, line.origin.as_ref()),
+            origin_text(id, line.origin()),
         ]);
+        rows.extend(line.steps.iter().filter(|_| line.has_edits()).map(|step| {
+            let value = step.value.as_ref().map(|value| format!("= {value}")).unwrap_or_default();
+            let edit = step.edit.as_deref().unwrap_or(if step.origin.is_some() {
+                "set"
+            } else {
+                "default"
+            });
+            [format!("  {edit}"), value, origin_text(id, step.origin.as_ref())]
+        }));
         rows.extend(inner.iter().map(|timing| {
             [format!("  {}", timing.path), format!("{} ({timing})", timing.span), String::new()]
         }));
@@ -179,34 +170,53 @@ fn print_lines(id: &str, lines: &[Line<'_>], output: &mut Output) {
 fn origin_text(shown: &str, origin: Option<&Origin<'_>>) -> String {
     match origin {
         None => "default".into(),
-        Some(Origin { id, file, line, .. }) if *id == shown => format!("{file}:{line}"),
-        Some(Origin { id, through: None, file, line }) => format!("from {id}, {file}:{line}"),
-        Some(Origin { id, through: Some(parent), file, line }) => {
-            format!("from {id} through {parent}, {file}:{line}")
+        Some(Origin { id, address, .. }) if *id == shown => address.clone(),
+        Some(Origin { id, through: None, address, .. }) => format!("from {id}, {address}"),
+        Some(Origin { id, through: Some(parent), address, .. }) => {
+            format!("from {id} through {parent}, {address}")
         }
     }
 }
 
-impl Line<'_> {
-    fn to_json(&self) -> serde_json::Value {
-        let value = match &self.value {
-            Value::Bool(flag) => json!(flag),
-            Value::Text(text) => json!(text),
-            Value::Option(None) => json!(null),
-            number @ (Value::Int(_) | Value::FP(_)) => exact_number(number.to_string()),
-            other => json!(other.to_string()),
-        };
-        let origin = self.origin.as_ref().map(|Origin { id, through, file, line }| {
-            json!({ "id": id, "through": through, "file": file, "line": line })
-        });
-        let timers: Vec<_> = self.timings.iter().map(|timing| timing.to_json(&self.path)).collect();
-        json!({ "path": self.path, "value": value, "origin": origin, "timers": timers, "unchecked": self.is_unchecked })
+/// The layer is named only if there are several.
+fn origin_json(origin: &Origin<'_>, layers: &[PathBuf]) -> serde_json::Value {
+    let Origin { id, through, file, line, layer, address } = origin;
+    let mut json = json!({ "id": id, "through": through, "file": file, "line": line });
+    if layers.len() > 1 {
+        json["layer"] = layers[*layer].display().to_string().into();
     }
+    if let Some(cell) = address.get(file.len() + 1..).filter(|cell| cell.contains('!')) {
+        json["cell"] = cell.into();
+    }
+    json
 }
 
-/// A JSON number if it prints with the same digits, else the digits as text.
-fn exact_number(digits: String) -> serde_json::Value {
-    let number =
-        digits.parse::<serde_json::Number>().ok().filter(|number| number.to_string() == digits);
-    number.map_or(digits.into(), Into::into)
+impl Line<'_> {
+    fn origin(&self) -> Option<&Origin<'_>> {
+        self.steps.last()?.origin.as_ref()
+    }
+
+    fn has_edits(&self) -> bool {
+        self.steps.iter().any(|step| step.edit.is_some())
+    }
+
+    fn to_json(&self, layers: &[PathBuf]) -> serde_json::Value {
+        let origin = |origin: Option<&Origin<'_>>| origin.map(|origin| origin_json(origin, layers));
+        let timers: Vec<_> = self.timings.iter().map(|timing| timing.to_json(&self.path)).collect();
+        let mut json = json!({
+            "path": self.path,
+            "value": value_to_json(&self.value),
+            "origin": origin(self.origin()),
+            "timers": timers,
+            "unchecked": self.is_unchecked,
+        });
+        if self.has_edits() {
+            let step = |step: &Step<'_>| {
+                let value = step.value.as_ref().map(value_to_json);
+                json!({ "edit": step.edit, "value": value, "origin": origin(step.origin.as_ref()) })
+            };
+            json["steps"] = self.steps.iter().map(step).collect();
+        }
+        json
+    }
 }

@@ -118,7 +118,7 @@ impl Timing {
     pub(super) fn to_json(&self, outer: &str) -> serde_json::Value {
         json!({
             "path": format!("{outer}{}", self.path),
-            "ticks": super::exact_number(self.ticks().to_string()),
+            "ticks": crate::data::exact_number(self.ticks().to_string()),
             "frames": self.frames(),
             "seconds": self.seconds(),
             "rounded": self.is_rounded(),

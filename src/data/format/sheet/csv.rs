@@ -1,4 +1,4 @@
-//! Rows of cells with their places, with `csv-core` for those in quotes.
+//! CSV as spreadsheets save it, with `csv-core` for the cells in quotes.
 
 use alloc::borrow::Cow;
 use alloc::string::String;
@@ -8,40 +8,57 @@ use core::iter;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use crate::data::format::first_of;
+use super::{Cell, Content, Rows, header};
+use crate::data::format::{Receiver, first_of};
 use crate::data::report::Mistake;
 
-/// A cell without the spaces around it.
-pub(super) struct Cell<'t> {
-    pub text: Cow<'t, str>,
-    pub at: usize,
+/// The delimiter is the one under which a row has an `id` cell.
+pub(in crate::data::format) fn parse(
+    text: &str,
+    receiver: &mut dyn Receiver,
+) -> Result<(), Mistake> {
+    let (mut found, mut bad_quote) = (Vec::new(), None);
+    for delimiter in *b",;\t|" {
+        let searched = header::candidates(CsvRows::new(text, delimiter), &mut found);
+        bad_quote = bad_quote.or(searched.err());
+    }
+    let (header, rows) = header::best(found).ok_or_else(|| match bad_quote {
+        Some(mistake) if text.matches('"').count() % 2 == 1 => mistake,
+        _ => Mistake::new(0, "there is no header: expected a row with an `id` column, then columns such as `Character.health`"),
+    })?;
+    super::read(&header, rows, receiver)
 }
 
-pub(super) struct Rows<'t> {
+struct CsvRows<'t> {
     text: &'t str,
     at: usize,
-    pub delimiter: u8,
+    delimiter: u8,
     reader: Reader,
     unquoted: Vec<u8>,
 }
 
-impl<'t> Rows<'t> {
-    pub(super) fn new(text: &'t str, delimiter: u8) -> Self {
-        let reader = ReaderBuilder::new().delimiter(delimiter).build();
-        Self { text, at: 0, delimiter, reader, unquoted: vec![0; 256] }
-    }
-
-    /// A second pass over the rows that are left.
-    pub(super) fn fork(&self) -> Self {
+impl<'t> Rows<'t> for CsvRows<'t> {
+    fn fork(&self) -> Self {
         Self { at: self.at, ..Self::new(self.text, self.delimiter) }
     }
 
-    pub(super) fn rest(&self) -> &'t str {
-        &self.text[self.at..]
+    fn is_finished(&self) -> bool {
+        self.rest().bytes().all(|byte| byte == self.delimiter || byte.is_ascii_whitespace())
     }
 
-    /// Fills `row` with the next row. False at the end of the file.
-    pub(super) fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, Mistake> {
+    fn customary_mark(&self) -> Option<char> {
+        match self.delimiter {
+            b',' => Some('.'),
+            b';' => Some(','),
+            _ => None,
+        }
+    }
+
+    fn may_hold_commas(&self) -> bool {
+        self.delimiter != b',' || self.rest().contains('"')
+    }
+
+    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, Mistake> {
         row.clear();
         self.at = self.text.len() - self.rest().trim_start_matches('\n').len();
         if self.at == self.text.len() {
@@ -57,11 +74,19 @@ impl<'t> Rows<'t> {
             let is_last = if text.starts_with('"') {
                 self.at = at;
                 let (length, is_last) = self.quoted_field();
-                row.push(Cell { text: self.text_of(at, length)?, at });
+                row.push(Cell {
+                    text: self.text_of(at, length)?,
+                    at: at as u32,
+                    content: Content::Text,
+                });
                 rest = self.rest();
                 is_last
             } else {
-                row.extend(iter::once_with(|| Cell { text: text.into(), at }));
+                row.extend(iter::once_with(|| Cell {
+                    text: text.into(),
+                    at: at as u32,
+                    content: Content::Text,
+                }));
                 rest = after.get(1..).unwrap_or_default();
                 after.as_bytes().first() != Some(&delimiter)
             };
@@ -70,6 +95,17 @@ impl<'t> Rows<'t> {
                 return Ok(true);
             }
         }
+    }
+}
+
+impl<'t> CsvRows<'t> {
+    fn new(text: &'t str, delimiter: u8) -> Self {
+        let reader = ReaderBuilder::new().delimiter(delimiter).build();
+        Self { text, at: 0, delimiter, reader, unquoted: vec![0; 256] }
+    }
+
+    fn rest(&self) -> &'t str {
+        &self.text[self.at..]
     }
 
     /// Reads one field into `unquoted`, and gives its length and whether it ends the row.

@@ -1,0 +1,187 @@
+//! `qtn changes`
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use timer_dsl::__private::data::{Explained, printable};
+use timer_dsl::Value;
+
+use crate::data::{Data, Declared, WorkbookOption, value_to_json};
+use crate::output::{Output, Status, Style, counted};
+use crate::project::Declarations;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  qtn changes qtn --from old/data --to data
+  qtn changes qtn --from data --to data --to mods/hard
+
+Exit status: 0 if the prototypes are the same, 1 if they differ.")]
+pub(crate) struct Changes {
+    #[command(flatten)]
+    declarations: Declarations,
+
+    /// The data before the edit; give it several times for layers
+    #[arg(long, value_name = "PATH", required = true)]
+    from: Vec<PathBuf>,
+
+    /// The data after the edit; give it several times for layers
+    #[arg(long, value_name = "PATH", required = true)]
+    to: Vec<PathBuf>,
+
+    #[command(flatten)]
+    workbooks: WorkbookOption,
+}
+
+/// One value of a prototype that both sides have. A side that lacks the value has `None`.
+struct Change {
+    path: String,
+    before: Option<Value>,
+    after: Option<Value>,
+}
+
+impl Changes {
+    pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
+        let declared = Declared::new(&self.declarations.load(output)?.model);
+        let [from, to] = [&self.from, &self.to].map(|paths| Data::new(paths, &self.workbooks));
+        let is_same = from.load(&declared, output, |before, output| {
+            to.load(&declared, output, |after, output| {
+                Ok(print([before, after], &declared, output))
+            })
+        })?;
+        if is_same { Ok(()) } else { Err(Status::Finding) }
+    }
+}
+
+/// Tells whether the sides are the same.
+fn print([before, after]: [&Explained<'_>; 2], declared: &Declared, output: &mut Output) -> bool {
+    let added: Vec<_> = after.ids().filter(|id| before.encoded(id).is_none()).collect();
+    let removed: Vec<_> = before.ids().filter(|id| after.encoded(id).is_none()).collect();
+    let differs = |id: &&str| before.encoded(id).is_some_and(|old| Some(old) != after.encoded(id));
+    let changed: Vec<_> = after.ids().filter(differs).collect();
+    let is_same = added.is_empty() && removed.is_empty() && changed.is_empty();
+    let changes_of = |id: &str| {
+        let [before, after] = [before, after].map(|side| {
+            let rows = side.rows(id, false).unwrap_or_default().into_iter();
+            rows.map(|row| (row.path.join("."), declared.readable(&row, side))).collect()
+        });
+        let mut changes = Vec::new();
+        compare_parts(before, after, &mut changes);
+        changes
+    };
+    if output.is_json() {
+        // One change at a time, since a patch to a common parent changes every prototype.
+        let (added, removed) = (json!(added), json!(removed));
+        output.json_text(format_args!(
+            r#"{{"ok":{is_same},"added":{added},"removed":{removed},"changes":["#
+        ));
+        let changes =
+            changed.iter().flat_map(|id| changes_of(id).into_iter().map(|it| it.to_json(id)));
+        for (place, change) in changes.enumerate() {
+            output.json_text(format_args!("{}{change}", if place == 0 { "" } else { "," }));
+        }
+        output.line("]}");
+        return is_same;
+    }
+    for (ids, style, verb) in [(&added, Style::Green, "added"), (&removed, Style::Red, "removed")] {
+        for id in ids {
+            output.line(format!("{} {}", output.paint(style, verb), printable(id)));
+        }
+    }
+    for id in &changed {
+        output.line(format!("{} {}", output.paint(Style::Yellow, "changed"), printable(id)));
+        changes_of(id).iter().for_each(|change| output.line(printable(&change.to_text())));
+    }
+    let (added, removed) = (added.len(), removed.len());
+    output.line(format!(
+        "{} changed, {added} added, {removed} removed",
+        counted(changed.len(), "prototype")
+    ));
+    is_same
+}
+
+/// Compares two lists of paths and values, in the order of the second.
+fn compare_parts(
+    before: Vec<(String, Value)>,
+    after: Vec<(String, Value)>,
+    changes: &mut Vec<Change>,
+) {
+    let kept: BTreeSet<_> = after.iter().map(|(path, _)| path.clone()).collect();
+    let (old, gone): (Vec<_>, Vec<_>) =
+        before.into_iter().partition(|(path, _)| kept.contains(path));
+    let mut old = BTreeMap::from_iter(old);
+    for (path, after) in after {
+        match old.remove(&path) {
+            Some(before) if before == after => {}
+            before => {
+                match before.as_ref().and_then(|it| parts(&path, it)).zip(parts(&path, &after)) {
+                    Some((before, after)) => compare_parts(before, after, changes),
+                    None => changes.push(Change { path, before, after: Some(after) }),
+                }
+            }
+        }
+    }
+    changes.extend(gone.into_iter().map(|(path, before)| Change {
+        path,
+        before: Some(before),
+        after: None,
+    }));
+}
+
+/// The parts of a value that a data file can set one by one. A union is only set whole.
+fn parts(path: &str, value: &Value) -> Option<Vec<(String, Value)>> {
+    Some(match value {
+        Value::Option(Some(inner)) => return parts(path, inner),
+        Value::Array(items) | Value::List(items) => items
+            .iter()
+            .enumerate()
+            .map(|(at, item)| (format!("{path}[{at}]"), item.clone()))
+            .collect(),
+        Value::Map(entries) => {
+            entries.iter().map(|(key, item)| (format!("{path}[{key}]"), item.clone())).collect()
+        }
+        Value::Struct(record) => {
+            record.fields().map(|(name, item)| (format!("{path}.{name}"), item.clone())).collect()
+        }
+        _ => return None,
+    })
+}
+
+/// A number or a length, and whether it is in ticks.
+fn magnitude(value: &Value) -> Option<(f64, bool)> {
+    match value {
+        Value::Option(Some(inner)) => magnitude(inner),
+        Value::Int(whole) => Some((*whole as f64, false)),
+        Value::FP(number) => Some((number.to_f64(), false)),
+        Value::Scale(scale) => Some((scale.to_f64(), false)),
+        _ => {
+            let span = value.as_span()?;
+            let ticks = span.as_ticks().map(|ticks| (ticks.to_f64(), true));
+            ticks.or(span.as_duration().map(|time| (time.as_secs_f64(), false)))
+        }
+    }
+}
+
+impl Change {
+    /// To a tenth. `None` from zero, or between seconds and ticks.
+    fn percent(&self) -> Option<f64> {
+        let (before, after) = (magnitude(self.before.as_ref()?)?, magnitude(self.after.as_ref()?)?);
+        let is_comparable = before.0 != 0.0 && before.0 != after.0 && before.1 == after.1;
+        is_comparable.then(|| ((after.0 - before.0) / before.0.abs() * 1000.0).round() / 10.0)
+    }
+
+    fn to_text(&self) -> String {
+        let [before, after] = [&self.before, &self.after]
+            .map(|side| side.as_ref().map_or("absent".into(), Value::to_string));
+        let percent = self.percent().map(|percent| format!(" ({percent:+}%)")).unwrap_or_default();
+        format!("  {}: {before} -> {after}{percent}", self.path)
+    }
+
+    fn to_json(&self, id: &str) -> serde_json::Value {
+        let [before, after] =
+            [&self.before, &self.after].map(|side| side.as_ref().map(value_to_json));
+        json!({ "id": id, "path": self.path, "before": before, "after": after, "percent": self.percent() })
+    }
+}

@@ -1,0 +1,119 @@
+//! The data files that a command is given, and their values as they are printed.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use timer_dsl::__private::data::{Explained, Layers, Row, explain};
+use timer_dsl::__private::schema::{Schema, Type};
+use timer_dsl::{AssetRef, Record, Value, Variant};
+use timer_syntax::Model;
+
+use crate::finding::Finding;
+use crate::output::{Output, Status};
+
+#[derive(Args)]
+pub(crate) struct WorkbookOption {
+    /// Also read the .xlsx and .ods files in data folders
+    #[arg(long)]
+    workbooks: bool,
+}
+
+pub(crate) struct Data {
+    pub layers: Layers,
+}
+
+impl Data {
+    pub(crate) fn new(paths: &[PathBuf], option: &WorkbookOption) -> Self {
+        Self { layers: Layers { paths: paths.into(), with_workbooks: option.workbooks } }
+    }
+
+    /// The status for data that did not load.
+    pub(crate) fn failure(&self) -> Status {
+        let exists = self.layers.paths.iter().all(|path| path.exists());
+        if exists { Status::Finding } else { Status::WrongCall }
+    }
+
+    /// For a command that needs sound data. If it is not, this prints why.
+    pub(crate) fn load<T>(
+        &self,
+        declared: &Declared,
+        output: &mut Output,
+        look: impl FnOnce(&Explained<'_>, &mut Output) -> Result<T, Status>,
+    ) -> Result<T, Status> {
+        explain(&declared.prototypes, self.layers.clone(), |loaded| look(loaded, output)).map_err(
+            |error| output.fail(self.failure(), &Vec::from_iter(Finding::of_error(&error))),
+        )?
+    }
+}
+
+/// What the declarations add to the data.
+pub(crate) struct Declared {
+    prototypes: Schema,
+    pub state: Schema,
+    /// The assets that defaults name, which no data file need mention.
+    assets: BTreeMap<AssetRef, String>,
+}
+
+impl Declared {
+    pub(crate) fn new(model: &Model) -> Self {
+        let assets =
+            model.assets.iter().map(|name| (AssetRef::named(name), name.clone())).collect();
+        Self { prototypes: model.prototype_schema(), state: model.state_schema(), assets }
+    }
+
+    pub(crate) fn is_unchecked(&self, row: &Row<'_>) -> bool {
+        matches!(self.prototypes[row.ty], Type::Opaque(_))
+    }
+
+    /// A row's value as a data file would write it.
+    pub(crate) fn readable(&self, row: &Row<'_>, loaded: &Explained<'_>) -> Value {
+        // An optional length whose `None` has a word of its own is still a length.
+        let is_length =
+            matches!(&row.value, Value::Option(Some(inner)) if inner.as_span().is_some());
+        let value =
+            self.with_names(if is_length { &row.value } else { &row.spelled }.clone(), loaded);
+        match value.as_str().filter(|_| self.is_unchecked(row)) {
+            // As a bare word, since it describes a value rather than being one.
+            Some(written) => {
+                Variant::new(Record::new(format!("{written} (unchecked)").trim_start())).into()
+            }
+            None => value,
+        }
+    }
+
+    /// Replaces references with the names that they stand for.
+    pub(crate) fn with_names(&self, mut value: Value, loaded: &Explained<'_>) -> Value {
+        value.for_each(|inner| {
+            *inner = match inner {
+                Value::AssetRef(asset) if !asset.is_none() => {
+                    let in_default = self.assets.get(asset).map(String::as_str);
+                    let Some(name) = loaded.asset_name(*asset).or(in_default) else { return };
+                    name.into()
+                }
+                Value::PrototypeRef(prototype) if !prototype.is_none() => prototype.id().into(),
+                _ => return,
+            }
+        });
+        value
+    }
+}
+
+/// Booleans, numbers and text are JSON's own, and other values are in their text form.
+pub(crate) fn value_to_json(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Bool(flag) => json!(flag),
+        Value::Text(text) => json!(text),
+        Value::Option(None) => json!(null),
+        Value::Int(_) | Value::FP(_) => exact_number(value.to_string()),
+        other => json!(other.to_string()),
+    }
+}
+
+/// A JSON number if it prints with the same digits, else the digits as text.
+pub(crate) fn exact_number(digits: String) -> serde_json::Value {
+    let number =
+        digits.parse::<serde_json::Number>().ok().filter(|number| number.to_string() == digits);
+    number.map_or(digits.into(), Into::into)
+}
