@@ -12,7 +12,6 @@ use timer_dsl::{Frame, save};
 
 pub(crate) use forecast::{forecast, successor};
 pub(crate) use json::Json;
-#[expect(unused_imports, reason = "`check` is about to call it")]
 pub(crate) use references::prototype_refs;
 pub(crate) use timers::TimerView;
 

@@ -17,7 +17,6 @@ const LONGEST_PATH: usize = 2000;
 /// The ids in a save's `prototype_ref`s that `is_wanted` accepts, as pairs of a path and an id.
 ///
 /// Each id comes once, with the first place that has it. A save that does not open has none.
-#[allow(dead_code)]
 pub(crate) fn prototype_refs(
     save: &Path,
     is_wanted: impl Fn(&str) -> bool,
