@@ -2,14 +2,22 @@
 //!
 //! | Feature | Module | Pragma | Manual |
 //! |---|---|---|---|
-//! | `bevy` | `engines::bevy` | `#pragma bevy` | `docs/bevy.md` |
-//! | `bevy_ggrs` | `engines::bevy` | `#pragma bevy` | `docs/rollback.md` |
-//! | `spacetimedb` | `engines::spacetimedb` | `#pragma spacetimedb` | `docs/spacetimedb.md` |
+//! | `bevy` | `engines::bevy` | `#pragma bevy` | [Bevy](crate::manual::bevy) |
+//! | `bevy_0_20` | `engines::bevy_0_20` | `#pragma bevy` | [Bevy](crate::manual::bevy) |
+//! | `bevy_ggrs` | `engines::bevy` | `#pragma bevy` | [Rollback](crate::manual::rollback) |
+//! | `spacetimedb` | `engines::spacetimedb` | `#pragma spacetimedb` | [SpacetimeDB](crate::manual::spacetimedb) |
+#![allow(clippy::duplicate_mod, reason = "one source is built against each version of Bevy")]
 
 // These are not at the crate's root, where `use timer_dsl::*` would make the engines' own names
 // ambiguous as soon as any crate of a build turned a feature on.
 #[cfg(feature = "bevy")]
 pub mod bevy;
+#[cfg(all(feature = "bevy_0_20", not(doctest)))]
+#[path = "bevy/v0_20.rs"]
+pub mod bevy_0_20;
+#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+#[path = "bevy/field_id.rs"]
+mod field_id;
 pub(crate) mod pragmas;
 #[cfg(feature = "spacetimedb")]
 pub mod spacetimedb;

@@ -1,7 +1,9 @@
 //! Bevy 0.19: the frame as a resource, prototypes as assets, timers' ends as events, and saves.
 //!
 //! Add a [`TimerPlugin`] for the components declared under `#pragma bevy`, or a [`FramePlugin`]
-//! for the timers alone. `docs/bevy.md` and `docs/rollback.md` are the manual.
+//! for the timers alone. The manual has pages on [Bevy](crate::manual::bevy) and
+//! [rollback](crate::manual::rollback). Programs import this module by glob, where a new name could
+//! clash with theirs, so the rest is in [`timer_extras`].
 //!
 //! ```
 //! # use bevy_app::App;
@@ -21,27 +23,39 @@
 //! );
 //! ```
 
-mod assets;
-#[doc(hidden)]
-pub mod declared;
-mod ends;
-mod entities;
-mod frame;
-mod plugin;
 #[cfg(feature = "bevy_ggrs")]
 mod rollback;
-mod sets;
-mod spawn;
-mod state;
+mod shared;
 
-pub use assets::PrototypesLoaded;
-pub use declared::BevyComponents;
-pub use ends::TimerEnded;
-pub use entities::ToEntity;
-pub use frame::FramePlugin;
-pub use plugin::TimerPlugin;
 #[cfg(feature = "bevy_ggrs")]
 pub use rollback::{Desync, DesyncPlugin, RollbackWithSave};
-pub use sets::FrameSystems;
-pub use spawn::{PrototypeError, SpawnPrototype};
-pub use state::{WorldSaves, WorldState};
+pub use shared::public::*;
+
+/// Events for charges and effects, a time scale for an entity, run conditions, and more ways to
+/// spawn and save.
+pub mod timer_extras {
+    #[cfg(feature = "bevy_ggrs")]
+    pub use super::rollback::RecentFrames;
+    pub use super::shared::extras::*;
+}
+
+/// What `shared` is built against.
+mod version {
+    pub(crate) use ::{
+        bevy_app, bevy_asset, bevy_ecs, bevy_reflect, bevy_scene, bevy_tasks, bevy_time,
+    };
+    pub use timer_runtime::__private::bevy::v0_19::mark_as_resource;
+
+    #[cfg(feature = "bevy_ggrs")]
+    pub(crate) use super::rollback::Ggrs as Rollback;
+    #[cfg(not(feature = "bevy_ggrs"))]
+    pub(crate) type Rollback = ();
+
+    use bevy_ecs::component::{ComponentId, ComponentInfo, Components};
+
+    pub(crate) fn registered(
+        all: &Components,
+    ) -> impl Iterator<Item = (ComponentId, &ComponentInfo)> {
+        all.iter_registered().map(|info| (info.id(), info))
+    }
+}

@@ -1,9 +1,9 @@
 //! What a `#pragma` for an engine adds: a call of a macro of `timer-dsl`, which knows the engine
 //! and whether its feature is on.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
-use timer_syntax::model::{Declared, Engine, EnginePragma, Role};
+use timer_syntax::model::{Declared, Engine, EnginePragma, Role, Type};
 
 use super::Call;
 use crate::errors::compile_error;
@@ -16,11 +16,12 @@ impl Call<'_> {
     fn pragma(&self, pragma: &EnginePragma) -> TokenStream {
         let (feature, declared) = match pragma.engine {
             Engine::Bevy => {
-                let components =
-                    self.names(|role| matches!(role, Role::Component | Role::Singleton));
-                let resources = self.names(|role| role == Role::Globals);
+                let written = |ty: &Declared| bevy_attributes(ty).next().is_none();
+                let components = self.names(|ty| is_component(ty) && written(ty));
+                let resources = self.names(|ty| ty.role == Role::Globals && written(ty));
+                let derived = self.names(|ty| !written(ty) && !maps_its_own_entities(ty));
                 let set = self.model.components().map(|set| self.slots(&self.model.types[set]));
-                ("bevy", quote!([#components] [#resources] #set))
+                ("bevy", quote!([#components] [#resources] [#derived] #set))
             }
             Engine::SpacetimeDb => ("spacetimedb", self.names(|_| true)),
         };
@@ -36,18 +37,62 @@ impl Call<'_> {
         quote!(#private::#name! { { #if_off } #declared })
     }
 
-    fn names(&self, has_role: impl Fn(Role) -> bool) -> TokenStream {
+    fn names(&self, is_wanted: impl Fn(&Declared) -> bool) -> TokenStream {
         let types = self.model.types.iter();
-        let types = types.filter(|declared| !declared.is_duplicate && has_role(declared.role));
+        let types = types.filter(|declared| !declared.is_duplicate && is_wanted(declared));
         let names = types.map(|declared| self.ident(&declared.name));
         quote!(#(#names)*)
     }
 
-    /// `Components { component character, globals globals }`
+    /// `Components { component character, component torch: Torch, globals globals }`, with the
+    /// type of each field whose `Component` impl is not ours.
     fn slots(&self, set: &Declared) -> Option<TokenStream> {
         let state = self.item(set).state();
         let (name, members) = (&state.ident, state.fields().map(|field| &field.member));
         let kinds = set.fields().map(|field| self.slot_kind(field));
-        (!set.is_duplicate).then(|| quote!(#name { #(#kinds #members),* }))
+        let types = set.fields().map(|field| {
+            let is_foreign = match field.ty.element() {
+                Type::Declared(id) => bevy_attributes(&self.model.types[*id]).next().is_some(),
+                other => matches!(other, Type::Imported(_)),
+            };
+            let ty = is_foreign.then(|| self.state_type(field.ty.element())).into_iter();
+            quote!(#(: #ty)*)
+        });
+        (!set.is_duplicate).then(|| quote!(#name { #(#kinds #members #types),* }))
     }
+
+    /// Bevy's own derive, for a type with attributes that only that derive can read.
+    pub(super) fn engine_derives(&self, declared: &Declared) -> Option<TokenStream> {
+        bevy_attributes(declared).next()?;
+        self.model.engines.iter().find(|pragma| matches!(pragma.engine, Engine::Bevy))?;
+        let private = &self.root.private;
+        let derive = if is_component(declared) { quote!(Component) } else { quote!(Resource) };
+        let mapping =
+            (!maps_its_own_entities(declared)).then(|| quote!(#[component(map_entities)]));
+        Some(quote!(#[derive(#private::for_bevy::#derive)] #mapping))
+    }
+}
+
+fn is_component(declared: &Declared) -> bool {
+    matches!(declared.role, Role::Component | Role::Singleton)
+}
+
+/// The arguments of each `#[require(…)]` and `#[component(…)]` on a component or `Globals`.
+fn bevy_attributes(declared: &Declared) -> impl Iterator<Item = TokenStream> {
+    let applies = is_component(declared) || declared.role == Role::Globals;
+    declared.notes.rust.iter().filter(move |_| applies).filter_map(|attribute| {
+        match &attribute.clone().into_iter().collect::<Vec<_>>()[..] {
+            [TokenTree::Ident(name), TokenTree::Group(arguments)]
+                if name == "require" || name == "component" =>
+            {
+                Some(arguments.stream())
+            }
+            _ => None,
+        }
+    })
+}
+
+fn maps_its_own_entities(declared: &Declared) -> bool {
+    let mut arguments = bevy_attributes(declared).flatten();
+    arguments.any(|token| matches!(token, TokenTree::Ident(name) if name == "map_entities"))
 }

@@ -1,6 +1,6 @@
 //! Engines' traits for the runtime's types, which the orphan rule keeps in this crate.
 
-#[cfg(feature = "bevy")]
+#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
 pub mod bevy;
 #[cfg(feature = "spacetimedb")]
 pub mod spacetimedb;

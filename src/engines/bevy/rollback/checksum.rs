@@ -5,23 +5,14 @@ use alloc::vec::Vec;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_ggrs::{ChecksumPart, RollbackId, RollbackOrdered, SaveWorld, SaveWorldSystems};
+use bevy_ecs::resource::IsResource;
+use bevy_ggrs::{ChecksumPart, RollbackId, SaveWorld, SaveWorldSystems};
 
-use crate::engines::bevy::declared::Declared;
-use crate::engines::bevy::entities::{SpawnOrder, ToEntity};
+use super::super::shared::declared::Declared;
+use super::super::shared::entities::{SpawnOrder, ToEntity};
+use super::order::OrderPlugin;
 use crate::{EntityRef, Save, save};
 use timer_runtime::__private::bevy::with_entities_mapped;
-
-fn note_spawn(
-    added: On<Add, RollbackId>,
-    ids: Query<&RollbackId>,
-    ordered: Res<RollbackOrdered>,
-    mut order: ResMut<SpawnOrder>,
-) {
-    if let Ok(id) = ids.get(added.entity) {
-        order.0.insert(added.entity, ordered.order(*id));
-    }
-}
 
 impl SpawnOrder {
     /// The checksum of `value`, with each entity in it named as every peer would.
@@ -49,19 +40,31 @@ fn place_in(known: &mut Vec<EntityRef>, reference: EntityRef) -> u64 {
 
 /// Makes every `T` a part of the session's checksum.
 pub(super) fn include<T: Declared>(app: &mut App, name: &str, has_references: bool) {
-    if !app.world().contains_resource::<SpawnOrder>() {
-        app.init_resource::<SpawnOrder>().add_observer(note_spawn);
+    include_with::<T>(app, name, move |value, order| {
+        if has_references { order.checksum(value) } else { save::checksum(value) }
+    });
+}
+
+/// The same with a checksum of the caller's.
+pub(super) fn include_with<T: Component>(
+    app: &mut App,
+    name: &str,
+    checksum: impl Fn(&T, &SpawnOrder) -> u64 + Send + Sync + 'static,
+) {
+    if !app.is_plugin_added::<OrderPlugin>() {
+        app.add_plugins(OrderPlugin);
     }
     // The parts are combined by XOR, in which equal ones of two types would cancel out.
     let seed = save::checksum(&String::from(name));
     let part = app.world_mut().spawn(ChecksumPart::default()).id();
-    let update = move |values: Query<(Entity, &T)>,
+    let update = move |values: Query<(Entity, &T, Has<RollbackId>, Has<IsResource>)>,
                        order: Res<SpawnOrder>,
                        mut parts: Query<&mut ChecksumPart>|
           -> Result {
-        let each = values.iter().map(|(entity, value)| {
-            let sum = if has_references { order.checksum(value) } else { save::checksum(value) };
-            save::checksum(&(seed, order.0.get(&entity).copied(), sum))
+        let shared =
+            values.iter().filter(|(.., is_rolled_back, is_resource)| is_rolled_back | is_resource);
+        let each = shared.map(|(entity, value, ..)| {
+            save::checksum(&(seed, order.0.get(&entity).copied(), checksum(value, &order)))
         });
         parts.get_mut(part)?.0 = each.map(u128::from).sum();
         Ok(())

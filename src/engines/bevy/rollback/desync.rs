@@ -1,6 +1,7 @@
-//! Naming the fields behind a sync test's mismatch.
+//! Naming the fields behind a desync, in a sync test or between peers.
 
 use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -10,18 +11,42 @@ use bevy_ggrs::{
     ConfirmedFrameCount, RollbackFrameCount, SaveWorld, SaveWorldSystems, SyncTestMismatch,
 };
 
-use crate::engines::bevy::{declared::BevyComponents, state::WorldState};
+use super::super::shared::declared::BevyComponents;
+use super::super::shared::saves::WorldState;
 use crate::{Frame, Save, save};
 
-/// When a GGRS sync test fails, logs the fields that differ and triggers [`Desync`].
+/// Keeps the state of the last frames, to find out why two runs differ.
 ///
-/// It copies the frame, `Globals` and the components `C` on every step, so add it only for a sync
-/// test.
-pub struct DesyncPlugin<C>(PhantomData<fn() -> C>);
+/// When a sync test fails, it logs the fields that differ and triggers [`Desync`]. Between peers,
+/// [`RecentFrames`] has the save of the frame that GGRS reports. It copies the frame, `Globals` and
+/// the components `C` on every step.
+///
+/// ```
+/// # use bevy_app::App;
+/// # use timer_dsl::engines::bevy::*;
+/// # timer_dsl::qtn! { #pragma bevy component Bomb { GameTimer Fuse; } }
+/// App::new()
+///     .add_plugins(TimerPlugin::<Components>::new(60).with_rollback())
+///     .add_plugins(DesyncPlugin::<Components>::default().keeping(120));
+/// ```
+pub struct DesyncPlugin<C> {
+    frames: u32,
+    components: PhantomData<fn() -> C>,
+}
+
+impl<C> DesyncPlugin<C> {
+    /// Keeps this many confirmed frames, in place of 64.
+    ///
+    /// They must cover the time that the other peer's checksum takes to arrive.
+    #[must_use]
+    pub fn keeping(self, frames: u32) -> Self {
+        Self { frames, ..self }
+    }
+}
 
 impl<C> Default for DesyncPlugin<C> {
     fn default() -> Self {
-        Self(PhantomData)
+        Self { frames: 64, components: PhantomData }
     }
 }
 
@@ -33,13 +58,21 @@ impl<C> fmt::Debug for DesyncPlugin<C> {
 
 impl<C: BevyComponents> Plugin for DesyncPlugin<C> {
     fn build(&self, app: &mut App) {
-        app.insert_resource(History::<C>(BTreeMap::new()))
+        app.insert_resource(RecentFrames::<C> { runs: BTreeMap::new(), kept: self.frames })
             .add_systems(SaveWorld, record::<C>.in_set(SaveWorldSystems::Snapshot))
             .add_observer(explain::<C>);
     }
 }
 
 /// Two runs of one frame in a sync test have ended differently. See [`DesyncPlugin`].
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::engines::bevy::Desync;
+/// fn stop(desync: On<Desync>) {
+///     panic!("{}", *desync);
+/// }
+/// ```
 #[derive(Event, Debug)]
 #[non_exhaustive]
 pub struct Desync {
@@ -67,17 +100,51 @@ struct Run<C> {
     world: WorldState<C>,
 }
 
-/// The first and the last run of each frame that may yet be compared.
+/// A resource with the frames that [`DesyncPlugin`] keeps.
+///
+/// Reading a session's events takes them, so the plugin leaves that to you. Pass on the frame of a
+/// `GgrsEvent::DesyncDetected`, and compare the two peers' files with `qtn diff`.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::{engines::bevy::timer_extras::RecentFrames, save};
+/// # timer_dsl::qtn! { #pragma bevy component Bomb { GameTimer Fuse; } }
+/// fn write_evidence(frame: i32, recent: &RecentFrames<Components>) -> Result {
+///     let bytes = recent.save(frame).ok_or("the frame is too old")??;
+///     Ok(save::write_bytes(format!("desync-{frame}.save"), &bytes)?)
+/// }
+/// ```
 #[derive(Resource)]
-struct History<C: BevyComponents>(BTreeMap<i32, (Run<C>, Option<Run<C>>)>);
+pub struct RecentFrames<C: BevyComponents> {
+    /// The first run of each frame, and the last if there were several.
+    runs: BTreeMap<i32, (Run<C>, Option<Run<C>>)>,
+    kept: u32,
+}
+
+impl<C: BevyComponents> RecentFrames<C> {
+    /// The save of a frame as GGRS counts them, from its last run; `None` unless it is kept.
+    ///
+    /// `load_state` reads it too.
+    pub fn save(&self, frame: i32) -> Option<Result<Vec<u8>, save::Error>> {
+        let (first, last) = self.runs.get(&frame)?;
+        let run = last.as_ref().unwrap_or(first);
+        Some(save::to_vec(&run.frame, &run.world))
+    }
+}
+
+impl<C: BevyComponents> fmt::Debug for RecentFrames<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.runs.keys()).finish()
+    }
+}
 
 fn record<C: BevyComponents>(world: &mut World) {
-    let run = Run { frame: *world.resource(), world: WorldState::<C>::capture(world) };
+    let run = Run { frame: *world.resource(), world: WorldState::<C>::capture_quietly(world) };
     let frame = world.resource::<RollbackFrameCount>().0;
-    let confirmed = world.resource::<ConfirmedFrameCount>().0;
-    let runs = &mut world.resource_mut::<History<C>>().into_inner().0;
-    // Frame 0 is saved once only, so it starts a session.
-    runs.retain(|kept, _| frame != 0 && *kept >= confirmed - 1);
+    let confirmed = world.resource::<ConfirmedFrameCount>().0.min(frame);
+    let RecentFrames { runs, kept } = world.resource_mut::<RecentFrames<C>>().into_inner();
+    // Frame 0 starts a session.
+    runs.retain(|old, _| frame != 0 && *old >= (confirmed - 1).saturating_sub_unsigned(*kept));
     match runs.get_mut(&frame) {
         Some((_, last)) => *last = Some(run),
         None => drop(runs.insert(frame, (run, None))),
@@ -86,11 +153,11 @@ fn record<C: BevyComponents>(world: &mut World) {
 
 fn explain<C: BevyComponents>(
     mismatch: On<SyncTestMismatch>,
-    mut history: ResMut<History<C>>,
+    mut history: ResMut<RecentFrames<C>>,
     mut commands: Commands,
 ) {
     // The session repeats its error on every update, and finds the history empty then.
-    let mut runs = core::mem::take(&mut history.0);
+    let mut runs = core::mem::take(&mut history.runs);
     if let Some(&frame) = mismatch.mismatched_frames.iter().min()
         && let Some((first, Some(last))) = runs.remove(&frame)
     {

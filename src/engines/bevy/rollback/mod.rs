@@ -1,109 +1,71 @@
 //! Rollback on `bevy_ggrs`.
 
+mod adoption;
 mod checksum;
 mod desync;
+mod disabling;
+mod observers;
+mod order;
+mod register;
 mod respawn;
 
-use core::marker::PhantomData;
-
-use bevy_app::{App, Plugin};
-use bevy_ecs::component::{Mutable, RequiredComponentsError};
+use bevy_app::App;
 use bevy_ecs::intern::Interned;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ggrs::{
-    AdvanceWorld, AdvanceWorldSystems, CloneStrategy, ComponentSnapshotPlugin,
-    ResourceSnapshotPlugin, Rollback, RollbackApp, RollbackFrameRate, SnapshotPlugin,
+    AdvanceWorld, AdvanceWorldSystems, GgrsResourceSnapshots, LoadWorld, LoadWorldSystems,
+    RollbackDespawned, RollbackFrameCount, RollbackFrameRate, SaveWorld, SaveWorldSystems,
+    SnapshotPlugin,
 };
-pub use desync::{Desync, DesyncPlugin};
+pub use desync::{Desync, DesyncPlugin, RecentFrames};
+pub(crate) use register::Ggrs;
+pub use register::RollbackWithSave;
 
-use super::declared::{BevyComponents, Declared, SlotVisitor};
-use super::ends::Ends;
-use super::sets::FrameSystems;
-use crate::__private::schema::{Scalar, Schema, Type};
-use crate::{Frame, Prototype, Save};
+use super::shared::declared::BevyComponents;
+use super::shared::ends::{Ends, Ledger};
+use super::shared::frame::{self, Driver, FramePlugin, RateCheck, Steps};
+use super::shared::loading::LoadStatus;
+use super::shared::plugin::TimerPlugin;
+use super::shared::saves::DespawnMarker;
+use super::shared::sets::FrameSystems;
+use super::shared::time_scale::TimeScale;
+use crate::Frame;
 
-/// Registers types of your own as [`with_rollback`](super::TimerPlugin::with_rollback) does the
-/// declared ones: for snapshots, for checksums, and to have each `EntityRef` in them follow an
-/// entity that a rollback respawns.
-///
-/// ```
-/// # use bevy_app::App;
-/// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::{engines::bevy::*, prelude::*};
-/// #[derive(Resource, Save, Clone)]
-/// struct Round {
-///     countdown: FrameTimer,
-/// }
-///
-/// App::new()
-///     .add_plugins(FramePlugin::new(60).with_rollback())
-///     .rollback_resource_with_save::<Round>();
-/// ```
-pub trait RollbackWithSave {
-    /// An entity with a `T` gets `Rollback` by itself.
+impl FramePlugin {
+    /// Advances before each run of `GgrsSchedule`, sets `RollbackFrameRate` to match, and
+    /// registers the frame for rollback and checksums.
+    #[must_use]
+    pub fn with_rollback(mut self) -> Self {
+        self.steps = Steps::Rollback(Driver { build, finish });
+        self
+    }
+}
+
+impl<C: BevyComponents> TimerPlugin<C> {
+    /// Like [`FramePlugin::with_rollback`], and also registers `Globals` and every component of
+    /// `C` for rollback and checksums. An entity with one of them gets `Rollback` by itself.
     ///
-    /// # Panics
-    /// If an entity has had a `T` already.
-    fn rollback_component_with_save<T>(&mut self) -> &mut Self
-    where
-        T: Component<Mutability = Mutable> + Save + Clone;
-
-    /// The resource need not exist at all times.
-    fn rollback_resource_with_save<R>(&mut self) -> &mut Self
-    where
-        R: Resource<Mutability = Mutable> + Save + Clone;
-}
-
-impl RollbackWithSave for App {
-    fn rollback_component_with_save<T>(&mut self) -> &mut Self
-    where
-        T: Component<Mutability = Mutable> + Save + Clone,
-    {
-        let required = self.world_mut().try_register_required_components::<T, Rollback>();
-        assert!(
-            !matches!(required, Err(RequiredComponentsError::ArchetypeExists(_))),
-            "register {} for rollback before spawning one",
-            core::any::type_name::<T>(),
-        );
-        add_once(self, ComponentSnapshotPlugin::<CloneStrategy<T>>::default());
-        add_once(self, Tracking::<T>(PhantomData));
+    /// ```
+    /// # use bevy_app::App;
+    /// # use bevy_ggrs::prelude::*;
+    /// # use timer_dsl::engines::bevy::TimerPlugin;
+    /// # timer_dsl::qtn! { #pragma bevy component Bomb { GameTimer Fuse; } }
+    /// let mut app = App::new();
+    /// app.add_plugins(GgrsPlugin::<GgrsConfig<u8>>::default())
+    ///     .add_plugins(TimerPlugin::<Components>::new(60).with_rollback());
+    /// assert!(app.world_mut().spawn(Bomb::default()).contains::<Rollback>());
+    /// ```
+    #[must_use]
+    pub fn with_rollback(mut self) -> Self {
+        self.frame = self.frame.with_rollback();
+        self.rollback = Some(register::set::<C>);
         self
-    }
-
-    fn rollback_resource_with_save<R>(&mut self) -> &mut Self
-    where
-        R: Resource<Mutability = Mutable> + Save + Clone,
-    {
-        add_once(self, ResourceSnapshotPlugin::<CloneStrategy<R>>::default());
-        add_once(self, Tracking::<R>(PhantomData));
-        self
-    }
-}
-
-fn add_once<P: Plugin>(app: &mut App, plugin: P) {
-    if !app.is_plugin_added::<P>() {
-        app.add_plugins(plugin);
-    }
-}
-
-/// The checksum and the references of a component, or of a resource, which is one too.
-struct Tracking<T>(PhantomData<fn() -> T>);
-
-impl<T: Declared> Plugin for Tracking<T> {
-    fn build(&self, app: &mut App) {
-        let schema = Schema::of::<T>();
-        let has_references =
-            schema.types().any(|(_, ty)| matches!(ty, Type::Scalar(Scalar::EntityRef)));
-        checksum::include::<T>(app, &schema.type_name(schema.root()), has_references);
-        if has_references {
-            respawn::follow::<T>(app);
-        }
     }
 }
 
 /// Registers the frame, and gives the schedule to advance it in.
-pub(super) fn prepare(app: &mut App, rate: u32) -> Interned<dyn ScheduleLabel> {
+fn build(app: &mut App, rate: u32) -> Interned<dyn ScheduleLabel> {
     // Around `GgrsSchedule`, not in it, where each of the user's systems would need an order.
     let sets = (
         FrameSystems::Advance
@@ -111,32 +73,46 @@ pub(super) fn prepare(app: &mut App, rate: u32) -> Interned<dyn ScheduleLabel> {
             .before(AdvanceWorldSystems::Main),
         FrameSystems::Report.after(AdvanceWorldSystems::Main).before(AdvanceWorldSystems::Last),
     );
+    let marker = DespawnMarker(app.world_mut().register_component::<RollbackDespawned>());
+    let set_loading = |is_loading| move |world: &mut World| LoadStatus::set(world, is_loading);
     app.insert_resource(RollbackFrameRate(rate as usize))
+        .insert_resource(marker)
         .configure_sets(AdvanceWorld, sets)
-        .rollback_resource_with_save::<Frame>()
-        .rollback_resource_with_clone::<Ends>();
+        .add_systems(AdvanceWorld, check_rate.in_set(FrameSystems::Advance).before(frame::advance))
+        .add_systems(LoadWorld, set_loading(true).before(LoadWorldSystems::EntityResurrect))
+        .add_systems(LoadWorld, set_loading(false).after(LoadWorldSystems::Mapping))
+        .add_plugins((adoption::plugin, disabling::plugin, observers::plugin))
+        .add_plugins(roll_back_events)
+        .rollback_resource_with_save::<Frame>();
+    register::optional_component::<TimeScale>(app);
     AdvanceWorld.intern()
 }
 
-pub(super) fn expect_ggrs(app: &App) {
+fn finish(app: &App) {
     assert!(
         app.is_plugin_added::<SnapshotPlugin>(),
         "`with_rollback` needs `GgrsPlugin` in the app, or the frame would never advance",
     );
 }
 
-pub(super) fn register<C: BevyComponents>(app: &mut App) {
-    C::default().visit_slots(&mut Register(app));
+fn check_rate(steps: Res<RollbackFrameRate>, frame: Res<Frame>, mut logged: Local<RateCheck>) {
+    logged.check("`RollbackFrameRate`", steps.0 as f64, &frame);
 }
 
-struct Register<'a>(&'a mut App);
-
-impl SlotVisitor for Register<'_> {
-    fn component<T: Declared>(&mut self, _: &mut Option<T>) {
-        self.0.rollback_component_with_save::<T>();
-    }
-
-    fn globals<G: Declared + Resource + Prototype>(&mut self, _: &mut Option<G>) {
-        self.0.rollback_resource_with_save::<G>();
-    }
+fn roll_back_events(app: &mut App) {
+    type Snapshots = GgrsResourceSnapshots<Ends, Ledger>;
+    let save = |mut all: ResMut<Snapshots>, frame: Res<RollbackFrameCount>, ends: Res<Ends>| {
+        all.push(frame.0, Some(ends.ledger()));
+    };
+    let load = |mut all: ResMut<Snapshots>,
+                frame: Res<RollbackFrameCount>,
+                ends: Res<Ends>,
+                respawns: respawn::Respawns| {
+        ends.set_ledger(all.rollback(frame.0).get().clone().unwrap_or_default());
+        ends.map_entities(&mut respawns.old_to_new());
+    };
+    let save = (Snapshots::sync_depth, Snapshots::discard_old_snapshots, save).chain();
+    app.init_resource::<Snapshots>()
+        .add_systems(SaveWorld, save.in_set(SaveWorldSystems::Snapshot))
+        .add_systems(LoadWorld, load.in_set(LoadWorldSystems::Mapping));
 }

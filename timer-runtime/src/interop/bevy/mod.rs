@@ -1,68 +1,30 @@
-//! `Frame` and `Scheduler` as resources, `EntityRef` as an entity, and what the plugin asks of state.
+//! Bevy's traits for the runtime's types, and what the plugins ask of saved values.
+#![allow(clippy::duplicate_mod, reason = "one source is built against each version of Bevy")]
 
-mod references;
-mod stopped;
+mod recode;
 
-use bevy_ecs::component::{
-    Component, ComponentId, Mutable, RequiredComponentsRegistrator, StorageType,
-};
-use bevy_ecs::entity::{Entity, EntityMapper, MapEntities};
-use bevy_ecs::resource::{IsResource, Resource};
-pub use references::with_entities_mapped;
-pub use stopped::{Stopped, stopped_timers};
+pub use recode::{with_entities_mapped, with_timers_resumed};
 
-use crate::field::EntityRef;
-use crate::scheduler::{Scheduler, Timeline};
-use crate::timer::Frame;
+/// For Bevy 0.19.
+#[cfg(feature = "bevy")]
+#[path = "."]
+pub mod v0_19 {
+    use ::{bevy_ecs, bevy_reflect};
 
-macro_rules! resource {
-    ([$($generics:tt)*] $target:ty) => {
-        impl<$($generics)*> Component for $target
-        where
-            Self: Send + Sync + 'static,
-        {
-            const STORAGE_TYPE: StorageType = StorageType::SparseSet;
-            type Mutability = Mutable;
+    mod ecs;
+    mod reflect;
 
-            fn register_required_components(
-                id: ComponentId,
-                required: &mut RequiredComponentsRegistrator,
-            ) {
-                mark_as_resource(id, required);
-            }
-        }
-
-        impl<$($generics)*> Resource for $target where Self: Send + Sync + 'static {}
-    };
+    pub use ecs::mark_as_resource;
 }
 
-resource!([] Frame);
-resource!([C: Timeline, T] Scheduler<C, T>);
+/// For Bevy 0.20.
+#[cfg(feature = "bevy_0_20")]
+#[path = "."]
+pub mod v0_20 {
+    use {bevy_ecs_0_20 as bevy_ecs, bevy_reflect_0_20 as bevy_reflect};
 
-/// What Bevy's `#[derive(Resource)]` adds to a component.
-pub fn mark_as_resource(id: ComponentId, required: &mut RequiredComponentsRegistrator) {
-    required.register_required(move || IsResource::new(id));
-}
+    mod ecs;
+    mod reflect;
 
-impl From<Entity> for EntityRef {
-    #[inline]
-    fn from(entity: Entity) -> Self {
-        Self::from_bits(entity.to_bits())
-    }
-}
-
-/// No entity of Bevy's has the bits of [`EntityRef::NONE`], so that becomes `None`.
-impl From<EntityRef> for Option<Entity> {
-    #[inline]
-    fn from(reference: EntityRef) -> Self {
-        Entity::try_from_bits(reference.to_bits())
-    }
-}
-
-impl MapEntities for EntityRef {
-    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        if let Some(entity) = Option::from(*self) {
-            *self = mapper.get_mapped(entity).into();
-        }
-    }
+    pub use ecs::mark_as_resource;
 }

@@ -39,9 +39,14 @@ fn input(player: usize, frame: i32) -> u8 {
 
 /// An app in which each update is one step, with no session yet.
 pub fn bare_app() -> App {
+    app_of::<Components>()
+}
+
+pub fn app_of<C: BevyComponents>() -> App {
+    crate::logs::start();
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, GgrsPlugin::<Config>::default()))
-        .add_plugins(TimerPlugin::<Components>::new(60).with_rollback())
+        .add_plugins(TimerPlugin::<C>::new(60).with_rollback())
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
         .add_systems(ReadInputs, read_inputs);
     // Handing so little work to other threads would take most of the tests' time.

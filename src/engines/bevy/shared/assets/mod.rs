@@ -1,0 +1,159 @@
+//! Loading prototypes through the asset server.
+//!
+//! Each data file is an asset of plain bytes. They are parsed together, since a prototype may
+//! extend one in any other file.
+
+mod file;
+mod listing;
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use bevy_app::{App, PreStartup, PreUpdate};
+use bevy_asset::{
+    AssetApp, AssetPath, AssetServer, AssetServerMode, AssetTrackingSystems, Assets, Handle,
+    LoadState,
+};
+use bevy_ecs::prelude::*;
+use file::{DataFile, DataFileLoader};
+pub(super) use listing::Layers;
+use listing::Lister;
+
+use super::declared::BevyComponents;
+use super::spawn::{self, Cause, PrototypeError};
+use super::version::{bevy_app, bevy_asset, bevy_ecs};
+use crate::{PrototypeChanges, Prototypes};
+
+/// The resource `Prototypes<C>` has been loaded from the data files, or has changed with them.
+///
+/// Entities that were spawned before are left as they are.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::engines::bevy::PrototypesLoaded;
+/// fn announce(loaded: On<PrototypesLoaded>) {
+///     println!("{}", loaded.changes);
+/// }
+/// ```
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct PrototypesLoaded {
+    /// At the first load, every id counts as added.
+    pub changes: PrototypeChanges,
+}
+
+/// A name and bytes. Two that share their bytes are equal without a look at them.
+type File = (Arc<str>, Arc<Vec<u8>>);
+
+/// The files of each layer, or why they could not be read.
+type Contents = Result<Vec<Vec<File>>, String>;
+
+type NamedHandle = (Arc<str>, Handle<DataFile>);
+
+#[derive(Resource)]
+struct DataFiles<C: BevyComponents> {
+    lister: Lister,
+    /// `None` until the first listing.
+    handles: Option<Result<Vec<Vec<NamedHandle>>, String>>,
+    /// Those of the last listing.
+    warnings: Vec<String>,
+    /// What was last handed on, so that each state of the files is reported once.
+    last: Option<Contents>,
+    components: PhantomData<C>,
+}
+
+pub(super) fn load<C: BevyComponents>(app: &mut App, layers: &Layers) {
+    assert!(
+        app.world().contains_resource::<AssetServer>(),
+        "`with_prototypes` needs the asset server: add `TimerPlugin` after `DefaultPlugins` or \
+         `AssetPlugin`",
+    );
+    if !app.world().contains_resource::<Assets<DataFile>>() {
+        app.init_asset::<DataFile>();
+        match app.world().resource::<AssetServer>().mode() {
+            AssetServerMode::Unprocessed => app.register_asset_loader(DataFileLoader::default()),
+            AssetServerMode::Processed => app.add_systems(PreStartup, file::register_for_processor),
+        };
+    }
+    let lister = Lister::new(layers);
+    app.insert_resource(DataFiles::<C> {
+        lister,
+        handles: None,
+        warnings: Vec::new(),
+        last: None,
+        components: PhantomData,
+    })
+    .add_systems(PreUpdate, update::<C>.after(AssetTrackingSystems));
+}
+
+fn update<C: BevyComponents>(world: &mut World) {
+    let contents = world.resource_scope(|world, mut files: Mut<DataFiles<C>>| {
+        files.new_contents(world.resource(), world.resource())
+    });
+    let Some(contents) = contents else { return };
+    match contents.map_err(Cause::from).and_then(|layers| parse::<C>(world, &layers)) {
+        Ok(Some(changes)) => {
+            spawn::fill_waiting(world);
+            world.trigger(PrototypesLoaded { changes });
+        }
+        Ok(None) => {}
+        Err(cause) => PrototypeError::report(world, None, cause),
+    }
+}
+
+/// `None` for a reload that changed nothing.
+fn parse<C: BevyComponents>(
+    world: &mut World,
+    layers: &[Vec<File>],
+) -> Result<Option<PrototypeChanges>, Cause> {
+    let mut prototypes = world.get_resource::<Prototypes<C>>().cloned().unwrap_or_default();
+    let layers = layers.iter().map(|files| files.iter().map(|(name, bytes)| (name, &**bytes)));
+    let changes = prototypes.reload_from_layers(layers)?;
+    prototypes.warnings().iter().for_each(|warning| log::warn!("{warning}"));
+    if let (true, Some(mut old)) = (changes.is_empty(), world.get_resource_mut()) {
+        // Only the warnings can differ.
+        *Mut::<Prototypes<C>>::bypass_change_detection(&mut old) = prototypes;
+        return Ok(None);
+    }
+    world.insert_resource(prototypes);
+    Ok(Some(changes))
+}
+
+impl<C: BevyComponents> DataFiles<C> {
+    /// The files, once all have loaded and if they are not as they last were.
+    fn new_contents(
+        &mut self,
+        server: &AssetServer,
+        assets: &Assets<DataFile>,
+    ) -> Option<Contents> {
+        if let Some(listing) = self.lister.poll(server) {
+            let load = |path: AssetPath<'static>| (path.to_string().into(), server.load(path));
+            self.handles = Some(listing.map(|files| {
+                let new = files.warnings.iter().filter(|warning| !self.warnings.contains(warning));
+                new.for_each(|warning| log::warn!("{warning}"));
+                self.warnings = files.warnings;
+                files
+                    .layers
+                    .into_iter()
+                    .map(|paths| paths.into_iter().map(load).collect())
+                    .collect()
+            }));
+        }
+        let read = |(name, handle): &NamedHandle| match server.load_state(handle) {
+            LoadState::Failed(error) => Some(Err(format!("{name}: {error}"))),
+            _ => assets.get(handle).map(|file| Ok((name.clone(), file.0.clone()))),
+        };
+        let contents = match self.handles.as_ref()? {
+            Ok(layers) => {
+                let read = |handles: &Vec<_>| handles.iter().map(read).collect();
+                layers.iter().map(read).collect::<Option<Contents>>()?
+            }
+            Err(error) => Err(error.clone()),
+        };
+        let last = self.last.replace(contents.clone());
+        (last.as_ref() != Some(&contents)).then_some(contents)
+    }
+}

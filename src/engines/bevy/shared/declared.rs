@@ -1,0 +1,120 @@
+//! What the impls of `#pragma bevy` are made of. It may change in any release.
+
+use bevy_app::App;
+use bevy_ecs::component::Immutable;
+pub use bevy_ecs::component::{
+    Component, ComponentCloneBehavior, ComponentId, Mutable, RequiredComponentsRegistrator,
+    StorageType,
+};
+pub use bevy_ecs::entity::{EntityMapper, MapEntities};
+use bevy_ecs::prelude::{Entity, World};
+pub use bevy_ecs::resource::Resource;
+
+pub use super::entities::{map_entities, spawn_order_len};
+pub use super::version::mark_as_resource;
+use super::version::{bevy_app, bevy_ecs};
+use crate::__private::schema::Schema;
+use crate::{ComponentSet, Frame, Prototype, Save};
+
+/// The `Components` of a `qtn!` or `include_qtn!` call that has `#pragma bevy`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a set of Bevy components",
+    note = "write `#pragma bevy` among the declarations, and use their `Components` type"
+)]
+pub trait BevyComponents: ComponentSet + Send + Sync {
+    /// Hands over each field, whether or not it holds a component.
+    #[doc(hidden)]
+    fn visit_slots(&mut self, visitor: &mut impl SlotVisitor);
+}
+
+/// A component that the plugin can save and roll back.
+pub trait Declared: Component<Mutability: Modify> + Save + Clone {}
+
+impl<T: Component<Mutability: Modify> + Save + Clone> Declared for T {}
+
+/// How a component of either mutability is changed.
+pub trait Modify: Sized {
+    /// It does nothing if the entity has no such component.
+    fn modify<T>(world: &mut World, entity: Entity, change: impl FnOnce(&mut T))
+    where
+        T: Component<Mutability = Self>;
+
+    /// Calls the one of the two that fits.
+    fn choose<T: Component<Mutability = Self> + Clone>(cases: impl ByMutability);
+}
+
+/// Code that needs to know a component's mutability as a bound.
+pub trait ByMutability {
+    /// For a mutable component.
+    fn mutable<T: Component<Mutability = Mutable> + Clone>(self);
+
+    /// For an immutable component.
+    fn immutable<T: Component<Mutability = Immutable> + Clone>(self);
+}
+
+impl Modify for Mutable {
+    fn modify<T>(world: &mut World, entity: Entity, change: impl FnOnce(&mut T))
+    where
+        T: Component<Mutability = Self>,
+    {
+        if let Some(mut component) = world.get_mut(entity) {
+            change(&mut component);
+        }
+    }
+
+    fn choose<T: Component<Mutability = Self> + Clone>(cases: impl ByMutability) {
+        cases.mutable::<T>();
+    }
+}
+
+impl Modify for Immutable {
+    fn modify<T>(world: &mut World, entity: Entity, change: impl FnOnce(&mut T))
+    where
+        T: Component<Mutability = Self>,
+    {
+        // Bevy runs the hooks of a replacement around the change.
+        let _ = world.modify_component(entity, change);
+    }
+
+    fn choose<T: Component<Mutability = Self> + Clone>(cases: impl ByMutability) {
+        cases.immutable::<T>();
+    }
+}
+
+/// The same for `Globals`.
+pub trait DeclaredGlobals: Declared + Resource<Mutability = Mutable> + Prototype {}
+
+impl<G: Declared + Resource<Mutability = Mutable> + Prototype> DeclaredGlobals for G {}
+
+/// The bound of each method of [`SlotVisitor`], under that method's name.
+pub mod slots {
+    pub use super::{Declared as component, DeclaredGlobals as globals};
+}
+
+/// Like `ComponentVisitor`, with Bevy's bounds.
+pub trait SlotVisitor {
+    /// Takes the place of one component.
+    fn component<T: Declared>(&mut self, slot: &mut Option<T>);
+
+    /// Takes the place of `Globals`.
+    fn globals<G: DeclaredGlobals>(&mut self, slot: &mut Option<G>);
+}
+
+/// Registers types for rollback, in a version of Bevy that has it and an app that uses it.
+pub(crate) trait RollbackSupport {
+    fn component<T: Declared>(_: &mut App) {}
+    fn resource<R: Declared + Resource<Mutability = Mutable>>(_: &mut App) {}
+}
+
+impl RollbackSupport for () {}
+
+/// With the declared defaults, and timers that start on `frame`.
+pub(super) fn with_defaults<T: Prototype>(frame: &Frame) -> T {
+    T::materialize(&T::default_prototype(), frame)
+}
+
+/// The name that saves and checksums know a type by.
+pub(crate) fn saved_name<T: Save>() -> alloc::string::String {
+    let schema = Schema::of::<T>();
+    schema.type_name(schema.root())
+}

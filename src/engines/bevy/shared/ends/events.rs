@@ -1,0 +1,205 @@
+//! The events that observers get.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use bevy_ecs::event::{EntityTrigger, EventKey};
+use bevy_ecs::prelude::*;
+
+use super::super::version::bevy_ecs;
+use super::marks::{Amount, Kind};
+use super::place::Place;
+use crate::FP;
+use crate::engines::field_id::FieldId;
+
+/// A `FrameTimer`, `GameTimer` or `LocalTimer` in the component `T`, or in `Globals`, has ended.
+///
+/// It is triggered once, while the [`Frame`](crate::Frame) is still the one that the timer stopped
+/// on: before your systems if time ran out, and after them if one started it with no length or
+/// shortened it to nothing. A disabled entity gets it when it is enabled again. Timers are found
+/// however deeply nested, and one that an earlier observer restarted or removed gets no event.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::{engines::bevy::*, prelude::*};
+/// qtn! {
+///     #pragma bevy
+///     component Turret { GameTimer Reload = 2s; UInt32 Shots; }
+/// }
+///
+/// fn fire(ended: On<TimerEnded<Turret>>, frame: Res<Frame>, mut turrets: Query<&mut Turret>) {
+///     if let Ok(mut turret) = turrets.get_mut(ended.entity) {
+///         turret.shots += turret.reload.repeat(&frame) as u32;
+///     }
+/// }
+/// ```
+pub struct TimerEnded<T> {
+    /// The entity with the component. For `Globals` it is the entity that holds the resource.
+    pub entity: Entity,
+    details: Details<T>,
+}
+
+/// Time has brought back a charge of a `Charges` in `T`. It comes as [`TimerEnded`] does.
+///
+/// `add` and `shorten` trigger none, as their caller knows what it did.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::engines::bevy::timer_extras::ChargeRegained;
+/// # timer_dsl::qtn! { #pragma bevy component Hero { Charges Dash = 3 x 8s; } }
+/// fn flash(regained: On<ChargeRegained<Hero>>) {
+///     println!("{} +{}", regained.field(), regained.count());
+/// }
+/// ```
+pub struct ChargeRegained<T> {
+    /// The entity with the component.
+    pub entity: Entity,
+    details: Details<T>,
+}
+
+/// A `TimedEffect` in `T` has pulsed. It comes as [`TimerEnded`] does, and before the effect's
+/// [`EffectExpired`].
+///
+/// The event does not take the pulses, so `take_pulses` still gives them. Those that were taken
+/// before their turn came get no event.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::{engines::bevy::timer_extras::EffectPulsed, prelude::*};
+/// # qtn! { #pragma bevy component Hero { TimedEffect Poison; FP Health; } }
+/// fn hurt(pulsed: On<EffectPulsed<Hero>>, frame: Res<Frame>, mut heroes: Query<&mut Hero>) {
+///     if let Ok(mut hero) = heroes.get_mut(pulsed.entity) {
+///         let pulses = hero.poison.take_pulses(&frame);
+///         hero.health -= pulses.weight * 5;
+///     }
+/// }
+/// ```
+pub struct EffectPulsed<T> {
+    /// The entity with the component.
+    pub entity: Entity,
+    details: Details<T>,
+}
+
+/// A `TimedEffect` in `T` has run out. It comes as [`TimerEnded`] does.
+///
+/// `clear` triggers none, and neither does the loss of one stack among several.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::engines::bevy::timer_extras::EffectExpired;
+/// # timer_dsl::qtn! { #pragma bevy component Poisoned { TimedEffect Effect; } }
+/// fn cure(expired: On<EffectExpired<Poisoned>>, mut commands: Commands) {
+///     commands.entity(expired.entity).remove::<Poisoned>();
+/// }
+/// ```
+pub struct EffectExpired<T> {
+    /// The entity with the component.
+    pub entity: Entity,
+    details: Details<T>,
+}
+
+struct Details<T> {
+    place: Place,
+    amount: Amount,
+    component: PhantomData<fn() -> T>,
+}
+
+macro_rules! events {
+    ($($event:ident)*) => {$(
+        impl<T> $event<T> {
+            /// The Rust name of the component's field that is, or holds, the timer.
+            pub fn field(&self) -> &str {
+                self.details.place.field
+            }
+
+            /// The same field, to match against [`field_id!`](crate::__field_id).
+            pub fn field_id(&self) -> FieldId<fn(T)> {
+                FieldId::named(self.field())
+            }
+
+            /// Where the timer is now, such as `stun` or `buffs[2].timer`.
+            pub fn path(&self) -> &str {
+                self.details.place.text()
+            }
+
+            /// Its place in the outermost list, array or set that holds it: 2 for `buffs[2].timer`.
+            pub fn index(&self) -> Option<usize> {
+                self.indices().next()
+            }
+
+            /// Its place in each list, array or set that holds it, outermost first.
+            pub fn indices(&self) -> impl Iterator<Item = usize> {
+                self.details.place.indices()
+            }
+        }
+
+        impl<T: 'static> Event for $event<T> {
+            type Trigger<'a> = EntityTrigger;
+        }
+
+        impl<T: 'static> EntityEvent for $event<T> {
+            fn event_target(&self) -> Entity {
+                self.entity
+            }
+        }
+
+        impl<T> fmt::Debug for $event<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($event))
+                    .field("entity", &self.entity)
+                    .field("path", &self.path())
+                    .finish()
+            }
+        }
+    )*};
+}
+
+events!(TimerEnded ChargeRegained EffectPulsed EffectExpired);
+
+impl<T> ChargeRegained<T> {
+    /// How many came back: more than one after a long step, or while the entity was disabled.
+    pub fn count(&self) -> u32 {
+        u32::try_from(self.details.amount.count).unwrap_or(u32::MAX)
+    }
+}
+
+impl<T> EffectPulsed<T> {
+    /// The pulses since the last event.
+    pub fn count(&self) -> u64 {
+        self.details.amount.count
+    }
+
+    /// The sum of the stacks that each of them had.
+    pub fn weight(&self) -> FP {
+        self.details.amount.weight
+    }
+}
+
+/// An event whose turn has come, without its component's type.
+pub(super) struct Due {
+    pub(super) entity: Entity,
+    pub(super) kind: Kind,
+    pub(super) place: Place,
+    pub(super) amount: Amount,
+}
+
+pub(super) fn trigger<T: 'static>(world: &mut World, Due { entity, kind, place, amount }: Due) {
+    let details = Details::<T> { place, amount, component: PhantomData };
+    match kind {
+        Kind::Ended => world.trigger_ref(&mut TimerEnded { entity, details }),
+        Kind::Charge => world.trigger_ref(&mut ChargeRegained { entity, details }),
+        Kind::Pulses => world.trigger_ref(&mut EffectPulsed { entity, details }),
+        Kind::Expiry => world.trigger_ref(&mut EffectExpired { entity, details }),
+    }
+    world.flush();
+}
+
+/// In the order of [`Kind`].
+pub(super) fn keys<T: 'static>(world: &mut World) -> [EventKey; 4] {
+    [
+        world.register_event_key::<TimerEnded<T>>(),
+        world.register_event_key::<ChargeRegained<T>>(),
+        world.register_event_key::<EffectPulsed<T>>(),
+        world.register_event_key::<EffectExpired<T>>(),
+    ]
+}

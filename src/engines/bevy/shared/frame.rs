@@ -1,0 +1,148 @@
+//! The plugin that owns the `Frame`.
+
+use core::time::Duration;
+
+use bevy_app::{App, FixedFirst, FixedLast, Plugin};
+use bevy_ecs::intern::Interned;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
+use bevy_time::{Fixed, Time};
+
+use super::loading::LoadStatus;
+use super::sets::FrameSystems;
+use super::version::{bevy_app, bevy_ecs, bevy_time};
+use super::{ends, saves, time_scale};
+use crate::Frame;
+
+/// Inserts the [`Frame`] as a resource, and advances it at the start of each fixed step.
+///
+/// [`TimerPlugin`](super::plugin::TimerPlugin) adds this itself. Use it alone for timers in components of
+/// your own.
+///
+/// ```
+/// # use bevy_app::App;
+/// use timer_dsl::Frame;
+/// use timer_dsl::engines::bevy::FramePlugin;
+///
+/// let mut app = App::new();
+/// app.add_plugins(FramePlugin::new(60));
+/// assert_eq!(app.world().resource::<Frame>().update_rate(), 60);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct FramePlugin {
+    start: Frame,
+    pub(crate) steps: Steps,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Steps {
+    Fixed,
+    In(Interned<dyn ScheduleLabel>),
+    #[allow(dead_code, reason = "not every version of Bevy has rollback")]
+    Rollback(Driver),
+}
+
+/// What a rollback library adds to the plugin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Driver {
+    /// Takes the rate, and gives the schedule to advance the frame in.
+    pub(crate) build: fn(&mut App, u32) -> Interned<dyn ScheduleLabel>,
+    pub(crate) finish: fn(&App),
+}
+
+/// There is only one.
+impl PartialEq for Driver {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl FramePlugin {
+    /// Runs `rate` frames a second, and sets Bevy's fixed timestep to match.
+    ///
+    /// # Panics
+    /// If `rate` is not from 1 to 10,000.
+    #[track_caller]
+    pub fn new(rate: u32) -> Self {
+        Self { start: Frame::new(rate), steps: Steps::Fixed }
+    }
+
+    /// Advances once each time `schedule` runs, and leaves Bevy's fixed timestep alone.
+    ///
+    /// Put your systems of that schedule in [`FrameSystems::Simulate`].
+    #[must_use]
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { steps: Steps::In(schedule.intern()), ..self }
+    }
+}
+
+impl Plugin for FramePlugin {
+    fn build(&self, app: &mut App) {
+        app.insert_resource(self.start).init_resource::<LoadStatus>();
+        ends::prepare(app.world_mut());
+        saves::prepare(app.world_mut());
+        time_scale::prepare(app.world_mut());
+        let rate = self.start.update_rate();
+        let (first, last) = match self.steps {
+            Steps::Fixed => {
+                // Rounded down, so that a second holds every one of its steps.
+                app.insert_resource(Time::<Fixed>::from_duration(Duration::from_secs(1) / rate))
+                    .add_systems(
+                        FixedFirst,
+                        check_timestep.in_set(FrameSystems::Advance).before(advance),
+                    );
+                (FixedFirst.intern(), FixedLast.intern())
+            }
+            Steps::In(schedule) => (schedule, schedule),
+            Steps::Rollback(driver) => {
+                let schedule = (driver.build)(app, rate);
+                (schedule, schedule)
+            }
+        };
+        let order =
+            || (FrameSystems::Advance, FrameSystems::Simulate, FrameSystems::Report).chain();
+        app.configure_sets(first, order())
+            .configure_sets(last, order())
+            .add_systems(first, advance.in_set(FrameSystems::Advance))
+            .add_systems(last, report.in_set(FrameSystems::Report));
+    }
+
+    fn finish(&self, app: &mut App) {
+        if let Steps::Rollback(driver) = self.steps {
+            (driver.finish)(app);
+        }
+    }
+}
+
+pub(crate) fn advance(world: &mut World) {
+    ends::advance(world, time_scale::apply_to_all);
+}
+
+fn report(world: &mut World) {
+    ends::report(world);
+    time_scale::apply_to_all(world);
+}
+
+fn check_timestep(time: Res<Time<Fixed>>, frame: Res<Frame>, mut logged: Local<RateCheck>) {
+    logged.check("`Time<Fixed>`", time.timestep().as_secs_f64().recip(), &frame);
+}
+
+/// Logs each disagreement between the steps' rate and the frame's once.
+#[derive(Default)]
+pub(crate) struct RateCheck(Option<(f64, u32)>);
+
+impl RateCheck {
+    pub(crate) fn check(&mut self, setting: &str, steps: f64, frame: &Frame) {
+        let rate = frame.update_rate();
+        // A timestep is rounded to nanoseconds, or by the user to microseconds.
+        let differs = (steps / f64::from(rate) - 1.0).abs() > 1e-3;
+        let found = differs.then_some((steps, rate));
+        if core::mem::replace(&mut self.0, found) != found && differs {
+            log::error!(
+                "{setting} runs {steps:.2} steps a second, but the `Frame` counts {rate}, so every \
+                 timer runs at the wrong speed: give the rate only to `TimerPlugin::new` or \
+                 `FramePlugin::new`"
+            );
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The plugin for a set of declared components.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use bevy_app::{App, Plugin};
+use bevy_asset::AssetPath;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
+
+use super::assets::{self, Layers};
+use super::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor, with_defaults};
+use super::frame::FramePlugin;
+use super::version::{bevy_app, bevy_asset, bevy_ecs};
+use super::{ends, saves, spawn, time_scale};
+use crate::Frame;
+
+/// Runs the components `C` of one `qtn!` call in an app.
+///
+/// It adds a [`FramePlugin`], inserts `Globals` with its declared defaults, triggers
+/// [`TimerEnded`](ends::TimerEnded), and serves
+/// [`spawn_prototype`](spawn::SpawnPrototype::spawn_prototype). An app may have one for each call,
+/// all with the same rate and schedule.
+///
+/// ```
+/// # use bevy_app::{App, TaskPoolPlugin};
+/// # use bevy_asset::AssetPlugin;
+/// use timer_dsl::engines::bevy::TimerPlugin;
+///
+/// timer_dsl::qtn! {
+///     #pragma bevy
+///     global { Int32 Lives = 3; }
+/// }
+///
+/// let mut app = App::new();
+/// # app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default()));
+/// app.add_plugins(TimerPlugin::<Components>::new(60).with_prototypes("data"));
+/// assert_eq!(app.world().resource::<Globals>().lives, 3);
+/// ```
+pub struct TimerPlugin<C> {
+    pub(crate) frame: FramePlugin,
+    /// Registers the components for rollback.
+    pub(crate) rollback: Option<fn(&mut App)>,
+    prototypes: Layers,
+    components: PhantomData<fn() -> C>,
+}
+
+impl<C: BevyComponents> TimerPlugin<C> {
+    /// See [`FramePlugin::new`].
+    ///
+    /// # Panics
+    /// If `rate` is not from 1 to 10,000.
+    #[track_caller]
+    pub fn new(rate: u32) -> Self {
+        let (frame, prototypes) = (FramePlugin::new(rate), Layers::default());
+        Self { frame, rollback: None, prototypes, components: PhantomData }
+    }
+
+    /// Loads a data file, or every one under a folder, into the resource `Prototypes<C>`, and
+    /// again whenever the asset server sees a change.
+    ///
+    /// Call it once for each path; together they are one layer. The web has no folder listings, and
+    /// Android lists no subfolders, so name each file there. The plugin must come after
+    /// `AssetPlugin`.
+    #[must_use]
+    pub fn with_prototypes(mut self, path: impl Into<AssetPath<'static>>) -> Self {
+        self.prototypes.add_to_last(path.into());
+        self
+    }
+
+    /// Lays a data file or folder over those given so far, as a difficulty or a mod does.
+    ///
+    /// A later [`with_prototypes`](Self::with_prototypes) adds to this layer. The folder of a layer
+    /// above the first may be empty or missing, and is watched like the rest.
+    ///
+    /// ```
+    /// # use timer_dsl::engines::bevy::TimerPlugin;
+    /// # timer_dsl::qtn! { #pragma bevy component Unit { Int32 Hp; } }
+    /// TimerPlugin::<Components>::new(60).with_prototypes("data").with_layer("mods/hard");
+    /// ```
+    #[must_use]
+    pub fn with_layer(mut self, path: impl Into<AssetPath<'static>>) -> Self {
+        self.prototypes.add_layer(path.into());
+        self
+    }
+
+    /// Also reads the `.xlsx` and `.ods` files in folders, which needs the feature `xlsx`.
+    ///
+    /// Without this, a workbook is read only if its own path is given.
+    #[must_use]
+    pub fn with_workbooks(mut self) -> Self {
+        self.prototypes.reads_workbooks = true;
+        self
+    }
+
+    /// See [`FramePlugin::in_schedule`].
+    #[must_use]
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { frame: self.frame.in_schedule(schedule), rollback: None, ..self }
+    }
+}
+
+impl<C: BevyComponents> Plugin for TimerPlugin<C> {
+    fn build(&self, app: &mut App) {
+        if let Some(&earlier) = app.get_added_plugins::<FramePlugin>().first() {
+            assert!(
+                *earlier == self.frame,
+                "an app has one `Frame`: give each `TimerPlugin` and `FramePlugin` the same rate \
+                 and the same schedule or rollback",
+            );
+        } else {
+            app.add_plugins(self.frame.clone());
+        }
+        C::default().visit_slots(&mut Register(app.world_mut()));
+        saves::register_set::<C>(app.world_mut());
+        spawn::register::<C>(app.world_mut(), !self.prototypes.is_empty());
+        if !self.prototypes.is_empty() {
+            assets::load::<C>(app, &self.prototypes);
+        }
+        if let Some(register) = self.rollback {
+            register(app);
+        }
+    }
+}
+
+impl<C> fmt::Debug for TimerPlugin<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TimerPlugin")
+            .field("frame", &self.frame)
+            .field("prototypes", &self.prototypes)
+            .finish()
+    }
+}
+
+struct Register<'a>(&'a mut World);
+
+impl SlotVisitor for Register<'_> {
+    fn component<T: Declared>(&mut self, _: &mut Option<T>) {
+        self.0.register_component::<T>();
+        ends::watch::<T>(self.0);
+        time_scale::register::<T>(self.0);
+    }
+
+    fn globals<G: DeclaredGlobals>(&mut self, slot: &mut Option<G>) {
+        let frame = *self.0.resource::<Frame>();
+        self.0.get_resource_or_insert_with(|| with_defaults::<G>(&frame));
+        self.component(slot);
+    }
+}

@@ -1,0 +1,215 @@
+//! From a state to its world.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy_ecs::entity_disabling::{DefaultQueryFilters, Disabled};
+use bevy_ecs::prelude::*;
+
+use super::super::bundle::DynamicBundle;
+use super::super::declared::{
+    BevyComponents, Declared, DeclaredGlobals, SlotVisitor, with_defaults,
+};
+use super::super::ends::{self, Amount, Kind, Owed};
+use super::super::entities::{ToEntity, holders};
+use super::super::loading::LoadStatus;
+use super::super::spawn::Request;
+use super::super::version::bevy_ecs;
+use super::inventory::{self, Inventory};
+use super::own::{self, Loaded, mapped};
+use super::parents::SavedParent;
+use super::state::{SavedEnd, WorldState};
+use crate::{EntityRef, Frame, Save, save};
+use timer_runtime::__private::bevy::with_timers_resumed;
+
+/// The values of each of the game's own types.
+type Own = Vec<(ComponentId, Loaded)>;
+
+impl<C: BevyComponents, X: Save> WorldState<C, X> {
+    /// Despawns every entity that a save of `world` would hold, with its children. Then sets the
+    /// frame and `Globals`, spawns this state's entities, and gives back the extra state.
+    ///
+    /// `frame` is the one that the state was captured on, or that `save::resume` or
+    /// `save::catch_up` put it on. If the world runs at another rate, both are converted to that.
+    /// One of your own types that no longer fits its saved values is logged and left out, where
+    /// `load_state` would fail.
+    pub fn restore(mut self, world: &mut World, mut frame: Frame) -> X {
+        if let Some(rate) = world.get_resource().map(Frame::update_rate)
+            && rate != frame.update_rate()
+        {
+            match with_timers_resumed(&self, &frame, &frame.with_rate(rate)) {
+                Ok(converted) => (self, frame) = (converted, frame.with_rate(rate)),
+                Err(_) => log::error!(
+                    "a save was not converted to {rate} Hz, as two timers in a set would merge"
+                ),
+            }
+        }
+        let log = |error: &save::Error| log::error!("part of a save was not loaded: {error}");
+        let own =
+            self.load_own(world, &frame).filter_map(|own| own.inspect_err(log).ok()).collect();
+        self.replace_world(world, frame, own)
+    }
+
+    pub(super) fn load_own(
+        &self,
+        world: &World,
+        frame: &Frame,
+    ) -> impl Iterator<Item = Result<(ComponentId, Loaded), save::Error>> {
+        self.undeclared.0.types.iter().filter_map(move |saved| {
+            let Some(own) = own::types(world).iter().find(|own| own.name == saved.name) else {
+                log::warn!("the save's `{}` is left out: no type is saved as that", saved.name);
+                return None;
+            };
+            Some(own.load(saved, frame).map(|loaded| (own.id, loaded)))
+        })
+    }
+
+    pub(super) fn replace_world(self, world: &mut World, frame: Frame, own: Own) -> X {
+        let was_loading = world.get_resource().is_some_and(LoadStatus::is_loading);
+        LoadStatus::set(world, true);
+        let Inventory { entities: old, parents, .. } = Inventory::of::<C>(world);
+        // This numbers them, so that a level which was built anew finds its root.
+        SavedParent::all(&parents, world);
+        for entity in old {
+            // It may have gone with its parent.
+            let _ = world.try_despawn(entity);
+        }
+        world.insert_resource(frame);
+
+        let (entities, kept) = self.find_entities(world);
+        let mut by_number: BTreeMap<u64, _> = (1..).zip(entities.iter().copied()).collect();
+        let disabling: Vec<_> = world.resource::<DefaultQueryFilters>().disabling_ids().collect();
+        let map = &mut |number: EntityRef| {
+            (*by_number.entry(number.to_bits()).or_insert_with(|| despawned(world))).into()
+        };
+        let mut state = mapped(&self, map);
+        // Disabling components come last, so that the queries of `Add` observers find the entity.
+        let [mut first, mut last] = [(); 2].map(|()| EntityHashMap::<DynamicBundle>::new());
+        let mut resources = Vec::new();
+        for (id, loaded) in own {
+            let bundles = if disabling.contains(&id) { &mut last } else { &mut first };
+            loaded(map, &mut |holder, push| match holder.to_entity() {
+                Some(entity) => push(bundles.entry(entity).or_default()),
+                None => resources.push((id, push)),
+            });
+        }
+
+        state.resources.visit_slots(&mut RestoreGlobals(world));
+        for (id, push) in resources {
+            let (mut bundle, holder) =
+                (DynamicBundle::default(), world.resource_entities().get(id));
+            push(&mut bundle);
+            let holder = holder.unwrap_or_else(|| world.spawn_empty().id());
+            bundle.insert(world, holder);
+        }
+        let new = || entities.iter().copied().enumerate().filter(|(_, it)| !kept.contains(it));
+        for (at, entity) in new() {
+            let mut bundle = first.remove(&entity).unwrap_or_default();
+            state.entities[at].components.visit_slots(&mut bundle);
+            bundle.insert(world, entity);
+        }
+        for (&parent, saved) in entities.iter().zip(&state.entities) {
+            let children = saved.children.iter().filter_map(|child| child.to_entity());
+            for child in children.filter(|child| !kept.contains(child) || !kept.contains(&parent)) {
+                // Observers may have despawned either by now.
+                if world.get_entity(parent).is_ok()
+                    && let Ok(mut child) = world.get_entity_mut(child)
+                {
+                    child.insert(ChildOf(parent));
+                }
+            }
+        }
+        for (at, entity) in new() {
+            let mut bundle = last.remove(&entity).unwrap_or_default();
+            if state.entities[at].is_disabled {
+                bundle.push(Disabled);
+            }
+            bundle.insert(world, entity);
+        }
+        world.flush();
+        ends::restart(world, state.owed_events(world));
+        LoadStatus::set(world, was_loading);
+
+        // These never had their components, so for observers they are spawns.
+        for spawn in state.undeclared.0.spawns {
+            if let Some(entity) = spawn.entity.to_entity() {
+                Request { entity, id: spawn.id, replaces: spawn.replaces }.fill(world);
+            }
+        }
+        state.extra
+    }
+
+    /// An entity for each saved one, and the parents among them that the world had already.
+    fn find_entities(&self, world: &mut World) -> (Vec<Entity>, EntityHashSet) {
+        let (mut kept, mut parents) = (EntityHashSet::new(), BTreeMap::new());
+        for parent in &self.undeclared.0.parents {
+            let found = parent.find(world, &kept);
+            kept.extend(found);
+            parents.insert(parent.entity.to_bits(), (parent, found));
+        }
+        let numbers = 1..=self.entities.len() as u64;
+        let found = |number| parents.get(&number).and_then(|(_, found)| *found);
+        let missing = numbers.clone().filter(|number| found(*number).is_none());
+        let mut spawned: Vec<_> = missing.map(|_| world.spawn_empty().id()).collect();
+        // The next save takes entities by their index, which must keep them in this order.
+        spawned.sort_by_key(|entity| entity.index_u32());
+        let mut spawned = spawned.into_iter();
+        let entities: Vec<_> =
+            numbers.filter_map(|it| found(it).or_else(|| spawned.next())).collect();
+
+        for (number, &entity) in (1..).zip(&entities) {
+            if let Some((parent, found)) = parents.get(&number) {
+                parent.remember(entity, world);
+                if let (None, Some(name)) = (found, parent.name()) {
+                    world.entity_mut(entity).insert(name);
+                }
+            }
+        }
+        (entities, kept)
+    }
+
+    fn owed_events(&self, world: &World) -> Vec<Owed> {
+        let ends = self.unreported_ends.iter().map(|end| (end, Kind::Ended, Amount::ONCE));
+        let others =
+            self.undeclared.0.events.iter().map(|(end, kind, amount)| (end, *kind, *amount));
+        let kinds = inventory::kinds::<C>(world);
+        let names =
+            core::cell::LazyCell::new(|| kinds.iter().map(|it| (it.name)()).collect::<Vec<_>>());
+        let owed = ends.chain(others).filter_map(|(end, kind, amount)| {
+            let SavedEnd { entity, component, path } = end;
+            let of = kinds[names.iter().position(|name| name == component)?];
+            let entity =
+                if of.is_resource { holders(world, of.id).next() } else { entity.to_entity() };
+            Some(Owed { entity: entity?, component: of.type_id, path: path.clone(), kind, amount })
+        });
+        owed.collect()
+    }
+}
+
+fn despawned(world: &mut World) -> Entity {
+    let entity = world.spawn_empty().id();
+    world.despawn(entity);
+    entity
+}
+
+impl SlotVisitor for DynamicBundle {
+    fn component<T: Declared>(&mut self, slot: &mut Option<T>) {
+        slot.take().into_iter().for_each(|component| self.push(component));
+    }
+
+    fn globals<G: DeclaredGlobals>(&mut self, _: &mut Option<G>) {}
+}
+
+struct RestoreGlobals<'a>(&'a mut World);
+
+impl SlotVisitor for RestoreGlobals<'_> {
+    fn component<T: Declared>(&mut self, _: &mut Option<T>) {}
+
+    /// A save from before the game had `Globals` gets the declared defaults.
+    fn globals<G: DeclaredGlobals>(&mut self, slot: &mut Option<G>) {
+        let globals = slot.take().unwrap_or_else(|| with_defaults(self.0.resource()));
+        self.0.insert_resource(globals);
+    }
+}

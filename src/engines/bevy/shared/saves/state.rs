@@ -1,0 +1,100 @@
+//! What a save of a world holds. The names here are stored, and must stay.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::super::ends::{Amount, Kind};
+use super::own::SavedType;
+use super::parents::SavedParent;
+use crate::__private::{DecodeError, Decoder, SchemaBuilder, Sink, TypeId};
+use crate::{EntityRef, Save};
+
+/// `Globals` and every entity that has a component of `C` or a tracked one, as plain data for the
+/// calls of [`save`](crate::save): files, versions, migrations, checksums and diffs.
+///
+/// Entities are numbered afresh, so equal worlds give equal states whatever their entity ids.
+/// References between them are kept, as are their parents and `Disabled`. A reference to any other
+/// entity comes back as one to a despawned entity. `X` is state of your own that is saved along
+/// and has its references kept too.
+///
+/// ```
+/// # use bevy_app::App;
+/// # use timer_dsl::{engines::bevy::*, prelude::*};
+/// # qtn! { #pragma bevy global { Int32 Score; } }
+/// let mut app = App::new();
+/// let world = app.add_plugins(TimerPlugin::<Components>::new(60)).world_mut();
+/// let before = WorldState::<Components>::capture(world);
+/// world.resource_mut::<Globals>().score = 7;
+/// let changes = save::diff(&before, &WorldState::capture(world));
+/// assert_eq!(changes.iter().next().unwrap().path(), "resources.globals.score");
+/// ```
+#[derive(Save, Clone, Debug, PartialEq)]
+#[qtn(crate = crate)]
+pub struct WorldState<C, X = ()> {
+    /// Holds only `Globals`.
+    pub(super) resources: C,
+    /// A reference to one is its place, counted from 1.
+    pub(super) entities: Vec<SavedEntity<C>>,
+    pub(super) unreported_ends: Vec<SavedEnd>,
+    pub(super) extra: X,
+    pub(super) undeclared: UnlessEmpty,
+}
+
+#[derive(Save, Clone, Debug, PartialEq)]
+#[qtn(crate = crate)]
+pub(super) struct SavedEntity<C> {
+    pub(super) components: C,
+    pub(super) children: Vec<EntityRef>,
+    pub(super) is_disabled: bool,
+}
+
+/// A timer that has stopped, and whose `TimerEnded` is yet to come.
+#[derive(Save, Clone, Debug, PartialEq)]
+#[qtn(crate = crate)]
+pub(super) struct SavedEnd {
+    /// None for a resource.
+    pub(super) entity: EntityRef,
+    pub(super) component: String,
+    pub(super) path: String,
+}
+
+/// What a world has besides declared components.
+#[derive(Save, Clone, Debug, Default, PartialEq)]
+#[qtn(crate = crate)]
+pub(super) struct Undeclared {
+    pub(super) types: Vec<SavedType>,
+    pub(super) parents: Vec<SavedParent>,
+    pub(super) spawns: Vec<SavedSpawn>,
+    /// The events of charges and effects that are yet to come.
+    pub(super) events: Vec<(SavedEnd, Kind, Amount)>,
+}
+
+/// A prototype that an entity is waiting for.
+#[derive(Save, Clone, Debug, PartialEq)]
+#[qtn(crate = crate)]
+pub(super) struct SavedSpawn {
+    pub(super) entity: EntityRef,
+    pub(super) id: String,
+    pub(super) replaces: bool,
+}
+
+/// Adds nothing to a checksum while it is empty, so that a world which has only what the first
+/// release saved keeps the checksum that it had there.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct UnlessEmpty(pub(super) Undeclared);
+
+impl Save for UnlessEmpty {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        Undeclared::describe(schema)
+    }
+
+    fn encode<S: Sink>(&self, out: &mut S) {
+        if !S::IS_CHECKSUM || self.0 != Undeclared::default() {
+            self.0.encode(out);
+        }
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Undeclared::decode(input).map(Self)
+    }
+}

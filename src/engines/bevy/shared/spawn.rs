@@ -1,0 +1,264 @@
+//! Spawning prototypes by id.
+
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::error::Error;
+use core::fmt;
+
+use bevy_ecs::component::{ComponentId, Mutable, RequiredComponentsRegistrator, StorageType};
+use bevy_ecs::prelude::*;
+use bevy_ecs::relationship::{RelatedSpawnerCommands, Relationship};
+
+use super::bundle::DynamicBundle;
+use super::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor};
+use super::version::{bevy_ecs, mark_as_resource};
+use crate::{Frame, Prototypes};
+
+impl<C: BevyComponents> Component for Prototypes<C> {
+    const STORAGE_TYPE: StorageType = StorageType::SparseSet;
+    type Mutability = Mutable;
+
+    fn register_required_components(id: ComponentId, required: &mut RequiredComponentsRegistrator) {
+        mark_as_resource(id, required);
+    }
+}
+
+impl<C: BevyComponents> Resource for Prototypes<C> {}
+
+/// Adds `spawn_prototype` to `Commands`.
+pub trait SpawnPrototype {
+    /// Spawns an entity with the prototype's components, whose timers start on the current frame.
+    /// They are inserted as one bundle. If the prototype has `Globals`, they replace the
+    /// resource.
+    ///
+    /// Until the data files have first loaded, the entity waits for its components; any that you
+    /// insert meanwhile are kept. An unknown id leaves it empty, and is a [`PrototypeError`].
+    ///
+    /// ```
+    /// # use bevy_ecs::prelude::*;
+    /// # use timer_dsl::engines::bevy::*;
+    /// fn setup(mut commands: Commands) {
+    ///     commands.spawn_prototype("goblin").insert(Name::new("Grik"));
+    /// }
+    /// ```
+    fn spawn_prototype(&mut self, id: impl AsRef<str>) -> EntityCommands<'_>;
+}
+
+impl SpawnPrototype for Commands<'_, '_> {
+    fn spawn_prototype(&mut self, id: impl AsRef<str>) -> EntityCommands<'_> {
+        let mut entity = self.spawn_empty();
+        queue(&mut entity, id.as_ref(), false);
+        entity
+    }
+}
+
+/// Adds `spawn_prototype` inside `with_children`, and for other relationships.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::engines::bevy::{timer_extras::SpawnChildPrototype, *};
+/// fn setup(mut commands: Commands) {
+///     commands.spawn_prototype("tank").with_children(|tank| {
+///         tank.spawn_prototype("turret");
+///     });
+/// }
+/// ```
+pub trait SpawnChildPrototype: sealed::Sealed {
+    /// Like [`SpawnPrototype::spawn_prototype`]. The entity has its parent before its components.
+    fn spawn_prototype(&mut self, id: impl AsRef<str>) -> EntityCommands<'_>;
+}
+
+impl<R: Relationship> SpawnChildPrototype for RelatedSpawnerCommands<'_, R> {
+    fn spawn_prototype(&mut self, id: impl AsRef<str>) -> EntityCommands<'_> {
+        let mut entity = self.spawn_empty();
+        queue(&mut entity, id.as_ref(), false);
+        entity
+    }
+}
+
+/// Adds `insert_prototype` to `EntityCommands`.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::engines::bevy::timer_extras::InsertPrototype;
+/// fn hatch(egg: Entity, mut commands: Commands) {
+///     commands.entity(egg).insert_prototype("dragon");
+/// }
+/// ```
+pub trait InsertPrototype: sealed::Sealed {
+    /// Inserts the prototype's components as one bundle. They replace those of the same types, and
+    /// the entity keeps its others.
+    ///
+    /// It waits for the data files, and reports an unknown id, as
+    /// [`spawn_prototype`](SpawnPrototype::spawn_prototype) does.
+    fn insert_prototype(&mut self, id: impl AsRef<str>) -> &mut Self;
+}
+
+impl InsertPrototype for EntityCommands<'_> {
+    fn insert_prototype(&mut self, id: impl AsRef<str>) -> &mut Self {
+        queue(self, id.as_ref(), true);
+        self
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::EntityCommands<'_> {}
+    impl<R: super::Relationship> Sealed for super::RelatedSpawnerCommands<'_, R> {}
+}
+
+fn queue(entity: &mut EntityCommands, id: &str, replaces: bool) {
+    let request = Request { entity: entity.id(), id: id.to_string(), replaces };
+    entity.commands().queue(move |world: &mut World| request.fill(world));
+}
+
+/// Data files did not load, or `spawn_prototype` was given an unknown id. It is logged as an
+/// error, and triggered so that a game can show it.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::engines::bevy::PrototypeError;
+/// fn clean_up(error: On<PrototypeError>, mut commands: Commands) {
+///     if let Some(empty) = error.entity() {
+///         commands.entity(empty).despawn();
+///     }
+/// }
+/// ```
+#[derive(Event, Clone)]
+pub struct PrototypeError {
+    entity: Option<Entity>,
+    cause: Arc<dyn Error + Send + Sync>,
+}
+
+impl PrototypeError {
+    /// The entity that was left empty, if this came from `spawn_prototype`.
+    pub fn entity(&self) -> Option<Entity> {
+        self.entity
+    }
+
+    /// The error itself. It is a [`DataError`](crate::DataError) for mistakes in the files.
+    pub fn cause(&self) -> &(dyn Error + Send + Sync + 'static) {
+        &*self.cause
+    }
+
+    pub(super) fn report(world: &mut World, entity: Option<Entity>, cause: Cause) {
+        log::error!("{cause}");
+        world.trigger(Self { entity, cause: cause.into() });
+        world.flush();
+    }
+}
+
+pub(super) type Cause = Box<dyn Error + Send + Sync>;
+
+impl fmt::Display for PrototypeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.cause, f)
+    }
+}
+
+impl fmt::Debug for PrototypeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Error for PrototypeError {}
+
+/// A prototype that an entity is to get.
+pub(super) struct Request {
+    pub(super) entity: Entity,
+    pub(super) id: String,
+    /// Whether its components replace those that the entity has.
+    pub(super) replaces: bool,
+}
+
+#[derive(Resource, Default)]
+struct Spawning {
+    sets: Vec<Set>,
+    waiting: Vec<Request>,
+}
+
+/// One `TimerPlugin`'s prototypes.
+#[derive(Clone, Copy)]
+struct Set {
+    has_files: bool,
+    is_loaded: fn(&World) -> bool,
+    collect: fn(&mut Collect) -> Option<Result<(), Cause>>,
+}
+
+pub(super) fn register<C: BevyComponents>(world: &mut World, has_files: bool) {
+    let is_loaded = World::contains_resource::<Prototypes<C>>;
+    let set = Set { has_files, is_loaded, collect: collect::<C> };
+    world.get_resource_or_init::<Spawning>().sets.push(set);
+}
+
+/// `None` if there are no prototypes of `C`.
+fn collect<C: BevyComponents>(into: &mut Collect) -> Option<Result<(), Cause>> {
+    let prototypes = into.world.get_resource::<Prototypes<C>>()?;
+    let made = prototypes.materialize(&into.request.id, into.world.resource::<Frame>());
+    Some(made.map(|mut made| made.visit_slots(into)).map_err(Cause::from))
+}
+
+impl Request {
+    /// Gives the entity its components, now or when the data files have loaded.
+    pub(super) fn fill(self, world: &mut World) {
+        let sets = world.get_resource::<Spawning>().map(|spawning| spawning.sets.clone());
+        let sets = sets.unwrap_or_default();
+        if sets.iter().any(|set| set.has_files && !(set.is_loaded)(world)) {
+            return world.resource_mut::<Spawning>().waiting.push(self);
+        }
+        let mut into = Collect { world, request: &self, bundle: DynamicBundle::default() };
+        let results = sets.iter().filter_map(|set| (set.collect)(&mut into));
+        let result = results.reduce(|first, next| first.or_else(|error| next.or(Err(error))));
+        let bundle = into.bundle;
+        match result.unwrap_or_else(|| Err(no_prototypes(&self.id))) {
+            Ok(()) => bundle.insert(world, self.entity),
+            Err(cause) => PrototypeError::report(world, Some(self.entity), cause),
+        }
+    }
+}
+
+fn no_prototypes(id: &str) -> Cause {
+    let help = "call `with_prototypes` on a `TimerPlugin`, or insert `Prototypes` as a resource";
+    alloc::format!("cannot spawn {id:?}, as the app has no prototypes: {help}").into()
+}
+
+/// The requests that wait for the data files.
+pub(super) fn waiting(world: &World) -> impl Iterator<Item = &Request> {
+    let all = world.get_resource::<Spawning>().into_iter().flat_map(|spawning| &spawning.waiting);
+    all.filter(|request| world.get_entity(request.entity).is_ok())
+}
+
+/// Gives their components to the entities that were spawned while files were loading.
+pub(super) fn fill_waiting(world: &mut World) {
+    for request in core::mem::take(&mut world.resource_mut::<Spawning>().waiting) {
+        if world.get_entity(request.entity).is_ok() {
+            request.fill(world);
+        }
+    }
+}
+
+/// Moves a prototype's components to a bundle, and its `Globals` to the world.
+struct Collect<'a> {
+    world: &'a mut World,
+    request: &'a Request,
+    bundle: DynamicBundle,
+}
+
+impl SlotVisitor for Collect<'_> {
+    fn component<T: Declared>(&mut self, slot: &mut Option<T>) {
+        if let Some(component) = slot.take()
+            && (self.request.replaces || self.world.get::<T>(self.request.entity).is_none())
+        {
+            self.bundle.push(component);
+        }
+    }
+
+    fn globals<G: DeclaredGlobals>(&mut self, slot: &mut Option<G>) {
+        if let Some(globals) = slot.take() {
+            self.world.insert_resource(globals);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Giving a game's own types what the declared ones get.
+
+use bevy_app::App;
+use bevy_ecs::component::Mutable;
+use bevy_ecs::prelude::*;
+
+use super::declared::{Declared, RollbackSupport};
+use super::frame::{FramePlugin, Steps};
+use super::version::{Rollback, bevy_app, bevy_ecs};
+use super::{ends, saves, time_scale};
+use crate::Save;
+
+/// Registers types that are not declared. Each call panics unless the app has a
+/// [`TimerPlugin`](super::plugin::TimerPlugin) or [`FramePlugin`] already.
+///
+/// ```
+/// # use bevy_app::App;
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::{engines::bevy::{timer_extras::TrackTypes, *}, prelude::*};
+/// #[derive(Component, Save, Clone)]
+/// struct Torch {
+///     fuel: GameTimer,
+/// }
+///
+/// App::new()
+///     .add_plugins(FramePlugin::new(60))
+///     .track_component::<Torch>()
+///     .save_component_as("Name", |name: &Name| name.to_string(), Name::new)
+///     .add_observer(|_: On<TimerEnded<Torch>>| println!("darkness"));
+/// ```
+pub trait TrackTypes: sealed::Sealed {
+    /// Treats `T` like a declared component: its timers have events and follow a `TimeScale`, an
+    /// entity with one is saved, and under `with_rollback` it is rolled back and checksummed.
+    ///
+    /// `T` is any `Component + Save + Clone`. Saves know it by its name, without the module.
+    ///
+    /// # Panics
+    /// If another type is saved under that name or, under rollback, an entity has had a `T`.
+    fn track_component<T: Declared>(&mut self) -> &mut Self;
+
+    /// The same for a resource. A load leaves it alone if the save has none.
+    fn track_resource<R: Resource<Mutability = Mutable> + Save + Clone>(&mut self) -> &mut Self;
+
+    /// Saves `T` as an `S`, on the entities that are saved anyway. It suits Bevy's own components,
+    /// such as `Transform`, which also cameras and menus have.
+    ///
+    /// Saves know it by `name`. `S` may change between updates as any saved type may.
+    ///
+    /// # Panics
+    /// If another type is saved under that name.
+    fn save_component_as<T: Component, S: Save>(
+        &mut self,
+        name: &str,
+        to_saved: fn(&T) -> S,
+        from_saved: fn(S) -> T,
+    ) -> &mut Self;
+}
+
+impl TrackTypes for App {
+    fn track_component<T: Declared>(&mut self) -> &mut Self {
+        if has_rollback(self) {
+            <Rollback as RollbackSupport>::component::<T>(self);
+        }
+        ends::watch::<T>(self.world_mut());
+        time_scale::register::<T>(self.world_mut());
+        saves::register_tracked::<T>(self.world_mut(), false);
+        self
+    }
+
+    fn track_resource<R: Resource<Mutability = Mutable> + Save + Clone>(&mut self) -> &mut Self {
+        if has_rollback(self) {
+            <Rollback as RollbackSupport>::resource::<R>(self);
+        }
+        ends::watch::<R>(self.world_mut());
+        saves::register_tracked::<R>(self.world_mut(), true);
+        self
+    }
+
+    fn save_component_as<T: Component, S: Save>(
+        &mut self,
+        name: &str,
+        to_saved: fn(&T) -> S,
+        from_saved: fn(S) -> T,
+    ) -> &mut Self {
+        frame_plugin(self);
+        saves::register_converted(self.world_mut(), name, to_saved, from_saved);
+        self
+    }
+}
+
+fn frame_plugin(app: &App) -> &FramePlugin {
+    let plugin = app.get_added_plugins::<FramePlugin>().pop();
+    plugin.expect("add `TimerPlugin` or `FramePlugin` before you register a type of your own")
+}
+
+fn has_rollback(app: &App) -> bool {
+    matches!(frame_plugin(app).steps, Steps::Rollback(_))
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::App {}
+}

@@ -1,0 +1,159 @@
+//! Timers with their own time, charges and effects.
+
+use bevy::ecs::entity_disabling::Disabled;
+use timer_dsl::gameplay::LocalTimer;
+
+use super::*;
+
+qtn! {
+    #pragma bevy
+    struct Spell { Int32 Id; LocalTimer Timer; }
+    component Hero {
+        LocalTimer Fireball = 4 ticks;
+        Charges Dash = 2 x 3 ticks;
+        TimedEffect Poison = { duration = 6 ticks, period = 2 ticks, max_stacks = 5, pulse_on_apply = true };
+        list<Spell> Spells;
+    }
+}
+
+fn hero_app() -> (App, Entity) {
+    fn note(log: &mut Log, frame: &Frame, text: String) {
+        log.0.push((frame.number(), text));
+    }
+
+    let mut app = app_with(TimerPlugin::<Components>::new(60));
+    log_ends::<Hero>(&mut app);
+    app.add_observer(|it: On<ChargeRegained<Hero>>, frame: Res<Frame>, mut log: ResMut<Log>| {
+        note(&mut log, &frame, format!("{} +{}", it.path(), it.count()));
+    })
+    .add_observer(|it: On<EffectPulsed<Hero>>, frame: Res<Frame>, mut log: ResMut<Log>| {
+        note(&mut log, &frame, format!("{} x{} = {}", it.path(), it.count(), it.weight()));
+    })
+    .add_observer(|it: On<EffectExpired<Hero>>, frame: Res<Frame>, mut log: ResMut<Log>| {
+        note(&mut log, &frame, format!("{} over", it.path()));
+    });
+    let hero = Hero::materialize(&Hero::default_prototype(), &frame(&app));
+    let hero = app.world_mut().spawn(hero).id();
+    (app, hero)
+}
+
+fn change(app: &mut App, hero: Entity, change: impl FnOnce(&mut Hero, &Frame)) {
+    let frame = frame(app);
+    change(&mut app.world_mut().get_mut(hero).unwrap(), &frame);
+}
+
+fn fight(hero: &mut Hero, frame: &Frame) {
+    assert!(hero.dash.try_use(frame, 2));
+    hero.poison.apply(frame);
+    hero.poison.apply(frame);
+}
+
+const FIGHT: [(u64, &str); 8] = [
+    (0, "poison x1 = 1"),
+    (2, "poison x1 = 2"),
+    (3, "dash +1"),
+    (4, "fireball"),
+    (4, "poison x1 = 2"),
+    (6, "dash +1"),
+    (6, "poison x1 = 2"),
+    (6, "poison over"),
+];
+
+#[test]
+fn charges_pulses_and_an_expiry_have_events_that_take_nothing() {
+    let (mut app, hero) = hero_app();
+    change(&mut app, hero, fight);
+    run(&mut app, 20);
+    assert_eq!(logged(&app), FIGHT);
+    change(&mut app, hero, |hero, frame| {
+        assert_eq!(hero.poison.take_pulses(frame).weight, fp!(7));
+        assert!(hero.poison.take_expired(frame));
+    });
+}
+
+#[test]
+fn they_are_the_same_if_an_observer_takes_the_pulses_and_changes_speeds() {
+    let (mut app, hero) = hero_app();
+    app.add_observer(
+        |_: On<EffectPulsed<Hero>>, frame: Res<Frame>, mut hero: Single<&mut Hero>| {
+            assert_eq!(hero.poison.take_pulses(&frame).count, 1);
+            for scale in [2, 1] {
+                timer_dsl::gameplay::set_time_scale(&mut **hero, &frame, scale);
+            }
+        },
+    );
+    change(&mut app, hero, fight);
+    run(&mut app, 20);
+    assert_eq!(logged(&app), FIGHT);
+}
+
+#[test]
+fn they_are_the_same_with_a_save_and_a_load_on_every_frame() {
+    let (mut app, hero) = hero_app();
+    change(&mut app, hero, fight);
+    for _ in 0..20 {
+        let bytes = app.world().save_state::<Components>().unwrap();
+        app.world_mut().load_state::<Components>(&bytes).unwrap();
+        run(&mut app, 1);
+    }
+    assert_eq!(logged(&app), FIGHT);
+}
+
+#[test]
+fn what_fell_while_the_entity_was_disabled_comes_summed_up_even_after_a_load() {
+    let (mut app, hero) = hero_app();
+    change(&mut app, hero, fight);
+    app.world_mut().entity_mut(hero).insert(Disabled);
+    run(&mut app, 9);
+    let bytes = app.world().save_state::<Components>().unwrap();
+    app.world_mut().load_state::<Components>(&bytes).unwrap();
+    let hero = only::<Disabled>(&mut app);
+    app.world_mut().entity_mut(hero).remove::<Disabled>();
+    run(&mut app, 5);
+    let expected = ["fireball", "dash +2", "poison x4 = 7", "poison over"];
+    assert_eq!(logged(&app), expected.map(|text| (9, text)));
+}
+
+#[test]
+fn a_time_scale_reaches_timers_added_later_and_goes_with_its_component() {
+    let (mut app, hero) = hero_app();
+    app.world_mut().entity_mut(hero).insert(TimeScale::new(0.5));
+    run(&mut app, 2);
+    change(&mut app, hero, |hero, frame| {
+        hero.spells =
+            [2, 6].map(|ticks| Spell { id: 0, timer: LocalTimer::from_ticks(frame, ticks) }).into();
+    });
+    run(&mut app, 4);
+    app.world_mut().get_mut::<TimeScale>(hero).unwrap().0 = Scale::ZERO;
+    run(&mut app, 4);
+    app.world_mut().entity_mut(hero).remove::<TimeScale>();
+    run(&mut app, 9);
+    assert_eq!(logged(&app), [(6, "spells[0].timer"), (11, "fireball"), (14, "spells[1].timer")]);
+}
+
+#[test]
+fn a_time_scale_is_saved_and_marks_nothing_as_changed_while_it_holds() {
+    let (mut app, hero) = hero_app();
+    app.world_mut().entity_mut(hero).insert(TimeScale::new(0.25));
+    let bytes = app.world().save_state::<Components>().unwrap();
+    app.world_mut().load_state::<Components>(&bytes).unwrap();
+    assert_eq!(all::<TimeScale>(&mut app), [TimeScale::new(0.25)]);
+    let hero = only::<Hero>(&mut app);
+    let changed = |app: &App| app.world().entity(hero).get_ref::<Hero>().unwrap().last_changed();
+    let before = changed(&app);
+    run(&mut app, 5);
+    assert_eq!(changed(&app), before);
+}
+
+#[test]
+fn of_two_equal_timers_the_one_whose_item_was_removed_gets_no_event() {
+    let (mut app, hero) = hero_app();
+    change(&mut app, hero, |hero, frame| {
+        hero.spells = [1, 2].map(|id| Spell { id, timer: LocalTimer::from_ticks(frame, 2) }).into();
+    });
+    app.add_observer(|_: On<TimerEnded<Hero>>, mut hero: Single<&mut Hero>| {
+        hero.spells.retain(|spell| spell.id != 2);
+    });
+    run(&mut app, 3);
+    assert_eq!(logged(&app), [(2, "spells[0].timer")]);
+}

@@ -1,0 +1,35 @@
+//! Changing every reference or timer in a value, by encoding it and decoding it again.
+
+use alloc::vec::Vec;
+use core::cell::RefCell;
+
+use crate::field::EntityRef;
+use crate::save::Save;
+use crate::save::codec::{DecodeError, Decoder, Encoder};
+use crate::timer::{Frame, Rebase};
+
+/// A copy with each reference but [`EntityRef::NONE`] passed through `map`, however deeply nested.
+///
+/// It fails only if two keys of a set or dictionary become one.
+pub fn with_entities_mapped<T: Save>(
+    value: &T,
+    map: impl FnMut(EntityRef) -> EntityRef,
+) -> Result<T, DecodeError> {
+    let map = RefCell::new(map);
+    let map = |entity: EntityRef| if entity.is_none() { entity } else { map.borrow_mut()(entity) };
+    T::decode(&mut Decoder::without_depth_limit(&encoded(value)).with_entity_map(&map))
+}
+
+/// A copy whose timers have the time left on `to` that they had on `from`.
+///
+/// It fails only if two keys of a set or dictionary become one.
+pub fn with_timers_resumed<T: Save>(value: &T, from: &Frame, to: &Frame) -> Result<T, DecodeError> {
+    let rebase = Rebase::resume(from, to);
+    T::decode(&mut Decoder::without_depth_limit(&encoded(value)).with_rebase(Some(&rebase)))
+}
+
+fn encoded(value: &impl Save) -> Vec<u8> {
+    let mut out = Encoder::without_depth_limit();
+    value.encode(&mut out);
+    out.into_bytes()
+}
