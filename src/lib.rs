@@ -105,5 +105,7 @@ pub mod __private {
     pub use timer_macros::{expand_include_qtn, expand_qtn};
     pub use timer_runtime::__private::*;
 
+    #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+    pub use crate::engines::pragmas::for_bevy;
     pub use crate::engines::pragmas::{pragma_bevy, pragma_spacetimedb};
 }

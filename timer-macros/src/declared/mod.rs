@@ -119,7 +119,8 @@ impl Call<'_> {
         let (derives, repr) = (derives(derived), repr.iter());
         let audience =
             if declared.role == Role::Enum { Audience::Designers } else { Audience::Saves };
-        let mut output = definition(state, &quote!(#derives #(#[repr(#repr)])*));
+        let engine = self.engine_derives(declared);
+        let mut output = definition(state, &quote!(#derives #engine #(#[repr(#repr)])*));
         output.extend([
             written,
             default(state),

@@ -48,7 +48,7 @@ pub mod schema {
     };
 }
 
-#[cfg(feature = "bevy")]
+#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
 pub use crate::interop::bevy;
 #[cfg(feature = "spacetimedb")]
 pub use crate::interop::spacetimedb;

@@ -23,8 +23,6 @@ pub use span::Span;
 pub use state::TimerState;
 pub use timer_prototype::{TimerPrototype, TimerStart};
 
-#[cfg(feature = "bevy")]
-pub(crate) use countdown::stored::pair_may_have_just_stopped;
 pub(crate) use countdown::{Countdown, code, fraction_done, rarely};
 pub(crate) use frame::{Axis, Reading};
 

@@ -86,13 +86,5 @@ impl StoredLimits {
     }
 }
 
-/// True for what [`Countdown::write`] gives a timer that has just stopped, on either clock.
-#[cfg(feature = "bevy")]
-#[inline]
-pub(crate) fn pair_may_have_just_stopped(meta: u64, deadline: i64, frame: &crate::Frame) -> bool {
-    let stopped_on = |axis| Countdown { deadline, meta }.has_just_stopped(frame.reading(axis));
-    stopped_on(Axis::Frames) || stopped_on(Axis::Game)
-}
-
 /// By code.
 const STATE_NAMES: [&str; 5] = ["unset", "ready", "counting", "reported", "paused"];
