@@ -5,6 +5,7 @@ mod every_type;
 mod evolution;
 mod faults;
 mod files;
+mod gameplay_types;
 mod migrations;
 mod other_frames;
 mod serde_formats;
