@@ -18,7 +18,7 @@ pub use ticker::{Overrun, ServerTick, Ticker};
 
 use crate::timer::Seconds;
 
-/// Where every time in nanoseconds saturates: after about 292 years.
+/// Every time in nanoseconds saturates here, after about 292 years.
 const LAST_NANO: u64 = Seconds::MAX_NANOS;
 
 /// `time + more` in nanoseconds, saturating.

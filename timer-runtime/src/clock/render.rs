@@ -1,4 +1,4 @@
-//! From real frame times to fixed steps.
+//! `Time`, which turns real frame times into fixed steps.
 
 use core::time::Duration;
 
@@ -45,7 +45,7 @@ pub struct Time {
     fixed_tick: u64,
     /// The steps owed, in units of which [`STEP`] make one.
     accumulator: u128,
-    /// Scaled time short of a nanosecond, in the units of `Scale`.
+    /// The remainder of scaled time below a nanosecond, in the units of `Scale`.
     delta_carry: u64,
 }
 
@@ -79,11 +79,26 @@ impl Time {
     }
 
     /// Like [`new`](Self::new), but a rate outside 1 to 10,000 is an error.
+    ///
+    /// ```
+    /// use timer_runtime::Time;
+    ///
+    /// assert!(Time::try_new(10_000).is_ok());
+    /// assert!(Time::try_new(0).is_err());
+    /// ```
     pub fn try_new(rate: u32) -> Result<Self, RateError> {
         Frame::try_new(rate).map(|_| Self::new(rate))
     }
 
     /// Begins a render frame, given the real time since the last one began.
+    ///
+    /// ```
+    /// use timer_runtime::Time;
+    ///
+    /// let mut time = Time::new(60);
+    /// time.begin_frame(2);
+    /// assert_eq!(time.steps_owed(), 15, "the stall cap counts only 250 ms");
+    /// ```
     pub fn begin_frame(&mut self, real: impl Into<Seconds>) {
         let real = Duration::from(real.into());
         let counted = self.stall_cap.map_or(real, |cap| real.min(cap));
@@ -106,6 +121,14 @@ impl Time {
     ///
     /// Steps that are not taken stay owed, so a lockstep game can stop asking while it waits for
     /// input.
+    ///
+    /// ```
+    /// use timer_runtime::Time;
+    ///
+    /// let mut time = Time::new(60);
+    /// time.begin_frame(0.04);
+    /// assert_eq!([time.step(), time.step(), time.step()], [true, true, false]);
+    /// ```
     pub fn step(&mut self) -> bool {
         let can_step = self.accumulator >= STEP && self.frame_scale != Scale::ZERO;
         if can_step {
@@ -120,14 +143,32 @@ impl Time {
         u64::try_from(self.accumulator / STEP).unwrap_or(u64::MAX)
     }
 
-    /// Forgets the whole steps that are owed, and says how many they were.
+    /// Drops the whole steps that are owed, and returns their number.
+    ///
+    /// ```
+    /// use timer_runtime::Time;
+    ///
+    /// let mut time = Time::new(10);
+    /// time.begin_frame(0.25);
+    /// assert_eq!(time.discard_steps(), 2);
+    /// assert_eq!((time.fixed_tick(), time.fixed_alpha()), (0, 0.5));
+    /// ```
     pub fn discard_steps(&mut self) -> u64 {
         let owed = self.steps_owed();
         self.accumulator %= STEP;
         owed
     }
 
-    /// This frame's time, capped and then scaled: what most things move by.
+    /// This frame's time, capped and then scaled. Move most things by this.
+    ///
+    /// ```
+    /// use timer_runtime::Time;
+    ///
+    /// let mut time = Time::new(60);
+    /// time.set_scale(2);
+    /// time.begin_frame(1);
+    /// assert_eq!((time.delta().as_millis(), time.unscaled_delta().as_millis()), (500, 1000));
+    /// ```
     pub const fn delta(&self) -> Duration {
         self.delta
     }
@@ -143,6 +184,15 @@ impl Time {
     }
 
     /// The sum of every [`delta`](Self::delta).
+    ///
+    /// ```
+    /// use timer_runtime::{Scale, Time};
+    ///
+    /// let mut time = Time::new(60);
+    /// time.set_scale(Scale::ratio(1, 3));
+    /// (0..3).for_each(|_| time.begin_frame(0.1));
+    /// assert_eq!(time.scaled_elapsed().as_nanos(), 100_000_000, "no rounding adds up");
+    /// ```
     pub const fn scaled_elapsed(&self) -> Duration {
         self.scaled_elapsed
     }
@@ -158,6 +208,12 @@ impl Time {
     }
 
     /// The length of a fixed step, rounded down to a nanosecond. The scale does not change it.
+    ///
+    /// ```
+    /// use timer_runtime::Time;
+    ///
+    /// assert_eq!(Time::new(60).fixed_delta().as_nanos(), 16_666_666);
+    /// ```
     pub const fn fixed_delta(&self) -> Duration {
         Duration::from_nanos(NANOS_PER_SECOND / self.rate as u64)
     }
@@ -171,6 +227,16 @@ impl Time {
     /// from the previous state to the current one.
     ///
     /// While whole steps are owed it stays just under 1, so a stalled game stands still.
+    ///
+    /// ```
+    /// use timer_runtime::Time;
+    ///
+    /// let mut time = Time::new(10);
+    /// time.begin_frame(0.125);
+    /// assert!(time.fixed_alpha() > 0.999);
+    /// time.step();
+    /// assert_eq!(time.fixed_alpha(), 0.25);
+    /// ```
     pub fn fixed_alpha(&self) -> f32 {
         ((self.accumulator as f64 / STEP as f64) as f32).min(1f32.next_down())
     }
@@ -182,6 +248,15 @@ impl Time {
 
     /// Sets how fast time passes, from the next frame on. At 0, frames still count and no step
     /// runs. Negative numbers mean 0.
+    ///
+    /// ```
+    /// use timer_runtime::Time;
+    ///
+    /// let mut time = Time::new(60);
+    /// time.set_scale(0);
+    /// time.begin_frame(0.1);
+    /// assert_eq!((time.frame_count(), time.step()), (1, false));
+    /// ```
     pub fn set_scale(&mut self, scale: impl Into<Scale>) {
         self.scale = scale.into();
     }
@@ -193,11 +268,30 @@ impl Time {
 
     /// Sets the most real time that one frame counts for, so that a stall is not followed by a
     /// flood of steps. With `None`, all of it counts.
+    ///
+    /// ```
+    /// use timer_runtime::Time;
+    ///
+    /// let mut time = Time::new(60);
+    /// time.set_stall_cap(None);
+    /// time.begin_frame(2);
+    /// assert_eq!(time.steps_owed(), 120);
+    /// ```
     pub fn set_stall_cap(&mut self, cap: impl Into<Option<Duration>>) {
         self.stall_cap = cap.into();
     }
 
     /// The real time that the stall cap cut from this frame.
+    ///
+    /// ```
+    /// use timer_runtime::Time;
+    ///
+    /// let mut time = Time::new(60);
+    /// time.begin_frame(1);
+    /// assert_eq!(time.dropped().as_millis(), 750);
+    /// time.begin_frame(0.1);
+    /// assert_eq!((time.dropped().as_millis(), time.total_dropped().as_millis()), (0, 750));
+    /// ```
     pub const fn dropped(&self) -> Duration {
         self.dropped
     }

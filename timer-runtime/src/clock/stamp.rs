@@ -10,6 +10,16 @@ use crate::save::schema::{SchemaBuilder, Type, TypeId, VariantType};
 use crate::timer::Seconds;
 
 /// One of the three clocks.
+///
+/// ```
+/// use timer_runtime::{Clock, ClockAuthority};
+///
+/// let mut clocks = ClockAuthority::new();
+/// clocks.set_rate(0.5);
+/// clocks.advance(10, 8);
+/// let times = [Clock::Game, Clock::Server, Clock::Real].map(|clock| clocks.time(clock));
+/// assert_eq!(times.map(|time| time.as_secs()), [4, 8, 10]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Clock {
@@ -87,12 +97,26 @@ impl Stamp {
 
     /// The moment at which a clock shows `time`. [`Clocks::stamp`](crate::Clocks::stamp) counts
     /// from now instead.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, Stamp};
+    ///
+    /// assert_eq!(Stamp::at(Clock::Game, 12.5).to_string(), "game 12.5s");
+    /// assert!(Stamp::at(Clock::Game, -1).time().is_zero());
+    /// ```
     #[inline]
     pub fn at(clock: Clock, time: impl Into<Seconds>) -> Self {
         Self::from_nanos(clock, time.into().nanos())
     }
 
-    /// Whether it lies on a clock.
+    /// Whether it has a clock, unlike [`UNSET`](Self::UNSET).
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, Stamp};
+    ///
+    /// assert!(Stamp::at(Clock::Real, 0).is_set());
+    /// assert!(!Stamp::default().is_set());
+    /// ```
     #[inline]
     pub const fn is_set(self) -> bool {
         self.clock.is_some()
@@ -110,7 +134,14 @@ impl Stamp {
         Duration::from_nanos(self.nanos)
     }
 
-    /// So much later on the same clock, for repeats that do not drift. Unset stays unset.
+    /// A later stamp on the same clock, for repeats that do not drift. An unset one stays unset.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, Stamp};
+    ///
+    /// assert_eq!(Stamp::at(Clock::Game, 10).later_by(5), Stamp::at(Clock::Game, 15));
+    /// assert_eq!(Stamp::UNSET.later_by(5), Stamp::UNSET);
+    /// ```
     #[inline]
     #[must_use]
     pub fn later_by(self, seconds: impl Into<Seconds>) -> Self {

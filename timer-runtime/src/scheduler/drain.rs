@@ -1,4 +1,4 @@
-//! Handing back what is due.
+//! Draining the entries that are due.
 
 use alloc::collections::BTreeSet;
 
@@ -8,6 +8,15 @@ use super::{FrameTimeline, ScheduleHandle, Scheduled, Scheduler, Timeline};
 use crate::timer::{Frame, Span};
 
 /// One drain of a [`Scheduler`], which does not borrow it. See [`Scheduler::begin_drain`].
+///
+/// ```
+/// use timer_runtime::{Frame, FrameScheduler, SchedulerDrain};
+///
+/// let mut actions = FrameScheduler::new();
+/// let drain: SchedulerDrain = actions.begin_drain(&Frame::new(60));
+/// actions.insert_at(0, "added after it began");
+/// assert_eq!(actions.next_due(&drain), None);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct SchedulerDrain {
     now: [i64; MOST_LANES],
@@ -16,7 +25,17 @@ pub struct SchedulerDrain {
 }
 
 impl<C: Timeline, T> Scheduler<C, T> {
-    /// Takes out the entries that are due, in order. Those that are not asked for stay.
+    /// Takes out the entries that are due, in order. If the iterator is dropped early, the rest stay.
+    ///
+    /// ```
+    /// use timer_runtime::{Frame, FrameScheduler};
+    ///
+    /// let mut actions = FrameScheduler::new();
+    /// actions.insert_at(0, "first");
+    /// actions.insert_at(0, "second");
+    /// assert_eq!(actions.drain(&Frame::new(60)).next().unwrap().value, "first");
+    /// assert_eq!(actions.len(), 1);
+    /// ```
     #[inline]
     #[must_use = "entries are taken out only as the iterator gives them"]
     pub fn drain<'a>(

@@ -1,7 +1,7 @@
-//! Many deadlines, of which only those that fall due cost anything.
+//! A priority queue of deadlines, in which waiting entries cost no time.
 //!
-//! The `slab` holds the entries and is the whole state. A `queue` for each clock orders them, with
-//! a `wheel` for those that are not near the front.
+//! The `slab` holds the entries and is the whole state. A `queue` for each clock orders their `key`s,
+//! with a timing `wheel` for those that are not near the front. Each clock of a timeline is a lane.
 
 mod drain;
 mod key;
@@ -26,11 +26,41 @@ use queue::Queue;
 use slab::{Slab, Slot};
 
 /// A [`Scheduler`] on frames, which runs on through slow motion and the game's pause.
+///
+/// ```
+/// use timer_runtime::{Frame, FrameScheduler, Span};
+///
+/// let (mut frame, mut actions) = (Frame::new(60), FrameScheduler::new());
+/// actions.insert(&frame, Span::seconds(1), "end the pause");
+/// frame.set_game_time_scale(0);
+/// frame.advance_by(60);
+/// assert_eq!(actions.drain(&frame).count(), 1);
+/// ```
 pub type FrameScheduler<T> = Scheduler<OnFrames, T>;
 /// A [`Scheduler`] on game ticks, which slows down and pauses with the game.
+///
+/// ```
+/// use timer_runtime::{Frame, GameScheduler, Span};
+///
+/// let (mut frame, mut actions) = (Frame::new(60), GameScheduler::new());
+/// actions.insert(&frame, Span::seconds(1), "explode");
+/// frame.set_game_time_scale(0.5);
+/// frame.advance_by(119);
+/// assert_eq!(actions.drain(&frame).count(), 0);
+/// ```
 pub type GameScheduler<T> = Scheduler<OnGameTicks, T>;
 /// A [`Scheduler`] on [`Stamp`]s. Each clock's entries keep their own order, and a drain gives
 /// those of the game clock, then the server clock, then the real one.
+///
+/// ```
+/// use timer_runtime::{Clock, ClockAuthority, StampScheduler};
+///
+/// let (mut clocks, mut actions) = (ClockAuthority::new(), StampScheduler::new());
+/// actions.insert_at(clocks.stamp(Clock::Real, 1), "real");
+/// actions.insert_at(clocks.stamp(Clock::Game, 2), "game");
+/// clocks.advance(2, 2);
+/// assert!(actions.drain(&clocks).map(|due| due.value).eq(["game", "real"]));
+/// ```
 pub type StampScheduler<T> = Scheduler<OnStamps, T>;
 
 /// Holds many deadlines and hands back those that are due, by deadline and then by insertion.
@@ -39,6 +69,10 @@ pub type StampScheduler<T> = Scheduler<OnStamps, T>;
 /// on how far the clock has jumped, either way. An entry may be data or a boxed callback. With
 /// data the scheduler is `Clone` and [`Save`](crate::Save), and a copy goes on exactly like the
 /// original, down to the handles that it gives.
+///
+/// It never shrinks, because its slots record which handles are stale. One that once held a million
+/// entries costs about 5 ms for each clone for good, and its saves and checksums cover every slot.
+/// After such a peak, move the entries to a new scheduler and drop the old handles.
 ///
 /// ```
 /// use timer_runtime::{Frame, GameScheduler, Span};
@@ -61,6 +95,16 @@ pub struct Scheduler<C: Timeline, T> {
 }
 
 /// An entry of a [`Scheduler`], with its value or a reference to it.
+///
+/// ```
+/// use timer_runtime::{Frame, FrameScheduler, Scheduled};
+///
+/// let (mut frame, mut actions) = (Frame::new(60), FrameScheduler::new());
+/// actions.insert_at(10, "late");
+/// frame.advance_by(25);
+/// let Scheduled { deadline, value, .. } = actions.drain(&frame).next().unwrap();
+/// assert_eq!((frame.number() - deadline, value), (15, "late"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Scheduled<D, T> {
@@ -131,7 +175,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
         Self { slab: Slab::new(), queues: Vec::new() }
     }
 
-    /// An empty scheduler with room for so many entries.
+    /// An empty scheduler with capacity for this many entries.
     pub fn with_capacity(entries: usize) -> Self {
         let mut scheduler = Self::new();
         scheduler.slab.slots.reserve(entries);
@@ -152,6 +196,15 @@ impl<C: Timeline, T> Scheduler<C, T> {
 
     /// Adds an entry. If its deadline has passed, the next drain gives it.
     ///
+    /// ```
+    /// use timer_runtime::{Frame, FrameScheduler};
+    ///
+    /// let (mut frame, mut actions) = (Frame::new(60), FrameScheduler::new());
+    /// frame.advance_by(100);
+    /// actions.insert_at(40, "overdue");
+    /// assert_eq!(actions.drain(&frame).count(), 1);
+    /// ```
+    ///
     /// # Panics
     /// If 2^32 − 1 entries wait already.
     #[inline]
@@ -161,23 +214,61 @@ impl<C: Timeline, T> Scheduler<C, T> {
 
     /// Gives an entry another deadline, behind those that have it already. It keeps its handle.
     /// False if the entry has fired or been cancelled.
+    ///
+    /// ```
+    /// use timer_runtime::FrameScheduler;
+    ///
+    /// let mut actions = FrameScheduler::new();
+    /// let moved = actions.insert_at(1, "moved");
+    /// actions.insert_at(9, "there first");
+    /// assert!(actions.move_to(moved, 9));
+    /// assert!(actions.iter().map(|entry| *entry.value).eq(["there first", "moved"]));
+    /// ```
     #[inline]
     pub fn move_to(&mut self, handle: ScheduleHandle, deadline: C::Deadline) -> bool {
         self.move_to_point(handle, C::point(deadline))
     }
 
     /// Takes an entry out. `None` if it has fired or been cancelled.
+    ///
+    /// ```
+    /// use timer_runtime::FrameScheduler;
+    ///
+    /// let mut actions = FrameScheduler::new();
+    /// let fuse = actions.insert_at(60, "explode");
+    /// assert_eq!([actions.cancel(fuse), actions.cancel(fuse)], [Some("explode"), None]);
+    /// ```
     #[inline]
     pub fn cancel(&mut self, handle: ScheduleHandle) -> Option<T> {
         self.remove(handle).map(|entry| entry.value)
     }
 
-    /// Cancels every entry. Their handles stay stale.
+    /// Cancels every entry. Their handles stay stale, so it frees no memory, and a clone or a save
+    /// still covers every slot.
+    ///
+    /// ```
+    /// use timer_runtime::FrameScheduler;
+    ///
+    /// let mut actions = FrameScheduler::new();
+    /// actions.insert_at(60, "explode");
+    /// actions.clear();
+    /// assert!(actions.is_empty());
+    /// assert_ne!(actions, FrameScheduler::new(), "it keeps its slots");
+    /// ```
     pub fn clear(&mut self) {
         self.retain(|_| false);
     }
 
     /// Cancels the entries for which `keep` is false. It sees them all, not in firing order.
+    ///
+    /// ```
+    /// use timer_runtime::FrameScheduler;
+    ///
+    /// let mut actions = FrameScheduler::new();
+    /// (1..=4).for_each(|unit| _ = actions.insert_at(60, unit));
+    /// actions.retain(|entry| *entry.value != 3);
+    /// assert_eq!(actions.len(), 3);
+    /// ```
     pub fn retain(&mut self, mut keep: impl FnMut(Scheduled<C::Deadline, &T>) -> bool) {
         for slot in 0..self.slab.slots.len() as u32 {
             let handle = self.slab.handle(slot);
@@ -207,6 +298,15 @@ impl<C: Timeline, T> Scheduler<C, T> {
     }
 
     /// Every waiting entry in firing order. This sorts them, so it is for tools, not each frame.
+    ///
+    /// ```
+    /// use timer_runtime::FrameScheduler;
+    ///
+    /// let mut actions = FrameScheduler::new();
+    /// actions.insert_at(9, "later");
+    /// actions.insert_at(2, "sooner");
+    /// assert!(actions.iter().map(|entry| entry.deadline).eq([2, 9]));
+    /// ```
     pub fn iter(&self) -> impl Iterator<Item = Scheduled<C::Deadline, &T>> {
         let places = stored::firing_order::<C, T>(&self.slab.slots);
         places.into_iter().filter_map(|(_, _, slot)| self.get(self.slab.handle(slot)))
@@ -271,6 +371,14 @@ impl<C: Timeline, T> Scheduler<C, T> {
 impl<C: FrameTimeline, T> Scheduler<C, T> {
     /// Adds an entry that is due after `delay`, rounded as a timer on the same clock rounds it.
     ///
+    /// ```
+    /// use timer_runtime::{Frame, FrameScheduler, Span};
+    ///
+    /// let (frame, mut actions) = (Frame::new(60), FrameScheduler::new());
+    /// let beep = actions.insert(&frame, Span::seconds(0.01), "beep");
+    /// assert_eq!(actions.get(beep).unwrap().deadline, 1, "0.6 frames round up");
+    /// ```
+    ///
     /// # Panics
     /// If 2^32 − 1 entries wait already.
     #[inline]
@@ -279,12 +387,33 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
     }
 
     /// Like [`move_to`](Self::move_to), to `delay` from now.
+    ///
+    /// ```
+    /// use timer_runtime::{Frame, FrameScheduler, Span};
+    ///
+    /// let (mut frame, mut actions) = (Frame::new(60), FrameScheduler::new());
+    /// let idle = actions.insert(&frame, Span::seconds(5), "go idle");
+    /// frame.advance_by(100);
+    /// assert!(actions.reschedule(&frame, idle, Span::seconds(5)));
+    /// assert_eq!(actions.next_deadline(), Some(400));
+    /// ```
     #[inline]
     pub fn reschedule(&mut self, frame: &Frame, handle: ScheduleHandle, delay: Span) -> bool {
         self.move_to_point(handle, C::after(C::read(frame)[0], delay, frame))
     }
 
     /// The time until a waiting entry is due; zero if it is overdue.
+    ///
+    /// ```
+    /// use timer_runtime::{Frame, FrameScheduler, Span};
+    ///
+    /// let (mut frame, mut actions) = (Frame::new(60), FrameScheduler::new());
+    /// let fuse = actions.insert_at(10, "explode");
+    /// frame.advance_by(25);
+    /// assert_eq!(actions.remaining(&frame, fuse), Some(Span::ticks(0)));
+    /// actions.cancel(fuse);
+    /// assert_eq!(actions.remaining(&frame, fuse), None);
+    /// ```
     pub fn remaining(&self, frame: &Frame, handle: ScheduleHandle) -> Option<Span> {
         let (point, _) = self.slab.get(handle)?;
         Some(C::span((C::locate(point).1 - C::read(frame)[0]).max(0) as u64))
@@ -298,6 +427,15 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
 
 impl<T> StampScheduler<T> {
     /// The earliest stamp on one clock, in constant time. An unset one counts as on the game clock.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, Stamp, StampScheduler};
+    ///
+    /// let mut actions = StampScheduler::new();
+    /// actions.insert_at(Stamp::at(Clock::Real, 5), "hide the toast");
+    /// assert_eq!(actions.next_deadline_on(Clock::Real), Some(Stamp::at(Clock::Real, 5)));
+    /// assert_eq!(actions.next_deadline_on(Clock::Game), None);
+    /// ```
     pub fn next_deadline_on(&self, clock: Clock) -> Option<Stamp> {
         self.first_in_lane(clock as usize)
     }
@@ -309,6 +447,7 @@ impl<C: Timeline, T> Default for Scheduler<C, T> {
     }
 }
 
+/// A clone copies every slot that the scheduler has ever needed: about 5 ms for a million.
 impl<C: Timeline, T: Clone> Clone for Scheduler<C, T> {
     fn clone(&self) -> Self {
         Self { slab: self.slab.clone(), queues: self.queues.clone() }

@@ -1,4 +1,4 @@
-//! The entries themselves, which are all of a scheduler's state.
+//! The slab of entries, which is a scheduler's whole state.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -8,6 +8,16 @@ use core::num::NonZeroU64;
 ///
 /// Once the entry has fired or been cancelled, the handle names nothing, for good. So does the
 /// default. It means something only to the scheduler that gave it, and to copies of that one.
+///
+/// ```
+/// use timer_runtime::{FrameScheduler, ScheduleHandle};
+///
+/// let mut actions = FrameScheduler::new();
+/// let old: ScheduleHandle = actions.insert_at(5, "old");
+/// actions.cancel(old);
+/// actions.insert_at(5, "new");
+/// assert!(!actions.contains(old) && !actions.contains(ScheduleHandle::default()));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ScheduleHandle {
     pub(super) slot: u32,
@@ -17,8 +27,8 @@ pub struct ScheduleHandle {
 save_fields!(ScheduleHandle { slot: u32, generation: u32 });
 serde_by_save!(ScheduleHandle);
 
-/// A generation counts the entries that a slot has had. It stands in both variants so that it
-/// shares a word with a small value.
+/// A generation counts the entries that a slot has had. It is a field of both variants so that
+/// the compiler can pack it beside a small value.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Slot<P, T> {
     Free { generation: u32 },

@@ -1,4 +1,4 @@
-//! A scheduler in a save: its slots as they lie, so that handles keep their meaning.
+//! `Save` for a scheduler. It stores every slot in place, so that handles stay valid.
 
 use alloc::vec::Vec;
 use core::num::NonZeroU64;
@@ -13,7 +13,7 @@ use crate::timer::Rebase;
 
 const INVALID: DecodeError = DecodeError::invalid("scheduler");
 
-/// No run counts so many insertions, and none that starts here counts past a `u64`.
+/// No real run has this many insertions, and one that is loaded below it cannot overflow a `u64`.
 const MOST_ORDER: u64 = u64::MAX / 2;
 
 impl<P: Save, T: Save> Save for Slot<P, T> {
@@ -134,7 +134,7 @@ serde_by_save!(<C: Timeline, T: Save;> Scheduler<C, T>);
 starts_as_default!([C: Timeline, T] Scheduler<C, T>);
 starts_as_default!([] ScheduleHandle);
 
-/// The slab that these parts make, if some run could have left them so.
+/// The slab made of these parts, if they are consistent.
 fn checked<C: Timeline, T>(
     slots: Vec<Slot<C::Point, T>>,
     free: Vec<u32>,
@@ -172,7 +172,7 @@ pub(super) fn firing_order<C: Timeline, T>(
     places
 }
 
-/// At a lower rate two deadlines can become one. Their entries then trade orders, so that the one
+/// At a lower rate two deadlines can become one. Their entries then swap orders, so that the one
 /// that was earlier still fires first.
 fn move_deadlines<C: Timeline, T>(slots: &mut [Slot<C::Point, T>], rebase: &Rebase) {
     let mut places = firing_order::<C, T>(slots);

@@ -12,6 +12,17 @@ use crate::timer::{Axis, Frame, Rebase, Span};
 pub(super) const MOST_LANES: usize = 3;
 
 /// What a [`Scheduler`](super::Scheduler) runs on: [`OnFrames`], [`OnGameTicks`] or [`OnStamps`].
+///
+/// ```
+/// use timer_runtime::{Frame, FrameScheduler, Scheduler, Timeline};
+///
+/// fn count_due<C: Timeline, T>(scheduler: &mut Scheduler<C, T>, now: &C::Now) -> usize {
+///     scheduler.drain(now).count()
+/// }
+/// let mut actions = FrameScheduler::new();
+/// actions.insert_at(0, "start");
+/// assert_eq!(count_due(&mut actions, &Frame::new(60)), 1);
+/// ```
 pub trait Timeline: Sized + 'static + sealed::Sealed {
     /// What tells the time: a [`Frame`] or [`Clocks`].
     type Now;
@@ -45,6 +56,18 @@ pub trait Timeline: Sized + 'static + sealed::Sealed {
 }
 
 /// A timeline of a [`Frame`], on which a [`Span`] has a length: [`OnFrames`] or [`OnGameTicks`].
+///
+/// ```
+/// use timer_runtime::{Frame, FrameScheduler, FrameTimeline, GameScheduler, Scheduler, Span, fp};
+///
+/// fn light<C: FrameTimeline>(fuses: &mut Scheduler<C, ()>, frame: &Frame) -> Option<Span> {
+///     let fuse = fuses.insert(frame, Span::seconds(0.125), ());
+///     fuses.remaining(frame, fuse)
+/// }
+/// let frame = Frame::new(60);
+/// assert_eq!(light(&mut FrameScheduler::new(), &frame), Some(Span::ticks(8)));
+/// assert_eq!(light(&mut GameScheduler::new(), &frame), Some(Span::ticks(fp!(7.5))));
+/// ```
 pub trait FrameTimeline: Timeline<Now = Frame> {
     /// The point that lies a span after `units`.
     #[doc(hidden)]
@@ -58,18 +81,42 @@ mod sealed {
 }
 
 /// The timeline of [`Frame::number`], which a [`FrameTimer`](crate::FrameTimer) counts.
+///
+/// ```
+/// use timer_runtime::{Frame, OnFrames, Scheduler, Span};
+///
+/// let mut actions = Scheduler::<OnFrames, _>::new();
+/// actions.insert(&Frame::new(60), Span::seconds(0.125), "rounded up");
+/// assert_eq!(actions.next_deadline(), Some(8));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OnFrames {}
 
 /// The timeline of [`Frame::game_tick`], which a [`GameTimer`](crate::GameTimer) counts.
+///
+/// ```
+/// use timer_runtime::{Frame, OnGameTicks, Scheduler, Span, fp};
+///
+/// let mut actions = Scheduler::<OnGameTicks, _>::new();
+/// actions.insert(&Frame::new(60), Span::seconds(0.125), "exact");
+/// assert_eq!(actions.next_deadline(), Some(fp!(7.5)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OnGameTicks {}
 
 /// The timeline of [`Stamp`]s, each of which falls due on its own clock.
+///
+/// ```
+/// use timer_runtime::{ClockAuthority, OnStamps, Scheduler, Stamp};
+///
+/// let mut actions = Scheduler::<OnStamps, _>::new();
+/// actions.insert_at(Stamp::UNSET, "at once");
+/// assert_eq!(actions.drain(&ClockAuthority::new()).count(), 1);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OnStamps {}
 
-/// The nearest deadline that a timer could have too.
+/// Clamps a deadline to the range that timers use.
 #[inline]
 fn within_reach(units: i64, axis: Axis) -> i64 {
     units.clamp(-axis.last(), axis.last() + axis.longest() as i64)

@@ -1,8 +1,8 @@
-//! The machine that leads the clocks.
+//! `ClockAuthority`, the clocks that can be set.
 
 use core::ops::Deref;
 
-use super::event::Unread;
+use super::event::EventQueue;
 use super::{ClockEvent, ClockPing, ClockPong, ClockUpdate, Clocks, GameClock};
 use crate::clock::{Clock, later};
 use crate::number::Scale;
@@ -26,7 +26,7 @@ use crate::timer::Seconds;
 pub struct ClockAuthority {
     clocks: Clocks,
     sent_revision: u64,
-    events: Unread,
+    events: EventQueue,
 }
 
 impl ClockAuthority {
@@ -36,7 +36,7 @@ impl ClockAuthority {
         Self {
             clocks: Clocks { real: 0, server: 0, state, has_server_time: true },
             sent_revision: state.revision,
-            events: Unread::default(),
+            events: EventQueue::default(),
         }
     }
 
@@ -45,6 +45,14 @@ impl ClockAuthority {
     ///
     /// Offline, give the engine's scaled frame time as `world`, so that its pause and slow motion
     /// reach both. With replicas give the real time twice, and pause the game clock instead.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, ClockAuthority};
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.advance(3, 0);
+    /// assert_eq!((clocks.time(Clock::Real).as_secs(), clocks.time(Clock::Game).as_secs()), (3, 0));
+    /// ```
     pub fn advance(&mut self, real: impl Into<Seconds>, world: impl Into<Seconds>) {
         self.clocks.real = later(self.real, real.into().nanos());
         self.clocks.server = later(self.server, world.into().nanos());
@@ -56,6 +64,16 @@ impl ClockAuthority {
     }
 
     /// Sets the game seconds for each server second: 0.5 is slow motion.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, ClockAuthority};
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.advance(10, 10);
+    /// clocks.set_rate(0.5);
+    /// clocks.advance(10, 10);
+    /// assert_eq!(clocks.time(Clock::Game).as_secs(), 15);
+    /// ```
     pub fn set_rate(&mut self, rate: impl Into<Scale>) {
         self.change(|clock| clock.with_rate(rate));
     }
@@ -65,13 +83,32 @@ impl ClockAuthority {
         self.change(|clock| clock.with_paused(is_paused));
     }
 
-    /// Goes on from what [`Clocks::save_game_clock`] gave. The other two clocks stay as they are.
+    /// Restores what [`Clocks::save_game_clock`] gave. The other two clocks stay as they are.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, ClockAuthority};
+    ///
+    /// let (mut old, mut new) = (ClockAuthority::new(), ClockAuthority::new());
+    /// old.advance(500, 500);
+    /// new.load_game_clock(old.save_game_clock());
+    /// assert_eq!((new.time(Clock::Game).as_secs(), new.time(Clock::Server).as_secs()), (500, 0));
+    /// ```
     pub fn load_game_clock(&mut self, saved: GameClock) {
         let now = self.server;
         self.change(|_| saved.anchored(now, saved.nanos_at(0)));
     }
 
     /// The state to send to every replica, if it has changed since the last call.
+    ///
+    /// ```
+    /// use timer_runtime::ClockAuthority;
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.set_rate(2);
+    /// clocks.set_paused(true);
+    /// assert_eq!(clocks.take_update(), Some(clocks.update()));
+    /// assert_eq!(clocks.take_update(), None);
+    /// ```
     pub fn take_update(&mut self) -> Option<ClockUpdate> {
         let sent = core::mem::replace(&mut self.sent_revision, self.clocks.state.revision);
         (sent < self.state.revision).then_some(self.state)
@@ -82,7 +119,17 @@ impl ClockAuthority {
         self.clocks.state
     }
 
-    /// The answer to a replica's ping. If that replica missed an update, the answer makes up for it.
+    /// The answer to a replica's ping. If that replica missed an update, the answer carries it.
+    ///
+    /// ```
+    /// use timer_runtime::{ClockAuthority, ClockReplica};
+    ///
+    /// let (mut server, mut client) = (ClockAuthority::new(), ClockReplica::new());
+    /// client.receive_pong(server.answer(client.ping()));
+    /// server.set_paused(true); // The update is lost.
+    /// client.receive_pong(server.answer(client.ping()));
+    /// assert!(client.is_paused());
+    /// ```
     pub fn answer(&self, ping: ClockPing) -> ClockPong {
         let is_known = [self.state.revision, self.state.fingerprint()].contains(&ping.revision);
         let update = (!is_known).then_some(self.state);
@@ -90,6 +137,14 @@ impl ClockAuthority {
     }
 
     /// The events since the last call, oldest first. Only the latest 1,024 are kept.
+    ///
+    /// ```
+    /// use timer_runtime::ClockAuthority;
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// (1..=2000).for_each(|time| clocks.set_time(time));
+    /// assert_eq!(clocks.take_events().count(), 1024);
+    /// ```
     pub fn take_events(&mut self) -> impl Iterator<Item = ClockEvent> + use<> {
         self.events.take()
     }

@@ -14,6 +14,13 @@ use crate::timer::Span;
 const MOST_QUOTED: usize = 60;
 
 /// A line of the clock console: `info`, `pause [0|1]`, `rate R` or `jump S`.
+///
+/// ```
+/// use timer_runtime::ClockCommand;
+///
+/// assert_eq!("pause 1".parse(), Ok(ClockCommand::Pause(Some(true))));
+/// assert!("rate -1".parse::<ClockCommand>().is_err());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ClockCommand {
@@ -62,6 +69,15 @@ fn parse_jump(text: &str) -> Option<ClockCommand> {
 
 impl ClockAuthority {
     /// Carries out a command.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, ClockAuthority, ClockCommand};
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.set_time(10);
+    /// clocks.execute(ClockCommand::JumpBack(std::time::Duration::from_secs(90)));
+    /// assert!(clocks.time(Clock::Game).is_zero());
+    /// ```
     pub fn execute(&mut self, command: ClockCommand) {
         let now = self.time(Clock::Game);
         match command {
@@ -90,6 +106,14 @@ impl ClockAuthority {
 
 impl ClockReplica {
     /// Answers `info`, and refuses the commands that would change the clock.
+    ///
+    /// ```
+    /// use timer_runtime::ClockReplica;
+    ///
+    /// let client = ClockReplica::new();
+    /// assert!(client.console("info").is_ok_and(|text| text.ends_with("not synced")));
+    /// assert!(client.console("pause").is_err());
+    /// ```
     pub fn console(&self, line: &str) -> Result<String, ClockCommandError> {
         match line.parse()? {
             ClockCommand::Info => Ok(self.to_string()),
@@ -99,6 +123,13 @@ impl ClockReplica {
 }
 
 /// A console line that was not carried out.
+///
+/// ```
+/// use timer_runtime::{ClockAuthority, ClockCommandError};
+///
+/// let error: ClockCommandError = ClockAuthority::new().console("pause 2").unwrap_err();
+/// assert_eq!(error.to_string(), "cannot run \"pause 2\": `pause` takes 0, 1 or nothing");
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct ClockCommandError {
     line: String,

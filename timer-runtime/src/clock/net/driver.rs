@@ -1,4 +1,4 @@
-//! Stepping a frame by the clocks.
+//! `FrameDriver`, which advances a `Frame` by the clocks.
 
 use core::time::Duration;
 
@@ -34,7 +34,7 @@ use crate::timer::{Frame, NANOS_PER_SECOND};
 pub struct FrameDriver {
     /// How far the frame has been driven, once the clocks are synced.
     reached: Option<Progress>,
-    /// Game time short of a unit of `Scale`, in billionths of one.
+    /// The remainder of game time below one unit of `Scale`, in billionths of a unit.
     carry: u64,
 }
 

@@ -1,4 +1,4 @@
-//! What a machine hears about its clocks.
+//! Events for changes to the clocks.
 
 use alloc::collections::VecDeque;
 use core::fmt;
@@ -9,6 +9,15 @@ use crate::number::{FP, Scale};
 use crate::timer::{NANOS_PER_SECOND, Span};
 
 /// The kind of a [`ClockEvent`].
+///
+/// ```
+/// use timer_runtime::{ClockAuthority, ClockChange};
+///
+/// let mut clocks = ClockAuthority::new();
+/// clocks.set_rate(1);
+/// clocks.set_paused(true);
+/// assert!(clocks.take_events().map(|event| event.change).eq([ClockChange::Paused]));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ClockChange {
@@ -26,6 +35,15 @@ pub enum ClockChange {
 }
 
 /// A change to one of a machine's clocks.
+///
+/// ```
+/// use timer_runtime::{ClockAuthority, ClockEvent};
+///
+/// let mut clocks = ClockAuthority::new();
+/// clocks.set_time(90);
+/// let event: ClockEvent = clocks.take_events().next().unwrap();
+/// assert_eq!(event.to_string(), "game clock jumped from 0s to 90s");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ClockEvent {
@@ -35,7 +53,7 @@ pub struct ClockEvent {
     pub change: ClockChange,
     /// What it showed on this machine just before.
     pub old_time: Duration,
-    /// What it showed just after. A replica hears of a change late, so there the two times differ
+    /// What it showed just after. A change reaches a replica late, so there the two times differ
     /// a little even without a jump.
     pub new_time: Duration,
     /// The game clock's rate afterwards.
@@ -46,6 +64,15 @@ pub struct ClockEvent {
 
 impl ClockEvent {
     /// The new time less the old, rounded toward zero: negative for a jump back.
+    ///
+    /// ```
+    /// use timer_runtime::{ClockAuthority, fp};
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.advance(10, 10);
+    /// clocks.set_time(7.5);
+    /// assert_eq!(clocks.take_events().next().unwrap().seconds_jumped(), fp!(-2.5));
+    /// ```
     pub fn seconds_jumped(&self) -> FP {
         let nanos = self.new_time.as_nanos() as i128 - self.old_time.as_nanos() as i128;
         FP::from_raw((nanos * i128::from(FP::UNIT) / i128::from(NANOS_PER_SECOND)) as i64)
@@ -69,9 +96,9 @@ impl fmt::Display for ClockEvent {
 
 /// The events not read yet. It is bounded, since a game need not read them at all.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Unread(VecDeque<ClockEvent>);
+pub(super) struct EventQueue(VecDeque<ClockEvent>);
 
-impl Unread {
+impl EventQueue {
     const MOST: usize = 1024;
 
     pub(super) fn extend(&mut self, events: impl IntoIterator<Item = ClockEvent>) {

@@ -10,7 +10,7 @@ use crate::save::codec::{DecodeError, Decoder, Level, Sink};
 use crate::save::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::Seconds;
 
-/// Each new anchor may round a nanosecond away, which is no jump.
+/// Reanchoring can round off a nanosecond, which must not count as a jump.
 const LEAST_JUMP_NANOS: u64 = 1_000;
 
 /// The game clock's state: its time at one server time (the anchor), its rate and its pause.
@@ -65,23 +65,51 @@ impl GameClock {
 
     /// The game time at a server time, rounded down to a nanosecond. Before the anchor, it is the
     /// anchor's.
+    ///
+    /// ```
+    /// use timer_runtime::{GameClock, Scale};
+    ///
+    /// let clock = GameClock::default().with_rate(Scale::ratio(1, 3));
+    /// assert_eq!(clock.evaluate(1).as_nanos(), 333_333_333);
+    /// ```
     pub fn evaluate(&self, server_time: impl Into<Seconds>) -> Duration {
         Duration::from_nanos(self.nanos_at(server_time.into().nanos()))
     }
 
     /// The same clock anchored at another server time, so that a change takes effect from there.
+    ///
+    /// ```
+    /// use timer_runtime::GameClock;
+    ///
+    /// let clock = GameClock::default().reanchor(10);
+    /// assert_eq!([clock.evaluate(4), clock.evaluate(14)].map(|time| time.as_secs()), [10, 14]);
+    /// ```
     #[must_use]
     pub fn reanchor(&self, server_time: impl Into<Seconds>) -> Self {
         self.reanchored(server_time.into().nanos())
     }
 
     /// With another game time at the anchor.
+    ///
+    /// ```
+    /// use timer_runtime::GameClock;
+    ///
+    /// assert_eq!(GameClock::default().reanchor(10).with_time(500).evaluate(12).as_secs(), 502);
+    /// ```
     #[must_use]
     pub fn with_time(self, game_time: impl Into<Seconds>) -> Self {
         Self { game_nanos: game_time.into().nanos(), ..self }
     }
 
     /// With another rate from the anchor on.
+    ///
+    /// ```
+    /// use timer_runtime::GameClock;
+    ///
+    /// let clock = GameClock::default();
+    /// assert_eq!(clock.with_rate(2).evaluate(10).as_secs(), 20);
+    /// assert_eq!(clock.reanchor(8).with_rate(2).evaluate(10).as_secs(), 12);
+    /// ```
     #[must_use]
     pub fn with_rate(self, rate: impl Into<Scale>) -> Self {
         Self { rate: rate.into(), ..self }
@@ -97,6 +125,15 @@ impl GameClock {
     ///
     /// It is a jump if the two differ by a microsecond or more at the later anchor. The events'
     /// old and new times are those that the two states give at `server_time`.
+    ///
+    /// ```
+    /// use timer_runtime::{ClockChange, GameClock};
+    ///
+    /// let old = GameClock::default();
+    /// let new = old.reanchor(10).with_time(50).with_paused(true);
+    /// let changes = old.compare(&new, 10).map(|event| event.change);
+    /// assert!(changes.eq([ClockChange::Jumped, ClockChange::Paused]));
+    /// ```
     pub fn compare<S: Into<Seconds>>(
         &self,
         new: &Self,

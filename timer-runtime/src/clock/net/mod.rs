@@ -1,4 +1,4 @@
-//! The game, server and real clocks, led by one machine and followed by the others.
+//! The game, server and real clocks, set by one machine and replicated to the others.
 
 mod authority;
 mod console;
@@ -63,22 +63,60 @@ impl Clocks {
     }
 
     /// The point so many seconds from now on one clock.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, ClockAuthority, Stamp};
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.set_time(100);
+    /// assert_eq!(clocks.stamp(Clock::Game, 5), Stamp::at(Clock::Game, 105));
+    /// ```
     pub fn stamp(&self, clock: Clock, from_now: impl Into<Seconds>) -> Stamp {
         Stamp::from_nanos(clock, self.nanos(clock)).later_by(from_now)
     }
 
     /// The time that a stamp's clock has yet to run to reach it; zero once it has passed.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, ClockAuthority};
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// let stamp = clocks.stamp(Clock::Game, 10);
+    /// clocks.set_rate(2);
+    /// clocks.advance(1, 1);
+    /// assert_eq!(clocks.remaining(stamp).as_secs(), 8, "in game seconds, whatever the rate");
+    /// ```
     pub fn remaining(&self, stamp: Stamp) -> Duration {
         stamp.clock().map_or(Duration::ZERO, |clock| stamp.time().saturating_sub(self.time(clock)))
     }
 
     /// Whether a stamp's clock has reached it. An unset stamp has always passed.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, ClockAuthority};
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// let stamp = clocks.stamp(Clock::Game, 10);
+    /// clocks.set_time(10);
+    /// assert!(clocks.has_passed(stamp));
+    /// clocks.set_time(9);
+    /// assert!(!clocks.has_passed(stamp), "a jump back undoes it");
+    /// ```
     pub fn has_passed(&self, stamp: Stamp) -> bool {
         self.remaining(stamp).is_zero()
     }
 
     /// The game clock's state, as of its last change. To save it, use
     /// [`save_game_clock`](Self::save_game_clock).
+    ///
+    /// ```
+    /// use timer_runtime::ClockAuthority;
+    ///
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.advance(60, 60);
+    /// assert!(clocks.game_clock().anchor_game_time().is_zero());
+    /// assert_eq!(clocks.save_game_clock().anchor_game_time().as_secs(), 60);
+    /// ```
     pub const fn game_clock(&self) -> GameClock {
         self.state.clock
     }
@@ -100,7 +138,17 @@ impl Clocks {
     }
 
     /// Whether the server and game times are known: always on the authority, and on a replica once
-    /// it has heard both the server's time and the game clock's state.
+    /// it has received both the server's time and the game clock's state.
+    ///
+    /// ```
+    /// use timer_runtime::{ClockAuthority, ClockReplica};
+    ///
+    /// let (server, mut client) = (ClockAuthority::new(), ClockReplica::new());
+    /// client.receive_update(server.update());
+    /// assert!(!client.is_synced());
+    /// client.receive_pong(server.answer(client.ping()));
+    /// assert!(client.is_synced());
+    /// ```
     pub const fn is_synced(&self) -> bool {
         self.has_server_time && self.state.revision > 0
     }

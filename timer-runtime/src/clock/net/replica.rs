@@ -4,7 +4,7 @@ use core::mem;
 use core::ops::Deref;
 
 use super::estimate::Estimate;
-use super::event::Unread;
+use super::event::EventQueue;
 use super::{
     ClockChange, ClockEvent, ClockPing, ClockPong, ClockUpdate, Clocks, MOST_SLEWED_NANOS,
     MOST_WAITED_NANOS,
@@ -50,7 +50,7 @@ const SLEW: u64 = 10;
 #[derive(Clone, Debug)]
 pub struct ClockReplica {
     clocks: Clocks,
-    events: Unread,
+    events: EventQueue,
 
     estimate: Option<Estimate>,
     /// The real time at which the newest answered ping was sent.
@@ -87,7 +87,7 @@ impl ClockReplica {
         let state = ClockUpdate::default();
         Self {
             clocks: Clocks { real: 0, server: 0, state, has_server_time: false },
-            events: Unread::default(),
+            events: EventQueue::default(),
             estimate: None,
             answered: None,
             reported: 0,

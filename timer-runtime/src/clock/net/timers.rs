@@ -31,6 +31,15 @@ use crate::scheduler::{ScheduleHandle, StampScheduler};
 pub type StampTimers<T> = StampScheduler<Labeled<T>>;
 
 /// What a timer of [`StampTimers`] holds.
+///
+/// ```
+/// use timer_runtime::{Labeled, Stamp, StampTimers};
+///
+/// let mut timers = StampTimers::new();
+/// let timer = timers.set(Stamp::UNSET, "regrow", 7);
+/// let Labeled { label, action, .. } = timers.cancel(timer).unwrap();
+/// assert_eq!((label.as_str(), action), ("regrow", 7));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Labeled<T> {
@@ -87,6 +96,15 @@ fn seconds(time: Duration) -> impl fmt::Display {
 
 impl Clocks {
     /// The three clocks, the game clock's state and the waiting timers, as lines of text.
+    ///
+    /// ```
+    /// use timer_runtime::{Clock, ClockAuthority, StampTimers};
+    ///
+    /// let (clocks, mut timers) = (ClockAuthority::new(), StampTimers::new());
+    /// timers.set(clocks.stamp(Clock::Game, 1.2349), "regrow", ());
+    /// let text = clocks.dump(&timers).to_string();
+    /// assert!(text.ends_with("\"regrow\" at game 1.234s, 1.234s left"));
+    /// ```
     pub fn dump<'a, T>(&'a self, timers: &'a StampTimers<T>) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             write!(f, "{self}\ntimers {}", timers.len())?;

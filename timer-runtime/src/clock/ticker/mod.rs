@@ -12,17 +12,35 @@ use super::LAST_NANO;
 use crate::timer::{Frame, NANOS_PER_SECOND, Seconds};
 
 /// What a [`Ticker`] does about the ticks that it has missed.
+///
+/// ```
+/// use timer_runtime::{Overrun, Ticker};
+///
+/// let mut ticker = Ticker::new(1).with_overrun(Overrun::CatchUp(2));
+/// ticker.start(0);
+/// let ticks: Vec<_> = std::iter::from_fn(|| ticker.poll(10)).collect();
+/// assert_eq!((ticks.len(), ticks[0].skipped), (3, 7));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Overrun {
-    /// Leaves them out, and goes on at the next point of the grid.
+    /// Skips them, and waits for the next tick that is on time.
     #[default]
     Skip,
-    /// Runs up to so many of them back to back, and skips the rest.
+    /// Runs up to this many of them back to back, and skips the rest.
     CatchUp(u32),
 }
 
 /// One tick of a [`Ticker`].
+///
+/// ```
+/// use timer_runtime::{ServerTick, Ticker};
+///
+/// let mut ticker = Ticker::new(1);
+/// ticker.start(0);
+/// let tick: ServerTick = ticker.poll(3.5).unwrap();
+/// assert_eq!((tick.number, tick.delta.as_millis(), tick.skipped), (1, 3500, 2));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ServerTick {
@@ -74,19 +92,35 @@ pub struct Ticker {
     last_nanos: u64,
     /// The points of the grid after the origin that have been run or skipped.
     points_used: u64,
-    /// Not reported yet.
+    /// The skipped ticks that no tick has reported yet.
     skipped: u64,
     count: u64,
 }
 
 impl Ticker {
     /// A stopped ticker with this time between ticks. With no time, it never starts.
+    ///
+    /// ```
+    /// use timer_runtime::Ticker;
+    ///
+    /// assert!(Ticker::new(0.05).start(0));
+    /// assert!(!Ticker::new(0).start(0));
+    /// ```
     pub fn new(period: impl Into<Seconds>) -> Self {
         let cycle_nanos = period.into().nanos();
         Self { cycle_nanos, cycle_ticks: (cycle_nanos > 0).into(), ..Self::default() }
     }
 
-    /// A stopped ticker with exactly so many ticks a second.
+    /// A stopped ticker with exactly `rate` ticks a second.
+    ///
+    /// ```
+    /// use timer_runtime::Ticker;
+    ///
+    /// let mut ticker = Ticker::per_second(60);
+    /// ticker.start(0);
+    /// assert_eq!(ticker.period().as_nanos(), 16_666_666);
+    /// assert_eq!(ticker.poll(3600).unwrap().skipped, 215_999, "the grid itself is not rounded");
+    /// ```
     ///
     /// # Panics
     /// If `rate` is not from 1 to 10,000.
@@ -98,6 +132,15 @@ impl Ticker {
 
     /// Caps each tick's [`delta`](ServerTick::delta), so that nothing leaps after a stall. Zero,
     /// as at first, is no cap.
+    ///
+    /// ```
+    /// use timer_runtime::Ticker;
+    ///
+    /// let mut ticker = Ticker::per_second(20).with_delta_cap(0.25);
+    /// ticker.start(0);
+    /// let tick = ticker.poll(1).unwrap();
+    /// assert_eq!((tick.delta.as_millis(), tick.dropped.as_millis()), (250, 750));
+    /// ```
     #[must_use]
     pub fn with_delta_cap(self, cap: impl Into<Seconds>) -> Self {
         Self { cap_nanos: cap.into().nanos(), ..self }
@@ -130,11 +173,19 @@ impl Ticker {
 
     /// Starts it, with the first tick a period from now. The time that it stood still is not
     /// counted. False, and no change, if it is running already or has no period.
+    ///
+    /// ```
+    /// use timer_runtime::Ticker;
+    ///
+    /// let mut ticker = Ticker::new(1);
+    /// assert_eq!([ticker.start(100), ticker.start(200)], [true, false]);
+    /// assert_eq!(ticker.next_tick().unwrap().as_secs(), 101);
+    /// ```
     pub fn start(&mut self, now: impl Into<Seconds>) -> bool {
         let can_start = !self.is_running && self.cycle_ticks > 0;
         if can_start {
             self.is_running = true;
-            self.lay_grid(now.into().nanos());
+            self.restart_grid(now.into().nanos());
         }
         can_start
     }
@@ -156,8 +207,17 @@ impl Ticker {
     /// The tick that is due, if any. However late it is, later ticks stay on their grid.
     ///
     /// A `now` before the last tick means that the clock was set back, and the grid starts afresh.
+    ///
+    /// ```
+    /// use timer_runtime::Ticker;
+    ///
+    /// let mut ticker = Ticker::new(1);
+    /// ticker.start(0);
+    /// assert!(ticker.poll(0.9).is_none() && ticker.poll(1.7).is_some());
+    /// assert_eq!(ticker.next_tick().unwrap().as_millis(), 2000);
+    /// ```
     pub fn poll(&mut self, now: impl Into<Seconds>) -> Option<ServerTick> {
-        let now = self.follow(now.into())?;
+        let now = self.observe(now.into())?;
         if self.skip_all_but(u64::from(self.catch_up) + 1, now) == 0 {
             return None;
         }
@@ -165,32 +225,52 @@ impl Ticker {
         Some(self.tick(now))
     }
 
-    /// Says that a tick's work is done. The ticks that it overlapped are missed, and go by the
-    /// [`Overrun`] policy. Without this call, the last of them runs at the next poll.
+    /// Says that a tick's work is done. The [`Overrun`] policy applies to the ticks that fell due
+    /// meanwhile. Without this call, the last of them runs at the next poll.
+    ///
+    /// ```
+    /// use timer_runtime::Ticker;
+    ///
+    /// let mut ticker = Ticker::new(1);
+    /// ticker.start(0);
+    /// ticker.poll(1);
+    /// ticker.finish(2.5);
+    /// assert!(ticker.poll(2.5).is_none());
+    /// assert_eq!(ticker.poll(3).unwrap().skipped, 1);
+    /// ```
     pub fn finish(&mut self, now: impl Into<Seconds>) {
-        if let Some(now) = self.follow(now.into()) {
+        if let Some(now) = self.observe(now.into()) {
             // A tick that is due at this very moment is on time.
             self.skip_all_but(self.catch_up.into(), now.saturating_sub(1));
         }
     }
 
-    /// A tick that the host has decided on: it only measures the time since the last, and reports
+    /// Records a tick that the host has triggered. It only measures the time since the last, and reports
     /// none skipped. `None` if it is stopped. A timestamp that went back measures zero.
+    ///
+    /// ```
+    /// use timer_runtime::Ticker;
+    ///
+    /// let mut ticker = Ticker::per_second(20);
+    /// ticker.start(1000);
+    /// assert_eq!(ticker.measure(1002).unwrap().delta.as_secs(), 2);
+    /// assert!(ticker.measure(999).unwrap().delta.is_zero());
+    /// ```
     pub fn measure(&mut self, now: impl Into<Seconds>) -> Option<ServerTick> {
-        let now = self.follow(now.into())?;
+        let now = self.observe(now.into())?;
         self.points_used = self.points_until(now);
         Some(self.tick(now))
     }
 
-    fn lay_grid(&mut self, now: u64) {
+    fn restart_grid(&mut self, now: u64) {
         (self.origin_nanos, self.last_nanos, self.points_used, self.skipped) = (now, now, 0, 0);
     }
 
-    /// `now` in nanoseconds, if the ticker is running.
-    fn follow(&mut self, now: Seconds) -> Option<u64> {
+    /// `now` in nanoseconds, if the ticker is running. It restarts the grid if the clock went back.
+    fn observe(&mut self, now: Seconds) -> Option<u64> {
         let now = self.is_running.then_some(now.nanos())?;
         if now < self.last_nanos {
-            self.lay_grid(now);
+            self.restart_grid(now);
         }
         Some(now)
     }

@@ -6,6 +6,16 @@ use std::time::Instant;
 use super::{ServerTick, Ticker};
 
 /// The ticks of a [`Ticker`] on this machine's clock. See [`Ticker::run`].
+///
+/// ```
+/// use timer_runtime::{TickStream, Ticker};
+///
+/// let mut ticker = Ticker::per_second(1000);
+/// let mut ticks: TickStream = ticker.run();
+/// assert_eq!(ticks.next().unwrap().number, 1);
+/// drop(ticks);
+/// assert!(!ticker.is_running());
+/// ```
 #[derive(Debug)]
 pub struct TickStream<'a> {
     ticker: &'a mut Ticker,
