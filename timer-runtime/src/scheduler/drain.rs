@@ -3,8 +3,10 @@
 use alloc::collections::BTreeSet;
 
 use super::key::Key;
+use super::queue::Queue;
+use super::slab::{Slab, Slot, next_order};
 use super::timeline::MOST_LANES;
-use super::{FrameTimeline, ScheduleHandle, Scheduled, Scheduler, Timeline};
+use super::{FrameTimeline, Lane, ScheduleHandle, Scheduled, Scheduler, Timeline};
 use crate::timer::{Frame, Span};
 
 /// One drain of a [`Scheduler`], which does not borrow it. See [`Scheduler::begin_drain`].
@@ -98,31 +100,26 @@ impl<C: Timeline, T> Scheduler<C, T> {
     /// ```
     #[inline]
     pub fn begin_drain(&mut self, now: &C::Now) -> SchedulerDrain {
-        for lane in 0..self.queues.len() {
-            let (queue, entries) = self.lane(lane);
-            queue.release(&entries);
-        }
+        self.release_held();
         SchedulerDrain { now: C::read(now), last_order: self.slab.last_order }
     }
 
     /// Takes out the next entry that was due when the drain began, and still is.
     #[inline]
     pub fn next_due(&mut self, drain: &SchedulerDrain) -> Option<Scheduled<C::Deadline, T>> {
-        let handle = self.first_due(drain, |key| key.order > drain.last_order)?;
-        self.remove(handle)
-    }
-
-    #[inline(always)]
-    fn first_due(
-        &mut self,
-        drain: &SchedulerDrain,
-        must_wait: impl Fn(&Key) -> bool,
-    ) -> Option<ScheduleHandle> {
         let key = (0..C::LANES.min(self.queues.len())).find_map(|lane| {
             let (queue, entries) = self.lane(lane);
-            queue.first_due(drain.now[lane], &must_wait, &entries)
+            queue.first_due(drain.now[lane], |key| key.order > drain.last_order, &entries)
         })?;
-        Some(self.slab.handle(key.slot))
+        self.remove(self.slab.handle(key.slot))
+    }
+
+    #[inline]
+    fn release_held(&mut self) {
+        for lane in 0..self.queues.len() {
+            let (queue, entries) = self.lane(lane);
+            queue.release(&entries);
+        }
     }
 }
 
@@ -153,11 +150,11 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
     pub fn repeat(
         &mut self,
         frame: &Frame,
-        mut fire: impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
+        fire: impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
     ) {
-        let drain = self.begin_drain(frame);
-        while let Some(handle) = self.first_due(&drain, |key| key.order > drain.last_order) {
-            self.take_turn(frame, handle, &mut fire);
+        self.release_held();
+        if let Some(queue) = self.queues.first_mut() {
+            repeat_due::<C, T, false>(&mut self.slab, queue, frame, fire);
         }
     }
 
@@ -187,29 +184,48 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
     pub fn repeat_all(
         &mut self,
         frame: &Frame,
-        mut fire: impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
+        fire: impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
     ) {
-        let (drain, mut stalled) = (self.begin_drain(frame), BTreeSet::new());
-        while let Some(handle) = self.first_due(&drain, |key| stalled.contains(&key.slot)) {
-            if !self.take_turn(frame, handle, &mut fire) {
-                stalled.insert(handle.slot);
-            }
+        self.release_held();
+        if let Some(queue) = self.queues.first_mut() {
+            repeat_due::<C, T, true>(&mut self.slab, queue, frame, fire);
         }
     }
+}
 
-    /// Fires an entry, and moves or removes it. False if it keeps its deadline.
-    #[inline(always)]
-    fn take_turn(
-        &mut self,
-        frame: &Frame,
-        handle: ScheduleHandle,
-        fire: &mut impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
-    ) -> bool {
-        let (point, value) = self.slab.get_mut(handle).expect("a due entry is waiting");
-        let Some(span) = fire(Scheduled { handle, deadline: C::deadline(point), value }) else {
-            return self.remove(handle).is_some();
+/// It takes the slab and the queue apart, so that the compiler knows that they do not alias.
+fn repeat_due<C: FrameTimeline, T, const ALL_TURNS: bool>(
+    slab: &mut Slab<C::Point, T>,
+    queue: &mut Queue,
+    frame: &Frame,
+    mut fire: impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
+) {
+    let (now, last_order) = (C::read(frame)[0], slab.last_order);
+    // The entries that asked for a zero interval.
+    let mut stalled = BTreeSet::new();
+    while let Some(Key { slot, .. }) = queue.first_due(
+        now,
+        |key| if ALL_TURNS { stalled.contains(&key.slot) } else { key.order > last_order },
+        &Lane::<C, T> { slab, lane: 0 },
+    ) {
+        let Slot::Waiting { generation, order, deadline, value } = &mut slab.slots[slot as usize]
+        else {
+            unreachable!("a due entry is waiting");
         };
-        let next = C::after(C::locate(point).1, span, frame);
-        self.move_to_point(handle, next) && next != point
+        let handle = ScheduleHandle { slot, generation: *generation };
+        let Some(span) = fire(Scheduled { handle, deadline: C::deadline(*deadline), value }) else {
+            let _ended = slab.remove(handle);
+            queue.forget(slot, &Lane::<C, T> { slab, lane: 0 });
+            continue;
+        };
+        let next = C::after(C::locate(*deadline).1, span, frame);
+        if ALL_TURNS && next == *deadline {
+            stalled.insert(slot);
+        }
+        (*order, *deadline) = (next_order(&mut slab.last_order), next);
+        let key = Key { deadline: C::locate(next).1, order: slab.last_order, slot };
+        let entries = Lane::<C, T> { slab, lane: 0 };
+        queue.forget(slot, &entries);
+        queue.push(key, &entries);
     }
 }

@@ -56,8 +56,8 @@ pub(super) trait Entries {
     /// The present key of a slot's entry, if it is one of these.
     fn key(&self, slot: u32) -> Option<Key>;
 
-    /// Reads a slot's fields, to bring it into the cache. The result means nothing.
-    fn touch(&self, slot: u32) -> u64;
+    /// Reads these keys' slots, to bring them into the cache.
+    fn prefetch(&self, keys: &[ShortKey]);
 
     #[inline]
     fn is_current(&self, key: &Key) -> bool {
@@ -92,7 +92,7 @@ pub(super) fn sort<E: Entries>(keys: &mut Vec<ShortKey>, scratch: &mut Vec<Short
 /// One pass of a radix sort.
 fn sort_by_byte(keys: &mut Vec<ShortKey>, scratch: &mut Vec<ShortKey>, shift: u32) {
     let byte = |key: &ShortKey| usize::from((key.time >> shift) as u8);
-    let mut places = [0; 256];
+    let mut places = [0_usize; 256];
     keys.iter().for_each(|key| places[byte(key)] += 1);
     places.iter_mut().fold(0, |start, place| start + mem::replace(place, start));
     scratch.resize(keys.len(), ShortKey::default());

@@ -14,6 +14,7 @@ mod wheel;
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
+use core::hint::black_box;
 
 pub use drain::SchedulerDrain;
 pub use slab::ScheduleHandle;
@@ -21,7 +22,7 @@ pub use timeline::{FrameTimeline, OnFrames, OnGameTicks, OnStamps, Timeline};
 
 use crate::clock::{Clock, Stamp};
 use crate::timer::{Frame, Span};
-use key::{Entries, Key};
+use key::{Entries, Key, ShortKey};
 use queue::Queue;
 use slab::{Slab, Slot};
 
@@ -142,15 +143,14 @@ impl<C: Timeline, T> Entries for Lane<'_, C, T> {
         }
     }
 
-    /// Half of all 32-byte slots span two cache lines, so this reads fields at both ends.
+    /// Half of all 32-byte slots span two cache lines, so this reads a field at each end.
     #[inline]
-    fn touch(&self, slot: u32) -> u64 {
-        match self.slab.slots[slot as usize] {
-            Slot::Free { generation } => generation.into(),
-            Slot::Waiting { generation, order, deadline, .. } => {
-                u64::from(generation) ^ order.get() ^ C::locate(deadline).1 as u64
-            }
-        }
+    fn prefetch(&self, keys: &[ShortKey]) {
+        let slots = self.slab.slots.as_slice();
+        black_box(keys.iter().fold(0, |sum, key| match slots[key.slot as usize] {
+            Slot::Waiting { generation, order, .. } => sum ^ u64::from(generation) ^ order.get(),
+            Slot::Free { .. } => sum,
+        }));
     }
 
     #[inline]
@@ -363,8 +363,11 @@ impl<C: Timeline, T> Scheduler<C, T> {
     /// Tells the queue that an entry no longer has this deadline.
     #[inline(always)]
     fn forget(&mut self, handle: ScheduleHandle, old: C::Point) {
-        let (queue, entries) = self.lane(C::locate(old).0);
-        queue.forget(handle.slot, &entries);
+        let (lane, deadline) = C::locate(old);
+        let (queue, entries) = self.lane(lane);
+        if !queue.is_in_wheel(deadline) {
+            queue.forget(handle.slot, &entries);
+        }
     }
 }
 

@@ -7,7 +7,6 @@
 use alloc::collections::{BinaryHeap, VecDeque};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
-use core::hint::black_box;
 use core::mem;
 
 use super::key::{self, Entries, Key, ShortKey, unsigned};
@@ -16,7 +15,7 @@ use super::wheel::Wheel;
 /// Below this many keys, no queue is worth rebuilding.
 const SLACK: usize = 64;
 /// How many entries are prefetched at a time. Many more would evict each other from the TLB.
-const PREFETCHED: usize = 48;
+const PREFETCHED: usize = 128;
 
 /// Between calls, the first key of each part is current, and `sorted` and `early` are both empty
 /// only if the wheel is. So the earliest entry is always known, whatever the time is.
@@ -117,7 +116,15 @@ impl Queue {
         self.refill(entries);
     }
 
-    /// Must follow the removal or move of a slot's entry. It drops the stale keys at the front.
+    /// Whether a key with this deadline is certainly in the wheel, where it may stay when stale.
+    #[inline(always)]
+    pub(super) fn is_in_wheel(&self, deadline: i64) -> bool {
+        // A held key may be after the cursor of a wheel that has started afresh.
+        unsigned(deadline) > self.wheel.cursor() && self.held.is_empty()
+    }
+
+    /// Must follow the removal or move of a slot's entry, unless its key is in the wheel. It drops
+    /// the stale keys at the front.
     #[inline(always)]
     pub(super) fn forget(&mut self, slot: u32, entries: &impl Entries) {
         if self.sorted.front().is_some_and(|short| short.slot == slot) {
@@ -151,7 +158,7 @@ impl Queue {
     fn prefetch(&mut self, entries: &impl Entries) {
         let next = self.sorted.as_slices().0;
         self.prefetched = next.len().min(PREFETCHED);
-        black_box(next[..self.prefetched].iter().fold(0, |sum, key| sum ^ entries.touch(key.slot)));
+        entries.prefetch(&next[..self.prefetched]);
     }
 
     #[inline(never)]

@@ -61,6 +61,14 @@ pub(super) struct Slab<P, T> {
     waiting: Vec<u64>,
 }
 
+/// Counts an insertion or a move.
+#[inline]
+pub(super) fn next_order(last_order: &mut u64) -> NonZeroU64 {
+    let order = NonZeroU64::MIN.saturating_add(*last_order);
+    *last_order = order.get();
+    order
+}
+
 impl<P: Copy, T> Slab<P, T> {
     pub(super) const fn new() -> Self {
         Self { slots: Vec::new(), free: Vec::new(), last_order: 0, len: 0, waiting: Vec::new() }
@@ -85,13 +93,6 @@ impl<P: Copy, T> Slab<P, T> {
     }
 
     #[inline]
-    fn next_order(&mut self) -> NonZeroU64 {
-        let order = NonZeroU64::MIN.saturating_add(self.last_order);
-        self.last_order = order.get();
-        order
-    }
-
-    #[inline]
     pub(super) fn insert(&mut self, deadline: P, value: T) -> ScheduleHandle {
         let slot = self.free.pop().unwrap_or_else(|| {
             let count = u32::try_from(self.slots.len() + 1);
@@ -101,7 +102,7 @@ impl<P: Copy, T> Slab<P, T> {
             self.slots.push(Slot::Free { generation: 0 });
             count.expect("a scheduler holds fewer than 2^32 entries") - 1
         });
-        let order = self.next_order();
+        let order = next_order(&mut self.last_order);
         let place = &mut self.slots[slot as usize];
         let generation = place.generation() + 1;
         *place = Slot::Waiting { generation, order, deadline, value };
@@ -144,7 +145,7 @@ impl<P: Copy, T> Slab<P, T> {
     #[inline]
     pub(super) fn move_to(&mut self, handle: ScheduleHandle, to: P) -> Option<P> {
         let (old, _) = self.get(handle)?;
-        let latest = self.next_order();
+        let latest = next_order(&mut self.last_order);
         if let Slot::Waiting { order, deadline, .. } = &mut self.slots[handle.slot as usize] {
             (*order, *deadline) = (latest, to);
         }

@@ -14,12 +14,16 @@ const BUCKETS: usize = 1 << DIGIT_BITS;
 const FEW: usize = 48;
 /// The keys in a block. Blocks spare a large bucket the copies and page faults of a growing
 /// vector, which took 8% of the time for a million cooldowns.
-const BLOCK: usize = 1024;
+const BLOCK: usize = 256;
+/// The most empty blocks that a wheel keeps.
+const MOST_SPARE: usize = 2 * BUCKETS;
+
+type Block = Vec<ShortKey>;
 
 #[derive(Clone)]
 struct Bucket {
-    full: Vec<Vec<ShortKey>>,
-    last: Vec<ShortKey>,
+    full: Vec<Block>,
+    last: Block,
 }
 
 impl Bucket {
@@ -30,23 +34,17 @@ impl Bucket {
     }
 
     #[inline(always)]
-    fn push(&mut self, key: ShortKey) {
+    fn push(&mut self, key: ShortKey, spare: &mut Vec<Block>) {
         if self.last.len() == BLOCK {
-            self.start_block();
+            self.start_block(spare);
         }
         self.last.push(key);
     }
 
     #[cold]
-    fn start_block(&mut self) {
-        self.full.push(mem::replace(&mut self.last, Vec::with_capacity(BLOCK)));
-    }
-
-    /// Empties it block by block, oldest first. The last block keeps its capacity.
-    fn drain(&mut self, mut take: impl FnMut(&mut Vec<ShortKey>)) {
-        self.full.drain(..).for_each(|mut block| take(&mut block));
-        take(&mut self.last);
-        self.last.clear();
+    fn start_block(&mut self, spare: &mut Vec<Block>) {
+        let block = spare.pop().unwrap_or_else(|| Vec::with_capacity(BLOCK));
+        self.full.push(mem::replace(&mut self.last, block));
     }
 }
 
@@ -64,6 +62,8 @@ pub(super) struct Wheel {
     cursor: u64,
     levels: Vec<Level>,
     len: usize,
+    /// Empty blocks. The last was read most recently, so writing to it rarely misses the cache.
+    spare: Vec<Block>,
 }
 
 impl Wheel {
@@ -91,20 +91,13 @@ impl Wheel {
         let digit = (time >> E::BUCKET_BITS >> (height * DIGIT_BITS)) as usize % BUCKETS;
         let level = match self.levels.get_mut(height as usize) {
             Some(level) => level,
-            None => self.grow(height as usize),
+            None => grow(&mut self.levels, height as usize),
         };
         level.occupied |= 1 << digit;
-        level.buckets[digit].push(key);
+        level.buckets[digit].push(key, &mut self.spare);
     }
 
-    #[cold]
-    fn grow(&mut self, height: usize) -> &mut Level {
-        let empty = || Level { occupied: 0, buckets: [Bucket::EMPTY; BUCKETS] };
-        self.levels.resize_with(height + 1, empty);
-        &mut self.levels[height]
-    }
-
-    /// Moves the earliest keys into an empty `batch`, unsorted, and the cursor to the last of them.
+    /// Moves the earliest keys into an empty `batch`, unsorted, and advances the cursor over them.
     /// Their times differ only in the low 32 bits.
     ///
     /// Small buckets that are near go together, so that their entries are prefetched at once.
@@ -129,20 +122,31 @@ impl Wheel {
             let bits = E::BUCKET_BITS + height as u32 * DIGIT_BITS;
             let start = (self.cursor >> bits & !(BUCKETS as u64 - 1) | digit as u64) << bits;
             self.cursor = self.cursor.max(start);
-            bucket.drain(|block| {
+            let mut take = |wheel: &mut Self, block: &mut Block| {
                 if is_often_stale {
                     drop_removed(block, entries);
                 }
                 if bits > u32::BITS {
-                    self.cascade_far(block, entries, base);
-                } else if height == 0 || len <= FEW {
+                    wheel.cascade_far(block, entries, base);
+                } else if height == 0 {
+                    wheel.cursor = start | ((1 << bits) - 1);
+                    batch.extend_from_slice(block);
+                } else if len <= FEW {
                     let last = block.iter().map(|key| key.time).max().unwrap_or(0);
-                    self.cursor = self.cursor.max(start | u64::from(last));
+                    wheel.cursor = wheel.cursor.max(start | u64::from(last));
                     batch.extend_from_slice(block);
                 } else {
-                    self.cascade(block, height - 1, bits - DIGIT_BITS);
+                    wheel.cascade(block, height - 1, bits - DIGIT_BITS);
                 }
-            });
+                block.clear();
+            };
+            for mut block in bucket.full.drain(..) {
+                take(self, &mut block);
+                if self.spare.len() < MOST_SPARE {
+                    self.spare.push(block);
+                }
+            }
+            take(self, &mut bucket.last);
             self.levels[height].buckets[digit] = bucket;
         }
     }
@@ -155,7 +159,7 @@ impl Wheel {
         for key in keys {
             let digit = (key.time >> bits) as usize % BUCKETS;
             occupied |= 1 << digit;
-            level.buckets[digit].push(*key);
+            level.buckets[digit].push(*key, &mut self.spare);
         }
         level.occupied = occupied;
         self.len += keys.len();
@@ -170,6 +174,12 @@ impl Wheel {
             }
         }
     }
+}
+
+#[cold]
+fn grow(levels: &mut Vec<Level>, height: usize) -> &mut Level {
+    levels.resize_with(height + 1, || Level { occupied: 0, buckets: [Bucket::EMPTY; BUCKETS] });
+    &mut levels[height]
 }
 
 /// Drops the keys whose slots are free. `Vec::retain` would branch on each, unpredictably.
