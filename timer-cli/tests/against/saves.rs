@@ -122,7 +122,7 @@ fn a_renamed_field_takes_its_value_from_a_new_field_of_its_old_name() {
     assert_finds(
         "struct S { Int64 A; }",
         r#"struct S { Byte A; [FormerlySerializedAs("A")] Int64 B; }"#,
-        &["info: `S.a` is new"],
+        &["warning: `a` is the former name of `b`", "info: `S.a` is new"],
     );
 }
 
