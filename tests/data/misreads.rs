@@ -7,6 +7,16 @@ fn each_gives_the_value_that_was_meant() {
     for (name, text, meant) in [
         (
             "a.csv",
+            "id;Character.health;Character.speed;Character.stun\na;1.250;2,5;0.5s ready",
+            "Character = { health = 1250, speed = 2.5, stun = '0.5s ready' }",
+        ),
+        (
+            "a.csv",
+            "id;Character.stun (ms);Character.windup (ms);Character.speed\na;1.500;2\u{a0}500;0,5",
+            "Character = { stun = '1.5s', windup = '2.5s', speed = 0.5 }",
+        ),
+        (
+            "a.csv",
             "id,Character.speed (%),Character.haste [in %]\na,15,15%",
             "Character = { speed = 0.15, haste = 0.15 }",
         ),

@@ -75,18 +75,17 @@ fn marks(number: &str) -> Option<Marks> {
     }
 }
 
-/// The decimal marks of the numbers in a cell that can be read in only one way. A number may have a
-/// unit, or be relative.
+/// The decimal marks of the numbers in a cell that can be read in only one way. With each comes
+/// whether the cell is just that number and a unit, as opposed to a list, a percentage or a phrase.
 #[cfg(feature = "csv")]
-pub(in crate::data) fn sure_decimal_marks(cell: &str) -> impl Iterator<Item = char> {
+pub(in crate::data) fn sure_decimal_marks(cell: &str) -> impl Iterator<Item = (char, bool)> {
     cell.split('|').filter(|item| item.contains(['.', ','])).filter_map(|item| {
         let item = super::relative::split_operator(item).map_or(item.trim(), |(_, rest)| rest);
         let is_unit = |letter: char| letter.is_alphabetic() || matches!(letter, '%' | ' ');
         let number = item.trim_start_matches(['-', '−']).trim_end_matches(is_unit).trim_end();
-        match marks(number)? {
-            Marks::Clear(mark) if number.ends_with(|last: char| last.is_ascii_digit()) => mark,
-            _ => None,
-        }
+        let Marks::Clear(Some(mark)) = marks(number)? else { return None };
+        let alone = cell.trim_start_matches('-').trim_end_matches(char::is_alphabetic).trim_end();
+        number.ends_with(|last: char| last.is_ascii_digit()).then_some((mark, number == alone))
     })
 }
 
@@ -158,7 +157,8 @@ pub(super) fn plain_number(
         Some(Marks::Either(mark)) if !exponent.is_empty() && !text.ends_with('%') => Some(mark),
         Some(Marks::Either(mark)) => match (mark == file.mark, wanted) {
             (true, Wanted::Fraction | Wanted::Count) if is_known => Some(mark),
-            (false, Wanted::Whole) if mark == ',' || is_known => None,
+            (false, Wanted::Whole) if mark == ',' => None,
+            (false, Wanted::Whole | Wanted::Count) if is_known => None,
             (true, Wanted::Whole) if mark == '.' && is_known => Some(mark),
             _ => {
                 let (grouped, decimal) = (body.replace(mark, ""), body.replace(mark, ".") + "0");
@@ -193,6 +193,9 @@ pub(super) fn plain_time<'t>(
     let is_clock = text.contains(':');
     if is_clock && file.evidence != Evidence::CellType {
         check_clock(text, unit)?;
+    }
+    if text.contains(SPACERS) && marks(text).is_some() {
+        return plain_number(text, file, Wanted::for_unit(unit));
     }
     if !text.contains(['.', ',', '+']) {
         return Ok(text.into());

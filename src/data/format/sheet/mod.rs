@@ -219,24 +219,32 @@ fn add_cell<'t>(
 fn decimal_mark<'t>(rows: &impl Rows<'t>, columns: &[Column<'_>]) -> DecimalMark {
     let (customary, may_hold_commas) = (rows.customary_mark(), rows.may_hold_commas());
     let (mut rows, mut row) = (rows.fork(), Vec::new());
-    let (mut has_point, mut has_comma) = (false, false);
-    while (may_hold_commas || !has_point)
+    // Whether there is a point and whether a comma: in plain numbers, and inside other cells.
+    let (mut plain, mut other) = ([false; 2], [false; 2]);
+    while (may_hold_commas || !plain[0])
         && let Ok(true) = rows.next(&mut row)
     {
         for column in columns {
             let cell = filled(&row, column.place).filter(|cell| cell.content == Content::Text);
             let Some(Cell { text, .. }) = cell else { continue };
-            for mark in sure_decimal_marks(text) {
-                has_point |= mark == '.';
-                // In a list, `1,5` may be two items.
-                has_comma |= mark == ',' && (!column.is_list || text.contains('|'));
+            for (mark, is_plain) in sure_decimal_marks(text) {
+                // In a list, `1,5` may be two items, unless commas are the custom.
+                let is_doubtful =
+                    mark == ',' && column.is_list && is_plain && customary != Some(',');
+                let seen = if is_plain { &mut plain } else { &mut other };
+                seen[usize::from(mark == ',')] |= !is_doubtful;
             }
         }
     }
-    let (mark, evidence) = match customary {
-        _ if has_point != has_comma => (if has_point { '.' } else { ',' }, Evidence::Numbers),
-        Some(mark) => (mark, Evidence::Delimiter),
-        None => ('.', Evidence::None),
+    let agreed =
+        |[point, comma]: [bool; 2]| (point != comma).then_some(if point { '.' } else { ',' });
+    // The other cells count only where no plain number does, and never against the delimiter.
+    let hinted =
+        agreed(other).filter(|mark| plain == [false; 2] && customary.is_none_or(|it| it == *mark));
+    let (mark, evidence) = match (agreed(plain).or(hinted), customary) {
+        (Some(mark), _) => (mark, Evidence::Numbers),
+        (None, Some(mark)) => (mark, Evidence::Delimiter),
+        (None, None) => ('.', Evidence::None),
     };
     DecimalMark { mark, evidence }
 }
