@@ -16,7 +16,7 @@ use timer_source::{Location, printable};
 /// let text = "[goblin.Character]\nskill_cooldown = 90";
 /// let error = Prototypes::<Components>::from_text("monsters.toml", text).unwrap_err();
 ///
-/// let [problem] = error.problems() else { panic!("there is one mistake") };
+/// let [problem] = error.problems() else { panic!("there is one error") };
 /// assert_eq!((problem.file(), problem.line()), ("monsters.toml", Some(2)));
 /// assert_eq!(problem.path(), "goblin.Character.skill_cooldown");
 /// assert!(problem.message().contains("seconds or ticks?"));
@@ -123,7 +123,7 @@ impl DataProblem {
         self.location.as_ref().map(|location| &*location.source_line)
     }
 
-    /// The value's path, such as `goblin.Character.health`. Empty for a mistake of syntax.
+    /// The value's path, such as `goblin.Character.health`. Empty for an error of syntax.
     pub fn path(&self) -> &str {
         &self.path
     }

@@ -175,8 +175,8 @@ impl<'a> Parsed<'a> {
         };
         let parsed = check_not_empty(name, &source.text)
             .and_then(|()| parse(&source.text, &mut self.reader));
-        if let Err(mistake) = parsed {
-            self.reader.mistake(mistake);
+        if let Err(error) = parsed {
+            self.reader.error(error);
             self.unfinished.push(self.documents.len());
         }
         self.documents.push(Document { source, layer, sheet: None });
@@ -189,7 +189,7 @@ impl<'a> Parsed<'a> {
         for sheet in super::format::workbook::sheets(bytes)? {
             let number = self.documents.len() as u32;
             self.reader.file = CurrentFile { number, layer, ..CurrentFile::default() };
-            if sheet.parse(&mut self.reader).map_err(|mistake| mistake.message)? {
+            if sheet.parse(&mut self.reader).map_err(|error| error.message)? {
                 self.reader.writer.patches.overhead +=
                     sheet.text.len() + size_of_val(&sheet.places[..]);
                 let source = Source::from_text(file.name, sheet.text.into());

@@ -68,10 +68,10 @@ impl TimerPatch {
 
 impl Patch {
     pub(super) const NO_FIELDS: Self = Self::Fields(Run(0));
-    /// Stands for a value that had a mistake. Such a load gives no prototypes.
-    pub(super) const MISTAKEN: Self = Self::Whole(Run(0));
+    /// Stands for a value that had an error. Such a load gives no prototypes.
+    pub(super) const INVALID: Self = Self::Whole(Run(0));
 
-    pub(super) fn is_mistaken(self) -> bool {
+    pub(super) fn is_invalid(self) -> bool {
         matches!(self, Self::Whole(run) if run.range().is_empty())
     }
 

@@ -46,12 +46,12 @@ impl Place {
 }
 
 /// A problem at an offset of the file that is being read.
-pub(super) struct Mistake {
+pub(super) struct Diagnostic {
     pub at: u32,
     pub message: String,
 }
 
-impl Mistake {
+impl Diagnostic {
     #[cold]
     pub(super) fn new(at: u32, message: impl Into<String>) -> Self {
         Self { at, message: message.into() }

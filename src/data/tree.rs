@@ -24,7 +24,7 @@ pub(super) enum Kind {
     Table,
     /// A table's item whose key is itself a list or a table. Its children are the key and the value.
     Pair,
-    /// A value whose mistake has been reported.
+    /// A value whose error has been reported.
     Broken,
 }
 

@@ -16,7 +16,7 @@ use timer_runtime::{Record, Save, TimerPrototype, Value, Variant};
 use super::limits::{MAX_PROBLEMS, MAX_VALUE_BYTES, TOO_MANY_VALUES};
 use super::patch::{Patch, Patches, Setting, TimerPatch};
 
-/// The error says why a value cannot be written. It is rare, and no fault of one place in a file.
+/// The error says why a value cannot be written. It is rare, and not caused by one place in a file.
 pub(super) type Written<T = ()> = Result<T, String>;
 
 const NOTHING_TO_EDIT: &str = "this value is part of one that is replaced whole, so it has no earlier \

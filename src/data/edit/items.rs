@@ -78,7 +78,7 @@ impl Resolver<'_, '_> {
             let set = self.item(edit, &mut items, &declared, Target { ty, path: &path, ..target });
             self.reported(set.map(|()| Patch::NO_FIELDS), edit.at, &path);
             if self.report.count() > problems {
-                return Ok(Patch::MISTAKEN);
+                return Ok(Patch::INVALID);
             }
         }
         let is_array = matches!(schema[ty], Type::Array(..));

@@ -131,18 +131,18 @@ impl Resolver<'_, '_> {
     fn reported(&mut self, resolved: Resolved, at: u32, path: &Path<'_>) -> Patch {
         let message = match resolved {
             Ok(patch) => return patch,
-            Err(Failure::Undecodable(_)) if self.report.count() > 0 => return Patch::MISTAKEN,
+            Err(Failure::Undecodable(_)) if self.report.count() > 0 => return Patch::INVALID,
             Err(Failure::Undecodable(error)) => error.to_string(),
             Err(Failure::Message(message)) => message,
         };
         self.report.add(Place { at, ..self.place }, path.to_string(), message);
-        Patch::MISTAKEN
+        Patch::INVALID
     }
 
     fn record(&mut self, patch: Patch, base: Base, target: Target<'_>) -> Resolved {
         let schema = self.writer.schema;
         let ty = without_options(schema, target.ty);
-        let Type::Struct(record) = &schema[ty] else { return Ok(Patch::MISTAKEN) };
+        let Type::Struct(record) = &schema[ty] else { return Ok(Patch::INVALID) };
         let inherited = match base.inherited {
             Some(Patch::Whole(run)) => {
                 let bytes = self.writer.patches.bytes.written()[run.range()].to_vec();
@@ -288,7 +288,7 @@ impl Resolver<'_, '_> {
     fn variant(&mut self, place: u32, patch: Patch, base: Base, target: Target<'_>) -> Resolved {
         let (schema, mut out) = (self.writer.schema, Encoder::default());
         let ty = without_options(schema, target.ty);
-        let Type::Enum(choice) = &schema[ty] else { return Ok(Patch::MISTAKEN) };
+        let Type::Enum(choice) = &schema[ty] else { return Ok(Patch::INVALID) };
         let (name, fields) = {
             let variant = &choice.variants[place as usize];
             (&*variant.label.name, &variant.fields[..])

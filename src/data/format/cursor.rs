@@ -11,10 +11,10 @@ use alloc::string::String;
 
 use super::first_of;
 use crate::data::limits::{MAX_NESTING, TOO_DEEP};
-use crate::data::report::{Mistake, quoted};
+use crate::data::report::{Diagnostic, quoted};
 use crate::data::tree::{Kind, Link, Tree};
 
-pub(super) type Parsed<T> = Result<T, Mistake>;
+pub(super) type Parsed<T> = Result<T, Diagnostic>;
 
 /// A position in a file, and the tree that is being filled from it.
 pub(super) struct Cursor<'t> {
@@ -35,21 +35,21 @@ impl<'t> Cursor<'t> {
         &self.text[self.at..]
     }
 
-    pub(super) fn mistake(&self, message: impl Into<String>) -> Mistake {
-        Mistake::new(self.at as u32, message)
+    pub(super) fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.at as u32, message)
     }
 
     #[cold]
-    pub(super) fn expected(&self, what: &str) -> Mistake {
+    pub(super) fn expected(&self, what: &str) -> Diagnostic {
         if self.rest().starts_with("/*") {
-            return self.mistake("this comment is never closed: expected `*/`");
+            return self.error("this comment is never closed: expected `*/`");
         }
         let found = match self.rest().chars().next() {
             None => "the end of the file".into(),
             Some('“' | '”' | '„') => "a curly quote; use a straight one".into(),
             Some(letter) => quoted(letter.encode_utf8(&mut [0; 4])),
         };
-        self.mistake(format!("expected {what}, found {found}"))
+        self.error(format!("expected {what}, found {found}"))
     }
 
     /// Moves to the next token, and gives its first byte.
@@ -134,7 +134,7 @@ impl<'t> Cursor<'t> {
         mut item: impl FnMut(&mut Self) -> Parsed<()>,
     ) -> Parsed<()> {
         if self.depth == MAX_NESTING {
-            return Err(self.mistake(TOO_DEEP));
+            return Err(self.error(TOO_DEEP));
         }
         self.depth += 1;
         self.at += 1;
@@ -181,7 +181,7 @@ impl<'t> Cursor<'t> {
             }
             if letter == '\\' {
                 let (letter, length) = self.escape().ok_or_else(|| {
-                    self.mistake("invalid escape: for a backslash itself, write `\\\\`")
+                    self.error("invalid escape: for a backslash itself, write `\\\\`")
                 })?;
                 text.push(letter);
                 self.at += length;
@@ -194,7 +194,7 @@ impl<'t> Cursor<'t> {
                 _ => text.push(letter),
             }
         }
-        Err(Mistake::new(start, format!("this text is never closed: expected `{quote}`")))
+        Err(Diagnostic::new(start, format!("this text is never closed: expected `{quote}`")))
     }
 
     /// What the backslash that is next stands for, and the escape's length.

@@ -9,7 +9,7 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Parsed<()> {
     match cursor.peek() {
         None => return Ok(()),
         Some(b'{') => {}
-        Some(_) => return Err(cursor.mistake(NOT_A_TABLE)),
+        Some(_) => return Err(cursor.error(NOT_A_TABLE)),
     }
     cursor.items(b'}', |cursor| {
         cursor.tree.slots.clear();

@@ -17,7 +17,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::report::Mistake;
+use super::report::Diagnostic;
 use super::tree::{Link, Node, Tree};
 
 pub(super) const EXTENSIONS: &str = ".toml, .json, .ron, .yaml, .yml, .csv or .tsv";
@@ -34,11 +34,11 @@ pub(super) trait Receiver {
     /// Checks a column's header, even if no cell below it is filled. `None` to skip the column.
     fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>>;
 
-    /// A mistake after which the parser goes on.
-    fn mistake(&mut self, mistake: Mistake);
+    /// An error after which the parser goes on.
+    fn error(&mut self, error: Diagnostic);
 
     /// Something that loads, but probably not as meant.
-    fn warning(&mut self, warning: Mistake);
+    fn warning(&mut self, warning: Diagnostic);
 }
 
 /// What a column's header says.
@@ -50,8 +50,8 @@ pub(super) struct Heading<'h> {
     pub is_list: bool,
 }
 
-/// The error is a mistake after which the rest of the file cannot be read.
-type Parser = fn(&str, &mut dyn Receiver) -> Result<(), Mistake>;
+/// After the error, the rest of the file cannot be read.
+type Parser = fn(&str, &mut dyn Receiver) -> Result<(), Diagnostic>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
@@ -104,7 +104,7 @@ pub(super) fn parser_for(file_name: &str) -> Result<Parser, String> {
 }
 
 /// The key in a path such as `prices["a b"]`. The tools print keys in a subset of RON.
-pub(super) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), Mistake> {
+pub(super) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), Diagnostic> {
     let mut cursor = cursor::Cursor::new(text, true);
     let key = ron::value(&mut cursor)?;
     cursor.end()?;
@@ -113,11 +113,11 @@ pub(super) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), Mistake
 }
 
 /// An empty TOML or YAML file is a valid document, and the other formats have no such thing.
-pub(super) fn check_not_empty(file_name: &str, text: &str) -> Result<(), Mistake> {
+pub(super) fn check_not_empty(file_name: &str, text: &str) -> Result<(), Diagnostic> {
     if text.trim().is_empty() && !matches!(Format::of(file_name), Some(Format::Toml | Format::Yaml))
     {
         let message = "the file is empty, as a failed export leaves one: fill it or delete it";
-        return Err(Mistake::new(0, message));
+        return Err(Diagnostic::new(0, message));
     }
     Ok(())
 }

@@ -15,44 +15,44 @@ use super::Receiver;
 use crate::data::limits::{
     MAX_NESTING, MAX_PROBLEMS, MAX_TOML_TOKENS, TOO_DEEP, TOO_MANY_TOML_TOKENS,
 };
-use crate::data::report::Mistake;
+use crate::data::report::Diagnostic;
 use crate::data::tree::{Key, Kind, Link, Tree};
 
-pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), Mistake> {
+pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), Diagnostic> {
     let mut builder = Builder { text, ..Builder::default() };
     let root = builder.tree.add(Kind::Table, "", 0);
     let (source, mut error) = (Source::new(text), None);
     // Each token has a byte at least, so most files need no counting.
     if text.len() > MAX_TOML_TOKENS && source.lex().nth(MAX_TOML_TOKENS).is_some() {
-        return Err(Mistake::new(0, TOO_MANY_TOML_TOKENS));
+        return Err(Diagnostic::new(0, TOO_MANY_TOML_TOKENS));
     }
     let tokens = source.lex().into_vec();
     parse_document(&tokens, &mut ValidateWhitespace::new(&mut builder, source), &mut error);
     drop(tokens);
 
-    let error = error.as_ref().map(|error| with_quoting_hint(mistake(error), text));
+    let error = error.as_ref().map(|error| with_quoting_hint(diagnostic_of(error), text));
     // After an error of structure, the parser may misread the values that follow.
-    let is_sure = |mistake: &Mistake| error.as_ref().is_none_or(|error| mistake.at < error.at);
-    builder.bad_values.into_iter().filter(is_sure).for_each(|mistake| receiver.mistake(mistake));
+    let is_sure = |value: &Diagnostic| error.as_ref().is_none_or(|error| value.at < error.at);
+    builder.bad_values.into_iter().filter(is_sure).for_each(|error| receiver.error(error));
     error.map_or(Ok(()), Err)?;
     for at in builder.reopened {
         let message = "this opens a table again, which TOML forbids and other tools refuse: write its keys in one place";
-        receiver.warning(Mistake::new(at, message));
+        receiver.warning(Diagnostic::new(at, message));
     }
     builder.tree.node(root).children().for_each(|prototype| receiver.prototype(&prototype));
     Ok(())
 }
 
 /// TOML has no bare key like `cooldowns[2]`.
-fn with_quoting_hint(mut mistake: Mistake, text: &str) -> Mistake {
-    let (before, after) = text.split_at(text.floor_char_boundary(mistake.at as usize));
+fn with_quoting_hint(mut error: Diagnostic, text: &str) -> Diagnostic {
+    let (before, after) = text.split_at(text.floor_char_boundary(error.at as usize));
     if after.starts_with('[') && before.ends_with(char::is_alphanumeric) {
-        mistake.message += "; a key with brackets goes in quotes: `\"cooldowns[2]\"`";
+        error.message += "; a key with brackets goes in quotes: `\"cooldowns[2]\"`";
     }
-    mistake
+    error
 }
 
-fn mistake(error: &ParseError) -> Mistake {
+fn diagnostic_of(error: &ParseError) -> Diagnostic {
     let expected: Vec<String> = (error.expected().unwrap_or_default().iter())
         .filter_map(|expected| match expected {
             Expected::Literal("\n") => Some("a new line".into()),
@@ -63,10 +63,11 @@ fn mistake(error: &ParseError) -> Mistake {
         .collect();
     let at = error.unexpected().or(error.context()).map_or(0, |span| span.start() as u32);
     match &expected[..] {
-        [] => Mistake::new(at, error.description()),
-        _ => {
-            Mistake::new(at, format!("{}: expected {}", error.description(), expected.join(" or ")))
-        }
+        [] => Diagnostic::new(at, error.description()),
+        _ => Diagnostic::new(
+            at,
+            format!("{}: expected {}", error.description(), expected.join(" or ")),
+        ),
     }
 }
 
@@ -96,7 +97,7 @@ struct Builder<'t> {
     inline: Vec<Open>,
     /// The parts of the dotted key that was read last.
     keys: Vec<Key<'t>>,
-    bad_values: Vec<Mistake>,
+    bad_values: Vec<Diagnostic>,
     /// The offsets of keys that add to a table which was defined elsewhere.
     reopened: Vec<u32>,
 }
@@ -237,11 +238,11 @@ impl EventReceiver for Builder<'_> {
         let kind = if error.is_some() { Kind::Broken } else { Kind::Scalar };
         if let Some(error) = error.filter(|_| self.bad_values.len() < 100 * MAX_PROBLEMS) {
             self.bad_values.push(match (encoding, raw.as_str()) {
-                (None, bare) if !bare.is_empty() => Mistake::new(
+                (None, bare) if !bare.is_empty() => Diagnostic::new(
                     span.start() as u32,
                     "this is no TOML number, `true` or `false`: text and times go in straight quotes",
                 ),
-                _ => mistake(&error),
+                _ => diagnostic_of(&error),
             });
         }
         // A number keeps the digits that were written, with its `0x` if it has one.

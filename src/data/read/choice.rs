@@ -12,7 +12,7 @@ use super::{Path, Read, Reader, Target, expected};
 use crate::data::edit::Edit;
 use crate::data::names::{is_same_name, without_minus};
 use crate::data::patch::{Patch, Setting};
-use crate::data::report::{Mistake, shortened};
+use crate::data::report::{Diagnostic, shortened};
 use crate::data::tree::{Kind, Node};
 
 impl Reader<'_> {
@@ -65,7 +65,7 @@ impl Reader<'_> {
     ) -> Read<u32> {
         let known = choice.variants.iter().map(|variant| &*variant.label.name);
         self.member(ty, name.text)
-            .ok_or_else(|| Mistake::new(name.at, self.unknown("variant", name.text, known)))
+            .ok_or_else(|| Diagnostic::new(name.at, self.unknown("variant", name.text, known)))
     }
 
     /// What a variant holds. `is_called` tells of `Burn(…)`, whose parentheses may be the variant's
@@ -114,7 +114,7 @@ impl Reader<'_> {
         self.writer.prefix_conflicts(conflicts, target.path);
         written
             .and_then(|()| self.writer.check_size(bytes.written()))
-            .map_err(|why| Mistake::new(node.at, why))?;
+            .map_err(|why| Diagnostic::new(node.at, why))?;
         Ok(self.writer.patches.whole(|out| out.bytes(bytes.written())))
     }
 
@@ -132,7 +132,7 @@ impl Reader<'_> {
             for name in group.text.split(NAME_SEPARATORS).map(str::trim) {
                 match self.flag(&group.with_text(name), flags, target) {
                     Ok(flag) => bits |= flag,
-                    Err(mistake) => drop(self.complain(target.path, mistake)),
+                    Err(error) => drop(self.complain(target.path, error)),
                 }
             }
         }
@@ -177,7 +177,7 @@ impl Reader<'_> {
                         flags.flags.iter().map(|flag| &*flag.label.name),
                     ),
                 };
-                Err(Mistake::new(name.at, message))
+                Err(Diagnostic::new(name.at, message))
             }
         }
     }

@@ -16,7 +16,7 @@ use super::relative::Measure;
 use super::{Path, Read, Reader, Target, expected};
 use crate::data::names::is_same_name;
 use crate::data::patch::Patch;
-use crate::data::report::{Mistake, quoted};
+use crate::data::report::{Diagnostic, quoted};
 use crate::data::tree::{Kind, Node};
 
 /// What stands between the items of a list in one cell. A comma might be part of a number or a text.
@@ -124,21 +124,21 @@ impl Reader<'_> {
             && written.any(|item| item.trim().is_empty())
             && node.text.contains(|it| it != '|')
         {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 node.at,
                 "an item of this array is empty: write a value for each place up to the last",
             ));
         }
         let (count, mut bytes) = self.encoded_items(node, Target { ty: item, ..target })?;
         let Some(missing) = (length as usize).checked_sub(count) else {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 node.at,
                 format!("expected at most {length} items, found {count}"),
             ));
         };
         if missing > 0 || length == 0 {
             let default =
-                self.writer.default_of(target.ty).map_err(|why| Mistake::new(node.at, why))?;
+                self.writer.default_of(target.ty).map_err(|why| Diagnostic::new(node.at, why))?;
             if let Patch::Whole(run) = default {
                 let zeros = &self.writer.patches.bytes.written()[run.range()];
                 bytes.extend_from_slice(&zeros[zeros.len() / length.max(1) as usize * count..]);
@@ -147,7 +147,7 @@ impl Reader<'_> {
                 self.warn(target.path, node.at, message);
             }
         }
-        self.writer.check_size(&bytes).map_err(|why| Mistake::new(node.at, why))?;
+        self.writer.check_size(&bytes).map_err(|why| Diagnostic::new(node.at, why))?;
         Ok(self.writer.patches.whole(|out| out.bytes(&bytes)))
     }
 
@@ -206,10 +206,10 @@ impl Reader<'_> {
         for (index, bit) in bits.enumerate() {
             match integer(&bit, 0, u128::from(count).saturating_sub(1), "a bit's number") {
                 Ok(bit) => bytes[bit as usize / 8] |= 1 << (bit % 8),
-                Err(mistake) => drop(self.complain(&Path::Index(target.path, index), mistake)),
+                Err(error) => drop(self.complain(&Path::Index(target.path, index), error)),
             }
         }
-        self.writer.check_size(&bytes).map_err(|why| Mistake::new(node.at, why))?;
+        self.writer.check_size(&bytes).map_err(|why| Diagnostic::new(node.at, why))?;
         Ok(self.writer.patches.whole(|out| out.bytes(&bytes)))
     }
 
@@ -259,19 +259,19 @@ impl Reader<'_> {
         self.writer.prefix_conflicts(conflicts, target.path);
         written
             .and_then(|()| self.writer.check_size(out.written()))
-            .map_err(|why| Mistake::new(node.at, why))
+            .map_err(|why| Diagnostic::new(node.at, why))
     }
 
-    /// `None` if the key has a mistake, and so cannot be compared with others.
+    /// `None` if the key has an error, and so cannot be compared with others.
     fn key<'a>(
         &mut self,
         key: &Node<'a>,
         target: Target<'_>,
         out: &mut Encoder,
     ) -> Read<Option<Keyed<'a>>> {
-        let (start, mistakes) = (out.written().len(), self.report.count());
+        let (start, errors) = (out.written().len(), self.report.count());
         self.encode(key, target, out)?;
-        let is_sound = self.report.count() == mistakes && key.kind != Kind::Broken;
+        let is_sound = self.report.count() == errors && key.kind != Kind::Broken;
         let bytes = start as u32..out.written().len() as u32;
         let text = key.is_scalar().then_some(key.text);
         Ok(is_sound.then(|| Keyed { text, at: key.at, key_length: bytes.len() as u32, bytes }))
@@ -310,7 +310,7 @@ fn check_separators(node: &Node<'_>, wanted: Wanted) -> Read<()> {
                 "{} may be several items or one: put `|` between items, or after a single one",
                 quoted(node.text)
             );
-            Err(Mistake::new(node.at, message))
+            Err(Diagnostic::new(node.at, message))
         }
         _ => Ok(()),
     }

@@ -33,11 +33,11 @@ use super::names::{Members, unknown};
 use super::outline::Outline;
 use super::patch::Patch;
 use super::path::Path;
-use super::report::{Mistake, Place, Report, quoted};
+use super::report::{Diagnostic, Place, Report, quoted};
 use super::tree::{Kind, Node};
 use super::write::Writer;
 
-type Read<T = Patch> = Result<T, Mistake>;
+type Read<T = Patch> = Result<T, Diagnostic>;
 
 /// What a value is read as.
 #[derive(Clone, Copy)]
@@ -101,9 +101,9 @@ impl<'s> Reader<'s> {
     }
 
     #[cold]
-    fn complain(&mut self, path: &Path<'_>, mistake: Mistake) -> Patch {
-        self.report.add(self.place(mistake.at), path.to_string(), mistake.message);
-        Patch::MISTAKEN
+    fn complain(&mut self, path: &Path<'_>, error: Diagnostic) -> Patch {
+        self.report.add(self.place(error.at), path.to_string(), error.message);
+        Patch::INVALID
     }
 
     #[cold]
@@ -138,32 +138,32 @@ impl<'s> Reader<'s> {
 
     fn edit(&mut self, edit: Edit) -> Patch {
         if !self.reserve(RECORD_BYTES) {
-            return Patch::MISTAKEN;
+            return Patch::INVALID;
         }
         self.outline.edits.push(edit);
         Patch::Edit(self.outline.edits.len() as u32 - 1)
     }
 
-    /// Reads a value and reports its mistakes, so that the caller can go on to the next.
+    /// Reads a value and reports its errors, so that the caller can go on to the next.
     #[inline]
     fn read(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
-        self.try_read(node, target).unwrap_or_else(|mistake| self.retry(node, target, mistake))
+        self.try_read(node, target).unwrap_or_else(|error| self.retry(node, target, error))
     }
 
     /// Tries the rare forms that any type may have, only once its own have failed.
     #[cold]
-    fn retry(&mut self, node: &Node<'_>, target: Target<'_>, mistake: Mistake) -> Patch {
+    fn retry(&mut self, node: &Node<'_>, target: Target<'_>, error: Diagnostic) -> Patch {
         if let Some(inner) = node.inside_some() {
             return self.read(&inner, target);
         }
-        let read = self.relative(node, target).unwrap_or(Err(mistake));
-        read.unwrap_or_else(|mistake| self.complain(target.path, mistake))
+        let read = self.relative(node, target).unwrap_or(Err(error));
+        read.unwrap_or_else(|error| self.complain(target.path, error))
     }
 
     #[inline]
     fn try_read(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         match node.kind {
-            Kind::Broken => return Ok(Patch::MISTAKEN),
+            Kind::Broken => return Ok(Patch::INVALID),
             Kind::Empty if self.file.is_yaml => self.warn_of_nothing(node, target),
             _ => {}
         }
@@ -233,6 +233,6 @@ fn members_of(ty: &Type) -> Members {
 }
 
 #[cold]
-fn expected(what: &str, node: &Node<'_>) -> Mistake {
-    Mistake::new(node.at, format!("expected {what}, found {}", node.describe()))
+fn expected(what: &str, node: &Node<'_>) -> Diagnostic {
+    Diagnostic::new(node.at, format!("expected {what}, found {}", node.describe()))
 }

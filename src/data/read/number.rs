@@ -9,7 +9,7 @@ use timer_runtime::__private::Decimal;
 
 use super::cell::{self, Wanted};
 use super::{Read, expected};
-use crate::data::report::Mistake;
+use crate::data::report::Diagnostic;
 use crate::data::tree::{Kind, Node};
 
 /// A number's text as [`Decimal`] reads it.
@@ -22,7 +22,7 @@ pub(super) fn digits<'a>(node: &Node<'a>, wanted: Wanted) -> Read<Cow<'a, str>> 
         }),
         Kind::Cell(mark) => {
             let number = cell::plain_number(node.text, mark, wanted);
-            let number = number.map_err(|why| Mistake::new(node.at, why))?;
+            let number = number.map_err(|why| Diagnostic::new(node.at, why))?;
             // A whole number under `(%)` counts the percents themselves.
             match node.unit().and_then(|unit| cell::places_of(unit.text)) {
                 Some(places) if wanted != Wanted::Whole && !node.text.ends_with('%') => {
@@ -47,15 +47,15 @@ fn shifted(number: &str, places: usize) -> String {
 }
 
 #[cold]
-pub(super) fn not_a_number(what: &str, node: &Node<'_>) -> Mistake {
-    let mut mistake = expected(what, node);
+pub(super) fn not_a_number(what: &str, node: &Node<'_>) -> Diagnostic {
+    let mut error = expected(what, node);
     if node.kind == Kind::Scalar
         && Decimal::parse(&node.text.replace(',', "")).is_some()
         && node.text.contains(',')
     {
-        mistake.message += ": write decimals with a point, and no mark between thousands";
+        error.message += ": write decimals with a point, and no mark between thousands";
     }
-    mistake
+    error
 }
 
 /// A whole number from `min` to `max`, in two's complement. `name` says whose limits those are.

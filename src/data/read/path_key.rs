@@ -17,7 +17,7 @@ use crate::data::format::parse_key;
 use crate::data::limits::{MAX_NESTING, TOO_DEEP};
 use crate::data::patch::{Patch, Setting};
 use crate::data::path::{Path, Segment, segments};
-use crate::data::report::{Mistake, quoted};
+use crate::data::report::{Diagnostic, quoted};
 use crate::data::tree::{Kind, Node};
 
 /// What a path leads to.
@@ -38,11 +38,9 @@ impl<'a> Leaf<'a> {
     /// The first field's name, and the segments after it.
     pub(super) fn split(&self) -> Read<(&'a str, Vec<Segment<'a>>)> {
         match segments(self.key.text).as_deref() {
-            Some(all) if all.len() > MAX_NESTING => Err(self.mistake(TOO_DEEP.into())),
+            Some(all) if all.len() > MAX_NESTING => Err(self.error(TOO_DEEP.into())),
             Some([Segment::Field(first), rest @ ..]) => Ok((first, rest.into())),
-            _ => {
-                Err(self.mistake(format!("the brackets in {} do not match", quoted(self.key.text))))
-            }
+            _ => Err(self.error(format!("the brackets in {} do not match", quoted(self.key.text)))),
         }
     }
 
@@ -50,8 +48,8 @@ impl<'a> Leaf<'a> {
         self.value.map_or(self.key.at, Node::origin)
     }
 
-    pub(super) fn mistake(&self, message: String) -> Mistake {
-        Mistake::new(self.key.at, message)
+    pub(super) fn error(&self, message: String) -> Diagnostic {
+        Diagnostic::new(self.key.at, message)
     }
 }
 
@@ -87,7 +85,7 @@ impl Reader<'_> {
                 .spelling(target.ty)
                 .is_some_and(|it| matches!(it.notation, Notation::Text | Notation::Lengths)) =>
             {
-                Err(leaf.mistake(format!("a `{}` is only set as a whole", type_name())))
+                Err(leaf.error(format!("a `{}` is only set as a whole", type_name())))
             }
             (Segment::Item(text), _) => self.item_along(text, rest, leaf, target),
             (Segment::Field(name), Type::Struct(record)) => {
@@ -108,17 +106,17 @@ impl Reader<'_> {
                         let place = members_of(fields).find(name);
                         self.field_along((name, place), fields, rest, leaf, &path)?
                     }
-                    _ => return Err(leaf.mistake(format!("expected a field after `{name}`"))),
+                    _ => return Err(leaf.error(format!("expected a field after `{name}`"))),
                 };
                 self.variant(&leaf.key, target, place, fields)
             }
             (Segment::Field(name), Type::Array(..) | Type::List(_) | Type::Map(..)) => Err(leaf
-                .mistake(format!(
+                .error(format!(
                     "an item goes in square brackets: {}",
                     quoted(&format!("[{name}]"))
                 ))),
             (Segment::Field(name), _) => {
-                Err(leaf.mistake(format!("a `{}` has no field {}", type_name(), quoted(name))))
+                Err(leaf.error(format!("a `{}` has no field {}", type_name(), quoted(name))))
             }
         }
     }
@@ -131,7 +129,7 @@ impl Reader<'_> {
         leaf: Leaf<'_>,
         outer: &Path<'_>,
     ) -> Read {
-        let place = place.ok_or_else(|| leaf.mistake(self.unknown_field(name, fields)))?;
+        let place = place.ok_or_else(|| leaf.error(self.unknown_field(name, fields)))?;
         let field = &fields[place as usize];
         let path = Path::Field(outer, &field.label.name);
         let setting = self.setting_along(place, rest, leaf, Target::of(field, &path))?;
@@ -153,9 +151,9 @@ impl Reader<'_> {
         };
         let (selector, item) = match &schema[outer.ty] {
             Type::Array(item, length) => {
-                (index(*length).map_err(|why| leaf.mistake(why))?, Some(*item))
+                (index(*length).map_err(|why| leaf.error(why))?, Some(*item))
             }
-            Type::List(item) => (index(u32::MAX).map_err(|why| leaf.mistake(why))?, Some(*item)),
+            Type::List(item) => (index(u32::MAX).map_err(|why| leaf.error(why))?, Some(*item)),
             Type::Map(key, item) => (
                 self.key_selector(text, leaf, Target { ty: *key, field: None, path: &path })?,
                 Some(*item),
@@ -167,16 +165,14 @@ impl Reader<'_> {
                 (Selector::Flag(self.flag(&leaf.key.with_text(text), flags, outer)?), None)
             }
             _ => {
-                return Err(
-                    leaf.mistake(format!("a `{}` has no items", schema.type_name(outer.ty)))
-                );
+                return Err(leaf.error(format!("a `{}` has no items", schema.type_name(outer.ty))));
             }
         };
         let patch = match (item, rest, leaf.value) {
             (Some(ty), ..) => self.along(rest, leaf, Target { ty, path: &path, ..outer })?,
             (None, [], None) => self.edit(Edit::Reset),
             (None, [], Some(value)) => self.whole(&boolean(value)?),
-            (None, ..) => return Err(leaf.mistake("this item is only `true` or `false`".into())),
+            (None, ..) => return Err(leaf.error("this item is only `true` or `false`".into())),
         };
         let items = [Item { selector, text: text.into(), patch, at: leaf.at() }].into();
         Ok(self.edit(Edit::Items { whole: None, items }))
@@ -187,7 +183,7 @@ impl Reader<'_> {
         let mut out = Encoder::default();
         if text.starts_with(['"', '\'', '{', '(', '[']) {
             let (tree, key) =
-                parse_key(text, leaf.key.at).map_err(|why| leaf.mistake(why.message))?;
+                parse_key(text, leaf.key.at).map_err(|why| leaf.error(why.message))?;
             self.encode(&tree.node(key), target, &mut out)?;
         } else {
             let mut key = leaf.key.with_text(text);
@@ -226,7 +222,7 @@ impl Reader<'_> {
         let all = |test: &dyn Fn(Patch) -> bool| parts.iter().all(|(patch, _)| test(*patch));
         match ty {
             _ if parts.len() == 1 => return parts[0].0,
-            _ if !all(&|patch| !patch.is_mistaken()) => return Patch::MISTAKEN,
+            _ if !all(&|patch| !patch.is_invalid()) => return Patch::INVALID,
             Type::Opaque(_) => return parts[0].0,
             Type::Struct(record) if all(&|patch| matches!(patch, Patch::Fields(_))) => {
                 let settings =
@@ -252,7 +248,7 @@ impl Reader<'_> {
         match wholes[..] {
             [(_, first), (_, again), ..] => {
                 self.complain_of_repeat(path, &quoted(name), first, again);
-                return Patch::MISTAKEN;
+                return Patch::INVALID;
             }
             // Resetting a collection resets its items.
             [(reset @ Patch::Edit(_), _)] => return reset,
@@ -270,7 +266,7 @@ impl Reader<'_> {
                 }
                 (_, [(_, first), (_, again), ..]) => {
                     self.complain_of_repeat(&path, &quoted(&name), *first, *again);
-                    Patch::MISTAKEN
+                    Patch::INVALID
                 }
                 _ => parts[0].0,
             };

@@ -16,7 +16,7 @@ use crate::data::format::{Heading, Receiver};
 use crate::data::names::{is_same_name, without_minus};
 use crate::data::outline::{Entry, Mention};
 use crate::data::patch::{Patch, Run, Setting};
-use crate::data::report::{Mistake, quoted, shortened};
+use crate::data::report::{Diagnostic, quoted, shortened};
 use crate::data::tree::{Kind, Node};
 
 /// What a key of a prototype stands for.
@@ -51,11 +51,11 @@ impl Receiver for Reader<'_> {
         self.heading(header, at)
     }
 
-    fn mistake(&mut self, mistake: Mistake) {
-        self.complain(&Path::Id(""), mistake);
+    fn error(&mut self, error: Diagnostic) {
+        self.complain(&Path::Id(""), error);
     }
 
-    fn warning(&mut self, warning: Mistake) {
+    fn warning(&mut self, warning: Diagnostic) {
         self.warn(&Path::Id(""), warning.at, warning.message);
     }
 }
@@ -64,9 +64,9 @@ impl Reader<'_> {
     fn check_id(&mut self, node: &Node<'_>, path: &Path<'_>) {
         let id = node.key;
         if id.chars().all(char::is_whitespace) {
-            self.complain(path, Mistake::new(node.key_at, "an id cannot be empty"));
-        } else if let Err(mistake) = self.text(&node.key_as_value()) {
-            self.complain(path, mistake);
+            self.complain(path, Diagnostic::new(node.key_at, "an id cannot be empty"));
+        } else if let Err(error) = self.text(&node.key_as_value()) {
+            self.complain(path, error);
         } else if id.starts_with("//") || id.starts_with("/*") || id.starts_with('#') {
             let message = "this looks like a comment, but becomes a prototype: remove it or, in a sheet, start its row with `#`";
             self.warn(path, node.key_at, message);
@@ -91,7 +91,7 @@ impl Reader<'_> {
             format!("the name before a prototype adds no component: write `({name}: ())`");
         match (self.part(node.text), node.children().next()) {
             (Some(Part::Component(_)), None) => {
-                self.complain(path, Mistake::new(node.at, message));
+                self.complain(path, Diagnostic::new(node.at, message));
             }
             (Some(Part::Component(_)), _) | (_, None) => self.warn(path, node.at, message),
             _ => {}
@@ -131,7 +131,7 @@ impl Reader<'_> {
                     };
                     match setting {
                         Ok(setting) => self.writer.patches.open.push(setting),
-                        Err(mistake) => drop(self.complain(&key_path, mistake)),
+                        Err(error) => drop(self.complain(&key_path, error)),
                     }
                     has_paths = true;
                     continue;
@@ -140,8 +140,8 @@ impl Reader<'_> {
             if let Some(first) = seen.replace(item.key_at) {
                 self.complain_of_repeat(&key_path, &quoted(item.key), first, item.key_at);
             }
-            if let (Err(mistake), false) = (read, item.kind == Kind::Broken) {
-                self.complain(&key_path, mistake);
+            if let (Err(error), false) = (read, item.kind == Kind::Broken) {
+                self.complain(&key_path, error);
             }
         }
         let schema = self.schema;
@@ -166,7 +166,7 @@ impl Reader<'_> {
     }
 
     #[cold]
-    fn not_a_component(&mut self, id: &str, item: &Node<'_>) -> Mistake {
+    fn not_a_component(&mut self, id: &str, item: &Node<'_>) -> Diagnostic {
         let mut message = self.unknown_component(item.key);
         if self.member(self.schema.root(), id).is_some()
             && self.component_with_field(item.key).is_none()
@@ -174,7 +174,7 @@ impl Reader<'_> {
             message +=
                 &format!("; if it is an id, that comes first: `{}.{id}`", shortened(item.key));
         }
-        Mistake::new(item.key_at, message)
+        Diagnostic::new(item.key_at, message)
     }
 
     /// The paths in `reset`, as one patch.
@@ -192,7 +192,7 @@ impl Reader<'_> {
             match self.component_along(Leaf { key, value: None }, path) {
                 Ok(setting) if self.reserve(0) => settings.push(setting),
                 Ok(_) => break,
-                Err(mistake) => drop(self.complain(&Path::Field(path, "reset"), mistake)),
+                Err(error) => drop(self.complain(&Path::Field(path, "reset"), error)),
             }
         }
         Ok(self.join_fields(settings, components(self.schema), path))
@@ -202,7 +202,7 @@ impl Reader<'_> {
     fn component_along(&mut self, leaf: Leaf<'_>, outer: &Path<'_>) -> Read<Setting> {
         let (schema, (name, rest)) = (self.schema, leaf.split()?);
         let Some(Part::Component(place)) = self.part(name) else {
-            return Err(leaf.mistake(self.unknown_component(name)));
+            return Err(leaf.error(self.unknown_component(name)));
         };
         let path = Path::Field(outer, component_name(schema, place as usize));
         if !rest.is_empty() {
@@ -211,7 +211,7 @@ impl Reader<'_> {
         }
         // A component's own default is to be absent, so each of its fields is reset instead.
         let Type::Struct(record) = &schema[component_type(schema, place as usize)] else {
-            return Err(leaf.mistake(format!("name the fields of {} to reset", quoted(name))));
+            return Err(leaf.error(format!("name the fields of {} to reset", quoted(name))));
         };
         let (start, patch) = (self.writer.patches.open.len(), self.edit(Edit::Reset));
         let setting = Setting { field: place, patch, owner: self.owner, at: leaf.key.at };
@@ -326,9 +326,7 @@ impl Reader<'_> {
                 let inner = self.read(node, target);
                 self.present(inner)
             }
-            None => {
-                self.optional(node, target).unwrap_or_else(|mistake| self.complain(&path, mistake))
-            }
+            None => self.optional(node, target).unwrap_or_else(|error| self.complain(&path, error)),
         }
     }
 }

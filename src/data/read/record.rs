@@ -12,7 +12,7 @@ use super::{Path, Read, Reader, Target, expected};
 use crate::data::catalog::is_component;
 use crate::data::names::{Members, is_same_name, without_minus};
 use crate::data::patch::{Patch, Setting};
-use crate::data::report::{Mistake, quoted};
+use crate::data::report::{Diagnostic, quoted};
 use crate::data::tree::{Kind, Node};
 
 pub(super) fn members_of(fields: &[Field]) -> Members {
@@ -71,7 +71,7 @@ impl Reader<'_> {
             let Some(place) = is_next.then_some(next).or_else(|| find(self, item.key)) else {
                 match self.path_setting(&item, fields, path, &mut find) {
                     Ok(setting) => self.writer.patches.open.push(setting),
-                    Err(mistake) => drop(self.complain(&Path::Field(path, item.key), mistake)),
+                    Err(error) => drop(self.complain(&Path::Field(path, item.key), error)),
                 }
                 has_paths = true;
                 continue;
@@ -96,7 +96,7 @@ impl Reader<'_> {
         find: &mut dyn FnMut(&mut Self, &str) -> Option<u32>,
     ) -> Read<Setting> {
         let unknown =
-            |reader: &Self, name| Mistake::new(item.key_at, reader.unknown_field(name, fields));
+            |reader: &Self, name| Diagnostic::new(item.key_at, reader.unknown_field(name, fields));
         let leaf = Leaf::of(item).ok_or_else(|| unknown(self, item.key))?;
         let (name, rest) = leaf.split()?;
         let place = find(self, name).ok_or_else(|| unknown(self, name))?;
@@ -138,7 +138,7 @@ impl Reader<'_> {
             let between = if node.is_scalar() { " with `|` between them" } else { "" };
             let message =
                 format!("expected {count} values ({}){between}, found {found}", names.join(", "));
-            return Err(Mistake::new(node.at, message));
+            return Err(Diagnostic::new(node.at, message));
         }
         let start = self.writer.patches.open.len();
         for (place, value) in (0..).zip(values) {

@@ -14,7 +14,7 @@ use super::number::{digits, integer, not_a_number};
 use super::{Read, Reader, Target, expected};
 use crate::data::names::is_same_name;
 use crate::data::patch::{Patch, Setting};
-use crate::data::report::Mistake;
+use crate::data::report::Diagnostic;
 use crate::data::tree::{Kind, Node};
 
 impl Reader<'_> {
@@ -25,7 +25,7 @@ impl Reader<'_> {
         spelling: &Spelling,
         target: Target<'_>,
     ) -> Read {
-        let refused = |why| Mistake::new(node.at, why);
+        let refused = |why| Diagnostic::new(node.at, why);
         match spelling.notation {
             Notation::Number(_) => self.number(node, spelling, target),
             Notation::Length => self.span(node, target),
@@ -52,12 +52,10 @@ impl Reader<'_> {
             Notation::LengthOr(word) if is_same_name(node.text, word) => Ok(self.absent()),
             Notation::LengthOr(word) => match self.span(node, Target { field: None, ..target }) {
                 Ok(span) => Ok(self.present(span)),
-                Err(mistake) if node.text.contains(|letter: char| letter.is_ascii_digit()) => {
-                    Err(mistake)
+                Err(error) if node.text.contains(|letter: char| letter.is_ascii_digit()) => {
+                    Err(error)
                 }
-                Err(mistake) if node.children().next().is_some() && !node.is_scalar() => {
-                    Err(mistake)
-                }
+                Err(error) if node.children().next().is_some() && !node.is_scalar() => Err(error),
                 Err(_) => Err(expected(&format!("{}, or \"{word}\"", spelling.expected), node)),
             },
         }
@@ -80,7 +78,9 @@ impl Reader<'_> {
             _ => {
                 let text = digits(node, Wanted::Fraction)?;
                 self.parse(&text, spelling).map_err(|why| match Decimal::parse(&text) {
-                    Some(_) => Mistake::new(node.at, format!("{why}, found {}", node.describe())),
+                    Some(_) => {
+                        Diagnostic::new(node.at, format!("{why}, found {}", node.describe()))
+                    }
                     None => not_a_number(spelling.expected, node),
                 })?
             }
@@ -89,7 +89,7 @@ impl Reader<'_> {
             let input = &mut Decoder::new(&self.writer.patches.bytes.written()[start..]);
             let value = Value::read(self.schema, target.ty, input);
             within_range(
-                value.map_err(|why| Mistake::new(node.at, why.to_string()))?,
+                value.map_err(|why| Diagnostic::new(node.at, why.to_string()))?,
                 node,
                 target,
             )?;
@@ -106,7 +106,7 @@ impl Reader<'_> {
         let parsed = text.and_then(|text| {
             self.parse(&text, spelling).map_err(|why| format!("{why}; found {}", node.describe()))
         });
-        parsed.map_err(|why| Mistake::new(node.at, why))
+        parsed.map_err(|why| Diagnostic::new(node.at, why))
     }
 
     fn lengths(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
@@ -133,11 +133,11 @@ impl Reader<'_> {
         target: Target<'_>,
     ) -> Read {
         let Patch::Whole(run) = self.parse_lengths(node, spelling)? else {
-            return Ok(Patch::MISTAKEN);
+            return Ok(Patch::INVALID);
         };
         let bytes = self.writer.patches.bytes.written()[run.range()].to_vec();
         let all = self.writer.split(target.ty, &mut Decoder::new(&bytes));
-        let all = all.map_err(|why| Mistake::new(node.at, why.to_string()))?;
+        let all = all.map_err(|why| Diagnostic::new(node.at, why.to_string()))?;
         let (patches, owner) = (&mut self.writer.patches, self.owner);
         let start = patches.open.len();
         for at in all.settings().take(count) {
@@ -151,12 +151,12 @@ impl Reader<'_> {
         let (problems, mut out) = (self.report.count(), Encoder::default());
         let patch = self.by_shape(node, target)?;
         if self.report.count() > problems {
-            return Ok(Patch::MISTAKEN);
+            return Ok(Patch::INVALID);
         }
         let written = self.writer.write(target.ty, patch, Patch::NO_FIELDS, &mut out);
         written
             .and_then(|()| (spelling.check)(out.written()).map_err(|(_, why)| why))
-            .map_err(|why| Mistake::new(node.at, why))?;
+            .map_err(|why| Diagnostic::new(node.at, why))?;
         Ok(self.writer.patches.whole(|bytes| bytes.bytes(out.written())))
     }
 }

@@ -12,7 +12,7 @@ use super::number::{digits, not_a_number};
 use super::{Path, Read, Reader, Target, expected};
 use crate::data::names::{folded, is_same_name, unknown};
 use crate::data::patch::{Patch, TimerPatch};
-use crate::data::report::{Mistake, quoted, shortened};
+use crate::data::report::{Diagnostic, quoted, shortened};
 use crate::data::tree::{Kind, Node};
 
 const LENGTH: &str = "a length of time, such as \"1.5s\", \"1:30\" or \"90 ticks\"";
@@ -22,23 +22,23 @@ type Parts = (Option<Span>, Option<TimerStart>);
 
 impl Reader<'_> {
     pub(super) fn timer(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
-        let Some((span, start)) = self.parts(node, target)? else { return Ok(Patch::MISTAKEN) };
+        let Some((span, start)) = self.parts(node, target)? else { return Ok(Patch::INVALID) };
         Ok(Patch::Timer(TimerPatch::new(span, start)))
     }
 
     pub(super) fn span(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         match self.parts(node, target)? {
             Some((Some(span), None)) => Ok(self.whole(&span)),
-            Some((Some(_), Some(_))) => Err(Mistake::new(
+            Some((Some(_), Some(_))) => Err(Diagnostic::new(
                 node.at,
                 "a `Span` is only a length: it has no start, unlike a timer",
             )),
             Some((None, _)) => Err(expected(LENGTH, node)),
-            None => Ok(Patch::MISTAKEN),
+            None => Ok(Patch::INVALID),
         }
     }
 
-    /// `None` if its mistakes have been reported.
+    /// `None` if its errors have been reported.
     pub(super) fn parts(&mut self, node: &Node<'_>, target: Target<'_>) -> Read<Option<Parts>> {
         if let Some(span) = number_with_unit(node) {
             return Ok(Some((Some(within_range(span, node, target)?), None)));
@@ -92,7 +92,7 @@ impl Reader<'_> {
                 key if unit_named(key).is_some() => &mut amount,
                 key => {
                     let known = ["seconds", "ticks", "frames", "minutes", "mode", "value", "start"];
-                    self.complain(path, Mistake::new(item.key_at, unknown("key", key, &known)));
+                    self.complain(path, Diagnostic::new(item.key_at, unknown("key", key, &known)));
                     is_sound = false;
                     continue;
                 }
@@ -123,7 +123,7 @@ impl Reader<'_> {
             _ => {
                 let message =
                     "the length is missing: give `seconds`, `ticks`, or `mode` and `value`";
-                return Err(Mistake::new(node.at, message));
+                return Err(Diagnostic::new(node.at, message));
             }
         };
         Ok(Some((span, start.as_ref().map(start_named).transpose()?.or(start_in_text))))
@@ -146,9 +146,9 @@ fn number_with_unit(node: &Node<'_>) -> Option<Span> {
     Span::parse_in_unit(number, unit).ok().filter(|_| unit != "M")
 }
 
-fn both(first: &Node<'_>, second: &Node<'_>) -> Mistake {
+fn both(first: &Node<'_>, second: &Node<'_>) -> Diagnostic {
     let (one, other) = (quoted(first.key), quoted(second.key));
-    Mistake::new(
+    Diagnostic::new(
         first.key_at.max(second.key_at),
         format!("both {one} and {other} are given: keep one"),
     )
@@ -161,8 +161,8 @@ fn unit_named(name: &str) -> Option<Cow<'_, str>> {
     Some(folded(name)).filter(|name| Span::is_unit(name)).map(Cow::Owned)
 }
 
-fn unknown_unit(node: &Node<'_>) -> Mistake {
-    Mistake::new(node.at, unknown("mode", node.text, &["Seconds", "Ticks"]))
+fn unknown_unit(node: &Node<'_>) -> Diagnostic {
+    Diagnostic::new(node.at, unknown("mode", node.text, &["Seconds", "Ticks"]))
 }
 
 fn start_named(node: &Node<'_>) -> Read<TimerStart> {
@@ -170,7 +170,7 @@ fn start_named(node: &Node<'_>) -> Read<TimerStart> {
         _ if !node.is_scalar() => Err(expected("`running` or `ready`", node)),
         name if is_same_name(name, "ready") => Ok(TimerStart::Ready),
         name if is_same_name(name, "running") => Ok(TimerStart::Running),
-        name => Err(Mistake::new(node.at, unknown("start", name, &["running", "ready"]))),
+        name => Err(Diagnostic::new(node.at, unknown("start", name, &["running", "ready"]))),
     }
 }
 
@@ -183,7 +183,7 @@ fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
             "this column is in `{unit}`, but its header also says `({})`: keep one",
             header.text
         );
-        return Err(Mistake::new(header.at, message));
+        return Err(Diagnostic::new(header.at, message));
     }
     let number = digits(amount, Wanted::for_unit(unit))?;
     Span::parse_in_unit(&number, unit).map_err(|error| match Decimal::parse(&number) {
@@ -196,7 +196,7 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
     let (text, column_unit) = match node.kind {
         Kind::Cell(mark) => {
             let text = plain_time(node.text, mark, node.unit().map_or("", |unit| unit.text));
-            (text.map_err(|why| Mistake::new(node.at, why))?, node.unit())
+            (text.map_err(|why| Diagnostic::new(node.at, why))?, node.unit())
         }
         _ => (node.text.into(), None),
     };
@@ -206,7 +206,7 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
         });
         if let (Some(_), Ok(start)) = (Decimal::parse(number), start.transpose()) {
             let name = unit_named(unit.text).ok_or_else(|| {
-                Mistake::new(
+                Diagnostic::new(
                     unit.at,
                     unknown("unit", unit.text, &["s", "ms", "min", "h", "ticks", "frames"]),
                 )
@@ -221,14 +221,14 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
     })
 }
 
-fn no_unit(node: &Node<'_>, number: &str) -> Mistake {
+fn no_unit(node: &Node<'_>, number: &str) -> Diagnostic {
     let number = shortened(number);
     let header =
         if node.kind == Kind::Scalar { "" } else { ", or end the header in `(s)` or `(ticks)`" };
     let advice = format!("Write \"{number}s\" or \"{number} ticks\"{header}");
-    Mistake::new(node.at, format!("`{number}` has no unit: seconds or ticks? {advice}"))
+    Diagnostic::new(node.at, format!("`{number}` has no unit: seconds or ticks? {advice}"))
 }
 
-fn refused(node: &Node<'_>, error: ParseError) -> Mistake {
-    Mistake::new(node.at, format!("{error}; found {}", node.describe()))
+fn refused(node: &Node<'_>, error: ParseError) -> Diagnostic {
+    Diagnostic::new(node.at, format!("{error}; found {}", node.describe()))
 }

@@ -10,21 +10,21 @@ use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::{Cell, Content, Rows, header};
 use crate::data::format::{Receiver, first_of};
-use crate::data::report::Mistake;
+use crate::data::report::Diagnostic;
 
 /// The delimiter is the one under which a row has an `id` cell.
 pub(in crate::data::format) fn parse(
     text: &str,
     receiver: &mut dyn Receiver,
-) -> Result<(), Mistake> {
+) -> Result<(), Diagnostic> {
     let (mut found, mut bad_quote) = (Vec::new(), None);
     for delimiter in *b",;\t|" {
         let searched = header::candidates(CsvRows::new(text, delimiter), &mut found);
         bad_quote = bad_quote.or(searched.err());
     }
     let (header, rows) = header::best(found).ok_or_else(|| match bad_quote {
-        Some(mistake) if text.matches('"').count() % 2 == 1 => mistake,
-        _ => Mistake::new(0, "there is no header: expected a row with an `id` column, then columns such as `Character.health`"),
+        Some(error) if text.matches('"').count() % 2 == 1 => error,
+        _ => Diagnostic::new(0, "there is no header: expected a row with an `id` column, then columns such as `Character.health`"),
     })?;
     super::read(&header, rows, receiver)
 }
@@ -58,7 +58,7 @@ impl<'t> Rows<'t> for CsvRows<'t> {
         self.delimiter != b',' || self.rest().contains('"')
     }
 
-    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, Mistake> {
+    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, Diagnostic> {
         row.clear();
         self.at = self.text.len() - self.rest().trim_start_matches('\n').len();
         if self.at == self.text.len() {
@@ -125,7 +125,7 @@ impl<'t> CsvRows<'t> {
         }
     }
 
-    fn text_of(&self, at: usize, length: usize) -> Result<Cow<'t, str>, Mistake> {
+    fn text_of(&self, at: usize, length: usize) -> Result<Cow<'t, str>, Diagnostic> {
         let written = &self.text[at..self.at];
         let ends = [char::from(self.delimiter), '\n'];
         let written = written.strip_suffix(ends).unwrap_or(written).trim_end();
@@ -135,7 +135,7 @@ impl<'t> CsvRows<'t> {
         if !written.ends_with('"') || quotes % 2 == 1 {
             let message =
                 "this cell's quotes do not match: end it with `\"`, and double any inside it";
-            return Err(Mistake::new(at as u32, message));
+            return Err(Diagnostic::new(at as u32, message));
         }
         Ok(match quotes {
             2 => written[1..written.len() - 1].trim().into(),

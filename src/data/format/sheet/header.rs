@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::{Cell, Rows};
 use crate::data::format::{Heading, Receiver};
 use crate::data::names::{folded, is_same_name};
-use crate::data::report::{Mistake, quoted};
+use crate::data::report::{Diagnostic, quoted};
 
 /// How many rows of titles and notes may stand above the header.
 const MAX_TITLE_ROWS: usize = 100;
@@ -24,7 +24,7 @@ type Candidate<'t, R> = (Vec<Cell<'t>>, R);
 pub(in crate::data::format) fn candidates<'t, R: Rows<'t>>(
     mut rows: R,
     found: &mut Vec<Candidate<'t, R>>,
-) -> Result<(), Mistake> {
+) -> Result<(), Diagnostic> {
     let mut row = Vec::new();
     for _ in 0..=MAX_TITLE_ROWS {
         if !rows.next(&mut row)? {
@@ -77,11 +77,11 @@ pub(super) fn columns<'h>(
         }
         let first = *seen.entry(comparable(&cell.text)).or_insert(place);
         if let Some(problem) = cell.problem() {
-            receiver.mistake(problem);
+            receiver.error(problem);
         } else if first != place {
             let message =
                 format!("{} is given twice; the first is column {}", quoted(&cell.text), first + 1);
-            receiver.mistake(Mistake::new(at, message));
+            receiver.error(Diagnostic::new(at, message));
         } else if place != id
             && let Some(Heading { parts: mut tables, unit, is_list }) =
                 receiver.column(&cell.text, at)
