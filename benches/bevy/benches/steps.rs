@@ -138,15 +138,19 @@ fn polled(ticks: &[u32]) -> [App; 2] {
 
 /// Prints the median time of a step on each side. `warm_up` steps come first.
 fn compare(work: &str, mut apps: [App; 2], warm_up: u32, steps: u32) {
-    let run = |app: &mut App, steps: u32| {
+    let step = |app: &mut App| {
         let start = Instant::now();
-        (0..steps).for_each(|_| app.world_mut().run_schedule(Step));
-        start.elapsed() / steps
+        app.world_mut().run_schedule(Step);
+        start.elapsed()
     };
-    apps.iter_mut().for_each(|app| _ = run(app, warm_up));
-    let turns: Vec<_> = (0..TURNS).map(|_| apps.each_mut().map(|app| run(app, steps))).collect();
-    let [ours, peer] = [0, 1].map(|side| {
-        let mut times: Vec<_> = turns.iter().map(|turn| turn[side]).collect();
+    apps.iter_mut().for_each(|app| (0..warm_up).for_each(|_| _ = step(app)));
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..TURNS {
+        for (app, times) in apps.iter_mut().zip(&mut times) {
+            times.extend((0..steps).map(|_| step(app)));
+        }
+    }
+    let [ours, peer] = times.map(|mut times| {
         times.sort();
         times[times.len() / 2]
     });
@@ -160,8 +164,8 @@ fn main() {
     let count = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(100_000);
     let mut random = fastrand::Rng::with_seed(1);
     let mixed: Vec<_> = (0..count).map(|_| random.u32(RATE / 2..=30 * RATE)).collect();
-    // Until the longest has ended once, fewer end in a step than will in the long run.
-    let warm_up = if count > 100_000 { 4 * RATE } else { 30 * RATE };
+    // At first fewer end in a step than will in the long run.
+    let warm_up = if count > 100_000 { 4 * RATE } else { 15 * RATE };
 
     let title = format!("a step of {count} cooldowns");
     println!("{title:<44} {:>10} {:>10} {:>7} {:>10}", "ours", "bevy_time", "speed", "fired");

@@ -183,6 +183,8 @@ pub(super) struct Due {
     pub(super) amount: Amount,
 }
 
+pub(super) type Trigger = fn(&mut World, Due);
+
 pub(super) fn trigger<T: 'static>(world: &mut World, Due { entity, kind, place, amount }: Due) {
     let details = Details::<T> { place, amount, component: PhantomData };
     match kind {

@@ -72,16 +72,16 @@ impl Look<'_> {
             |timer, _| {
                 found |= match timer {
                     TimerRef::FrameTimer(timer) => {
-                        !timer.is_running(next)
+                        rarely(!timer.is_running(next))
                             && timer.has_stopped_this_frame(now)
                                 | timer.has_stopped_this_frame(next)
                     }
                     TimerRef::GameTimer(timer) => {
-                        !timer.is_running(next)
+                        rarely(!timer.is_running(next))
                             && timer.has_stopped_this_tick(now) | timer.has_stopped_this_tick(next)
                     }
                     TimerRef::LocalTimer(timer) => {
-                        !timer.is_running(next)
+                        rarely(!timer.is_running(next))
                             && timer.has_stopped_this_tick(now) | timer.has_stopped_this_tick(next)
                     }
                     TimerRef::Charges(charges) if self.wants(Kind::Charge) => {
@@ -263,6 +263,15 @@ impl Marks {
             unpaired_old.sort_by_key(|mark| mark.ordinal);
         }
     }
+}
+
+/// Keeps the code for a timer that is not running out of the loop's straight path.
+#[inline(always)]
+fn rarely(condition: bool) -> bool {
+    if condition {
+        core::hint::cold_path();
+    }
+    condition
 }
 
 /// Indices and keys are left out, as a timer keeps its identity when they change.

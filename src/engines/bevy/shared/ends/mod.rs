@@ -19,8 +19,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
-use events::Due;
 pub use events::{ChargeRegained, EffectExpired, EffectPulsed, TimerEnded};
+use events::{Due, Trigger};
 use marks::Look;
 pub(super) use marks::{Amount, Kind};
 pub(super) use saved::{Owed, owed, restart};
@@ -231,7 +231,7 @@ impl Reporter {
         self.cursor = 0;
     }
 
-    fn next_due(&mut self, world: &World) -> Option<(fn(&mut World, Due), Due)> {
+    fn next_due(&mut self, world: &World) -> Option<(Trigger, Due)> {
         let frame = self.ledger.frame.as_ref()?;
         loop {
             let record = self.ledger.records.get_mut(self.cursor)?;

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::any::TypeId;
 use core::mem;
+use core::ops::Range;
 
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity::EntityHashSet;
@@ -13,7 +14,7 @@ use bevy_ecs::prelude::*;
 use super::super::declared::Declared;
 use super::super::entities::{SortKey, SpawnOrder};
 use super::super::version::bevy_ecs;
-use super::events::{self, Due};
+use super::events::{self, Due, Trigger};
 use super::marks::{Amount, Look, Marks};
 use super::place::Place;
 use crate::Frame;
@@ -33,7 +34,7 @@ pub(super) struct Watcher {
     /// Which of them had an observer at the last search.
     pub(super) observed: [bool; 4],
     pub(super) finder: alloc::boxed::Box<dyn Find>,
-    pub(super) trigger: fn(&mut World, Due),
+    pub(super) trigger: Trigger,
 }
 
 impl Watcher {
@@ -92,8 +93,6 @@ struct Finder<T: Declared> {
 }
 
 impl Search<'_> {
-    /// Out of line, so that the loop over all entities stays a few instructions long.
-    #[inline(never)]
     fn add<T: Declared>(&mut self, entity: Entity, component: &T, key: SortKey) {
         if !self.known.is_empty() && self.known.contains(&entity) {
             return;
@@ -110,10 +109,8 @@ impl Search<'_> {
 
 impl<T: Declared> Find for Finder<T> {
     fn search(&mut self, world: &World, mut search: Search<'_>) {
-        // Copies, which the loops can keep in registers.
-        let now = *search.look.frame;
-        let next = search.next.as_ref().map_or(now, |(next, _)| **next);
-        let look = Look { frame: &now, ..search.look };
+        let look = search.look;
+        let next = search.next.as_ref().map_or(*look.frame, |(next, _)| **next);
         let changed = search.since.map(|since| Changes::between(since, world.read_change_tick()));
         let order = world.get_resource::<SpawnOrder>();
 
@@ -128,27 +125,25 @@ impl<T: Declared> Find for Finder<T> {
             });
         };
         for (entities, components) in tables {
-            let mut check = |from: usize, components: &[T]| {
-                for (at, component) in components.iter().enumerate() {
-                    if look.may_find(component, &next) {
-                        let entity = entities[from + at];
-                        search.add(entity, component, SortKey::of_entity(entity, order));
-                    }
+            let mut check = |Range { mut start, end }| {
+                while let Some(skipped) = next_candidate(&components[start..end], look, &next) {
+                    let at = start + skipped;
+                    let key = SortKey::of_entity(entities[at], order);
+                    search.add(entities[at], &components[at], key);
+                    start = at + 1;
                 }
             };
             let Some(changed) = changed else {
-                check(0, &components);
+                check(0..entities.len());
                 continue;
             };
-            // A whole chunk of ticks is compared with a few vector instructions.
-            const CHUNK: usize = 32;
+            const CHUNK: usize = 64;
             for (chunk, ticks) in components.changed_ticks_slice().chunks(CHUNK).enumerate() {
-                if ticks.iter().fold(false, |any, tick| any | changed.has(*tick)) {
-                    for (at, tick) in (chunk * CHUNK..).zip(ticks) {
-                        if changed.has(*tick) {
-                            check(at, &components[at..=at]);
-                        }
-                    }
+                if changed.may_have_any(ticks) {
+                    let ticks = (chunk * CHUNK..).zip(ticks);
+                    ticks
+                        .filter(|(_, tick)| changed.has(**tick))
+                        .for_each(|(at, _)| check(at..at + 1));
                 }
             }
         }
@@ -177,6 +172,12 @@ impl<T: Declared> Find for Finder<T> {
     }
 }
 
+/// The loop over all entities. As a function of its own it keeps the frames in registers.
+#[inline(never)]
+fn next_candidate<T: Declared>(components: &[T], look: Look<'_>, next: &Frame) -> Option<usize> {
+    components.iter().position(|component| look.may_find(component, next))
+}
+
 /// A range of change ticks, which wrap around.
 #[derive(Clone, Copy)]
 struct Changes {
@@ -187,6 +188,14 @@ struct Changes {
 impl Changes {
     fn between(since: Tick, now: Tick) -> Self {
         Self { first: since.get().wrapping_add(1), count: now.get().wrapping_sub(since.get()) }
+    }
+
+    /// Tests only signs, which takes two vector instructions for four ticks. It errs towards true.
+    #[inline]
+    fn may_have_any(self, ticks: &[Tick]) -> bool {
+        let signs =
+            ticks.iter().fold(u32::MAX, |all, tick| all & tick.get().wrapping_sub(self.first));
+        signs.cast_signed() >= 0
     }
 
     #[inline]
