@@ -10,7 +10,7 @@ use timer_dsl::__private::schema::{Schema, Type};
 use timer_dsl::{AssetRef, Record, Value, Variant};
 use timer_syntax::Model;
 
-use crate::finding::Finding;
+use crate::diagnostic::Diagnostic;
 use crate::output::{Output, Status};
 
 #[derive(Args)]
@@ -32,7 +32,7 @@ impl Data {
     /// The status for data that did not load.
     pub(crate) fn failure(&self) -> Status {
         let exists = self.layers.paths.iter().all(|path| path.exists());
-        if exists { Status::Finding } else { Status::WrongCall }
+        if exists { Status::Failed } else { Status::WrongCall }
     }
 
     /// For a command that needs sound data. If it is not, this prints why.
@@ -43,7 +43,7 @@ impl Data {
         look: impl FnOnce(&Explained<'_>, &mut Output) -> Result<T, Status>,
     ) -> Result<T, Status> {
         explain(&declared.prototypes, self.layers.clone(), |loaded| look(loaded, output)).map_err(
-            |error| output.fail(self.failure(), &Vec::from_iter(Finding::of_error(&error))),
+            |error| output.fail(self.failure(), &Vec::from_iter(Diagnostic::of_error(&error))),
         )?
     }
 }

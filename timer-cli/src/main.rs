@@ -3,7 +3,7 @@
 mod against;
 mod commands;
 mod data;
-mod finding;
+mod diagnostic;
 mod json_schema;
 mod output;
 mod project;

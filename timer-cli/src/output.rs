@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 use timer_dsl::__private::serde::Serialize;
 
-use crate::finding::{Finding, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
@@ -23,7 +23,7 @@ pub(crate) enum Format {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Status {
     Fine = 0,
-    Finding = 1,
+    Failed = 1,
     WrongCall = 2,
 }
 
@@ -91,7 +91,7 @@ fn is_control_or_invisible(letter: char) -> bool {
         || matches!(letter, '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e007f}')
 }
 
-/// Results go to standard output. As text, findings go to standard error.
+/// Results go to standard output. As text, diagnostics go to standard error.
 pub(crate) struct Output {
     format: Format,
     stdout: BufWriter<StdoutLock<'static>>,
@@ -152,29 +152,29 @@ impl Output {
         self.failure.is_none()
     }
 
-    /// Prints findings as text. In JSON they are part of the result instead.
-    pub(crate) fn findings(&mut self, findings: &[Finding]) {
+    /// Prints diagnostics as text. In JSON they are part of the result instead.
+    pub(crate) fn diagnostics(&mut self, diagnostics: &[Diagnostic]) {
         self.flush();
         let mut stderr = io::stderr().lock();
-        for finding in findings {
-            let style = match finding.severity {
+        for diagnostic in diagnostics {
+            let style = match diagnostic.severity {
                 Severity::Error => Style::Red,
                 Severity::Warning => Style::Yellow,
                 Severity::Note | Severity::Info => Style::Cyan,
             };
-            let label = styled(has_colour(&stderr), style, finding.severity.name());
+            let label = styled(has_colour(&stderr), style, diagnostic.severity.name());
             // There is nowhere left to tell of a failure to write here.
-            let _ = writeln!(stderr, "{label}: {}\n", finding.rendered);
+            let _ = writeln!(stderr, "{label}: {}\n", diagnostic.rendered);
         }
     }
 
     /// Ends a command that could not give its result.
-    pub(crate) fn fail(&mut self, status: Status, findings: &[Finding]) -> Status {
+    pub(crate) fn fail(&mut self, status: Status, diagnostics: &[Diagnostic]) -> Status {
         if self.is_json() {
-            let problems: Value = findings.iter().map(Finding::to_json).collect();
+            let problems: Value = diagnostics.iter().map(Diagnostic::to_json).collect();
             self.line(json!({ "ok": false, "problems": problems }));
         } else {
-            self.findings(findings);
+            self.diagnostics(diagnostics);
         }
         status
     }
@@ -190,7 +190,7 @@ impl Output {
         self.flush();
         match self.failure.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
             Some(error) => {
-                self.findings(&[Finding::error(format!("cannot write the result: {error}"))]);
+                self.diagnostics(&[Diagnostic::error(format!("cannot write the result: {error}"))]);
                 Status::WrongCall
             }
             None => status,

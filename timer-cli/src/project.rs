@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use timer_syntax::{Checked, check_path};
 
-use crate::finding::Finding;
+use crate::diagnostic::Diagnostic;
 use crate::output::{Output, Status};
 
 #[derive(Args)]
@@ -16,23 +16,23 @@ pub(crate) struct Declarations {
 }
 
 impl Declarations {
-    pub(crate) fn check(&self) -> (Checked, Vec<Finding>) {
+    pub(crate) fn check(&self) -> (Checked, Vec<Diagnostic>) {
         let checked = check_path(&self.path);
-        let findings = checked.diagnostics.iter().map(Finding::of_diagnostic).collect();
-        (checked, findings)
+        let diagnostics = checked.diagnostics.iter().map(Diagnostic::of_declarations).collect();
+        (checked, diagnostics)
     }
 
     /// For a command that needs sound declarations. If they are not, this prints why.
     pub(crate) fn load(&self, output: &mut Output) -> Result<Checked, Status> {
-        let (checked, findings) = self.check();
+        let (checked, diagnostics) = self.check();
         if checked.errors().next().is_some() {
-            return Err(output.fail(failure_in(&self.path), &findings));
+            return Err(output.fail(failure_in(&self.path), &diagnostics));
         }
         Ok(checked)
     }
 }
 
-/// A path that does not exist is a wrong call, and anything wrong under one is a finding.
+/// A path that does not exist is a wrong call, and anything wrong under one is a failure.
 pub(crate) fn failure_in(path: &Path) -> Status {
-    if path.exists() { Status::Finding } else { Status::WrongCall }
+    if path.exists() { Status::Failed } else { Status::WrongCall }
 }

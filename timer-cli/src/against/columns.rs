@@ -10,7 +10,7 @@ use timer_dsl::__private::schema::{EnumType, Field, IntType, Name, Scalar, Schem
 use super::graph::{Comparison, Effect, Graph, Member, Pair, Step};
 use super::report::Report;
 use super::row_size::row_size;
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
 
 const KEEP_THE_OLD: &str = "keep the stored type as it was, and put the new one in a new column";
 

@@ -13,16 +13,16 @@ use std::path::Path;
 use timer_syntax::model::Engine;
 use timer_syntax::{Checked, check_path};
 
-use crate::finding::{Finding, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 use graph::Graph;
 use report::{Release, Report};
 
 /// What would become of the saves, and the SpacetimeDB rows, of the declarations at `old_path`.
 /// A field that would be lost has the severity `loss`.
-pub(crate) fn judge(new: &Checked, old_path: &Path, loss: Severity) -> Vec<Finding> {
+pub(crate) fn judge(new: &Checked, old_path: &Path, loss: Severity) -> Vec<Diagnostic> {
     let old = check_path(old_path);
     if old.errors().next().is_some() {
-        return old.errors().map(Finding::of_diagnostic).collect();
+        return old.errors().map(Diagnostic::of_declarations).collect();
     }
     let has_rows = old.model.engines.iter().any(|pragma| pragma.engine == Engine::SpacetimeDb);
     let (old, new) = (Release::new(&old), Release::new(new));
@@ -34,5 +34,5 @@ pub(crate) fn judge(new: &Checked, old_path: &Path, loss: Severity) -> Vec<Findi
     if has_rows {
         columns::report(&saves, &roots, &mut report);
     }
-    report.findings
+    report.diagnostics
 }

@@ -1,4 +1,4 @@
-//! Gives each finding its path, and its place in the old or the new declarations.
+//! Gives each diagnostic its path, and its place in the old or the new declarations.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use timer_syntax::model::{Declared, Name, Shape};
 use timer_syntax::{Checked, Place};
 
 use super::graph::{Member, Site};
-use crate::finding::{Finding, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 
 /// One version of the declarations.
 pub(super) struct Release<'a> {
@@ -56,12 +56,12 @@ pub(super) fn members(declared: &Declared) -> impl Iterator<Item = &Name> {
 pub(super) struct Report<'a> {
     pub old: &'a Release<'a>,
     pub new: &'a Release<'a>,
-    pub findings: Vec<Finding>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl<'a> Report<'a> {
     pub(super) fn new(old: &'a Release<'a>, new: &'a Release<'a>) -> Self {
-        Self { old, new, findings: Vec::new() }
+        Self { old, new, diagnostics: Vec::new() }
     }
 
     /// `message` is the rest of a sentence that starts with the site's path.
@@ -83,7 +83,7 @@ impl<'a> Report<'a> {
         self.push(severity, place, path, message, help);
     }
 
-    /// A finding about a type that only the old declarations have.
+    /// A diagnostic about a type that only the old declarations have.
     pub(super) fn add_removed(
         &mut self,
         severity: Severity,
@@ -105,6 +105,6 @@ impl<'a> Report<'a> {
     ) {
         let message = format!("`{path}` {message}");
         let location = place.and_then(|(checked, place)| checked.sources.locate(place));
-        self.findings.push(Finding::at(severity, location, path, message, help));
+        self.diagnostics.push(Diagnostic::at(severity, location, path, message, help));
     }
 }

@@ -9,7 +9,7 @@ use timer_dsl::__private::schema::{EnumType, Field, Name, Schema, Type};
 use super::graph::{Comparison, Effect, Graph, Member, Pair, Step};
 use super::probe::probe;
 use super::report::Report;
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
 
 const NEEDS_MIGRATION: &str = "such a save opens only if a migration handles that";
 

@@ -7,7 +7,7 @@ use timer_syntax::model::{Declared, Role};
 
 use super::graph::Pair;
 use super::report::{Release, Report, members};
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
 use crate::saved::successor;
 
 /// Each old type that is still declared, with its new form. Any of them can be the root of a save.
@@ -49,7 +49,7 @@ pub(super) fn match_types(loss: Severity, report: &mut Report<'_>) -> Vec<Pair> 
         } else if !held.contains(&id) {
             (loss, "is no longer declared, so whatever was saved as one is lost".into())
         } else {
-            // Each field that held it has a finding of its own.
+            // Each field that held it has a diagnostic of its own.
             continue;
         };
         report.add_removed(

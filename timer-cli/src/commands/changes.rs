@@ -51,7 +51,7 @@ impl Changes {
                 Ok(print([before, after], &declared, output))
             })
         })?;
-        if is_same { Ok(()) } else { Err(Status::Finding) }
+        if is_same { Ok(()) } else { Err(Status::Failed) }
     }
 }
 

@@ -7,11 +7,11 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::{Value, json};
 use timer_dsl::__private::data::{Explained, Fingerprint, explain};
-use timer_syntax::{Checked, Diagnostic, Model, is_qtn_file};
+use timer_syntax::{Checked, Model, is_qtn_file};
 
 use crate::against::judge;
 use crate::data::{Data, WorkbookOption};
-use crate::finding::{Finding, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::output::{Output, Status, Style, counted};
 use crate::project::{Declarations, failure_in};
 use crate::saved::{forecast, prototype_refs};
@@ -58,7 +58,7 @@ pub(crate) struct Check {
 /// What one check found.
 struct Outcome {
     status: Status,
-    findings: Vec<Finding>,
+    diagnostics: Vec<Diagnostic>,
     /// What was found to be sound, such as "3 prototypes in 2 data files".
     sound: Vec<String>,
     prototypes: Option<usize>,
@@ -85,9 +85,9 @@ impl Check {
     }
 
     fn check(&self) -> Outcome {
-        let (checked, findings) = self.declarations.check();
+        let (checked, diagnostics) = self.declarations.check();
         let sound = vec![counted(checked.files.len(), "declaration file")];
-        let mut outcome = Outcome { status: Status::Fine, findings, sound, prototypes: None };
+        let mut outcome = Outcome { status: Status::Fine, diagnostics, sound, prototypes: None };
         if checked.errors().next().is_some() {
             // Data that is checked against broken declarations would only repeat their mistakes.
             return Outcome { status: failure_in(&self.declarations.path), ..outcome };
@@ -96,11 +96,11 @@ impl Check {
         self.check_against(&checked, &mut outcome);
         self.check_data(&checked.model, &mut outcome);
         // `--save --strict` has always passed the warnings that concern only the code.
-        let fails = |it: &Diagnostic| {
+        let fails = |it: &timer_syntax::Diagnostic| {
             it.affects_values || (self.saves.is_empty() && self.against.is_empty())
         };
         if self.strict && checked.diagnostics.iter().any(fails) {
-            outcome.fail(Status::Finding);
+            outcome.fail(Status::Failed);
         }
         outcome
     }
@@ -112,11 +112,12 @@ impl Check {
         let data = Data::new(&self.data, &self.workbooks);
         let loaded = explain(&model.prototype_schema(), data.layers.clone(), |loaded| {
             let warnings =
-                loaded.warnings().iter().map(|it| Finding::of_problem(Severity::Warning, it));
-            let notes = loaded.unchecked().map(|value| Finding::of_problem(Severity::Note, &value));
-            outcome.findings.extend(warnings.chain(notes));
+                loaded.warnings().iter().map(|it| Diagnostic::of_problem(Severity::Warning, it));
+            let notes =
+                loaded.unchecked().map(|value| Diagnostic::of_problem(Severity::Note, &value));
+            outcome.diagnostics.extend(warnings.chain(notes));
             if self.strict && !loaded.warnings().is_empty() {
-                outcome.fail(Status::Finding);
+                outcome.fail(Status::Failed);
             }
             let (count, files) = (loaded.ids().len(), counted(loaded.file_count(), "data file"));
             outcome.sound.push(format!("{} in {files}", counted(count, "prototype")));
@@ -124,7 +125,7 @@ impl Check {
             self.check_saved_references(loaded, outcome);
         });
         if let Err(error) = loaded {
-            outcome.findings.extend(Finding::of_error(&error));
+            outcome.diagnostics.extend(Diagnostic::of_error(&error));
             outcome.fail(data.failure());
         }
     }
@@ -141,9 +142,9 @@ impl Check {
                 let message = format!(
                     "{save}: {path} refers to the prototype `{id}`, which was removed or is now abstract"
                 );
-                outcome.findings.push(Finding::about(self.loss(), message));
+                outcome.diagnostics.push(Diagnostic::about(self.loss(), message));
                 if self.strict {
-                    outcome.fail(Status::Finding);
+                    outcome.fail(Status::Failed);
                 }
             }
         }
@@ -155,22 +156,22 @@ impl Check {
         }
         let declared = model.state_schema();
         for save in &self.saves {
-            let findings = forecast(&declared, save, self.loss());
-            if findings.iter().any(|finding| finding.severity == Severity::Error) {
+            let diagnostics = forecast(&declared, save, self.loss());
+            if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
                 outcome.fail(failure_in(save));
             }
-            outcome.findings.extend(findings);
+            outcome.diagnostics.extend(diagnostics);
         }
         outcome.sound.push(format!("{} will open", counted(self.saves.len(), "save")));
     }
 
     fn check_against(&self, checked: &Checked, outcome: &mut Outcome) {
         for old in &self.against {
-            let findings = judge(checked, old, self.loss());
-            if findings.iter().any(|finding| finding.severity == Severity::Error) {
+            let diagnostics = judge(checked, old, self.loss());
+            if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
                 outcome.fail(failure_in(old));
             }
-            outcome.findings.extend(findings);
+            outcome.diagnostics.extend(diagnostics);
         }
         if !self.against.is_empty() {
             let releases = counted(self.against.len(), "old release");
@@ -198,7 +199,7 @@ impl Check {
 }
 
 impl Outcome {
-    /// A wrong call outranks a finding.
+    /// A wrong call outranks a failed check.
     fn fail(&mut self, status: Status) {
         if self.status != Status::WrongCall {
             self.status = status;
@@ -208,19 +209,23 @@ impl Outcome {
     fn print(&self, output: &mut Output) {
         let is_fine = self.status == Status::Fine;
         if output.is_json() {
-            let problems: Value = self.findings.iter().map(Finding::to_json).collect();
+            let problems: Value = self.diagnostics.iter().map(Diagnostic::to_json).collect();
             return output.line(
                 json!({ "ok": is_fine, "prototypes": self.prototypes, "problems": problems }),
             );
         }
-        output.findings(&self.findings);
+        output.diagnostics(&self.diagnostics);
         let kinds = [
             (Severity::Error, "error"),
             (Severity::Warning, "warning"),
             (Severity::Note, "unchecked value"),
         ];
         let counts = kinds.into_iter().filter_map(|(severity, noun)| {
-            let count = self.findings.iter().filter(|finding| finding.severity == severity).count();
+            let count = self
+                .diagnostics
+                .iter()
+                .filter(|diagnostic| diagnostic.severity == severity)
+                .count();
             (count > 0).then(|| counted(count, noun))
         });
         let parts: Vec<_> = self.sound.iter().filter(|_| is_fine).cloned().chain(counts).collect();

@@ -68,7 +68,7 @@ impl Diff {
         } else {
             output.line(counted(count, "difference"));
         }
-        if count == 0 { Ok(()) } else { Err(Status::Finding) }
+        if count == 0 { Ok(()) } else { Err(Status::Failed) }
     }
 }
 

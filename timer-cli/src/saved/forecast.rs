@@ -9,7 +9,7 @@ use timer_dsl::__private::evolve::answers_to;
 use timer_dsl::__private::schema::{Schema, SchemaBuilder, Type, TypeId};
 use timer_dsl::*;
 
-use crate::finding::{Finding, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 
 /// The library's own named types, which no declaration needs to know.
 type BuiltIn = (
@@ -21,15 +21,15 @@ type BuiltIn = (
 
 /// What loading the save would say. `declared` has a root with one field for each declared type,
 /// and a field that would be lost has the severity `loss`.
-pub(crate) fn forecast(declared: &Schema, path: &Path, loss: Severity) -> Vec<Finding> {
+pub(crate) fn forecast(declared: &Schema, path: &Path, loss: Severity) -> Vec<Diagnostic> {
     let found = save::read_bytes(path).and_then(|bytes| {
         let save = Opened::new(&bytes).map_err(|error| error.in_file(path))?;
         Ok(examine(declared, &save, loss))
     });
     let about =
-        |(severity, message)| Finding::about(severity, format!("{}: {message}", path.display()));
+        |(severity, message)| Diagnostic::about(severity, format!("{}: {message}", path.display()));
     found.map_or_else(
-        |error| vec![Finding::error(error)],
+        |error| vec![Diagnostic::error(error)],
         |found| found.into_iter().map(about).collect(),
     )
 }

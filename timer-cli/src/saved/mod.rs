@@ -15,7 +15,7 @@ pub(crate) use json::Json;
 pub(crate) use references::prototype_refs;
 pub(crate) use timers::TimerView;
 
-use crate::finding::Finding;
+use crate::diagnostic::Diagnostic;
 use crate::output::{Output, Status};
 use crate::project::failure_in;
 
@@ -29,7 +29,7 @@ pub(crate) struct Saved {
 impl Saved {
     /// If the file does not open, this prints why.
     pub(crate) fn load(path: &Path, output: &mut Output) -> Result<Self, Status> {
-        Self::open(path).map_err(|error| output.fail(failure_in(path), &[Finding::error(error)]))
+        Self::open(path).map_err(|error| output.fail(failure_in(path), &[Diagnostic::error(error)]))
     }
 
     fn open(path: &Path) -> Result<Self, save::Error> {

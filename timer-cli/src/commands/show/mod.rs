@@ -11,7 +11,7 @@ use timer_dsl::{Frame, Value};
 
 use self::timing::{Timing, timings};
 use crate::data::{Data, Declared, WorkbookOption, value_to_json};
-use crate::finding::Finding;
+use crate::diagnostic::Diagnostic;
 use crate::output::{Output, Status, Style};
 use crate::project::Declarations;
 
@@ -77,7 +77,7 @@ impl Show {
         for (place, id) in ids.into_iter().enumerate() {
             let rows = loaded
                 .rows(id, true)
-                .map_err(|error| output.fail(Status::Finding, &[Finding::error(error)]))?;
+                .map_err(|error| output.fail(Status::Failed, &[Diagnostic::error(error)]))?;
             let lines: Vec<_> =
                 rows.into_iter().map(|row| self.line(id, &row, loaded, declared)).collect();
             let parents = loaded.parents(id);

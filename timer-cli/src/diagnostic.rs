@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use timer_dsl::__private::data::printable;
 use timer_dsl::{DataError, DataProblem};
-use timer_syntax::{Diagnostic, Location};
+use timer_syntax::Location;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Severity {
@@ -26,7 +26,7 @@ impl Severity {
     }
 }
 
-pub(crate) struct Finding {
+pub(crate) struct Diagnostic {
     pub severity: Severity,
     /// Word for word what the compiler or the game prints.
     pub rendered: String,
@@ -37,19 +37,19 @@ pub(crate) struct Finding {
     path: Option<String>,
 }
 
-impl Finding {
+impl Diagnostic {
     /// An error with no place in a file.
     pub(crate) fn error(message: impl ToString) -> Self {
         Self::about(Severity::Error, message.to_string())
     }
 
-    /// A finding with no place in a file.
+    /// A diagnostic with no place in a file.
     pub(crate) fn about(severity: Severity, message: String) -> Self {
         let rendered = printable(&message);
         Self { severity, rendered, message, file: None, line: None, column: None, path: None }
     }
 
-    /// A finding about the declared type or field at `path`.
+    /// A diagnostic about the declared type or field at `path`.
     pub(crate) fn at(
         severity: Severity,
         location: Option<Location>,
@@ -57,17 +57,17 @@ impl Finding {
         message: String,
         help: Option<&str>,
     ) -> Self {
-        let mut finding = Self { path: Some(path), ..Self::about(severity, message) };
+        let mut diagnostic = Self { path: Some(path), ..Self::about(severity, message) };
         if let Some(location) = location {
-            finding.rendered = location.render(&finding.rendered);
-            (finding.line, finding.column) = (Some(location.line), Some(location.column));
-            finding.file = Some(location.file);
+            diagnostic.rendered = location.render(&diagnostic.rendered);
+            (diagnostic.line, diagnostic.column) = (Some(location.line), Some(location.column));
+            diagnostic.file = Some(location.file);
         }
-        finding.rendered.extend(help.map(|help| format!("\nhelp: {help}")));
-        finding
+        diagnostic.rendered.extend(help.map(|help| format!("\nhelp: {help}")));
+        diagnostic
     }
 
-    pub(crate) fn of_diagnostic(diagnostic: &Diagnostic) -> Self {
+    pub(crate) fn of_declarations(diagnostic: &timer_syntax::Diagnostic) -> Self {
         let location = diagnostic.location.as_ref();
         Self {
             severity: match diagnostic.severity {
