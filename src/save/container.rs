@@ -1,5 +1,5 @@
 //! The file around a state: header, schema, frame, payload and checksum.
-//! `docs/save-format.md` describes it.
+//! The manual's page on the save format specifies it.
 
 use alloc::vec::Vec;
 
@@ -14,7 +14,7 @@ use super::view::Encoded;
 use super::{Error, ErrorKind};
 use crate::{Frame, Save, Value};
 
-/// The high byte and the line ends show when a transfer has treated the file as text.
+/// A transfer that treats the file as text changes the high byte or the line ends.
 const MAGIC: [u8; 8] = *b"\x89QTN\r\n\x1a\n";
 const FORMAT: u32 = 1;
 pub(super) const HEADER_SIZE: usize = 28;
@@ -37,7 +37,7 @@ impl Header {
         bytes
     }
 
-    /// It has a checksum of its own, so that a flipped bit is not taken for a cut or a new format.
+    /// It has a checksum of its own, so that a flipped bit is not taken for truncation or a new format.
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, Error> {
         if bytes.iter().zip(MAGIC).any(|(byte, magic)| *byte != magic) {
             return Err(Error::new(

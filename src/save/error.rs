@@ -12,6 +12,16 @@ use timer_runtime::__private::evolve::EvolveError;
 use super::MigrationError;
 
 /// The category of an [`Error`].
+///
+/// ```
+/// use timer_dsl::prelude::*;
+///
+/// let bytes = save::to_vec(&Frame::new(60), &1_u8)?;
+/// let kind = |bytes| save::from_slice::<u8>(bytes).unwrap_err().kind();
+/// assert_eq!(kind(&bytes[..30]), save::ErrorKind::CutShort);
+/// assert_eq!(kind(b"notes"), save::ErrorKind::NotASave);
+/// # Ok::<(), save::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -42,6 +52,13 @@ pub enum ErrorKind {
 }
 
 /// Why a save could not be written or opened. It prints as a sentence, with `{:?}` too.
+///
+/// ```
+/// use timer_dsl::prelude::*;
+///
+/// let error = save::from_slice::<u8>(&[]).unwrap_err();
+/// assert_eq!(error.to_string(), "the save is cut short: it has only 0 bytes");
+/// ```
 pub struct Error(Box<ErrorImpl>);
 
 struct ErrorImpl {
@@ -59,7 +76,15 @@ impl Error {
         self.0.kind
     }
 
-    /// For a [`Mismatch`](ErrorKind::Mismatch), the way to the value, such as `monsters[2].health`.
+    /// For a [`Mismatch`](ErrorKind::Mismatch), the path of the value, such as `monsters[2].health`.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// let bytes = save::to_vec(&Frame::new(60), &vec![5, 300])?;
+    /// assert_eq!(save::from_slice::<Vec<u8>>(&bytes).unwrap_err().field(), Some("[1]"));
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn field(&self) -> Option<&str> {
         self.0.field.as_deref()
     }
@@ -87,7 +112,7 @@ impl Error {
         self
     }
 
-    /// Bytes that are no value, found `offset` bytes into the input.
+    /// Bytes that are not a valid value, found `offset` bytes into the input.
     pub(super) fn undecodable(error: DecodeError, offset: usize) -> Self {
         if error == DecodeError::TOO_LARGE {
             let message = "the save needs more memory than a load may take \
@@ -104,7 +129,7 @@ impl Error {
         Self::new(ErrorKind::Limit, format_args!("the state cannot be saved: {error}"))
     }
 
-    /// Stored data that is sound, and that the game's types cannot hold.
+    /// Stored data that is valid, and that the game's types cannot hold.
     fn unfit(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Mismatch, format_args!("the save does not fit this game: {cause}"))
     }

@@ -77,12 +77,31 @@ impl Options {
     }
 
     /// The game's own version, which saves are marked with. One from a later version is an error.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// let bytes = save::Options::new().version(2).to_vec(&Frame::new(60), &1_u8)?;
+    /// let error = save::Options::new().version(1).from_slice::<u8>(&bytes).unwrap_err();
+    /// assert_eq!(error.kind(), save::ErrorKind::NewerVersion);
+    /// # Ok::<(), save::Error>(())
+    /// ```
     #[must_use]
     pub fn version(self, version: u32) -> Self {
         Self { version, ..self }
     }
 
     /// Whether to refuse a save that has a field which the game would drop.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// let bytes = save::to_vec(&Frame::new(60), &(1, 2))?;
+    /// let strict = save::Options::new().strict(true);
+    /// assert!(strict.from_slice::<(i32, i32, i32)>(&bytes).is_ok());
+    /// assert!(strict.from_slice::<(i32,)>(&bytes).is_err());
+    /// # Ok::<(), save::Error>(())
+    /// ```
     #[must_use]
     pub fn strict(self, is_strict: bool) -> Self {
         Self { is_strict, ..self }
@@ -134,8 +153,24 @@ impl Options {
     /// Adds the function that brings a save from before `version` up to it.
     ///
     /// It gets the stored state, under its stored names, and the frame that it was saved on.
-    /// Migrations run in the order of their versions, and then fields meet by name. A version
-    /// needs none if that is enough.
+    /// Migrations run in the order of their versions, and then fields are matched by name. A
+    /// version needs no migration if that is enough.
+    ///
+    /// A load that migrates builds the whole state as a [`Value`], which takes about 30 times the
+    /// save's size in memory.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// let options = save::Options::new().version(1).migrate_to(1, |gold, _frame| {
+    ///     *gold = (gold.as_int().ok_or("not a number")? * 100).into();
+    ///     Ok(())
+    /// });
+    /// let (old, new) = (save::to_vec(&Frame::new(60), &3)?, options.to_vec(&Frame::new(60), &3)?);
+    /// assert_eq!(options.from_slice::<i32>(&old)?.1, 300);
+    /// assert_eq!(options.from_slice::<i32>(&new)?.1, 3);
+    /// # Ok::<(), save::Error>(())
+    /// ```
     #[must_use]
     pub fn migrate_to(
         mut self,
@@ -159,6 +194,15 @@ impl Options {
     }
 
     /// Like [`from_slice`](super::from_slice), and says what was dropped and defaulted.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// let bytes = save::to_vec(&Frame::new(60), &(7,))?;
+    /// let (_, state, report) = save::Options::new().from_slice_with_report::<(i32, bool)>(&bytes)?;
+    /// assert_eq!((state, report.to_string().as_str()), ((7, false), "defaulted 1\n"));
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn from_slice_with_report<S: Save>(
         &self,
         bytes: &[u8],
@@ -172,6 +216,15 @@ impl Options {
     }
 
     /// Like [`resume`](super::resume), and says what was dropped and defaulted.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// let bytes = save::to_vec(&Frame::new(60), &(7, 8))?;
+    /// let (_, report) = save::Options::new().resume_with_report::<(i32,)>(&bytes, &Frame::new(30))?;
+    /// assert_eq!(report.dropped(), ["1"]);
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn resume_with_report<S: Save>(
         &self,
         bytes: &[u8],
@@ -186,6 +239,15 @@ impl Options {
     }
 
     /// Like [`catch_up`](super::catch_up), and says what was dropped and defaulted.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// let (options, frame) = (save::Options::new().version(4), Frame::new(60));
+    /// let (_, report) = options.catch_up_with_report::<u8>(&options.to_vec(&frame, &1_u8)?, &frame)?;
+    /// assert!(report.is_empty() && report.version() == 4);
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn catch_up_with_report<S: Save>(
         &self,
         bytes: &[u8],
@@ -209,6 +271,17 @@ impl Options {
     }
 
     /// Like [`write_bytes`](super::write_bytes), and keeps the [previous saves](Self::keep_previous).
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("slot1.save");
+    /// let options = save::Options::new().keep_previous(1);
+    /// let bytes = options.to_vec(&Frame::new(60), &250_u32)?;
+    /// std::thread::spawn(move || options.write_bytes(path, &bytes)).join().unwrap()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[cfg(feature = "std")]
     pub fn write_bytes(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
         super::file::write_keeping(path.as_ref(), bytes, self.previous)
@@ -231,10 +304,25 @@ impl Options {
     }
 
     /// Like [`read`](super::read), but if the file is missing, unreadable or damaged, it takes the
-    /// newest [previous save](Self::keep_previous) that is whole. [`ChosenFile`] has an example.
+    /// newest [previous save](Self::keep_previous) that is whole.
     ///
     /// A whole save that does not load, such as one from a newer version, is still an error. If no
     /// file is whole, the error is that of the newest one that exists.
+    ///
+    /// ```
+    /// use timer_dsl::prelude::*;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("slot1.save");
+    /// let options = save::Options::new().keep_previous(1);
+    /// options.write(&path, &Frame::new(60), &1_u8)?;
+    /// options.write(&path, &Frame::new(60), &2_u8)?;
+    /// assert_eq!(options.read_newest::<u8>(&path)?.1, 2);
+    ///
+    /// std::fs::remove_file(&path)?;
+    /// assert_eq!(options.read_newest::<u8>(&path)?.1, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[cfg(feature = "std")]
     pub fn read_newest<S: Save>(
         &self,

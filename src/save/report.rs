@@ -1,4 +1,4 @@
-//! What a load had to leave out or make up.
+//! The fields that a load dropped or gave their defaults.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,7 +9,17 @@ use timer_runtime::__private::evolve::Changes;
 /// What a load dropped and defaulted, because the game's types have changed since the save.
 ///
 /// Each path is listed once, in sorted order, up to 10,000 of them. `[]` stands for every item of
-/// a collection: `monsters[].character.mana`.
+/// a collection or a scheduler: `monsters[].character.mana`.
+///
+/// ```
+/// use timer_dsl::prelude::*;
+///
+/// let bytes = save::to_vec(&Frame::new(60), &vec![(1, 2), (3, 4)])?;
+/// let (_, _, report) = save::Options::new().from_slice_with_report::<Vec<(i32,)>>(&bytes)?;
+/// assert_eq!(report.dropped(), ["[].1"]);
+/// assert!(report.defaulted().is_empty());
+/// # Ok::<(), save::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     version: u32,
@@ -31,7 +41,8 @@ impl Report {
         self.version
     }
 
-    /// The stored fields that the game no longer has.
+    /// The stored fields that the game no longer has, and the unnamed bits of flags that lost their
+    /// meaning, such as `marks.0x2`.
     pub fn dropped(&self) -> &[String] {
         &self.dropped
     }

@@ -35,6 +35,18 @@ pub fn to_snapshot<S: Save>(state: &S, buffer: &mut Vec<u8>) -> Result<(), Error
 }
 
 /// Reads what [`to_snapshot`] wrote. Any other bytes give an error or some valid state.
+///
+/// It has the [default memory limit](super::Options::memory_limit) of a load.
+///
+/// ```
+/// use timer_dsl::prelude::*;
+///
+/// let mut packet = Vec::new();
+/// save::to_snapshot(&7_u8, &mut packet)?;
+/// assert_eq!(save::from_snapshot::<u8>(&packet)?, 7);
+/// assert!(save::from_snapshot::<(u8, u8)>(&packet).is_err());
+/// # Ok::<(), save::Error>(())
+/// ```
 pub fn from_snapshot<S: Save>(bytes: &[u8]) -> Result<S, Error> {
     let mut input = Decoder::new(bytes);
     let state = S::decode(&mut input).and_then(|state| input.finish().map(|()| state));

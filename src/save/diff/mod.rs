@@ -29,7 +29,7 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// The way to the field from the root, such as `monsters[2].character.health`.
+    /// The path of the field, such as `monsters[2].character.health`.
     pub fn path(&self) -> &str {
         &self.path
     }

@@ -1,4 +1,4 @@
-//! Reading bytes that may be anything.
+//! Reads values from untrusted bytes.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -27,7 +27,7 @@ impl DecodeError {
     /// The values would take more memory than the limit.
     pub const TOO_LARGE: Self = Self(Cause::TooLarge);
 
-    /// The bytes are no valid `what`.
+    /// The bytes are not a valid `what`.
     #[cold]
     #[inline]
     pub const fn invalid(what: &'static str) -> Self {
@@ -141,19 +141,19 @@ impl<'a> Decoder<'a> {
         if self.rest.is_empty() { Ok(()) } else { Err(DecodeError::invalid("bytes after the end")) }
     }
 
-    /// Goes a level down.
+    /// Enters a nested level.
     #[inline]
     pub fn enter(&mut self, level: Level) -> Result<(), DecodeError> {
         if self.headroom.enter(level) { Ok(()) } else { Err(DecodeError::TOO_DEEP) }
     }
 
-    /// Comes back up.
+    /// Leaves a nested level.
     #[inline]
     pub fn leave(&mut self, level: Level) {
         self.headroom.leave(level);
     }
 
-    /// Runs `read` a level down.
+    /// Runs `read` in a nested level.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn nested<T, E: From<DecodeError>>(
         &mut self,
@@ -166,7 +166,7 @@ impl<'a> Decoder<'a> {
         Ok(value)
     }
 
-    /// So many bytes as they are.
+    /// `count` raw bytes.
     #[inline]
     pub fn bytes(&mut self, count: usize) -> Result<&'a [u8], DecodeError> {
         self.rest.split_off(..count).ok_or(DecodeError::ENDED)
@@ -179,7 +179,7 @@ impl<'a> Decoder<'a> {
         Ok(*chunk)
     }
 
-    /// One byte as it is.
+    /// One raw byte.
     #[inline]
     pub fn byte(&mut self) -> Result<u8, DecodeError> {
         self.chunk().map(u8::from_le_bytes)
@@ -211,7 +211,7 @@ impl<'a> Decoder<'a> {
         self.chunk().map(u64::from_le_bytes)
     }
 
-    /// A number that is usually small.
+    /// A variable-length unsigned number.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unsigned(&mut self) -> Result<u64, DecodeError> {
         const MASKS: [u64; 7] = {
@@ -229,7 +229,7 @@ impl<'a> Decoder<'a> {
         Ok(number)
     }
 
-    /// The place of a variant. It is nearly always one byte, which a branch predicts.
+    /// The index of a variant. It is nearly always one byte, which a branch predicts.
     #[inline]
     pub fn variant(&mut self) -> Result<u64, DecodeError> {
         match self.rest {
@@ -241,7 +241,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// A number that is usually near zero.
+    /// A variable-length, zigzag-encoded number.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn signed(&mut self) -> Result<i64, DecodeError> {
         self.unsigned().map(|number| (number >> 1) as i64 ^ -((number & 1) as i64))
@@ -301,7 +301,7 @@ impl<'a> Decoder<'a> {
         Ok(items)
     }
 
-    /// A length and then so many items, a level down.
+    /// A length and then that many items, in a nested level.
     #[inline]
     pub fn list<T>(
         &mut self,

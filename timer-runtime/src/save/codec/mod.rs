@@ -62,19 +62,19 @@ pub trait Sink {
     /// Whether nothing will read back what is written.
     const IS_CHECKSUM: bool = false;
 
-    /// One byte as it is.
+    /// One raw byte.
     fn byte(&mut self, byte: u8);
-    /// A number that is usually small.
+    /// A variable-length unsigned number.
     fn unsigned(&mut self, number: u64);
-    /// A number that is usually near zero.
+    /// A variable-length, zigzag-encoded number.
     fn signed(&mut self, number: i64);
     /// Eight bytes that would not shrink, such as a hash.
     fn word(&mut self, word: u64);
-    /// Bytes as they are, with no length.
+    /// Raw bytes, with no length.
     fn bytes(&mut self, bytes: &[u8]);
-    /// Goes a level down. If it returns false the level must be skipped, and not left.
+    /// Enters a nested level. If it returns false the level must be skipped, and not left.
     fn enter(&mut self, level: Level) -> bool;
-    /// Comes back up.
+    /// Leaves a nested level.
     fn leave(&mut self, level: Level);
 
     /// An unsigned and then a signed number, which a checksum takes in one step.

@@ -18,7 +18,7 @@ impl Evolver<'_> {
         }
     }
 
-    /// Zero, empty or unset, but for the declared defaults of the fields inside.
+    /// Zero, empty or unset. The fields of a struct still get their declared defaults.
     pub(super) fn write_zero(&mut self, ty: TypeId) -> Written {
         self.in_default(|evolver| {
             let out = &mut evolver.out;

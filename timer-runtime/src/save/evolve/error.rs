@@ -1,4 +1,4 @@
-//! A stored value that does not fit, and where it lies.
+//! The error for a stored value that does not fit, with its path.
 
 use alloc::boxed::Box;
 use alloc::format;
@@ -173,7 +173,7 @@ fn kind_name(value: &Value) -> String {
 }
 
 impl Mismatch {
-    /// The way to the value from the root, such as `monsters[2].health`; empty for the root.
+    /// The path of the value, such as `monsters[2].health`; empty for the root.
     pub fn path(&self) -> String {
         let (mut path, mut is_in_variant) = (String::new(), false);
         for step in self.steps.iter().rev() {

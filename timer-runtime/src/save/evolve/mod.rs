@@ -45,7 +45,7 @@ pub struct Changes {
     pub unchecked: BTreeSet<String>,
 }
 
-/// Where a value comes from, and when it arrives.
+/// The schema and the frames of a stored value.
 #[derive(Clone, Copy, Debug)]
 pub struct Origin<'a> {
     /// The schema that it was stored with.
@@ -65,7 +65,7 @@ pub struct Evolver<'a> {
     changes: Changes,
     /// The path of the value being written, as [`Changes`] spells it.
     path: String,
-    /// What a default leaves out is no change to the save.
+    /// The fields that a default leaves out are not reported as changes.
     is_in_default: bool,
     path_bytes: usize,
     /// The memory that the output and the plans may still take.

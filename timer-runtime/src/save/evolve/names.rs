@@ -1,4 +1,4 @@
-//! Which stored name belongs to which declared one.
+//! Matches stored names to declared ones.
 
 use alloc::format;
 use alloc::vec::Vec;

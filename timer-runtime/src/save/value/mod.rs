@@ -24,7 +24,7 @@ use crate::timer::{FrameTimer, GameTimer, Span, TimerPrototype};
 
 /// Saved state as plain data, which a migration can change without the old Rust types.
 ///
-/// Fields have their Rust names, and answer to their `.qtn` spelling too. Those of a tuple are
+/// Fields have their Rust names, and are also found by their `.qtn` spelling. Those of a tuple are
 /// `0`, `1`, …
 ///
 /// ```
@@ -91,6 +91,13 @@ pub enum Value {
 
 impl Value {
     /// A Rust value as plain data.
+    ///
+    /// ```
+    /// use timer_runtime::Value;
+    ///
+    /// assert_eq!(Value::of(&(1_u8, Some(true))).to_string(), "(1, true)");
+    /// assert_eq!(Value::of(&1_u8), Value::of(&1_i64));
+    /// ```
     pub fn of<T: Save>(value: &T) -> Self {
         Self::described_by(&Schema::of::<T>(), value)
     }
@@ -103,6 +110,13 @@ impl Value {
     }
 
     /// The struct or tuple that this is, or the fields of its variant.
+    ///
+    /// ```
+    /// use timer_runtime::{FPVector2, Value};
+    ///
+    /// assert_eq!(Value::of(&FPVector2::default()).as_record().unwrap().name(), "FPVector2");
+    /// assert!(Value::of(&Some((1, 2))).as_record().is_none());
+    /// ```
     pub fn as_record(&self) -> Option<&Record> {
         match self {
             Self::Struct(record) => Some(record),
@@ -121,6 +135,13 @@ impl Value {
     }
 
     /// A field of a struct or variant.
+    ///
+    /// ```
+    /// use timer_runtime::Value;
+    ///
+    /// let pair = Value::of(&(4, 5));
+    /// assert_eq!((pair.get("1"), pair.get("2")), (Some(&Value::Int(5)), None));
+    /// ```
     pub fn get(&self, field: &str) -> Option<&Self> {
         self.as_record()?.get(field)
     }
@@ -139,6 +160,14 @@ impl Value {
     }
 
     /// Like [`as_items`](Self::as_items), to change them.
+    ///
+    /// ```
+    /// use timer_runtime::Value;
+    ///
+    /// let mut bag = Value::of(&vec![1, 0, 2]);
+    /// bag.as_items_mut().unwrap().retain(|item| item.as_int() != Some(0));
+    /// assert_eq!(bag.to_string(), "[1, 2]");
+    /// ```
     pub fn as_items_mut(&mut self) -> Option<&mut Vec<Self>> {
         match self {
             Self::Array(items) | Self::List(items) | Self::Set(items) => Some(items),
@@ -152,11 +181,26 @@ impl Value {
     }
 
     /// The integer that this is.
+    ///
+    /// ```
+    /// use timer_runtime::{Value, fp};
+    ///
+    /// assert_eq!(Value::of(&u64::MAX).as_int(), Some(u64::MAX.into()));
+    /// assert_eq!(Value::of(&u128::MAX).as_int(), None);
+    /// assert_eq!(Value::of(&fp!(1)).as_int(), None);
+    /// ```
     pub fn as_int(&self) -> Option<i128> {
         if let Self::Int(whole) = self { Some(*whole) } else { None }
     }
 
     /// The `FP` that this is, or an integer that fits one.
+    ///
+    /// ```
+    /// use timer_runtime::{Value, fp};
+    ///
+    /// assert_eq!(Value::Int(3).as_fp(), Some(fp!(3)));
+    /// assert_eq!(Value::Int(1 << 47).as_fp(), None);
+    /// ```
     pub fn as_fp(&self) -> Option<FP> {
         match self {
             Self::FP(number) => Some(*number),
@@ -166,6 +210,14 @@ impl Value {
     }
 
     /// The span that this is, or that its timer prototype has.
+    ///
+    /// ```
+    /// use timer_runtime::{Span, TimerPrototype, Value};
+    ///
+    /// let timer = Value::from(TimerPrototype::running(Span::seconds(2)));
+    /// assert_eq!(timer.as_span(), Some(Span::seconds(2)));
+    /// assert_eq!(Value::Int(2).as_span(), None);
+    /// ```
     pub fn as_span(&self) -> Option<Span> {
         match self {
             Self::Span(span) => Some(*span),
@@ -180,11 +232,27 @@ impl Value {
     }
 
     /// Calls `change` on this value and on every value in it, inner ones first.
+    ///
+    /// ```
+    /// use timer_runtime::Value;
+    ///
+    /// let mut seen = Vec::new();
+    /// Value::of(&(1, vec![2])).for_each(|value| seen.push(value.to_string()));
+    /// assert_eq!(seen, ["1", "2", "[2]", "(1, [2])"]);
+    /// ```
     pub fn for_each(&mut self, mut change: impl FnMut(&mut Self)) {
         self.walk(&mut change);
     }
 
     /// Calls `change` on every struct of this type name, however deeply nested.
+    ///
+    /// ```
+    /// use timer_runtime::{IntVector2, Value};
+    ///
+    /// let mut state = Value::of(&(Some(IntVector2::default()), 7));
+    /// state.for_each_struct("IntVector2", |cell| cell.set("z", 1));
+    /// assert_eq!(state.to_string(), "({ x: 0, y: 0, z: 1 }, 7)");
+    /// ```
     pub fn for_each_struct(&mut self, name: &str, mut change: impl FnMut(&mut Record)) {
         self.for_each(|value| match value {
             Self::Struct(record) if record.name() == name => change(record),

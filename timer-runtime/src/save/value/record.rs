@@ -7,6 +7,13 @@ use super::Value;
 use crate::save::schema::{FlagsType, Name, is_declared_spelling};
 
 /// A name and its fields: a struct, a tuple, or one variant of an enum.
+///
+/// ```
+/// use timer_runtime::{Record, Value};
+///
+/// let hero = Record::new("Hero").with("max_hp", 40).with("name", "Bo");
+/// assert_eq!(Value::from(hero).to_string(), r#"{ max_hp: 40, name: "Bo" }"#);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
     pub(crate) name: Name,
@@ -40,6 +47,16 @@ impl Record {
     }
 
     /// A field's value.
+    ///
+    /// The name may be in its Rust spelling or its `.qtn` spelling.
+    ///
+    /// ```
+    /// use timer_runtime::Record;
+    ///
+    /// let hero = Record::new("Hero").with("max_hp", 40);
+    /// assert_eq!(hero.get("MaxHP"), hero.get("max_hp"));
+    /// assert_eq!(hero.get("maxhp"), None);
+    /// ```
     pub fn get(&self, field: &str) -> Option<&Value> {
         self.place(field).map(|at| &self.fields[at].1)
     }
@@ -50,6 +67,14 @@ impl Record {
     }
 
     /// Adds a field, or replaces its value.
+    ///
+    /// ```
+    /// use timer_runtime::Record;
+    ///
+    /// let mut hero = Record::new("Hero").with("gold", 1);
+    /// hero.set("gold", 2);
+    /// assert_eq!(hero, Record::new("Hero").with("gold", 2));
+    /// ```
     pub fn set(&mut self, field: &str, value: impl Into<Value>) {
         match self.get_mut(field) {
             Some(old) => *old = value.into(),
@@ -65,11 +90,28 @@ impl Record {
     }
 
     /// Takes a field out.
+    ///
+    /// ```
+    /// use timer_runtime::Record;
+    ///
+    /// let mut hero = Record::new("Hero").with("luck", 7);
+    /// assert_eq!((hero.remove("luck"), hero.remove("luck")), (Some(7.into()), None));
+    /// ```
     pub fn remove(&mut self, field: &str) -> Option<Value> {
         self.place(field).map(|at| self.fields.remove(at).1)
     }
 
     /// Moves a field's value to another name. False if there is no such field.
+    ///
+    /// A field that already has the new name is replaced.
+    ///
+    /// ```
+    /// use timer_runtime::Record;
+    ///
+    /// let mut hero = Record::new("Hero").with("hp", 40).with("health", 0);
+    /// assert!(hero.rename("hp", "health") && !hero.rename("hp", "health"));
+    /// assert_eq!(hero, Record::new("Hero").with("health", 40));
+    /// ```
     pub fn rename(&mut self, old: &str, new: &str) -> bool {
         self.remove(old).map(|value| self.set(new, value)).is_some()
     }
@@ -89,6 +131,13 @@ impl Record {
 /// A value of an enum or union: a [`Record`] named after its variant.
 ///
 /// What a union holds is the field `0`.
+///
+/// ```
+/// use timer_runtime::{Record, Value, Variant};
+///
+/// let burn = Variant::new(Record::new("Burn").with("0", 5));
+/// assert_eq!(Value::from(burn).to_string(), "Burn(5)");
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variant {
     pub(crate) type_name: Name,
@@ -117,12 +166,29 @@ impl Variant {
     }
 
     /// Like [`record`](Self::record), to change them.
+    ///
+    /// ```
+    /// use timer_runtime::{Record, Variant};
+    ///
+    /// let mut mood = Variant::new(Record::new("Cross"));
+    /// mood.record_mut().set_name("Angry");
+    /// assert_eq!((mood.type_name(), mood.record().name()), ("", "Angry"));
+    /// ```
     pub fn record_mut(&mut self) -> &mut Record {
         &mut self.record
     }
 }
 
 /// A value of a flags type: the names that are set.
+///
+/// ```
+/// use timer_runtime::{Flags, Value};
+///
+/// let mut marks = Flags::default();
+/// marks.set("Wet", true);
+/// marks.set("Cold", true);
+/// assert_eq!(Value::from(marks).to_string(), "Wet | Cold");
+/// ```
 #[derive(Clone, Default)]
 pub struct Flags {
     pub(crate) type_name: Name,
@@ -151,7 +217,7 @@ impl fmt::Debug for Flags {
 }
 
 impl Flags {
-    /// Names single bits where it can, so that a mask such as `All` may change its meaning.
+    /// Prefers single flags to masks, so that an update may change a mask such as `All`.
     #[doc(hidden)]
     pub fn from_bits(ty: &FlagsType, bits: u64) -> Self {
         let mut flags = Self { type_name: ty.label.name.clone(), unnamed: bits, ..Self::default() };
@@ -168,7 +234,7 @@ impl Flags {
         flags
     }
 
-    /// The name of the flags type; empty, and so fitting any, for [`Flags::default`].
+    /// The name of the flags type. It is empty for [`Flags::default`], which fits any flags type.
     pub fn type_name(&self) -> &str {
         &self.type_name
     }
@@ -189,6 +255,18 @@ impl Flags {
     }
 
     /// Sets or clears a flag.
+    ///
+    /// The name is checked only when the value is loaded. The unnamed bits do not change.
+    ///
+    /// ```
+    /// use timer_runtime::Flags;
+    ///
+    /// let mut marks = Flags::default();
+    /// marks.set("Wet", true);
+    /// assert!(marks.contains("Wet") && !marks.contains("wet"));
+    /// marks.set("Wet", false);
+    /// assert_eq!(marks.names().count(), 0);
+    /// ```
     pub fn set(&mut self, flag: &str, on: bool) {
         self.names.retain(|name| **name != *flag);
         self.names.extend(on.then(|| Name::copied(flag)));
