@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::save::codec::{DecodeError, Decoder};
-use crate::save::schema::{Field, Name, Schema, Type, TypeId};
+use crate::save::schema::{Name, Schema, TypeId};
 use crate::save::value::Value;
 
 /// Why a value could not be rewritten.
@@ -101,43 +101,16 @@ impl EvolveError {
         self
     }
 
-    /// Names the exact stored type, which a dynamic value does not keep, from that of its root.
+    /// Names the exact stored type of the value itself, which a dynamic value does not keep.
     #[cold]
-    pub(super) fn stored_under(mut self, schema: &Schema, root: TypeId) -> Self {
+    pub(super) fn stored_as(mut self, name: String) -> Self {
         if let Self::Mismatch(mismatch) = &mut self
             && let Cause::Types { stored, .. } = &mut mismatch.cause
-            && let Some(ty) = follow(schema, root, &mismatch.steps)
         {
-            *stored = schema.type_name(ty);
+            *stored = name;
         }
         self
     }
-}
-
-fn follow(schema: &Schema, mut ty: TypeId, steps: &[Step]) -> Option<TypeId> {
-    let mut variant_fields: &[Field] = &[];
-    let field = |fields: &[Field], name: &Name| {
-        Some(fields.iter().find(|field| field.label.name == *name)?.ty)
-    };
-    for step in steps.iter().rev() {
-        // A value of this type was read, so the options end.
-        while let Type::Option(item) = schema[ty] {
-            ty = item;
-        }
-        match (&schema[ty], step) {
-            (Type::Struct(record), Step::Field(name)) => ty = field(&record.fields, name)?,
-            (Type::Enum(_), Step::Field(name)) => ty = field(variant_fields, name)?,
-            (Type::Enum(choice), Step::Variant(name)) => {
-                variant_fields =
-                    &choice.variants.iter().find(|variant| variant.label.name == *name)?.fields;
-            }
-            (Type::Array(item, _) | Type::List(item) | Type::Set(item), Step::Index(_))
-            | (Type::Map(item, _), Step::Key)
-            | (Type::Map(_, item), Step::Entry(_)) => ty = *item,
-            _ => return None,
-        }
-    }
-    Some(ty)
 }
 
 fn kind_name(value: &Value) -> String {

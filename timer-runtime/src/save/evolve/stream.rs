@@ -221,6 +221,6 @@ impl<'a> Stream<'a> {
             value => value?,
         };
         path.clone_into(&mut evolver.path);
-        evolver.fit(&value, to).map_err(|error| error.stored_under(stored, from))
+        evolver.fit(&value, to).map_err(|error| error.stored_as(stored.type_name(from)))
     }
 }
