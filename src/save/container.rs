@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 
 use timer_runtime::__private::codec::{
-    DecodeError, Decoder, Encoder, default_memory_limit, validate,
+    DecodeError, Decoder, Encoder, append, default_memory_limit, validate,
 };
 use timer_runtime::__private::evolve::{Changes, EvolveError, Evolver, Origin};
 use timer_runtime::__private::schema::Schema;
@@ -88,23 +88,14 @@ fn schema_bytes(schema: &Schema) -> Vec<u8> {
 }
 
 pub(super) fn write<S: Save>(version: u32, frame: &Frame, state: &S) -> Result<Vec<u8>, Error> {
-    let mut out = start(&Schema::of::<S>(), frame)?;
-    state.encode(&mut out);
-    finish(version, out)
-}
-
-fn start(schema: &Schema, frame: &Frame) -> Result<Encoder, Error> {
-    let schema = schema_bytes(schema);
+    let schema = schema_bytes(&Schema::of::<S>());
     read_schema(&mut Decoder::new(&schema).with_memory_limit(SCHEMA_MEMORY))
         .map_err(Error::unwritable)?;
-    let mut out = Encoder::new([&[0; HEADER_SIZE][..], &schema].concat());
-    frame.encode(&mut out);
-    Ok(out)
-}
-
-fn finish(version: u32, out: Encoder) -> Result<Vec<u8>, Error> {
-    out.check().map_err(Error::unwritable)?;
-    let mut bytes = out.into_bytes();
+    let mut bytes = [&[0; HEADER_SIZE][..], &schema].concat();
+    append(frame, &mut bytes)
+        .and_then(|()| append(state, &mut bytes))
+        .map_err(Error::unwritable)?;
+    bytes.reserve_exact(CHECKSUM_SIZE);
     let header = Header { version, length: (bytes.len() + CHECKSUM_SIZE) as u64 };
     bytes[..HEADER_SIZE].copy_from_slice(&header.to_bytes());
     seal(&mut bytes);
@@ -170,7 +161,12 @@ impl<'a> Opened<'a> {
                 memory_limit: default_memory_limit(bytes.len()),
             })
         };
-        read().map_err(|error| Error::undecodable(error, sealed.len() - input.rest().len()))
+        read().map_err(|error| match error {
+            DecodeError::TOO_LARGE => {
+                Error::new(ErrorKind::Limit, "the save's schema has too many types and fields")
+            }
+            _ => Error::undecodable(error, sealed.len() - input.rest().len()),
+        })
     }
 
     pub(super) fn with_memory_limit(self, limit: Option<u64>) -> Self {

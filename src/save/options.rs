@@ -366,7 +366,7 @@ impl Options {
             let state = save.read_all(save.payload().with_rebase(rebase), S::decode)?;
             return Ok((frame, state, Report::new(save.version, Changes::default())));
         };
-        let memory_left = save.memory_limit().saturating_sub(bytes.len() as u64);
+        let memory_left = save.memory_limit().saturating_sub(bytes.capacity() as u64);
         let mut input =
             Decoder::of_evolved(&bytes).with_rebase(rebase).with_memory_limit(memory_left);
         match S::decode(&mut input) {

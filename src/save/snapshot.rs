@@ -1,9 +1,8 @@
 //! State with no schema, for machines that run the same build.
 
 use alloc::vec::Vec;
-use core::mem;
 
-use timer_runtime::__private::codec::{Decoder, Encoder};
+use timer_runtime::__private::codec::{Decoder, append};
 
 use super::Error;
 use crate::Save;
@@ -27,11 +26,7 @@ use crate::Save;
 /// ```
 pub fn to_snapshot<S: Save>(state: &S, buffer: &mut Vec<u8>) -> Result<(), Error> {
     buffer.clear();
-    let mut out = Encoder::new(mem::take(buffer));
-    state.encode(&mut out);
-    let checked = out.check();
-    *buffer = out.into_bytes();
-    checked.map_err(Error::unwritable).inspect_err(|_| buffer.clear())
+    append(state, buffer).map_err(Error::unwritable).inspect_err(|_| buffer.clear())
 }
 
 /// Reads what [`to_snapshot`] wrote. Any other bytes give an error or some valid state.

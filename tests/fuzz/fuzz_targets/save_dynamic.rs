@@ -1,4 +1,4 @@
-//! The save reader past the checksum, into a dynamic value, as migrations and `qtn inspect` read.
+//! The save reader past the checksum, into a dynamic value, as migrations read it.
 
 #![no_main]
 
@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let bytes = sealed(input);
     if let Ok((frame, world)) = printing.from_slice::<World>(&bytes) {
         check_round_trip(&frame, &world);
-        // The two ways of meeting by name agree.
+        // The rules for dynamic values and the streamed rewrite agree.
         let (_, streamed) = save::from_slice::<World>(&bytes).unwrap();
         assert_eq!(save::checksum(&streamed), save::checksum(&world));
     }

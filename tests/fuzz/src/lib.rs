@@ -69,9 +69,11 @@ fn edited(edits: &[u8]) -> Vec<u8> {
     contents
 }
 
-/// Whatever loads must save and load again unchanged.
+/// Whatever loads must save and load again unchanged, and a diff must agree with the checksums.
 pub fn check_round_trip(frame: &Frame, world: &World) {
     let bytes = save::to_vec(frame, world).unwrap();
     let (_, again) = save::from_slice::<World>(&bytes).unwrap();
     assert_eq!(save::checksum(&again), save::checksum(world));
+    let other = World::default();
+    assert_eq!(save::diff(world, &other).is_empty(), save::checksum(world) == save::checksum(&other));
 }

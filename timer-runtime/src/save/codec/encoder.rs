@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 use core::mem;
 use core::ops::Range;
 
-use super::{DecodeError, Headroom, Level, Sink};
+use super::{DecodeError, Headroom, Level, Sink, start_unsigned};
 
-/// A sink that appends to a buffer.
+/// A sink that appends to a vector, in which what was written can be read at any time.
 #[derive(Debug)]
 pub struct Encoder {
     /// What was written, and then room that is already zeroed.
@@ -100,28 +100,10 @@ impl Sink for Encoder {
         self.put(&[byte], 1);
     }
 
-    /// The first byte's low bits give the length, so neither side loops or branches on it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn unsigned(&mut self, number: u64) {
-        let (word, length) = if number >> 53 == 0 {
-            // Some processors count leading zeros slowly, and trailing ones quickly.
-            let extra = (number << 3 | 1).swap_bytes().trailing_zeros() >> 3 ^ 7;
-            (number << 3 | u64::from(extra), extra as usize + 1)
-        } else {
-            self.byte(7);
-            (number, 8)
-        };
+        let (word, length) = start_unsigned(number, self);
         self.put(&word.to_le_bytes(), length);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn signed(&mut self, number: i64) {
-        self.unsigned((number << 1 ^ number >> 63) as u64);
-    }
-
-    #[inline]
-    fn word(&mut self, word: u64) {
-        self.bytes(&word.to_le_bytes());
     }
 
     #[inline]

@@ -5,10 +5,12 @@
 //! Optimized builds always inline the small steps: the cursor then stays in registers through a
 //! whole struct, where each call would pass it through memory.
 
+mod buffered;
 mod checksum;
 mod decoder;
 mod encoder;
 
+pub use buffered::append;
 pub use checksum::Checksum;
 pub use decoder::{DecodeError, Decoder};
 pub use encoder::Encoder;
@@ -57,6 +59,20 @@ impl Headroom {
     }
 }
 
+/// Starts a variable-length number. Gives a word, and how many of its bytes must follow.
+///
+/// The first byte's low bits give the length, so neither side loops or branches on it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn start_unsigned(number: u64, out: &mut impl Sink) -> (u64, usize) {
+    if number >> 53 != 0 {
+        out.byte(7);
+        return (number, 8);
+    }
+    // Some processors count leading zeros slowly, and trailing ones quickly.
+    let extra = (number << 3 | 1).swap_bytes().trailing_zeros() >> 3 ^ 7;
+    (number << 3 | u64::from(extra), extra as usize + 1)
+}
+
 /// What a value is written into: bytes or a checksum.
 pub trait Sink {
     /// Whether nothing will read back what is written.
@@ -67,9 +83,15 @@ pub trait Sink {
     /// A variable-length unsigned number.
     fn unsigned(&mut self, number: u64);
     /// A variable-length, zigzag-encoded number.
-    fn signed(&mut self, number: i64);
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn signed(&mut self, number: i64) {
+        self.unsigned((number << 1 ^ number >> 63) as u64);
+    }
     /// Eight bytes that would not shrink, such as a hash.
-    fn word(&mut self, word: u64);
+    #[inline]
+    fn word(&mut self, word: u64) {
+        self.bytes(&word.to_le_bytes());
+    }
     /// Raw bytes, with no length.
     fn bytes(&mut self, bytes: &[u8]);
     /// Enters a nested level. If it returns false the level must be skipped, and not left.

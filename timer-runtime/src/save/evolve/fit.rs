@@ -113,7 +113,7 @@ impl Evolver<'_> {
         key_type: TypeId,
     ) -> Written {
         self.out.unsigned(entries.len() as u64);
-        let mut keys = Vec::new();
+        let mut keys = Vec::with_capacity(if self.is_stored() { entries.len() } else { 0 });
         self.nested(Level::Collection, &[], |evolver| {
             entries.clone().enumerate().try_for_each(|(at, (key, value))| {
                 let (name, step) =

@@ -113,9 +113,7 @@ impl<'a> Evolver<'a> {
     }
 
     fn finish(self) -> (Vec<u8>, Changes) {
-        let mut bytes = self.out.into_bytes();
-        bytes.shrink_to_fit();
-        (bytes, self.changes)
+        (self.out.into_bytes(), self.changes)
     }
 
     /// The output counts twice, because its buffer doubles as it grows.

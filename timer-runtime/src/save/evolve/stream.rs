@@ -92,7 +92,7 @@ impl<'a> Stream<'a> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn skip(&self, stretch: Stretch, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
         match stretch {
             Stretch::Run(run) => run.skip(input),
@@ -108,14 +108,18 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn record(&mut self, fields: &Fields<'_>, input: &mut Decoder<'_>) -> Written {
-        input.nested(Level::Record, |input| {
-            if !fields.is_in_order {
-                return self.reordered(fields, input);
+        input.enter(Level::Record)?;
+        if fields.is_in_order {
+            for part in &fields.parts {
+                self.part(fields, part, input)?;
             }
-            fields.parts.iter().try_for_each(|part| self.part(fields, part, input))
-        })
+        } else {
+            self.reordered(fields, input)?;
+        }
+        input.leave(Level::Record);
+        Ok(())
     }
 
     #[inline(never)]

@@ -61,12 +61,12 @@ fn for_each_part(
     }
 }
 
-/// A sequence of up to 64 single bytes and variable-length numbers, which one short loop skips.
+/// A sequence of up to 32 single bytes and variable-length numbers, which one short loop skips.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Run {
     count: u32,
     /// Bit `n` is set if item `n` is a variable-length number.
-    numbers: u64,
+    numbers: u32,
 }
 
 impl Run {
@@ -97,28 +97,36 @@ impl Run {
     /// This run followed by `next`, if both fit in one.
     pub(crate) fn join(self, next: Self) -> Option<Self> {
         let count = self.count + next.count;
-        (count <= u64::BITS)
+        (count <= u32::BITS)
             .then(|| Self { count, numbers: self.numbers | next.numbers << self.count })
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn skip(self, input: &mut Decoder<'_>) -> Skipped {
-        let (bytes, mut length, mut numbers) = (input.rest(), 0, self.numbers);
-        for _ in 0..self.count {
-            let first = *bytes.get(length).ok_or(DecodeError::ENDED)?;
-            let extra = usize::from(first) & ((numbers as usize & 1) * 7);
-            length = if extra == 7 { after_whole_word(length) } else { length + 1 + extra };
-            numbers >>= 1;
+        // No run leaves this window, so an index that is masked to a byte needs no bounds check.
+        let Some(window) = input.rest().first_chunk::<256>() else {
+            return self.skip_slowly(input);
+        };
+        let (mut length, mut numbers) = (0, u64::from(self.numbers) | 1 << self.count);
+        while numbers > 1 {
+            if numbers & 1 == 1 {
+                match window[length & 0xff] & 7 {
+                    7 => return self.skip_slowly(input),
+                    extra => length += usize::from(extra),
+                }
+            }
+            (length, numbers) = (length + 1, numbers >> 1);
         }
         input.bytes(length).map(drop)
     }
-}
 
-/// A call keeps this rare case a branch, off the chain of steps that wait for each other.
-#[cold]
-#[inline(never)]
-fn after_whole_word(start: usize) -> usize {
-    core::hint::black_box(start + 9)
+    #[cold]
+    fn skip_slowly(self, input: &mut Decoder<'_>) -> Skipped {
+        (0..self.count).try_for_each(|at| match self.numbers >> at & 1 {
+            0 => input.byte().map(drop),
+            _ => input.unsigned().map(drop),
+        })
+    }
 }
 
 /// Skips many values of one schema quickly, by taking a whole struct of numbers as one run.
@@ -147,7 +155,7 @@ impl Skipper {
     }
 
     /// Moves past a value. Numbers, timers and the depth inside a run are not validated.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn skip(&self, schema: &Schema, ty: TypeId, input: &mut Decoder<'_>) -> Skipped {
         match self.run(ty) {
             Some(run) => run.skip(input),
@@ -156,7 +164,18 @@ impl Skipper {
     }
 
     fn skip_parts(&self, schema: &Schema, ty: TypeId, input: &mut Decoder<'_>) -> Skipped {
-        for_each_part(&schema[ty], input, |part, input| self.skip(schema, part, input))
+        // A struct is spelled out, so that the runs of its fields are inlined.
+        match &schema[ty] {
+            Type::Struct(record) if !record.fields.is_empty() => {
+                input.enter(Level::Record)?;
+                for field in &record.fields {
+                    self.skip(schema, field.ty, input)?;
+                }
+                input.leave(Level::Record);
+                Ok(())
+            }
+            other => for_each_part(other, input, |part, input| self.skip(schema, part, input)),
+        }
     }
 }
 
