@@ -29,7 +29,8 @@ pub use crate::timer::Rebase;
 
 pub mod codec {
     pub use crate::save::codec::{
-        Checksum, DecodeError, Decoder, Encoder, Level, MAX_DEPTH, Sink, default_memory_limit,
+        Checksum, DecodeError, Decoder, Encoder, Level, MAX_DEPTH, Sink, append,
+        default_memory_limit,
     };
     pub use crate::save::value::{Skipper, validate};
 }
