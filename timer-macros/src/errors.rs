@@ -29,12 +29,8 @@ pub(crate) fn of_diagnostic(
         && let Some((other, _)) = spans(note.place)
     {
         let other = other.unwrap();
-        message += &format!(
-            "\nnote: {} at line {}, column {}",
-            note.message,
-            other.line(),
-            other.column()
-        );
+        let (line, column) = (other.line(), other.column());
+        message += &format!("\nnote: {} at line {line}, column {column}", note.message);
     }
     if let Some(help) = &diagnostic.help {
         message += &format!("\nhelp: {help}");

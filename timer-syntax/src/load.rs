@@ -131,10 +131,8 @@ impl Loader {
     fn file(&mut self, name: PathBuf, bytes: &[u8]) {
         let shown = name.display().to_string();
         if bytes.len() > MAX_FILE_BYTES {
-            let message = format!(
-                "`{shown}` is larger than {} MiB, the limit for one file",
-                MAX_FILE_BYTES >> 20
-            );
+            let limit = MAX_FILE_BYTES >> 20;
+            let message = format!("`{shown}` is larger than {limit} MiB, the limit for one file");
             return self
                 .report
                 .add(Diagnostic::error(None, message).help("split it into several files"));

@@ -33,10 +33,8 @@ impl Model {
         let mut describer = Describer::new(self);
         let types = self.types.iter().enumerate().filter(|(_, declared)| !declared.is_duplicate);
         let fields = types.map(|(id, declared)| {
-            schema::Field::new(
-                Label::new(declared.name.text.clone()),
-                describer.declared(id, Form::State),
-            )
+            let label = Label::new(declared.name.text.clone());
+            schema::Field::new(label, describer.declared(id, Form::State))
         });
         let root = schema::Type::record("", fields.collect::<Vec<_>>());
         let root = describer.builder.add(root);
@@ -112,10 +110,8 @@ impl<'a> Describer<'a> {
 
     fn fields(&mut self, fields: &[Field], form: Form) -> Vec<schema::Field> {
         let describe = |field: &Field| {
-            let mut described = schema::Field::new(
-                label(&field.name.text, &field.notes, form),
-                self.ty(&field.ty, form),
-            );
+            let label = label(&field.name.text, &field.notes, form);
+            let mut described = schema::Field::new(label, self.ty(&field.ty, form));
             described.default =
                 field.default.as_ref().and_then(|default| self.value(&field.ty, default));
             let range = field.range.as_ref().filter(|_| form == Form::Prototype);
@@ -160,11 +156,8 @@ impl<'a> Describer<'a> {
             (Type::Declared(id), Literal::Variant(at)) => {
                 let declared = &self.model.types[*id];
                 let Shape::Choice { variants, .. } = &declared.shape else { return None };
-                timer_runtime::Variant::from_parts(
-                    Name::copied(&declared.name.text),
-                    Record::new(&variants[*at].name.text),
-                )
-                .into()
+                let record = Record::new(&variants[*at].name.text);
+                timer_runtime::Variant::from_parts(Name::copied(&declared.name.text), record).into()
             }
             (Type::Declared(id), Literal::Flags(bits)) => {
                 let schema::Type::Flags(flags) = flags_type(&self.model.types[*id]) else {
@@ -208,11 +201,8 @@ fn flags_type(declared: &Declared) -> schema::Type {
     let flags = flags.iter().map(|flag| {
         Flag::new(label(&flag.name.text, &flag.notes, Form::Prototype), flag.value as u64)
     });
-    schema::Type::flags(
-        label(&declared.name.text, &declared.notes, Form::Prototype),
-        *width,
-        flags.collect::<Vec<_>>(),
-    )
+    let label = label(&declared.name.text, &declared.notes, Form::Prototype);
+    schema::Type::flags(label, *width, flags.collect::<Vec<_>>())
 }
 
 /// Only designers need docs and inspector attributes, so a state type's description has none.

@@ -144,19 +144,13 @@ fn time(scalar: Scalar) -> Json {
     let mut keys = Keys::default();
     keys.offered.extend(["seconds", "ticks", "frames"].map(|unit| (unit.into(), amount.clone())));
     keys.allowed.insert(units.clone(), amount);
-    keys.add(
-        "mode",
-        [],
-        json!({ "type": "string", "examples": ["Seconds", "Ticks"], "pattern": units }),
-    );
+    let mode = json!({ "type": "string", "examples": ["Seconds", "Ticks"], "pattern": units });
+    keys.add("mode", [], mode);
     keys.add("value", [], json!({ "type": ["number", "string"], "minimum": 0 }));
     if is_timer {
         let starts = ["running", "ready"];
-        keys.add(
-            "start",
-            [],
-            json!({ "type": "string", "examples": starts, "pattern": one_of(starts) }),
-        );
+        let start = json!({ "type": "string", "examples": starts, "pattern": one_of(starts) });
+        keys.add("start", [], start);
     }
     let mut time = keys.into_object();
     time["minProperties"] = 1.into();
@@ -184,16 +178,10 @@ impl Builder<'_> {
         let (schema, mut keys) = (self.schema, Keys::default());
         let id = json!({ "type": ["string", "number"] });
         let extends = json!({ "anyOf": [id, { "type": ["array", "null"], "items": id }] });
-        keys.add(
-            "extends",
-            [],
-            described(extends, "The prototype to inherit from, or a list in which later ones win."),
-        );
-        keys.add(
-            "abstract",
-            [],
-            described(boolean(), "Whether this prototype only lends its fields to others."),
-        );
+        let docs = "The prototype to inherit from, or a list in which later ones win.";
+        keys.add("extends", [], described(extends, docs));
+        let docs = "Whether this prototype only lends its fields to others.";
+        keys.add("abstract", [], described(boolean(), docs));
         let path = json!({ "type": "string" });
         let reset = json!({ "anyOf": [path, { "type": ["array", "null"], "items": path }] });
         // A component that is called `Reset` wins.

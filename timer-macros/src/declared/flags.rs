@@ -74,13 +74,8 @@ impl Call<'_> {
             let notes = describe::notes(&self.label(&flag.name, &flag.notes), Audience::Designers);
             quote!(__type.flag(#name, #mask); #notes)
         });
-        let describe = describe::function(
-            &item.label,
-            Audience::Designers,
-            &steps.collect(),
-            &quote!(into_flags(#width)),
-            root,
-        );
+        let (steps, finish) = (steps.collect(), quote!(into_flags(#width)));
+        let describe = describe::function(&item.label, Audience::Designers, &steps, &finish, root);
         let most = u64::MAX >> (64 - width);
         let encode = quote!(__out.unsigned(::core::convert::From::from(self.bits)););
         let decode = quote!(::core::result::Result::Ok(Self { bits: __input.at_most(#most, "flags")? as #bits }));

@@ -94,10 +94,8 @@ fn conversions(state: &Item) -> TokenStream {
     let Body::Enum { variants, .. } = &state.body else { return TokenStream::new() };
     let each = variants.iter().zip(state.fields()).map(|(variant, field)| {
         let (variant, ty) = (&variant.ident, &field.ty);
-        state.implement(
-            quote!(::core::convert::From<#ty>),
-            quote!(fn from(__content: #ty) -> Self { Self::#variant(__content) }),
-        )
+        let body = quote!(fn from(__content: #ty) -> Self { Self::#variant(__content) });
+        state.implement(quote!(::core::convert::From<#ty>), body)
     });
     each.collect()
 }

@@ -74,10 +74,8 @@ impl Call<'_> {
     }
 
     fn variant(&self, variant: &model::Variant, is_numbered: bool, role: Role) -> Variant {
-        let (sign, number) = (
-            (variant.value < 0).then(|| quote!(-)),
-            Token::u128_unsuffixed(variant.value.unsigned_abs()),
-        );
+        let sign = (variant.value < 0).then(|| quote!(-));
+        let number = Token::u128_unsuffixed(variant.value.unsigned_abs());
         Variant {
             ident: self.ident(&variant.name),
             label: self.label(&variant.name, &variant.notes),

@@ -96,11 +96,8 @@ impl Call<'_> {
         };
         output.extend(serde(&state, Audience::Saves, root));
         if declared.role == Role::Enum {
-            output.extend(own_prototype(
-                &state,
-                &quote!(::core::default::Default::default()),
-                root,
-            ));
+            let default = quote!(::core::default::Default::default());
+            output.extend(own_prototype(&state, &default, root));
         } else if declared.role.has_prototype_type() {
             let copy = declared.prototype_is_copy.then(|| quote!(::core::marker::Copy));
             let prototype = prototype_item(&item, self.prototype_ident(declared), root);
@@ -136,11 +133,8 @@ impl Call<'_> {
         let mut constants = TokenStream::new();
         for variant in variants {
             for (alias, notes) in &variant.aliases {
-                let (attributes, alias, first) = (
-                    self.label(alias, notes).attributes,
-                    self.ident(alias),
-                    self.ident(&variant.name),
-                );
+                let attributes = self.label(alias, notes).attributes;
+                let (alias, first) = (self.ident(alias), self.ident(&variant.name));
                 constants.extend(quote!(#attributes pub const #alias: Self = Self::#first;));
             }
         }

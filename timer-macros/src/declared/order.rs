@@ -15,10 +15,8 @@ impl Call<'_> {
         state: &Item,
     ) -> (Option<TokenStream>, TokenStream) {
         if declared.role == Role::Enum {
-            return (
-                Some(quote!(::core::marker::Copy, ::core::cmp::PartialOrd, ::core::cmp::Ord)),
-                TokenStream::new(),
-            );
+            let derived = quote!(::core::marker::Copy, ::core::cmp::PartialOrd, ::core::cmp::Ord);
+            return (Some(derived), TokenStream::new());
         }
         let name = &state.ident;
         let (mut derived, mut written) = (None, TokenStream::new());

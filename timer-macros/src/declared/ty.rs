@@ -9,10 +9,8 @@ use super::Call;
 use crate::tokens::{ident, literal_expr};
 
 pub(super) fn integer(int: IntType) -> Ident {
-    Ident::new(
-        &format!("{}{}", if int.is_signed() { 'i' } else { 'u' }, int.bits()),
-        Span::call_site(),
-    )
+    let sign = if int.is_signed() { 'i' } else { 'u' };
+    Ident::new(&format!("{sign}{}", int.bits()), Span::call_site())
 }
 
 impl Call<'_> {

@@ -16,11 +16,9 @@ pub(super) fn require(item: &mut Item, types: &[TokenStream], bound: &TokenStrea
         return;
     }
     let clause = &mut item.generics.make_where_clause().predicates;
-    clause.extend(
-        parameters
-            .iter()
-            .map(|parameter| -> syn::WherePredicate { parse_quote!(#parameter: 'static) }),
-    );
+    for parameter in parameters.iter() {
+        clause.push(parse_quote!(#parameter: 'static));
+    }
     for ty in types {
         let used = parameters.iter().filter(|parameter| mentions(ty, &|ident| ident == *parameter));
         if mentions(ty, &|ident| *ident == item.ident) {

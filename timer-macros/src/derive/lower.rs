@@ -89,11 +89,8 @@ impl Lowerer<'_> {
             let options = Options::read(&variant.attrs, Target::VARIANT, self.errors);
             if options.default.is_some() && default.replace(variants.len()).is_some() {
                 let span = variant.ident.span();
-                self.errors.extend(compile_error(
-                    span,
-                    span,
-                    "this is a second default variant\nhelp: mark only one",
-                ));
+                let message = "this is a second default variant\nhelp: mark only one";
+                self.errors.extend(compile_error(span, span, message));
             }
             variants.push(Variant {
                 ident: variant.ident.clone(),
@@ -124,25 +121,20 @@ impl Lowerer<'_> {
             Some(saved) => (spelled(saved), Some(own)),
             None => (own, None),
         };
-        let (default, range) = (
-            options.default.clone().map(spelled),
-            options.range.clone().map(|ends| ends.map(spelled)),
-        );
+        let default = options.default.clone().map(spelled);
+        let range = options.range.clone().map(|ends| ends.map(spelled));
         let checked = rust_field::check(ty.clone(), default.clone(), range.clone());
         let open_end = options.open_end.filter(|_| !matches!(checked.ty.element(), Type::Int(_)));
         let is_wrong = !checked.diagnostics.is_empty() || open_end.is_some();
         match open_end {
-            Some(dots) => self.errors.extend(compile_error(
-                dots,
-                dots,
-                "only a range of integers can leave out its end\nhelp: write `..=`",
-            )),
-            None => self.errors.extend(
-                checked
-                    .diagnostics
-                    .iter()
-                    .map(|error| of_diagnostic(error, &checked.sources, Span::call_site())),
-            ),
+            Some(dots) => {
+                let message = "only a range of integers can leave out its end\nhelp: write `..=`";
+                self.errors.extend(compile_error(dots, dots, message));
+            }
+            None => {
+                let to_error = |error| of_diagnostic(error, &checked.sources, Span::call_site());
+                self.errors.extend(checked.diagnostics.iter().map(to_error));
+            }
         }
 
         let is_generic = mentions(&ty, &|name| self.parameters.contains(name));

@@ -71,11 +71,8 @@ pub(crate) fn prototype(Derived { mut item, saved_as, root }: Derived) -> TokenS
         bounds::require(&mut item, &described, &quote!(#root::Save));
         return own_prototype(&item, &from_field_defaults(&item, &root), &root);
     }
-    let name = format_ident!(
-        "{}Prototype",
-        item.ident,
-        span = proc_macro2::Span::call_site().located_at(item.ident.span())
-    );
+    let span = proc_macro2::Span::call_site().located_at(item.ident.span());
+    let name = format_ident!("{}Prototype", item.ident, span = span);
     let prototype = prototype_item(&item, name, &root);
     [
         with_prototype(&item, &prototype, &TokenStream::new(), &root),

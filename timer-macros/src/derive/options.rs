@@ -51,20 +51,14 @@ impl Options {
                 Meta::List(list) if name == "qtn" => {
                     for entry in entries(list.tokens.clone()) {
                         if let Err(message) = options.entry(&entry, target, &mut seen) {
-                            errors.extend(compile_error(
-                                entry[0].span(),
-                                entry[entry.len() - 1].span(),
-                                &message,
-                            ));
+                            let (first, last) = (entry[0].span(), entry[entry.len() - 1].span());
+                            errors.extend(compile_error(first, last, &message));
                         }
                     }
                 }
                 _ if name == "qtn" => {
-                    errors.extend(compile_error(
-                        name.span(),
-                        name.span(),
-                        "expected a list\nhelp: write `#[qtn(key = value)]`",
-                    ));
+                    let message = "expected a list\nhelp: write `#[qtn(key = value)]`";
+                    errors.extend(compile_error(name.span(), name.span(), message));
                 }
                 _ => {}
             }
@@ -106,11 +100,10 @@ impl Options {
                 .unwrap_or(tokens.clone())
         };
         match key.as_str() {
-            "formerly" => self.formerly.push(
-                syn::parse2::<LitStr>(tokens)
-                    .map_err(|_| usage("formerly = \"old_name\""))?
-                    .value(),
-            ),
+            "formerly" => {
+                let name = syn::parse2::<LitStr>(tokens);
+                self.formerly.push(name.map_err(|_| usage("formerly = \"old_name\""))?.value());
+            }
             "range" => {
                 self.range =
                     Some(range(value, &mut self.open_end).ok_or_else(|| usage("range = 0..=100"))?)
@@ -124,18 +117,12 @@ impl Options {
             "default" if value.is_empty() || keys.contains(&"range") => self.default = Some(tokens),
             "default" => return Err(usage("default")),
             "as" => {
-                self.saved_as = Some(
-                    syn::parse2::<syn::Type>(as_path())
-                        .map(|_| as_path())
-                        .map_err(|_| usage("as = Type"))?,
-                )
+                syn::parse2::<syn::Type>(as_path()).map_err(|_| usage("as = Type"))?;
+                self.saved_as = Some(as_path());
             }
             _ => {
-                self.root = Some(
-                    syn::parse2::<syn::Path>(as_path())
-                        .map(|_| as_path())
-                        .map_err(|_| usage("crate = path"))?,
-                )
+                syn::parse2::<syn::Path>(as_path()).map_err(|_| usage("crate = path"))?;
+                self.root = Some(as_path());
             }
         }
         Ok(())

@@ -36,10 +36,8 @@ pub(crate) fn definition(item: &Item, derives: &TokenStream) -> TokenStream {
 pub(crate) fn default(item: &Item) -> TokenStream {
     let (path, fields) = item.default_fields();
     let fields = construct(fields, |field| field.zero.clone());
-    item.implement(
-        quote!(::core::default::Default),
-        quote!(#[inline] fn default() -> Self { #path #fields }),
-    )
+    let body = quote!(#[inline] fn default() -> Self { #path #fields });
+    item.implement(quote!(::core::default::Default), body)
 }
 
 fn is_tuple(fields: &[Field]) -> bool {

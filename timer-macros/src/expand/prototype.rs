@@ -73,13 +73,8 @@ pub(crate) fn with_prototype(
     output.extend(default(prototype));
     output.extend(save(prototype, Audience::Designers, root));
     output.extend(serde(prototype, Audience::Designers, root));
-    output.extend(implement(
-        item,
-        &quote!(#name #arguments),
-        &quote!(::core::default::Default::default()),
-        &materialize(item, prototype, root),
-        root,
-    ));
+    let (ty, default) = (quote!(#name #arguments), quote!(::core::default::Default::default()));
+    output.extend(implement(item, &ty, &default, &materialize(item, prototype, root), root));
     output.extend(quote! {
         #lints
         impl #parameters #name #arguments #bounds {
@@ -113,13 +108,8 @@ pub(crate) fn prototype_as(item: &Item, saved: &TokenStream, root: &Root) -> Tok
     let saved = quote!(<#saved as #root::Prototype>);
     let materialize =
         quote!(::core::convert::Into::into(#saved::materialize(__prototype, __frame)));
-    implement(
-        item,
-        &quote!(#saved::Prototype),
-        &quote!(#saved::default_prototype()),
-        &materialize,
-        root,
-    )
+    let (ty, default) = (quote!(#saved::Prototype), quote!(#saved::default_prototype()));
+    implement(item, &ty, &default, &materialize, root)
 }
 
 fn implement(
@@ -149,15 +139,14 @@ fn materialize(item: &Item, prototype: &Item, root: &Root) -> TokenStream {
     match (&item.body, &prototype.body) {
         (Body::Enum { variants, .. }, Body::Enum { variants: starts, .. }) => {
             let name = &prototype.ident;
-            let arms = variants.iter().filter(|variant| variant.in_prototype).zip(starts).map(
-                |(variant, start)| {
-                    let (pattern, variables) = start.pattern(&quote!(#name), "field");
-                    let sources = variables.into_iter().map(|variable| quote!((*#variable)));
-                    let (ident, fields) =
-                        (&variant.ident, materialize_fields(&variant.fields, sources, root));
-                    quote!(#pattern => Self::#ident #fields,)
-                },
-            );
+            let variants = variants.iter().filter(|variant| variant.in_prototype);
+            let arms = variants.zip(starts).map(|(variant, start)| {
+                let (pattern, variables) = start.pattern(&quote!(#name), "field");
+                let sources = variables.into_iter().map(|variable| quote!((*#variable)));
+                let fields = materialize_fields(&variant.fields, sources, root);
+                let ident = &variant.ident;
+                quote!(#pattern => Self::#ident #fields,)
+            });
             quote!(match __prototype { #(#arms)* })
         }
         _ => {

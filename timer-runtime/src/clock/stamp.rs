@@ -48,11 +48,8 @@ impl fmt::Display for Clock {
 impl Save for Clock {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {
         schema.named::<Self>(|_| {
-            Type::choice(
-                "Clock",
-                0,
-                ["Game", "Server", "Real"].map(|name| VariantType::new(name, [])),
-            )
+            let variants = ["Game", "Server", "Real"].map(|name| VariantType::new(name, []));
+            Type::choice("Clock", 0, variants)
         })
     }
 

@@ -46,10 +46,9 @@ impl Checker<'_> {
                 if matches!(TimerPrototype::parse_parts(text), Ok((None, _) | (_, Some(_)))) =>
             {
                 let help = "write just the length, or make this a `GameTimer`".to_owned();
-                (
-                    Err(help),
-                    format!("`{text}` says how a timer starts, but a `Span` is only a length"),
-                )
+                let why =
+                    format!("`{text}` says how a timer starts, but a `Span` is only a length");
+                (Err(help), why)
             }
             (Notation::Length | Notation::Timer, Scalar::Phrase(text) | Scalar::Text(text)) => {
                 (parse(text), format!("`{text}` is not a length of time"))

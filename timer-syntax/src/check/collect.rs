@@ -132,12 +132,10 @@ impl<'a> Checker<'a> {
             }
         };
         let clash = |written: Place, source: Place, purpose: &str| {
-            Diagnostic::error(
-                written,
-                format!("the name `{name}` is taken: it is generated for {purpose}"),
-            )
-            .note(source, "it comes from the declaration")
-            .help("rename this type")
+            let message = format!("the name `{name}` is taken: it is generated for {purpose}");
+            Diagnostic::error(written, message)
+                .note(source, "it comes from the declaration")
+                .help("rename this type")
         };
         self.report.add(match (&first.generated_for, &second.generated_for) {
             (Some(purpose), Some(same)) if purpose == same => {

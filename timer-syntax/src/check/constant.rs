@@ -114,10 +114,8 @@ impl<'a> Checker<'a> {
             Definition::Waiting(expr) => {
                 self.definitions.insert(key, Definition::InProgress);
                 let value = self.scalar(expr, &Siblings::new());
-                self.definitions.insert(
-                    key,
-                    value.as_ref().cloned().map_or(Definition::Failed, Definition::Done),
-                );
+                let done = value.as_ref().cloned().map_or(Definition::Failed, Definition::Done);
+                self.definitions.insert(key, done);
                 value
             }
         }
@@ -130,11 +128,8 @@ impl<'a> Checker<'a> {
     ) -> Result<Scalar, Reported> {
         if self.depth > MAX_NESTING {
             let message = format!("this value is nested more than {MAX_NESTING} deep");
-            return self.report.refuse(
-                expr.place,
-                message,
-                "let fewer constants stand for one another",
-            );
+            let help = "let fewer constants stand for one another";
+            return self.report.refuse(expr.place, message, help);
         }
         self.depth += 1;
         let value = self.evaluate(expr, siblings);
@@ -170,11 +165,10 @@ impl<'a> Checker<'a> {
                 }
                 Ok(value)
             }
-            ExprKind::List(_) => self.report.refuse(
-                expr.place,
-                "expected one value, found a list",
-                "remove the brackets",
-            ),
+            ExprKind::List(_) => {
+                let message = "expected one value, found a list";
+                self.report.refuse(expr.place, message, "remove the brackets")
+            }
             ExprKind::Record(_) => {
                 let help = "only the default of a struct field is written in braces";
                 self.report.refuse(expr.place, "expected one value, found `{ … }`", help)
@@ -225,11 +219,8 @@ impl<'a> Checker<'a> {
             Operator::Subtract => a.checked_sub(b),
             Operator::Multiply => a.checked_mul(b),
             Operator::Divide if b == 0 => {
-                return self.report.refuse(
-                    place,
-                    "this divides by zero",
-                    "divide by another number",
-                );
+                let help = "divide by another number";
+                return self.report.refuse(place, "this divides by zero", help);
             }
             Operator::Divide if a.checked_rem(b).is_some_and(|rest| rest != 0) => {
                 return Ok(Scalar::Ratio(a, b));
@@ -238,11 +229,10 @@ impl<'a> Checker<'a> {
         };
         match result {
             Some(result) => Ok(Scalar::Int(result)),
-            None => self.report.refuse(
-                place,
-                "the result does not fit any integer type",
-                "use smaller numbers",
-            ),
+            None => {
+                let message = "the result does not fit any integer type";
+                self.report.refuse(place, message, "use smaller numbers")
+            }
         }
     }
 

@@ -84,15 +84,9 @@ impl Checker<'_> {
     fn warn_of_bit_position(&mut self, flag: &Name) {
         let lowered = flag.text.to_lowercase();
         if !["no", "empty", "default", "zero"].iter().any(|meaning| lowered.starts_with(meaning)) {
-            let warning = Diagnostic::warning(
-                flag.place,
-                format!("the flag `{flag}` has no bit, so every value contains it"),
-            );
-            self.report.add(
-                warning.help(
-                    "numbers here are masks; for bit positions remove them, or write `1 << 0`",
-                ),
-            );
+            let message = format!("the flag `{flag}` has no bit, so every value contains it");
+            let help = "numbers here are masks; for bit positions remove them, or write `1 << 0`";
+            self.report.add(Diagnostic::warning(flag.place, message).help(help));
         }
     }
 

@@ -80,11 +80,8 @@ impl Checker<'_> {
         });
         let mut members: Vec<_> = declared.collect();
         for (id, item) in self.imported_components.clone() {
-            members.push((
-                item,
-                Type::Imported(id),
-                self.notes(&item.notes, &["ExcludeFromPrototype"]).formerly,
-            ));
+            let formerly = self.notes(&item.notes, &["ExcludeFromPrototype"]).formerly;
+            members.push((item, Type::Imported(id), formerly));
         }
 
         let mut names = Members::default();

@@ -17,11 +17,9 @@ enum Layout {
 
 /// `subject` is the start of the message, up to and including its verb.
 pub(super) fn too_large(place: Place, subject: &str) -> Diagnostic {
-    Diagnostic::error(
-        place,
-        format!("{subject} past the limit of {} MiB for one type", MAX_TYPE_BYTES >> 20),
-    )
-    .help("make it smaller, or use a `list`, whose items live on the heap")
+    let limit = MAX_TYPE_BYTES >> 20;
+    Diagnostic::error(place, format!("{subject} past the limit of {limit} MiB for one type"))
+        .help("make it smaller, or use a `list`, whose items live on the heap")
 }
 
 impl Checker<'_> {

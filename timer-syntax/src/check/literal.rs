@@ -123,10 +123,8 @@ impl Checker<'_> {
             (Type::Text(kind), Scalar::Text(_)) => {
                 let unit =
                     if matches!(kind, schema::TextType::Utf16(_)) { "characters" } else { "bytes" };
-                let help = format!(
-                    "it holds {} {unit}; shorten the text or raise the size",
-                    kind.capacity().unwrap_or(0)
-                );
+                let most = kind.capacity().unwrap_or(0);
+                let help = format!("it holds {most} {unit}; shorten the text or raise the size");
                 self.report.refuse(place, format!("this string does not fit `{kind}`"), help)
             }
             (Type::Builtin(builtin, Some(spelling)), _) => {
@@ -210,21 +208,15 @@ impl Checker<'_> {
         if let ExprKind::Path(path) = &expr.kind
             && path.qualifiers.last().is_some_and(|written| rust_name(&written.text) != owner)
         {
-            return self.report.refuse(
-                expr.place,
-                format!("this is not a {kind} of `{owner}`"),
-                choices,
-            );
+            let message = format!("this is not a {kind} of `{owner}`");
+            return self.report.refuse(expr.place, message, choices);
         }
         let mut bits = 0;
         for name in names {
             let Some(at) = self.find_variant(id, &name.text) else {
                 let help = self.did_you_mean(name, known()).unwrap_or(choices);
-                return self.report.refuse(
-                    name.place,
-                    format!("`{owner}` has no {kind} `{name}`"),
-                    help,
-                );
+                let message = format!("`{owner}` has no {kind} `{name}`");
+                return self.report.refuse(name.place, message, help);
             };
             if !is_flags {
                 return Ok(Literal::Variant(at));
@@ -285,12 +277,8 @@ pub(super) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
 }
 
 pub(super) fn integer_limits(int: IntType) -> String {
-    format!(
-        "`{}` goes from {} to {}; change the number or the type",
-        int.name(),
-        int.min(),
-        int.max()
-    )
+    let (name, min, max) = (int.name(), int.min(), int.max());
+    format!("`{name}` goes from {min} to {max}; change the number or the type")
 }
 
 impl Literal {

@@ -283,10 +283,8 @@ fn union(name: &Name, members: Vec<Field>) -> Shape {
     let taken: std::collections::HashSet<String> =
         members.iter().map(|member| member.name.text.to_lowercase()).collect();
     let text = candidates.find(|text| !taken.contains(&text.to_lowercase())).unwrap_or_default();
-    let mut variants = vec![Variant::new(
-        Name { text, place: name.place },
-        Notes::documented("It holds nothing."),
-    )];
+    let notes = Notes::documented("It holds nothing.");
+    let mut variants = vec![Variant::new(Name { text, place: name.place }, notes)];
     for mut member in members {
         let name = Name {
             text: std::mem::replace(&mut member.name.text, "0".to_owned()),

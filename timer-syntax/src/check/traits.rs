@@ -113,10 +113,8 @@ impl Checker<'_> {
         } else {
             "the time that it holds has no order"
         };
-        let error = Diagnostic::error(
-            field.ty_place,
-            format!("`{}` cannot be {part}: {reason}", self.spell(key)),
-        );
+        let message = format!("`{}` cannot be {part}: {reason}", self.spell(key));
+        let error = Diagnostic::error(field.ty_place, message);
         Some(error.help("make it a dictionary's value, or keep it in a `list`"))
     }
 }

@@ -98,11 +98,10 @@ impl Checker<'_> {
             TypeKind::Optional(item) => Ok(Type::Option(self.boxed(item, site)?)),
             TypeKind::List(item) => Ok(Type::List(self.boxed(item, site)?)),
             TypeKind::Array(item, length) => self.array(item, length, site),
-            TypeKind::Size(_) => self.report.refuse(
-                ty.place,
-                "expected a type, found a number",
-                "a length goes in square brackets: `array<Type>[4]`",
-            ),
+            TypeKind::Size(_) => {
+                let help = "a length goes in square brackets: `array<Type>[4]`";
+                self.report.refuse(ty.place, "expected a type, found a number", help)
+            }
             TypeKind::Broken => Err(Reported),
         }
     }
@@ -123,11 +122,8 @@ impl Checker<'_> {
                 if site == Site::State && ty.is_builtin(|builtin| builtin.path == "Frame") =>
             {
                 let help = "keep a frame's number in a `UInt64`, or a deadline in a `FrameTimer`";
-                self.report.refuse(
-                    path.name.place,
-                    "only an event or a signal can hold a `Frame`",
-                    help,
-                )
+                let message = "only an event or a signal can hold a `Frame`";
+                self.report.refuse(path.name.place, message, help)
             }
             (_, Some(ty)) => Ok(ty),
             _ if self.imports_everything => Ok(Type::Imported(self.add_import(path))),
@@ -229,16 +225,14 @@ impl Checker<'_> {
                 Ok(Type::Text(kind(self.size(&size, MAX_TYPE_BYTES)?)))
             }
             (Generic::Labelled(reference), [_], None) => Type::named(reference).ok_or(Reported),
-            (Generic::Array, [_], None) => self.report.refuse(
-                place,
-                "this array has no length",
-                format!("write `{form}`, or `list<Type>` for one that grows"),
-            ),
-            _ => self.report.refuse(
-                place,
-                format!("wrong arguments for `{name}`"),
-                format!("write `{form}`"),
-            ),
+            (Generic::Array, [_], None) => {
+                let help = format!("write `{form}`, or `list<Type>` for one that grows");
+                self.report.refuse(place, "this array has no length", help)
+            }
+            _ => {
+                let help = format!("write `{form}`");
+                self.report.refuse(place, format!("wrong arguments for `{name}`"), help)
+            }
         }
     }
 
@@ -272,11 +266,10 @@ impl Checker<'_> {
         let size = self.integer(expr, &Siblings::new())?;
         match u32::try_from(size) {
             Ok(size) if (1..=most).contains(&size.into()) => Ok(size),
-            _ if size < 1 => self.report.refuse(
-                expr.place,
-                format!("a size of {size} holds nothing"),
-                "make it at least 1",
-            ),
+            _ if size < 1 => {
+                let message = format!("a size of {size} holds nothing");
+                self.report.refuse(expr.place, message, "make it at least 1")
+            }
             _ => self
                 .report
                 .fail(super::layout::too_large(expr.place, &format!("a size of {size} is"))),

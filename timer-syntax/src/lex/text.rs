@@ -151,10 +151,8 @@ impl<'a> Lexer<'a> {
             Some(length) => {
                 let literal = &rest[..length];
                 if self.dialect == Dialect::Qtn && literal.contains(char::REPLACEMENT_CHARACTER) {
-                    let error = Diagnostic::error(
-                        self.place(length),
-                        "this string holds bytes that are not UTF-8",
-                    );
+                    let message = "this string holds bytes that are not UTF-8";
+                    let error = Diagnostic::error(self.place(length), message);
                     self.report.add(error.help("save the file as UTF-8"));
                 }
                 self.push(Kind::Text(string::content(literal)), length);

@@ -138,10 +138,8 @@ impl Parser<'_> {
         if member_follows || self.is(0, ";}[#") || self.at_end() {
             self.end_statement(&format!("the field `{name}`"));
         } else {
-            self.report.add(
-                self.expected(&format!("`;` after the field `{name}`"))
-                    .help("a field is written `Type Name;` or `Type Name = default;`"),
-            );
+            let help = "a field is written `Type Name;` or `Type Name = default;`";
+            self.report.add(self.expected(&format!("`;` after the field `{name}`")).help(help));
             self.skip_to(";}");
         }
     }
@@ -149,12 +147,8 @@ impl Parser<'_> {
     /// Reports C's `Type Name[4];`, and keeps the field.
     fn c_style_array(&mut self, mut field: Field, fields: &mut Vec<Field>) -> Parsed<()> {
         let error = Diagnostic::error(self.place(), "an array's length belongs to its type");
-        let help = format!(
-            "write `array<{}>[{}] {};`",
-            self.text_of(field.ty.place),
-            self.text_of(self.peek(1).place),
-            field.name
-        );
+        let (item, length) = (self.text_of(field.ty.place), self.text_of(self.peek(1).place));
+        let help = format!("write `array<{item}>[{length}] {};`", field.name);
         field.ty.kind = TypeKind::Broken;
         fields.push(field);
         self.report.fail(error.help(help))
@@ -208,10 +202,8 @@ impl Parser<'_> {
         while !self.eat(")") {
             let read = self.parameter().map(|parameter| parameters.push(parameter));
             if read.is_ok() && !self.is(0, ",)") {
-                self.report.add(
-                    self.expected("`,` or `)`")
-                        .help("a signal is written `signal Name(Type name, …);`"),
-                );
+                let help = "a signal is written `signal Name(Type name, …);`";
+                self.report.add(self.expected("`,` or `)`").help(help));
             }
             self.skip_to(",);");
             if !self.eat(",") && !self.is(0, ")") {

@@ -118,10 +118,8 @@ impl Parser<'_> {
     fn number(&mut self) -> Parsed<ExprKind> {
         let point = usize::from(self.is(0, "."));
         let Kind::Number(digits) = &self.peek(point).kind else {
-            return self.report.fail(
-                self.expected("a value")
-                    .help("such as `5`, `1.5`, `2s`, `true`, `\"text\"` or a variant's name"),
-            );
+            let help = "such as `5`, `1.5`, `2s`, `true`, `\"text\"` or a variant's name";
+            return self.report.fail(self.expected("a value").help(help));
         };
         self.at += point + 1;
         let number = if point == 0 { digits.clone() } else { format!("0.{digits}") };

@@ -174,11 +174,8 @@ impl Parser<'_> {
         let is_next_item = self.at_item() && !self.is(1, "{");
         if is_next_item || self.word(0).is_none() {
             let message = format!("expected a name after `{keyword}`");
-            return self.report.refuse(
-                self.previous_place(),
-                message,
-                format!("write `{keyword} Name`"),
-            );
+            let help = format!("write `{keyword} Name`");
+            return self.report.refuse(self.previous_place(), message, help);
         }
         self.name("a name")
     }

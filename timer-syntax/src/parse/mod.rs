@@ -122,10 +122,8 @@ impl<'a> Parser<'a> {
             Kind::Punct(sign) => format!("`{sign}`"),
             Kind::RustAttribute { .. } => "an attribute".to_owned(),
             Kind::End => {
-                return Diagnostic::error(
-                    self.previous_place(),
-                    format!("expected {what} after this"),
-                );
+                let message = format!("expected {what} after this");
+                return Diagnostic::error(self.previous_place(), message);
             }
         };
         Diagnostic::error(self.place(), format!("expected {what}, found {found}"))

@@ -71,10 +71,8 @@ fn read_record<const SPELLED: bool>(
         input.spend::<(Name, Value)>(fields.len())?;
         let mut values = Vec::with_capacity(fields.len());
         for field in fields {
-            values.push((
-                field.label.name.clone(),
-                Value::read_with::<SPELLED>(schema, field.ty, input)?,
-            ));
+            let value = Value::read_with::<SPELLED>(schema, field.ty, input)?;
+            values.push((field.label.name.clone(), value));
         }
         Ok(Record::from_parts(label.name.clone(), values))
     })
