@@ -218,7 +218,7 @@ fn message_pack_has_the_types_name_before_its_bytes() {
         map.into_keys().collect()
     }
     let every = every();
-    let names = [name(every.speed), name(every.stun), name(every.skills[0]), name(&every.name)];
+    let names = [name(every.speed), name(every.stun), name(every.skills[0]), name(every.name)];
     assert_eq!(names, ["FP", "FrameTimer", "GameTimer", "QString"]);
     let names =
         [name(gameplay::LocalTimer::default()), name(FrameScheduler::<u8>::new()), name(every)];
