@@ -8,7 +8,7 @@ use crate::{Loaded, load, sample};
 
 timer_dsl::qtn! {
     flags Kind { None, Air }
-    component Buff { Int32 Power; }
+    component Buff { Int32 Power; FP Reach = 600; FP Chance = 0.5; }
     component Skill {
         [Range(1s, 60s)] array<Span>[3] Cooldowns = [1s, 1s, 1s];
         [Range(1, 9)] array<Int32>[2] Ranks;
@@ -42,6 +42,8 @@ fn each_gets_one_warning_at_its_line() {
         ("a.toml", "[a.Buff]\n[a]\nBuff.power = 1", 3, "opens a table again"),
         ("a.toml", "a.Buff.power = 1\n[a]", 2, "opens a table again"),
         ("a.toml", "a.Skill.kind = 'none'", 1, "the flag called `None`"),
+        ("a.toml", "a.Buff = { reach = 'plus 10%', chance = 'plus 10%' }", 1, "takes 600 to 600.1"),
+        ("a.csv", "id,Buff.reach\na,minus 50%", 2, "takes 600 to 599.5"),
         ("a.ron", "(a: Buf())", 1, "adds no component"),
     ] {
         let loaded = Prototypes::<Components>::from_text(name, text).unwrap();
@@ -91,4 +93,14 @@ fn a_skipped_workbook_gets_one_unless_its_export_is_beside_it() {
         warning.file().ends_with("unit.ods") && warning.message().contains("--workbooks"),
         "{warning}"
     );
+}
+
+#[test]
+fn a_relative_value_on_a_whole_list_is_an_error_instead() {
+    let files =
+        [("a.toml", "a.Skill.ranks = 'times 2'"), ("a.csv", "id,Skill.cooldowns\na,times 0.9")];
+    for (name, text) in files {
+        let error = Prototypes::<Components>::from_text(name, text).unwrap_err().to_string();
+        assert!(error.contains("a relative value changes one item"), "{error}");
+    }
 }

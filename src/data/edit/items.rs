@@ -133,7 +133,7 @@ impl Resolver<'_, '_> {
             && index as usize > count
         {
             let message = format!(
-                "this leaves a gap: the list has {count} items, so the next is `[{count}]`"
+                "this leaves a gap: the list's length is {count}, so the next item is `[{count}]`"
             );
             return Err(message.into());
         }

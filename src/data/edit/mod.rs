@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 pub(super) use arithmetic::{Fraction, Operand, Operator};
 use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder, Sink};
 use timer_runtime::__private::schema::{Field, Notation, Schema, Type, TypeId};
-use timer_runtime::{Save, Value};
+use timer_runtime::{FP, Save, Value};
 
 use super::catalog::component_name;
 use super::patch::{Patch, Setting, TimerPatch};
@@ -115,7 +115,7 @@ impl Resolver<'_, '_> {
             Patch::Edit(edit) => match &edits[edit as usize] {
                 Edit::Reset => Ok(self.explicit(base.default, at)),
                 Edit::Relative { operator, operand, text } => {
-                    self.relative(*operator, *operand, text, base.value(), target)
+                    self.relative((*operator, *operand), text, at, base.value(), target)
                 }
                 Edit::Items { whole, items } => {
                     let base = Base { inherited: whole.or(base.inherited), ..base };
@@ -220,9 +220,9 @@ impl Resolver<'_, '_> {
 
     fn relative(
         &mut self,
-        operator: Operator,
-        operand: Operand,
+        (operator, operand): (Operator, Operand),
         text: &str,
+        at: u32,
         before: Patch,
         target: Target<'_>,
     ) -> Resolved {
@@ -243,6 +243,14 @@ impl Resolver<'_, '_> {
         let explained = |why: String| format!("{value} {text}: {why}");
         let result = operator.apply(&value, operand).map_err(explained)?;
         target.field.map_or(Ok(()), |field| check_range(field, &result)).map_err(explained)?;
+        if !matches!(operator, Operator::Times)
+            && text.ends_with('%')
+            && is_more_than_a_share(&value)
+        {
+            let help = "for a share of the value, write as in `times 110%`";
+            let message = format!("{} takes {value} to {result}: {help}", quoted(text));
+            self.report.warn(Place { at, ..self.place }, target.path.to_string(), message);
+        }
         match (result, &schema[ty]) {
             (Value::Span(span), _) if matches!(before, Patch::Timer(_)) => {
                 return Ok(Patch::Timer(TimerPatch::new(Some(span), None)));
@@ -307,6 +315,16 @@ impl Resolver<'_, '_> {
         self.writer.write_variant(ty, place, merged, &mut out)?;
         self.writer.prefix_conflicts(conflicts, target.path);
         self.store(&out)
+    }
+}
+
+/// Percentage points make sense on a chance or a scale, but hardly on 600 health.
+fn is_more_than_a_share(value: &Value) -> bool {
+    match value {
+        Value::FP(number) => number.abs() > FP::ONE,
+        Value::F32(float) => float.abs() > 1.0,
+        Value::F64(float) => float.abs() > 1.0,
+        _ => false,
     }
 }
 

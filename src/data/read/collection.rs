@@ -12,7 +12,7 @@ use timer_runtime::Value;
 
 use super::cell::{Wanted, is_unseparated_list};
 use super::number::integer;
-use super::relative::Measure;
+use super::relative::{Measure, split_operator};
 use super::{Path, Read, Reader, Target, expected};
 use crate::data::names::is_same_name;
 use crate::data::patch::Patch;
@@ -224,6 +224,11 @@ impl Reader<'_> {
         item: TypeId,
     ) -> Read<impl Iterator<Item = Node<'a>> + use<'a>> {
         match self.measure(item) {
+            Some(_) if node.is_scalar() && split_operator(node.text).is_some() => {
+                let message =
+                    "a relative value changes one item: name it in the key, as in `levels[0]`";
+                return Err(Diagnostic::new(node.at, message));
+            }
             Some(Measure::Whole) => check_separators(node, Wanted::Whole)?,
             Some(_) => check_separators(node, Wanted::Fraction)?,
             None => {}

@@ -146,7 +146,9 @@ impl Reader<'_> {
         let (schema, path) = (self.schema, Path::Key(outer.path, text));
         let index = |count: u32| match text.parse() {
             Ok(index) if index < count => Ok(Selector::Index(index)),
-            Ok(_) => Err(format!("there is no item {text}: the {count} items are counted from 0")),
+            Ok(_) => Err(format!(
+                "there is no item {text}: the length is {count}, and items count from 0"
+            )),
             Err(_) => Err(format!("expected an item's number, from 0, found {}", quoted(text))),
         };
         let (selector, item) = match &schema[outer.ty] {

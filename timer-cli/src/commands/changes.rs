@@ -9,6 +9,7 @@ use timer_dsl::__private::data::{Explained, printable};
 use timer_dsl::Value;
 
 use crate::data::{Data, Declared, WorkbookOption, value_to_json};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::output::{Output, Status, Style, counted};
 use crate::project::Declarations;
 
@@ -71,11 +72,14 @@ fn print([before, after]: [&Explained<'_>; 2], declared: &Declared, output: &mut
         compare_parts(before, after, &mut changes);
         changes
     };
+    // Those of the old side are not what is being reviewed.
+    let warnings = after.warnings().iter().map(|it| Diagnostic::of_problem(Severity::Warning, it));
     if output.is_json() {
+        let problems = serde_json::Value::from_iter(warnings.map(|it| it.to_json()));
         // One change at a time, since a patch to a common parent changes every prototype.
         let (added, removed) = (json!(added), json!(removed));
         output.json_text(format_args!(
-            r#"{{"ok":{is_same},"added":{added},"removed":{removed},"changes":["#
+            r#"{{"ok":{is_same},"added":{added},"removed":{removed},"problems":{problems},"changes":["#
         ));
         let changes =
             changed.iter().flat_map(|id| changes_of(id).into_iter().map(|it| it.to_json(id)));
@@ -85,6 +89,7 @@ fn print([before, after]: [&Explained<'_>; 2], declared: &Declared, output: &mut
         output.line("]}");
         return is_same;
     }
+    output.diagnostics(&Vec::from_iter(warnings));
     for (ids, style, verb) in [(&added, Style::Green, "added"), (&removed, Style::Red, "removed")] {
         for id in ids {
             output.line(format!("{} {}", output.paint(style, verb), printable(id)));

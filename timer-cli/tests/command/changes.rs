@@ -62,3 +62,14 @@ fn a_broken_side_is_a_finding_and_a_missing_one_a_wrong_call() {
     let calls = ["--from data --to bad.toml", "--from gone --to data", "--from data"];
     assert_eq!(calls.map(|call| project.run(&format!("changes u.qtn {call}")).status), [1, 2, 2]);
 }
+
+#[test]
+fn a_warning_of_the_new_side_is_shown() {
+    let project = project();
+    project.write("typo.toml", "grnut.Unit.hp = 1");
+    let call = "changes u.qtn --from data --to data --to typo.toml";
+    let ran = project.run(call);
+    assert!(ran.errors.starts_with("warning: typo.toml:1:1") && ran.errors.contains("`grunt`"));
+    let listed = project.run(&format!("{call} --format json")).json();
+    assert_eq!(listed["problems"][0]["severity"], "warning");
+}
