@@ -89,6 +89,12 @@ pub(in crate::data) fn sure_decimal_marks(cell: &str) -> impl Iterator<Item = (c
     })
 }
 
+/// The first number in a cell whose point may also stand between thousands, as in `1.500`.
+pub(super) fn doubtful_number(cell: &str) -> Option<&str> {
+    let mut numbers = cell.split(|letter| !matches!(letter, '0'..='9' | '.' | ',' | ':'));
+    numbers.find(|number| matches!(marks(number), Some(Marks::Either('.'))))
+}
+
 /// Whether a cell with no `|` holds several numbers, or one that could be taken for several.
 pub(super) fn is_unseparated_list(text: &str, file: DecimalMark, wanted: Wanted) -> bool {
     let is_spaced =
@@ -127,8 +133,7 @@ pub(super) fn plain_number(
     file: DecimalMark,
     wanted: Wanted,
 ) -> Result<Cow<'_, str>, String> {
-    let needed = if wanted == Wanted::Fraction { Evidence::Delimiter } else { Evidence::Numbers };
-    let is_known = file.evidence >= needed;
+    let is_known = wanted == Wanted::Fraction || file.evidence >= Evidence::Numbers;
     let is_plain = |byte: u8| {
         byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && file.mark == '.' && is_known)
     };

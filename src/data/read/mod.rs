@@ -34,7 +34,7 @@ use super::outline::Outline;
 use super::patch::Patch;
 use super::path::Path;
 use super::report::{Diagnostic, Place, Report, quoted};
-use super::tree::{Kind, Node};
+use super::tree::{Evidence, Kind, Node};
 use super::write::Writer;
 
 type Read<T = Patch> = Result<T, Diagnostic>;
@@ -165,11 +165,26 @@ impl<'s> Reader<'s> {
         match node.kind {
             Kind::Broken => return Ok(Patch::INVALID),
             Kind::Empty if self.file.is_yaml => self.warn_of_nothing(node, target),
+            Kind::Cell(mark) if mark.evidence == Evidence::None => self.warn_of_point(node, target),
             _ => {}
         }
         match self.schema.spelling(target.ty) {
             Some(spelling) => self.spelled(node, spelling, target),
             None => self.by_shape(node, target),
+        }
+    }
+
+    /// Where nothing settles a sheet's decimal mark, a fraction's point is taken for it.
+    #[inline(never)]
+    fn warn_of_point(&mut self, node: &Node<'_>, target: Target<'_>) {
+        if self.measure(target.ty).is_some()
+            && let Some(number) = cell::doubtful_number(node.text)
+        {
+            let grouped = number.replace('.', "");
+            let message = format!(
+                "`{number}` is read as a fraction, but is ambiguous: write {grouped} or {number}0"
+            );
+            self.warn(target.path, node.at, message);
         }
     }
 
