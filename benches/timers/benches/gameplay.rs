@@ -47,7 +47,8 @@ fn with_bevy_time(count: usize) -> impl FnMut() -> u64 {
     let start = |(ticks, kind)| Timer::new(STEP * ticks / speed(kind), TimerMode::Repeating);
     let mut timers: Vec<_> = cases(count).map(start).collect();
     move || {
-        let tick = |timer: &mut Timer, step: &_| timer.tick(*step).times_finished_this_tick().into();
+        let tick =
+            |timer: &mut Timer, step: &_| timer.tick(*step).times_finished_this_tick().into();
         poll(&mut timers, &black_box(STEP), tick)
     }
 }

@@ -32,7 +32,9 @@ fn archive(parts: &[(&str, &[u8])]) -> Vec<u8> {
 fn xlsx(sheet: &[u8]) -> Vec<u8> {
     const KIND: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let link = |kind: &str, target: &str| {
-        format!(r#"<Relationships><Relationship Id="a" Type="{KIND}/{kind}" Target="{target}"/></Relationships>"#)
+        format!(
+            r#"<Relationships><Relationship Id="a" Type="{KIND}/{kind}" Target="{target}"/></Relationships>"#
+        )
     };
     archive(&[
         ("_rels/.rels", link("officeDocument", "xl/workbook.xml").as_bytes()),
@@ -60,8 +62,11 @@ fn file(layer: &[u8]) -> Option<[(&str, Vec<u8>); 1]> {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let is_packed = input.first().is_some_and(|format| format % 8 == 7);
-    let layers = input.splitn(if is_packed { 1 } else { 4 }, |byte| *byte == b'\x0c').filter_map(file);
-    match Prototypes::<game::Components>::from_layers([[("base.json", BASE.into())]].into_iter().chain(layers)) {
+    let layers =
+        input.splitn(if is_packed { 1 } else { 4 }, |byte| *byte == b'\x0c').filter_map(file);
+    match Prototypes::<game::Components>::from_layers(
+        [[("base.json", BASE.into())]].into_iter().chain(layers),
+    ) {
         Ok(prototypes) => {
             for id in prototypes.ids() {
                 prototypes.materialize(id, &Frame::new(60)).unwrap();

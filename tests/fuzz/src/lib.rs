@@ -75,5 +75,8 @@ pub fn check_round_trip(frame: &Frame, world: &World) {
     let (_, again) = save::from_slice::<World>(&bytes).unwrap();
     assert_eq!(save::checksum(&again), save::checksum(world));
     let other = World::default();
-    assert_eq!(save::diff(world, &other).is_empty(), save::checksum(world) == save::checksum(&other));
+    assert_eq!(
+        save::diff(world, &other).is_empty(),
+        save::checksum(world) == save::checksum(&other)
+    );
 }

@@ -8,7 +8,10 @@ use crate::{COUNTS, Character, Components};
 
 fn measure(bencher: Bencher, count: usize, layer: &str, health_of_first: i32) {
     let base = files::text(Format::Csv, count);
-    let load = || Prototypes::<Components>::from_layers([[("base.csv", &*base)], [("mod.csv", layer)]]).unwrap();
+    let load = || {
+        Prototypes::<Components>::from_layers([[("base.csv", &*base)], [("mod.csv", layer)]])
+            .unwrap()
+    };
     assert_eq!(load().component::<Character>("unit_0").unwrap().health, health_of_first);
     bencher.bench(load);
 }
