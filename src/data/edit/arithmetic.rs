@@ -107,7 +107,7 @@ impl Operator {
             Value::Scale(scale) => {
                 let units = exact(scale.units().into(), Scale::ONE.units().into())?;
                 match u128::try_from(units.away_from_zero()) {
-                    Ok(units) if units <= Scale::MAX.units().into() => {
+                    Ok(units) if units <= u128::from(Scale::MAX.units()) => {
                         Scale::from_units(units).into()
                     }
                     _ => return Err(format!("a scale is from 0 to {}", Scale::MAX)),
