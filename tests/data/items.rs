@@ -121,7 +121,7 @@ fn a_column_for_an_item_sets_that_item_and_brackets_may_still_hold_a_unit() {
 #[test]
 fn an_item_that_cannot_be_set_is_an_error() {
     for (entries, cause) in [
-        ("'digits[1]' = 1", "leaves a gap: the list has 0 items"),
+        ("'digits[1]' = 1", "leaves a gap: the list's length is 0"),
         ("'skills[3]' = '1s'", "there is no item 3"),
         ("'digits[-1]' = 1", "an item's number"),
         ("'digits[0]' = 10", "outside the field's range"),
