@@ -267,6 +267,7 @@ impl Marks {
 
 /// Keeps the code for a timer that is not running out of the loop's straight path.
 #[inline(always)]
+#[clippy::msrv = "1.95"] // Bevy needs that version anyway.
 fn rarely(condition: bool) -> bool {
     if condition {
         core::hint::cold_path();
