@@ -9,7 +9,6 @@ use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 
-use super::first_of;
 use crate::data::limits::{MAX_NESTING, TOO_DEEP};
 use crate::data::report::{Diagnostic, quoted};
 use crate::data::tree::{Kind, Link, Tree};
@@ -160,7 +159,7 @@ impl<'t> Cursor<'t> {
     #[inline(always)]
     pub(super) fn string(&mut self) -> Parsed<Cow<'t, str>> {
         let (quote, body) = (self.text.as_bytes()[self.at], &self.text[self.at + 1..]);
-        match first_of([quote, b'\\', b'\n'], body.as_bytes()) {
+        match memchr::memchr3(quote, b'\\', b'\n', body.as_bytes()) {
             Some(length) if body.as_bytes()[length] == quote => {
                 self.at += length + 2;
                 Ok(body[..length].into())

@@ -121,21 +121,3 @@ pub(super) fn check_not_empty(file_name: &str, text: &str) -> Result<(), Diagnos
     }
     Ok(())
 }
-
-/// The offset of the first wanted byte. Eight bytes a step beat `memchr` on texts this short.
-#[inline(always)]
-fn first_of<const N: usize>(wanted: [u8; N], bytes: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let (words, rest) = bytes.as_chunks();
-    for (index, word) in words.iter().enumerate() {
-        // Only a byte that is zero borrows, and the lowest borrow is always a true one.
-        let borrows = wanted.iter().fold(0, |borrows, byte| {
-            let difference = u64::from_le_bytes(*word) ^ (ONES * u64::from(*byte));
-            borrows | (difference.wrapping_sub(ONES) & !difference)
-        }) & (ONES << 7);
-        if borrows != 0 {
-            return Some(8 * index + borrows.trailing_zeros() as usize / 8);
-        }
-    }
-    rest.iter().position(|byte| wanted.contains(byte)).map(|at| 8 * words.len() + at)
-}

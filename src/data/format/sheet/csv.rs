@@ -9,7 +9,7 @@ use core::iter;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::{Cell, Content, Rows, header};
-use crate::data::format::{Receiver, first_of};
+use crate::data::format::Receiver;
 use crate::data::report::Diagnostic;
 
 /// The delimiter is the one under which a row has an `id` cell.
@@ -66,7 +66,7 @@ impl<'t> Rows<'t> for CsvRows<'t> {
         }
         let (delimiter, mut rest) = (self.delimiter, self.rest());
         loop {
-            let length = first_of([delimiter, b'\n'], rest.as_bytes()).unwrap_or(rest.len());
+            let length = memchr::memchr2(delimiter, b'\n', rest.as_bytes()).unwrap_or(rest.len());
             let (written, after) = rest.split_at(length);
             let (text, padding) = trimmed(written);
             // Left in, padding would make a quote after it part of the text.
