@@ -26,6 +26,7 @@ impl<'a> Encoded<'a> {
     }
 }
 
+#[allow(clippy::unit_arg, reason = "one kind of leaf is `()`")]
 impl Serialize for Encoded<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let (layout, mut input) = (self.layout, self.input.clone());
