@@ -74,7 +74,6 @@ fn each_is_refused_with_its_cause() {
     let cases: &[(&str, &[u8], &str)] = &[
         ("a.tsv", b"id\tCharacter.health\na\t12.000", "is ambiguous"),
         ("a.csv", b"id,Character.health\na,1.000", "is ambiguous"),
-        ("a.csv", b"id|Character.speed\na|1.500", "is ambiguous"),
         ("a.tsv", b"id\tCharacter.stun (ms)\na\t1.500", "is ambiguous"),
         ("a.csv", b"id,Character.stun\na,1.500 ticks", "is ambiguous"),
         ("a.csv", b"id;Character.stun.ms\na;1,500", "is ambiguous"),

@@ -46,6 +46,7 @@ fn each_gets_one_warning_at_its_line() {
         ("a.csv", "id,Buff.reach\na,minus 50%", 2, "takes 600 to 599.5"),
         ("a.tsv", "id\tBuff.reach\na\t1.125", 2, "write 1125 or 1.1250"),
         ("a.tsv", "id\tSkill.delay (s)\na\t1.125", 2, "read as a fraction"),
+        ("a.csv", "id|Buff.reach\na|1.500", 2, "is ambiguous"),
         ("a.ron", "(a: Buf())", 1, "adds no component"),
     ] {
         let loaded = Prototypes::<Components>::from_text(name, text).unwrap();

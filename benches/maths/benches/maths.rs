@@ -15,9 +15,11 @@ const UNIT: f64 = 65536.0;
 /// Two raw arguments or results. A function with only one leaves the second at 0.
 type Pair = (i64, i64);
 
+type Run<'a> = Box<dyn Fn(&mut Vec<Pair>) + 'a>;
+
 struct Side<'a> {
     name: &'static str,
-    run: Box<dyn Fn(&mut Vec<Pair>) + 'a>,
+    run: Run<'a>,
 }
 
 /// The function is compiled into its own loop, as it would be in a game.
