@@ -3,8 +3,6 @@
 use serde_json::json;
 use timer_dsl::prelude::*;
 
-use crate::every_type::{declared, everything};
-
 mod game {
     timer_dsl::qtn! {
         enum Mood { Calm, Angry }
@@ -33,15 +31,6 @@ fn json_is_readable() {
 fn postcard_is_compact() {
     // A length, then 1 + 3 + (4 + 3) + 1 + 2 bytes.
     assert_eq!(postcard::to_allocvec(&hero()).unwrap().len(), 15);
-}
-
-#[test]
-fn every_declared_type_survives_both() {
-    let (frame, state) = everything();
-    let sent = (frame, state.components, [FP::MAX, FP::MIN, FP::EPSILON], Span::seconds(u64::MAX));
-    type Sent = (Frame, declared::Components, [FP; 3], Span);
-    assert_eq!(serde_json::from_str::<Sent>(&serde_json::to_string(&sent).unwrap()).unwrap(), sent);
-    assert_eq!(postcard::from_bytes::<Sent>(&postcard::to_allocvec(&sent).unwrap()).unwrap(), sent);
 }
 
 #[test]

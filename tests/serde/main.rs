@@ -2,7 +2,7 @@
 
 mod formats;
 mod gameplay;
+#[path = "../stored/release_1/kinds.rs"]
 mod kinds;
-mod release_1;
 mod ron_syntax;
 mod round_trips;

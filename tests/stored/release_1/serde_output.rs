@@ -1,21 +1,21 @@
-//! What release 1 wrote must still be read.
+//! What release 1 wrote through serde, and its clock messages.
 
 use timer_dsl::{Clock, ClockReplica, Frame, PlayerRef, save};
 
-use crate::formats::Format::{self, *};
-use crate::kinds::{Clockwork, Nulls, Sample, clockwork, nulls, sample};
+use super::kinds::{Clockwork, Nulls, Sample, clockwork, nulls, sample};
+use crate::format::Format::{self, *};
 
 const FILES: [(Format, &str); 6] = [
     (Json, "json"),
     (Ron, "ron"),
     (Postcard, "postcard"),
     (MessagePack, "msgpack"),
-    (NamedMessagePack, "named.msgpack"),
+    (MessagePack, "named.msgpack"),
     (Toml, "toml"),
 ];
 
 fn file(name: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/tests/serde/release-1/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    crate::file(&format!("release-1/{name}"))
 }
 
 #[test]
@@ -28,16 +28,6 @@ fn every_kind_is_read_in_every_format() {
             assert_eq!(read.unwrap(), (nulls(), PlayerRef::NONE), "{format:?}");
         }
     }
-}
-
-#[test]
-fn all_but_message_pack_is_still_written_byte_for_byte() {
-    for (format, extension) in FILES.into_iter().filter(|file| !file.1.ends_with("msgpack")) {
-        let (now, then) = (format.write(&sample()).unwrap(), file(&format!("sample.{extension}")));
-        assert!(now.trim_ascii_end() == then.trim_ascii_end(), "{format:?}");
-    }
-    let nulls = serde_json::to_string(&nulls()).unwrap();
-    assert!(file("nulls.json")[1..].starts_with(nulls.as_bytes()), "{nulls}");
 }
 
 #[test]

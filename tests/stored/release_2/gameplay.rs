@@ -5,7 +5,7 @@
 use timer_dsl::gameplay::{self, Pulses};
 use timer_dsl::prelude::*;
 
-const SAVE: &[u8] = include_bytes!("gameplay.save");
+const SAVE: &[u8] = include_bytes!("../files/release-2/gameplay.save");
 
 qtn! {
     component Fighter {

@@ -1,5 +1,5 @@
-//! Values of every kind that release 1 has. The files in `release-1/` hold them, so they never
-//! change.
+//! Values of every kind that release 1 has. The files in `files/release-1/` hold them, so they
+//! never change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
