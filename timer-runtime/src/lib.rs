@@ -26,6 +26,7 @@ mod macros;
 pub mod __private;
 mod builtin;
 mod clock;
+mod codec;
 mod components;
 mod field;
 pub mod gameplay;
@@ -35,6 +36,7 @@ mod number;
 mod prototype;
 mod save;
 mod scheduler;
+mod schema;
 mod timer;
 
 pub use clock::*;

@@ -107,27 +107,27 @@ macro_rules! walk_as_timer {
 macro_rules! save_fields {
     ($target:ident { $($field:ident: $ty:ty),+ $(,)? } $(valid $what:literal if $is_valid:expr)?) => {
         impl $crate::save::Save for $target {
-            fn describe(schema: &mut $crate::save::schema::SchemaBuilder) -> $crate::save::schema::TypeId {
+            fn describe(schema: &mut $crate::schema::SchemaBuilder) -> $crate::schema::TypeId {
                 schema.named::<Self>(|schema| {
                     let fields = [$(schema.field::<$ty>(stringify!($field))),+];
-                    $crate::save::schema::Type::record(stringify!($target), fields)
+                    $crate::schema::Type::record(stringify!($target), fields)
                 })
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn encode<S: $crate::save::codec::Sink>(&self, out: &mut S) {
-                if out.enter($crate::save::codec::Level::Record) {
+            fn encode<S: $crate::codec::Sink>(&self, out: &mut S) {
+                if out.enter($crate::codec::Level::Record) {
                     $($crate::save::Save::encode(&self.$field, out);)+
-                    out.leave($crate::save::codec::Level::Record);
+                    out.leave($crate::codec::Level::Record);
                 }
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode(input: &mut $crate::save::codec::Decoder<'_>) -> Result<Self, $crate::save::codec::DecodeError> {
-                input.enter($crate::save::codec::Level::Record)?;
+            fn decode(input: &mut $crate::codec::Decoder<'_>) -> Result<Self, $crate::codec::DecodeError> {
+                input.enter($crate::codec::Level::Record)?;
                 let value = Self { $($field: <$ty as $crate::save::Save>::decode(input)?),+ };
-                input.leave($crate::save::codec::Level::Record);
-                $(let value = Some(value).filter($is_valid).ok_or_else(|| $crate::save::codec::DecodeError::invalid($what))?;)?
+                input.leave($crate::codec::Level::Record);
+                $(let value = Some(value).filter($is_valid).ok_or_else(|| $crate::codec::DecodeError::invalid($what))?;)?
                 Ok(value)
             }
         }
@@ -142,25 +142,25 @@ macro_rules! save_choice {
         }
 
         impl $crate::save::Save for $target {
-            fn describe(schema: &mut $crate::save::schema::SchemaBuilder) -> $crate::save::schema::TypeId {
-                use $crate::save::schema::{Type, VariantType};
+            fn describe(schema: &mut $crate::schema::SchemaBuilder) -> $crate::schema::TypeId {
+                use $crate::schema::{Type, VariantType};
                 let id = schema.named::<Self>(|_| Type::choice($name, 0, [$(VariantType::new(stringify!($variant), [])),+]));
                 $(schema.spelled(id, $spelling);)?
                 id
             }
 
             #[inline]
-            fn encode<S: $crate::save::codec::Sink>(&self, out: &mut S) {
-                if out.enter($crate::save::codec::Level::Record) {
+            fn encode<S: $crate::codec::Sink>(&self, out: &mut S) {
+                if out.enter($crate::codec::Level::Record) {
                     out.unsigned(*self as u64);
-                    out.leave($crate::save::codec::Level::Record);
+                    out.leave($crate::codec::Level::Record);
                 }
             }
 
             #[inline]
-            fn decode(input: &mut $crate::save::codec::Decoder<'_>) -> Result<Self, $crate::save::codec::DecodeError> {
+            fn decode(input: &mut $crate::codec::Decoder<'_>) -> Result<Self, $crate::codec::DecodeError> {
                 let last = Self::ALL.len() as u64 - 1;
-                let place = input.nested($crate::save::codec::Level::Record, |input| input.at_most(last, "variant"))?;
+                let place = input.nested($crate::codec::Level::Record, |input| input.at_most(last, "variant"))?;
                 Ok(Self::ALL[place as usize])
             }
         }

@@ -14,14 +14,14 @@ pub use spelling::{Notation, Spelling};
 pub(crate) use spelling::{decoded, parse};
 
 use crate::clock::Stamp;
+use crate::codec::{Decoder, Encoder};
 use crate::field::*;
 use crate::gameplay::{Charges, LocalTimer, SpanRange, Stopwatch, TimedEffect};
 use crate::prototype::Prototype;
 use crate::save::Save;
-use crate::save::codec::{Decoder, Encoder};
 use crate::save::evolve::Evolver;
-use crate::save::schema::{Schema, SchemaBuilder, TypeId};
 use crate::save::value::{Record, Value};
+use crate::schema::{Schema, SchemaBuilder, TypeId};
 use crate::timer::Frame;
 
 /// Every type of the runtime that the `.qtn` language has a name for.

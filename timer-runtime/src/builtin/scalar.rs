@@ -5,10 +5,10 @@ use alloc::string::ToString;
 
 use super::spelling::parse;
 use super::{Arrival, Builtin, Notation, Spelling};
+use crate::codec::{DecodeError, Decoder, Encoder};
 use crate::field::{AssetRef, EntityRef, PrototypeRef};
 use crate::number::{FP, Scale};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Encoder};
 use crate::save::value::Value;
 use crate::timer::{FrameTimer, GameTimer, Span, TimerPrototype};
 

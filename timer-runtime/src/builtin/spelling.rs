@@ -4,11 +4,11 @@ use alloc::string::{String, ToString};
 use core::fmt::Display;
 use core::str::FromStr;
 
+use crate::codec::{Decoder, Encoder};
 use crate::number::FP;
 use crate::save::Save;
-use crate::save::codec::{Decoder, Encoder};
-use crate::save::schema::{Schema, TypeId};
 use crate::save::value::Value;
+use crate::schema::{Schema, TypeId};
 
 /// The text form of a built-in type, or of a user's type with `#[qtn(text)]`.
 #[derive(Clone, Copy, Debug)]

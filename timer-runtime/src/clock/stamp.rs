@@ -4,9 +4,9 @@ use core::fmt;
 use core::time::Duration;
 
 use super::{LAST_NANO, later};
+use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Level, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId, VariantType};
+use crate::schema::{SchemaBuilder, Type, TypeId, VariantType};
 use crate::timer::Seconds;
 
 /// One of the three clocks.

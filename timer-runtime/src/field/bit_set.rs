@@ -2,9 +2,9 @@
 
 use core::fmt;
 
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 
 /// `BITS` bits, all clear by default. `BYTES` must be `BITS` / 8, rounded up: `bitset[20]` is
 /// `BitSet<20, 3>`.

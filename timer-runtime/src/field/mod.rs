@@ -27,21 +27,19 @@ macro_rules! plain_data {
 macro_rules! save_as_inner {
     ($name:ident($inner:ty)) => {
         impl $crate::save::Save for $name {
-            fn describe(
-                schema: &mut $crate::save::schema::SchemaBuilder,
-            ) -> $crate::save::schema::TypeId {
+            fn describe(schema: &mut $crate::schema::SchemaBuilder) -> $crate::schema::TypeId {
                 <$inner>::describe(schema)
             }
 
             #[inline]
-            fn encode<S: $crate::save::codec::Sink>(&self, out: &mut S) {
+            fn encode<S: $crate::codec::Sink>(&self, out: &mut S) {
                 self.0.encode(out);
             }
 
             #[inline]
             fn decode(
-                input: &mut $crate::save::codec::Decoder<'_>,
-            ) -> Result<Self, $crate::save::codec::DecodeError> {
+                input: &mut $crate::codec::Decoder<'_>,
+            ) -> Result<Self, $crate::codec::DecodeError> {
                 <$inner>::decode(input).map(Self)
             }
         }

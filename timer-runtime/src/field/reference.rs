@@ -4,9 +4,9 @@ use alloc::sync::Arc;
 use core::fmt;
 
 use crate::builtin::Scalar;
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 
 /// An entity of any ECS, as the 64 bits that the ECS gives for it. 0, the default, is none.
 ///

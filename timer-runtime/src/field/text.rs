@@ -5,9 +5,9 @@ use core::hash::{Hash, Hasher};
 use core::ops::Deref;
 use core::str::FromStr;
 
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, TextType, Type, TypeId};
+use crate::schema::{SchemaBuilder, TextType, Type, TypeId};
 
 /// Text that does not fit a [`QString`] or [`QStringUtf8`].
 ///

@@ -4,11 +4,11 @@ use core::fmt;
 use core::str::FromStr;
 
 use crate::builtin::{Builtin, Notation, Spelling, decoded};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::field::RNGSession;
 use crate::number::{ParseError, Problem};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::Span;
 use alloc::string::ToString;
 

@@ -12,12 +12,12 @@ use super::own_time::{
     Exact, Factors, LONGEST, Mark, Packed, StoredTime, floor_raw, now, rescaled,
 };
 use crate::builtin::{Builtin, Spelling, decoded};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, ParseError, Problem};
 use crate::prototype::Prototype;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
 use crate::save::value::Record;
+use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::{Axis, Frame, Rebase, Span};
 
 type Stored = (StoredTime, bool);

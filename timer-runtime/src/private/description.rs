@@ -3,10 +3,8 @@
 use alloc::vec::Vec;
 
 use crate::save::Save;
-use crate::save::schema::{
-    Field, Flag, Label, Name, Schema, SchemaBuilder, Type, TypeId, VariantType,
-};
 use crate::save::value::Value;
+use crate::schema::{Field, Flag, Label, Name, Schema, SchemaBuilder, Type, TypeId, VariantType};
 
 /// Builds a type's description. Docs, names and defaults apply to the item added last.
 #[derive(Debug)]

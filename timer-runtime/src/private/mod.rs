@@ -16,11 +16,11 @@ pub use support::{
 };
 
 pub use crate::builtin::Spelling;
+pub use crate::codec::{DecodeError, Decoder, Level, Sink};
 pub use crate::gameplay::walk::{TimerPath, Visit, VisitMut, walk_as, walk_as_mut};
 pub use crate::save::checksum;
-pub use crate::save::codec::{DecodeError, Decoder, Level, Sink};
-pub use crate::save::schema::{SchemaBuilder, TypeId};
 pub use crate::save::serde::{deserialize_generated, serialize_generated};
+pub use crate::schema::{SchemaBuilder, TypeId};
 
 // What this workspace's other crates call.
 pub use crate::number::Decimal;
@@ -28,7 +28,7 @@ pub use crate::save::serde::Readable;
 pub use crate::timer::Rebase;
 
 pub mod codec {
-    pub use crate::save::codec::{
+    pub use crate::codec::{
         Checksum, DecodeError, Decoder, Encoder, Level, MAX_DEPTH, Sink, append,
         default_memory_limit,
     };
@@ -43,7 +43,7 @@ pub mod evolve {
 
 pub mod schema {
     pub use crate::builtin::{BUILTINS, Builtin, Notation, Scalar, Spelling};
-    pub use crate::save::schema::{
+    pub use crate::schema::{
         EnumType, Field, Flag, FlagsType, IntType, Label, Name, Schema, SchemaBuilder, StructType,
         TextType, Type, TypeId, VariantType, is_within,
     };

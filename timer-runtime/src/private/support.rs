@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
+use crate::codec::{DecodeError, Decoder, Encoder};
 use crate::components::{Component, ComponentVisitor};
 use crate::prototype::Prototype;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Encoder};
 use crate::save::value::Value;
 
 /// The error for a variant index that the enum does not have.

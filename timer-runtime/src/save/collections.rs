@@ -5,11 +5,11 @@ use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::vec::Vec;
 
 use super::Save;
+use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::gameplay::walk::{
     PathKey, PathStep, TimerPath, Visit, VisitMut, walk_items, walk_items_mut,
 };
-use crate::save::codec::{DecodeError, Decoder, Level, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 
 /// A length and then each item, a level down.
 #[inline]

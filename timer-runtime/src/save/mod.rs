@@ -1,17 +1,15 @@
 //! The trait behind saves, checksums, diffs and serde, and its impls for plain Rust types.
 
-pub(crate) mod codec;
 mod collections;
 pub(crate) mod evolve;
 mod scalars;
-pub(crate) mod schema;
 pub(crate) mod serde;
 mod time;
 pub(crate) mod value;
 
+use crate::codec::{Checksum, DecodeError, Decoder, Sink};
 use crate::gameplay::walk::{TimerPath, Visit, VisitMut};
-use crate::save::codec::{Checksum, DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, TypeId};
+use crate::schema::{SchemaBuilder, TypeId};
 
 /// A type that can be saved, loaded after the game has changed, checksummed and compared.
 ///

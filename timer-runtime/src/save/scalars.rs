@@ -4,9 +4,9 @@ use alloc::string::String;
 
 use super::Save;
 use crate::builtin::Scalar;
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, Scale};
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{IntType, SchemaBuilder, TextType, Type, TypeId};
+use crate::schema::{IntType, SchemaBuilder, TextType, Type, TypeId};
 
 save_leaf!(bool as Type::Bool, |flag, out| out.byte((*flag).into()), |input| input.flag());
 save_leaf!(u8 as Type::Int(IntType::U8), |byte, out| out.byte(*byte), |input| input.byte());

@@ -4,9 +4,9 @@ use core::time::Duration;
 
 use super::Save;
 use crate::builtin::Scalar;
+use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::number::Scale;
-use crate::save::codec::{DecodeError, Decoder, Level, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::{Frame, FrameTimer, GameTimer, NANOS_PER_SECOND, Span, TimerPrototype};
 
 macro_rules! self_coded {

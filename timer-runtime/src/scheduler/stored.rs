@@ -5,10 +5,10 @@ use core::num::NonZeroU64;
 
 use super::slab::{Slab, Slot};
 use super::{ScheduleHandle, Scheduler, Timeline};
+use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::gameplay::walk::{TimerPath, Visit, VisitMut};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Level, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId, VariantType};
+use crate::schema::{SchemaBuilder, Type, TypeId, VariantType};
 use crate::timer::Rebase;
 
 const INVALID: DecodeError = DecodeError::invalid("scheduler");

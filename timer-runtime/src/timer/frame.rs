@@ -4,8 +4,8 @@ use core::fmt;
 use core::time::Duration;
 
 use super::{NANOS_PER_SECOND, Seconds, Ticks};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, Scale};
-use crate::save::codec::{DecodeError, Decoder, Sink};
 
 /// One of the two clocks of a [`Frame`]. A unit is a frame on one and 1/65536 tick on the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use core::ops::{Div, DivAssign, Mul, MulAssign};
 use core::time::Duration;
 
 use super::{Axis, Frame, NANOS_PER_SECOND, Seconds, Ticks};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, Scale};
-use crate::save::codec::{DecodeError, Decoder, Sink};
 
 /// A length of time in ticks or in seconds, which a [`Frame`] turns into a deadline.
 ///

@@ -4,8 +4,8 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::Span;
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::ParseError;
-use crate::save::codec::{DecodeError, Decoder, Sink};
 
 /// What a timer does when its component is materialized.
 ///

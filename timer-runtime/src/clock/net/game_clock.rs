@@ -4,10 +4,10 @@ use core::time::Duration;
 
 use super::{ClockChange, ClockEvent};
 use crate::clock::{Clock, LAST_NANO, later};
+use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::number::Scale;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Level, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::Seconds;
 
 /// Reanchoring can round off a nanosecond, which must not count as a jump.

@@ -6,11 +6,11 @@ use core::time::Duration;
 
 use super::Clocks;
 use crate::clock::{Clock, Stamp};
+use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::gameplay::walk::{TimerPath, Visit, VisitMut};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Level, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
 use crate::scheduler::{ScheduleHandle, StampScheduler};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 
 /// One machine's timers on stamps, each with a label for [`Clocks::dump`].
 ///

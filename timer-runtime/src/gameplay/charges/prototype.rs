@@ -5,13 +5,13 @@ use core::str::FromStr;
 
 use super::Charges;
 use crate::builtin::{Builtin, Notation, Spelling, decoded, parse};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::gameplay::own_time::{now, raw_ticks};
 use crate::number::{ParseError, Problem};
 use crate::prototype::Prototype;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{Label, SchemaBuilder, Type, TypeId};
 use crate::save::value::Record;
+use crate::schema::{Label, SchemaBuilder, Type, TypeId};
 use crate::timer::{Frame, Span};
 use alloc::format;
 use alloc::string::ToString;

@@ -3,13 +3,13 @@
 use core::fmt;
 
 use super::Charges;
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::gameplay::own_time::{
     Mark, StoredTime, from_stored_length, rescaled, rescaled_raw, stored_length,
 };
 use crate::number::FP;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::Rebase;
 
 pub(super) type Stored = (StoredTime, u32, u32, FP);

@@ -5,13 +5,13 @@ use core::str::FromStr;
 
 use super::{Expiry, Refresh, Rules, TimedEffect};
 use crate::builtin::{Builtin, Notation, Spelling, decoded};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::gameplay::own_time::{Exact, LONGEST, floor_raw, raw_ticks};
 use crate::number::{ParseError, Problem, Scale};
 use crate::prototype::Prototype;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{Label, SchemaBuilder, Type, TypeId};
 use crate::save::value::{Record, Value};
+use crate::schema::{Label, SchemaBuilder, Type, TypeId};
 use crate::timer::{Frame, Span};
 use alloc::format;
 

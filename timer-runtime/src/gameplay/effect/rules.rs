@@ -1,10 +1,10 @@
 //! The rules of an effect, at one update rate.
 
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::gameplay::own_time::{from_stored_length, stored_length};
 use crate::number::FP;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 
 /// What a new application does to the time left of an active effect.
 ///

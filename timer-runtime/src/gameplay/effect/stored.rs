@@ -3,14 +3,14 @@
 use core::fmt;
 
 use super::{Progress, Pulses, Rules, TimedEffect};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::gameplay::own_time::{
     Exact, LONGEST, Mark, Packed, RAW, StoredTime, exact, join_exact, rescaled, rescaled_raw,
     split_exact,
 };
 use crate::number::FP;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::{Rebase, Ticks};
 
 pub(super) type Stored = (StoredTime, Rules, u32, FP, u32, u64, FP, bool);

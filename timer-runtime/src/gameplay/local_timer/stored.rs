@@ -4,12 +4,12 @@ use core::fmt;
 
 use super::{Inner, LocalTimer};
 use crate::builtin::{Arrival, Builtin, decoded};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::gameplay::own_time::{Mark, StoredTime, ceil_raw, from_stored_length, stored_length};
 use crate::number::FP;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
 use crate::save::value::{Record, Value};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::TimerPrototype;
 use crate::timer::{Rebase, code};
 use alloc::string::ToString;

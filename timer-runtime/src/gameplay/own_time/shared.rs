@@ -4,10 +4,10 @@
 //! `Stored` is a tuple of the stored fields, which starts with a `StoredTime`.
 
 use super::{Stored, Timer, WHAT};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::gameplay::own_time::Factors;
 use crate::number::Scale;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
 use crate::save::value::Record;
 use crate::timer::Frame;
 

@@ -1,10 +1,10 @@
 //! The part of the stored form that all values with own time share.
 
 use super::{Exact, Factors, Mark, Packed, RAW, WIDEST};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, Scale};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Sink};
-use crate::save::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::{Axis, Ticks};
 
 /// Added to the fraction of a value that a load made on its own frame, and must not move. It is

@@ -5,10 +5,10 @@ use core::any::Any;
 use core::fmt;
 
 use crate::__private::bytes_of;
-use crate::save::codec::Decoder;
-use crate::save::schema::Schema;
+use crate::codec::Decoder;
 use crate::save::value::Value;
 use crate::save::{Save, checksum};
+use crate::schema::Schema;
 
 /// Where a timer is inside the value that is being walked. It prints as `buffs[2].timer`.
 ///

@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
+use crate::codec::{DecodeError, Decoder, Encoder};
 use crate::field::EntityRef;
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Encoder};
 use crate::timer::{Frame, Rebase};
 
 /// A copy with each reference but [`EntityRef::NONE`] passed through `map`, however deeply nested.

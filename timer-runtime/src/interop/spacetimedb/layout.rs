@@ -14,7 +14,7 @@ use spacetimedb_lib::sats::{AlgebraicType, ProductTypeElement, SpacetimeType, Su
 use super::leaf::{Leaf, with_leaf};
 use crate::builtin::Scalar;
 use crate::save::Save;
-use crate::save::schema::{self, Field, IntType, RustTypes, Schema, SchemaBuilder, Type, TypeId};
+use crate::schema::{self, Field, IntType, RustTypes, Schema, SchemaBuilder, Type, TypeId};
 
 /// The column shapes of one Rust type and of every type inside it.
 pub(super) struct Layout {

@@ -17,8 +17,8 @@ use spacetimedb_lib::sats::de::{self, DeserializeSeed, Deserializer};
 use spacetimedb_lib::sats::ser::{self, Serialize, Serializer};
 use spacetimedb_lib::sats::{AlgebraicType, typespace::TypespaceBuilder};
 
+use crate::codec::{Decoder, Encoder};
 use crate::save::Save;
-use crate::save::codec::{Decoder, Encoder};
 
 /// The body of `SpacetimeType::make_type`.
 pub fn make_type<T: Save>(typespace: &mut impl TypespaceBuilder) -> AlgebraicType {

@@ -11,9 +11,9 @@ use spacetimedb_lib::sats::de::{
 
 use super::layout::{Item, Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
-use crate::save::codec::{DecodeError, Decoder, Encoder, Sink};
-use crate::save::schema::{IntType, Name, Type, TypeId};
+use crate::codec::{DecodeError, Decoder, Encoder, Sink};
 use crate::save::value::skip;
+use crate::schema::{IntType, Name, Type, TypeId};
 
 /// Reads one value of the type `ty` into `out`.
 #[derive(Clone, Copy)]

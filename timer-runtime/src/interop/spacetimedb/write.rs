@@ -6,10 +6,10 @@ use spacetimedb_lib::sats::ser::{
 
 use super::layout::{Item, Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
+use crate::codec::{DecodeError, Decoder};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder};
-use crate::save::schema::{IntType, Type, TypeId};
 use crate::save::value::skip;
+use crate::schema::{IntType, Type, TypeId};
 
 /// The value at the front of `input`.
 pub(super) struct Encoded<'a> {

@@ -5,9 +5,9 @@ use core::mem;
 use super::Evolver;
 use super::fit::Written;
 use super::fit_leaf::write_int;
-use crate::save::codec::{DecodeError, Sink};
-use crate::save::schema::{Field, Type, TypeId};
+use crate::codec::{DecodeError, Sink};
 use crate::save::value::{Record, Value};
+use crate::schema::{Field, Type, TypeId};
 
 impl Evolver<'_> {
     /// The declared default, else zero.

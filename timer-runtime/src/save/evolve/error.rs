@@ -6,9 +6,9 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::save::codec::{DecodeError, Decoder};
-use crate::save::schema::{Name, Schema, TypeId};
+use crate::codec::{DecodeError, Decoder};
 use crate::save::value::Value;
+use crate::schema::{Name, Schema, TypeId};
 
 /// Why a value could not be rewritten.
 #[derive(Debug)]

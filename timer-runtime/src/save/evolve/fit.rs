@@ -7,9 +7,9 @@ use alloc::vec::Vec;
 use super::error::{Step, brief};
 use super::names::{answers_to, meet, variant_named};
 use super::{EvolveError, Evolver};
-use crate::save::codec::{Level, Sink};
-use crate::save::schema::{EnumType, Field, Label, Name, Type, TypeId};
+use crate::codec::{Level, Sink};
 use crate::save::value::{Record, Value, Variant};
+use crate::schema::{EnumType, Field, Label, Name, Type, TypeId};
 
 pub(super) type Written = Result<(), EvolveError>;
 

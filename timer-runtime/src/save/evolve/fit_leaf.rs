@@ -7,10 +7,10 @@ use alloc::vec;
 use super::Evolver;
 use super::fit::{Written, is_meant_for};
 use crate::builtin::{Arrival, Builtin};
+use crate::codec::Sink;
 use crate::save::Save;
-use crate::save::codec::Sink;
-use crate::save::schema::{IntType, Type, TypeId};
 use crate::save::value::Value;
+use crate::schema::{IntType, Type, TypeId};
 
 impl<'a> Evolver<'a> {
     /// A default is new at the load. What a migration made is part of the save.

@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 
 use super::Evolver;
 use super::names::{answers_to, member};
-use crate::save::schema::{FlagsType, Type};
 use crate::save::value::Flags;
+use crate::schema::{FlagsType, Type};
 
 impl Evolver<'_> {
     /// The bits that the flags have in the declared type. The error says why they have none.

@@ -7,8 +7,8 @@ use core::ops::Range;
 use super::error::brief_at;
 use super::fit::Written;
 use super::{EvolveError, Evolver};
-use crate::save::codec::Decoder;
-use crate::save::schema::TypeId;
+use crate::codec::Decoder;
+use crate::schema::TypeId;
 
 /// Where a key was written, and what leads back to the stored key.
 pub(super) type WrittenKey<T> = (Range<usize>, T);

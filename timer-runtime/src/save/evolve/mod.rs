@@ -21,9 +21,9 @@ use alloc::vec::Vec;
 pub use error::EvolveError;
 pub use names::{answers_to, meet, variant_place};
 
-use crate::save::codec::{DecodeError, Encoder, Level, Sink};
-use crate::save::schema::Schema;
+use crate::codec::{DecodeError, Encoder, Level, Sink};
 use crate::save::value::Value;
+use crate::schema::Schema;
 use crate::timer::Frame;
 
 /// The most paths that each list of [`Changes`] keeps.
@@ -72,7 +72,7 @@ pub struct Evolver<'a> {
     memory_left: u64,
 }
 
-/// Bytes for [`Decoder::of_evolved`](crate::save::codec::Decoder::of_evolved), and what changed.
+/// Bytes for [`Decoder::of_evolved`](crate::codec::Decoder::of_evolved), and what changed.
 type Evolved = Result<(Vec<u8>, Changes), EvolveError>;
 
 impl<'a> Evolver<'a> {

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use super::Evolver;
-use crate::save::schema::{EnumType, Field, Label, Type, is_declared_spelling, is_same_word};
+use crate::schema::{EnumType, Field, Label, Type, is_declared_spelling, is_same_word};
 
 fn was_named(label: &Label, stored: &str) -> bool {
     label.formerly.iter().any(|former| is_same_word(former, stored))

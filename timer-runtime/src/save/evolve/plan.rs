@@ -10,9 +10,9 @@ use core::mem;
 use super::fit::{Written, field_step, no_variant};
 use super::names::{answers_to, variant_place};
 use super::{EvolveError, Evolver, MOST_PATHS};
-use crate::save::codec::Sink;
-use crate::save::schema::{Field, Name, Schema, Type, TypeId};
+use crate::codec::Sink;
 use crate::save::value::{Run, Skipper};
+use crate::schema::{Field, Name, Schema, Type, TypeId};
 
 /// An index into [`Planner::places`].
 pub(super) type PlaceId = usize;
@@ -74,7 +74,7 @@ pub(super) enum Part {
     Copy(Stretch),
     Drop(Stretch),
     Convert(PlaceId),
-    /// So many bytes of the buffer, which is padded for [`Encoder::prefix`](crate::save::codec::Encoder::prefix).
+    /// So many bytes of the buffer, which is padded for [`Encoder::prefix`](crate::codec::Encoder::prefix).
     Insert(Vec<u8>, usize),
     /// The byte that stands for a stored struct with no fields.
     DropEmpty,

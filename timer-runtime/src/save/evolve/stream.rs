@@ -7,9 +7,9 @@ use super::error::{SMALL_VALUE, Step, brief_at};
 use super::fit::Written;
 use super::plan::{Fields, Items, Part, PlaceId, Plan, Planner, Stretch};
 use super::{EvolveError, Evolved, Evolver, Origin};
-use crate::save::codec::{DecodeError, Decoder, Level, Sink};
-use crate::save::schema::{Schema, Type};
+use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::save::value::Value;
+use crate::schema::{Schema, Type};
 
 impl<'a> Evolver<'a> {
     /// Rewrites the value that `input` holds, within the input's memory limit, and moves past it.

@@ -16,12 +16,12 @@ use serde_core::{Deserializer, Serialize, Serializer, de, ser};
 
 pub use write::Readable;
 
+use crate::codec::{Decoder, Encoder};
 use crate::number::{FP, Scale};
 use crate::save::Save;
-use crate::save::codec::{Decoder, Encoder};
 use crate::save::evolve::Evolver;
-use crate::save::schema::{Schema, Type};
 use crate::save::value::Value;
+use crate::schema::{Schema, Type};
 use crate::timer::{Frame, FrameTimer, GameTimer, Span, TimerPrototype};
 use plain::Seed;
 use typed::{Missing, Typer};

@@ -10,7 +10,7 @@ use serde_core::Deserializer;
 use serde_core::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 
 use super::{format, ron};
-use crate::save::codec::{DecodeError, MAX_DEPTH};
+use crate::codec::{DecodeError, MAX_DEPTH};
 
 /// Each record and each collection takes up to two levels here.
 pub(super) const MOST_LEVELS: u32 = 4 * MAX_DEPTH;

@@ -8,8 +8,8 @@ use serde_core::{Serialize, Serializer};
 
 use super::typed::Missing;
 use super::{Readable, format};
-use crate::save::schema::{Field, Schema, Type, TypeId};
 use crate::save::value::Value;
+use crate::schema::{Field, Schema, Type, TypeId};
 
 /// A `PlayerRef` that names no player. As a null, it would read back as the `None` of an `Option`
 /// around it, and could not be a key.

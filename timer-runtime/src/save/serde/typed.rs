@@ -10,8 +10,8 @@ use super::write::time_key;
 use crate::builtin::{Notation, Spelling};
 use crate::field::AssetRef;
 use crate::number::{Decimal, FP, Rounding, Scale};
-use crate::save::schema::{EnumType, Field, FlagsType, Label, Schema, Type, TypeId};
 use crate::save::value::{Flags, Record, Value, Variant};
+use crate::schema::{EnumType, Field, FlagsType, Label, Schema, Type, TypeId};
 use crate::timer::{NANOS_PER_SECOND, Span};
 
 /// What to do about a field that is left out.

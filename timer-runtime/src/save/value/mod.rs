@@ -15,11 +15,11 @@ pub use skip::{Skipper, validate};
 
 pub(crate) use skip::{Run, skip};
 
+use crate::codec::{Decoder, Encoder};
 use crate::field::{AssetRef, EntityRef, PrototypeRef};
 use crate::number::{FP, Scale};
 use crate::save::Save;
-use crate::save::codec::{Decoder, Encoder};
-use crate::save::schema::Schema;
+use crate::schema::Schema;
 use crate::timer::{FrameTimer, GameTimer, Span, TimerPrototype};
 
 /// Saved state as plain data, which a migration can change without the old Rust types.

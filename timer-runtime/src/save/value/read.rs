@@ -4,9 +4,9 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::{Flags, Record, Value, Variant, skip};
+use crate::codec::{DecodeError, Decoder, Level};
 use crate::save::Save;
-use crate::save::codec::{DecodeError, Decoder, Level};
-use crate::save::schema::{EnumType, Field, IntType, Label, Name, Schema, Type, TypeId};
+use crate::schema::{EnumType, Field, IntType, Label, Name, Schema, Type, TypeId};
 
 impl Value {
     /// Reads a value of the type `ty`.

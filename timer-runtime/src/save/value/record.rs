@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::Value;
-use crate::save::schema::{FlagsType, Name, is_declared_spelling};
+use crate::schema::{FlagsType, Name, is_declared_spelling};
 
 /// A name and its fields: a struct, a tuple, or one variant of an enum.
 ///

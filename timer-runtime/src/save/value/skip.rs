@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use super::read::{read_leaf, read_variant, skip_if_empty};
-use crate::save::codec::{DecodeError, Decoder, Level};
-use crate::save::schema::{Field, IntType, Schema, Type, TypeId};
+use crate::codec::{DecodeError, Decoder, Level};
+use crate::schema::{Field, IntType, Schema, Type, TypeId};
 
 type Skipped = Result<(), DecodeError>;
 

@@ -1,7 +1,7 @@
 //! A timer in a save or in serde's formats, and the check of what comes back.
 
 use super::{Countdown, PAUSED_FROM, code};
-use crate::save::codec::{DecodeError, Decoder, Sink};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::timer::Axis;
 
 impl Countdown {

@@ -3,8 +3,8 @@
 use core::fmt;
 
 use super::{AXIS, Axis, Countdown, NAME, Timer};
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::FP;
-use crate::save::codec::{DecodeError, Decoder, Sink};
 
 impl Timer {
     #[cfg_attr(not(debug_assertions), inline(always))]

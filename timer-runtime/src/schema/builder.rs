@@ -6,8 +6,8 @@ use core::any;
 
 use super::{Field, Label, Name, Schema, Type, TypeId};
 use crate::builtin::Spelling;
+use crate::codec::{Decoder, Encoder};
 use crate::save::Save;
-use crate::save::codec::{Decoder, Encoder};
 use crate::save::value::Value;
 
 /// Collects types into a [`Schema`].
