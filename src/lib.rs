@@ -43,7 +43,6 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod data;
 pub mod engines;
 mod macros;
 #[cfg(doc)]
@@ -51,7 +50,12 @@ pub mod manual;
 pub mod prelude;
 pub mod save;
 
-pub use data::public::*;
+#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+use timer_data as data;
+pub use timer_data::{
+    DataError, DataProblem, PrototypeChanges, PrototypeHandle, PrototypeKey, Prototypes,
+    UnknownPrototype,
+};
 ///
 /// ```
 /// use timer_dsl::prelude::*;
@@ -98,10 +102,10 @@ pub use timer_runtime::*;
 /// For generated code and the `qtn` command. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::data::private as data;
     pub use crate::save::container::{Opened, open_encoded};
     pub use crate::save::diff::for_each_difference;
     pub use crate::save::view::{Encoded, Step, StepPath, View};
+    pub use timer_data::private as data;
     pub use timer_macros::{expand_include_qtn, expand_qtn};
     pub use timer_runtime::__private::*;
 

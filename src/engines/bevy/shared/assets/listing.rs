@@ -16,10 +16,9 @@ use bevy_asset::io::AssetReaderError;
 use bevy_asset::{AssetPath, AssetServer, AssetServerMode};
 use bevy_tasks::IoTaskPool;
 use bevy_tasks::futures_lite::StreamExt;
-use timer_source::folder::is_hidden;
 
 use super::super::version::{bevy_asset, bevy_tasks};
-use crate::data::folder::{is_data_file, is_workbook, skipped_workbook_warning};
+use crate::data::folder::{is_data_file, is_hidden, is_workbook, skipped_workbook_warning};
 
 /// How often folders are listed while the server watches for changes.
 const INTERVAL: Duration = Duration::from_millis(500);

@@ -1,0 +1,186 @@
+//! The loaded prototypes as encoded bytes. It needs no Rust type, so the `qtn` command shares it.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use timer_runtime::__private::codec::{Checksum, DecodeError, Encoder, Sink};
+use timer_runtime::__private::schema::{Field, Schema, Type, TypeId};
+
+use crate::error::DataProblem;
+use crate::ids::Ids;
+use crate::outline::Outline;
+use crate::patch::{Patch, Run};
+use crate::report::{Report, shortened};
+use crate::write::{Writer, Written};
+
+/// The fields of the schema's root: one `Option` for each component.
+pub fn components(schema: &Schema) -> &[Field] {
+    match &schema[schema.root()] {
+        Type::Struct(root) => &root.fields,
+        _ => &[],
+    }
+}
+
+/// What the option at this place among the [`components`] holds.
+pub fn component_type(schema: &Schema, place: usize) -> TypeId {
+    let field = components(schema)[place].ty;
+    if let Type::Option(item) = schema[field] { item } else { field }
+}
+
+/// A component's name as it was declared.
+pub fn component_name(schema: &Schema, place: usize) -> &str {
+    match &schema[component_type(schema, place)] {
+        Type::Opaque(name) => name,
+        ty => &ty.label().unwrap_or(&components(schema)[place].label).name,
+    }
+}
+
+pub(crate) fn is_component(schema: &Schema, ty: TypeId) -> bool {
+    (0..components(schema).len()).any(|place| component_type(schema, place) == ty)
+}
+
+/// Tries the bytes of one prototype on the Rust types, which may refuse what the schema allows.
+pub(crate) type Trial = fn(&[u8]) -> Result<(), DecodeError>;
+
+#[derive(Clone, Copy)]
+struct Stored {
+    bytes: Run,
+    /// Its run of [`Catalog::starts`].
+    components: Run,
+}
+
+/// An absent component takes one byte, however large its Rust type is.
+#[derive(Default)]
+pub(crate) struct Catalog {
+    pub ids: Ids,
+    /// The ids that are not abstract, in the order of their names.
+    pub sorted: Vec<u32>,
+    /// By the number of the id; none for an abstract one.
+    stored: Vec<Option<Stored>>,
+    bytes: Vec<u8>,
+    /// For each component that a prototype has, its place in the root and where its bytes start.
+    starts: Vec<(u32, u32)>,
+    pub assets: BTreeMap<u64, String>,
+    pub checksum: u64,
+    pub warnings: Vec<DataProblem>,
+}
+
+impl Catalog {
+    /// Encodes every prototype that is not abstract. The caller moves the ids and assets in.
+    pub(crate) fn new(
+        outline: &Outline,
+        writer: &mut Writer<'_>,
+        trial: Trial,
+        report: &mut Report,
+    ) -> Self {
+        let mut catalog = Self { stored: alloc::vec![None; outline.ids.len()], ..Self::default() };
+        let mut out = Encoder::default();
+        for (id, definition) in outline.defined().filter(|(_, definition)| !definition.is_abstract)
+        {
+            let mut complain =
+                |message| report.add(definition.place, shortened(outline.ids.name(id)), message);
+            let stored = match catalog.store(definition.patch, outline, writer, &mut out) {
+                Ok(stored) => stored,
+                Err(message) => {
+                    complain(message);
+                    break;
+                }
+            };
+            if writer.conflicts.is_empty()
+                && let Err(error) = trial(&out.written()[stored.bytes.range()])
+            {
+                complain(format!("a type that is written in Rust refuses its value: {error}"));
+            }
+            catalog.stored[id as usize] = Some(stored);
+            catalog.sorted.push(id);
+        }
+        catalog.bytes = out.into_bytes();
+        catalog.bytes.shrink_to_fit();
+        catalog.sort_and_sum(&outline.ids);
+        catalog
+    }
+
+    fn store(
+        &mut self,
+        patch: Patch,
+        outline: &Outline,
+        writer: &mut Writer<'_>,
+        out: &mut Encoder,
+    ) -> Written<Stored> {
+        let (fields, mut next) = (components(writer.schema), 0);
+        let (first_byte, first_start) = (out.written().len(), self.starts.len());
+        for at in 0..writer.patches.settings(patch).len() {
+            let setting = writer.patches.settings(patch)[at];
+            let place = setting.field as usize;
+            (next..place).for_each(|_| out.byte(0));
+            let (start, conflicts) = (out.written().len(), writer.conflicts.len());
+            writer.write(fields[place].ty, setting.patch, Patch::NO_FIELDS, out)?;
+            for conflict in &mut writer.conflicts[conflicts..] {
+                let id = shortened(
+                    outline.ids.name(outline.entries[conflict.setting.owner as usize].id),
+                );
+                conflict.path =
+                    format!("{id}.{}{}", component_name(writer.schema, place), conflict.path);
+            }
+            if out.written()[start] != 0 {
+                self.starts.push((setting.field, start as u32 + 1));
+            }
+            next = place + 1;
+        }
+        // A struct with no fields has one byte too.
+        (next..fields.len().max(1)).for_each(|_| out.byte(0));
+        writer.check_size(out.written())?;
+        let bytes = Run::new(first_byte, out.written().len());
+        Ok(Stored { bytes, components: Run::new(first_start, self.starts.len()) })
+    }
+
+    fn sort_and_sum(&mut self, ids: &Ids) {
+        let keyed = |id: &u32| (first_bytes(ids.name(*id)), ids.name(*id), *id);
+        let mut named: Vec<_> = self.sorted.iter().map(keyed).collect();
+        named.sort_unstable();
+        let mut sum = Checksum::default();
+        for (_, name, id) in &named {
+            let bytes = self.bytes_of(*id).unwrap_or_default();
+            sum.text(name);
+            sum.unsigned(bytes.len() as u64);
+            sum.bytes(bytes);
+        }
+        self.checksum = sum.finish();
+        self.sorted = named.into_iter().map(|(.., id)| id).collect();
+    }
+
+    pub(crate) fn names(
+        &self,
+    ) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator + Clone {
+        self.sorted.iter().map(|id| self.ids.name(*id))
+    }
+
+    /// The encoded prototype of every component; `None` for an abstract id.
+    #[inline]
+    pub(crate) fn bytes_of(&self, id: u32) -> Option<&[u8]> {
+        Some(&self.bytes[self.stored[id as usize]?.bytes.range()])
+    }
+
+    pub(crate) fn bytes_named(&self, name: &str) -> Option<&[u8]> {
+        self.bytes_of(self.ids.find(name)?)
+    }
+
+    /// The bytes from one component's prototype on.
+    pub(crate) fn component(&self, id: u32, place: usize) -> Option<&[u8]> {
+        let stored = self.stored[id as usize]?;
+        let starts = &self.starts[stored.components.range()];
+        let (_, start) = starts.iter().find(|(component, _)| *component as usize == place)?;
+        let Range { end, .. } = stored.bytes.range();
+        Some(&self.bytes[*start as usize..end])
+    }
+}
+
+/// A number that sorts as the start of a name does, and is quicker to compare.
+fn first_bytes(name: &str) -> u128 {
+    let (mut bytes, length) = ([0; 16], name.len().min(16));
+    bytes[..length].copy_from_slice(&name.as_bytes()[..length]);
+    u128::from_be_bytes(bytes)
+}

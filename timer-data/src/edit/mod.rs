@@ -1,0 +1,337 @@
+//! Entries that depend on the value before them: relative values, single items and `reset`.
+//!
+//! A file is read before its parents are known, so these are kept as [`Edit`]s, and resolved into
+//! plain patches during inheritance.
+
+mod arithmetic;
+mod items;
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+pub(crate) use arithmetic::{Fraction, Operand, Operator};
+use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder, Sink};
+use timer_runtime::__private::schema::{Field, Notation, Schema, Type, TypeId};
+use timer_runtime::{FP, Save, Value};
+
+use crate::catalog::component_name;
+use crate::patch::{Patch, Setting, TimerPatch};
+use crate::path::Path;
+use crate::read::{Target, check_range, write_int};
+use crate::report::{Place, Report, quoted};
+use crate::write::Writer;
+
+pub(crate) enum Edit {
+    /// `times 1.5`, with its text as written.
+    Relative { operator: Operator, operand: Operand, text: String },
+    /// Back to the declared default.
+    Reset,
+    /// Single items in the order of their selectors, set after `whole` if the entry gives that too.
+    Items { whole: Option<Patch>, items: Vec<Item> },
+    /// Edits inside the variant that a union already holds.
+    Variant { place: u32, fields: Patch },
+}
+
+/// One item of a collection. In a set or in flags its patch is a boolean: whether it is there.
+pub(crate) struct Item {
+    pub selector: Selector,
+    /// The selector as written.
+    pub text: String,
+    pub patch: Patch,
+    pub at: u32,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Selector {
+    Index(u32),
+    /// The encoded key of a dictionary, or item of a set.
+    Key(Vec<u8>),
+    Flag(u64),
+}
+
+enum Failure {
+    Message(String),
+    /// The earlier value cannot be decoded, as happens when it had an error of its own.
+    Undecodable(DecodeError),
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Message(message)
+    }
+}
+
+impl From<DecodeError> for Failure {
+    fn from(error: DecodeError) -> Self {
+        Self::Undecodable(error)
+    }
+}
+
+type Resolved = Result<Patch, Failure>;
+
+/// What an edit starts from.
+#[derive(Clone, Copy)]
+struct Base {
+    /// What parents and earlier layers have set.
+    inherited: Option<Patch>,
+    /// The declared default.
+    default: Patch,
+}
+
+impl Base {
+    fn value(self) -> Patch {
+        self.inherited.unwrap_or(self.default)
+    }
+}
+
+/// Resolves the edits of one entry.
+pub(crate) struct Resolver<'r, 's> {
+    pub writer: &'r mut Writer<'s>,
+    pub report: &'r mut Report,
+    pub edits: &'r [Edit],
+    /// The entry's number, and where it is written.
+    pub owner: u32,
+    pub place: Place,
+    pub is_abstract: bool,
+    /// A reset never adds a component, or fills an optional value.
+    pub is_reset: bool,
+}
+
+impl Resolver<'_, '_> {
+    /// The prototype `id` after `patch` is applied to `inherited`.
+    pub(crate) fn apply(&mut self, id: &str, inherited: Patch, patch: Patch) -> Patch {
+        let target = Target { ty: self.writer.schema.root(), field: None, path: &Path::Id(id) };
+        let base = Base { inherited: Some(inherited), default: Patch::NO_FIELDS };
+        let resolved = self.resolve(patch, self.place.at, base, target);
+        self.writer.patches.merge(inherited, resolved)
+    }
+
+    /// `patch` with a plain patch in place of each edit. `at` is where it was written.
+    fn resolve(&mut self, patch: Patch, at: u32, base: Base, target: Target<'_>) -> Patch {
+        let edits = self.edits;
+        let resolved = match patch {
+            _ if !self.writer.patches.has_edit(patch) => return patch,
+            Patch::Edit(edit) => match &edits[edit as usize] {
+                Edit::Reset => Ok(self.explicit(base.default, at)),
+                Edit::Relative { operator, operand, text } => {
+                    self.relative((*operator, *operand), text, at, base.value(), target)
+                }
+                Edit::Items { whole, items } => {
+                    let base = Base { inherited: whole.or(base.inherited), ..base };
+                    self.items(items, at, base, target)
+                }
+                Edit::Variant { place, fields } => self.variant(*place, *fields, base, target),
+            },
+            _ => self.record(patch, base, target),
+        };
+        self.reported(resolved, at, target.path)
+    }
+
+    fn reported(&mut self, resolved: Resolved, at: u32, path: &Path<'_>) -> Patch {
+        let message = match resolved {
+            Ok(patch) => return patch,
+            Err(Failure::Undecodable(_)) if self.report.count() > 0 => return Patch::INVALID,
+            Err(Failure::Undecodable(error)) => error.to_string(),
+            Err(Failure::Message(message)) => message,
+        };
+        self.report.add(Place { at, ..self.place }, path.to_string(), message);
+        Patch::INVALID
+    }
+
+    fn record(&mut self, patch: Patch, base: Base, target: Target<'_>) -> Resolved {
+        let schema = self.writer.schema;
+        let ty = without_options(schema, target.ty);
+        let Type::Struct(record) = &schema[ty] else { return Ok(Patch::INVALID) };
+        let inherited = match base.inherited {
+            Some(Patch::Whole(run)) => {
+                let bytes = self.writer.patches.bytes.written()[run.range()].to_vec();
+                self.writer.split(target.ty, &mut Decoder::new(&bytes))?
+            }
+            other => other.unwrap_or(Patch::NO_FIELDS),
+        };
+        let is_declared = !base.default.settings().is_empty();
+        let defaults = if is_declared { base.default } else { self.writer.default_of(ty)? };
+        Ok(self.fields(patch, [inherited, defaults], &record.fields, Target { ty, ..target }))
+    }
+
+    fn fields(
+        &mut self,
+        patch: Patch,
+        [inherited, defaults]: [Patch; 2],
+        fields: &[Field],
+        outer: Target<'_>,
+    ) -> Patch {
+        let (schema, start) = (self.writer.schema, self.writer.patches.open.len());
+        for index in patch.settings() {
+            let setting = self.writer.patches.settings[index];
+            let field = &fields[setting.field as usize];
+            let inside = |patch| Some(self.writer.patches.setting(patch, setting.field)?.patch);
+            let default = inside(defaults).unwrap_or(Patch::NO_FIELDS);
+            let base = Base { inherited: inside(inherited), default };
+            if self.is_reset && !self.resets(setting.patch) && self.is_none(field.ty, base.value())
+            {
+                continue;
+            }
+            let name = match outer.ty == schema.root() {
+                true => component_name(schema, setting.field as usize),
+                false => &field.label.name,
+            };
+            let is_payload = name == "0" && matches!(schema[outer.ty], Type::Enum(_));
+            let path = if is_payload { *outer.path } else { Path::Field(outer.path, name) };
+            let patch = self.resolve(setting.patch, setting.at, base, Target::of(field, &path));
+            self.writer.patches.open.push(Setting { patch, ..setting });
+        }
+        self.writer.patches.close(start)
+    }
+
+    fn resets(&self, patch: Patch) -> bool {
+        matches!(patch, Patch::Edit(edit) if matches!(self.edits[edit as usize], Edit::Reset))
+    }
+
+    fn is_none(&self, ty: TypeId, value: Patch) -> bool {
+        matches!(self.writer.schema[ty], Type::Option(_)) && self.bytes(value) == [0]
+    }
+
+    /// Empty unless the patch is a whole value.
+    fn bytes(&self, patch: Patch) -> &[u8] {
+        let Patch::Whole(run) = patch else { return &[] };
+        &self.writer.patches.bytes.written()[run.range()]
+    }
+
+    /// A default as if this entry had written all of it, so that nothing inherited shows through.
+    fn explicit(&mut self, default: Patch, at: u32) -> Patch {
+        if let Patch::Timer(timer) = default {
+            let timer = timer.prototype();
+            return Patch::Timer(TimerPatch::new(
+                timer.span(),
+                timer.start().or(Some(<_>::default())),
+            ));
+        }
+        let Patch::Fields(_) = default else { return default };
+        let start = self.writer.patches.open.len();
+        for index in default.settings() {
+            let Setting { field, patch, .. } = self.writer.patches.settings[index];
+            let patch = self.explicit(patch, at);
+            self.writer.patches.open.push(Setting { field, patch, owner: self.owner, at });
+        }
+        self.writer.patches.close(start)
+    }
+
+    fn relative(
+        &mut self,
+        (operator, operand): (Operator, Operand),
+        text: &str,
+        at: u32,
+        before: Patch,
+        target: Target<'_>,
+    ) -> Resolved {
+        let schema = self.writer.schema;
+        let unset = || {
+            let notation = schema.spelling(target.ty).map(|spelling| spelling.notation);
+            let state = if let Some(Notation::LengthOr(word)) = notation { word } else { "unset" };
+            format!("{} needs a value to start from, and this is {state}", quoted(text))
+        };
+        let (mut out, ty) = (Encoder::default(), without_options(schema, target.ty));
+        let value = match before {
+            Patch::Timer(timer) => timer.prototype().span().ok_or_else(unset)?.into(),
+            _ => {
+                let bytes = self.present(target.ty, before, &mut out)?.ok_or_else(unset)?;
+                Value::read(schema, ty, &mut Decoder::new(&bytes))?
+            }
+        };
+        let explained = |why: String| format!("{value} {text}: {why}");
+        let result = operator.apply(&value, operand).map_err(explained)?;
+        target.field.map_or(Ok(()), |field| check_range(field, &result)).map_err(explained)?;
+        if !matches!(operator, Operator::Times)
+            && text.ends_with('%')
+            && is_more_than_a_share(&value)
+        {
+            let help = "for a share of the value, write as in `times 110%`";
+            let message = format!("{} takes {value} to {result}: {help}", quoted(text));
+            self.report.warn(Place { at, ..self.place }, target.path.to_string(), message);
+        }
+        match (result, &schema[ty]) {
+            (Value::Span(span), _) if matches!(before, Patch::Timer(_)) => {
+                return Ok(Patch::Timer(TimerPatch::new(Some(span), None)));
+            }
+            (Value::Int(whole), Type::Int(int)) if int.holds(whole) => {
+                write_int(*int, whole as u128, &mut out);
+            }
+            (Value::Span(span), _) => span.encode(&mut out),
+            (Value::FP(number), _) => number.encode(&mut out),
+            (Value::Scale(scale), _) => scale.encode(&mut out),
+            (Value::F32(float), _) => float.encode(&mut out),
+            (Value::F64(float), _) => float.encode(&mut out),
+            (result, _) => {
+                let name = schema.type_name(ty);
+                return Err(explained(format!("{result} does not fit `{name}`")).into());
+            }
+        }
+        self.store(&out)
+    }
+
+    /// The bytes of the value inside any options, or `None` if one is empty. Either way, `out` gets
+    /// the marks of options that are all filled.
+    fn present(
+        &self,
+        mut ty: TypeId,
+        value: Patch,
+        out: &mut Encoder,
+    ) -> Result<Option<Vec<u8>>, DecodeError> {
+        let (input, mut is_present) = (&mut Decoder::new(self.bytes(value)), true);
+        while let Type::Option(item) = self.writer.schema[ty] {
+            is_present = is_present && input.flag()?;
+            out.byte(1);
+            ty = item;
+        }
+        Ok(is_present.then(|| input.rest().to_vec()))
+    }
+
+    fn store(&mut self, value: &Encoder) -> Resolved {
+        self.writer.check_size(value.written())?;
+        Ok(self.writer.patches.whole(|out| out.bytes(value.written())))
+    }
+
+    fn variant(&mut self, place: u32, patch: Patch, base: Base, target: Target<'_>) -> Resolved {
+        let (schema, mut out) = (self.writer.schema, Encoder::default());
+        let ty = without_options(schema, target.ty);
+        let Type::Enum(choice) = &schema[ty] else { return Ok(Patch::INVALID) };
+        let (name, fields) = {
+            let variant = &choice.variants[place as usize];
+            (&*variant.label.name, &variant.fields[..])
+        };
+        let bytes = self.present(target.ty, base.value(), &mut out)?;
+        let input = &mut Decoder::new(bytes.as_deref().unwrap_or_default());
+        if bytes.is_none() || input.unsigned()? != u64::from(place) {
+            return Err(format!("there is no `{name}` here to change: write out its values").into());
+        }
+        let inherited = self.writer.split_fields(fields, input)?;
+        let defaults = self.writer.variant_defaults(ty, place)?;
+        let inner = Target { ty, field: None, path: &Path::Field(target.path, name) };
+        let resolved = self.fields(patch, [inherited, defaults], fields, inner);
+        let merged = self.writer.patches.merge(inherited, resolved);
+        let conflicts = self.writer.conflicts.len();
+        self.writer.write_variant(ty, place, merged, &mut out)?;
+        self.writer.prefix_conflicts(conflicts, target.path);
+        self.store(&out)
+    }
+}
+
+/// Percentage points make sense on a chance or a scale, but hardly on 600 health.
+fn is_more_than_a_share(value: &Value) -> bool {
+    match value {
+        Value::FP(number) => number.abs() > FP::ONE,
+        Value::F32(float) => float.abs() > 1.0,
+        Value::F64(float) => float.abs() > 1.0,
+        _ => false,
+    }
+}
+
+/// The type inside any options.
+pub(crate) fn without_options(schema: &Schema, mut ty: TypeId) -> TypeId {
+    while let Type::Option(item) = schema[ty] {
+        ty = item;
+    }
+    ty
+}

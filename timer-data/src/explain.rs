@@ -1,0 +1,312 @@
+//! A load by the schema alone, for the `qtn` command: each value, and where it came from.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use timer_runtime::__private::codec::Decoder;
+use timer_runtime::__private::schema::{Notation, Schema, Type, TypeId};
+use timer_runtime::{AssetRef, Value};
+
+use crate::catalog::{component_name, component_type, components};
+use crate::edit::{Edit, without_options};
+use crate::error::{DataError, DataProblem};
+use crate::folder::Layers;
+use crate::key::UnknownPrototype;
+use crate::load::Load;
+use crate::patch::{Patch, Setting};
+use crate::report::Place;
+use crate::write::with_text_for_imports;
+
+/// The most steps that are given for one value. A long chain of parents could have thousands.
+const MAX_STEPS: usize = 100;
+
+/// Loads data as the game would, and lends the result to `look`.
+///
+/// # Errors
+/// The game's own.
+pub fn explain<T>(
+    schema: &Schema,
+    layers: impl Into<Layers>,
+    look: impl FnOnce(&Explained<'_>) -> T,
+) -> Result<T, DataError> {
+    let (read, encoded) = (layers.into().read()?, with_text_for_imports(schema));
+    let (files, schemas) = (read.borrowed(), [schema, encoded.as_ref().unwrap_or(schema)]);
+    let file_count = files.len();
+    let load = Load::run(schemas, files, &read.warnings, |_| Ok(()))?;
+    Ok(look(&Explained { schema, load, file_count }))
+}
+
+/// Prototypes that loaded, with their files.
+pub struct Explained<'a> {
+    schema: &'a Schema,
+    load: Load<'a>,
+    file_count: usize,
+}
+
+/// A value that is inherited whole.
+pub struct Row<'a> {
+    /// The component's name, and those of the fields down to the value.
+    pub path: Vec<&'a str>,
+    /// The same by their places in the schema.
+    places: Vec<u32>,
+    /// Its type in the schema.
+    pub ty: TypeId,
+    /// That of an imported type is a text that describes what was written.
+    pub value: Value,
+    /// The same, with text for each part whose type has a spelling of its own.
+    pub spelled: Value,
+}
+
+/// Where a value was written.
+#[derive(Clone)]
+pub struct Origin<'a> {
+    /// The prototype that wrote it.
+    pub id: &'a str,
+    /// The parent that passed it on, unless that wrote it itself.
+    pub through: Option<&'a str>,
+    /// The number of the layer, from 0.
+    pub layer: usize,
+    /// The file.
+    pub file: &'a str,
+    /// The line, from 1.
+    pub line: usize,
+    /// `file:line`, or `file:Sheet!C7`.
+    pub address: String,
+}
+
+/// One of the steps that made a value.
+pub struct Step<'a> {
+    /// What was done, such as `times 1.5`. `None` if the value was written out.
+    pub edit: Option<String>,
+    /// The value after it, if it is known.
+    pub value: Option<Value>,
+    /// `None` for the default.
+    pub origin: Option<Origin<'a>>,
+}
+
+impl<'a> Explained<'a> {
+    /// The ids that are not abstract, sorted.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.load.catalog.names()
+    }
+
+    /// How many files there are.
+    pub fn file_count(&self) -> usize {
+        self.file_count
+    }
+
+    /// What `Prototypes::warnings` gives.
+    pub fn warnings(&self) -> &[DataProblem] {
+        &self.load.catalog.warnings
+    }
+
+    /// A prototype's values in their stored form, which are equal if the values are. `None` if
+    /// there is no such prototype, or it is abstract.
+    pub fn encoded(&self, id: &str) -> Option<&[u8]> {
+        self.load.catalog.bytes_named(id)
+    }
+
+    /// What `Prototypes::checksum` gives, unless a value has an imported type.
+    pub fn checksum(&self) -> u64 {
+        self.load.catalog.checksum
+    }
+
+    /// The name of an asset that the files mention.
+    pub fn asset_name(&self, asset: AssetRef) -> Option<&str> {
+        self.load.catalog.assets.get(&asset.id()).map(|name| &**name)
+    }
+
+    /// The values of imported types, which only the game can check.
+    pub fn unchecked(&self) -> impl Iterator<Item = DataProblem> {
+        self.load.unchecked.iter().map(|(place, path, ty)| {
+            let (location, name) = (place.locate(&self.load.documents), self.schema.type_name(*ty));
+            let message =
+                format!("unchecked: `{name}` is imported from Rust, so only the game can check it");
+            DataProblem {
+                file: location.file.clone(),
+                location: Some(location),
+                path: path.clone(),
+                message,
+            }
+        })
+    }
+
+    /// The ids that a prototype extends.
+    pub fn parents(&self, id: &str) -> Vec<&str> {
+        let ids = &self.load.catalog.ids;
+        let parents = ids.find(id).map_or(&[][..], |id| self.load.outline.parents_of(id));
+        parents.iter().map(|parent| ids.name(parent.id)).collect()
+    }
+
+    /// Every value of a prototype, in the order declared. If `is_compact`, a struct that one text
+    /// such as `3 x 8s` gave is one row, and not a row for each field.
+    ///
+    /// # Errors
+    /// If there is no such prototype.
+    pub fn rows(&self, name: &str, is_compact: bool) -> Result<Vec<Row<'_>>, UnknownPrototype> {
+        let catalog = &self.load.catalog;
+        let (id, _) = catalog.find(Ok(name)).ok_or_else(|| catalog.unknown(Ok(name)))?;
+        let patch = self.load.outline.get(id).filter(|_| is_compact).map(|known| known.patch);
+        let mut rows = Vec::new();
+        for place in 0..components(self.schema).len() {
+            let Some(bytes) = catalog.component(id, place) else { continue };
+            let route = [(component_name(self.schema, place), place as u32)];
+            self.add_rows(&route, component_type(self.schema, place), bytes, patch, &mut rows);
+        }
+        Ok(rows)
+    }
+
+    /// Adds the value that `bytes` start with, or else each of its fields, and gives the bytes after
+    /// it. `route` has the name and place of each field down to it.
+    fn add_rows<'b>(
+        &self,
+        route: &[(&'a str, u32)],
+        ty: TypeId,
+        bytes: &'b [u8],
+        compact: Option<Patch>,
+        rows: &mut Vec<Row<'a>>,
+    ) -> &'b [u8] {
+        let (path, places): (Vec<_>, Vec<_>) = route.iter().copied().unzip();
+        let is_whole = self.schema.spelling(ty).is_some_and(|spelling| match spelling.notation {
+            Notation::Fields(_) => {
+                (spelling.print)(bytes).is_some()
+                    && compact.is_some_and(|it| self.has_one_origin(it, &places))
+            }
+            _ => true,
+        });
+        match (&self.schema[ty], bytes) {
+            _ if is_whole => {}
+            (Type::Option(item), [1, rest @ ..]) => {
+                return self.add_rows(route, *item, rest, compact, rows);
+            }
+            (Type::Struct(record), _) if !record.fields.is_empty() => {
+                return (0..).zip(&record.fields).fold(bytes, |bytes, (place, field)| {
+                    let route = [route, &[(&*field.label.name, place)]].concat();
+                    self.add_rows(&route, field.ty, bytes, compact, rows)
+                });
+            }
+            _ => {}
+        }
+        let (schema, input) = (self.load.writer.schema, &mut Decoder::new(bytes));
+        let values = [
+            Value::read(schema, ty, input),
+            Value::read_with::<true>(schema, ty, &mut Decoder::new(bytes)),
+        ];
+        let [value, spelled] =
+            values.map(|value| value.unwrap_or_else(|error| error.to_string().into()));
+        rows.push(Row { path, places, ty, value, spelled });
+        input.rest()
+    }
+
+    /// Whether the struct at `places` has only its default, or only what one text set.
+    fn has_one_origin(&self, patch: Patch, places: &[u32]) -> bool {
+        let Some(outer) = self.setting(patch, places) else { return true };
+        let settings = self.load.writer.patches.settings(outer.patch);
+        settings.len() > 1
+            && settings.iter().all(|it| (it.owner, it.at) == (outer.owner, settings[0].at))
+    }
+
+    /// The steps that made a value of the prototype `name`, from the last that wrote it out, or
+    /// else from its default.
+    pub fn steps(&self, name: &str, row: &Row<'_>) -> Vec<Step<'_>> {
+        let Load { catalog, outline, .. } = &self.load;
+        let Some(id) = catalog.ids.find(name) else { return Vec::new() };
+        let inside = |id: u32| self.setting(outline.get(id)?.patch, &row.places);
+        let last_parent = outline.parents_of(id).iter().rfind(|parent| inside(parent.id).is_some());
+        let (mut steps, mut next) = (Vec::new(), inside(id));
+        while steps.len() < MAX_STEPS {
+            let Some(setting) = next else {
+                steps.push(Step { edit: None, value: None, origin: None });
+                break;
+            };
+            let entry = &outline.entries[setting.owner as usize];
+            // A setting that its entry's values do not have comes from the entry's `reset`.
+            let written = self.setting(entry.patch, &row.places).filter(|it| it.at == setting.at);
+            let (edit, is_first) = match written.map(|written| written.patch) {
+                None => (Some("reset".into()), true),
+                Some(Patch::Edit(edit)) => {
+                    let edit = &outline.edits[edit as usize];
+                    (Some(self.describe(edit)), matches!(edit, Edit::Items { whole: Some(_), .. }))
+                }
+                _ => (None, true),
+            };
+            let through = last_parent.filter(|parent| entry.id != id && entry.id != parent.id);
+            let origin = self.origin(setting, through.map(|parent| catalog.ids.name(parent.id)));
+            steps.push(Step { edit, value: self.value(setting.patch, row), origin: Some(origin) });
+            if is_first {
+                break;
+            }
+            next = self.setting(entry.inherited, &row.places);
+        }
+        steps.reverse();
+        steps
+    }
+
+    /// The setting for the field at `places`, or for the struct around it that was set whole.
+    fn setting(&self, patch: Patch, places: &[u32]) -> Option<Setting> {
+        let (first, rest) = places.split_first()?;
+        let setting = self.load.writer.patches.setting(patch, *first)?;
+        let is_last = rest.is_empty() || !matches!(setting.patch, Patch::Fields(_));
+        if is_last { Some(setting) } else { self.setting(setting.patch, rest) }
+    }
+
+    fn describe(&self, edit: &Edit) -> String {
+        let edits = &self.load.outline.edits;
+        match edit {
+            Edit::Relative { text, .. } => text.clone(),
+            Edit::Reset => "reset".into(),
+            Edit::Variant { .. } => "changed".into(),
+            Edit::Items { items, .. } => {
+                let items = items.iter().map(|item| match item.patch {
+                    Patch::Edit(edit) => {
+                        format!("[{}] {}", item.text, self.describe(&edits[edit as usize]))
+                    }
+                    Patch::Fields(_) => format!("[{}] changed", item.text),
+                    _ => format!("[{}] set", item.text),
+                });
+                items.collect::<Vec<_>>().join(", ")
+            }
+        }
+    }
+
+    /// The value that a patch gives a row. A timer is only its length, as its start may be inherited.
+    fn value(&self, patch: Patch, row: &Row<'_>) -> Option<Value> {
+        let writer = &self.load.writer;
+        let mut ty = self.schema.root();
+        for place in &row.places {
+            let Type::Struct(record) = &self.schema[without_options(self.schema, ty)] else {
+                return None;
+            };
+            ty = record.fields[*place as usize].ty;
+        }
+        match patch {
+            Patch::Timer(timer) => timer.prototype().span().map(Value::from),
+            Patch::Whole(run) => {
+                let input = &mut Decoder::new(&writer.patches.bytes.written()[run.range()]);
+                Value::read_with::<true>(writer.schema, ty, input)
+                    .ok()
+                    .filter(|_| input.rest().is_empty())
+            }
+            _ => None,
+        }
+    }
+
+    fn origin<'s>(&'s self, setting: Setting, through: Option<&'s str>) -> Origin<'s> {
+        let Load { catalog, outline, documents, .. } = &self.load;
+        let entry = &outline.entries[setting.owner as usize];
+        let location = Place { at: setting.at, ..entry.place }.locate(documents);
+        let document = &documents[entry.place.file as usize];
+        Origin {
+            id: catalog.ids.name(entry.id),
+            through,
+            layer: document.layer as usize,
+            file: &document.source.name,
+            line: location.line,
+            address: match location.sheet {
+                Some(_) => location.to_string(),
+                None => format!("{}:{}", location.file, location.line),
+            },
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The file formats. Each turns text into the same [`Tree`], and knows no types.
+
+mod cursor;
+#[cfg(feature = "json")]
+mod json;
+mod ron;
+#[cfg(feature = "csv")]
+mod sheet;
+#[cfg(feature = "toml")]
+mod toml;
+#[cfg(feature = "xlsx")]
+pub(crate) mod workbook;
+#[cfg(feature = "yaml")]
+mod yaml;
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::report::Diagnostic;
+use crate::tree::{Link, Node, Tree};
+
+pub(crate) const EXTENSIONS: &str = ".toml, .json, .ron, .yaml, .yml, .csv or .tsv";
+const NOT_A_TABLE: &str = "expected a table of prototypes, each under its id";
+
+/// Takes what a parser finds.
+pub(crate) trait Receiver {
+    /// One prototype, whose key is its id.
+    fn prototype(&mut self, node: &Node<'_>);
+
+    /// Comes before the prototype of a row that has only an id.
+    fn empty_row(&mut self, id: &str, at: u32);
+
+    /// Checks a column's header, even if no cell below it is filled. `None` to skip the column.
+    fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>>;
+
+    /// An error after which the parser goes on.
+    fn error(&mut self, error: Diagnostic);
+
+    /// Something that loads, but probably not as meant.
+    fn warning(&mut self, warning: Diagnostic);
+}
+
+/// What a column's header says.
+pub(crate) struct Heading<'h> {
+    /// The parts between the dots of its path.
+    pub parts: Vec<&'h str>,
+    pub unit: Option<&'h str>,
+    /// Whether each cell is a list.
+    pub is_list: bool,
+}
+
+/// After the error, the rest of the file cannot be read.
+type Parser = fn(&str, &mut dyn Receiver) -> Result<(), Diagnostic>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Toml,
+    Json,
+    Ron,
+    Yaml,
+    Csv,
+    Workbook,
+}
+
+impl Format {
+    pub(crate) fn of(file_name: &str) -> Option<Self> {
+        Some(match &*file_name.rsplit_once('.')?.1.to_ascii_lowercase() {
+            "toml" => Self::Toml,
+            "json" | "jsonc" => Self::Json,
+            "ron" => Self::Ron,
+            "yaml" | "yml" => Self::Yaml,
+            "csv" | "tsv" => Self::Csv,
+            "xlsx" | "xlsm" | "xls" | "ods" => Self::Workbook,
+            _ => return None,
+        })
+    }
+}
+
+/// The parser for a file of this name, or why there is none.
+pub(crate) fn parser_for(file_name: &str) -> Result<Parser, String> {
+    macro_rules! by_feature {
+        ($feature:literal, $parser:path) => {{
+            #[cfg(feature = $feature)]
+            let parser: Option<Parser> = Some($parser);
+            #[cfg(not(feature = $feature))]
+            let parser = None;
+            parser.ok_or_else(|| {
+                format!("this program was built without the `{}` feature of timer-dsl", $feature)
+            })
+        }};
+    }
+    match Format::of(file_name) {
+        Some(Format::Toml) => by_feature!("toml", toml::parse),
+        Some(Format::Json) => by_feature!("json", json::parse),
+        Some(Format::Ron) => by_feature!("ron", ron::parse),
+        Some(Format::Yaml) => by_feature!("yaml", yaml::parse),
+        Some(Format::Csv) => by_feature!("csv", sheet::csv::parse),
+        Some(Format::Workbook) => Err(format!(
+            "this program was built without the `xlsx` feature of timer-dsl: for an export's name, expected it to end in {EXTENSIONS}"
+        )),
+        None => Err(format!("the name tells no format: expected it to end in {EXTENSIONS}")),
+    }
+}
+
+/// The key in a path such as `prices["a b"]`. The tools print keys in a subset of RON.
+pub(crate) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), Diagnostic> {
+    let mut cursor = cursor::Cursor::new(text, true);
+    let key = ron::value(&mut cursor)?;
+    cursor.end()?;
+    cursor.tree.slots.iter_mut().for_each(|slot| (slot.at, slot.key.at) = (at, at));
+    Ok((cursor.tree, key))
+}
+
+/// An empty TOML or YAML file is a valid document, and the other formats have no such thing.
+pub(crate) fn check_not_empty(file_name: &str, text: &str) -> Result<(), Diagnostic> {
+    if text.trim().is_empty() && !matches!(Format::of(file_name), Some(Format::Toml | Format::Yaml))
+    {
+        let message = "the file is empty, as a failed export leaves one: fill it or delete it";
+        return Err(Diagnostic::new(0, message));
+    }
+    Ok(())
+}

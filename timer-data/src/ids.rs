@@ -1,0 +1,65 @@
+//! Every id that the files define or mention, numbered in the order met.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use hashbrown::HashTable;
+use timer_runtime::__private::codec::{Checksum, Sink};
+
+/// The same in every run and on every machine, so that a handle can be just this.
+pub(crate) fn hash(id: &str) -> u64 {
+    let mut sum = Checksum::default();
+    sum.text(id);
+    sum.finish()
+}
+
+#[derive(Default)]
+pub(crate) struct Ids {
+    /// All ids, end to end.
+    text: String,
+    /// Each id's hash, and where it ends in the text.
+    entries: Vec<(u64, usize)>,
+    numbers: HashTable<u32>,
+}
+
+impl Ids {
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    pub(crate) fn name(&self, number: u32) -> &str {
+        let start = number.checked_sub(1).map_or(0, |before| self.entries[before as usize].1);
+        &self.text[start..self.entries[number as usize].1]
+    }
+
+    /// An id with this hash. A load fails if two have the same.
+    #[inline]
+    pub(crate) fn by_hash(&self, hash: u64) -> Option<u32> {
+        self.numbers.find(hash, |number| self.entries[*number as usize].0 == hash).copied()
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, id: &str) -> Option<u32> {
+        self.numbers.find(hash(id), |number| self.name(*number) == id).copied()
+    }
+
+    /// The id's number, which is the next free one if the id is new.
+    pub(crate) fn intern(&mut self, id: &str) -> u32 {
+        let (hash, number) = (hash(id), self.len() as u32);
+        if let Some(known) = self.numbers.find(hash, |number| self.name(*number) == id) {
+            return *known;
+        }
+        self.text.push_str(id);
+        self.entries.push((hash, self.text.len()));
+        self.numbers.insert_unique(hash, number, |number| self.entries[*number as usize].0);
+        number
+    }
+
+    /// Another id that a handle could not tell from this one.
+    pub(crate) fn twin(&self, number: u32) -> Option<u32> {
+        let hash = self.entries[number as usize].0;
+        let is_twin = |other: &u32| *other != number && self.entries[*other as usize].0 == hash;
+        self.numbers.find(hash, is_twin).copied()
+    }
+}

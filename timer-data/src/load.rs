@@ -1,0 +1,210 @@
+//! One load, from bytes to a catalog: parse and read each file, inherit, then encode.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use timer_runtime::__private::codec::Decoder;
+use timer_runtime::__private::schema::{Schema, Type, TypeId};
+use timer_runtime::Value;
+use timer_source::Source;
+
+use crate::catalog::{Catalog, Trial};
+use crate::error::{DataError, DataProblem};
+use crate::format::{Format, Receiver, check_not_empty, parser_for};
+use crate::limits::{FILE_TOO_LARGE, MAX_FILE_BYTES};
+use crate::outline::Outline;
+use crate::read::{CurrentFile, Reader};
+use crate::report::{Document, Place, Report, quoted, shortened};
+use crate::write::{Conflict, Writer};
+
+#[derive(Clone, Copy)]
+pub(crate) struct File<'a> {
+    pub layer: u32,
+    pub name: &'a str,
+    /// The error says why they could not be read.
+    pub bytes: Result<&'a [u8], &'a str>,
+}
+
+/// A load that went well, with all that is needed to explain it.
+pub(crate) struct Load<'a> {
+    pub catalog: Arc<Catalog>,
+    pub documents: Vec<Document<'a>>,
+    pub outline: Outline,
+    pub writer: Writer<'a>,
+    pub unchecked: Vec<(Place, String, TypeId)>,
+}
+
+impl<'a> Load<'a> {
+    /// `encoded` is `schema`, unless that has imported types that it cannot see into. `warnings`
+    /// are those from finding the files.
+    pub(crate) fn run(
+        [schema, encoded]: [&'a Schema; 2],
+        mut files: Vec<File<'a>>,
+        warnings: &[DataProblem],
+        trial: Trial,
+    ) -> Result<Self, DataError> {
+        if files.is_empty() {
+            return Err(DataProblem::of_file("(no file)", "there is no data file to load").into());
+        }
+        files.sort_by_key(|file| (file.layer, file.name));
+        let reader = Reader::new(schema, Writer::new(encoded));
+        let mut parsed = Parsed { reader, documents: Vec::new(), unfinished: Vec::new() };
+        files.into_iter().for_each(|file| parsed.add(file));
+        let Parsed { reader, documents, unfinished } = parsed;
+        let unread: Vec<&str> = unfinished.iter().map(|at| &*documents[*at].source.text).collect();
+
+        let Reader { mut writer, mut report, mut outline, assets, unchecked, .. } = reader;
+        // Past this limit the reader has skipped prototypes, so the other checks would mislead.
+        if let Err(message) = writer.check_size(&[]) {
+            report.add_to_file(documents.len() as u32 - 1, message);
+        } else {
+            outline.check_mentions(&unread, &mut report);
+            outline.inherit(&mut writer, &mut report);
+        }
+        let mut catalog = Catalog::default();
+        if report.count() == 0 {
+            catalog = Catalog::new(&outline, &mut writer, trial, &mut report);
+            check_final_references(encoded, &catalog, &outline, &mut report);
+        }
+        for Conflict { setting, path, message } in writer.conflicts.drain(..) {
+            let place = Place { at: setting.at, ..outline.entries[setting.owner as usize].place };
+            report.add(place, path, message);
+        }
+        if report.count() == 0 {
+            outline.check_labels(schema, &catalog, &mut report);
+            outline.check_new_ids(&mut report);
+        }
+        catalog.warnings = [warnings, &report.finish(&documents)?].concat();
+        (catalog.ids, catalog.assets) = (core::mem::take(&mut outline.ids), assets);
+        Ok(Self { catalog: Arc::new(catalog), documents, outline, writer, unchecked })
+    }
+}
+
+/// Checks the references that no mention in a file accounts for: a declared default, and one to a
+/// prototype that a later layer made abstract.
+fn check_final_references(
+    schema: &Schema,
+    catalog: &Catalog,
+    outline: &Outline,
+    report: &mut Report,
+) {
+    let dangling = |mut value: Value| {
+        let mut found = None;
+        value.for_each(|inner| match inner {
+            Value::PrototypeRef(target) if !target.is_none() => {
+                let exists =
+                    outline.ids.find(target.id()).and_then(|id| catalog.bytes_of(id)).is_some();
+                found = found.take().or((!exists).then(|| String::from(target.id())));
+            }
+            _ => {}
+        });
+        found
+    };
+    let fields = schema
+        .types()
+        .flat_map(|(_, ty)| if let Type::Struct(record) = ty { &record.fields[..] } else { &[] });
+    let mut defaults = fields.filter_map(|field| field.default.clone());
+    let has_withdrawn = outline.has_withdrawn();
+    if report.count() > 0 || !(has_withdrawn || defaults.any(|default| dangling(default).is_some()))
+    {
+        return;
+    }
+    for (id, definition) in outline.defined() {
+        let read = |bytes| Value::read(schema, schema.root(), &mut Decoder::new(bytes)).ok();
+        if let Some(target) = catalog.bytes_of(id).and_then(read).and_then(dangling) {
+            let message = match outline.ids.find(&target).and_then(|id| outline.get(id)) {
+                Some(_) if has_withdrawn => {
+                    format!(
+                        "this prototype refers to {}, which is abstract in the last layer",
+                        quoted(&target)
+                    )
+                }
+                _ => format!(
+                    "there is no prototype {}, which a field of this one refers to by default",
+                    quoted(&target)
+                ),
+            };
+            report.add(definition.place, shortened(outline.ids.name(id)), message);
+        }
+    }
+}
+
+/// The files that have been read so far.
+struct Parsed<'a> {
+    reader: Reader<'a>,
+    documents: Vec<Document<'a>>,
+    /// The documents that could not be parsed to their end.
+    unfinished: Vec<usize>,
+}
+
+impl<'a> Parsed<'a> {
+    fn add(&mut self, file: File<'a>) {
+        let added =
+            file.bytes.map_err(String::from).and_then(|bytes| match Format::of(file.name) {
+                _ if bytes.len() > MAX_FILE_BYTES => Err(FILE_TOO_LARGE.into()),
+                #[cfg(feature = "xlsx")]
+                Some(Format::Workbook) => self.add_workbook(file, bytes),
+                _ => self.add_text(file, bytes),
+            });
+        if let Err(message) = added {
+            let number = self.add_without_text(file);
+            self.reader.report.add_to_file(number, message);
+        }
+    }
+
+    /// A document for a problem with a whole file.
+    fn add_without_text(&mut self, File { layer, name, .. }: File<'_>) -> u32 {
+        self.documents.push(Document { source: Source::new(name, &[]), layer, sheet: None });
+        self.documents.len() as u32 - 1
+    }
+
+    fn add_text(
+        &mut self,
+        File { layer, name, .. }: File<'_>,
+        bytes: &'a [u8],
+    ) -> Result<(), String> {
+        let (parse, source) = (parser_for(name)?, Source::new(name, bytes));
+        self.reader.file = CurrentFile {
+            number: self.documents.len() as u32,
+            layer,
+            is_yaml: Format::of(name) == Some(Format::Yaml),
+            is_lossy: source.is_lossy,
+            is_legacy: source.is_legacy,
+        };
+        let parsed = check_not_empty(name, &source.text)
+            .and_then(|()| parse(&source.text, &mut self.reader));
+        if let Err(error) = parsed {
+            self.reader.error(error);
+            self.unfinished.push(self.documents.len());
+        }
+        self.documents.push(Document { source, layer, sheet: None });
+        Ok(())
+    }
+
+    #[cfg(feature = "xlsx")]
+    fn add_workbook(&mut self, file: File<'_>, bytes: &[u8]) -> Result<(), String> {
+        let (layer, before) = (file.layer, self.documents.len());
+        for sheet in super::format::workbook::sheets(bytes)? {
+            let number = self.documents.len() as u32;
+            self.reader.file = CurrentFile { number, layer, ..CurrentFile::default() };
+            if sheet.parse(&mut self.reader).map_err(|error| error.message)? {
+                self.reader.writer.patches.overhead +=
+                    sheet.text.len() + size_of_val(&sheet.places[..]);
+                let source = Source::from_text(file.name, sheet.text.into());
+                self.documents.push(Document {
+                    source,
+                    layer,
+                    sheet: Some((sheet.name, sheet.places)),
+                });
+            }
+        }
+        if self.documents.len() == before {
+            let number = self.add_without_text(file);
+            let message = "no sheet of this workbook has an `id` header, so it adds nothing";
+            self.reader.report.warn_of_file(number, message.into());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,187 @@
+//! The fields that a prototype sets, and merging them over those that it inherits.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use timer_runtime::__private::codec::Encoder;
+use timer_runtime::{Span, TimerPrototype, TimerStart};
+
+/// A run of one of [`Patches`]' pools. Its two ends share a word, to be written and read in one step.
+#[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(4))]
+pub(crate) struct Run(u64);
+
+impl Run {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
+        Self((start as u64) << 32 | end as u64)
+    }
+
+    pub(crate) fn range(self) -> Range<usize> {
+        (self.0 >> 32) as usize..self.0 as u32 as usize
+    }
+}
+
+/// A value, or a part of one. In an optional field, a timer or fields mean that it holds something.
+#[derive(Clone, Copy)]
+pub(crate) enum Patch {
+    /// The encoded bytes of a value that is replaced whole.
+    Whole(Run),
+    Timer(TimerPatch),
+    /// Some fields of a struct, in the order declared.
+    Fields(Run),
+    /// The number of an [`Edit`](super::edit::Edit), which inheritance replaces with one of the above.
+    Edit(u32),
+}
+
+/// A timer, whose start is inherited apart from its length. It is packed because it sets the size
+/// of every [`Setting`], and inheriting is bound by reading those.
+#[derive(Clone, Copy)]
+#[repr(Rust, packed(4))]
+pub(crate) struct TimerPatch {
+    span: Span,
+    is_set: bool,
+    start: Option<TimerStart>,
+}
+
+impl TimerPatch {
+    /// No span means unset.
+    pub(crate) fn new(span: Option<Span>, start: Option<TimerStart>) -> Self {
+        Self { span: span.unwrap_or_default(), is_set: span.is_some(), start }
+    }
+
+    /// Takes its start from `under`, unless it has one.
+    #[inline]
+    pub(crate) fn over(self, under: Patch) -> Self {
+        let Patch::Timer(under) = under else { return self };
+        Self { start: self.start.or(under.start), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn prototype(self) -> TimerPrototype {
+        if self.is_set {
+            TimerPrototype::new(self.span, self.start.unwrap_or_default())
+        } else {
+            TimerPrototype::UNSET
+        }
+    }
+}
+
+impl Patch {
+    pub(crate) const NO_FIELDS: Self = Self::Fields(Run(0));
+    /// Stands for a value that had an error. Such a load gives no prototypes.
+    pub(crate) const INVALID: Self = Self::Whole(Run(0));
+
+    pub(crate) fn is_invalid(self) -> bool {
+        matches!(self, Self::Whole(run) if run.range().is_empty())
+    }
+
+    /// Its part of [`Patches::settings`]: none unless it is a struct's.
+    #[inline]
+    pub(crate) fn settings(self) -> Range<usize> {
+        if let Self::Fields(run) = self { run.range() } else { 0..0 }
+    }
+}
+
+/// One field's patch, and where it was written.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting {
+    pub field: u32,
+    pub patch: Patch,
+    /// The entry that wrote it, and the offset of its key in that entry's file.
+    pub owner: u32,
+    pub at: u32,
+}
+
+impl Setting {
+    /// The owner of a default.
+    pub(crate) const NO_OWNER: u32 = u32::MAX;
+}
+
+/// The pools that patches point into. Nothing in them changes, so children share what they inherit.
+#[derive(Default)]
+pub(crate) struct Patches {
+    pub bytes: Encoder,
+    pub settings: Vec<Setting>,
+    /// The settings of the structs that are being built, innermost last.
+    pub open: Vec<Setting>,
+    /// The memory that the load holds outside these pools.
+    pub overhead: usize,
+}
+
+impl Patches {
+    /// The memory in use, which is the same on every target.
+    pub(crate) fn size(&self) -> usize {
+        self.bytes.written().len() + size_of_val(&self.settings[..]) + self.overhead
+    }
+
+    #[inline]
+    pub(crate) fn whole(&mut self, write: impl FnOnce(&mut Encoder)) -> Patch {
+        let start = self.bytes.written().len();
+        write(&mut self.bytes);
+        Patch::Whole(Run::new(start, self.bytes.written().len()))
+    }
+
+    /// Makes a struct's patch of the open settings from `start` on.
+    #[inline]
+    pub(crate) fn close(&mut self, start: usize) -> Patch {
+        let first = self.settings.len();
+        self.settings.extend_from_slice(&self.open[start..]);
+        self.open.truncate(start);
+        Patch::Fields(Run::new(first, self.settings.len()))
+    }
+
+    pub(crate) fn single(&mut self, setting: Setting) -> Patch {
+        self.open.push(setting);
+        self.close(self.open.len() - 1)
+    }
+
+    pub(crate) fn has_edit(&self, patch: Patch) -> bool {
+        matches!(patch, Patch::Edit(_))
+            || self.settings(patch).iter().any(|inner| self.has_edit(inner.patch))
+    }
+
+    #[inline]
+    pub(crate) fn settings(&self, patch: Patch) -> &[Setting] {
+        &self.settings[patch.settings()]
+    }
+
+    pub(crate) fn setting(&self, patch: Patch, field: u32) -> Option<Setting> {
+        let settings = self.settings(patch);
+        settings.binary_search_by_key(&field, |setting| setting.field).ok().map(|at| settings[at])
+    }
+
+    /// `over`, with what it leaves open taken from `under`.
+    pub(crate) fn merge(&mut self, under: Patch, over: Patch) -> Patch {
+        match (under, over) {
+            (_, Patch::Timer(timer)) => Patch::Timer(timer.over(under)),
+            (Patch::Fields(old), Patch::Fields(new)) => match (old.range(), new.range()) {
+                (old, _) if old.is_empty() => over,
+                (old, new) if new.is_empty() || old == new => under,
+                (old, new) => self.merge_fields(old, new),
+            },
+            _ => over,
+        }
+    }
+
+    fn merge_fields(&mut self, mut old: Range<usize>, new: Range<usize>) -> Patch {
+        let start = self.open.len();
+        for at in new {
+            let setting = self.settings[at];
+            while !old.is_empty() && self.settings[old.start].field < setting.field {
+                self.open.push(self.settings[old.start]);
+                old.start += 1;
+            }
+            self.open.push(setting);
+            if !old.is_empty() && self.settings[old.start].field == setting.field {
+                if !matches!(setting.patch, Patch::Whole(_)) {
+                    let last = self.open.len() - 1;
+                    self.open[last].patch =
+                        self.merge(self.settings[old.start].patch, setting.patch);
+                }
+                old.start += 1;
+            }
+        }
+        self.open.extend_from_slice(&self.settings[old]);
+        self.close(start)
+    }
+}

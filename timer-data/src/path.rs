@@ -1,0 +1,99 @@
+//! Paths to values, such as `Unit.levels[0].damage`: reading them in keys, and printing them.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::report::shortened;
+
+/// The path from a prototype's id to a value. It lives on the stack until a message needs it.
+#[derive(Clone, Copy)]
+pub(crate) enum Path<'a> {
+    Id(&'a str),
+    Field(&'a Path<'a>, &'a str),
+    Index(&'a Path<'a>, usize),
+    Key(&'a Path<'a>, &'a str),
+}
+
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => f.write_str(&shortened(id)),
+            Self::Field(Self::Id(""), name) => f.write_str(&shortened(name)),
+            Self::Field(outer, name) => write!(f, "{outer}.{}", shortened(name)),
+            Self::Index(outer, index) => write!(f, "{outer}[{index}]"),
+            Self::Key(outer, key) => write!(f, "{outer}[{}]", shortened(key)),
+        }
+    }
+}
+
+/// One part of a written path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Segment<'a> {
+    Field(&'a str),
+    /// What stands between square brackets.
+    Item(&'a str),
+}
+
+/// The parts of a path, which starts with a field. `None` if its brackets do not match.
+pub(crate) fn segments(path: &str) -> Option<Vec<Segment<'_>>> {
+    let mut segments = Vec::new();
+    for part in split_at_dots(path) {
+        let (name, mut rest) = part.split_at(part.find('[').unwrap_or(part.len()));
+        segments.push(Segment::Field(name.trim()));
+        while !rest.is_empty() {
+            let (item, after) = rest.split_at(bracketed_length(rest)?);
+            segments.push(Segment::Item(item[1..item.len() - 1].trim()));
+            rest = after.trim_start();
+        }
+    }
+    Some(segments)
+}
+
+/// Splits at the dots that are outside square brackets, and trims each part.
+pub(crate) fn split_at_dots(path: &str) -> Vec<&str> {
+    let (mut parts, mut start, mut at) = (Vec::new(), 0, 0);
+    while let Some(found) = path[at..].find(['.', '[']) {
+        at += found;
+        if path[at..].starts_with('.') {
+            parts.push(path[start..at].trim());
+            (start, at) = (at + 1, at + 1);
+        } else {
+            at = bracketed_length(&path[at..]).map_or(path.len(), |length| at + length);
+        }
+    }
+    parts.push(path[start..].trim());
+    parts
+}
+
+/// The length from the `[` that `text` starts with to its `]`. Quoted text may hold brackets.
+fn bracketed_length(text: &str) -> Option<usize> {
+    let (mut depth, mut is_quoted) = (1, false);
+    let mut bytes = text.strip_prefix('[')?.bytes().enumerate();
+    loop {
+        match (bytes.next()?, is_quoted) {
+            ((_, b'"'), _) => is_quoted = !is_quoted,
+            ((_, b'\\'), true) => drop(bytes.next()),
+            ((_, b'['), false) => depth += 1,
+            ((at, b']'), false) if depth == 1 => return Some(at + 2),
+            ((_, b']'), false) => depth -= 1,
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Segment::{Field, Item};
+    use super::segments;
+
+    #[test]
+    fn dots_and_brackets_inside_an_item_belong_to_it() {
+        let expected = [Field("a"), Item(r#""x.\"]""#), Item("[1.5]"), Field("b")];
+        assert_eq!(segments(r#"a ["x.\"]"][[1.5]] . b"#).unwrap(), expected);
+    }
+
+    #[test]
+    fn unmatched_brackets_are_no_path() {
+        assert_eq!(["a[1", "a[1]b", "a[\"]"].map(segments), [None, None, None]);
+    }
+}

@@ -1,0 +1,249 @@
+//! Numbers and times as spreadsheets write them. What could mean two things is refused.
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::String;
+
+use crate::names::folded;
+use crate::report::quoted;
+use crate::tree::{DecimalMark, Evidence};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Whole,
+    /// Milliseconds or ticks, which run into thousands and seldom have a fraction.
+    Count,
+    Fraction,
+}
+
+impl Wanted {
+    pub(super) fn for_unit(unit: &str) -> Self {
+        let unit = unit.as_bytes();
+        let starts =
+            |name: &[u8]| unit.get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let is_count = [&b"ms"[..], b"milli", b"tick", b"frame"].into_iter().any(starts);
+        if is_count { Self::Count } else { Self::Fraction }
+    }
+}
+
+/// How many places a header's `(%)` or `(‰)` moves the decimal point.
+pub(super) fn places_of(unit: &str) -> Option<usize> {
+    match &*folded(unit) {
+        name if name.contains(['%', '％']) || name.contains("percent") => Some(2),
+        "pct" | "prozent" | "pourcent" => Some(2),
+        name if name.contains('‰') || name.contains("permil") => Some(3),
+        _ => None,
+    }
+}
+
+#[inline]
+pub(super) fn has_exponent(text: &str) -> bool {
+    text.bytes().any(|byte| byte == b'+')
+}
+
+/// What stands between thousands, besides a point or a comma.
+const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+
+/// The part that a point or a comma plays in a number.
+enum Marks {
+    /// The decimal mark, if it has one; any others stand between thousands.
+    Clear(Option<char>),
+    /// One mark before three digits, as in `1,500`.
+    Either(char),
+}
+
+/// `None` unless the text is digits with marks in places that make sense.
+fn marks(number: &str) -> Option<Marks> {
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_grouped = |whole: &str, mark: char| {
+        let mut groups = whole.split(|letter| letter == mark || SPACERS.contains(&letter));
+        let first = groups.next().unwrap_or_default();
+        let leads = (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0');
+        is_digits(whole) || (leads && groups.all(|group| group.len() == 3 && is_digits(group)))
+    };
+    let Some(at) = number.rfind(['.', ',']) else {
+        return is_grouped(number, ' ').then_some(Marks::Clear(None));
+    };
+    let (whole, fraction) = (&number[..at], &number[at + 1..]);
+    let (last, other) = if number.as_bytes()[at] == b'.' { ('.', ',') } else { (',', '.') };
+    let as_decimal = is_grouped(whole, other) && is_digits(fraction);
+    match (as_decimal, is_grouped(number, last)) {
+        (true, true) if is_digits(whole) => Some(Marks::Either(last)),
+        (true, _) => Some(Marks::Clear(Some(last))),
+        (false, true) => Some(Marks::Clear(None)),
+        (false, false) => None,
+    }
+}
+
+/// The decimal marks of the numbers in a cell that can be read in only one way. With each comes
+/// whether the cell is just that number and a unit, as opposed to a list, a percentage or a phrase.
+#[cfg(feature = "csv")]
+pub(crate) fn sure_decimal_marks(cell: &str) -> impl Iterator<Item = (char, bool)> {
+    cell.split('|').filter(|item| item.contains(['.', ','])).filter_map(|item| {
+        let item = super::relative::split_operator(item).map_or(item.trim(), |(_, rest)| rest);
+        let is_unit = |letter: char| letter.is_alphabetic() || matches!(letter, '%' | ' ');
+        let number = item.trim_start_matches(['-', '−']).trim_end_matches(is_unit).trim_end();
+        let Marks::Clear(Some(mark)) = marks(number)? else { return None };
+        let alone = cell.trim_start_matches('-').trim_end_matches(char::is_alphabetic).trim_end();
+        number.ends_with(|last: char| last.is_ascii_digit()).then_some((mark, number == alone))
+    })
+}
+
+/// The first number in a cell whose point may also stand between thousands, as in `1.500`.
+pub(super) fn doubtful_number(cell: &str) -> Option<&str> {
+    let mut numbers = cell.split(|letter| !matches!(letter, '0'..='9' | '.' | ',' | ':'));
+    numbers.find(|number| matches!(marks(number), Some(Marks::Either('.'))))
+}
+
+/// Whether a cell with no `|` holds several numbers, or one that could be taken for several.
+pub(super) fn is_unseparated_list(text: &str, file: DecimalMark, wanted: Wanted) -> bool {
+    let is_spaced =
+        |three: &[u8]| three[0].is_ascii_digit() && three[1] == b' ' && three[2].is_ascii_digit();
+    let decimal_commas =
+        usize::from(file.mark == ',' && wanted != Wanted::Whole && !text.contains(", "));
+    !text.contains('|')
+        && (text.matches(',').count() > decimal_commas
+            || text.contains([';', '\n'])
+            || text.as_bytes().windows(3).any(is_spaced))
+}
+
+/// Whether a spreadsheet shortened a long number to fit its column, as in `1.23457E+08`. A number
+/// that was meant to be round has few digits, as in `2.50E+04`.
+fn is_shortened(mantissa: &str, exponent: &str, wanted: Wanted) -> bool {
+    let Some(Ok(power)) =
+        exponent.get(1..).and_then(|it| it.strip_prefix('+')).map(str::parse::<usize>)
+    else {
+        return false;
+    };
+    let count = |digits: &str| digits.bytes().filter(u8::is_ascii_digit).count();
+    let (is_padded, significant) =
+        (count(mantissa) <= power, count(mantissa.trim_end_matches('0')));
+    match wanted {
+        Wanted::Whole => {
+            (power > 10 && exponent.starts_with('E')) || (is_padded && significant >= 3)
+        }
+        _ => is_padded && (5..=6).contains(&significant) && power < 15,
+    }
+}
+
+/// A cell's number with a decimal point and nothing between thousands. Other text is left as it is.
+#[inline]
+pub(super) fn plain_number(
+    text: &str,
+    file: DecimalMark,
+    wanted: Wanted,
+) -> Result<Cow<'_, str>, String> {
+    let is_known = wanted == Wanted::Fraction || file.evidence >= Evidence::Numbers;
+    let is_plain = |byte: u8| {
+        byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && file.mark == '.' && is_known)
+    };
+    if wanted != Wanted::Whole && text.bytes().all(is_plain) {
+        return Ok(text.into());
+    }
+    let signed = text.strip_prefix('\'').unwrap_or(text);
+    let (sign, body) = match signed.strip_prefix(['-', '−']) {
+        Some(body) => ("-", body),
+        None => ("", signed.strip_prefix('+').unwrap_or(signed)),
+    };
+    let (body, exponent) = match body.strip_suffix('%') {
+        Some(_) if wanted == Wanted::Whole => return Ok(text.into()),
+        Some(body) => (body.trim_end(), "e-2"),
+        None => body.split_at(body.find(['e', 'E']).unwrap_or(body.len())),
+    };
+    if is_shortened(body, exponent, wanted) {
+        let text = quoted(text);
+        return Err(format!(
+            "the spreadsheet has cut digits off {text}: format the column as text, and type it again"
+        ));
+    }
+    let decimal_mark = match marks(body) {
+        None => return Ok(text.into()),
+        Some(Marks::Clear(mark)) => mark,
+        Some(Marks::Either(mark)) if !exponent.is_empty() && !text.ends_with('%') => Some(mark),
+        Some(Marks::Either(mark)) => match (mark == file.mark, wanted) {
+            (true, Wanted::Fraction | Wanted::Count) if is_known => Some(mark),
+            (false, Wanted::Whole) if mark == ',' => None,
+            (false, Wanted::Whole | Wanted::Count) if is_known => None,
+            (true, Wanted::Whole) if mark == '.' && is_known => Some(mark),
+            _ => {
+                let (grouped, decimal) = (body.replace(mark, ""), body.replace(mark, ".") + "0");
+                return Err(format!("{} is ambiguous: write {grouped} or {decimal}", quoted(text)));
+            }
+        },
+    };
+    let kept = body.chars().filter_map(|letter| match letter {
+        '0'..='9' => Some(letter),
+        _ => (Some(letter) == decimal_mark).then_some('.'),
+    });
+    Ok(sign.chars().chain(kept).chain(exponent.chars()).collect())
+}
+
+/// The hours of a time like `1:30:00`, whose seconds are zero. A spreadsheet takes a typed `1:30`
+/// for hours and minutes, and saves it so.
+pub(super) fn hours_of_round_clock(text: &str) -> Option<&str> {
+    let (hours, rest) = text.split_once(':')?;
+    let (minutes, seconds) = rest.split_once(':')?;
+    let seconds = seconds.split(' ').next()?.strip_prefix("00")?;
+    let is_zero = |text: &str| text.trim_matches(['0', '.', ',']).is_empty();
+    (is_zero(seconds) && !(is_zero(hours) && is_zero(minutes)))
+        .then(|| hours.trim_start_matches('0'))
+}
+
+/// A cell's length of time, with each number in it made plain. `unit` is that of its column.
+pub(super) fn plain_time<'t>(
+    text: &'t str,
+    file: DecimalMark,
+    unit: &str,
+) -> Result<Cow<'t, str>, String> {
+    let is_clock = text.contains(':');
+    if is_clock && file.evidence != Evidence::CellType {
+        check_clock(text, unit)?;
+    }
+    if text.contains(SPACERS) && marks(text).is_some() {
+        return plain_number(text, file, Wanted::for_unit(unit));
+    }
+    if !text.contains(['.', ',', '+']) {
+        return Ok(text.into());
+    }
+    let (mut plain, mut rest) = (String::new(), text);
+    while let Some(start) = rest.find(|letter: char| letter.is_ascii_digit()) {
+        let (before, from) = rest.split_at(start);
+        let is_exponent = |at: usize| from[at..].starts_with("E+") || from[..=at].ends_with("E+");
+        let is_part = |&(at, letter): &(usize, char)| {
+            matches!(letter, '0'..='9' | '.' | ',') || (letter.is_ascii() && is_exponent(at))
+        };
+        let (number, after) = from.split_at(from.char_indices().take_while(is_part).count());
+        plain += before;
+        if is_clock {
+            // No mark between thousands can stand in the seconds of a clock.
+            plain += &number.replace(',', ".");
+        } else {
+            let own_unit =
+                Some(after.trim_start()).filter(|it| !it.is_empty() && !it.starts_with(['r', 'R']));
+            plain += &plain_number(number, file, Wanted::for_unit(own_unit.unwrap_or(unit)))?;
+        }
+        rest = after;
+    }
+    Ok((plain + rest).into())
+}
+
+/// Refuses a time with colons that a spreadsheet has rewritten, or that its column contradicts.
+fn check_clock(text: &str, unit: &str) -> Result<(), String> {
+    let (letters, unit_name) = (folded(text).replace('.', ""), folded(unit));
+    let is_time_of_day = letters.ends_with("am") || letters.ends_with("pm");
+    if is_time_of_day || hours_of_round_clock(text).is_some_and(|hours| !hours.is_empty()) {
+        return Err(format!(
+            "{} is ambiguous, because spreadsheets save 1:30 as 01:30:00: write units, as in `1m 30s` or `1h 30m`",
+            quoted(text)
+        ));
+    }
+    let is_hours = ["h", "hr", "hrs", "hour", "hours", "h:mm", "hh:mm", "d", "day", "days"]
+        .contains(&&*unit_name);
+    if Wanted::for_unit(unit) == Wanted::Count || (is_hours && text.matches(':').count() == 1) {
+        return Err(format!(
+            "{} is a time in minutes and seconds, but its column is in `({unit})`: write a plain number, or units as in `1h 30m`",
+            quoted(text)
+        ));
+    }
+    Ok(())
+}

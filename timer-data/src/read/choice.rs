@@ -1,0 +1,184 @@
+//! Enums, unions and flags.
+
+use alloc::format;
+
+use timer_runtime::__private::codec::{Encoder, Sink};
+use timer_runtime::__private::schema::{EnumType, Field, FlagsType, TypeId};
+
+use super::collection::{NAME_SEPARATORS, items};
+use super::number::integer;
+use super::record::members_of;
+use super::{Path, Read, Reader, Target, expected};
+use crate::edit::Edit;
+use crate::names::{is_same_name, without_minus};
+use crate::patch::{Patch, Setting};
+use crate::report::{Diagnostic, shortened};
+use crate::tree::{Kind, Node};
+
+impl Reader<'_> {
+    /// `"Idle"`, `{ Burn = { damage = 3 } }` or `Burn(damage: 3)`.
+    pub(super) fn choice(
+        &mut self,
+        node: &Node<'_>,
+        choice: &EnumType,
+        target: Target<'_>,
+    ) -> Read {
+        if node.is_scalar()
+            && let Some(place) = self.member(target.ty, node.text)
+            && choice.variants[place as usize].fields.is_empty()
+        {
+            return Ok(self.writer.patches.whole(|out| out.unsigned(place.into())));
+        }
+        let holds_values = || choice.variants.iter().any(|variant| !variant.fields.is_empty());
+        let (name, content) = match (node.kind, node.exactly()) {
+            (Kind::Scalar | Kind::Cell(_), _) => (*node, None),
+            (Kind::Null, _) if self.member(target.ty, node.text).is_some() => (*node, None),
+            (Kind::Null | Kind::Empty, _) if holds_values() => {
+                return self.variant(node, target, choice.default as u32, Patch::NO_FIELDS);
+            }
+            (Kind::Table | Kind::List, _) if !node.text.is_empty() => {
+                (*node, Some(node.with_text("")))
+            }
+            (Kind::Table, Some([only])) => (only.key_as_value(), Some(only)),
+            _ => {
+                let what = if holds_values() { "exactly one" } else { "the name of a" };
+                return Err(expected(&format!("{what} variant of `{}`", choice.label.name), node));
+            }
+        };
+        let place = self.variant_named(&name, choice, target.ty)?;
+        let variant = &choice.variants[place as usize];
+
+        let path = Path::Field(target.path, &variant.label.name);
+        let is_called = !node.text.is_empty();
+        let fields = match content {
+            Some(content) => self.content(&content, is_called, &variant.fields, &path)?,
+            None => Patch::NO_FIELDS,
+        };
+        self.variant(node, target, place, fields)
+    }
+
+    pub(super) fn variant_named(
+        &mut self,
+        name: &Node<'_>,
+        choice: &EnumType,
+        ty: TypeId,
+    ) -> Read<u32> {
+        let known = choice.variants.iter().map(|variant| &*variant.label.name);
+        self.member(ty, name.text)
+            .ok_or_else(|| Diagnostic::new(name.at, self.unknown("variant", name.text, known)))
+    }
+
+    /// What a variant holds. `is_called` tells of `Burn(…)`, whose parentheses may be the variant's
+    /// own or those of the struct in it.
+    fn content(
+        &mut self,
+        node: &Node<'_>,
+        is_called: bool,
+        fields: &[Field],
+        path: &Path<'_>,
+    ) -> Read {
+        match (fields, node.kind) {
+            ([payload], _) if *payload.label.name == *"0" => {
+                let inner = node.exactly().filter(|_| is_called && node.kind == Kind::List);
+                let patch =
+                    self.read(&inner.map_or(*node, |[inner]| inner), Target::of(payload, path));
+                Ok(self.writer.patches.single(Setting {
+                    field: 0,
+                    patch,
+                    owner: self.owner,
+                    at: node.at,
+                }))
+            }
+            (_, Kind::Table | Kind::Empty | Kind::Null) => {
+                Ok(self.named_fields(node, fields, path, |_, key| members_of(fields).find(key)))
+            }
+            _ => self
+                .fields_in_order(node, fields, path)?
+                .ok_or_else(|| expected("a table of fields", node)),
+        }
+    }
+
+    pub(super) fn variant(
+        &mut self,
+        node: &Node<'_>,
+        target: Target<'_>,
+        place: u32,
+        fields: Patch,
+    ) -> Read {
+        if self.writer.patches.has_edit(fields) {
+            return Ok(self.edit(Edit::Variant { place, fields }));
+        }
+        let mut bytes = Encoder::default();
+        let conflicts = self.writer.conflicts.len();
+        let written = self.writer.write_variant(target.ty, place, fields, &mut bytes);
+        self.writer.prefix_conflicts(conflicts, target.path);
+        written
+            .and_then(|()| self.writer.check_size(bytes.written()))
+            .map_err(|why| Diagnostic::new(node.at, why))?;
+        Ok(self.writer.patches.whole(|out| out.bytes(bytes.written())))
+    }
+
+    /// A list of names, names with `|` or `,` between them, or the bits as a number.
+    pub(super) fn flags(&mut self, node: &Node<'_>, flags: &FlagsType, target: Target<'_>) -> Read {
+        let is_named = node.kind == Kind::List && is_same_name(node.text, &flags.label.name);
+        let node = if is_named { &node.with_text("") } else { node };
+        let listed = items(node, NAME_SEPARATORS);
+        let lone = (listed.is_none() && node.kind != Kind::Null).then_some(*node);
+        let mut bits = 0;
+        for group in listed.into_iter().flatten().chain(lone) {
+            if !group.is_scalar() {
+                return Err(expected(&format!("flags of `{}`", flags.label.name), &group));
+            }
+            for name in group.text.split(NAME_SEPARATORS).map(str::trim) {
+                match self.flag(&group.with_text(name), flags, target) {
+                    Ok(flag) => bits |= flag,
+                    Err(error) => drop(self.complain(target.path, error)),
+                }
+            }
+        }
+        Ok(self.writer.patches.whole(|out| out.unsigned(bits)))
+    }
+
+    pub(super) fn flag(
+        &mut self,
+        name: &Node<'_>,
+        flags: &FlagsType,
+        target: Target<'_>,
+    ) -> Read<u64> {
+        match self.member(target.ty, name.text) {
+            Some(place) => {
+                let bits = flags.flags[place as usize].bits;
+                if bits != 0 && is_same_name(name.text, "none") {
+                    let message = "this sets the flag called `None`, which is not zero: for no flags write `[]`";
+                    self.warn(target.path, name.at, message);
+                }
+                Ok(bits)
+            }
+            None if name.text.is_empty() || is_same_name(name.text, "none") => Ok(0),
+            None if name.text.starts_with(|first: char| first.is_ascii_digit()) => {
+                let bits = integer(name, 0, flags.mask().into(), "the flags' bits")? as u64;
+                match bits & !flags.flags.iter().fold(0, |named, flag| named | flag.bits) {
+                    0 => Ok(bits),
+                    _ => Err(expected(
+                        &format!("bits that `{}` has flags for", flags.label.name),
+                        name,
+                    )),
+                }
+            }
+            None => {
+                let message = match (without_minus(name.text).map(shortened), target.field) {
+                    (Some(flag), Some(field)) => format!(
+                        "a `-` does not remove a flag: list those that stay, or write `\"{}[{flag}]\" = false`",
+                        &*field.label.name
+                    ),
+                    _ => self.unknown(
+                        "flag",
+                        name.text,
+                        flags.flags.iter().map(|flag| &*flag.label.name),
+                    ),
+                };
+                Err(Diagnostic::new(name.at, message))
+            }
+        }
+    }
+}

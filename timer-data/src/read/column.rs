@@ -1,0 +1,154 @@
+//! What the header of a sheet's column stands for: a path, and perhaps a unit.
+
+use alloc::format;
+use alloc::string::String;
+
+use timer_runtime::__private::schema::{Notation, Type, TypeId};
+use timer_runtime::Span;
+
+use super::prototype::Part;
+use super::relative::Measure;
+use super::{Path, Reader};
+use crate::catalog::component_type;
+use crate::edit::without_options;
+use crate::format::Heading;
+use crate::limits::{MAX_NESTING, TOO_DEEP};
+use crate::names::{folded, is_same_name};
+use crate::path::{Segment, segments, split_at_dots};
+use crate::report::Diagnostic;
+
+impl Reader<'_> {
+    /// `None` for a column that is skipped.
+    pub(super) fn heading<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>> {
+        let bracketed = header
+            .strip_suffix([')', ']', '）'])
+            .and_then(|text| text.rsplit_once(['(', '[', '（']))
+            .filter(|_| !self.ends_in_item(header));
+        let (path, unit) =
+            bracketed.map_or((header, None), |(path, unit)| (path.trim(), Some(unit.trim())));
+        let parts = split_at_dots(path);
+        if parts.len() >= MAX_NESTING {
+            self.complain(&Path::Id(""), Diagnostic::new(at, TOO_DEEP));
+            return None;
+        }
+        if self.is_for_notes(path) {
+            return None;
+        }
+        let checked = segments(path)
+            .ok_or_else(|| "the brackets in this header do not match".into())
+            .and_then(|segments| self.column_type(&segments))
+            .and_then(|ty| ty.map_or(Ok(false), |ty| self.check_unit(ty, unit)));
+        let is_list = checked
+            .map_err(|why| self.complain(&Path::Id(&parts.join(".")), Diagnostic::new(at, why)));
+        Some(Heading { is_list: is_list.ok()?, parts, unit })
+    }
+
+    /// Whether the header ends like `drops[2]`, and not in a unit or a remark like `dash [s]`.
+    fn ends_in_item(&mut self, header: &str) -> bool {
+        let segments = segments(header).unwrap_or_default();
+        let Some((Segment::Item(text), outer)) = segments.split_last() else { return false };
+        let Ok(Some(ty)) = self.column_type(outer) else { return false };
+        let ty = without_options(self.schema, ty);
+        let is_attached = header.rsplit_once('[').is_some_and(|(before, _)| !before.ends_with(' '));
+        let is_index =
+            text.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit());
+        match self.schema[ty] {
+            Type::Array(..) | Type::List(_) | Type::Opaque(_) => is_index,
+            Type::Map(..) => true,
+            Type::Set(_) => is_attached,
+            Type::Flags(_) => is_attached || self.member(ty, text).is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether a column is plainly for people, and could not be meant for the game.
+    fn is_for_notes(&mut self, name: &str) -> bool {
+        let singular = name.trim_end_matches(['s', 'S']);
+        ["note", "comment", "remark"].iter().any(|known| is_same_name(singular, known))
+            && self.part(name).is_none()
+            && self.component_with_field(name).is_none()
+    }
+
+    /// Checks a header's names as far as they lead through structs and collections, and gives the
+    /// type at the end if it gets there.
+    fn column_type(&mut self, segments: &[Segment<'_>]) -> Result<Option<TypeId>, String> {
+        let schema = self.schema;
+        let [Segment::Field(first), rest @ ..] = segments else { return Ok(None) };
+        let mut ty = match self.part(first) {
+            Some(Part::Component(place)) => component_type(schema, place as usize),
+            Some(_) => return Ok(None),
+            None if !rest.is_empty() => return Err(self.unknown_component(first)),
+            None => {
+                return Err(self.unknown_component(first) + " (a column for notes starts with `#`)");
+            }
+        };
+        for segment in rest {
+            ty = without_options(schema, ty);
+            ty = match (segment, &schema[ty]) {
+                (Segment::Field(name), Type::Struct(record)) => {
+                    let place = self
+                        .member(ty, name)
+                        .ok_or_else(|| self.unknown_field(name, &record.fields))?;
+                    record.fields[place as usize].ty
+                }
+                (Segment::Field(name), Type::Enum(choice)) => {
+                    match self
+                        .member(ty, name)
+                        .map(|place| &choice.variants[place as usize].fields[..])
+                    {
+                        Some([payload]) if *payload.label.name == *"0" => payload.ty,
+                        _ => return Ok(None),
+                    }
+                }
+                (Segment::Item(_), Type::Array(item, _) | Type::List(item))
+                | (_, Type::Map(_, item)) => *item,
+                (_, Type::Opaque(_)) => ty,
+                _ => return Ok(None),
+            };
+        }
+        Ok(Some(ty))
+    }
+
+    /// Refuses a unit that would be ignored, and tells whether the column holds lists.
+    fn check_unit(&self, column: TypeId, unit: Option<&str>) -> Result<bool, String> {
+        let (schema, mut ty) = (self.schema, column);
+        while let Type::Option(item) | Type::List(item) | Type::Array(item, _) | Type::Set(item) =
+            schema[ty]
+        {
+            ty = item;
+        }
+        let is_list = ty != without_options(schema, column);
+        let (unit, measure) = (unit.unwrap_or_default(), self.measure(ty));
+        let is_timeless = match (schema.spelling(ty), &schema[ty]) {
+            (Some(spelling), _) => {
+                matches!(spelling.notation, Notation::Number(_) | Notation::Text)
+            }
+            (None, Type::Struct(record)) => (record.fields.iter()).all(|field| {
+                self.measure(field.ty).is_some_and(|measure| measure != Measure::Time)
+            }),
+            (None, other) => measure.is_some() || matches!(other, Type::Bool | Type::Text(_)),
+        };
+        // Other text in brackets is a remark, and `(m)` is more often metres than minutes.
+        if is_timeless && Span::is_unit(unit) && !unit.eq_ignore_ascii_case("m") {
+            let name = schema.type_name(ty);
+            return Err(format!(
+                "`({unit})` would do nothing: this field is a `{name}`, not a timer or a `Span`"
+            ));
+        }
+        if measure.is_some() && is_multiplier(unit) {
+            return Err(format!(
+                "`({unit})` would do nothing: write the numbers in full, and remove it"
+            ));
+        }
+        Ok(is_list)
+    }
+}
+
+/// `(k)`, `(thousands)` or `(x1000)`. A capital `(K)` may be kelvins.
+fn is_multiplier(unit: &str) -> bool {
+    let name = folded(unit);
+    let factor = name.strip_prefix(['x', '×', '*']).unwrap_or_default();
+    unit == "k"
+        || ["thousand", "million"].iter().any(|word| name.contains(word))
+        || factor.starts_with("10")
+}

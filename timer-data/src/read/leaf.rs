@@ -1,0 +1,196 @@
+//! Booleans, numbers, text and references.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+
+use timer_runtime::__private::codec::{Encoder, Sink};
+use timer_runtime::__private::schema::{Field, IntType, TextType};
+use timer_runtime::{AssetRef, Save, Value};
+
+use super::number::integer;
+use super::{Read, Reader, Target, expected};
+use crate::outline::Mention;
+use crate::patch::Patch;
+use crate::report::{Diagnostic, quoted};
+use crate::tree::Node;
+
+/// The last of each list are what spreadsheets write in German, French, Spanish, Italian,
+/// Portuguese, Dutch, Polish and Russian.
+const TRUE: &[&str] = &[
+    "true",
+    "yes",
+    "on",
+    "y",
+    "t",
+    "1",
+    "wahr",
+    "vrai",
+    "verdadero",
+    "vero",
+    "verdadeiro",
+    "waar",
+    "prawda",
+    "истина",
+];
+const FALSE: &[&str] =
+    &["false", "no", "off", "n", "f", "0", "falsch", "faux", "falso", "onwaar", "fałsz", "ложь"];
+
+pub(super) fn boolean(node: &Node<'_>) -> Read<bool> {
+    let node = &node.inside_some().unwrap_or(*node);
+    let is_among = |words: &[&str]| {
+        let is_word =
+            |word: &&str| word.chars().eq(node.text.trim().chars().flat_map(char::to_lowercase));
+        node.is_scalar() && words.iter().any(is_word)
+    };
+    match node.text {
+        "true" | "false" if node.is_scalar() => Ok(node.text == "true"),
+        _ if is_among(TRUE) => Ok(true),
+        _ if is_among(FALSE) => Ok(false),
+        _ => Err(expected("`true` or `false`", node)),
+    }
+}
+
+/// Checks a number or a length of time against its field's `[Range]`.
+#[inline]
+pub(super) fn within_range<T: Into<Value> + Clone>(
+    value: T,
+    node: &Node<'_>,
+    target: Target<'_>,
+) -> Read<T> {
+    if let Some(field) = target.field.filter(|field| field.range.is_some()) {
+        check_range(field, &value.clone().into()).map_err(|why| Diagnostic::new(node.at, why))?;
+    }
+    Ok(value)
+}
+
+#[inline]
+pub(crate) fn check_range(field: &Field, found: &Value) -> Result<(), String> {
+    let Some((min, max)) = &field.range else { return Ok(()) };
+    let is_ticks = |value: &Value| value.as_span().map(|span| span.as_ticks().is_some());
+    if is_ticks(found).zip(is_ticks(max)).is_some_and(|(found, max)| found != max) {
+        let unit = if is_ticks(max) == Some(true) { "ticks" } else { "seconds" };
+        return Err(format!(
+            "the field's range is {min} to {max}, so its length must be in {unit} too"
+        ));
+    }
+    if !field.allows(found) {
+        return Err(format!("{found} is outside the field's range of {min} to {max}"));
+    }
+    Ok(())
+}
+
+/// Encodes an integer that is given in two's complement.
+#[inline]
+pub(crate) fn write_int(int: IntType, bits: u128, out: &mut Encoder) {
+    match (int.bits(), int.is_signed()) {
+        (8, _) => (bits as u8).encode(out),
+        (128, _) => bits.encode(out),
+        (_, true) => (bits as i64).encode(out),
+        (_, false) => (bits as u64).encode(out),
+    }
+}
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn whole(&mut self, value: &impl Save) -> Patch {
+        self.writer.patches.whole(|out| value.encode(out))
+    }
+
+    pub(super) fn int(&mut self, node: &Node<'_>, int: IntType, target: Target<'_>) -> Read {
+        let bits = integer(node, int.min(), int.max(), int.name())?;
+        if int.is_signed() {
+            within_range(bits as i128, node, target)?;
+        } else {
+            within_range(bits, node, target)?;
+        }
+        Ok(self.writer.patches.whole(|out| write_int(int, bits, out)))
+    }
+
+    /// A scalar's text, unless the file's encoding has spoiled it.
+    #[inline]
+    pub(super) fn text<'a>(&self, node: &Node<'a>) -> Read<&'a str> {
+        if !node.is_scalar() {
+            return Err(expected("text", node));
+        }
+        // Two bytes of GBK or Shift JIS can happen to be valid UTF-8 for another letter.
+        let is_spoiled = |letter: char| {
+            letter == char::REPLACEMENT_CHARACTER || (self.file.is_legacy && !letter.is_ascii())
+        };
+        if self.file.is_lossy && node.text.contains(is_spoiled) {
+            let message = "this text is not in UTF-8, so its letters cannot be told: save the file as \
+                UTF-8 (in Excel, as \"CSV UTF-8\")";
+            return Err(Diagnostic::new(node.at, message));
+        }
+        Ok(node.text)
+    }
+
+    pub(super) fn bounded_text(&mut self, node: &Node<'_>, kind: TextType) -> Read {
+        let text = if node.is_nothing() && node.text.is_empty() { "" } else { self.text(node)? };
+        if let Some(most) = kind.capacity().filter(|_| !kind.holds(text)) {
+            let (length, unit) = match kind {
+                TextType::Utf16(_) => (text.encode_utf16().count(), "characters"),
+                _ => (text.len(), "bytes"),
+            };
+            let message = format!(
+                "the text is too long: a `{kind}` holds {most} {unit}, and this has {length}"
+            );
+            return Err(Diagnostic::new(node.at, message));
+        }
+        Ok(self.writer.patches.whole(|out| out.text(text)))
+    }
+
+    /// An asset's name or a prototype's id; empty for none.
+    fn name<'a>(&self, node: &Node<'a>, what: &str) -> Read<&'a str> {
+        match node {
+            _ if node.is_nothing() => Ok(""),
+            _ if node.is_scalar() => self.text(node),
+            _ => Err(expected(what, node)),
+        }
+    }
+
+    pub(super) fn asset(&mut self, node: &Node<'_>) -> Read {
+        let name = self.name(node, "an asset's name")?;
+        // This is how serde writes an asset, whose name it does not know.
+        let id = name.strip_prefix('#').filter(|digits| digits.len() == 16);
+        if let Some(Ok(id)) = id.map(|digits| u64::from_str_radix(digits, 16)) {
+            return Ok(self.whole(&AssetRef::from_id(id)));
+        }
+        let asset = AssetRef::named(name);
+        let known = self.assets.entry(asset.id()).or_insert_with(|| name.into());
+        if known != name {
+            let message =
+                format!("this asset's name has the same hash as {}: rename one", quoted(known));
+            return Err(Diagnostic::new(node.at, message));
+        }
+        Ok(self.whole(&asset))
+    }
+
+    pub(super) fn reference(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+        let name = self.name(node, "a prototype's id")?;
+        if !name.is_empty() {
+            let id = self.outline.ids.intern(name);
+            let mention = Mention { id, place: self.place(node.at) };
+            if self.outline.get(id).is_none_or(|known| known.is_abstract) {
+                let path = target.path.to_string();
+                if self.reserve(path.len()) {
+                    self.outline.references.push((mention, path));
+                }
+            }
+            if let Some(component) = target.field.and_then(|field| self.label_of(field)) {
+                let path = target.path.to_string();
+                if self.reserve(path.len()) {
+                    self.outline.labelled.push((mention, path, component));
+                }
+            }
+        }
+        Ok(self.writer.patches.whole(|out| out.text(name)))
+    }
+
+    /// The component in a `prototype_ref<Buff>`, which the checker passes on as an attribute.
+    fn label_of(&mut self, field: &Field) -> Option<u32> {
+        let mut attributes = field.label.attributes.iter();
+        let label =
+            attributes.find_map(|it| it.strip_prefix("prototype_ref<")?.strip_suffix('>'))?;
+        self.member(self.schema.root(), label)
+    }
+}

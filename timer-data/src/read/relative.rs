@@ -1,0 +1,80 @@
+//! Relative values: `times 1.5`, `plus 10`, `minus 0.5s`.
+
+use timer_runtime::__private::schema::{Notation, Type, TypeId};
+
+use super::cell::Wanted;
+use super::number::{digits, not_a_number};
+use super::{Read, Reader, Target};
+use crate::edit::{Edit, Fraction, Operand, Operator, without_options};
+use crate::report::{Diagnostic, shortened};
+use crate::tree::Node;
+
+/// What a numeric type measures.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Measure {
+    Whole,
+    Fraction,
+    Time,
+}
+
+/// The operator that a text starts with, and the rest.
+pub(super) fn split_operator(text: &str) -> Option<(Operator, &str)> {
+    let text = text.trim();
+    let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let operators =
+        [("times", Operator::Times), ("plus", Operator::Plus), ("minus", Operator::Minus)];
+    let (_, operator) = operators.iter().find(|(name, _)| name.eq_ignore_ascii_case(word))?;
+    Some((*operator, rest.trim_start()))
+}
+
+impl Reader<'_> {
+    /// `None` unless the type, inside any options, is a number or a length of time.
+    pub(super) fn measure(&self, ty: TypeId) -> Option<Measure> {
+        let ty = without_options(self.schema, ty);
+        match (self.schema.spelling(ty).map(|spelling| spelling.notation), &self.schema[ty]) {
+            (None, Type::Int(_)) => Some(Measure::Whole),
+            (None, Type::F32 | Type::F64) | (Some(Notation::Number(_)), _) => {
+                Some(Measure::Fraction)
+            }
+            (Some(Notation::Length | Notation::Timer), _) => Some(Measure::Time),
+            _ => None,
+        }
+    }
+
+    /// `None` unless the value is a relative one, for a type that takes those.
+    pub(super) fn relative(&mut self, node: &Node<'_>, target: Target<'_>) -> Option<Read> {
+        let (operator, rest) = split_operator(node.text).filter(|_| node.is_scalar())?;
+        let operand =
+            self.operand(operator, &node.with_text(rest), self.measure(target.ty)?, target);
+        let text = shortened(node.text.trim());
+        Some(operand.map(|operand| self.edit(Edit::Relative { operator, operand, text })))
+    }
+
+    fn operand(
+        &mut self,
+        operator: Operator,
+        node: &Node<'_>,
+        measure: Measure,
+        target: Target<'_>,
+    ) -> Read<Operand> {
+        let (number, what) = match (operator, measure) {
+            (Operator::Times, _) => (
+                digits(&node.without_unit(), Wanted::Fraction)?,
+                "a factor, such as 1.5, 150% or 1/3",
+            ),
+            _ if measure != Measure::Fraction && node.text.ends_with('%') => {
+                let message =
+                    "a percentage of the value is written with `times`: 10% more is `times 110%`";
+                return Err(Diagnostic::new(node.at, message));
+            }
+            // The range applies to the result, not to the amount.
+            (_, Measure::Time) => match self.parts(node, Target { field: None, ..target })? {
+                Some((Some(span), None)) => return Ok(Operand::Length(span)),
+                _ => return Err(not_a_number("a length of time and nothing else", node)),
+            },
+            (_, Measure::Whole) => (digits(node, Wanted::Whole)?, "a number"),
+            (_, Measure::Fraction) => (digits(node, Wanted::Fraction)?, "a number"),
+        };
+        Fraction::parse(&number).map(Operand::Number).ok_or_else(|| not_a_number(what, node))
+    }
+}

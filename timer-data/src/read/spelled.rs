@@ -1,0 +1,162 @@
+//! Values whose type has a [`Spelling`]: the built-in ones, and those with `#[qtn(text)]`.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+
+use timer_runtime::__private::Decimal;
+use timer_runtime::__private::codec::{Decoder, Encoder, Sink};
+use timer_runtime::__private::schema::{Notation, Spelling};
+use timer_runtime::{EntityRef, Value};
+
+use super::cell::{Wanted, has_exponent, plain_time};
+use super::leaf::within_range;
+use super::number::{digits, integer, not_a_number};
+use super::{Read, Reader, Target, expected};
+use crate::names::is_same_name;
+use crate::patch::{Patch, Setting};
+use crate::report::Diagnostic;
+use crate::tree::{Kind, Node};
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn spelled(
+        &mut self,
+        node: &Node<'_>,
+        spelling: &Spelling,
+        target: Target<'_>,
+    ) -> Read {
+        let refused = |why| Diagnostic::new(node.at, why);
+        match spelling.notation {
+            Notation::Number(_) => self.number(node, spelling, target),
+            Notation::Length => self.span(node, target),
+            Notation::Timer => self.timer(node, target),
+            Notation::Asset => self.asset(node),
+            Notation::PrototypeId => self.reference(node, target),
+            Notation::Entity if node.is_nothing() || is_same_name(node.text, "none") => {
+                Ok(self.whole(&EntityRef::NONE))
+            }
+            Notation::Entity => {
+                let bits = integer(node, 0, u64::MAX.into(), "`none` or an entity's bits")?;
+                Ok(self.whole(&EntityRef::from_bits(bits as u64)))
+            }
+            Notation::Started(_) => self.parse(node.text, spelling).map_err(refused),
+            Notation::Text if node.is_scalar() => {
+                self.parse(self.text(node)?, spelling).map_err(refused)
+            }
+            Notation::Text => self.checked_table(node, spelling, target),
+            Notation::Lengths => self.lengths(node, spelling, target),
+            Notation::Fields(count) if node.is_scalar() => {
+                self.first_fields(node, spelling, count, target)
+            }
+            Notation::Fields(_) => self.by_shape(node, target),
+            Notation::LengthOr(word) if is_same_name(node.text, word) => Ok(self.absent()),
+            Notation::LengthOr(word) => match self.span(node, Target { field: None, ..target }) {
+                Ok(span) => Ok(self.present(span)),
+                Err(error) if node.text.contains(|letter: char| letter.is_ascii_digit()) => {
+                    Err(error)
+                }
+                Err(error) if node.children().next().is_some() && !node.is_scalar() => Err(error),
+                Err(_) => Err(expected(&format!("{}, or \"{word}\"", spelling.expected), node)),
+            },
+        }
+    }
+
+    #[inline]
+    fn parse(&mut self, text: &str, spelling: &Spelling) -> Result<Patch, String> {
+        let mut parsed = Ok(());
+        let patch = self.writer.patches.whole(|out| parsed = (spelling.parse)(text, out));
+        parsed.map(|()| patch)
+    }
+
+    #[inline]
+    fn number(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
+        let start = self.writer.patches.bytes.written().len();
+        let is_plain = node.kind == Kind::Scalar
+            || (node.has_decimal_point() && node.unit().is_none() && !has_exponent(node.text));
+        let patch = match is_plain.then(|| self.parse(node.text, spelling)) {
+            Some(Ok(patch)) => patch,
+            _ => {
+                let text = digits(node, Wanted::Fraction)?;
+                self.parse(&text, spelling).map_err(|why| match Decimal::parse(&text) {
+                    Some(_) => {
+                        Diagnostic::new(node.at, format!("{why}, found {}", node.describe()))
+                    }
+                    None => not_a_number(spelling.expected, node),
+                })?
+            }
+        };
+        if target.field.is_some_and(|field| field.range.is_some()) {
+            let input = &mut Decoder::new(&self.writer.patches.bytes.written()[start..]);
+            let value = Value::read(self.schema, target.ty, input);
+            within_range(
+                value.map_err(|why| Diagnostic::new(node.at, why.to_string()))?,
+                node,
+                target,
+            )?;
+        }
+        Ok(patch)
+    }
+
+    /// Text with lengths of time in it, which a spreadsheet may have written with a decimal comma.
+    fn parse_lengths(&mut self, node: &Node<'_>, spelling: &Spelling) -> Read {
+        let text = match node.kind {
+            Kind::Cell(mark) => plain_time(node.text, mark, ""),
+            _ => Ok(node.text.into()),
+        };
+        let parsed = text.and_then(|text| {
+            self.parse(&text, spelling).map_err(|why| format!("{why}; found {}", node.describe()))
+        });
+        parsed.map_err(|why| Diagnostic::new(node.at, why))
+    }
+
+    fn lengths(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
+        let patch = match node.is_scalar() {
+            true => self.parse_lengths(node, spelling)?,
+            false => self.checked_table(node, spelling, target)?,
+        };
+        let Patch::Whole(run) = patch else { return Ok(patch) };
+        let input = &mut Decoder::new(&self.writer.patches.bytes.written()[run.range()]);
+        if let Ok(Value::Struct(lengths)) = Value::read(self.schema, target.ty, input) {
+            lengths
+                .fields()
+                .try_for_each(|(_, length)| within_range(length.clone(), node, target).map(drop))?;
+        }
+        Ok(patch)
+    }
+
+    /// `3 x 8s` is short for a table of the first two fields, so the others are still inherited.
+    fn first_fields(
+        &mut self,
+        node: &Node<'_>,
+        spelling: &Spelling,
+        count: usize,
+        target: Target<'_>,
+    ) -> Read {
+        let Patch::Whole(run) = self.parse_lengths(node, spelling)? else {
+            return Ok(Patch::INVALID);
+        };
+        let bytes = self.writer.patches.bytes.written()[run.range()].to_vec();
+        let all = self.writer.split(target.ty, &mut Decoder::new(&bytes));
+        let all = all.map_err(|why| Diagnostic::new(node.at, why.to_string()))?;
+        let (patches, owner) = (&mut self.writer.patches, self.owner);
+        let start = patches.open.len();
+        for at in all.settings().take(count) {
+            patches.open.push(Setting { owner, at: node.at, ..patches.settings[at] });
+        }
+        Ok(patches.close(start))
+    }
+
+    /// A table cannot say what the type's own text would refuse.
+    fn checked_table(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
+        let (problems, mut out) = (self.report.count(), Encoder::default());
+        let patch = self.by_shape(node, target)?;
+        if self.report.count() > problems {
+            return Ok(Patch::INVALID);
+        }
+        let written = self.writer.write(target.ty, patch, Patch::NO_FIELDS, &mut out);
+        written
+            .and_then(|()| (spelling.check)(out.written()).map_err(|(_, why)| why))
+            .map_err(|why| Diagnostic::new(node.at, why))?;
+        Ok(self.writer.patches.whole(|bytes| bytes.bytes(out.written())))
+    }
+}

@@ -1,0 +1,234 @@
+//! Every way to write a timer or a span.
+
+use alloc::borrow::Cow;
+use alloc::format;
+
+use timer_runtime::__private::Decimal;
+use timer_runtime::{ParseError, Span, TimerPrototype, TimerStart};
+
+use super::cell::{Wanted, has_exponent, hours_of_round_clock, plain_time};
+use super::leaf::within_range;
+use super::number::{digits, not_a_number};
+use super::{Path, Read, Reader, Target, expected};
+use crate::names::{folded, is_same_name, unknown};
+use crate::patch::{Patch, TimerPatch};
+use crate::report::{Diagnostic, quoted, shortened};
+use crate::tree::{Kind, Node};
+
+const LENGTH: &str = "a length of time, such as \"1.5s\", \"1:30\" or \"90 ticks\"";
+
+/// No span for `unset`, and no start unless one was written.
+type Parts = (Option<Span>, Option<TimerStart>);
+
+impl Reader<'_> {
+    pub(super) fn timer(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+        let Some((span, start)) = self.parts(node, target)? else { return Ok(Patch::INVALID) };
+        Ok(Patch::Timer(TimerPatch::new(span, start)))
+    }
+
+    pub(super) fn span(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+        match self.parts(node, target)? {
+            Some((Some(span), None)) => Ok(self.whole(&span)),
+            Some((Some(_), Some(_))) => Err(Diagnostic::new(
+                node.at,
+                "a `Span` is only a length: it has no start, unlike a timer",
+            )),
+            Some((None, _)) => Err(expected(LENGTH, node)),
+            None => Ok(Patch::INVALID),
+        }
+    }
+
+    /// `None` if its errors have been reported.
+    pub(super) fn parts(&mut self, node: &Node<'_>, target: Target<'_>) -> Read<Option<Parts>> {
+        if let Some(span) = number_with_unit(node) {
+            return Ok(Some((Some(within_range(span, node, target)?), None)));
+        }
+        self.warn_of_doubtful_time(node, target.path);
+        let parts = match (node.kind, node.text) {
+            (Kind::Scalar | Kind::Cell(_), _) => Some(from_text(node)?),
+            (Kind::Null | Kind::Empty, _) => Some((None, None)),
+            (Kind::Table, "" | "TimerPrototype" | "Span") => self.table_parts(node, target.path)?,
+            (Kind::List, name) if !name.is_empty() => {
+                let unit = unit_named(name).ok_or_else(|| unknown_unit(node))?;
+                let [amount] = node
+                    .exactly()
+                    .ok_or_else(|| expected("one number in the parentheses", node))?;
+                Some((Some(in_unit(&amount, &unit)?), None))
+            }
+            _ => return Err(expected(LENGTH, node)),
+        };
+        if let Some((Some(span), _)) = parts {
+            within_range(span, node, target)?;
+        }
+        Ok(parts)
+    }
+
+    fn warn_of_doubtful_time(&mut self, node: &Node<'_>, path: &Path<'_>) {
+        let mut words = node.text.split(|letter: char| !letter.is_alphabetic());
+        let is_m = |unit: Node<'_>| unit.key == "M" || unit.text == "M";
+        if (node.text.contains('M') && words.any(|word| word == "M")) || node.children().any(is_m) {
+            let message = "`M` is read as minutes, but elsewhere it means months: write `min`, or days as in `30d`";
+            self.warn(path, node.at, message);
+        }
+        if matches!(node.kind, Kind::Cell(_)) && hours_of_round_clock(node.text).is_some() {
+            let message = format!(
+                "{} is read as hours, minutes and seconds, but a spreadsheet also makes this of a typed `m:ss`: write units, as in `2m` or `30s`",
+                quoted(node.text)
+            );
+            self.warn(path, node.at, message);
+        }
+    }
+
+    /// `{ seconds = 2, start = "ready" }` or `{ mode = "Seconds", value = 2 }`.
+    fn table_parts(&mut self, node: &Node<'_>, path: &Path<'_>) -> Read<Option<Parts>> {
+        let [mut amount, mut mode, mut value, mut start]: [Option<Node<'_>>; 4] = [None; 4];
+        let mut is_sound = true;
+        for item in node.children().map(|item| item.inside_some().unwrap_or(item)) {
+            let slot = match item.key {
+                key if Span::is_unit(key) => &mut amount,
+                key if is_same_name(key, "start") => &mut start,
+                key if is_same_name(key, "mode") => &mut mode,
+                key if is_same_name(key, "value") => &mut value,
+                key if unit_named(key).is_some() => &mut amount,
+                key => {
+                    let known = ["seconds", "ticks", "frames", "minutes", "mode", "value", "start"];
+                    self.complain(path, Diagnostic::new(item.key_at, unknown("key", key, &known)));
+                    is_sound = false;
+                    continue;
+                }
+            };
+            match slot.replace(item) {
+                Some(first) if is_same_name(first.key, item.key) => {
+                    self.complain_of_repeat(path, &quoted(item.key), first.key_at, item.key_at);
+                }
+                Some(first) => return Err(both(&first, &item)),
+                None => is_sound &= item.kind != Kind::Broken,
+            }
+        }
+        if !is_sound {
+            return Ok(None);
+        }
+        let (span, start_in_text) = match (amount, mode, value) {
+            (Some(amount), None, None) => {
+                (Some(in_unit(&amount, &unit_named(amount.key).unwrap_or_default())?), None)
+            }
+            (Some(amount), Some(other), _) | (Some(amount), _, Some(other)) => {
+                return Err(both(&amount, &other));
+            }
+            (None, Some(mode), Some(value)) => {
+                let unit = unit_named(mode.text).filter(|_| mode.is_scalar());
+                (Some(in_unit(&value, &unit.ok_or_else(|| unknown_unit(&mode))?)?), None)
+            }
+            (None, None, Some(value)) if value.is_scalar() => from_text(&value)?,
+            _ => {
+                let message =
+                    "the length is missing: give `seconds`, `ticks`, or `mode` and `value`";
+                return Err(Diagnostic::new(node.at, message));
+            }
+        };
+        Ok(Some((span, start.as_ref().map(start_named).transpose()?.or(start_in_text))))
+    }
+}
+
+/// The usual `{ seconds = 1.5 }`, or `1.5` under a header in seconds, without the work for the rest.
+#[inline]
+fn number_with_unit(node: &Node<'_>) -> Option<Span> {
+    let mut children = node.children();
+    let only = children.next().filter(|_| children.next().is_none())?;
+    let (number, unit) = match (node.kind, only.kind) {
+        (Kind::Table, Kind::Scalar) if node.text.is_empty() => (only.text, only.key),
+        (Kind::Cell(_), _) if node.has_decimal_point() && !has_exponent(node.text) => {
+            (node.text, only.text)
+        }
+        _ => return None,
+    };
+    // A capital `M` takes the long way, which warns of it.
+    Span::parse_in_unit(number, unit).ok().filter(|_| unit != "M")
+}
+
+fn both(first: &Node<'_>, second: &Node<'_>) -> Diagnostic {
+    let (one, other) = (quoted(first.key), quoted(second.key));
+    Diagnostic::new(
+        first.key_at.max(second.key_at),
+        format!("both {one} and {other} are given: keep one"),
+    )
+}
+
+fn unit_named(name: &str) -> Option<Cow<'_, str>> {
+    if Span::is_unit(name) {
+        return Some(name.into());
+    }
+    Some(folded(name)).filter(|name| Span::is_unit(name)).map(Cow::Owned)
+}
+
+fn unknown_unit(node: &Node<'_>) -> Diagnostic {
+    Diagnostic::new(node.at, unknown("mode", node.text, &["Seconds", "Ticks"]))
+}
+
+fn start_named(node: &Node<'_>) -> Read<TimerStart> {
+    match node.text {
+        _ if !node.is_scalar() => Err(expected("`running` or `ready`", node)),
+        name if is_same_name(name, "ready") => Ok(TimerStart::Ready),
+        name if is_same_name(name, "running") => Ok(TimerStart::Running),
+        name => Err(Diagnostic::new(node.at, unknown("start", name, &["running", "ready"]))),
+    }
+}
+
+fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
+    let one = |unit: &str| Span::parse_in_unit("1", unit).ok();
+    if let Some(header) =
+        amount.unit().filter(|it| Span::is_unit(it.text) && one(it.text) != one(unit))
+    {
+        let message = format!(
+            "this column is in `{unit}`, but its header also says `({})`: keep one",
+            header.text
+        );
+        return Err(Diagnostic::new(header.at, message));
+    }
+    let number = digits(amount, Wanted::for_unit(unit))?;
+    Span::parse_in_unit(&number, unit).map_err(|error| match Decimal::parse(&number) {
+        Some(_) => refused(amount, error),
+        None => not_a_number("a finite number", amount),
+    })
+}
+
+fn from_text(node: &Node<'_>) -> Read<Parts> {
+    let (text, column_unit) = match node.kind {
+        Kind::Cell(mark) => {
+            let text = plain_time(node.text, mark, node.unit().map_or("", |unit| unit.text));
+            (text.map_err(|why| Diagnostic::new(node.at, why))?, node.unit())
+        }
+        _ => (node.text.into(), None),
+    };
+    if let Some(unit) = column_unit {
+        let (number, start) = text.split_once(' ').map_or((&*text, None), |(number, word)| {
+            (number, Some(start_named(&node.with_text(word))))
+        });
+        if let (Some(_), Ok(start)) = (Decimal::parse(number), start.transpose()) {
+            let name = unit_named(unit.text).ok_or_else(|| {
+                Diagnostic::new(
+                    unit.at,
+                    unknown("unit", unit.text, &["s", "ms", "min", "h", "ticks", "frames"]),
+                )
+            })?;
+            let span = Span::parse_in_unit(number, &name).map_err(|error| refused(node, error))?;
+            return Ok((Some(span), start));
+        }
+    }
+    TimerPrototype::parse_parts(&text).map_err(|error| match Decimal::parse(text.trim()) {
+        Some(_) => no_unit(node, text.trim()),
+        None => refused(node, error),
+    })
+}
+
+fn no_unit(node: &Node<'_>, number: &str) -> Diagnostic {
+    let number = shortened(number);
+    let header =
+        if node.kind == Kind::Scalar { "" } else { ", or end the header in `(s)` or `(ticks)`" };
+    let advice = format!("Write \"{number}s\" or \"{number} ticks\"{header}");
+    Diagnostic::new(node.at, format!("`{number}` has no unit: seconds or ticks? {advice}"))
+}
+
+fn refused(node: &Node<'_>, error: ParseError) -> Diagnostic {
+    Diagnostic::new(node.at, format!("{error}; found {}", node.describe()))
+}
