@@ -47,10 +47,10 @@ pub use prototype::Prototype;
 pub use save::Save;
 pub use save::value::{Flags, Record, Value, Variant};
 pub use scheduler::{
-    FrameScheduler, FrameTimeline, GameScheduler, OnFrames, OnGameTicks, OnStamps, ScheduleHandle,
-    Scheduled, Scheduler, SchedulerDrain, StampScheduler, Timeline,
+    FrameScheduler, FrameTimeline, GameScheduler, OnStamps, ScheduleHandle, Scheduled, Scheduler,
+    SchedulerDrain, StampScheduler, Timeline,
 };
 pub use timer::{
-    Frame, FrameTimer, Frames, GameTimer, RateError, Seconds, Span, Ticks, TimerPrototype,
-    TimerStart, TimerState,
+    CountsTicks, DeadlineTimer, Frame, FrameTimer, Frames, GameTimer, OnFrames, OnGameTicks,
+    RateError, Seconds, Span, Ticks, TimerKind, TimerPrototype, TimerStart, TimerState,
 };

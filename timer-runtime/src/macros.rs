@@ -208,13 +208,13 @@ macro_rules! serde_by_save {
     (<$($name:ident $(: $bound:path)?),*; $(const $size:ident),*> $target:ty) => {
         impl<$($name $(: $bound)?,)* $(const $size: usize),*> ::serde_core::Serialize for $target {
             fn serialize<S: ::serde_core::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                $crate::save::serde::serialize(self, to)
+                $crate::save::serde::serialize(self, stringify!($target), to)
             }
         }
 
         impl<'de, $($name $(: $bound)?,)* $(const $size: usize),*> ::serde_core::Deserialize<'de> for $target {
             fn deserialize<D: ::serde_core::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                $crate::save::serde::deserialize(from)
+                $crate::save::serde::deserialize(stringify!($target), from)
             }
         }
 

@@ -8,7 +8,7 @@ use core::time::Duration;
 
 use crate::number::{FP, Scale};
 use crate::save::Save;
-use crate::timer::{Frame, FrameTimer, GameTimer, Span, TimerPrototype};
+use crate::timer::{DeadlineTimer, Frame, Span, TimerKind, TimerPrototype};
 
 /// A type that data files can describe.
 ///
@@ -65,10 +65,7 @@ macro_rules! mapped {
 }
 
 mapped! {
-    [] FrameTimer => TimerPrototype, starts TimerPrototype::UNSET,
-    |timer, frame| Self::from_prototype(*timer, frame);
-
-    [] GameTimer => TimerPrototype, starts TimerPrototype::UNSET,
+    [K: TimerKind] DeadlineTimer<K> => TimerPrototype, starts TimerPrototype::UNSET,
     |timer, frame| Self::from_prototype(*timer, frame);
 
     [T: Prototype] Option<T> => Option<T::Prototype>, starts None,

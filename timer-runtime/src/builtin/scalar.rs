@@ -59,7 +59,7 @@ macro_rules! unconverted {
 
 /// Either timer takes the other's time left, and starts from a prototype.
 macro_rules! timer {
-    ($timer:ident, $other:ident, $from_other:ident) => {
+    ($timer:ident, $other:ident) => {
         ScalarType {
             builtin: Builtin::new::<$timer>(stringify!($timer))
                 .with_prototype::<TimerPrototype>("TimerPrototype")
@@ -67,7 +67,8 @@ macro_rules! timer {
                     match (value, arrival) {
                         (Value::$timer(timer), _) => timer.encode(out),
                         (Value::$other(timer), Some(Arrival::Saved(frame))) => {
-                            timer.$from_other(frame).encode(out);
+                            let timer: $timer = timer.on_other_clock(frame);
+                            timer.encode(out);
                         }
                         (Value::TimerPrototype(start), Some(Arrival::Saved(frame))) => {
                             $timer::from_prototype(*start, frame).encode(out);
@@ -194,8 +195,8 @@ impl Scalar {
             Self::FP => &FIXED_POINT,
             Self::Scale => &SCALE,
             Self::Span => &SPAN,
-            Self::FrameTimer => &const { timer!(FrameTimer, GameTimer, on_frame_clock) },
-            Self::GameTimer => &const { timer!(GameTimer, FrameTimer, on_game_clock) },
+            Self::FrameTimer => &const { timer!(FrameTimer, GameTimer) },
+            Self::GameTimer => &const { timer!(GameTimer, FrameTimer) },
             Self::TimerPrototype => &TIMER_PROTOTYPE,
             Self::EntityRef => &ENTITY_REF,
             Self::AssetRef => &ASSET_REF,

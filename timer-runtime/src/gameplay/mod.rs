@@ -21,8 +21,6 @@
 //! assert_eq!(hero.1.available(&frame), 3);
 //! ```
 
-#![allow(clippy::duplicate_mod, reason = "each type mounts the files of calls that it shares")]
-
 mod charges;
 mod effect;
 mod local_timer;
@@ -34,7 +32,7 @@ mod whole_value;
 
 pub use charges::{Charges, ChargesPrototype};
 pub use effect::{EffectDuration, Expiry, Pulses, Refresh, TimedEffect, TimedEffectPrototype};
-pub use local_timer::LocalTimer;
+pub use local_timer::{LocalTimer, OnOwnTime};
 pub use span_range::SpanRange;
 pub use stopwatch::{Stopwatch, StopwatchPrototype};
 pub use walk::{

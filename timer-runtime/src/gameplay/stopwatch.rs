@@ -1,28 +1,14 @@
 //! A count of own time.
 
-#[path = "own_time/shared.rs"]
-mod own_time;
-
 use core::fmt;
 use core::str::FromStr;
 
-use Stopwatch as Timer;
-
-use super::own_time::{
-    Exact, Factors, LONGEST, Mark, Packed, StoredTime, floor_raw, now, rescaled,
-};
+use super::own_time::*;
 use crate::builtin::{Builtin, Spelling, decoded};
-use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, ParseError, Problem};
 use crate::prototype::Prototype;
-use crate::save::Save;
 use crate::save::value::Record;
-use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::{Axis, Frame, Rebase, Span};
-
-type Stored = (StoredTime, bool);
-
-const WHAT: &str = "stopwatch";
 
 /// Counts own time up, such as the time that a unit has been alive. The default is stopped at zero.
 ///
@@ -116,6 +102,12 @@ impl Stopwatch {
         let tick = if self.is_running { tick } else { 0 };
         Self { zero: Mark { tick, past: Packed::new(elapsed.min(LONGEST)) }, ..self }
     }
+}
+
+own_time_methods!(Stopwatch, "stopwatch", { start: StoredTime, is_running: bool });
+
+impl OwnTime for Stopwatch {
+    type Stored = (StoredTime, bool);
 
     #[inline]
     fn factors(&self) -> Factors {
@@ -126,11 +118,11 @@ impl Stopwatch {
         *self = Self { factors, ..*self }.reading(now(frame), self.read_at(now(frame)));
     }
 
-    fn to_stored(self) -> Stored {
+    fn to_stored(self) -> Self::Stored {
         (StoredTime::new(self.factors, self.zero), self.is_running)
     }
 
-    fn from_stored((StoredTime { factors, mark, .. }, is_running): Stored) -> Option<Self> {
+    fn from_stored((StoredTime { factors, mark, .. }, is_running): Self::Stored) -> Option<Self> {
         let last = if is_running { Axis::Game.last() } else { 0 };
         let is_valid =
             (0..=last).contains(&{ mark.tick }) && (0..=LONGEST).contains(&mark.past.get());
@@ -158,25 +150,6 @@ impl fmt::Debug for Stopwatch {
         }
         write!(f, "{})", self.factors)
     }
-}
-
-impl Save for Stopwatch {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|schema| {
-            let fields = [schema.field::<StoredTime>("start"), schema.field::<bool>("is_running")];
-            Type::record("gameplay::Stopwatch", fields)
-        })
-    }
-
-    fn encode<S: Sink>(&self, out: &mut S) {
-        self.to_stored().encode(out);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        Self::read(input)
-    }
-
-    walk_as_timer!(Stopwatch);
 }
 
 /// How a [`Stopwatch`] starts. As text it is `stopped` or `running`.

@@ -53,7 +53,7 @@ pub fn ends_in<T: Save>(value: &T, frame: &Frame) -> Option<Span> {
     for_each_timer(value, |timer, _| {
         let next = match timer {
             TimerRef::FrameTimer(_) | TimerRef::Stopwatch(_) => None,
-            TimerRef::GameTimer(timer) => timer.0.deadline().filter(|end| *end > now),
+            TimerRef::GameTimer(timer) => timer.countdown.deadline().filter(|end| *end > now),
             TimerRef::LocalTimer(timer) => timer.next_event_after(now),
             TimerRef::Charges(charges) => charges.next_event_after(now),
             TimerRef::TimedEffect(effect) => effect.next_event_after(now),

@@ -18,10 +18,10 @@ use core::hint::black_box;
 
 pub use drain::SchedulerDrain;
 pub use slab::ScheduleHandle;
-pub use timeline::{FrameTimeline, OnFrames, OnGameTicks, OnStamps, Timeline};
+pub use timeline::{FrameTimeline, OnStamps, Timeline};
 
 use crate::clock::{Clock, Stamp};
-use crate::timer::{Frame, Span};
+use crate::timer::{Frame, OnFrames, OnGameTicks, Span};
 use key::{Entries, Key, ShortKey};
 use queue::Queue;
 use slab::{Slab, Slot};

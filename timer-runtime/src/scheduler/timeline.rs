@@ -6,7 +6,7 @@ use core::hash::Hash;
 use crate::clock::{Clock, Clocks, Stamp};
 use crate::number::FP;
 use crate::save::Save;
-use crate::timer::{Axis, Frame, Rebase, Span};
+use crate::timer::{Axis, Frame, OnFrames, OnGameTicks, Rebase, Span};
 
 /// The most clocks that one timeline has. Each has a lane, with an order of its own.
 pub(super) const MOST_LANES: usize = 3;
@@ -79,30 +79,6 @@ pub trait FrameTimeline: Timeline<Now = Frame> {
 mod sealed {
     pub trait Sealed {}
 }
-
-/// The timeline of [`Frame::number`], which a [`FrameTimer`](crate::FrameTimer) counts.
-///
-/// ```
-/// use timer_runtime::{Frame, OnFrames, Scheduler, Span};
-///
-/// let mut actions = Scheduler::<OnFrames, _>::new();
-/// actions.insert(&Frame::new(60), Span::seconds(0.125), "rounded up");
-/// assert_eq!(actions.next_deadline(), Some(8));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum OnFrames {}
-
-/// The timeline of [`Frame::game_tick`], which a [`GameTimer`](crate::GameTimer) counts.
-///
-/// ```
-/// use timer_runtime::{Frame, OnGameTicks, Scheduler, Span, fp};
-///
-/// let mut actions = Scheduler::<OnGameTicks, _>::new();
-/// actions.insert(&Frame::new(60), Span::seconds(0.125), "exact");
-/// assert_eq!(actions.next_deadline(), Some(fp!(7.5)));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum OnGameTicks {}
 
 /// The timeline of [`Stamp`]s, each of which falls due on its own clock.
 ///

@@ -2,8 +2,9 @@
 
 use core::time::Duration;
 
-use super::NANOS_PER_SECOND;
 use crate::number::{Decimal, FP};
+
+pub(crate) const NANOS_PER_SECOND: u64 = 1_000_000_000;
 
 /// A number of seconds going in: any integer, `f64`, `f32`, [`FP`] or [`Duration`].
 ///

@@ -80,6 +80,13 @@ impl Reading {
         point <= self.now && self.previous < point
     }
 
+    /// The point so many units from now. With none, a timer stops on this frame. A clock that stood
+    /// still cannot show that, so the stop waits for its next move.
+    #[inline]
+    pub(crate) fn deadline_after(self, units: u64) -> i64 {
+        self.now + units.max((self.previous == self.now).into()) as i64
+    }
+
     #[inline]
     fn step(&mut self, units: u128, axis: Axis) {
         self.previous = self.now;

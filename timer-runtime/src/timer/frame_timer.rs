@@ -1,19 +1,16 @@
 //! The timer that counts frames.
 
-#[path = "shared/calls.rs"]
-mod calls;
-#[path = "shared/stored.rs"]
-mod stored;
-
-use super::{Axis, Countdown, Frame, Frames, GameTimer, Rebase, Span};
+use super::amount::Frames;
+use super::deadline_timer::DeadlineTimer;
+use super::frame::Frame;
+use super::kind::OnFrames;
+use super::span::Span;
 
 /// A timer that counts frames, so it runs on through slow motion and the game's pause.
 ///
-/// It stores when it ends: nothing ticks it, and it costs nothing while it waits. The default is
-/// unset. A duration saturates at 2^44 frames, which is 9,000 years at 60 Hz.
-///
 /// Every length is rounded up to whole frames, so at 60 Hz a repeated 0.125 s fires 450 times a
-/// minute. A [`GameTimer`] keeps the fraction, and fires 480 times.
+/// minute. A [`GameTimer`](crate::GameTimer) keeps the fraction, and fires 480 times. The methods
+/// are those of [`DeadlineTimer`].
 ///
 /// ```
 /// use timer_runtime::{Frame, FrameTimer};
@@ -25,12 +22,7 @@ use super::{Axis, Countdown, Frame, Frames, GameTimer, Rebase, Span};
 /// frame.advance_by(120);
 /// assert!(countdown.has_stopped_this_frame(&frame));
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct FrameTimer(pub(crate) Countdown);
-
-use {Countdown as Inner, FrameTimer as Timer};
-const AXIS: Axis = Axis::Frames;
-const NAME: &str = "FrameTimer";
+pub type FrameTimer = DeadlineTimer<OnFrames>;
 
 impl FrameTimer {
     /// Starts a timer of so many frames now.
@@ -62,25 +54,25 @@ impl FrameTimer {
     /// ```
     #[inline]
     pub fn has_stopped_this_frame(&self, frame: &Frame) -> bool {
-        self.0.has_just_stopped(frame.reading(AXIS))
+        self.countdown.has_just_stopped(Self::clock(frame))
     }
 
     /// The duration in frames; zero if unset.
     #[inline]
     pub fn duration(&self) -> u64 {
-        self.0.duration()
+        self.countdown.duration()
     }
 
     /// The frames left; zero unless running or paused.
     #[inline]
     pub fn remaining_frames(&self, frame: &Frame) -> u64 {
-        self.0.remaining(frame.reading(AXIS))
+        self.remaining_units(frame)
     }
 
     /// The duration less the frames left; never negative.
     #[inline]
     pub fn elapsed_frames(&self, frame: &Frame) -> u64 {
-        self.0.elapsed(frame.reading(AXIS))
+        self.elapsed_units(frame)
     }
 
     /// The frames since the deadline; zero unless ended.
@@ -94,11 +86,6 @@ impl FrameTimer {
     /// ```
     #[inline]
     pub fn overshoot_frames(&self, frame: &Frame) -> u64 {
-        self.0.overshoot(frame.reading(AXIS))
-    }
-
-    /// The same time left, counted in game ticks.
-    pub(crate) fn on_game_clock(self, frame: &Frame) -> GameTimer {
-        GameTimer(self.0.moved(&Rebase::in_place(frame), Axis::Frames, Axis::Game))
+        self.overshoot_units(frame)
     }
 }

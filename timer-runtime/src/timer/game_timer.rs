@@ -1,19 +1,15 @@
 //! The timer that counts game ticks.
 
-#[path = "shared/calls.rs"]
-mod calls;
-#[path = "shared/stored.rs"]
-mod stored;
-#[path = "shared/ticks.rs"]
-mod ticks;
-
-use super::{Axis, Countdown, Frame, FrameTimer, Rebase};
+use super::amount::Ticks;
+use super::deadline_timer::DeadlineTimer;
+use super::frame::Frame;
+use super::kind::{CountsTicks, OnGameTicks};
+use super::span::Span;
+use crate::number::FP;
 
 /// A timer that counts game ticks, so it slows down and pauses with the game.
 ///
-/// It stores when it ends: nothing ticks it, and it costs nothing while it waits. The default is
-/// unset. It is exact to 1/65536 tick, and a duration saturates at 2^44 ticks, which is 9,000 years
-/// at 60 Hz.
+/// It is exact to 1/65536 tick. The methods are those of [`DeadlineTimer`].
 ///
 /// ```
 /// use timer_runtime::{FP, Frame, GameTimer};
@@ -25,16 +21,70 @@ use super::{Axis, Countdown, Frame, FrameTimer, Rebase};
 /// frame.advance_by(120);
 /// assert_eq!(cooldown.remaining_seconds(&frame), FP::ONE);
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct GameTimer(pub(crate) Countdown);
+pub type GameTimer = DeadlineTimer<OnGameTicks>;
 
-use {Countdown as Inner, GameTimer as Timer};
-const AXIS: Axis = Axis::Game;
-const NAME: &str = "GameTimer";
+impl<K: CountsTicks> DeadlineTimer<K> {
+    /// Starts a timer of so many ticks now.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, fp};
+    /// let frame = Frame::new(60);
+    /// assert_eq!(GameTimer::from_ticks(&frame, u64::MAX).duration(), fp!(17592186044416));
+    /// ```
+    #[inline]
+    pub fn from_ticks(frame: &Frame, length: impl Into<Ticks>) -> Self {
+        Self::new(frame, Span::ticks(length.into()))
+    }
 
-impl GameTimer {
-    /// The same time left, counted in frames.
-    pub(crate) fn on_frame_clock(self, frame: &Frame) -> FrameTimer {
-        FrameTimer(self.0.moved(&Rebase::in_place(frame), Axis::Game, Axis::Frames))
+    /// Whether the frame's last step reached the deadline.
+    ///
+    /// This is true for one frame, and code that looks earlier in that frame than the call
+    /// which ends the timer misses it. [`take_expired`](Self::take_expired) and
+    /// [`repeat`](Self::repeat) miss nothing.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer};
+    /// let mut frame = Frame::new(60);
+    /// let fuse = GameTimer::from_ticks(&frame, 10);
+    /// frame.advance_by(25);
+    /// assert!(fuse.has_stopped_this_tick(&frame));
+    /// frame.advance();
+    /// assert!(!fuse.has_stopped_this_tick(&frame));
+    /// ```
+    #[inline]
+    pub fn has_stopped_this_tick(&self, frame: &Frame) -> bool {
+        self.countdown.has_just_stopped(Self::clock(frame))
+    }
+
+    /// The duration in ticks; zero if unset.
+    #[inline]
+    pub fn duration(&self) -> FP {
+        FP::from_raw(self.countdown.duration() as i64)
+    }
+
+    /// The ticks left; zero unless running or paused.
+    #[inline]
+    pub fn remaining_ticks(&self, frame: &Frame) -> FP {
+        FP::from_raw(self.remaining_units(frame) as i64)
+    }
+
+    /// The duration less the ticks left; never negative.
+    #[inline]
+    pub fn elapsed_ticks(&self, frame: &Frame) -> FP {
+        FP::from_raw(self.elapsed_units(frame) as i64)
+    }
+
+    /// The ticks since the deadline; zero unless ended.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, fp};
+    /// let mut frame = Frame::new(60);
+    /// let fuse = GameTimer::from_ticks(&frame, 10);
+    /// frame.advance_by(25);
+    /// assert_eq!((fuse.elapsed_ticks(&frame), fuse.overshoot_ticks(&frame)), (fp!(10), fp!(15)));
+    /// ```
+    #[inline]
+    pub fn overshoot_ticks(&self, frame: &Frame) -> FP {
+        FP::from_raw(self.overshoot_units(frame) as i64)
     }
 }

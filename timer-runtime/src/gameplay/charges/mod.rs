@@ -1,22 +1,16 @@
 //! Charges that come back one at a time.
 
-#[path = "../own_time/shared.rs"]
-mod own_time;
 mod prototype;
 mod stored;
 
 use core::hint::select_unpredictable;
 
-use Charges as Timer;
 pub use prototype::ChargesPrototype;
-use stored::Stored;
 
 use super::own_time::{
     Exact, Factors, LONGEST, Mark, ceil_raw, exact, floor_raw, now, previous, raw_ticks,
 };
 use crate::timer::{Frame, Span};
-
-const WHAT: &str = "charges";
 
 /// Charges that come back one at a time, such as three dashes with a recharge of 8 s each.
 ///
@@ -269,17 +263,6 @@ impl Charges {
             Mark::IDLE => i64::MAX,
             _ => next.later_by(rest, self.factors.rate()).tick,
         };
-    }
-
-    #[inline]
-    fn factors(&self) -> Factors {
-        self.factors
-    }
-
-    fn change_rate(&mut self, frame: &Frame, factors: Factors) {
-        let level = self.level(now(frame));
-        self.factors = factors;
-        self.set_level(now(frame), level);
     }
 }
 

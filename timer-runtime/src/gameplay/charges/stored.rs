@@ -3,25 +3,38 @@
 use core::fmt;
 
 use super::Charges;
-use crate::codec::{DecodeError, Decoder, Sink};
-use crate::gameplay::own_time::{
-    Mark, StoredTime, from_stored_length, rescaled, rescaled_raw, stored_length,
-};
+use crate::gameplay::own_time::*;
 use crate::number::FP;
-use crate::save::Save;
-use crate::schema::{SchemaBuilder, Type, TypeId};
-use crate::timer::Rebase;
+use crate::timer::{Frame, Rebase};
 
-pub(super) type Stored = (StoredTime, u32, u32, FP);
+own_time_methods!(Charges, "charges", {
+    next_charge: StoredTime,
+    count: u32,
+    max: u32,
+    recharge: FP,
+});
 
-impl Charges {
+impl OwnTime for Charges {
+    type Stored = (StoredTime, u32, u32, FP);
+
     #[inline]
-    pub(super) fn to_stored(self) -> Stored {
+    fn factors(&self) -> Factors {
+        self.factors
+    }
+
+    fn change_rate(&mut self, frame: &Frame, factors: Factors) {
+        let level = self.level(now(frame));
+        self.factors = factors;
+        self.set_level(now(frame), level);
+    }
+
+    #[inline]
+    fn to_stored(self) -> Self::Stored {
         let next = StoredTime::new(self.factors, self.next);
         (next, self.count, self.max, stored_length(self.recharge))
     }
 
-    pub(super) fn from_stored((time, count, max, recharge): Stored) -> Option<Self> {
+    fn from_stored((time, count, max, recharge): Self::Stored) -> Option<Self> {
         let (next, recharge) = (time.awaited()?, from_stored_length(recharge)?);
         let mut charges = Self { count, max, recharge, factors: time.factors, ..Self::default() };
         let room = charges.level_after(count) - charges.time_of(count);
@@ -36,7 +49,7 @@ impl Charges {
     }
 
     /// Only the part-made charge is rescaled: rounding the whole bucket could lose a charge.
-    pub(super) fn moved(self, rebase: &Rebase) -> Self {
+    fn moved(self, rebase: &Rebase) -> Self {
         let (saved, now) = rebase.game_ticks();
         let count = self.available_at(saved);
         let mut moved = Self { recharge: rescaled_raw(self.recharge, rebase), ..self };
@@ -47,31 +60,6 @@ impl Charges {
         moved.set_level(now, level);
         moved
     }
-}
-
-impl Save for Charges {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|schema| {
-            let fields = [
-                schema.field::<StoredTime>("next_charge"),
-                schema.field::<u32>("count"),
-                schema.field::<u32>("max"),
-                schema.field::<FP>("recharge"),
-            ];
-            Type::record("gameplay::Charges", fields)
-        })
-    }
-
-    #[inline]
-    fn encode<S: Sink>(&self, out: &mut S) {
-        self.to_stored().encode(out);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        Self::read(input)
-    }
-
-    walk_as_timer!(Charges);
 }
 
 impl fmt::Debug for Charges {

@@ -1,24 +1,18 @@
 //! Buffs and damage over time.
 
-#[path = "../own_time/shared.rs"]
-mod own_time;
 mod progress;
 mod prototype;
 mod rules;
 mod stored;
 
-use TimedEffect as Timer;
 use progress::Progress;
 pub use progress::Pulses;
 pub use prototype::{EffectDuration, TimedEffectPrototype};
 use rules::Rules;
 pub use rules::{Expiry, Refresh};
-use stored::Stored;
 
 use super::own_time::{Factors, LONGEST, Mark, Packed, ceil_raw, now, previous};
 use crate::timer::{Frame, Span};
-
-const WHAT: &str = "timed effect";
 
 /// A buff or damage over time: a duration, stacks, and optional pulses.
 ///
@@ -258,17 +252,6 @@ impl TimedEffect {
         self.pulse_to_end = Packed::new(end_in.zip(pulse_in).map_or(0, |(end, pulse)| end - pulse));
         Progress { stacks: self.stacks, pulses: self.pulses, has_expired: self.has_expired, .. } =
             progress;
-    }
-
-    #[inline]
-    fn factors(&self) -> Factors {
-        self.factors
-    }
-
-    fn change_rate(&mut self, frame: &Frame, factors: Factors) {
-        let progress = self.progress_at(now(frame));
-        self.factors = factors;
-        self.set_progress(now(frame), progress);
     }
 
     fn inactive(rules: Rules) -> Self {

@@ -62,7 +62,7 @@ serde_by_save!(Refresh, Expiry);
 /// Lengths are raw ticks. It has no padding, to keep a list of effects small.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(C, packed)]
-pub(super) struct Rules {
+pub(crate) struct Rules {
     /// Zero if it is endless.
     pub(super) duration: u64,
     /// Zero if it has no pulses.

@@ -3,31 +3,47 @@
 use core::fmt;
 
 use super::{Progress, Pulses, Rules, TimedEffect};
-use crate::codec::{DecodeError, Decoder, Sink};
-use crate::gameplay::own_time::{
-    Exact, LONGEST, Mark, Packed, RAW, StoredTime, exact, join_exact, rescaled, rescaled_raw,
-    split_exact,
-};
+use crate::gameplay::own_time::*;
 use crate::number::FP;
-use crate::save::Save;
-use crate::schema::{SchemaBuilder, Type, TypeId};
-use crate::timer::{Rebase, Ticks};
-
-pub(super) type Stored = (StoredTime, Rules, u32, FP, u32, u64, FP, bool);
+use crate::timer::{Frame, Rebase, Ticks};
 
 /// How many of an effect's coming ends a load at another rate searches for a pulse.
 const ENDS_SEARCHED: u32 = 1000;
 
-impl TimedEffect {
+own_time_methods!(TimedEffect, "timed effect", {
+    next_event: StoredTime,
+    rules: Rules,
+    stacks: u32,
+    pulse_to_end: FP,
+    pulse_to_end_fraction: u32,
+    pulse_count: u64,
+    pulse_weight: FP,
+    has_expired: bool,
+});
+
+impl OwnTime for TimedEffect {
+    type Stored = (StoredTime, Rules, u32, FP, u32, u64, FP, bool);
+
     #[inline]
-    pub(super) fn to_stored(self) -> Stored {
+    fn factors(&self) -> Factors {
+        self.factors
+    }
+
+    fn change_rate(&mut self, frame: &Frame, factors: Factors) {
+        let progress = self.progress_at(now(frame));
+        self.factors = factors;
+        self.set_progress(now(frame), progress);
+    }
+
+    #[inline]
+    fn to_stored(self) -> Self::Stored {
         let next = StoredTime::new(self.factors, self.next);
         let (gap, fraction) = split_exact(self.pulse_to_end.get());
         let Pulses { count, weight } = self.pulses;
         (next, self.rules, self.stacks, gap, fraction, count, weight, self.has_expired)
     }
 
-    pub(super) fn from_stored(stored: Stored) -> Option<Self> {
+    fn from_stored(stored: Self::Stored) -> Option<Self> {
         let (time, rules, stacks, gap, fraction, count, weight, has_expired) = stored;
         let (next, gap) = (time.awaited()?, join_exact(gap, fraction)?);
         let will_end = stacks > 0 && !rules.is_endless;
@@ -43,7 +59,7 @@ impl TimedEffect {
         is_valid.then_some(Self { pulses, next, stacks, has_expired, rules, factors, pulse_to_end })
     }
 
-    pub(super) fn moved(mut self, rebase: &Rebase) -> Self {
+    fn moved(mut self, rebase: &Rebase) -> Self {
         let ((saved, now), old) = (rebase.game_ticks(), self.rules);
         let before = self.progress_at(saved);
         let [duration, period, carry_over] =
@@ -76,35 +92,6 @@ fn gap_with_a_pulse_on_an_end(progress: &Progress, rules: &Rules) -> Option<Exac
         .map(|end| gap + Exact::from(end) * exact(rules.duration))
         .any(|distance| distance >= 0 && distance % exact(rules.period) == 0)
         .then_some(gap)
-}
-
-impl Save for TimedEffect {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|schema| {
-            let fields = [
-                schema.field::<StoredTime>("next_event"),
-                schema.field::<Rules>("rules"),
-                schema.field::<u32>("stacks"),
-                schema.field::<FP>("pulse_to_end"),
-                schema.field::<u32>("pulse_to_end_fraction"),
-                schema.field::<u64>("pulse_count"),
-                schema.field::<FP>("pulse_weight"),
-                schema.field::<bool>("has_expired"),
-            ];
-            Type::record("gameplay::TimedEffect", fields)
-        })
-    }
-
-    #[inline]
-    fn encode<S: Sink>(&self, out: &mut S) {
-        self.to_stored().encode(out);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        Self::read(input)
-    }
-
-    walk_as_timer!(TimedEffect);
 }
 
 impl fmt::Debug for TimedEffect {

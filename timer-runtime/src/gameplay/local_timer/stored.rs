@@ -2,23 +2,18 @@
 
 use core::fmt;
 
-use super::{Inner, LocalTimer};
+use super::timer::LocalTimer;
 use crate::builtin::{Arrival, Builtin, decoded};
-use crate::codec::{DecodeError, Decoder, Sink};
-use crate::gameplay::own_time::{Mark, StoredTime, ceil_raw, from_stored_length, stored_length};
+use crate::gameplay::own_time::*;
 use crate::number::FP;
 use crate::save::Save;
 use crate::save::value::{Record, Value};
-use crate::schema::{SchemaBuilder, Type, TypeId};
-use crate::timer::TimerPrototype;
-use crate::timer::{Rebase, code};
+use crate::timer::{Axis, Frame, Reading, Rebase, TimerPrototype, code};
 use alloc::string::ToString;
-
-pub(super) type Stored = (StoredTime, State, FP);
 
 /// In the order of the codes.
 #[derive(Clone, Copy)]
-pub(super) enum State {
+pub(crate) enum State {
     Unset,
     Ready,
     Counting,
@@ -41,7 +36,7 @@ impl LocalTimer {
         convert: |value, arrival, out| {
             let timer = match (value, arrival.ok_or(None)?) {
                 (Value::GameTimer(timer), _) => *timer,
-                (Value::FrameTimer(timer), Arrival::Saved(frame)) => timer.on_game_clock(frame),
+                (Value::FrameTimer(timer), Arrival::Saved(frame)) => timer.on_other_clock(frame),
                 (_, arrival) => return arrival.start(value, out, Self::write_pinned),
             };
             Self::from_game_timer(timer).encode(out);
@@ -50,15 +45,39 @@ impl LocalTimer {
         ..Builtin::new::<Self>("gameplay::LocalTimer")
             .with_prototype::<TimerPrototype>("TimerPrototype")
     };
+}
+
+own_time_methods!(LocalTimer, "local timer", { end: StoredTime, state: State, duration: FP });
+
+impl OwnTime for LocalTimer {
+    type Stored = (StoredTime, State, FP);
 
     #[inline]
-    pub(super) fn to_stored(self) -> Stored {
-        let state = State::ALL[self.0.on_game_clock.code() as usize];
-        (StoredTime::new(self.0.factors, self.0.end()), state, stored_length(self.0.duration()))
+    fn factors(&self) -> Factors {
+        self.pace.factors
+    }
+
+    fn change_rate(&mut self, frame: &Frame, factors: Factors) {
+        let (before, clock, countdown) = (*self, Self::clock(frame), self.countdown);
+        self.pace.factors = factors;
+        if countdown.is_counting() && self.rate() != before.rate() {
+            // An ended timer's mark moves to this tick. That must not look like a new end.
+            let is_reported = countdown.has_ended(clock) && !countdown.has_just_stopped(clock);
+            let code = if is_reported { code::REPORTED } else { code::COUNTING };
+            let end = Mark::after(clock.now, before.until_end(clock), self.rate());
+            *self = Self::ending(end, countdown.duration(), code, factors);
+        }
     }
 
     #[inline]
-    pub(super) fn from_stored((time, state, duration): Stored) -> Option<Self> {
+    fn to_stored(self) -> Self::Stored {
+        let (time, state) =
+            (StoredTime::new(self.factors(), self.pace.end(self.countdown)), self.countdown.code());
+        (time, State::ALL[state as usize], stored_length(self.countdown.duration()))
+    }
+
+    #[inline]
+    fn from_stored((time, state, duration): Self::Stored) -> Option<Self> {
         let (end, duration) = (time.mark, from_stored_length(duration)?);
         let is_out_of_reach = end.tick == Mark::NEVER;
         let is_valid = match state {
@@ -68,51 +87,41 @@ impl LocalTimer {
             State::Counting | State::Reported => !is_out_of_reach && end.past.get() >= 0,
             State::Paused => end.could_be_awaited(0),
         };
-        is_valid.then_some(Self(Inner::new(end, duration, state as u64, time.factors)))
+        is_valid.then_some(Self::ending(end, duration, state as u64, time.factors))
     }
 
-    pub(super) fn moved(self, rebase: &Rebase) -> Self {
-        Self(self.0.moved(rebase))
+    fn moved(self, rebase: &Rebase) -> Self {
+        // Without own time it is a `GameTimer`, and moves with exactly that one's rounding.
+        let is_plain = self.rate() == RAW && self.pace.past == Packed::ZERO;
+        if is_plain || self.countdown.code() <= code::READY {
+            return Self {
+                countdown: self.countdown.moved(rebase, Axis::Game, Axis::Game),
+                ..self
+            };
+        }
+        let (saved, now) = rebase.game_ticks();
+        let (left, code) = match self.until_end(Reading { previous: saved, now: saved }) {
+            left @ ..=0 => (-rescaled(-left, rebase), code::REPORTED),
+            left if self.is_paused() => (rescaled(left, rebase).min(LONGEST), code::PAUSED),
+            left => (rescaled(left, rebase).min(LONGEST), code::COUNTING),
+        };
+        let duration = rescaled_raw(self.countdown.duration(), rebase);
+        Self::ending(Mark::after(now, left, self.rate()), duration, code, self.factors())
     }
-}
-
-impl Save for LocalTimer {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|schema| {
-            let fields = [
-                schema.field::<StoredTime>("end"),
-                schema.field::<State>("state"),
-                schema.field::<FP>("duration"),
-            ];
-            Type::record("gameplay::LocalTimer", fields)
-        })
-    }
-
-    #[inline]
-    fn encode<S: Sink>(&self, out: &mut S) {
-        self.to_stored().encode(out);
-    }
-
-    #[inline]
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        Self::read(input)
-    }
-
-    walk_as_timer!(LocalTimer);
 }
 
 impl fmt::Debug for LocalTimer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (end, plain) = (self.0.end(), self.0.on_game_clock);
-        write!(f, "LocalTimer({}", plain.parts().0)?;
+        let end = self.pace.end(self.countdown);
+        write!(f, "LocalTimer({}", self.countdown.state_name())?;
         if self.is_set() {
             write!(f, ", {} ticks", self.duration())?;
         }
-        if end.tick == Mark::NEVER && self.0.rate() == 0 {
+        if end.tick == Mark::NEVER && self.rate() == 0 {
             write!(f, ", {} left", stored_length(ceil_raw(-end.past.get())))?;
-        } else if plain.code() > code::READY {
+        } else if self.countdown.code() > code::READY {
             write!(f, ", ends at {}", FP::from_raw(end.tick))?;
         }
-        write!(f, "{})", self.0.factors)
+        write!(f, "{})", self.factors())
     }
 }

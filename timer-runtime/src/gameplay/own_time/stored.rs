@@ -1,6 +1,8 @@
 //! The part of the stored form that all values with own time share.
 
-use super::{Exact, Factors, Mark, Packed, RAW, WIDEST};
+use super::exact::{Exact, Packed, RAW, WIDEST};
+use super::factors::Factors;
+use super::mark::Mark;
 use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, Scale};
 use crate::save::Save;
@@ -13,20 +15,20 @@ const PINNED: u32 = 1 << 31;
 
 /// The factors and a mark. A value that waits for nothing stores [`Mark::ZERO`].
 #[derive(Clone, Copy)]
-pub(in crate::gameplay) struct StoredTime {
-    pub(in crate::gameplay) factors: Factors,
-    pub(in crate::gameplay) mark: Mark,
-    pub(in crate::gameplay) is_pinned: bool,
+pub(crate) struct StoredTime {
+    pub(crate) factors: Factors,
+    pub(crate) mark: Mark,
+    pub(crate) is_pinned: bool,
 }
 
 impl StoredTime {
-    pub(in crate::gameplay) fn new(factors: Factors, mark: Mark) -> Self {
+    pub(crate) fn new(factors: Factors, mark: Mark) -> Self {
         let mark = if mark == Mark::IDLE { Mark::ZERO } else { mark };
         Self { factors, mark, is_pinned: false }
     }
 
     /// The mark of a value that waits for a moment to come or for nothing, if it is such a mark.
-    pub(in crate::gameplay) fn awaited(self) -> Option<Mark> {
+    pub(crate) fn awaited(self) -> Option<Mark> {
         match self.mark {
             Mark::ZERO => Some(Mark::IDLE),
             mark => mark.could_be_awaited(self.factors.rate()).then_some(mark),
@@ -70,7 +72,7 @@ impl Save for StoredTime {
 
 /// A length as ticks, rounded down, and the exact units that remain.
 #[inline]
-pub(in crate::gameplay) fn split_exact(length: Exact) -> (FP, u32) {
+pub(crate) fn split_exact(length: Exact) -> (FP, u32) {
     let (raw, rest) = match i64::try_from(length) {
         Ok(length) => (length.div_euclid(RAW as i64), length.rem_euclid(RAW as i64) as u32),
         Err(_) => (length.div_euclid(RAW) as i64, length.rem_euclid(RAW) as u32),
@@ -80,19 +82,19 @@ pub(in crate::gameplay) fn split_exact(length: Exact) -> (FP, u32) {
 
 /// The reverse of [`split_exact`], if that gives such parts.
 #[inline]
-pub(in crate::gameplay) fn join_exact(ticks: FP, fraction: u32) -> Option<Exact> {
+pub(crate) fn join_exact(ticks: FP, fraction: u32) -> Option<Exact> {
     let length = Exact::from(ticks.raw()) * RAW + Exact::from(fraction);
     (Exact::from(fraction) < RAW && length.abs() <= WIDEST).then_some(length)
 }
 
 /// Raw ticks as they are stored.
 #[inline]
-pub(in crate::gameplay) fn stored_length(raw: u64) -> FP {
+pub(crate) fn stored_length(raw: u64) -> FP {
     FP::from_raw(raw as i64)
 }
 
 /// The reverse of [`stored_length`], if it is a length.
 #[inline]
-pub(in crate::gameplay) fn from_stored_length(ticks: FP) -> Option<u64> {
+pub(crate) fn from_stored_length(ticks: FP) -> Option<u64> {
     u64::try_from(ticks.raw()).ok().filter(|raw| *raw <= Ticks::MAX_RAW)
 }

@@ -26,14 +26,21 @@ use crate::timer::{Frame, FrameTimer, GameTimer, Span, TimerPrototype};
 use plain::Seed;
 use typed::{Missing, Typer};
 
-/// `Serialize::serialize` for a type of the runtime.
-pub(crate) fn serialize<T: Save, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
-    serialize_generated(value, to, false)
+/// `Serialize::serialize` for a type of the runtime. Its `path` is given, since it may be an alias.
+pub(crate) fn serialize<T: Save, S: Serializer>(
+    value: &T,
+    path: &'static str,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    write(value, to, Subject { path, ..Subject::of::<T>(false) })
 }
 
 /// `Deserialize::deserialize` for a type of the runtime.
-pub(crate) fn deserialize<'de, T: Save, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
-    deserialize_generated(from, false, &[])
+pub(crate) fn deserialize<'de, T: Save, D: Deserializer<'de>>(
+    path: &'static str,
+    from: D,
+) -> Result<T, D::Error> {
+    read(from, Subject { path, ..Subject::of::<T>(false) }, &[])
 }
 
 /// `Serialize::serialize` for a generated type.
@@ -42,9 +49,13 @@ pub fn serialize_generated<T: Save, S: Serializer>(
     to: S,
     is_prototype: bool,
 ) -> Result<S::Ok, S::Error> {
+    write(value, to, Subject::of::<T>(is_prototype))
+}
+
+fn write<T: Save, S: Serializer>(value: &T, to: S, subject: Subject) -> Result<S::Ok, S::Error> {
     let mut out = Encoder::new(Vec::with_capacity(64));
     value.encode(&mut out);
-    write_bytes(out, to, Subject::of::<T>(is_prototype))
+    write_bytes(out, to, subject)
 }
 
 /// `Deserialize::deserialize` for a generated type, whose fields or variants are `members`.
@@ -56,7 +67,15 @@ pub fn deserialize_generated<'de, T: Save, D: Deserializer<'de>>(
     is_prototype: bool,
     members: &'static [&'static str],
 ) -> Result<T, D::Error> {
-    let bytes = read_bytes(from, Subject::of::<T>(is_prototype), members)?;
+    read(from, Subject::of::<T>(is_prototype), members)
+}
+
+fn read<'de, T: Save, D: Deserializer<'de>>(
+    from: D,
+    subject: Subject,
+    members: &'static [&'static str],
+) -> Result<T, D::Error> {
+    let bytes = read_bytes(from, subject, members)?;
     let mut input = Decoder::new(&bytes);
     let value = T::decode(&mut input).and_then(|value| input.finish().map(|()| value));
     value.map_err(de::Error::custom)
@@ -78,7 +97,11 @@ impl Subject {
     /// Its name in Rust, with no module or generic arguments. The schema is too slow to build for
     /// each compact value.
     fn name(&self) -> &'static str {
-        self.path.split('<').next().and_then(|path| path.rsplit(':').next()).unwrap_or_default()
+        self.path
+            .split(['<', ' '])
+            .next()
+            .and_then(|path| path.rsplit(':').next())
+            .unwrap_or_default()
     }
 }
 

@@ -1,11 +1,37 @@
-//! The calls that all timers have. Each timer mounts this file as a module, and is its `Timer`.
+//! The timer, and the methods that every kind of it has.
 
-use super::{AXIS, Inner, Timer};
-use crate::{FP, Frame, Seconds, Span, TimerPrototype, TimerStart, TimerState};
+use super::amount::Seconds;
+use super::countdown::{Countdown, code, rarely};
+use super::frame::{Frame, Reading};
+use super::kind::TimerKind;
+use super::span::Span;
+use super::state::TimerState;
+use super::timer_prototype::{TimerPrototype, TimerStart};
+use crate::number::FP;
 
-impl Timer {
+/// The type behind [`FrameTimer`](crate::FrameTimer), [`GameTimer`](crate::GameTimer) and
+/// [`LocalTimer`](crate::gameplay::LocalTimer). Name it only in code that takes any of them.
+///
+/// It stores when it ends: nothing ticks it, and it costs nothing while it waits. The default is
+/// unset. A duration saturates at 2^44 ticks, which is 9,000 years at 60 Hz.
+///
+/// [`TimerKind`] has an example.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DeadlineTimer<K> {
+    pub(crate) countdown: Countdown,
+    pub(crate) pace: K,
+}
+
+impl<K: TimerKind> Default for DeadlineTimer<K> {
+    #[inline]
+    fn default() -> Self {
+        Self::UNSET
+    }
+}
+
+impl<K: TimerKind> DeadlineTimer<K> {
     /// A timer with no duration. This is the default.
-    pub const UNSET: Self = Self(Inner::UNSET);
+    pub const UNSET: Self = Self::at_normal_pace(Countdown::new(0, 0, code::UNSET));
 
     /// Starts a timer now. One with no length has stopped on this frame or, if its clock
     /// stood still in the last step, stops when the clock next moves.
@@ -18,7 +44,7 @@ impl Timer {
     /// ```
     #[inline]
     pub fn new(frame: &Frame, span: Span) -> Self {
-        Self(Inner::started(frame.reading(AXIS), Self::units(frame, span)))
+        Self::started(frame, Self::units(frame, span))
     }
 
     /// Starts a timer of so many seconds now. See [`Seconds`] for the rounding.
@@ -31,8 +57,7 @@ impl Timer {
     /// ```
     #[inline]
     pub fn from_seconds(frame: &Frame, seconds: impl Into<Seconds>) -> Self {
-        let ticks = seconds.into().at_rate(frame.update_rate());
-        Self(Inner::started(frame.reading(AXIS), AXIS.units(ticks)))
+        Self::started(frame, K::AXIS.units(seconds.into().at_rate(frame.update_rate())))
     }
 
     /// A cooldown that is available: it has its duration, and [`restart`](Self::restart) starts it.
@@ -47,25 +72,31 @@ impl Timer {
     /// ```
     #[inline]
     pub fn ready(frame: &Frame, span: Span) -> Self {
-        Self(Inner::ready(Self::units(frame, span)))
+        Self::at_normal_pace(Countdown::new(0, Self::units(frame, span), code::READY))
     }
 
     /// Where the timer is in its life.
     #[inline]
     pub fn state(&self, frame: &Frame) -> TimerState {
-        self.0.state(frame.reading(AXIS))
+        match self.countdown.code() {
+            code::UNSET => TimerState::Unset,
+            code::READY => TimerState::Ready,
+            code::PAUSED => TimerState::Paused,
+            _ if self.is_running(frame) => TimerState::Running,
+            _ => TimerState::Ended,
+        }
     }
 
     /// Whether it has a duration.
     #[inline]
     pub fn is_set(&self) -> bool {
-        self.0.is_set()
+        self.countdown.meta != code::UNSET
     }
 
     /// Whether [`pause`](Self::pause) is holding it.
     #[inline]
     pub fn is_paused(&self) -> bool {
-        self.0.is_paused()
+        self.countdown.is_paused()
     }
 
     /// Whether time remains, paused or not.
@@ -80,7 +111,7 @@ impl Timer {
     /// ```
     #[inline]
     pub fn is_running(&self, frame: &Frame) -> bool {
-        self.0.is_running(frame.reading(AXIS))
+        self.countdown.is_running(Self::clock(frame))
     }
 
     /// The duration as a [`Span`], which knows its unit.
@@ -92,19 +123,19 @@ impl Timer {
     /// ```
     #[inline]
     pub fn span(&self) -> Span {
-        Span::from_raw_ticks(AXIS.raw(self.0.duration()))
+        Span::from_raw_ticks(K::AXIS.raw(self.countdown.duration()))
     }
 
     /// The time left as a [`Span`], which knows its unit.
     #[inline]
     pub fn remaining(&self, frame: &Frame) -> Span {
-        Span::from_raw_ticks(AXIS.raw(self.0.remaining(frame.reading(AXIS))))
+        Span::from_raw_ticks(K::AXIS.raw(self.remaining_units(frame)))
     }
 
     /// The duration in seconds, rounded down.
     #[inline]
     pub fn duration_seconds(&self, frame: &Frame) -> FP {
-        AXIS.seconds(self.0.duration(), frame)
+        K::AXIS.seconds(self.countdown.duration(), frame)
     }
 
     /// The seconds left, rounded down.
@@ -117,7 +148,7 @@ impl Timer {
     /// ```
     #[inline]
     pub fn remaining_seconds(&self, frame: &Frame) -> FP {
-        AXIS.seconds(self.0.remaining(frame.reading(AXIS)), frame)
+        K::AXIS.seconds(self.remaining_units(frame), frame)
     }
 
     /// The duration less the time left, in seconds, rounded down.
@@ -131,7 +162,7 @@ impl Timer {
     /// ```
     #[inline]
     pub fn elapsed_seconds(&self, frame: &Frame) -> FP {
-        AXIS.seconds(self.0.elapsed(frame.reading(AXIS)), frame)
+        K::AXIS.seconds(self.elapsed_units(frame), frame)
     }
 
     /// The seconds since the deadline, rounded down; zero unless ended.
@@ -145,7 +176,7 @@ impl Timer {
     /// ```
     #[inline]
     pub fn overshoot_seconds(&self, frame: &Frame) -> FP {
-        AXIS.seconds(self.0.overshoot(frame.reading(AXIS)), frame)
+        K::AXIS.seconds(self.overshoot_units(frame), frame)
     }
 
     /// The fraction done: 0 when just started, 1 when nothing remains (unset too).
@@ -163,7 +194,11 @@ impl Timer {
     /// ```
     #[inline]
     pub fn duration_normalized(&self, frame: &Frame) -> FP {
-        FP::from_raw(self.0.progress(frame.reading(AXIS)))
+        if self.remaining_units(frame) == 0 {
+            return FP::ONE;
+        }
+        let elapsed = u128::from(self.elapsed_units(frame)) << 16;
+        FP::from_raw(elapsed.checked_div(self.countdown.duration().into()).unwrap_or(0) as i64)
     }
 
     /// The fraction done for drawing a bar, `alpha` of the way to the next frame.
@@ -181,11 +216,11 @@ impl Timer {
     /// assert_eq!(cast.smooth_fraction(&frame, 0.5), 0.25);
     /// ```
     pub fn smooth_fraction(&self, frame: &Frame, alpha: f32) -> f32 {
-        let alpha = if alpha > 0.0 { f64::from(alpha.min(1.0)) } else { 0.0 };
-        let ahead = alpha * AXIS.next_step(frame) * self.0.pace();
-        match self.0.remaining(frame.reading(AXIS)) as f64 - ahead {
+        let alpha = if alpha > 0.0 && !self.is_paused() { f64::from(alpha.min(1.0)) } else { 0.0 };
+        let ahead = alpha * K::AXIS.next_step(frame) * self.pace.speed();
+        match self.remaining_units(frame) as f64 - ahead {
             ..=0.0 => 1.0,
-            left => (1.0 - left / self.0.duration() as f64).max(0.0) as f32,
+            left => (1.0 - left / self.countdown.duration() as f64).max(0.0) as f32,
         }
     }
 
@@ -203,7 +238,10 @@ impl Timer {
     /// ```
     #[inline]
     pub fn restart(&mut self, frame: &Frame) -> bool {
-        self.0.restart(frame.reading(AXIS))
+        if self.is_set() {
+            self.count(frame, Self::exact(self.countdown.duration().max(1)));
+        }
+        self.is_set()
     }
 
     /// Like [`restart`](Self::restart), but an ended timer counts from its old deadline,
@@ -225,7 +263,8 @@ impl Timer {
     /// ```
     #[inline]
     pub fn restart_keeping_overshoot(&mut self, frame: &Frame) -> bool {
-        self.0.restart_keeping_overshoot(frame.reading(AXIS))
+        let duration = self.countdown.duration();
+        (duration > 0 && self.follow(frame, duration)) || self.restart(frame)
     }
 
     /// Starts a next phase of another length from the old deadline, so that phases do not drift.
@@ -243,7 +282,7 @@ impl Timer {
     /// ```
     #[inline]
     pub fn start_next(&mut self, frame: &Frame, span: Span) -> bool {
-        self.0.start_next(frame.reading(AXIS), Self::units(frame, span))
+        self.follow(frame, Self::units(frame, span))
     }
 
     /// Says how many intervals have ended, and restarts without drift, in constant time.
@@ -258,7 +297,11 @@ impl Timer {
     /// ```
     #[inline]
     pub fn repeat(&mut self, frame: &Frame) -> u64 {
-        self.0.repeat(frame.reading(AXIS))
+        if self.is_running(frame) {
+            return 0;
+        }
+        rarely();
+        if self.countdown.is_counting() { self.skip_intervals(frame) } else { 0 }
     }
 
     /// True once after the end, however late it is asked. The timer is then ready.
@@ -272,7 +315,11 @@ impl Timer {
     /// ```
     #[inline]
     pub fn take_expired(&mut self, frame: &Frame) -> bool {
-        self.0.take_expired(frame.reading(AXIS))
+        let has_ended = self.has_ended(frame);
+        if has_ended {
+            self.make_ready();
+        }
+        has_ended
     }
 
     /// Holds this timer alone. False unless it was running.
@@ -290,13 +337,21 @@ impl Timer {
     /// ```
     #[inline]
     pub fn pause(&mut self, frame: &Frame) -> bool {
-        self.0.pause(frame.reading(AXIS))
+        let was_running = self.state(frame) == TimerState::Running;
+        if was_running {
+            self.hold(self.left(frame));
+        }
+        was_running
     }
 
     /// Lets a paused timer count again. False unless it was paused.
     #[inline]
     pub fn resume(&mut self, frame: &Frame) -> bool {
-        self.0.resume(frame.reading(AXIS))
+        let was_paused = self.is_paused();
+        if was_paused {
+            self.count(frame, self.left(frame));
+        }
+        was_paused
     }
 
     /// Adds to the time left; the duration stays. False unless running or paused.
@@ -309,7 +364,7 @@ impl Timer {
     /// assert_eq!((buff.remaining(&frame), buff.span()), (Span::ticks(15), Span::ticks(10)));
     /// ```
     pub fn extend(&mut self, frame: &Frame, span: Span) -> bool {
-        self.0.add_remaining(frame.reading(AXIS), AXIS, Self::units(frame, span) as i64)
+        self.set_left(frame, self.left(frame) + Self::exact(Self::units(frame, span)))
     }
 
     /// Takes from the time left; the duration stays. False unless running or paused.
@@ -325,7 +380,7 @@ impl Timer {
     /// assert!(cooldown.has_stopped_this_tick(&frame));
     /// ```
     pub fn shorten(&mut self, frame: &Frame, span: Span) -> bool {
-        self.0.add_remaining(frame.reading(AXIS), AXIS, -(Self::units(frame, span) as i64))
+        self.set_left(frame, self.left(frame) - Self::exact(Self::units(frame, span)))
     }
 
     /// Starts afresh with this duration unless more time is left: the longer stun wins.
@@ -339,7 +394,11 @@ impl Timer {
     /// assert_eq!(stun.remaining(&frame), Span::ticks(30));
     /// ```
     pub fn run_at_least(&mut self, frame: &Frame, span: Span) {
-        self.0.run_at_least(frame.reading(AXIS), Self::units(frame, span));
+        let duration = Self::units(frame, span);
+        if self.remaining_units(frame) <= duration {
+            self.countdown = Countdown::new(0, duration, code::READY);
+            self.count(frame, Self::exact(duration));
+        }
     }
 
     /// Changes the duration and keeps the fraction done. An unset timer becomes ready.
@@ -357,7 +416,16 @@ impl Timer {
     /// assert_eq!(cooldown.remaining_frames(&frame), 5); // 4.5, rounded up
     /// ```
     pub fn set_duration(&mut self, frame: &Frame, span: Span) {
-        self.0.set_duration(frame.reading(AXIS), AXIS, Self::units(frame, span));
+        let (left, old, new) =
+            (self.left(frame), self.countdown.duration(), Self::units(frame, span));
+        // The whole units and the rest are multiplied apart, so that nothing overflows.
+        let [whole, rest] =
+            [left / K::PARTS, left % K::PARTS].map(|part| part as u128 * u128::from(new));
+        let product = whole + rest.div_ceil(K::PARTS as u128);
+        let left = if old == 0 { new.into() } else { product.div_ceil(old.into()) };
+        self.set_left(frame, Self::exact(u64::try_from(left).unwrap_or(u64::MAX)));
+        let code = self.countdown.code().max(code::READY);
+        self.countdown = Countdown::new(self.countdown.deadline, new, code);
     }
 
     /// Stops counting and keeps the duration. An unset timer stays unset.
@@ -371,12 +439,15 @@ impl Timer {
     /// ```
     #[inline]
     pub fn make_ready(&mut self) {
-        self.0.make_ready();
+        if self.is_set() {
+            self.pace.clear();
+            self.set_deadline(0, code::READY);
+        }
     }
 
     #[inline]
     fn units(frame: &Frame, span: Span) -> u64 {
-        AXIS.units(span.at_rate(frame.update_rate()))
+        K::AXIS.units(span.at_rate(frame.update_rate()))
     }
 
     #[inline]
@@ -386,5 +457,109 @@ impl Timer {
             Some((span, TimerStart::Running)) => Self::new(frame, span),
             Some((span, TimerStart::Ready)) => Self::ready(frame, span),
         }
+    }
+
+    #[inline]
+    pub(crate) const fn at_normal_pace(countdown: Countdown) -> Self {
+        Self { countdown, pace: K::NORMAL }
+    }
+
+    #[inline]
+    fn started(frame: &Frame, duration: u64) -> Self {
+        let deadline = Self::clock(frame).deadline_after(duration);
+        Self::at_normal_pace(Countdown::new(deadline, duration, code::COUNTING))
+    }
+
+    #[inline]
+    pub(crate) const fn clock(frame: &Frame) -> Reading {
+        frame.reading(K::AXIS)
+    }
+
+    #[inline]
+    const fn exact(units: u64) -> i128 {
+        units as i128 * K::PARTS
+    }
+
+    #[inline]
+    fn has_ended(&self, frame: &Frame) -> bool {
+        self.countdown.has_ended(Self::clock(frame))
+    }
+
+    #[inline]
+    fn left(&self, frame: &Frame) -> i128 {
+        self.pace.left(self.countdown, Self::clock(frame))
+    }
+
+    /// Rounded up.
+    #[inline]
+    pub(super) fn remaining_units(&self, frame: &Frame) -> u64 {
+        K::whole_units(self.left(frame) + K::PARTS - 1)
+    }
+
+    #[inline]
+    pub(super) fn elapsed_units(&self, frame: &Frame) -> u64 {
+        self.countdown.duration().saturating_sub(self.remaining_units(frame))
+    }
+
+    #[inline]
+    pub(super) fn overshoot_units(&self, frame: &Frame) -> u64 {
+        if !self.has_ended(frame) {
+            return 0;
+        }
+        K::whole_units(self.pace.past(self.countdown, Self::clock(frame)))
+    }
+
+    #[inline]
+    fn set_deadline(&mut self, deadline: i64, code: u64) {
+        self.countdown = Countdown::new(deadline, self.countdown.duration(), code);
+    }
+
+    /// Counts `left` from now, unpaused.
+    #[inline]
+    fn count(&mut self, frame: &Frame, left: i128) {
+        let deadline = self.pace.count(Self::clock(frame), left);
+        self.set_deadline(deadline, code::COUNTING);
+    }
+
+    #[inline]
+    pub(crate) fn hold(&mut self, left: i128) {
+        let deadline = self.pace.hold(left);
+        self.set_deadline(deadline, code::PAUSED);
+    }
+
+    /// Sets the time left of a running or paused timer, and says whether it was one.
+    fn set_left(&mut self, frame: &Frame, left: i128) -> bool {
+        let is_running = self.is_running(frame);
+        match left.clamp(0, Self::exact(K::AXIS.longest())) {
+            _ if !is_running => {}
+            left @ 1.. if self.is_paused() => self.hold(left),
+            left => self.count(frame, left),
+        }
+        is_running
+    }
+
+    /// Counts `duration` from the deadline of an ended timer, and says whether it was one.
+    #[inline]
+    fn follow(&mut self, frame: &Frame, duration: u64) -> bool {
+        let has_ended = self.has_ended(frame);
+        if has_ended {
+            let (deadline, is_new) = self.pace.follow(self.countdown, Self::clock(frame), duration);
+            let code = if is_new { code::COUNTING } else { self.countdown.code() };
+            self.countdown = Countdown::new(deadline, duration, code);
+        }
+        has_ended
+    }
+
+    /// It is out of line so that a polling loop is only a comparison and a step.
+    #[inline(never)]
+    fn skip_intervals(&mut self, frame: &Frame) -> u64 {
+        let past = self.pace.past(self.countdown, Self::clock(frame));
+        let duration = Self::exact(self.countdown.duration());
+        if duration == 0 {
+            return self.restart(frame).into();
+        }
+        let intervals = if past < duration { 1 } else { past / duration + 1 };
+        self.count(frame, intervals * duration - past);
+        u64::try_from(intervals).unwrap_or(u64::MAX)
     }
 }

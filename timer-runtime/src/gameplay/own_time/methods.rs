@@ -1,0 +1,137 @@
+//! What every type that counts its own time has.
+
+use super::factors::Factors;
+use crate::number::Scale;
+use crate::save::Save;
+use crate::timer::{Frame, Rebase};
+
+/// A value that counts its own time. [`own_time_methods`] builds its public side from this.
+pub(crate) trait OwnTime: Copy {
+    /// A tuple of the stored fields.
+    type Stored: Save;
+
+    fn factors(&self) -> Factors;
+    /// Takes other factors from the frame's game tick on.
+    fn change_rate(&mut self, frame: &Frame, factors: Factors);
+    fn to_stored(self) -> Self::Stored;
+    /// The reverse of `to_stored`, if the fields agree with each other.
+    fn from_stored(stored: Self::Stored) -> Option<Self>;
+    /// This value on another frame.
+    fn moved(self, rebase: &Rebase) -> Self;
+
+    #[inline]
+    fn set_factors(&mut self, frame: &Frame, speed: Scale, time_scale: Scale) {
+        let factors = Factors::new(speed, time_scale);
+        if factors != self.factors() {
+            self.change_rate(frame, factors);
+        }
+    }
+}
+
+/// The public methods and `Save` for an [`OwnTime`] type, given its stored fields.
+/// The methods are inherent, so that callers import no trait.
+macro_rules! own_time_methods {
+    ($target:ident, $what:literal, { $($field:ident: $ty:ty),+ $(,)? }) => {
+        const _: () = {
+            use $crate::number::Scale;
+            use $crate::save::Save;
+            use $crate::codec::{DecodeError, Decoder, Sink};
+            use $crate::schema::{SchemaBuilder, Type, TypeId};
+            use $crate::save::value::Record;
+            use $crate::timer::Frame;
+
+            impl $target {
+                /// This value's own speed, such as haste. It starts at 1.
+                #[inline]
+                pub fn speed(&self) -> Scale {
+                    self.factors().speed()
+                }
+
+                /// The time scale of its owner, such as a time bubble or a hit-stop. It starts at 1.
+                #[inline]
+                pub fn time_scale(&self) -> Scale {
+                    self.factors().time_scale()
+                }
+
+                /// Sets the speed from the present game tick on. At 0 time stands still.
+                ///
+                /// A change loses nothing, so it is safe to call this on every frame. Every other call keeps
+                /// the speed.
+                ///
+                /// ```
+                /// # use timer_runtime::{Frame, Span, gameplay::LocalTimer};
+                /// let mut frame = Frame::new(60);
+                /// let mut cooldown = LocalTimer::from_seconds(&frame, 10);
+                /// cooldown.set_speed(&frame, 1.1);
+                /// frame.advance_by(100);
+                /// cooldown.set_speed(&frame, 1);
+                /// assert_eq!(cooldown.ends_in(&frame), Some(Span::ticks(490)));
+                /// ```
+                #[inline]
+                pub fn set_speed(&mut self, frame: &Frame, speed: impl Into<Scale>) {
+                    self.set_factors(frame, speed.into(), self.time_scale());
+                }
+
+                /// Sets the time scale from the present game tick on. It multiplies the speed, and the product
+                /// is rounded up to a unit of [`Scale`].
+                ///
+                /// [`gameplay::set_time_scale`](crate::gameplay::set_time_scale) does this for a whole unit.
+                ///
+                /// ```
+                /// # use timer_runtime::{Frame, Span, gameplay::LocalTimer};
+                /// let frame = Frame::new(60);
+                /// let mut cooldown = LocalTimer::from_ticks(&frame, 60);
+                /// cooldown.set_speed(&frame, 2);
+                /// cooldown.set_time_scale(&frame, 0.25);
+                /// assert_eq!(cooldown.ends_in(&frame), Some(Span::ticks(120)));
+                /// ```
+                #[inline]
+                pub fn set_time_scale(&mut self, frame: &Frame, time_scale: impl Into<Scale>) {
+                    self.set_factors(frame, self.speed(), time_scale.into());
+                }
+
+                /// The end of every status: the factors that are not 1.
+                pub(crate) fn with_factors(&self, status: Record) -> Record {
+                    let factors = [("speed", self.speed()), ("time_scale", self.time_scale())];
+                    let changed = factors.into_iter().filter(|(_, factor)| *factor != Scale::ONE);
+                    changed.fold(status, |status, (name, factor)| status.with(name, factor))
+                }
+
+                /// Writes a value that `decode` leaves where it is, whatever else it moves.
+                pub(crate) fn write_pinned(self, out: &mut impl Sink) {
+                    let mut stored = self.to_stored();
+                    stored.0.is_pinned = true;
+                    stored.encode(out);
+                }
+            }
+
+            impl Save for $target {
+                fn describe(schema: &mut SchemaBuilder) -> TypeId {
+                    schema.named::<Self>(|schema| {
+                        let fields = [$(schema.field::<$ty>(stringify!($field))),+];
+                        Type::record(concat!("gameplay::", stringify!($target)), fields)
+                    })
+                }
+
+                #[inline]
+                fn encode<S: Sink>(&self, out: &mut S) {
+                    self.to_stored().encode(out);
+                }
+
+                #[inline]
+                fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+                    let stored = <($($ty,)+)>::decode(input)?;
+                    let rebase = input.rebase().filter(|_| !stored.0.is_pinned);
+                    let value = Self::from_stored(stored).ok_or_else(|| DecodeError::invalid($what))?;
+                    Ok(rebase.map_or(value, |rebase| value.moved(rebase)))
+                }
+
+                walk_as_timer!($target);
+            }
+        };
+
+        serde_by_save!($target);
+    };
+}
+
+pub(crate) use own_time_methods;

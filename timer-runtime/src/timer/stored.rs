@@ -1,0 +1,120 @@
+//! A `FrameTimer` or `GameTimer` in a save, in serde's formats and in `Debug` text.
+
+use core::fmt;
+
+use super::countdown::{Countdown, PAUSED_FROM, code};
+use super::deadline_timer::DeadlineTimer;
+use super::frame::{Axis, Frame};
+use super::kind::Steady;
+use super::rebase::Rebase;
+use crate::codec::{DecodeError, Decoder, Sink};
+use crate::number::FP;
+
+#[expect(private_bounds, reason = "none of these methods is public")]
+impl<K: Steady> DeadlineTimer<K> {
+    /// The state's name, the duration, and the deadline or paused time left, in ticks.
+    pub(crate) fn parts(self) -> (&'static str, FP, FP) {
+        let ticks = |units: i64| FP::from_raw(units * K::AXIS.raw(1) as i64);
+        let duration = ticks(self.countdown.duration() as i64);
+        (self.countdown.state_name(), duration, ticks(self.stored_deadline()))
+    }
+
+    /// The reverse of [`parts`](Self::parts), if they make a timer.
+    pub(crate) fn from_parts(state: &str, duration: FP, time: FP) -> Option<Self> {
+        let unit = K::AXIS.raw(1) as i64;
+        let units = |ticks: FP| (ticks.raw() % unit == 0).then(|| ticks.raw() / unit);
+        let code = code::NAMES.iter().position(|name| *name == state)?;
+        let duration =
+            u64::try_from(units(duration)?).ok().filter(|it| *it <= K::AXIS.longest())?;
+        Self::checked(Countdown::new(units(time)?, duration, code as u64))
+    }
+
+    /// The same time left, counted on the frame's other clock.
+    pub(crate) fn on_other_clock<Other: Steady>(self, frame: &Frame) -> DeadlineTimer<Other> {
+        let rebase = Rebase::in_place(frame);
+        DeadlineTimer::at_normal_pace(self.countdown.moved(&rebase, K::AXIS, Other::AXIS))
+    }
+
+    #[inline]
+    fn stored_deadline(self) -> i64 {
+        self.countdown.deadline - if self.is_paused() { PAUSED_FROM } else { 0 }
+    }
+
+    /// The timer that a stored pair stands for, if any.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn checked(stored: Countdown) -> Option<Self> {
+        let limits = &const { &StoredLimits::by_code(K::AXIS) }[stored.code() as usize];
+        let is_valid = stored.meta <= limits.highest_meta
+            && stored.deadline.wrapping_sub(limits.earliest) as u64 <= limits.spread;
+        is_valid.then(|| {
+            Self::at_normal_pace(Countdown { deadline: stored.deadline + limits.offset, ..stored })
+        })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn write(self, out: &mut impl Sink) {
+        out.pair(self.countdown.meta, self.stored_deadline());
+    }
+
+    /// Writes a timer that [`read`](Self::read) leaves where it is, whatever else it moves.
+    pub(crate) fn write_pinned(self, out: &mut impl Sink) {
+        out.pair(code::PINNED, 0);
+        self.write(out);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let mut rebase = input.rebase();
+        loop {
+            let stored = Countdown { meta: input.unsigned()?, deadline: input.signed()? };
+            match (Self::checked(stored), rebase) {
+                (Some(timer), None) => return Ok(timer),
+                (Some(Self { countdown, .. }), Some(rebase)) => {
+                    return Ok(Self::at_normal_pace(countdown.moved(rebase, K::AXIS, K::AXIS)));
+                }
+                (None, _) if stored.meta == code::PINNED && input.accepts_pinned() => rebase = None,
+                (None, _) => return Err(DecodeError::invalid("timer")),
+            }
+        }
+    }
+}
+
+impl<K: Steady> fmt::Debug for DeadlineTimer<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (state, duration, time) = self.parts();
+        write!(f, "{}({state}", K::NAME)?;
+        if self.is_set() {
+            write!(f, ", {duration} {}", if K::AXIS == Axis::Game { "ticks" } else { "frames" })?;
+        }
+        match self.countdown.deadline() {
+            Some(_) => write!(f, ", ends at {time})"),
+            None if self.is_paused() => write!(f, ", {time} left)"),
+            None => f.write_str(")"),
+        }
+    }
+}
+
+/// What a stored timer in one state may hold. It is a table because the states in a list are
+/// random, and a branch on them would be slow.
+#[derive(Clone, Copy)]
+struct StoredLimits {
+    highest_meta: u64,
+    earliest: i64,
+    /// From the earliest time to the latest.
+    spread: u64,
+    /// What makes the stored time a deadline.
+    offset: i64,
+}
+
+impl StoredLimits {
+    const fn by_code(axis: Axis) -> [Self; 8] {
+        let latest = axis.last() as u64 + axis.longest();
+        // It also refuses the codes that are not used, whose `meta` is never 0.
+        let unset = Self { highest_meta: 0, earliest: 0, spread: 0, offset: 0 };
+        let ready = Self { highest_meta: axis.longest() << code::BITS | code::MASK, ..unset };
+        let counting =
+            Self { earliest: -axis.last(), spread: axis.last() as u64 + latest, ..ready };
+        let paused = Self { earliest: 1, spread: latest - 1, offset: PAUSED_FROM, ..ready };
+        [unset, ready, counting, counting, paused, unset, unset, unset]
+    }
+}
