@@ -5,6 +5,7 @@ mod example;
 mod gameplay;
 mod migrations;
 mod names;
+mod release_2;
 mod released;
 
 use std::fmt::Debug;

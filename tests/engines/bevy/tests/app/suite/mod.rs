@@ -10,6 +10,7 @@ mod own_types;
 mod prototypes;
 mod random_play;
 mod reflection;
+mod released;
 mod saves;
 mod script;
 
