@@ -21,7 +21,7 @@ pub(crate) struct Client {
     /// Each with the number of times that it has been sent.
     entities: BTreeMap<u32, (Entity, u32)>,
     /// The run of the server that the entities come from.
-    run: u64,
+    run: u32,
     /// Every change up to this tick has arrived.
     pub(crate) tick: u64,
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::mpsc::{Receiver, TryRecvError};
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 use timer_dsl::prelude::*;
 use timer_dsl::{Clock, ClockAuthority, ServerTick, Stamp, StampTimers, Ticker};
@@ -18,7 +18,6 @@ const PATIENCE: u32 = 10;
 pub(crate) struct Server {
     link: Link,
     /// Differs between runs.
-    run: u64,
     began: Instant,
     clocks: ClockAuthority,
     timers: StampTimers<()>,
@@ -38,7 +37,6 @@ impl Server {
         let entity = |(id, speed)| (Entity { id, x: FP::ZERO, tick: 1 }, speed);
         Ok(Self {
             link: Link::bind(port)?,
-            run: UNIX_EPOCH.elapsed()?.as_nanos() as u64,
             began: Instant::now(),
             clocks,
             timers,
@@ -89,7 +87,7 @@ impl Server {
         }
         self.clients.insert(client, self.clocks.stamp(Clock::Real, PATIENCE));
         self.link.send(&ToClient::Pong(self.clocks.answer(message.ping)), client)?;
-        let known = if message.run == self.run { message.tick } else { 0 };
+        let known = if message.run == self.clocks.run_id() { message.tick } else { 0 };
         if known < self.last_change {
             self.link.send(&self.changes_since(known), client)?;
         }
@@ -113,7 +111,7 @@ impl Server {
     fn changes_since(&self, since: u64) -> ToClient {
         let entities = self.entities.iter().map(|(entity, _)| *entity);
         let entities = entities.filter(|entity| entity.tick > since).collect();
-        ToClient::Changes { run: self.run, since, tick: self.last_change, entities }
+        ToClient::Changes { run: self.clocks.run_id(), since, tick: self.last_change, entities }
     }
 
     fn read_console(&mut self, console: &Receiver<String>) {

@@ -24,7 +24,7 @@ pub(crate) struct Entity {
 pub(crate) struct ToServer {
     pub(crate) ping: ClockPing,
     /// The run of the server that `tick` belongs to.
-    pub(crate) run: u64,
+    pub(crate) run: u32,
     /// The tick up to which the client has every change.
     pub(crate) tick: u64,
 }
@@ -34,9 +34,9 @@ pub(crate) enum ToClient {
     Pong(ClockPong),
     Clock(ClockUpdate),
     /// The entities that changed after tick `since`, up to `tick`. Ticks start again in each run
-    /// of the server. The clocks notice a restart by themselves, but the entities need `run`.
+    /// of the server. `run` is its clocks' run id.
     Changes {
-        run: u64,
+        run: u32,
         since: u64,
         tick: u64,
         entities: Vec<Entity>,

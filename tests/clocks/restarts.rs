@@ -1,6 +1,6 @@
 //! Slow joins, server restarts, and late messages of an earlier run.
 
-use timer_dsl::ClockChange::{Jumped, Paused, RateChanged, Restarted, Resumed};
+use timer_dsl::ClockChange::{Jumped, Paused, RateChanged, Restarted};
 use timer_dsl::prelude::*;
 use timer_dsl::{Clock, ClockAuthority, ClockChange, ClockReplica, FrameDriver};
 
@@ -75,7 +75,7 @@ fn a_kept_driver_goes_on_with_a_new_replica_whatever_the_two_runs_game_times() {
         let mut replica = joined(&server_after(uptime, lines));
         driver.advance(&replica, &mut frame);
         let before = frame.game_tick();
-        assert!(before <= FP::from(400 * 60), "{before}");
+        assert_eq!((frame.number(), before), (0, FP::ZERO));
 
         replica.advance(1);
         assert_eq!(driver.advance(&replica, &mut frame), 60);
@@ -84,14 +84,14 @@ fn a_kept_driver_goes_on_with_a_new_replica_whatever_the_two_runs_game_times() {
 }
 
 #[test]
-fn a_kept_replica_reports_a_restart_within_two_answers_whatever_the_revisions() {
+fn a_kept_replica_reports_a_restart_at_the_first_answer_whatever_the_revisions() {
     let scripts = [&[][..], &["rate 2"], &["pause 1"], &["jump 1h", "rate 3", "pause 1"]];
-    for uptime in [2, 3600] {
+    for uptime in [0, 1, 2, 3600] {
         for (old, new) in scripts.iter().flat_map(|old| scripts.map(|new| (old, new))) {
             let mut replica = joined(&server_after(uptime, old));
             let mut server = server_after(0, new);
             replica.receive_update(server.update());
-            (0..2).for_each(|_| exchange(&mut server, &mut replica));
+            exchange(&mut server, &mut replica);
             assert_follows(&replica, &server);
             assert_eq!(changes(&mut replica)[..2], [Restarted, Jumped].map(|c| (Clock::Server, c)));
 
@@ -122,28 +122,28 @@ fn a_restart_that_loads_the_game_clock_is_no_leap_for_stamps_or_timers() {
 }
 
 #[test]
-fn a_restart_that_keeps_the_server_time_and_the_revision_still_brings_its_state() {
+fn a_restart_that_keeps_the_server_time_is_reported_with_its_state() {
     let mut replica = joined(&server_after(100, &["rate 2"]));
     let mut server = server_after(100, &["pause 1"]);
     (0..2).for_each(|_| exchange(&mut server, &mut replica));
     assert_follows(&replica, &server);
-    assert_eq!(changes(&mut replica), [Jumped, RateChanged, Paused].map(|c| (Clock::Game, c)));
+    let changes = changes(&mut replica);
+    assert_eq!(changes[..2], [Restarted, Jumped].map(|c| (Clock::Server, c)));
+    assert_eq!(changes[2..], [Jumped, RateChanged, Paused].map(|c| (Clock::Game, c)));
 }
 
 #[test]
-fn a_late_update_of_the_old_run_is_put_right_within_two_pongs() {
+fn a_late_update_of_the_old_run_has_no_effect() {
     let scripts = [&["pause 1"][..], &["rate 2", "pause 1"], &["rate 2", "rate 3", "pause 1"]];
     for (uptime, old) in [0, 5, 3600].into_iter().flat_map(|time| scripts.map(|old| (time, old))) {
         for has_joined in [false, true] {
             let mut server = server_after(1, &["rate 0.5"]);
             let mut replica = if has_joined { joined(&server) } else { ClockReplica::new() };
             replica.receive_update(server_after(uptime, old).update());
-            (0..2).for_each(|_| exchange(&mut server, &mut replica));
+            assert!(!has_joined || replica.game_clock() == server.game_clock());
+            exchange(&mut server, &mut replica);
             assert_follows(&replica, &server);
-
-            let changes = changes(&mut replica);
-            let count = |change| changes.iter().filter(|seen| seen.1 == change).count();
-            assert_eq!((count(Paused), count(Restarted)), (count(Resumed), 0), "{changes:?}");
+            assert_eq!(changes(&mut replica), []);
         }
     }
 }
@@ -213,12 +213,10 @@ fn a_transport_that_measures_round_trips_itself_follows_a_restart_too() {
         replica.receive_server_time(3600, 0);
 
         let mut server = server_after(0, lines);
-        server.take_update().into_iter().for_each(|update| replica.receive_update(update));
-        for _ in 0..2 {
-            server.advance(1, 1);
-            replica.advance(1);
-            replica.receive_server_time(server.time(Clock::Server), 0);
-        }
+        replica.receive_update(server.update());
+        server.advance(1, 1);
+        replica.advance(1);
+        replica.receive_server_time(server.time(Clock::Server), 0);
         assert_follows(&replica, &server);
         assert_eq!(changes(&mut replica)[0], (Clock::Server, Restarted));
     }
@@ -232,4 +230,39 @@ fn pongs_carry_no_state_while_nothing_changes() {
         exchange(&mut server, &mut replica);
         assert_eq!(server.answer(replica.ping()).update(), None);
     }
+}
+
+#[test]
+fn pings_that_two_runs_answer_out_of_order_give_one_restart() {
+    let (mut old, new) = (server_after(3600, &[]), server_after(5, &[]));
+    let mut replica = joined(&old);
+    replica.advance(ms(10));
+    let slow_ping = replica.ping();
+    replica.advance(ms(10));
+    let bare = old.answer(replica.ping());
+    old.set_paused(true);
+    let with_state = old.answer(replica.ping());
+
+    replica.advance(ms(10));
+    replica.receive_pong(new.answer(slow_ping));
+    replica.receive_pong(bare);
+    replica.receive_pong(with_state);
+    assert_eq!((replica.run_id(), replica.time(Clock::Server)), (new.run_id(), ms(5_010)));
+    assert_eq!(changes(&mut replica).iter().filter(|change| change.1 == Restarted).count(), 1);
+}
+
+#[test]
+fn millions_of_changes_stay_in_order_and_in_one_run() {
+    let mut server = ClockAuthority::with_run_id(u32::MAX);
+    let mut replica = joined(&server);
+    for time in 1..2_200_000 {
+        let older = server.update();
+        server.set_time(time);
+        replica.receive_update(server.update());
+        replica.receive_update(older);
+        assert_eq!(replica.game_clock(), server.game_clock());
+    }
+    assert_eq!(replica.run_id(), u32::MAX);
+    let revision = serde_json::to_value(server.update()).unwrap()["revision"].as_u64().unwrap();
+    assert!(revision < 1 << 53, "JavaScript keeps it exact");
 }

@@ -101,8 +101,9 @@ pub(crate) struct Clockwork {
 }
 
 /// A server at 100 s, paused at game time 40 s, and a replica that has missed the pause.
+/// Release 1 had no run ids, so its messages are those of run 0.
 pub(crate) fn clockwork() -> Clockwork {
-    let (mut server, mut replica) = (ClockAuthority::new(), ClockReplica::new());
+    let (mut server, mut replica) = (ClockAuthority::with_run_id(0), ClockReplica::new());
     server.advance(100, 100);
     server.set_time(40);
     replica.receive_pong(server.answer(replica.ping()));

@@ -3,6 +3,7 @@
 use core::ops::Deref;
 
 use super::event::EventQueue;
+use super::revision::Revision;
 use super::{ClockEvent, ClockPing, ClockPong, ClockUpdate, Clocks, GameClock};
 use crate::clock::{Clock, later};
 use crate::number::Scale;
@@ -25,14 +26,35 @@ use crate::timer::Seconds;
 #[derive(Clone, Debug)]
 pub struct ClockAuthority {
     clocks: Clocks,
-    sent_revision: u64,
+    sent_revision: Revision,
     events: EventQueue,
 }
 
 impl ClockAuthority {
     /// All three clocks at zero, with the game clock running at normal speed.
+    ///
+    /// It draws a random run id, by which replicas know that the server has restarted. The
+    /// randomness is the standard library's, so without `std` or on `wasm32-unknown-unknown`, a
+    /// server calls [`with_run_id`](Self::with_run_id).
     pub fn new() -> Self {
-        let state = ClockUpdate::initial();
+        #[cfg(feature = "std")]
+        let run_id = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u32;
+        #[cfg(not(feature = "std"))]
+        let run_id = 0;
+        Self::with_run_id(run_id)
+    }
+
+    /// Like [`new`](Self::new), with an id that differs from the last run's, such as the start time
+    /// in seconds or a count of starts.
+    ///
+    /// ```
+    /// use timer_runtime::ClockAuthority;
+    ///
+    /// assert_eq!(ClockAuthority::with_run_id(7).update(), ClockAuthority::with_run_id(7).update());
+    /// assert_ne!(ClockAuthority::with_run_id(7).update(), ClockAuthority::with_run_id(8).update());
+    /// ```
+    pub fn with_run_id(run_id: u32) -> Self {
+        let state = ClockUpdate { revision: Revision::first(run_id), ..ClockUpdate::default() };
         Self {
             clocks: Clocks { real: 0, server: 0, state, has_server_time: true },
             sent_revision: state.revision,
@@ -111,10 +133,10 @@ impl ClockAuthority {
     /// ```
     pub fn take_update(&mut self) -> Option<ClockUpdate> {
         let sent = core::mem::replace(&mut self.sent_revision, self.clocks.state.revision);
-        (sent < self.state.revision).then_some(self.state)
+        (sent != self.state.revision).then_some(self.state)
     }
 
-    /// The state as it is, to send to a replica that joins.
+    /// The state as it is, to send to a replica that joins or reconnects.
     pub const fn update(&self) -> ClockUpdate {
         self.clocks.state
     }
@@ -131,8 +153,7 @@ impl ClockAuthority {
     /// assert!(client.is_paused());
     /// ```
     pub fn answer(&self, ping: ClockPing) -> ClockPong {
-        let is_known = [self.state.revision, self.state.fingerprint()].contains(&ping.revision);
-        let update = (!is_known).then_some(self.state);
+        let update = (ping.revision != self.state.revision).then_some(self.state);
         ClockPong { sent_nanos: ping.sent_nanos, server_nanos: self.server, update }
     }
 
@@ -156,7 +177,7 @@ impl ClockAuthority {
             self.events.extend(old.compare(&new, self.time(Clock::Server)));
             let rewound = old.nanos_at(self.server).saturating_sub(new.nanos_at(self.server));
             self.clocks.state = ClockUpdate {
-                revision: self.state.revision + 1,
+                revision: self.state.revision.next(),
                 clock: new,
                 rewound_nanos: later(self.state.rewound_nanos, rewound),
             };

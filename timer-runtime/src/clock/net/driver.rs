@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{ClockUpdate, Clocks, MOST_SLEWED_NANOS, MOST_WAITED_NANOS};
+use super::clocks::{Clocks, MOST_SLEWED_NANOS};
 use crate::number::Scale;
 use crate::timer::{Frame, NANOS_PER_SECOND};
 
@@ -43,12 +43,14 @@ struct Progress {
     server: u64,
     /// The game time as it would be with no jump back.
     game: u64,
-    state: ClockUpdate,
+    run_id: u32,
 }
 
 impl Progress {
-    fn at(server: u64, state: ClockUpdate) -> Self {
-        Self { server, game: state.monotonic_nanos_at(server), state }
+    fn of(clocks: &Clocks) -> Option<Self> {
+        let (server, run_id) = (clocks.server, clocks.run_id());
+        let game = clocks.state.monotonic_nanos_at(server);
+        clocks.is_synced().then_some(Self { server, game, run_id })
     }
 }
 
@@ -64,14 +66,13 @@ impl FrameDriver {
     /// assert_eq!(FrameDriver::new(&clocks).advance(&clocks, &mut Frame::new(60)), 0);
     /// ```
     pub fn new(clocks: &Clocks) -> Self {
-        let reached = clocks.is_synced().then(|| Progress::at(clocks.server, clocks.state));
-        Self { reached, carry: 0 }
+        Self { reached: Progress::of(clocks), carry: 0 }
     }
 
     /// Advances the frame by the time since the last call, as one step, and returns the number of
     /// frames. It also sets the frame's time scale to the game clock's.
     ///
-    /// When the server clock has gone back by over 250 ms, as after a restart, the step is empty
+    /// When the server has restarted, or its clock has gone back by over 250 ms, the step is empty
     /// and counting goes on from the new time.
     ///
     /// ```
@@ -88,20 +89,14 @@ impl FrameDriver {
     /// assert_eq!(driver.advance(&restarted, &mut frame), 60);
     /// ```
     pub fn advance(&mut self, clocks: &Clocks, frame: &mut Frame) -> u64 {
-        if !clocks.is_synced() {
+        let Some(now) = Progress::of(clocks) else {
             frame.advance_by(0);
             return 0;
-        }
-        let mut now = Progress::at(clocks.server, clocks.state);
-        let is_same_time = |before: &Progress| before.server <= now.server + MOST_SLEWED_NANOS;
-        let mut before = self.reached.filter(is_same_time).unwrap_or(now);
-        if now.state.made_at() > now.server + MOST_WAITED_NANOS {
-            // It is probably a late update of an earlier run, whose game time would end every timer.
-            now = Progress::at(now.server, before.state);
-        } else if !now.state.can_follow(&before.state) {
-            // The difference between two runs' game times is not time that has passed.
-            before.game = now.state.monotonic_nanos_at(before.server.min(now.server));
-        }
+        };
+        let is_same_time = |before: &Progress| {
+            before.run_id == now.run_id && before.server <= now.server + MOST_SLEWED_NANOS
+        };
+        let before = self.reached.filter(is_same_time).unwrap_or(now);
         let (server, game) = (now.server.max(before.server), now.game.max(before.game));
         self.reached = Some(Progress { server, game, ..now });
 
@@ -110,7 +105,7 @@ impl FrameDriver {
         self.carry = (billionths % u128::from(NANOS_PER_SECOND)) as u64;
         let frames = frame.take_whole_frames(Duration::from_nanos(server - before.server));
         frame.step(frames, billionths / u128::from(NANOS_PER_SECOND));
-        frame.set_game_time_scale(now.state.clock.speed());
+        frame.set_game_time_scale(clocks.game_clock().speed());
         frames
     }
 }

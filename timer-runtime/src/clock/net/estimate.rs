@@ -25,14 +25,6 @@ impl Estimate {
         self.earliest.midpoint(self.latest)
     }
 
-    pub(super) const fn earliest(self) -> u64 {
-        self.earliest
-    }
-
-    pub(super) const fn latest(self) -> u64 {
-        self.latest
-    }
-
     /// The most by which [`best`](Self::best) can be wrong.
     pub(super) fn error(self) -> u64 {
         self.latest - self.best()
@@ -43,7 +35,7 @@ impl Estimate {
         self.latest = later(self.latest, real + real / DRIFT);
     }
 
-    /// The intersection. If it is empty, a clock has stalled or restarted, and the newer one wins.
+    /// The intersection. If it is empty, a clock has stalled, and the newer one wins.
     pub(super) fn refined_by(self, newer: Self) -> Self {
         let (earliest, latest) = (self.earliest.max(newer.earliest), self.latest.min(newer.latest));
         if earliest <= latest { Self { earliest, latest } } else { newer }

@@ -29,7 +29,7 @@ pub enum ClockChange {
     Resumed,
     /// The game clock has another rate.
     RateChanged,
-    /// A replica has found that its server restarted, so its stamps on [`Clock::Server`] no longer
+    /// A replica has moved to a new run of its server, so its stamps on [`Clock::Server`] no longer
     /// apply. `Jumped` on the server clock follows, and then the changes to the game clock.
     Restarted,
 }

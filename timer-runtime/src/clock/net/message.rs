@@ -1,11 +1,8 @@
 //! The messages between the authority and its replicas. The caller transports them.
-//!
-//! Their fields never change, because snapshots and compact serde formats store no field names. So
-//! there is no run id: a replica tells runs apart by times and revisions that contradict each other.
 
-use super::GameClock;
+use super::game_clock::GameClock;
+use super::revision::Revision;
 use crate::clock::LAST_NANO;
-use crate::save::checksum;
 
 /// The game clock's state, from the authority to its replicas.
 ///
@@ -26,19 +23,13 @@ use crate::save::checksum;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ClockUpdate {
-    /// Counts the states of one run of the authority, from 1.
-    pub(super) revision: u64,
+    pub(super) revision: Revision,
     pub(super) clock: GameClock,
     /// The sum of all jumps back, which a [`FrameDriver`](super::FrameDriver) ignores.
     pub(super) rewound_nanos: u64,
 }
 
 impl ClockUpdate {
-    /// The state in which every run starts.
-    pub(super) fn initial() -> Self {
-        Self { revision: 1, ..Self::default() }
-    }
-
     /// The server time at which the authority made this state.
     pub(super) const fn made_at(&self) -> u64 {
         self.clock.anchor_nanos()
@@ -49,19 +40,11 @@ impl ClockUpdate {
         self.clock.nanos_at(server_nanos) + self.rewound_nanos
     }
 
-    /// Whether this is `earlier`, or a state that the same run could have reached after it.
-    pub(super) fn can_follow(&self, earlier: &Self) -> bool {
-        let progress = |state: &Self| state.monotonic_nanos_at(state.made_at());
-        self == earlier
-            || (self.revision > earlier.revision
-                && self.made_at() >= earlier.made_at()
-                && progress(self) >= progress(earlier))
-    }
-
-    /// Tells apart two runs' states that have the same revision. It is larger than any revision,
-    /// and has 53 bits so that every JSON reader keeps it exact.
-    pub(super) fn fingerprint(&self) -> u64 {
-        checksum(self) >> 12 | 1 << 52
+    /// Whether this is `other`, or a later state of the same run.
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        let by_count = self.revision.compare_counts(other.revision);
+        self.revision.run() == other.revision.run()
+            && self.made_at().cmp(&other.made_at()).then(by_count).is_ge()
     }
 }
 
@@ -79,8 +62,8 @@ impl ClockUpdate {
 pub struct ClockPing {
     /// On the replica's real clock.
     pub(super) sent_nanos: u64,
-    /// The revision or the fingerprint of the replica's state, or 0 to ask for the state.
-    pub(super) revision: u64,
+    /// That of the replica's state. The default asks for the state.
+    pub(super) revision: Revision,
 }
 
 /// The authority's answer to one replica's [`ClockPing`].
@@ -103,18 +86,18 @@ pub struct ClockPong {
 }
 
 impl ClockPong {
-    /// The game clock's state. A pong carries it only if the replica had a different one, is
-    /// joining, or suspects that the server has restarted.
+    /// The game clock's state. A pong carries it only if the replica had a different one,
+    /// as it does when it joins or the server has restarted.
     pub const fn update(&self) -> Option<ClockUpdate> {
         self.update
     }
 }
 
 save_fields!(
-    ClockUpdate { revision: u64, clock: GameClock, rewound_nanos: u64 }
+    ClockUpdate { revision: Revision, clock: GameClock, rewound_nanos: u64 }
     valid "clock update" if |update| update.rewound_nanos <= LAST_NANO
 );
-save_fields!(ClockPing { sent_nanos: u64, revision: u64 });
+save_fields!(ClockPing { sent_nanos: u64, revision: Revision });
 save_fields!(
     ClockPong { sent_nanos: u64, server_nanos: u64, update: Option<ClockUpdate> }
     valid "clock pong" if |pong| pong.server_nanos <= LAST_NANO

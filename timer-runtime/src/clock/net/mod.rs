@@ -1,6 +1,7 @@
 //! The game, server and real clocks, set by one machine and replicated to the others.
 
 mod authority;
+mod clocks;
 mod console;
 mod driver;
 mod estimate;
@@ -8,11 +9,11 @@ mod event;
 mod game_clock;
 mod message;
 mod replica;
+mod revision;
 mod timers;
 
-use core::time::Duration;
-
 pub use authority::ClockAuthority;
+pub use clocks::Clocks;
 pub use console::{ClockCommand, ClockCommandError};
 pub use driver::FrameDriver;
 pub use event::{ClockChange, ClockEvent};
@@ -20,144 +21,3 @@ pub use game_clock::GameClock;
 pub use message::{ClockPing, ClockPong, ClockUpdate};
 pub use replica::ClockReplica;
 pub use timers::{Labeled, StampTimers};
-
-use super::{Clock, Stamp};
-use crate::number::Scale;
-use crate::timer::Seconds;
-
-/// A replica slews away an error up to this. A larger one makes its server clock jump or wait.
-const MOST_SLEWED_NANOS: u64 = 250_000_000;
-/// A replica waits for a server that is up to this far behind it, since it may only have stalled.
-const MOST_WAITED_NANOS: u64 = 10_000_000_000;
-
-/// The time on the game, server and real clocks, as one machine sees it.
-///
-/// A [`ClockAuthority`] or a [`ClockReplica`] keeps it and is fed the time. Both dereference to
-/// this, so gameplay code that takes `&Clocks` runs on either, and cannot change a clock. All
-/// three clocks count nanoseconds and stop after 292 years.
-///
-/// ```
-/// use timer_runtime::{Clock, ClockAuthority, Clocks};
-///
-/// fn hour_of_day(clocks: &Clocks) -> u64 {
-///     clocks.time(Clock::Game).as_secs() / 3600 % 24
-/// }
-///
-/// let mut server = ClockAuthority::new();
-/// server.set_rate(60);
-/// server.advance(120, 120);
-/// assert_eq!(hour_of_day(&server), 2);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clocks {
-    real: u64,
-    server: u64,
-    state: ClockUpdate,
-    has_server_time: bool,
-}
-
-impl Clocks {
-    /// The time on one clock.
-    pub fn time(&self, clock: Clock) -> Duration {
-        Duration::from_nanos(self.nanos(clock))
-    }
-
-    /// The point so many seconds from now on one clock.
-    ///
-    /// ```
-    /// use timer_runtime::{Clock, ClockAuthority, Stamp};
-    ///
-    /// let mut clocks = ClockAuthority::new();
-    /// clocks.set_time(100);
-    /// assert_eq!(clocks.stamp(Clock::Game, 5), Stamp::at(Clock::Game, 105));
-    /// ```
-    pub fn stamp(&self, clock: Clock, from_now: impl Into<Seconds>) -> Stamp {
-        Stamp::from_nanos(clock, self.nanos(clock)).later_by(from_now)
-    }
-
-    /// The time that a stamp's clock has yet to run to reach it; zero once it has passed.
-    ///
-    /// ```
-    /// use timer_runtime::{Clock, ClockAuthority};
-    ///
-    /// let mut clocks = ClockAuthority::new();
-    /// let stamp = clocks.stamp(Clock::Game, 10);
-    /// clocks.set_rate(2);
-    /// clocks.advance(1, 1);
-    /// assert_eq!(clocks.remaining(stamp).as_secs(), 8, "in game seconds, whatever the rate");
-    /// ```
-    pub fn remaining(&self, stamp: Stamp) -> Duration {
-        stamp.clock().map_or(Duration::ZERO, |clock| stamp.time().saturating_sub(self.time(clock)))
-    }
-
-    /// Whether a stamp's clock has reached it. An unset stamp has always passed.
-    ///
-    /// ```
-    /// use timer_runtime::{Clock, ClockAuthority};
-    ///
-    /// let mut clocks = ClockAuthority::new();
-    /// let stamp = clocks.stamp(Clock::Game, 10);
-    /// clocks.set_time(10);
-    /// assert!(clocks.has_passed(stamp));
-    /// clocks.set_time(9);
-    /// assert!(!clocks.has_passed(stamp), "a jump back undoes it");
-    /// ```
-    pub fn has_passed(&self, stamp: Stamp) -> bool {
-        self.remaining(stamp).is_zero()
-    }
-
-    /// The game clock's state, as of its last change. To save it, use
-    /// [`save_game_clock`](Self::save_game_clock).
-    ///
-    /// ```
-    /// use timer_runtime::ClockAuthority;
-    ///
-    /// let mut clocks = ClockAuthority::new();
-    /// clocks.advance(60, 60);
-    /// assert!(clocks.game_clock().anchor_game_time().is_zero());
-    /// assert_eq!(clocks.save_game_clock().anchor_game_time().as_secs(), 60);
-    /// ```
-    pub const fn game_clock(&self) -> GameClock {
-        self.state.clock
-    }
-
-    /// The game clock's time, rate and pause, for [`ClockAuthority::load_game_clock`] in a later
-    /// run.
-    pub fn save_game_clock(&self) -> GameClock {
-        self.game_clock().anchored(0, self.nanos(Clock::Game))
-    }
-
-    /// Game seconds for each server second, while not paused.
-    pub const fn rate(&self) -> Scale {
-        self.game_clock().rate()
-    }
-
-    /// Whether the game clock is paused.
-    pub const fn is_paused(&self) -> bool {
-        self.game_clock().is_paused()
-    }
-
-    /// Whether the server and game times are known: always on the authority, and on a replica once
-    /// it has received both the server's time and the game clock's state.
-    ///
-    /// ```
-    /// use timer_runtime::{ClockAuthority, ClockReplica};
-    ///
-    /// let (server, mut client) = (ClockAuthority::new(), ClockReplica::new());
-    /// client.receive_update(server.update());
-    /// assert!(!client.is_synced());
-    /// client.receive_pong(server.answer(client.ping()));
-    /// assert!(client.is_synced());
-    /// ```
-    pub const fn is_synced(&self) -> bool {
-        self.has_server_time && self.state.revision > 0
-    }
-
-    pub(crate) fn nanos(&self, clock: Clock) -> u64 {
-        match clock {
-            Clock::Game => self.game_clock().nanos_at(self.server),
-            Clock::Server => self.server,
-            Clock::Real => self.real,
-        }
-    }
-}

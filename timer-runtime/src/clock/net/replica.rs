@@ -1,19 +1,19 @@
 //! A machine that follows the authority's clocks.
 
-use core::mem;
 use core::ops::Deref;
 
+use super::clocks::{Clocks, MOST_SLEWED_NANOS};
 use super::estimate::Estimate;
 use super::event::EventQueue;
-use super::{
-    ClockChange, ClockEvent, ClockPing, ClockPong, ClockUpdate, Clocks, MOST_SLEWED_NANOS,
-    MOST_WAITED_NANOS,
-};
+use super::revision::Revision;
+use super::{ClockChange, ClockEvent, ClockPing, ClockPong, ClockUpdate};
 use crate::clock::{Clock, later};
 use crate::timer::Seconds;
 
 /// While it slews, the server clock runs fast or slow by one part in this many.
 const SLEW: u64 = 10;
+/// It waits for a server that is up to this far behind it, since that may only have stalled.
+const MOST_WAITED_NANOS: u64 = 10_000_000_000;
 
 /// The [`Clocks`] of a client, which follow a [`ClockAuthority`](crate::ClockAuthority).
 ///
@@ -51,34 +51,16 @@ const SLEW: u64 = 10;
 pub struct ClockReplica {
     clocks: Clocks,
     events: EventQueue,
-
     estimate: Option<Estimate>,
-    /// The real time at which the newest answered ping was sent.
+    /// The answer to a ping sent by this real time is out of date.
     answered: Option<u64>,
-    /// The server time in the last answer.
-    reported: u64,
     /// The server clock was set from a slow round trip, and no quick one has checked it yet.
     is_provisional: bool,
-    /// While there is one, the replica asks for the state and applies no update.
-    suspicion: Option<Suspicion>,
-    has_seen_restart: bool,
-
     /// The real time at which the state was applied.
     state_applied_at: u64,
-    /// A server time at which the state was current. This run made no newer state before it.
-    state_confirmed_at: u64,
-    /// The last update since the last trusted answer. It may be the first of a new run.
-    last_update: Option<ClockUpdate>,
-    /// What the next ping carries in place of the revision.
-    fingerprint: Option<u64>,
-}
-
-/// Why the server clock may have to go back. It waits for the state that belongs to the new time,
-/// since the old state would give a wrong game time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Suspicion {
-    FarAhead,
-    Restart,
+    /// The last update of another run. It waits for that run's time, without which it would give a
+    /// wrong game time.
+    other_run: Option<ClockUpdate>,
 }
 
 impl ClockReplica {
@@ -90,14 +72,9 @@ impl ClockReplica {
             events: EventQueue::default(),
             estimate: None,
             answered: None,
-            reported: 0,
             is_provisional: false,
-            suspicion: None,
-            has_seen_restart: false,
             state_applied_at: 0,
-            state_confirmed_at: 0,
-            last_update: None,
-            fingerprint: None,
+            other_run: None,
         }
     }
 
@@ -126,17 +103,14 @@ impl ClockReplica {
 
     /// A request for the time, to send to the authority.
     pub const fn ping(&self) -> ClockPing {
-        let revision = match self.fingerprint {
-            _ if !self.clocks.has_server_time || self.suspicion.is_some() => 0,
-            Some(fingerprint) => fingerprint,
-            None => self.clocks.state.revision,
-        };
+        let revision =
+            if self.clocks.has_server_time { self.clocks.state.revision } else { Revision::NONE };
         ClockPing { sent_nanos: self.clocks.real, revision }
     }
 
     /// Takes the answer to one of this replica's pings. A repeated or overtaken one does no harm.
     ///
-    /// After the server restarts, the first or second answer moves the replica to the new run:
+    /// After the server restarts, the first answer moves the replica to the new run:
     ///
     /// ```
     /// use timer_runtime::{Clock, ClockAuthority, ClockChange, ClockReplica};
@@ -146,12 +120,10 @@ impl ClockReplica {
     /// client.receive_pong(server.answer(client.ping()));
     ///
     /// server = ClockAuthority::new();
-    /// for _ in 0..2 {
-    ///     server.advance(1, 1);
-    ///     client.advance(1);
-    ///     client.receive_pong(server.answer(client.ping()));
-    /// }
-    /// assert_eq!(client.time(Clock::Server).as_secs(), 2);
+    /// server.advance(1, 1);
+    /// client.advance(1);
+    /// client.receive_pong(server.answer(client.ping()));
+    /// assert_eq!(client.time(Clock::Server).as_secs(), 1);
     /// assert_eq!(client.take_events().next().unwrap().change, ClockChange::Restarted);
     /// ```
     pub fn receive_pong(&mut self, pong: ClockPong) {
@@ -159,31 +131,27 @@ impl ClockReplica {
         let Some(round_trip) = self.real.checked_sub(pong.sent_nanos).filter(|_| is_newest) else {
             return pong.update.into_iter().for_each(|update| self.receive_update(update));
         };
-        self.answered = Some(pong.sent_nanos);
         let answer = Estimate::from_answer(pong.server_nanos, round_trip);
-        let update = pong.update.filter(|update| !self.has_overtaken(update, &pong, answer));
-        let estimate = self.measure(answer, update);
-        match (self.suspicion, pong.update) {
-            (Some(_), None) => return,
-            (Some(_), Some(state)) => self.resynchronize(estimate, state),
-            (None, _) => {
-                // The state comes first, so that a joiner is not yet synced when it changes.
-                update.into_iter().for_each(|update| self.apply(update));
-                self.correct(estimate);
+        // Whoever answers a ping that was sent after the state arrived is no older than the state.
+        let is_fresh = pong.sent_nanos > self.state_applied_at;
+        match pong.update {
+            Some(state) if self.is_of_other_run(&state) && is_fresh => {
+                return self.restart(answer, state);
             }
+            Some(state) if self.is_of_other_run(&state) => return,
+            Some(state) if is_fresh && state != self.state => self.apply(state),
+            // The state comes first, so that a joiner is not yet synced when it changes.
+            update => update.into_iter().for_each(|update| self.receive_update(update)),
         }
-        self.state_confirmed_at = pong.server_nanos;
-        // Pings alternate between the two, because a release 1 authority knows only revisions.
-        let was_revision = self.fingerprint.is_none() && pong.update.is_none();
-        self.fingerprint = was_revision.then(|| self.state.fingerprint());
-        self.last_update = None;
+        self.answered = Some(pong.sent_nanos);
+        self.correct(answer);
     }
 
     /// Takes a server time that has just arrived, for a transport that measures round trips itself.
     ///
     /// The caller must drop those that arrive out of order. Without pings nothing repairs a lost
     /// update, so the transport must deliver updates reliably, and none from an earlier run. The
-    /// second time that arrives after a restart moves the replica to the new run.
+    /// first time that follows an update of a new run moves the replica to that run.
     ///
     /// ```
     /// use timer_runtime::{Clock, ClockReplica};
@@ -198,30 +166,16 @@ impl ClockReplica {
         round_trip: impl Into<Seconds>,
     ) {
         let answer = Estimate::from_answer(time.into().nanos(), round_trip.into().nanos());
-        let was_suspicious = self.suspicion.is_some();
-        let estimate = self.measure(answer, None);
-        match self.suspicion {
-            None => self.correct(estimate),
-            Some(_) if !was_suspicious => return,
-            Some(suspicion) => {
-                let unchanged = match suspicion {
-                    Suspicion::FarAhead => self.state,
-                    Suspicion::Restart => ClockUpdate::initial(),
-                };
-                let received = self.last_update.filter(|update| !is_in_future(update, estimate));
-                self.resynchronize(estimate, received.unwrap_or(unchanged));
-            }
+        match self.other_run {
+            Some(state) => self.restart(answer, state),
+            None => self.correct(answer),
         }
-        // An update that was refused may fit the new time, and no pong will repeat it.
-        self.last_update.into_iter().for_each(|update| self.receive_update(update));
-        self.last_update = None;
     }
 
     /// Takes the game clock's state, unless it has the same or a newer one.
     ///
     /// The game time becomes what the authority has, so a pause or a lower rate that arrives late
-    /// takes it back a little. An update whose time shows that it is from another run is ignored.
-    /// Any other update from another run applies until a pong corrects it.
+    /// takes it back a little. An update of another run changes nothing by itself.
     ///
     /// ```
     /// use timer_runtime::{Clock, ClockAuthority, ClockReplica};
@@ -236,13 +190,9 @@ impl ClockReplica {
     /// assert_eq!(client.time(Clock::Game).as_millis(), 5_000);
     /// ```
     pub fn receive_update(&mut self, update: ClockUpdate) {
-        self.last_update = Some(update);
-        // Without a known restart, an update from the future more likely means that `advance` lags.
-        let is_of_earlier_run = self.has_seen_restart
-            && self.estimate.is_some_and(|estimate| is_in_future(&update, estimate));
-        let is_newer =
-            update.revision > self.state.revision && update.made_at() >= self.state_confirmed_at;
-        if is_newer && !is_of_earlier_run && self.suspicion.is_none() {
+        if self.is_of_other_run(&update) {
+            self.other_run = Some(update);
+        } else if !self.state.revision.is_some() || !self.state.covers(&update) {
             self.apply(update);
         }
     }
@@ -270,73 +220,50 @@ impl ClockReplica {
         self.events.take()
     }
 
-    /// Whether the present state was made after the one in a pong, and arrived first.
-    fn has_overtaken(&self, update: &ClockUpdate, pong: &ClockPong, answer: Estimate) -> bool {
-        let since_answer = answer.earliest()..=later(answer.latest(), MOST_WAITED_NANOS);
-        self.state.revision > update.revision
-            && self.state_applied_at >= pong.sent_nanos
-            && since_answer.contains(&self.state.made_at())
+    /// A replica that is still joining belongs to no run.
+    fn is_of_other_run(&self, update: &ClockUpdate) -> bool {
+        self.is_synced() && update.revision.run() != self.run_id()
     }
 
-    /// Adds an answer, and the state that came with it, to the estimate and the suspicion.
-    fn measure(&mut self, answer: Estimate, state: Option<ClockUpdate>) -> Estimate {
+    /// Adds an answer to the estimate. It sets the server clock if that is too far off to slew,
+    /// and should not wait.
+    fn correct(&mut self, answer: Estimate) {
         let estimate = self.estimate.map_or(answer, |known| known.refined_by(answer));
         self.estimate = Some(estimate);
-        let has_gone_back = answer.latest() < mem::replace(&mut self.reported, answer.earliest());
-        let is_other_history = state.is_some_and(|state| !state.can_follow(&self.state));
-        let lead = self.server.saturating_sub(estimate.best());
-        self.suspicion = match self.suspicion {
-            _ if lead <= MOST_SLEWED_NANOS => None,
-            _ if has_gone_back => Some(Suspicion::Restart),
-            None if self.is_provisional => None,
-            _ if is_other_history => Some(Suspicion::Restart),
-            None => (lead > MOST_WAITED_NANOS).then_some(Suspicion::FarAhead),
-            unchanged => unchanged,
-        };
-        estimate
-    }
-
-    /// Sets the server clock to the estimate if it is too far off to slew, and should not wait.
-    fn correct(&mut self, estimate: Estimate) {
         let (old, best) = (self.clocks, estimate.best());
         let is_far = old.server.abs_diff(best) > MOST_SLEWED_NANOS;
         if !old.has_server_time || (is_far && (best > old.server || self.is_provisional)) {
             self.set_server_time(estimate);
             self.report(ClockChange::Jumped, &old);
+        } else if old.server.saturating_sub(best) > MOST_WAITED_NANOS {
+            self.set_server_time(estimate);
+            self.report_jump(&old);
         }
         self.is_provisional &= estimate.error() > MOST_SLEWED_NANOS;
     }
 
-    /// Takes the server's time and state together, whatever came before.
-    fn resynchronize(&mut self, estimate: Estimate, state: ClockUpdate) {
+    /// Takes a new run's time and state together.
+    fn restart(&mut self, answer: Estimate, state: ClockUpdate) {
         let old = self.clocks;
-        self.set_server_time(estimate);
-        self.set_state(state);
-        (self.has_seen_restart, self.state_confirmed_at) = (true, 0);
-        if self.suspicion.take() == Some(Suspicion::Restart) {
-            self.report(ClockChange::Restarted, &old);
-        }
-        self.report(ClockChange::Jumped, &old);
-        self.report_replaced_state(&old);
+        self.set_server_time(answer);
+        (self.clocks.state, self.state_applied_at, self.other_run) = (state, self.real, None);
+        // The old run may have answered any ping so far.
+        self.answered = Some(self.real);
+        self.report(ClockChange::Restarted, &old);
+        self.report_jump(&old);
     }
 
-    fn apply(&mut self, update: ClockUpdate) {
-        let old = self.clocks;
-        self.set_state(update);
-        if !update.can_follow(&old.state) {
-            self.report_replaced_state(&old);
-        } else if old.is_synced() {
-            self.events.extend(old.game_clock().compare(&update.clock, old.time(Clock::Server)));
+    fn apply(&mut self, state: ClockUpdate) {
+        if self.is_synced() {
+            self.events.extend(self.game_clock().compare(&state.clock, self.time(Clock::Server)));
         }
+        (self.clocks.state, self.state_applied_at) = (state, self.real);
     }
 
     fn set_server_time(&mut self, estimate: Estimate) {
         (self.clocks.server, self.clocks.has_server_time) = (estimate.best(), true);
-        self.is_provisional = estimate.error() > MOST_SLEWED_NANOS;
-    }
-
-    fn set_state(&mut self, state: ClockUpdate) {
-        (self.clocks.state, self.state_applied_at, self.fingerprint) = (state, self.real, None);
+        (self.estimate, self.is_provisional) =
+            (Some(estimate), estimate.error() > MOST_SLEWED_NANOS);
     }
 
     /// Reports a change to the server clock.
@@ -351,17 +278,14 @@ impl ClockReplica {
         }));
     }
 
-    /// Two runs' anchors cannot be compared, so this compares what the game clock shows.
-    fn report_replaced_state(&mut self, old: &Clocks) {
+    /// Reports a jump of the server clock, and what it did to the game clock. Anchors on two server
+    /// times cannot be compared, so this compares what the game clock shows.
+    fn report_jump(&mut self, old: &Clocks) {
+        self.report(ClockChange::Jumped, old);
         if old.is_synced() {
             self.events.extend(old.save_game_clock().compare(&self.save_game_clock(), 0));
         }
     }
-}
-
-/// Whether the server clock has clearly not reached the time at which `update` was made.
-fn is_in_future(update: &ClockUpdate, estimate: Estimate) -> bool {
-    update.made_at() > later(estimate.latest(), MOST_SLEWED_NANOS)
 }
 
 impl Default for ClockReplica {
