@@ -4,7 +4,6 @@ mod decimal;
 mod fixed;
 mod interpolation;
 mod power;
-mod root;
 mod scale;
 mod series;
 mod trigonometry;
@@ -14,5 +13,4 @@ pub use fixed::{FP, Factor};
 pub use scale::Scale;
 
 pub(crate) use decimal::{Problem, Rounding, write_shortest};
-pub(crate) use root::isqrt;
 pub(crate) use series::nearest;

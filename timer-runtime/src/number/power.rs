@@ -1,7 +1,7 @@
 //! Roots, powers and logarithms of an [`FP`].
 
+use super::FP;
 use super::series::{INVERSE_ODDS, fraction, inverse_factorials, multiply, nearest, polynomial};
-use super::{FP, isqrt};
 
 /// ln 2 × 2^96.
 const LN_2: i128 = 0xB172_17F7_D1CF_79AB_C9E3_B398;
@@ -19,7 +19,7 @@ impl FP {
     #[inline]
     #[must_use]
     pub fn sqrt(self) -> Self {
-        Self::from_raw(isqrt((self.raw().max(0) as u128) << 16) as i64)
+        Self::from_raw(((self.raw().max(0) as u128) << 16).isqrt() as i64)
     }
 
     /// e to this power, within a step or one part in 10^15. It saturates from 32.58 up.
