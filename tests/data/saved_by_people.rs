@@ -9,12 +9,10 @@ fn encodings_and_line_ends_change_nothing() {
     for extension in ["toml", "json", "ron", "yaml", "csv"] {
         let (name, clean) = (format!("A.{}", extension.to_uppercase()), sample(extension));
         let notepad = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
-        let saved: [Vec<u8>; 8] = [
+        let saved: [Vec<u8>; 6] = [
             notepad.clone().into(),
             notepad.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             notepad.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            clean.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            notepad.chars().flat_map(|letter| u32::from(letter).to_le_bytes()).collect(),
             clean.replace('\n', "\r").into(),
             clean.trim_end().into(),
             format!("{clean}\n\n\x1a").into(),
@@ -22,6 +20,25 @@ fn encodings_and_line_ends_change_nothing() {
         for (way, bytes) in saved.iter().enumerate() {
             let loaded = Loaded::from_files([(&name, bytes)]).unwrap();
             assert_eq!(loaded.checksum(), load(&name, &clean).checksum(), "{name}, way {way}");
+        }
+    }
+}
+
+#[test]
+fn utf_32_and_utf_16_with_no_mark_are_refused_by_name() {
+    for extension in ["toml", "json", "ron", "yaml", "csv"] {
+        let (name, clean) = (format!("a.{extension}"), sample(extension));
+        let marked = format!("\u{feff}{clean}");
+        let saved: [Vec<u8>; 4] = [
+            clean.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            clean.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            marked.chars().flat_map(|letter| u32::from(letter).to_le_bytes()).collect(),
+            marked.chars().flat_map(|letter| u32::from(letter).to_be_bytes()).collect(),
+        ];
+        for bytes in saved {
+            let error = Loaded::from_files([(&name, bytes)]).unwrap_err();
+            assert_eq!(error.problems()[0].file(), name);
+            assert!(only_message(&error).contains("UTF-16 with no byte order mark"), "{error}");
         }
     }
 }

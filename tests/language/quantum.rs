@@ -117,6 +117,15 @@ fn any_encoding_and_line_end_gives_the_same_model() {
 }
 
 #[test]
+fn utf_16_with_no_mark_is_one_error_that_names_the_cause() {
+    let bytes: Vec<u8> = "struct A {}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let checked = check_text("a.qtn", &bytes);
+    let [error] = &checked.diagnostics[..] else { panic!("{checked:?}") };
+    let error = error.to_string();
+    assert!(error.contains("`a.qtn`") && error.contains("no byte order mark"), "{error}");
+}
+
+#[test]
 fn a_diagnostic_is_data_and_its_line_is_safe_to_print() {
     let checked = check_text("a.qtn", "struct A {\r\n  /* é\x1B[2J */ Nope B;\r\n}".as_bytes());
     let [error] = &checked.diagnostics[..] else { panic!("{checked:?}") };

@@ -156,7 +156,7 @@ impl<'a> Parsed<'a> {
 
     /// A document for a problem with a whole file.
     fn add_without_text(&mut self, File { layer, name, .. }: File<'_>) -> u32 {
-        self.documents.push(Document { source: Source::new(name, &[]), layer, sheet: None });
+        self.documents.push(Document { source: Source::new(name, "".into()), layer, sheet: None });
         self.documents.len() as u32 - 1
     }
 
@@ -165,7 +165,7 @@ impl<'a> Parsed<'a> {
         File { layer, name, .. }: File<'_>,
         bytes: &'a [u8],
     ) -> Result<(), String> {
-        let (parse, source) = (parser_for(name)?, Source::new(name, bytes));
+        let (parse, source) = (parser_for(name)?, Source::decode(name, bytes)?);
         self.reader.file = CurrentFile {
             number: self.documents.len() as u32,
             layer,
@@ -192,7 +192,7 @@ impl<'a> Parsed<'a> {
             if sheet.parse(&mut self.reader).map_err(|error| error.message)? {
                 self.reader.writer.patches.overhead +=
                     sheet.text.len() + size_of_val(&sheet.places[..]);
-                let source = Source::from_text(file.name, sheet.text.into());
+                let source = Source::new(file.name, sheet.text.into());
                 self.documents.push(Document {
                     source,
                     layer,

@@ -1,7 +1,7 @@
 //! What `timer-dsl`'s `.qtn` files and data files share. The API may change in any release.
 //!
 //! ```
-//! let source = timer_source::Source::new("a.toml", b"\xEF\xBB\xBF[a]\r\nhp = ten");
+//! let source = timer_source::Source::decode("a.toml", b"\xEF\xBB\xBF[a]\r\nhp = ten").unwrap();
 //! let shown = source.locate(9..12).render("expected a number");
 //! assert_eq!(shown, "a.toml:2:6: expected a number\n2 | hp = ten\n  |      ^^^");
 //! ```
@@ -12,7 +12,6 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod encoding;
 #[cfg(feature = "std")]
 pub mod folder;
 mod location;

@@ -6,7 +6,9 @@ use alloc::vec::Vec;
 use core::cell::OnceCell;
 use core::ops::Range;
 
-use crate::{Location, encoding};
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::Location;
 
 /// The bytes between two remembered positions, so that a long line is not counted again and again.
 const STRIDE: usize = 1024;
@@ -29,15 +31,27 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Decodes UTF-8, UTF-16 or UTF-32.
-    pub fn new(name: impl Into<String>, bytes: &'a [u8]) -> Self {
-        let (text, is_lossy) = encoding::decode(bytes);
-        let is_legacy = is_lossy && !encoding::is_marked(bytes);
-        Self { is_lossy, is_legacy, ..Self::from_text(name, text) }
+    /// Decodes UTF-8, or UTF-16 with a byte order mark.
+    ///
+    /// # Errors
+    /// Says why the bytes are no such text.
+    pub fn decode(name: impl Into<String>, bytes: &'a [u8]) -> Result<Self, &'static str> {
+        let (text, _, is_lossy) = UTF_8.decode(bytes);
+        let text = match text {
+            Cow::Borrowed(text) => plain(text),
+            Cow::Owned(text) => plain(&text).into_owned().into(),
+        };
+        if text.chars().take(2).any(|letter| letter == '\0') {
+            return Err(
+                "the file has zero bytes, as UTF-32 does, or UTF-16 with no byte order mark: save it as UTF-8",
+            );
+        }
+        let is_legacy = is_lossy && Encoding::for_bom(bytes).is_none();
+        Ok(Self { is_lossy, is_legacy, ..Self::new(name, text) })
     }
 
     /// Text that needs no decoding.
-    pub fn from_text(name: impl Into<String>, text: Cow<'a, str>) -> Self {
+    pub fn new(name: impl Into<String>, text: Cow<'a, str>) -> Self {
         Self {
             name: name.into(),
             text,
@@ -90,6 +104,17 @@ impl<'a> Source<'a> {
             source_line: [opening, before, after, closing].concat(),
             lead: opening.len() + before.len(),
         }
+    }
+}
+
+/// Text with `\n` for every line end, and without the marks that editors leave around it.
+fn plain(text: &str) -> Cow<'_, str> {
+    // Saving a file through two programs can leave two byte order marks. DOS ends one with Ctrl-Z.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\x1a', '\0']);
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
     }
 }
 

@@ -35,7 +35,7 @@ pub fn nearest<'k>(
 /// Letters past these are not compared, so that each has a bit of one word.
 const LONGEST: usize = 64;
 
-/// A name that is compared with many others.
+/// A name that is compared with many others. `strsim` needs `std`, which loading data must not.
 struct Pattern {
     letters: Vec<char>,
     /// For each ASCII letter, the places where the name has it.

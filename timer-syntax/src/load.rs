@@ -140,7 +140,13 @@ impl Loader {
         let is_rust =
             name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rs"));
         let file = self.sources.files.len();
-        self.sources.files.push(Source::new(&*shown, bytes).into_owned());
+        match Source::decode(&*shown, bytes) {
+            Ok(source) => self.sources.files.push(source.into_owned()),
+            Err(why) => {
+                let message = format!("cannot read `{shown}`: {why}");
+                return self.report.add(Diagnostic::error(None, message));
+            }
+        }
         let text = &self.sources.files[file].text;
         let blocks = match is_rust {
             // What is wrong with the Rust around the blocks is for the compiler to say.

@@ -1,4 +1,7 @@
-//! TOML, from `toml_parser`'s events. Building the tables here keeps both places of a repeated key.
+//! TOML, from `toml_parser`'s events.
+//!
+//! `toml`'s `DeTable` refuses a table that is opened again, which a data file may do with a warning,
+//! and its error for a repeated key has only one of the two places.
 
 use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;

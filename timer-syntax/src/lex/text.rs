@@ -205,10 +205,6 @@ impl<'a> Lexer<'a> {
             char::REPLACEMENT_CHARACTER => {
                 error("these bytes are not UTF-8".into()).help("save the file as UTF-8")
             }
-            '\0' => error(
-                "the file holds a zero byte, as UTF-16 does without its byte order mark".into(),
-            )
-            .help("save the file as UTF-8"),
             _ => error(format!(
                 "unexpected character `{}` (U+{:04X})",
                 c.escape_debug(),
