@@ -53,7 +53,7 @@ pub mod save;
 #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
 use timer_data as data;
 pub use timer_data::{
-    DataError, DataProblem, PrototypeChanges, PrototypeHandle, PrototypeKey, Prototypes,
+    DataError, Diagnostic, PrototypeChanges, PrototypeHandle, PrototypeKey, Prototypes,
     UnknownPrototype,
 };
 ///
@@ -105,7 +105,6 @@ pub mod __private {
     pub use crate::save::container::{Opened, open_encoded};
     pub use crate::save::diff::for_each_difference;
     pub use crate::save::view::{Encoded, Step, StepPath, View};
-    pub use timer_data::private as data;
     pub use timer_macros::{expand_include_qtn, expand_qtn};
     pub use timer_runtime::__private::*;
 

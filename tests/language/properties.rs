@@ -33,12 +33,7 @@ fn mangled_input_never_panics_and_errors_lie_inside_it() {
         let checked = check_text("a.qtn", &bytes);
         use_all_of(&checked);
         let lines = bytes.split(|byte| b"\r\n".contains(byte)).count();
-        assert!(
-            checked
-                .diagnostics
-                .iter()
-                .all(|diagnostic| diagnostic.location.as_ref().unwrap().line <= lines)
-        );
+        assert!(checked.diagnostics.iter().all(|diagnostic| diagnostic.line().unwrap() <= lines));
         if let Ok(tokens) = String::from_utf8_lossy(&bytes).parse() {
             use_all_of(&check_tokens(tokens));
         }

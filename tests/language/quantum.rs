@@ -129,8 +129,8 @@ fn utf_16_with_no_mark_is_one_error_that_names_the_cause() {
 fn a_diagnostic_is_data_and_its_line_is_safe_to_print() {
     let checked = check_text("a.qtn", "struct A {\r\n  /* é\x1B[2J */ Nope B;\r\n}".as_bytes());
     let [error] = &checked.diagnostics[..] else { panic!("{checked:?}") };
-    let at = error.location.as_ref().unwrap();
-    assert_eq!((error.severity, at.line, at.column, at.width), (Severity::Error, 2, 15, 4));
+    let at = error.location().unwrap();
+    assert_eq!((error.severity(), at.line, at.column, at.width), (Severity::Error, 2, 15, 4));
     assert!(
         error
             .to_string()
@@ -143,8 +143,7 @@ fn near_misses_of_attributes_and_pragmas_are_warnings() {
     let text = "#pragma bevvy\nflags Axis { X = 0 }\n\
         struct A { [ExcludeFromPrototyp, Header(\"h\"), Whatever] FP B; [Range(0, 1)] Boolean C; }";
     let checked = check_text("a.qtn", text.as_bytes());
-    let messages: Vec<&str> =
-        checked.diagnostics.iter().map(|warning| warning.message.as_str()).collect();
+    let messages: Vec<&str> = checked.diagnostics.iter().map(|warning| warning.message()).collect();
     let expected = [
         "`#pragma bevvy` has no effect",
         "the flag `X` has no bit, so every value contains it",

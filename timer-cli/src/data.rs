@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use timer_dsl::__private::data::{Explained, Layers, Row, explain};
+use timer_data::folder::Layers;
+use timer_data::{DataError, Explained, Row, explain};
 use timer_dsl::__private::schema::{Schema, Type};
 use timer_dsl::{AssetRef, Record, Value, Variant};
+use timer_source::Diagnostic;
 use timer_syntax::Model;
 
-use crate::diagnostic::Diagnostic;
 use crate::output::{Output, Status};
 
 #[derive(Args)]
@@ -42,10 +43,15 @@ impl Data {
         output: &mut Output,
         look: impl FnOnce(&Explained<'_>, &mut Output) -> Result<T, Status>,
     ) -> Result<T, Status> {
-        explain(&declared.prototypes, self.layers.clone(), |loaded| look(loaded, output)).map_err(
-            |error| output.fail(self.failure(), &Vec::from_iter(Diagnostic::of_error(&error))),
-        )?
+        explain(&declared.prototypes, self.layers.clone(), |loaded| look(loaded, output))
+            .map_err(|error| output.fail(self.failure(), &diagnostics_of(&error)))?
     }
+}
+
+pub(crate) fn diagnostics_of(error: &DataError) -> Vec<Diagnostic> {
+    let unlisted = error.unlisted();
+    let more = Diagnostic::error(None, format!("{unlisted} more are not listed"));
+    error.problems().iter().cloned().chain((unlisted > 0).then_some(more)).collect()
 }
 
 /// What the declarations add to the data.

@@ -3,7 +3,6 @@
 mod against;
 mod commands;
 mod data;
-mod diagnostic;
 mod json_schema;
 mod output;
 mod project;

@@ -1,14 +1,16 @@
 //! Printing for people or for tools, and the exit status.
 
+use std::cell::Cell;
 use std::fmt::{self, Display};
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 use std::process::ExitCode;
 
+use anstream::AutoStream;
+use anstyle::{AnsiColor, Style};
 use clap::ValueEnum;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
-use timer_dsl::__private::serde::Serialize;
-
-use crate::diagnostic::{Diagnostic, Severity};
+use timer_source::{Diagnostic, Severity};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
@@ -33,32 +35,54 @@ impl From<Status> for ExitCode {
     }
 }
 
-/// A terminal's code for a look.
-#[derive(Clone, Copy)]
-pub(crate) enum Style {
-    Bold = 1,
-    Faint = 2,
-    Red = 31,
-    Green = 32,
-    Yellow = 33,
-    Cyan = 36,
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const FAINT: Style = Style::new().dimmed();
+pub(crate) const RED: Style = AnsiColor::Red.on_default();
+pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
+pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub(crate) const CYAN: Style = AnsiColor::Cyan.on_default();
+
+/// Text in a style, which the stream takes out again where there is no colour.
+pub(crate) fn paint(style: Style, text: impl Display) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{style}{text}{style:#}"))
 }
 
-fn has_colour(stream: &impl IsTerminal) -> bool {
-    let variable = |name| std::env::var_os(name).unwrap_or_default();
-    stream.is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
+pub(crate) fn diagnostics_json(diagnostics: &[Diagnostic]) -> Value {
+    let to_json = |diagnostic: &Diagnostic| {
+        let [file, path] =
+            [diagnostic.file(), diagnostic.path()].map(|it| Some(it).filter(|it| !it.is_empty()));
+        json!({
+            "severity": diagnostic.severity().to_string(),
+            "file": file,
+            "line": diagnostic.line(),
+            "column": diagnostic.column(),
+            "path": path,
+            "message": diagnostic.message(),
+            "rendered": diagnostic.to_string(),
+        })
+    };
+    diagnostics.iter().map(to_json).collect()
 }
 
-fn styled<T: Display>(has_colour: bool, style: Style, text: T) -> impl Display + use<T> {
-    fmt::from_fn(move |f| {
-        if has_colour { write!(f, "\x1b[{}m{text}\x1b[0m", style as u8) } else { text.fmt(f) }
-    })
+/// A JSON array whose items are written as they are made, so that it may be of any size.
+pub(crate) struct Streamed<I>(Cell<Option<I>>);
+
+impl<I> Streamed<I> {
+    pub(crate) fn new(items: I) -> Self {
+        Self(Cell::new(Some(items)))
+    }
+}
+
+impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(self.0.take().into_iter().flatten())
+    }
 }
 
 /// Writes JSON text, with escapes for what JSON allows raw and a terminal would obey or hide.
 ///
 /// Such characters only occur inside strings, where an escape means the same. Each write must be
-/// whole characters, as those of `serde_json` and of `write!` are.
+/// whole characters, as those of `serde_json` are.
 struct EscapingJson<W>(W);
 
 impl<W: Write> Write for EscapingJson<W> {
@@ -91,57 +115,42 @@ fn is_control_or_invisible(letter: char) -> bool {
         || matches!(letter, '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e007f}')
 }
 
+type Stdout = BufWriter<AutoStream<StdoutLock<'static>>>;
+
 /// Results go to standard output. As text, diagnostics go to standard error.
 pub(crate) struct Output {
     format: Format,
-    stdout: BufWriter<StdoutLock<'static>>,
-    has_colour: bool,
+    stdout: Stdout,
     failure: Option<io::Error>,
 }
 
 impl Output {
     pub(crate) fn new(format: Format) -> Self {
-        let stdout = io::stdout().lock();
-        Self {
-            format,
-            has_colour: has_colour(&stdout),
-            stdout: BufWriter::new(stdout),
-            failure: None,
-        }
+        Self { format, stdout: BufWriter::new(anstream::stdout().lock()), failure: None }
     }
 
     pub(crate) fn is_json(&self) -> bool {
         self.format == Format::Json
     }
 
-    pub(crate) fn paint(&self, style: Style, text: impl Display) -> String {
-        self.painted(style, text).to_string()
-    }
-
-    /// Like [`paint`](Self::paint), for text that may be too long to hold.
-    pub(crate) fn painted<T: Display>(&self, style: Style, text: T) -> impl Display + use<T> {
-        styled(self.has_colour, style, text)
-    }
-
-    /// One line of the result. Text from a file must have been made printable, unless it is JSON.
+    /// One line of a result as text. Text from a file must have been made printable.
     pub(crate) fn line(&mut self, text: impl Display) {
-        if self.is_json() {
-            return self.json_text(format_args!("{text}\n"));
-        }
         self.write(|stdout| writeln!(stdout, "{text}"));
     }
 
-    /// Text that is JSON, or a piece of it.
-    pub(crate) fn json_text(&mut self, text: impl Display) {
-        self.write(|stdout| write!(EscapingJson(stdout), "{text}"));
-    }
-
-    /// A piece of a JSON result. It is written as it is made, so it may be of any size.
+    /// A whole result as JSON, on one line.
     pub(crate) fn json(&mut self, value: &impl Serialize) {
         self.write(|stdout| Ok(serde_json::to_writer(EscapingJson(stdout), value)?));
+        self.line("");
     }
 
-    fn write(&mut self, write: impl FnOnce(&mut BufWriter<StdoutLock<'static>>) -> io::Result<()>) {
+    /// A whole result as JSON, laid out for people.
+    pub(crate) fn pretty_json(&mut self, value: &impl Serialize) {
+        self.write(|stdout| Ok(serde_json::to_writer_pretty(EscapingJson(stdout), value)?));
+        self.line("");
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut Stdout) -> io::Result<()>) {
         if self.is_open() {
             self.failure = write(&mut self.stdout).err();
         }
@@ -155,24 +164,22 @@ impl Output {
     /// Prints diagnostics as text. In JSON they are part of the result instead.
     pub(crate) fn diagnostics(&mut self, diagnostics: &[Diagnostic]) {
         self.flush();
-        let mut stderr = io::stderr().lock();
+        let mut stderr = anstream::stderr().lock();
         for diagnostic in diagnostics {
-            let style = match diagnostic.severity {
-                Severity::Error => Style::Red,
-                Severity::Warning => Style::Yellow,
-                Severity::Note | Severity::Info => Style::Cyan,
+            let style = match diagnostic.severity() {
+                Severity::Error => RED,
+                Severity::Warning => YELLOW,
+                Severity::Note | Severity::Info => CYAN,
             };
-            let label = styled(has_colour(&stderr), style, diagnostic.severity.name());
             // There is nowhere left to tell of a failure to write here.
-            let _ = writeln!(stderr, "{label}: {}\n", diagnostic.rendered);
+            let _ = writeln!(stderr, "{}: {diagnostic}\n", paint(style, diagnostic.severity()));
         }
     }
 
     /// Ends a command that could not give its result.
     pub(crate) fn fail(&mut self, status: Status, diagnostics: &[Diagnostic]) -> Status {
         if self.is_json() {
-            let problems: Value = diagnostics.iter().map(Diagnostic::to_json).collect();
-            self.line(json!({ "ok": false, "problems": problems }));
+            self.json(&json!({ "ok": false, "problems": diagnostics_json(diagnostics) }));
         } else {
             self.diagnostics(diagnostics);
         }
@@ -190,7 +197,10 @@ impl Output {
         self.flush();
         match self.failure.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
             Some(error) => {
-                self.diagnostics(&[Diagnostic::error(format!("cannot write the result: {error}"))]);
+                self.diagnostics(&[Diagnostic::error(
+                    None,
+                    format!("cannot write the result: {error}"),
+                )]);
                 Status::WrongCall
             }
             None => status,

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use timer_syntax::{Checked, check_path};
 
-use crate::diagnostic::Diagnostic;
 use crate::output::{Output, Status};
 
 #[derive(Args)]
@@ -16,17 +15,11 @@ pub(crate) struct Declarations {
 }
 
 impl Declarations {
-    pub(crate) fn check(&self) -> (Checked, Vec<Diagnostic>) {
-        let checked = check_path(&self.path);
-        let diagnostics = checked.diagnostics.iter().map(Diagnostic::of_declarations).collect();
-        (checked, diagnostics)
-    }
-
     /// For a command that needs sound declarations. If they are not, this prints why.
     pub(crate) fn load(&self, output: &mut Output) -> Result<Checked, Status> {
-        let (checked, diagnostics) = self.check();
+        let checked = check_path(&self.path);
         if checked.errors().next().is_some() {
-            return Err(output.fail(failure_in(&self.path), &diagnostics));
+            return Err(output.fail(failure_in(&self.path), &checked.diagnostics));
         }
         Ok(checked)
     }

@@ -8,8 +8,8 @@ use core::ops::Range;
 
 use timer_runtime::__private::codec::{Checksum, DecodeError, Encoder, Sink};
 use timer_runtime::__private::schema::{Field, Schema, Type, TypeId};
+use timer_source::Diagnostic;
 
-use crate::error::DataProblem;
 use crate::ids::Ids;
 use crate::outline::Outline;
 use crate::patch::{Patch, Run};
@@ -65,7 +65,7 @@ pub(crate) struct Catalog {
     starts: Vec<(u32, u32)>,
     pub assets: BTreeMap<u64, String>,
     pub checksum: u64,
-    pub warnings: Vec<DataProblem>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Catalog {
@@ -80,8 +80,9 @@ impl Catalog {
         let mut out = Encoder::default();
         for (id, definition) in outline.defined().filter(|(_, definition)| !definition.is_abstract)
         {
-            let mut complain =
-                |message| report.add(definition.place, shortened(outline.ids.name(id)), message);
+            let mut complain = |message| {
+                report.add(definition.place.error(shortened(outline.ids.name(id)), message))
+            };
             let stored = match catalog.store(definition.patch, outline, writer, &mut out) {
                 Ok(stored) => stored,
                 Err(message) => {

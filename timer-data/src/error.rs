@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use timer_source::{Location, printable};
+use timer_source::Diagnostic;
 
 /// Every problem that one load found, in the order of the files and their lines.
 ///
@@ -23,13 +23,27 @@ use timer_source::{Location, printable};
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct DataError {
-    pub(crate) problems: Vec<DataProblem>,
+    pub(crate) problems: Vec<Diagnostic>,
     pub(crate) unlisted: usize,
 }
 
 impl DataError {
+    /// The error for a whole file or folder.
+    pub(crate) fn of_file(file: &str, message: impl Into<String>) -> Self {
+        Self { problems: [Diagnostic::error(None, message).in_file(file)].into(), unlisted: 0 }
+    }
+
     /// The problems: at least one, and at most 10,000.
-    pub fn problems(&self) -> &[DataProblem] {
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let error = Prototypes::from_text("a.csv", "id,Unit.hp\norc,ten").unwrap_err();
+    /// let problem = &error.problems()[0];
+    /// assert_eq!((problem.line(), problem.column()), (Some(2), Some(5)));
+    /// assert_eq!((problem.path(), problem.source_line()), ("orc.Unit.hp", Some("orc,ten")));
+    /// ```
+    pub fn problems(&self) -> &[Diagnostic] {
         &self.problems
     }
 
@@ -44,12 +58,6 @@ impl DataError {
     /// ```
     pub fn unlisted(&self) -> usize {
         self.unlisted
-    }
-}
-
-impl From<DataProblem> for DataError {
-    fn from(problem: DataProblem) -> Self {
-        Self { problems: [problem].into(), unlisted: 0 }
     }
 }
 
@@ -74,79 +82,3 @@ impl fmt::Debug for DataError {
 }
 
 impl core::error::Error for DataError {}
-
-/// One error or warning in a data file. It prints as `file:line:column: path: message`, then the
-/// line. In a workbook the place prints as `units.xlsx:Heroes!C7`.
-///
-/// ```
-/// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
-/// let error = timer_dsl::Prototypes::<Components>::from_text("a.csv", "id,Unit.hp\norc,ten").unwrap_err();
-/// let problem = &error.problems()[0];
-/// assert_eq!((problem.line(), problem.column()), (Some(2), Some(5)));
-/// assert_eq!((problem.path(), problem.source_line()), ("orc.Unit.hp", Some("orc,ten")));
-/// ```
-#[derive(Clone, PartialEq, Eq)]
-pub struct DataProblem {
-    pub(crate) file: String,
-    pub(crate) location: Option<Location>,
-    pub(crate) path: String,
-    pub(crate) message: String,
-}
-
-impl DataProblem {
-    pub(crate) fn of_file(file: &str, message: impl Into<String>) -> Self {
-        Self { file: file.into(), location: None, path: String::new(), message: message.into() }
-    }
-
-    /// The file's path, or the name that text in memory was given.
-    pub fn file(&self) -> &str {
-        &self.file
-    }
-
-    /// The sheet, if the problem is in a cell of a workbook.
-    pub fn sheet(&self) -> Option<&str> {
-        self.location.as_ref()?.sheet.as_deref()
-    }
-
-    /// The line or the sheet's row, from 1. `None` if the problem is with the whole file.
-    pub fn line(&self) -> Option<usize> {
-        self.location.as_ref().map(|location| location.line)
-    }
-
-    /// The column in characters, or in a workbook in cells, from 1.
-    pub fn column(&self) -> Option<usize> {
-        self.location.as_ref().map(|location| location.column)
-    }
-
-    /// The line's text or, of a very long line, the part around the problem.
-    pub fn source_line(&self) -> Option<&str> {
-        self.location.as_ref().map(|location| &*location.source_line)
-    }
-
-    /// The value's path, such as `goblin.Character.health`. Empty for an error of syntax.
-    pub fn path(&self) -> &str {
-        &self.path
-    }
-
-    /// What is wrong, and what was expected.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-}
-
-impl fmt::Display for DataProblem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let separator = if self.path.is_empty() { "" } else { ": " };
-        let message = [&self.path, separator, &self.message].concat();
-        match &self.location {
-            Some(location) => f.write_str(&location.render(&message)),
-            None => write!(f, "{}: {}", printable(&self.file), printable(&message)),
-        }
-    }
-}
-
-impl fmt::Debug for DataProblem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}

@@ -7,15 +7,16 @@ use alloc::vec::Vec;
 use timer_runtime::__private::codec::Decoder;
 use timer_runtime::__private::schema::{Notation, Schema, Type, TypeId};
 use timer_runtime::{AssetRef, Value};
+use timer_source::{Diagnostic, Severity};
 
 use crate::catalog::{component_name, component_type, components};
 use crate::edit::{Edit, without_options};
-use crate::error::{DataError, DataProblem};
+use crate::error::DataError;
 use crate::folder::Layers;
 use crate::key::UnknownPrototype;
 use crate::load::Load;
 use crate::patch::{Patch, Setting};
-use crate::report::Place;
+use crate::report::{Position, locate};
 use crate::write::with_text_for_imports;
 
 /// The most steps that are given for one value. A long chain of parents could have thousands.
@@ -97,7 +98,7 @@ impl<'a> Explained<'a> {
     }
 
     /// What `Prototypes::warnings` gives.
-    pub fn warnings(&self) -> &[DataProblem] {
+    pub fn warnings(&self) -> &[Diagnostic] {
         &self.load.catalog.warnings
     }
 
@@ -118,17 +119,13 @@ impl<'a> Explained<'a> {
     }
 
     /// The values of imported types, which only the game can check.
-    pub fn unchecked(&self) -> impl Iterator<Item = DataProblem> {
+    pub fn unchecked(&self) -> impl Iterator<Item = Diagnostic> {
         self.load.unchecked.iter().map(|(place, path, ty)| {
-            let (location, name) = (place.locate(&self.load.documents), self.schema.type_name(*ty));
+            let name = self.schema.type_name(*ty);
             let message =
                 format!("unchecked: `{name}` is imported from Rust, so only the game can check it");
-            DataProblem {
-                file: location.file.clone(),
-                location: Some(location),
-                path: path.clone(),
-                message,
-            }
+            let note = Diagnostic::new(Severity::Note, place.place(), message).with_path(path);
+            note.located(|place| locate(place, &self.load.documents))
         })
     }
 
@@ -233,7 +230,7 @@ impl<'a> Explained<'a> {
             };
             let through = last_parent.filter(|parent| entry.id != id && entry.id != parent.id);
             let origin = self.origin(setting, through.map(|parent| catalog.ids.name(parent.id)));
-            steps.push(Step { edit, value: self.value(setting.patch, row), origin: Some(origin) });
+            steps.push(Step { edit, value: self.value(setting.patch, row), origin });
             if is_first {
                 break;
             }
@@ -292,12 +289,12 @@ impl<'a> Explained<'a> {
         }
     }
 
-    fn origin<'s>(&'s self, setting: Setting, through: Option<&'s str>) -> Origin<'s> {
+    fn origin<'s>(&'s self, setting: Setting, through: Option<&'s str>) -> Option<Origin<'s>> {
         let Load { catalog, outline, documents, .. } = &self.load;
         let entry = &outline.entries[setting.owner as usize];
-        let location = Place { at: setting.at, ..entry.place }.locate(documents);
+        let location = locate(Position { at: setting.at, ..entry.place }.place(), documents)?;
         let document = &documents[entry.place.file as usize];
-        Origin {
+        Some(Origin {
             id: catalog.ids.name(entry.id),
             through,
             layer: document.layer as usize,
@@ -307,6 +304,6 @@ impl<'a> Explained<'a> {
                 Some(_) => location.to_string(),
                 None => format!("{}:{}", location.file, location.line),
             },
-        }
+        })
     }
 }

@@ -7,10 +7,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use timer_source::Diagnostic;
 pub use timer_source::folder::is_hidden;
 use timer_source::folder::{find_files, read_file};
 
-use crate::error::{DataError, DataProblem};
+use crate::error::DataError;
 use crate::format::{EXTENSIONS, Format};
 use crate::limits::{LOAD_TOO_LARGE, MAX_FILE_BYTES, MAX_LOAD_BYTES};
 use crate::load::File;
@@ -37,7 +38,7 @@ impl From<&Path> for Layers {
 pub(crate) struct Files {
     /// Each file's layer, name, and bytes or why there are none.
     files: Vec<(u32, String, Result<Vec<u8>, String>)>,
-    pub warnings: Vec<DataProblem>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Files {
@@ -75,8 +76,7 @@ impl Layers {
     pub(crate) fn read(&self) -> Result<Files, DataError> {
         let (mut read, mut total) = (Files::default(), 0);
         for (layer, root) in (0..).zip(&self.paths) {
-            let refused =
-                |message| Err(DataProblem::of_file(&root.display().to_string(), message).into());
+            let refused = |message| Err(DataError::of_file(&root.display().to_string(), message));
             let (files, workbooks) = self.find(root);
             if files.is_empty() {
                 let mut message =
@@ -134,7 +134,7 @@ pub fn is_workbook(name: &str) -> bool {
 pub fn skipped_workbook_warning<'n>(
     workbook: &str,
     mut data_files: impl Iterator<Item = &'n str>,
-) -> Option<DataProblem> {
+) -> Option<Diagnostic> {
     let (stem, _) = workbook.rsplit_once('.')?;
     let is_export = |name: &str| {
         let Some((start, rest)) = name.split_at_checked(stem.len()) else { return false };
@@ -145,7 +145,7 @@ pub fn skipped_workbook_warning<'n>(
     };
     let message =
         format!("this workbook is skipped, and has no export beside it: {HOW_TO_READ_WORKBOOKS}");
-    (!data_files.any(is_export)).then(|| DataProblem::of_file(workbook, message))
+    (!data_files.any(is_export)).then(|| Diagnostic::warning(None, message).in_file(workbook))
 }
 
 /// The names, sizes and times of some files, which tell of an edit without reading them.

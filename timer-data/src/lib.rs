@@ -46,17 +46,12 @@ mod similar;
 mod tree;
 mod write;
 
+pub use timer_source::{Diagnostic, Severity};
+
+pub use crate::catalog::{component_name, component_type, components};
 pub use crate::changes::PrototypeChanges;
-pub use crate::error::{DataError, DataProblem};
+pub use crate::error::DataError;
+#[cfg(feature = "std")]
+pub use crate::explain::{Explained, Origin, Row, Step, explain};
 pub use crate::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
 pub use crate::prototypes::Prototypes;
-
-/// For the `qtn` command.
-pub mod private {
-    pub use crate::catalog::{component_name, component_type, components};
-    #[cfg(feature = "std")]
-    pub use crate::explain::{Explained, Origin, Row, Step, explain};
-    #[cfg(feature = "std")]
-    pub use crate::folder::{Fingerprint, Layers};
-    pub use timer_source::printable;
-}

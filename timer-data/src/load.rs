@@ -8,15 +8,15 @@ use alloc::vec::Vec;
 use timer_runtime::__private::codec::Decoder;
 use timer_runtime::__private::schema::{Schema, Type, TypeId};
 use timer_runtime::Value;
-use timer_source::Source;
+use timer_source::{Diagnostic, Severity, Source};
 
 use crate::catalog::{Catalog, Trial};
-use crate::error::{DataError, DataProblem};
+use crate::error::DataError;
 use crate::format::{Format, Receiver, check_not_empty, parser_for};
 use crate::limits::{FILE_TOO_LARGE, MAX_FILE_BYTES};
 use crate::outline::Outline;
 use crate::read::{CurrentFile, Reader};
-use crate::report::{Document, Place, Report, quoted, shortened};
+use crate::report::{Document, Position, Report, finish, quoted, shortened};
 use crate::write::{Conflict, Writer};
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub(crate) struct Load<'a> {
     pub documents: Vec<Document<'a>>,
     pub outline: Outline,
     pub writer: Writer<'a>,
-    pub unchecked: Vec<(Place, String, TypeId)>,
+    pub unchecked: Vec<(Position, String, TypeId)>,
 }
 
 impl<'a> Load<'a> {
@@ -42,11 +42,11 @@ impl<'a> Load<'a> {
     pub(crate) fn run(
         [schema, encoded]: [&'a Schema; 2],
         mut files: Vec<File<'a>>,
-        warnings: &[DataProblem],
+        warnings: &[Diagnostic],
         trial: Trial,
     ) -> Result<Self, DataError> {
         if files.is_empty() {
-            return Err(DataProblem::of_file("(no file)", "there is no data file to load").into());
+            return Err(DataError::of_file("(no file)", "there is no data file to load"));
         }
         files.sort_by_key(|file| (file.layer, file.name));
         let reader = Reader::new(schema, Writer::new(encoded));
@@ -58,25 +58,26 @@ impl<'a> Load<'a> {
         let Reader { mut writer, mut report, mut outline, assets, unchecked, .. } = reader;
         // Past this limit the reader has skipped prototypes, so the other checks would mislead.
         if let Err(message) = writer.check_size(&[]) {
-            report.add_to_file(documents.len() as u32 - 1, message);
+            report.add(of_last_file(&documents, Severity::Error, message));
         } else {
             outline.check_mentions(&unread, &mut report);
             outline.inherit(&mut writer, &mut report);
         }
         let mut catalog = Catalog::default();
-        if report.count() == 0 {
+        if report.errors() == 0 {
             catalog = Catalog::new(&outline, &mut writer, trial, &mut report);
             check_final_references(encoded, &catalog, &outline, &mut report);
         }
         for Conflict { setting, path, message } in writer.conflicts.drain(..) {
-            let place = Place { at: setting.at, ..outline.entries[setting.owner as usize].place };
-            report.add(place, path, message);
+            let place =
+                Position { at: setting.at, ..outline.entries[setting.owner as usize].place };
+            report.add(place.error(path, message));
         }
-        if report.count() == 0 {
+        if report.errors() == 0 {
             outline.check_labels(schema, &catalog, &mut report);
             outline.check_new_ids(&mut report);
         }
-        catalog.warnings = [warnings, &report.finish(&documents)?].concat();
+        catalog.warnings = [warnings, &finish(report, &documents)?].concat();
         (catalog.ids, catalog.assets) = (core::mem::take(&mut outline.ids), assets);
         Ok(Self { catalog: Arc::new(catalog), documents, outline, writer, unchecked })
     }
@@ -107,7 +108,8 @@ fn check_final_references(
         .flat_map(|(_, ty)| if let Type::Struct(record) = ty { &record.fields[..] } else { &[] });
     let mut defaults = fields.filter_map(|field| field.default.clone());
     let has_withdrawn = outline.has_withdrawn();
-    if report.count() > 0 || !(has_withdrawn || defaults.any(|default| dangling(default).is_some()))
+    if report.errors() > 0
+        || !(has_withdrawn || defaults.any(|default| dangling(default).is_some()))
     {
         return;
     }
@@ -126,9 +128,15 @@ fn check_final_references(
                     quoted(&target)
                 ),
             };
-            report.add(definition.place, shortened(outline.ids.name(id)), message);
+            report.add(definition.place.error(shortened(outline.ids.name(id)), message));
         }
     }
+}
+
+fn of_last_file(documents: &[Document<'_>], severity: Severity, message: String) -> Diagnostic {
+    let file = documents.len() - 1;
+    let start = Position { file: file as u32, at: 0 }.place();
+    Diagnostic::new(severity, start, message).in_file(&documents[file].source.name)
 }
 
 /// The files that have been read so far.
@@ -149,15 +157,19 @@ impl<'a> Parsed<'a> {
                 _ => self.add_text(file, bytes),
             });
         if let Err(message) = added {
-            let number = self.add_without_text(file);
-            self.reader.report.add_to_file(number, message);
+            self.add_without_text(file, Severity::Error, message);
         }
     }
 
     /// A document for a problem with a whole file.
-    fn add_without_text(&mut self, File { layer, name, .. }: File<'_>) -> u32 {
+    fn add_without_text(
+        &mut self,
+        File { layer, name, .. }: File<'_>,
+        severity: Severity,
+        message: String,
+    ) {
         self.documents.push(Document { source: Source::new(name, "".into()), layer, sheet: None });
-        self.documents.len() as u32 - 1
+        self.reader.report.add(of_last_file(&self.documents, severity, message));
     }
 
     fn add_text(
@@ -201,9 +213,8 @@ impl<'a> Parsed<'a> {
             }
         }
         if self.documents.len() == before {
-            let number = self.add_without_text(file);
             let message = "no sheet of this workbook has an `id` header, so it adds nothing";
-            self.reader.report.warn_of_file(number, message.into());
+            self.add_without_text(file, Severity::Warning, message.into());
         }
         Ok(())
     }

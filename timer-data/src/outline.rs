@@ -13,7 +13,7 @@ use crate::edit::{Edit, Resolver};
 use crate::ids::Ids;
 use crate::names::nearest;
 use crate::patch::{Patch, Run};
-use crate::report::{Place, Report, quoted, shortened};
+use crate::report::{Position, Report, quoted, shortened};
 use crate::similar;
 use crate::write::Writer;
 
@@ -21,7 +21,7 @@ use crate::write::Writer;
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub id: u32,
-    pub place: Place,
+    pub place: Position,
     pub layer: u32,
     /// Its `reset` list, and then its values.
     pub reset: Patch,
@@ -37,7 +37,7 @@ pub(crate) struct Entry {
 #[derive(Clone, Copy)]
 pub(crate) struct Definition {
     /// Where the first entry is.
-    pub place: Place,
+    pub place: Position,
     pub is_abstract: bool,
     /// Whether it became abstract only in a later layer.
     is_withdrawn: bool,
@@ -53,7 +53,7 @@ pub(crate) struct Definition {
 #[derive(Clone, Copy)]
 pub(crate) struct Mention {
     pub id: u32,
-    pub place: Place,
+    pub place: Position,
 }
 
 #[derive(Default)]
@@ -101,7 +101,7 @@ impl Outline {
                     "this id has the same hash as {}: rename one",
                     quoted(self.ids.name(twin))
                 );
-                report.add(place, shortened(name), message);
+                report.add(place.error(shortened(name), message));
             }
             self.definitions[id as usize] = Some(Definition {
                 place,
@@ -115,12 +115,8 @@ impl Outline {
         };
         let last = &mut self.entries[known.entries[1] as usize];
         if last.layer == entry.layer {
-            return report.add_repeat(
-                place,
-                last.place,
-                shortened(name),
-                &format!("the id {}", quoted(name)),
-            );
+            let what = format!("the id {}", quoted(name));
+            return report.add(place.repeat(last.place, shortened(name), &what));
         }
         (last.next, known.entries[1]) = (NonZeroU32::new(number), number);
         known.is_withdrawn |= !known.is_abstract && is_abstract == Some(true);
@@ -157,7 +153,7 @@ impl Outline {
             {
                 message += &format!(": did you mean {}?", quoted(near));
             }
-            report.add(mention.place, path, message);
+            report.add(mention.place.error(path, message));
         };
         // Searching a large file for each of very many ids would take minutes.
         let mut budget = 1usize << 30;
@@ -182,9 +178,9 @@ impl Outline {
             {
                 let name = quoted(self.ids.name(mention.id));
                 report.add(
-                    mention.place,
-                    path.clone(),
-                    format!("{name} is abstract: it can only be extended"),
+                    mention
+                        .place
+                        .error(path, format!("{name} is abstract: it can only be extended")),
                 );
             }
         }
@@ -200,7 +196,7 @@ impl Outline {
                 );
                 let message =
                     format!("{id} has no `{label}`, but this field is a `prototype_ref<{label}>`");
-                report.warn(mention.place, path.clone(), message);
+                report.add(mention.place.warning(path.clone(), message));
             }
         }
     }
@@ -221,7 +217,7 @@ impl Outline {
                     "{} is a new prototype: did you mean to change {earlier}, of an earlier layer?",
                     quoted(name)
                 );
-                report.warn(definition.place, shortened(name), message);
+                report.add(definition.place.warning(shortened(name), message));
             }
         }
     }
@@ -240,7 +236,7 @@ impl Outline {
                 let Some(&parent) = self.parents_of(id).get(visited) else {
                     progress[id as usize] = Progress::Done;
                     if let Err((place, message)) = self.merge_entries(id, writer, report) {
-                        return report.add(place, self.extends_path(id), message);
+                        return report.add(place.error(self.extends_path(id), message));
                     }
                     continue;
                 };
@@ -251,7 +247,9 @@ impl Outline {
                         walk.push((parent.id, 0));
                     }
                     Progress::Open(depth) => {
-                        report.add(parent.place, self.extends_path(id), self.cycle(&walk[depth..]));
+                        report.add(
+                            parent.place.error(self.extends_path(id), self.cycle(&walk[depth..])),
+                        );
                     }
                     Progress::Done => {}
                 }
@@ -264,7 +262,7 @@ impl Outline {
         id: u32,
         writer: &mut Writer<'_>,
         report: &mut Report,
-    ) -> Result<(), (Place, String)> {
+    ) -> Result<(), (Position, String)> {
         let mut inherited = Patch::NO_FIELDS;
         for parent in self.parents_of(id) {
             // A missing parent has been reported. One in a cycle has no fields yet.

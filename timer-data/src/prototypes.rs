@@ -11,10 +11,11 @@ use std::path::Path;
 use timer_runtime::__private::codec::Decoder;
 use timer_runtime::__private::schema::Schema;
 use timer_runtime::{AssetRef, Component, ComponentSet, ComponentSource, Frame, Prototype, Save};
+use timer_source::Diagnostic;
 
 use crate::catalog::Catalog;
 use crate::changes::PrototypeChanges;
-use crate::error::{DataError, DataProblem};
+use crate::error::DataError;
 #[cfg(feature = "std")]
 use crate::folder::{Fingerprint, Layers};
 use crate::ids;
@@ -196,7 +197,7 @@ impl<C: ComponentSet> Prototypes<C> {
 
     fn catalog_of(
         files: Vec<File<'_>>,
-        warnings: &[DataProblem],
+        warnings: &[Diagnostic],
     ) -> Result<Arc<Catalog>, DataError> {
         let schema = Schema::of::<C::Prototype>();
         let trial = |bytes: &[u8]| C::Prototype::decode(&mut Decoder::new(bytes)).map(drop);
@@ -280,7 +281,7 @@ impl<C: ComponentSet> Prototypes<C> {
         let Some((layers, _)) = self.origin.as_deref() else {
             let message =
                 "these prototypes came from memory: give their files to `reload_from_files`";
-            return Err(DataProblem::of_file("(no file)", message).into());
+            return Err(DataError::of_file("(no file)", message));
         };
         let catalog = self.read(layers.clone())?;
         Ok(self.replace(catalog))
@@ -357,7 +358,7 @@ impl<C> Prototypes<C> {
     /// assert!(warning.message().contains("read as minutes"));
     /// # Ok::<(), timer_dsl::DataError>(())
     /// ```
-    pub fn warnings(&self) -> &[DataProblem] {
+    pub fn warnings(&self) -> &[Diagnostic] {
         &self.catalog.warnings
     }
 

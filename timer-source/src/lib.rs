@@ -1,4 +1,4 @@
-//! What `timer-dsl`'s `.qtn` files and data files share. The API may change in any release.
+//! Files as text, and diagnostics about them, for `timer-dsl`'s declarations and data files.
 //!
 //! ```
 //! let source = timer_source::Source::decode("a.toml", b"\xEF\xBB\xBF[a]\r\nhp = ten").unwrap();
@@ -12,11 +12,15 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod diagnostic;
 #[cfg(feature = "std")]
 pub mod folder;
 mod location;
+mod report;
 mod source;
 pub mod spelling;
 
-pub use location::{Location, printable};
+pub use diagnostic::{Diagnostic, Note, Severity};
+pub use location::{Location, Place, printable};
+pub use report::{Report, Reported};
 pub use source::Source;

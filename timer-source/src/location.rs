@@ -6,6 +6,36 @@ use core::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
+/// A stretch of the input: bytes of a file, or tokens of a macro call.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    /// The number of the file among those that are read together; `None` in a macro call.
+    pub file: Option<usize>,
+    /// The first byte or token.
+    pub start: usize,
+    /// The one after the last.
+    pub end: usize,
+}
+
+impl Place {
+    /// From the start of this place to the end of `last`.
+    pub fn to(self, last: Place) -> Place {
+        Place { end: last.end.max(self.end), ..self }
+    }
+
+    /// Whether this lies in a file, as opposed to a macro call.
+    pub fn is_in_file(self) -> bool {
+        self.file.is_some()
+    }
+}
+
+/// Prints no position, so that two models print alike when they declare the same things.
+impl fmt::Debug for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("_")
+    }
+}
+
 /// A place in a file, as people count it. It prints as `file:line:column`, or in a workbook as
 /// `file:Sheet!C7`.
 #[derive(Clone, Debug, PartialEq, Eq)]

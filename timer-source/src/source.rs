@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::Location;
+use crate::location::Location;
 
 /// The bytes between two remembered positions, so that a long line is not counted again and again.
 const STRIDE: usize = 1024;

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use proc_macro2::TokenStream;
+use timer_source::Place;
 
 use crate::model::Role;
-use crate::source::Place;
 
 /// A name, and where it was written.
 #[derive(Clone, Debug)]

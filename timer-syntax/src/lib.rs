@@ -6,7 +6,7 @@
 //!
 //! ```
 //! let checked = timer_syntax::check_text("hero.qtn", b"component Hero { GameTimr Dash; }");
-//! assert_eq!(checked.diagnostics[0].message, "unknown type `GameTimr`");
+//! assert_eq!(checked.diagnostics[0].message(), "unknown type `GameTimr`");
 //! assert_eq!(checked.model.types[0].name.text, "Hero");
 //! ```
 
@@ -14,7 +14,6 @@
 
 mod ast;
 mod check;
-mod diagnostic;
 mod lex;
 mod lint;
 mod load;
@@ -25,11 +24,10 @@ pub mod rust_field;
 mod schema;
 mod source;
 
-pub use diagnostic::{Diagnostic, Note, Severity};
 pub use load::{Checked, Input, check_inputs, check_path, check_text, check_tokens, is_qtn_file};
 pub use model::Model;
-pub use source::{MAX_FILE_BYTES, Place, Sources};
-pub use timer_source::Location;
+pub use source::{MAX_FILE_BYTES, Sources};
+pub use timer_source::{Diagnostic, Place, Severity, printable};
 
 /// How deep types, values and events' bases may nest.
 pub const MAX_NESTING: usize = 64;

@@ -3,14 +3,19 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use timer_source::spelling::letters;
+use timer_source::{Diagnostic, Place};
 
 use crate::ast::{self, Document, ItemKind, Name, TypeKind};
-use crate::diagnostic::{Diagnostic, Report};
 use crate::model::{Model, Notes, Role, Shape, Type};
-use crate::source::Place;
+use crate::source::Report;
 
-pub(crate) fn lint(document: &Document, model: &mut Model, report: &mut Report) {
-    let mut warn = |warning: Diagnostic| report.add(Diagnostic { affects_values: true, ..warning });
+/// Tells whether it found any.
+pub(crate) fn lint(document: &Document, model: &mut Model, report: &mut Report) -> bool {
+    let mut has_warned = false;
+    let mut warn = |warning| {
+        has_warned = true;
+        report.add(warning);
+    };
     for declared in model.types.iter().filter(|declared| !matches!(declared.role, Role::Components))
     {
         let members: Vec<_> = match &declared.shape {
@@ -31,11 +36,12 @@ pub(crate) fn lint(document: &Document, model: &mut Model, report: &mut Report) 
             );
             warn(
                 Diagnostic::warning(flag.name.place, message)
-                    .help(format!("write `{} = 0`, or remove it", flag.name)),
+                    .with_help(format!("write `{} = 0`, or remove it", flag.name)),
             );
         }
     }
     apply_labels(document, model).into_iter().for_each(warn);
+    has_warned
 }
 
 fn folded(name: &str) -> String {
@@ -64,7 +70,7 @@ fn reused_names(members: &[(&Name, &Notes)]) -> Vec<Diagnostic> {
         };
         Some(
             Diagnostic::warning(name.place, message)
-                .help(format!("give `{other}` a name that was never used")),
+                .with_help(format!("give `{other}` a name that was never used")),
         )
     };
     members.iter().filter_map(warning).collect()
@@ -93,7 +99,7 @@ fn apply_labels(document: &Document, model: &mut Model) -> Vec<Diagnostic> {
             label.place,
             format!("`{label}` is not a component, so this label is ignored"),
         )
-        .help("name a component that the prototype must have, or write plain `prototype_ref`")
+        .with_help("name a component that the prototype must have, or write plain `prototype_ref`")
     });
     let warnings = warnings.collect();
     for declared in &mut model.types {

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use proc_macro2::TokenStream;
-use timer_source::Source;
 use timer_source::folder::{find_files, read_file};
+use timer_source::{Diagnostic, Severity, Source};
 
 use crate::ast::Document;
-use crate::diagnostic::{Diagnostic, Report, Severity};
+use crate::check::check;
 use crate::lex::{Dialect, lex_inline, lex_text, qtn_blocks};
+use crate::lint::lint;
 use crate::model::Model;
 use crate::parse::parse_items;
-use crate::source::{MAX_FILE_BYTES, Sources};
+use crate::source::{MAX_FILE_BYTES, Report, Sources};
 
 /// What became of some declarations.
 pub struct Checked {
@@ -21,6 +22,8 @@ pub struct Checked {
     pub model: Model,
     /// Errors and warnings, in the order of the input.
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether a warning says that data files or saves may be read otherwise than was meant.
+    pub warns_of_values: bool,
     pub files: Vec<PathBuf>,
     /// What the places in the model and the diagnostics refer to.
     pub sources: Sources,
@@ -29,7 +32,7 @@ pub struct Checked {
 impl Checked {
     /// The diagnostics that stop a build.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error)
     }
 }
 
@@ -102,7 +105,7 @@ impl Loader {
                 false => format!("there is no .qtn file in `{}`", shown_as.display()),
             };
             let help = "name a .qtn file, or a folder that holds some";
-            self.report.add(Diagnostic::error(None, message).help(help));
+            self.report.add(Diagnostic::error(None, message).with_help(help));
         }
         for file in files {
             if fs::canonicalize(&file).is_ok_and(|real| !self.seen.insert(real)) {
@@ -135,7 +138,7 @@ impl Loader {
             let message = format!("`{shown}` is larger than {limit} MiB, the limit for one file");
             return self
                 .report
-                .add(Diagnostic::error(None, message).help("split it into several files"));
+                .add(Diagnostic::error(None, message).with_help("split it into several files"));
         }
         let is_rust =
             name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rs"));
@@ -156,7 +159,7 @@ impl Loader {
         if blocks.is_empty() {
             let error = Diagnostic::error(None, format!("there is no `qtn!` block in `{shown}`"));
             self.report
-                .add(error.help("if it calls `include_qtn!`, name the path that it includes"));
+                .add(error.with_help("if it calls `include_qtn!`, name the path that it includes"));
         }
         for tokens in blocks {
             parse_items(&tokens, &mut self.document, &mut self.report);
@@ -164,9 +167,9 @@ impl Loader {
     }
 
     fn finish(mut self) -> Checked {
-        let mut model = crate::check::check(&self.document, &mut self.report);
-        crate::lint::lint(&self.document, &mut model, &mut self.report);
-        let diagnostics = self.report.finish(&self.sources);
-        Checked { model, diagnostics, files: self.files, sources: self.sources }
+        let mut model = check(&self.document, &mut self.report);
+        let warns_of_values = lint(&self.document, &mut model, &mut self.report);
+        let diagnostics = self.sources.diagnostics(self.report);
+        Checked { model, diagnostics, warns_of_values, files: self.files, sources: self.sources }
     }
 }

@@ -5,14 +5,14 @@
 
 use proc_macro2::TokenStream;
 use timer_runtime::Span;
+use timer_source::Diagnostic;
 
 use crate::ast::{Expr, ExprKind, Operator};
 use crate::check::{Checker, Site};
-use crate::diagnostic::{Diagnostic, Report};
 use crate::lex::lex_inline;
 use crate::model::{Literal, Type};
 use crate::parse::{parse_expr, parse_type};
-use crate::source::Sources;
+use crate::source::{Report, Sources};
 
 /// A Rust field's type, default and range, as the checker reads them.
 pub struct RustField {
@@ -58,7 +58,7 @@ pub fn check(
         range.iter().for_each(|range| checker.check_within(&literal, range, expr.place));
         Some(literal)
     });
-    RustField { ty, default, range, diagnostics: report.finish(&sources), sources }
+    RustField { ty, default, range, diagnostics: sources.diagnostics(report), sources }
 }
 
 /// Whether only a gameplay type could have this default. With any other, a name such as `Charges`

@@ -1,39 +1,13 @@
 //! Where declarations come from: files, or the tokens of a macro call.
 
-use std::fmt;
-
 use proc_macro2::TokenTree;
-use timer_source::{Location, Source};
+use timer_source::{Diagnostic, Location, Place, Source};
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 
-/// A stretch of the input: bytes of a file, or tokens of a macro call.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
-    pub(crate) file: Option<usize>,
-    pub(crate) start: usize,
-    pub(crate) end: usize,
-}
-
-impl Place {
-    /// From the start of this place to the end of `last`.
-    pub(crate) fn to(self, last: Place) -> Place {
-        Place { end: last.end.max(self.end), ..self }
-    }
-
-    /// Whether this lies in a file, as opposed to a macro call.
-    pub fn is_in_file(self) -> bool {
-        self.file.is_some()
-    }
-}
-
-/// Prints no position, so that two models print alike when they declare the same things.
-impl fmt::Debug for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("_")
-    }
-}
+/// A call lists this many errors, and as many warnings.
+pub(crate) type Report = timer_source::Report<500>;
 
 /// All the input of one call, which gives each [`Place`] its meaning.
 #[derive(Default)]
@@ -54,5 +28,16 @@ impl Sources {
     /// The line and column of a place in a file.
     pub fn locate(&self, place: Place) -> Option<Location> {
         Some(self.files[place.file?].locate(place.start..place.end))
+    }
+
+    /// The diagnostics of a report with their lines, and only the first of those at one place.
+    pub(crate) fn diagnostics(&self, report: Report) -> Vec<Diagnostic> {
+        let (mut listed, more) = report.finish();
+        listed.dedup_by(|a, b| {
+            a.place().is_some() && (a.place(), a.severity()) == (b.place(), b.severity())
+        });
+        let more = (more > 0)
+            .then(|| Diagnostic::error(None, format!("{more} more errors are not shown")));
+        listed.into_iter().map(|it| it.located(|place| self.locate(place))).chain(more).collect()
     }
 }

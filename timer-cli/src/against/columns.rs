@@ -6,11 +6,11 @@
 
 use timer_dsl::__private::evolve::variant_place;
 use timer_dsl::__private::schema::{EnumType, Field, IntType, Name, Scalar, Schema, Type, TypeId};
+use timer_source::Severity;
 
 use super::graph::{Comparison, Effect, Graph, Member, Pair, Step};
 use super::report::Report;
 use super::row_size::row_size;
-use crate::diagnostic::Severity;
 
 const KEEP_THE_OLD: &str = "keep the stored type as it was, and put the new one in a new column";
 

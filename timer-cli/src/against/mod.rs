@@ -10,10 +10,10 @@ mod types;
 
 use std::path::Path;
 
+use timer_source::{Diagnostic, Severity};
 use timer_syntax::model::Engine;
 use timer_syntax::{Checked, check_path};
 
-use crate::diagnostic::{Diagnostic, Severity};
 use graph::Graph;
 use report::{Release, Report};
 
@@ -22,7 +22,7 @@ use report::{Release, Report};
 pub(crate) fn judge(new: &Checked, old_path: &Path, loss: Severity) -> Vec<Diagnostic> {
     let old = check_path(old_path);
     if old.errors().next().is_some() {
-        return old.errors().map(Diagnostic::of_declarations).collect();
+        return old.errors().cloned().collect();
     }
     let has_rows = old.model.engines.iter().any(|pragma| pragma.engine == Engine::SpacetimeDb);
     let (old, new) = (Release::new(&old), Release::new(new));

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use timer_dsl::__private::schema::{Schema, Type, TypeId};
+use timer_source::{Diagnostic, Severity};
 use timer_syntax::model::{Declared, Name, Shape};
 use timer_syntax::{Checked, Place};
 
 use super::graph::{Member, Site};
-use crate::diagnostic::{Diagnostic, Severity};
 
 /// One version of the declarations.
 pub(super) struct Release<'a> {
@@ -103,8 +103,9 @@ impl<'a> Report<'a> {
         message: &str,
         help: Option<&str>,
     ) {
-        let message = format!("`{path}` {message}");
-        let location = place.and_then(|(checked, place)| checked.sources.locate(place));
-        self.diagnostics.push(Diagnostic::at(severity, location, path, message, help));
+        let diagnostic = Diagnostic::new(severity, place.map(|(_, place)| place), message)
+            .with_subject(path)
+            .located(|at| place?.0.sources.locate(at));
+        self.diagnostics.push(help.into_iter().fold(diagnostic, Diagnostic::with_help));
     }
 }

@@ -5,11 +5,11 @@
 
 use timer_dsl::__private::evolve::{answers_to, meet, variant_place};
 use timer_dsl::__private::schema::{EnumType, Field, Name, Schema, Type};
+use timer_source::Severity;
 
 use super::graph::{Comparison, Effect, Graph, Member, Pair, Step};
 use super::probe::probe;
 use super::report::Report;
-use crate::diagnostic::Severity;
 
 const NEEDS_MIGRATION: &str = "such a save opens only if a migration handles that";
 

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use timer_dsl::__private::schema::TypeId;
+use timer_source::Severity;
 use timer_syntax::model::{Declared, Role};
 
 use super::graph::Pair;
 use super::report::{Release, Report, members};
-use crate::diagnostic::Severity;
 use crate::saved::successor;
 
 /// Each old type that is still declared, with its new form. Any of them can be the root of a save.

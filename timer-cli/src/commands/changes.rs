@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 use serde_json::json;
-use timer_dsl::__private::data::{Explained, printable};
+use timer_data::Explained;
 use timer_dsl::Value;
+use timer_source::printable;
 
 use crate::data::{Data, Declared, WorkbookOption, value_to_json};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::output::{Output, Status, Style, counted};
+use crate::output::{
+    GREEN, Output, RED, Status, Streamed, YELLOW, counted, diagnostics_json, paint,
+};
 use crate::project::Declarations;
 
 #[derive(Args)]
@@ -43,6 +46,16 @@ struct Change {
     after: Option<Value>,
 }
 
+/// The result as JSON.
+#[derive(Serialize)]
+struct Summary<'a, C> {
+    ok: bool,
+    added: Vec<&'a str>,
+    removed: Vec<&'a str>,
+    problems: serde_json::Value,
+    changes: C,
+}
+
 impl Changes {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
         let declared = Declared::new(&self.declarations.load(output)?.model);
@@ -73,30 +86,23 @@ fn print([before, after]: [&Explained<'_>; 2], declared: &Declared, output: &mut
         changes
     };
     // Those of the old side are not what is being reviewed.
-    let warnings = after.warnings().iter().map(|it| Diagnostic::of_problem(Severity::Warning, it));
+    let warnings = after.warnings();
     if output.is_json() {
-        let problems = serde_json::Value::from_iter(warnings.map(|it| it.to_json()));
         // One change at a time, since a patch to a common parent changes every prototype.
-        let (added, removed) = (json!(added), json!(removed));
-        output.json_text(format_args!(
-            r#"{{"ok":{is_same},"added":{added},"removed":{removed},"problems":{problems},"changes":["#
-        ));
         let changes =
             changed.iter().flat_map(|id| changes_of(id).into_iter().map(|it| it.to_json(id)));
-        for (place, change) in changes.enumerate() {
-            output.json_text(format_args!("{}{change}", if place == 0 { "" } else { "," }));
-        }
-        output.line("]}");
+        let (problems, changes) = (diagnostics_json(warnings), Streamed::new(changes));
+        output.json(&Summary { ok: is_same, added, removed, problems, changes });
         return is_same;
     }
-    output.diagnostics(&Vec::from_iter(warnings));
-    for (ids, style, verb) in [(&added, Style::Green, "added"), (&removed, Style::Red, "removed")] {
+    output.diagnostics(warnings);
+    for (ids, style, verb) in [(&added, GREEN, "added"), (&removed, RED, "removed")] {
         for id in ids {
-            output.line(format!("{} {}", output.paint(style, verb), printable(id)));
+            output.line(format!("{} {}", paint(style, verb), printable(id)));
         }
     }
     for id in &changed {
-        output.line(format!("{} {}", output.paint(Style::Yellow, "changed"), printable(id)));
+        output.line(format!("{} {}", paint(YELLOW, "changed"), printable(id)));
         changes_of(id).iter().for_each(|change| output.line(printable(&change.to_text())));
     }
     let (added, removed) = (added.len(), removed.len());

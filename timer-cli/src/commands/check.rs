@@ -5,14 +5,15 @@ use std::thread;
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::{Value, json};
-use timer_dsl::__private::data::{Explained, Fingerprint, explain};
-use timer_syntax::{Checked, Model, is_qtn_file};
+use serde_json::json;
+use timer_data::folder::Fingerprint;
+use timer_data::{Explained, explain};
+use timer_source::{Diagnostic, Severity};
+use timer_syntax::{Checked, Model, check_path, is_qtn_file};
 
 use crate::against::judge;
-use crate::data::{Data, WorkbookOption};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::output::{Output, Status, Style, counted};
+use crate::data::{Data, WorkbookOption, diagnostics_of};
+use crate::output::{FAINT, GREEN, Output, RED, Status, counted, diagnostics_json, paint};
 use crate::project::{Declarations, failure_in};
 use crate::saved::{forecast, prototype_refs};
 
@@ -79,13 +80,14 @@ impl Check {
             };
             self.wait_for_change(seen);
             if !output.is_json() {
-                output.line(output.paint(Style::Faint, "\n--- a file changed ---\n"));
+                output.line(paint(FAINT, "\n--- a file changed ---\n"));
             }
         }
     }
 
     fn check(&self) -> Outcome {
-        let (checked, diagnostics) = self.declarations.check();
+        let checked = check_path(&self.declarations.path);
+        let diagnostics = checked.diagnostics.clone();
         let sound = vec![counted(checked.files.len(), "declaration file")];
         let mut outcome = Outcome { status: Status::Fine, diagnostics, sound, prototypes: None };
         if checked.errors().next().is_some() {
@@ -95,11 +97,11 @@ impl Check {
         self.check_saves(&checked.model, &mut outcome);
         self.check_against(&checked, &mut outcome);
         self.check_data(&checked.model, &mut outcome);
-        // `--save --strict` has always passed the warnings that concern only the code.
-        let fails = |it: &timer_syntax::Diagnostic| {
-            it.affects_values || (self.saves.is_empty() && self.against.is_empty())
-        };
-        if self.strict && checked.diagnostics.iter().any(fails) {
+        // A check of saves passes the warnings that concern only the code.
+        let is_of_saves = !self.saves.is_empty() || !self.against.is_empty();
+        let has_warned =
+            if is_of_saves { checked.warns_of_values } else { !checked.diagnostics.is_empty() };
+        if self.strict && has_warned {
             outcome.fail(Status::Failed);
         }
         outcome
@@ -111,11 +113,7 @@ impl Check {
         }
         let data = Data::new(&self.data, &self.workbooks);
         let loaded = explain(&model.prototype_schema(), data.layers.clone(), |loaded| {
-            let warnings =
-                loaded.warnings().iter().map(|it| Diagnostic::of_problem(Severity::Warning, it));
-            let notes =
-                loaded.unchecked().map(|value| Diagnostic::of_problem(Severity::Note, &value));
-            outcome.diagnostics.extend(warnings.chain(notes));
+            outcome.diagnostics.extend(loaded.warnings().iter().cloned().chain(loaded.unchecked()));
             if self.strict && !loaded.warnings().is_empty() {
                 outcome.fail(Status::Failed);
             }
@@ -125,7 +123,7 @@ impl Check {
             self.check_saved_references(loaded, outcome);
         });
         if let Err(error) = loaded {
-            outcome.diagnostics.extend(Diagnostic::of_error(&error));
+            outcome.diagnostics.extend(diagnostics_of(&error));
             outcome.fail(data.failure());
         }
     }
@@ -142,7 +140,7 @@ impl Check {
                 let message = format!(
                     "{save}: {path} refers to the prototype `{id}`, which was removed or is now abstract"
                 );
-                outcome.diagnostics.push(Diagnostic::about(self.loss(), message));
+                outcome.diagnostics.push(Diagnostic::new(self.loss(), None, message));
                 if self.strict {
                     outcome.fail(Status::Failed);
                 }
@@ -157,7 +155,7 @@ impl Check {
         let declared = model.state_schema();
         for save in &self.saves {
             let diagnostics = forecast(&declared, save, self.loss());
-            if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+            if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
                 outcome.fail(failure_in(save));
             }
             outcome.diagnostics.extend(diagnostics);
@@ -168,7 +166,7 @@ impl Check {
     fn check_against(&self, checked: &Checked, outcome: &mut Outcome) {
         for old in &self.against {
             let diagnostics = judge(checked, old, self.loss());
-            if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+            if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
                 outcome.fail(failure_in(old));
             }
             outcome.diagnostics.extend(diagnostics);
@@ -209,9 +207,9 @@ impl Outcome {
     fn print(&self, output: &mut Output) {
         let is_fine = self.status == Status::Fine;
         if output.is_json() {
-            let problems: Value = self.diagnostics.iter().map(Diagnostic::to_json).collect();
-            return output.line(
-                json!({ "ok": is_fine, "prototypes": self.prototypes, "problems": problems }),
+            let problems = diagnostics_json(&self.diagnostics);
+            return output.json(
+                &json!({ "ok": is_fine, "prototypes": self.prototypes, "problems": problems }),
             );
         }
         output.diagnostics(&self.diagnostics);
@@ -224,12 +222,12 @@ impl Outcome {
             let count = self
                 .diagnostics
                 .iter()
-                .filter(|diagnostic| diagnostic.severity == severity)
+                .filter(|diagnostic| diagnostic.severity() == severity)
                 .count();
             (count > 0).then(|| counted(count, noun))
         });
         let parts: Vec<_> = self.sound.iter().filter(|_| is_fine).cloned().chain(counts).collect();
-        let (style, verdict) = if is_fine { (Style::Green, "ok") } else { (Style::Red, "failed") };
-        output.line(format!("{}: {}", output.paint(style, verdict), parts.join(", ")));
+        let (style, verdict) = if is_fine { (GREEN, "ok") } else { (RED, "failed") };
+        output.line(format!("{}: {}", paint(style, verdict), parts.join(", ")));
     }
 }

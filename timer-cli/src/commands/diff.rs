@@ -1,15 +1,16 @@
 //! `qtn diff`
 
-use std::fmt::Display;
+use std::cell::Cell;
+use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 use timer_dsl::__private::schema::Name;
-use timer_dsl::__private::serde::{Serialize, Serializer};
 use timer_dsl::__private::{Encoded, Step, StepPath, View, for_each_difference};
 use timer_dsl::Frame;
 
-use crate::output::{Output, Status, Style, counted};
+use crate::output::{GREEN, Output, RED, Status, counted, paint};
 use crate::saved::{Json, Saved, TimerView};
 
 #[derive(Args)]
@@ -31,31 +32,49 @@ pub(crate) struct Diff {
 
 impl Diff {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
-        let (left, right) = (Saved::load(&self.left, output)?, Saved::load(&self.right, output)?);
+        let saves = [Saved::load(&self.left, output)?, Saved::load(&self.right, output)?];
+        let differences = Differences { saves, count: Cell::new(0) };
+        if output.is_json() {
+            output.json(&Summary(&differences));
+        } else {
+            differences.for_each(|difference| output.line(difference));
+            output.line(counted(differences.count.get(), "difference"));
+        }
+        if differences.are_none() { Ok(()) } else { Err(Status::Failed) }
+    }
+}
+
+/// The differences of two saves. They are printed as they are found, so there may be any number.
+struct Differences {
+    saves: [Saved; 2],
+    /// How many have been found.
+    count: Cell<usize>,
+}
+
+/// A value that differs, or that only one side has.
+struct Difference<'a> {
+    path: StepPath<'a>,
+    sides: [Option<View<'a>>; 2],
+    frames: [&'a Frame; 2],
+}
+
+impl Differences {
+    fn for_each(&self, mut visit: impl FnMut(Difference<'_>)) {
+        let [left, right] = &self.saves;
         let frames = [&left.frame, &right.frame];
         // A gameplay type prints on one line. If that would hide the difference, its fields print.
         let differ_as_timers = |left: View<'_>, right: View<'_>| {
             left.bytes() != right.bytes()
                 && timers([Some(left), Some(right)], frames).iter().all(Option::is_some)
         };
-        let mut count = 0;
-        if output.is_json() {
-            output.json_text(r#"{"differences":["#);
-        }
         let mut compare = |name: &'static str, left: &Encoded, right: &Encoded| {
-            let name = Name::from(name);
             for_each_difference(
-                &[Step::Name(&name)],
+                &[Step::Name(&Name::from(name))],
                 [left.view(), right.view()],
                 &differ_as_timers,
                 &mut |path, left, right| {
-                    if output.is_json() {
-                        output.json_text(if count == 0 { "" } else { "," });
-                        print_json(output, path, [left, right], frames);
-                    } else {
-                        print_text(output, path, [left, right], frames);
-                    }
-                    count += 1;
+                    self.count.update(|count| count + 1);
+                    visit(Difference { path, sides: [left, right], frames });
                 },
             );
         };
@@ -63,12 +82,10 @@ impl Diff {
         compare("frame", &Encoded::of(&left.frame), &Encoded::of(&right.frame));
         compare("type", &Encoded::of(&left.type_name), &Encoded::of(&right.type_name));
         compare("state", &left.state, &right.state);
-        if output.is_json() {
-            output.line(format_args!(r#"],"ok":{}}}"#, count == 0));
-        } else {
-            output.line(counted(count, "difference"));
-        }
-        if count == 0 { Ok(()) } else { Err(Status::Failed) }
+    }
+
+    fn are_none(&self) -> bool {
+        self.count.get() == 0
     }
 }
 
@@ -80,46 +97,55 @@ fn timers(sides: [Option<View<'_>>; 2], frames: [&Frame; 2]) -> [Option<String>;
     if timers[0] == timers[1] { [None, None] } else { timers }
 }
 
-fn print_text(
-    output: &mut Output,
-    path: StepPath<'_>,
-    sides: [Option<View<'_>>; 2],
-    frames: [&Frame; 2],
-) {
-    let timers = timers(sides, frames);
-    let [left, right] = [(0, Style::Red), (1, Style::Green)].map(|(side, style)| {
-        let text: &dyn Display = match (&timers[side], &sides[side]) {
-            (Some(timer), _) => timer,
-            (_, Some(value)) => value,
-            _ => &"absent",
-        };
-        output.painted(style, text)
-    });
-    output.line(format_args!("{path}: {left} != {right}"));
+impl Display for Difference<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let timers = timers(self.sides, self.frames);
+        let [left, right] = [(0, RED), (1, GREEN)].map(|(side, style)| {
+            let text: &dyn Display = match (&timers[side], &self.sides[side]) {
+                (Some(timer), _) => timer,
+                (_, Some(value)) => value,
+                _ => &"absent",
+            };
+            paint(style, text)
+        });
+        write!(f, "{}: {left} != {right}", self.path)
+    }
 }
 
-fn print_json(
-    output: &mut Output,
-    path: StepPath<'_>,
-    sides: [Option<View<'_>>; 2],
-    frames: [&Frame; 2],
-) {
-    struct Text<'a>(StepPath<'a>);
-
-    impl Serialize for Text<'_> {
-        fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-            to.collect_str(&self.0)
-        }
+impl Serialize for Difference<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let [left, right] = [0, 1].map(|side| {
+            let frame = self.frames[side];
+            self.sides[side].map(|value| Json { value, frame: value.builtin().map(|_| frame) })
+        });
+        let mut map = to.serialize_map(None)?;
+        map.serialize_entry("left", &left)?;
+        map.serialize_entry("path", &format_args!("{}", self.path))?;
+        map.serialize_entry("right", &right)?;
+        map.end()
     }
+}
 
-    let [left, right] = [0, 1].map(|side| {
-        sides[side].map(|value| Json { value, frame: value.builtin().map(|_| frames[side]) })
-    });
-    output.json_text(r#"{"left":"#);
-    output.json(&left);
-    output.json_text(r#","path":"#);
-    output.json(&Text(path));
-    output.json_text(r#","right":"#);
-    output.json(&right);
-    output.json_text("}");
+impl Serialize for Differences {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let (mut list, mut written) = (to.serialize_seq(None)?, Ok(()));
+        self.for_each(|difference| {
+            if written.is_ok() {
+                written = list.serialize_element(&difference);
+            }
+        });
+        written.and_then(|()| list.end())
+    }
+}
+
+/// The result as JSON. Its `ok` comes last, since it is known only after the differences.
+struct Summary<'a>(&'a Differences);
+
+impl Serialize for Summary<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut map = to.serialize_map(None)?;
+        map.serialize_entry("differences", self.0)?;
+        map.serialize_entry("ok", &self.0.are_none())?;
+        map.end()
+    }
 }

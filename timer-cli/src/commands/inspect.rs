@@ -4,12 +4,13 @@ use std::fmt::{self, Display, Write};
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 use serde_json::json;
 use timer_dsl::__private::View;
-use timer_dsl::__private::data::printable;
 use timer_dsl::Frame;
+use timer_source::printable;
 
-use crate::output::{Output, Status, Style};
+use crate::output::{BOLD, CYAN, Output, Status, paint};
 use crate::saved::{Json, Saved, TimerView};
 
 /// A value with no timer in it stays on one line up to this long.
@@ -26,17 +27,25 @@ pub(crate) struct Inspect {
     save: PathBuf,
 }
 
+/// The result as JSON.
+#[derive(Serialize)]
+struct Summary<'a> {
+    frame: serde_json::Value,
+    ok: bool,
+    state: Json<'a>,
+    r#type: String,
+    version: u32,
+}
+
 impl Inspect {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
         let Saved { version, frame, type_name, state } = Saved::load(&self.save, output)?;
         let (number, rate, tick, scale) =
             (frame.number(), frame.update_rate(), frame.game_tick(), frame.game_time_scale());
         if output.is_json() {
-            let value = Json { value: state.view(), frame: Some(&frame) };
-            let clock = json!({ "number": number, "update_rate": rate, "game_tick": tick, "game_time_scale": scale });
-            output.json_text(format_args!(r#"{{"frame":{clock},"ok":true,"state":"#));
-            output.json(&value);
-            output.line(format_args!(r#","type":{},"version":{version}}}"#, json!(type_name)));
+            let state = Json { value: state.view(), frame: Some(&frame) };
+            let frame = json!({ "number": number, "update_rate": rate, "game_tick": tick, "game_time_scale": scale });
+            output.json(&Summary { frame, ok: true, state, r#type: type_name, version });
         } else {
             output.line(format!("version {version}, frame {number} at {rate} Hz, game tick {tick}, time scale {scale}"));
             print_tree(output, &frame, 0, &printable(&type_name), state.view());
@@ -55,10 +64,10 @@ fn print_tree(
     if let Some(item) = value.some() {
         return print_tree(output, frame, depth, label, item);
     }
-    let name = output.painted(Style::Bold, label);
+    let name = paint(BOLD, label);
     let start = format_args!("{:indent$}{name}:", "", indent = 2 * depth);
     if let Some(timer) = TimerView::at(value, frame) {
-        return output.line(format_args!("{start} {}", output.painted(Style::Cyan, timer)));
+        return output.line(format_args!("{start} {}", paint(CYAN, timer)));
     }
     let mut room = Room(if depth == 0 { 0 } else { LONGEST_LINE });
     if value.parts().len() == 0 || room.fits(value, frame) {

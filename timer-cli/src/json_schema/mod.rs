@@ -6,7 +6,7 @@
 mod patterns;
 
 use serde_json::{Map, Value as Json, json};
-use timer_dsl::__private::data::{component_name, component_type, components};
+use timer_data::{component_name, component_type, components};
 use timer_dsl::__private::schema::{
     EnumType, Field, FlagsType, Label, Notation, Scalar, Schema, Spelling, StructType, Type, TypeId,
 };

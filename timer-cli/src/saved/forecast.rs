@@ -8,8 +8,7 @@ use timer_dsl::__private::Opened;
 use timer_dsl::__private::evolve::answers_to;
 use timer_dsl::__private::schema::{Schema, SchemaBuilder, Type, TypeId};
 use timer_dsl::*;
-
-use crate::diagnostic::{Diagnostic, Severity};
+use timer_source::{Diagnostic, Severity};
 
 /// The library's own named types, which no declaration needs to know.
 type BuiltIn = (
@@ -26,10 +25,11 @@ pub(crate) fn forecast(declared: &Schema, path: &Path, loss: Severity) -> Vec<Di
         let save = Opened::new(&bytes).map_err(|error| error.in_file(path))?;
         Ok(examine(declared, &save, loss))
     });
-    let about =
-        |(severity, message)| Diagnostic::about(severity, format!("{}: {message}", path.display()));
+    let about = |(severity, message)| {
+        Diagnostic::new(severity, None, format!("{}: {message}", path.display()))
+    };
     found.map_or_else(
-        |error| vec![Diagnostic::error(error)],
+        |error| vec![Diagnostic::error(None, error.to_string())],
         |found| found.into_iter().map(about).collect(),
     )
 }

@@ -1,7 +1,7 @@
 //! A saved value as JSON, written while it is read.
 
+use serde::{Serialize, Serializer};
 use timer_dsl::__private::schema::Type;
-use timer_dsl::__private::serde::{Serialize, Serializer};
 use timer_dsl::__private::{Readable, Step, View};
 use timer_dsl::{Frame, Value};
 

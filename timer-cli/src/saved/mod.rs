@@ -9,13 +9,13 @@ use std::path::Path;
 
 use timer_dsl::__private::{Encoded, open_encoded};
 use timer_dsl::{Frame, save};
+use timer_source::Diagnostic;
 
 pub(crate) use forecast::{forecast, successor};
 pub(crate) use json::Json;
 pub(crate) use references::prototype_refs;
 pub(crate) use timers::TimerView;
 
-use crate::diagnostic::Diagnostic;
 use crate::output::{Output, Status};
 use crate::project::failure_in;
 
@@ -29,7 +29,9 @@ pub(crate) struct Saved {
 impl Saved {
     /// If the file does not open, this prints why.
     pub(crate) fn load(path: &Path, output: &mut Output) -> Result<Self, Status> {
-        Self::open(path).map_err(|error| output.fail(failure_in(path), &[Diagnostic::error(error)]))
+        Self::open(path).map_err(|error| {
+            output.fail(failure_in(path), &[Diagnostic::error(None, error.to_string())])
+        })
     }
 
     fn open(path: &Path) -> Result<Self, save::Error> {

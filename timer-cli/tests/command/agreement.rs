@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use timer_dsl::__private::data::explain;
+use timer_data::explain;
 use timer_dsl::Prototypes;
 
 use crate::sample_mistakes::MISTAKES;

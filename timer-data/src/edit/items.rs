@@ -13,7 +13,7 @@ use super::{Base, Edit, Failure, Item, Resolved, Resolver, Selector, without_opt
 use crate::patch::Patch;
 use crate::path::Path;
 use crate::read::{Target, padding_warning};
-use crate::report::{Place, quoted};
+use crate::report::{Position, quoted};
 
 /// The encoded items of a collection, in their stored order. Those of a set are empty.
 type Items<'b> = BTreeMap<Selector, Cow<'b, [u8]>>;
@@ -72,12 +72,12 @@ impl Resolver<'_, '_> {
         self.check_item_count(before.as_deref().unwrap_or_default(), ty)?;
         let mut items = decode(schema, ty, before.as_deref())?;
         let declared = decode(schema, ty, declared.as_deref())?;
-        let problems = self.report.count();
+        let problems = self.report.errors();
         for edit in edits {
             let path = Path::Key(target.path, &edit.text);
             let set = self.item(edit, &mut items, &declared, Target { ty, path: &path, ..target });
             self.reported(set.map(|()| Patch::NO_FIELDS), edit.at, &path);
-            if self.report.count() > problems {
+            if self.report.errors() > problems {
                 return Ok(Patch::INVALID);
             }
         }
@@ -96,7 +96,8 @@ impl Resolver<'_, '_> {
             && !self.is_abstract
             && let Some(message) = padding_warning(schema, target, out.written())
         {
-            self.report.warn(Place { at, ..self.place }, target.path.to_string(), message);
+            self.report
+                .add(Position { at, ..self.place }.warning(target.path.to_string(), message));
         }
         self.store(&out)
     }

@@ -19,7 +19,7 @@ use crate::catalog::component_name;
 use crate::patch::{Patch, Setting, TimerPatch};
 use crate::path::Path;
 use crate::read::{Target, check_range, write_int};
-use crate::report::{Place, Report, quoted};
+use crate::report::{Position, Report, quoted};
 use crate::write::Writer;
 
 pub(crate) enum Edit {
@@ -92,7 +92,7 @@ pub(crate) struct Resolver<'r, 's> {
     pub edits: &'r [Edit],
     /// The entry's number, and where it is written.
     pub owner: u32,
-    pub place: Place,
+    pub place: Position,
     pub is_abstract: bool,
     /// A reset never adds a component, or fills an optional value.
     pub is_reset: bool,
@@ -131,11 +131,11 @@ impl Resolver<'_, '_> {
     fn reported(&mut self, resolved: Resolved, at: u32, path: &Path<'_>) -> Patch {
         let message = match resolved {
             Ok(patch) => return patch,
-            Err(Failure::Undecodable(_)) if self.report.count() > 0 => return Patch::INVALID,
+            Err(Failure::Undecodable(_)) if self.report.errors() > 0 => return Patch::INVALID,
             Err(Failure::Undecodable(error)) => error.to_string(),
             Err(Failure::Message(message)) => message,
         };
-        self.report.add(Place { at, ..self.place }, path.to_string(), message);
+        self.report.add(Position { at, ..self.place }.error(path.to_string(), message));
         Patch::INVALID
     }
 
@@ -249,7 +249,8 @@ impl Resolver<'_, '_> {
         {
             let help = "for a share of the value, write as in `times 110%`";
             let message = format!("{} takes {value} to {result}: {help}", quoted(text));
-            self.report.warn(Place { at, ..self.place }, target.path.to_string(), message);
+            self.report
+                .add(Position { at, ..self.place }.warning(target.path.to_string(), message));
         }
         match (result, &schema[ty]) {
             (Value::Span(span), _) if matches!(before, Patch::Timer(_)) => {

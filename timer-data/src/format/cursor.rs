@@ -10,10 +10,10 @@ use alloc::format;
 use alloc::string::String;
 
 use crate::limits::{MAX_NESTING, TOO_DEEP};
-use crate::report::{Diagnostic, quoted};
+use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Link, Tree};
 
-pub(super) type Parsed<T> = Result<T, Diagnostic>;
+pub(super) type Parsed<T> = Result<T, TextError>;
 
 /// A position in a file, and the tree that is being filled from it.
 pub(super) struct Cursor<'t> {
@@ -34,12 +34,12 @@ impl<'t> Cursor<'t> {
         &self.text[self.at..]
     }
 
-    pub(super) fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(self.at as u32, message)
+    pub(super) fn error(&self, message: impl Into<String>) -> TextError {
+        TextError::new(self.at as u32, message)
     }
 
     #[cold]
-    pub(super) fn expected(&self, what: &str) -> Diagnostic {
+    pub(super) fn expected(&self, what: &str) -> TextError {
         if self.rest().starts_with("/*") {
             return self.error("this comment is never closed: expected `*/`");
         }
@@ -193,7 +193,7 @@ impl<'t> Cursor<'t> {
                 _ => text.push(letter),
             }
         }
-        Err(Diagnostic::new(start, format!("this text is never closed: expected `{quote}`")))
+        Err(TextError::new(start, format!("this text is never closed: expected `{quote}`")))
     }
 
     /// What the backslash that is next stands for, and the escape's length.

@@ -17,7 +17,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::report::Diagnostic;
+use crate::report::TextError;
 use crate::tree::{Link, Node, Tree};
 
 pub(crate) const EXTENSIONS: &str = ".toml, .json, .ron, .yaml, .yml, .csv or .tsv";
@@ -35,10 +35,10 @@ pub(crate) trait Receiver {
     fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>>;
 
     /// An error after which the parser goes on.
-    fn error(&mut self, error: Diagnostic);
+    fn error(&mut self, error: TextError);
 
     /// Something that loads, but probably not as meant.
-    fn warning(&mut self, warning: Diagnostic);
+    fn warning(&mut self, warning: TextError);
 }
 
 /// What a column's header says.
@@ -51,7 +51,7 @@ pub(crate) struct Heading<'h> {
 }
 
 /// After the error, the rest of the file cannot be read.
-type Parser = fn(&str, &mut dyn Receiver) -> Result<(), Diagnostic>;
+type Parser = fn(&str, &mut dyn Receiver) -> Result<(), TextError>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -104,7 +104,7 @@ pub(crate) fn parser_for(file_name: &str) -> Result<Parser, String> {
 }
 
 /// The key in a path such as `prices["a b"]`. The tools print keys in a subset of RON.
-pub(crate) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), Diagnostic> {
+pub(crate) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), TextError> {
     let mut cursor = cursor::Cursor::new(text, true);
     let key = ron::value(&mut cursor)?;
     cursor.end()?;
@@ -113,11 +113,11 @@ pub(crate) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), Diagnos
 }
 
 /// An empty TOML or YAML file is a valid document, and the other formats have no such thing.
-pub(crate) fn check_not_empty(file_name: &str, text: &str) -> Result<(), Diagnostic> {
+pub(crate) fn check_not_empty(file_name: &str, text: &str) -> Result<(), TextError> {
     if text.trim().is_empty() && !matches!(Format::of(file_name), Some(Format::Toml | Format::Yaml))
     {
         let message = "the file is empty, as a failed export leaves one: fill it or delete it";
-        return Err(Diagnostic::new(0, message));
+        return Err(TextError::new(0, message));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use alloc::format;
 
 use super::cursor::{Cursor, Parsed};
 use super::{NOT_A_TABLE, Receiver};
-use crate::report::Diagnostic;
+use crate::report::TextError;
 use crate::tree::{Key, Kind, Link};
 
 pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Parsed<()> {
@@ -18,14 +18,14 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Parsed<()> {
         None if name.is_empty() => return Ok(()),
         Some(b'{') if name.is_empty() => b'}',
         Some(b'(') => b')',
-        _ => return Err(Diagnostic::new((start - name.len()) as u32, NOT_A_TABLE)),
+        _ => return Err(TextError::new((start - name.len()) as u32, NOT_A_TABLE)),
     };
     cursor.items(close, |cursor| {
         cursor.tree.slots.clear();
         let id = value(cursor)?;
         let id = &cursor.tree[id];
         if matches!(id.kind, Kind::List | Kind::Table) {
-            return Err(Diagnostic::new(id.at, NOT_A_TABLE));
+            return Err(TextError::new(id.at, NOT_A_TABLE));
         }
         let id = Key { text: id.text.clone(), at: id.at };
         cursor.colon()?;
@@ -66,7 +66,7 @@ fn named(cursor: &mut Cursor<'_>) -> Parsed<Link> {
         let rest = cursor.rest();
         let (hashes, after) = rest.split_at(rest.len() - rest.trim_start_matches('#').len());
         if let Some(body) = after.strip_prefix('"') {
-            let unclosed = || Diagnostic::new(at as u32, "this raw text is never closed");
+            let unclosed = || TextError::new(at as u32, "this raw text is never closed");
             let length = body.find(&format!("\"{hashes}")).ok_or_else(unclosed)?;
             cursor.at += 2 * hashes.len() + length + 2;
             return Ok(cursor.tree.add(Kind::Scalar, &body[..length], at));

@@ -16,16 +16,16 @@ use toml_parser::{ErrorSink, Expected, ParseError, Raw, Source, Span};
 
 use super::Receiver;
 use crate::limits::{MAX_NESTING, MAX_PROBLEMS, MAX_TOML_TOKENS, TOO_DEEP, TOO_MANY_TOML_TOKENS};
-use crate::report::Diagnostic;
+use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Tree};
 
-pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), Diagnostic> {
+pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), TextError> {
     let mut builder = Builder { text, ..Builder::default() };
     let root = builder.tree.add(Kind::Table, "", 0);
     let (source, mut error) = (Source::new(text), None);
     // Each token has a byte at least, so most files need no counting.
     if text.len() > MAX_TOML_TOKENS && source.lex().nth(MAX_TOML_TOKENS).is_some() {
-        return Err(Diagnostic::new(0, TOO_MANY_TOML_TOKENS));
+        return Err(TextError::new(0, TOO_MANY_TOML_TOKENS));
     }
     let tokens = source.lex().into_vec();
     parse_document(&tokens, &mut ValidateWhitespace::new(&mut builder, source), &mut error);
@@ -33,19 +33,19 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), Diagn
 
     let error = error.as_ref().map(|error| with_quoting_hint(diagnostic_of(error), text));
     // After an error of structure, the parser may misread the values that follow.
-    let is_sure = |value: &Diagnostic| error.as_ref().is_none_or(|error| value.at < error.at);
+    let is_sure = |value: &TextError| error.as_ref().is_none_or(|error| value.at < error.at);
     builder.bad_values.into_iter().filter(is_sure).for_each(|error| receiver.error(error));
     error.map_or(Ok(()), Err)?;
     for at in builder.reopened {
         let message = "this opens a table again, which TOML forbids and other tools refuse: write its keys in one place";
-        receiver.warning(Diagnostic::new(at, message));
+        receiver.warning(TextError::new(at, message));
     }
     builder.tree.node(root).children().for_each(|prototype| receiver.prototype(&prototype));
     Ok(())
 }
 
 /// TOML has no bare key like `cooldowns[2]`.
-fn with_quoting_hint(mut error: Diagnostic, text: &str) -> Diagnostic {
+fn with_quoting_hint(mut error: TextError, text: &str) -> TextError {
     let (before, after) = text.split_at(text.floor_char_boundary(error.at as usize));
     if after.starts_with('[') && before.ends_with(char::is_alphanumeric) {
         error.message += "; a key with brackets goes in quotes: `\"cooldowns[2]\"`";
@@ -53,7 +53,7 @@ fn with_quoting_hint(mut error: Diagnostic, text: &str) -> Diagnostic {
     error
 }
 
-fn diagnostic_of(error: &ParseError) -> Diagnostic {
+fn diagnostic_of(error: &ParseError) -> TextError {
     let expected: Vec<String> = (error.expected().unwrap_or_default().iter())
         .filter_map(|expected| match expected {
             Expected::Literal("\n") => Some("a new line".into()),
@@ -64,8 +64,8 @@ fn diagnostic_of(error: &ParseError) -> Diagnostic {
         .collect();
     let at = error.unexpected().or(error.context()).map_or(0, |span| span.start() as u32);
     match &expected[..] {
-        [] => Diagnostic::new(at, error.description()),
-        _ => Diagnostic::new(
+        [] => TextError::new(at, error.description()),
+        _ => TextError::new(
             at,
             format!("{}: expected {}", error.description(), expected.join(" or ")),
         ),
@@ -98,7 +98,7 @@ struct Builder<'t> {
     inline: Vec<Open>,
     /// The parts of the dotted key that was read last.
     keys: Vec<Key<'t>>,
-    bad_values: Vec<Diagnostic>,
+    bad_values: Vec<TextError>,
     /// The offsets of keys that add to a table which was defined elsewhere.
     reopened: Vec<u32>,
 }
@@ -239,7 +239,7 @@ impl EventReceiver for Builder<'_> {
         let kind = if error.is_some() { Kind::Broken } else { Kind::Scalar };
         if let Some(error) = error.filter(|_| self.bad_values.len() < 100 * MAX_PROBLEMS) {
             self.bad_values.push(match (encoding, raw.as_str()) {
-                (None, bare) if !bare.is_empty() => Diagnostic::new(
+                (None, bare) if !bare.is_empty() => TextError::new(
                     span.start() as u32,
                     "this is no TOML number, `true` or `false`: text and times go in straight quotes",
                 ),

@@ -9,19 +9,19 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
 use super::{NOT_A_TABLE, Receiver};
 use crate::limits::{MAX_FILE_BYTES, MAX_NESTING, MAX_YAML_MARKS, TOO_DEEP, TOO_MANY_YAML_MARKS};
-use crate::report::Diagnostic;
+use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Tree};
 
 /// What a value counts towards the limit on aliases, besides its text.
 const VALUE_BYTES: usize = 8;
 
-pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), Diagnostic> {
+pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), TextError> {
     let is_mark = |byte: &u8| b",[]{}:?&*!\"'".contains(byte);
     if text.len() > MAX_YAML_MARKS
         && text.contains(['[', '{'])
         && text.bytes().filter(is_mark).nth(MAX_YAML_MARKS).is_some()
     {
-        return Err(Diagnostic::new(0, TOO_MANY_YAML_MARKS));
+        return Err(TextError::new(0, TOO_MANY_YAML_MARKS));
     }
     let mut builder = Builder {
         parser: Parser::new_from_str(text),
@@ -38,7 +38,7 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), Diagn
             (Event::MappingStart(..), _) => builder.prototypes(receiver)?,
             (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
             (Event::Scalar(text, ..), _) if matches!(&*text, "" | "~" | "null") => {}
-            (_, at) => return Err(Diagnostic::new(at as u32, NOT_A_TABLE)),
+            (_, at) => return Err(TextError::new(at as u32, NOT_A_TABLE)),
         }
     }
 }
@@ -87,7 +87,7 @@ struct Builder<'t> {
 }
 
 impl<'t> Builder<'t> {
-    fn next(&mut self) -> Result<(Event<'t>, usize), Diagnostic> {
+    fn next(&mut self) -> Result<(Event<'t>, usize), TextError> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, self.offsets.of(&span.start))),
             Some(Err(error)) => {
@@ -95,17 +95,17 @@ impl<'t> Builder<'t> {
                     "recursion limit exceeded" => TOO_DEEP.into(),
                     info => format!("invalid YAML: {info}"),
                 };
-                Err(Diagnostic::new(self.offsets.of(error.marker()) as u32, message))
+                Err(TextError::new(self.offsets.of(error.marker()) as u32, message))
             }
             None => Ok((Event::StreamEnd, self.offsets.text.len())),
         }
     }
 
-    fn prototypes(&mut self, receiver: &mut dyn Receiver) -> Result<(), Diagnostic> {
+    fn prototypes(&mut self, receiver: &mut dyn Receiver) -> Result<(), TextError> {
         while let Some((id, prototype)) = self.entry(1)? {
             let id = &self.tree[id];
             if matches!(id.kind, Kind::List | Kind::Table) {
-                return Err(Diagnostic::new(id.at, NOT_A_TABLE));
+                return Err(TextError::new(id.at, NOT_A_TABLE));
             }
             self.tree[prototype].key = Key { text: id.text.clone(), at: id.at };
             receiver.prototype(&self.tree.node(prototype));
@@ -117,7 +117,7 @@ impl<'t> Builder<'t> {
     }
 
     /// The next key and value of a table, or `None` at its end.
-    fn entry(&mut self, depth: usize) -> Result<Option<(Link, Link)>, Diagnostic> {
+    fn entry(&mut self, depth: usize) -> Result<Option<(Link, Link)>, TextError> {
         let Some(key) = self.value(depth)? else { return Ok(None) };
         let Some(value) = self.value(depth)? else { return Ok(None) };
         if self.tree[value].kind == Kind::Empty {
@@ -127,7 +127,7 @@ impl<'t> Builder<'t> {
     }
 
     /// The next value inside `depth` tables and lists, or `None` at the end of the innermost.
-    fn value(&mut self, depth: usize) -> Result<Option<Link>, Diagnostic> {
+    fn value(&mut self, depth: usize) -> Result<Option<Link>, TextError> {
         let ((event, at), size) = (self.next()?, self.size);
         let outer_deepest = core::mem::replace(&mut self.deepest, depth);
         self.size += VALUE_BYTES;
@@ -192,19 +192,19 @@ impl<'t> Builder<'t> {
         tag: Option<Cow<'t, Tag>>,
         at: usize,
         depth: usize,
-    ) -> Result<Link, Diagnostic> {
+    ) -> Result<Link, TextError> {
         self.reach(depth, at)?;
         Ok(self.tree.add(kind, name(tag), at))
     }
 
-    fn reach(&mut self, depth: usize, at: usize) -> Result<(), Diagnostic> {
+    fn reach(&mut self, depth: usize, at: usize) -> Result<(), TextError> {
         self.deepest = depth;
-        if depth > MAX_NESTING { Err(Diagnostic::new(at as u32, TOO_DEEP)) } else { Ok(()) }
+        if depth > MAX_NESTING { Err(TextError::new(at as u32, TOO_DEEP)) } else { Ok(()) }
     }
 
-    fn alias(&mut self, anchor: usize, at: usize, depth: usize) -> Result<Link, Diagnostic> {
+    fn alias(&mut self, anchor: usize, at: usize, depth: usize) -> Result<Link, TextError> {
         let Some(&Anchor { link, size, height }) = self.anchors.get(&anchor) else {
-            return Err(Diagnostic::new(
+            return Err(TextError::new(
                 at as u32,
                 "this alias is inside the value that it stands for",
             ));
@@ -213,14 +213,14 @@ impl<'t> Builder<'t> {
         (self.size, self.aliased) = (self.size + size, self.aliased + size);
         if self.aliased > MAX_FILE_BYTES {
             let message = "the aliases in this file expand to more than the limit of 64 MiB";
-            return Err(Diagnostic::new(at as u32, message));
+            return Err(TextError::new(at as u32, message));
         }
         let shared = self.tree.share(link);
         self.tree[shared].at = at as u32;
         Ok(shared)
     }
 
-    fn fill(&mut self, table: Link, depth: usize) -> Result<(), Diagnostic> {
+    fn fill(&mut self, table: Link, depth: usize) -> Result<(), TextError> {
         let mut mergeds = Vec::new();
         while let Some((key, value)) = self.entry(depth)? {
             match self.tree[value].kind {
@@ -233,13 +233,13 @@ impl<'t> Builder<'t> {
     }
 
     /// `<<: *other` adds the keys that the table, and earlier merged tables, do not have.
-    fn merge(&mut self, table: Link, mergeds: &[Link]) -> Result<(), Diagnostic> {
+    fn merge(&mut self, table: Link, mergeds: &[Link]) -> Result<(), TextError> {
         let key = |tree: &Tree<'t>, item: Link| tree[item].key.text.clone();
         let mut keys: BTreeSet<_> =
             self.tree.children(table).map(|item| key(&self.tree, item)).collect();
         for &merged in mergeds {
             if self.tree[merged].kind != Kind::Table {
-                return Err(Diagnostic::new(self.tree[merged].at, "expected a table after `<<`"));
+                return Err(TextError::new(self.tree[merged].at, "expected a table after `<<`"));
             }
             for item in self.tree.children(merged).collect::<Vec<_>>() {
                 if self.tree[item].kind == Kind::Pair || keys.insert(key(&self.tree, item)) {

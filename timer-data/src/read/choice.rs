@@ -12,7 +12,7 @@ use super::{Path, Read, Reader, Target, expected};
 use crate::edit::Edit;
 use crate::names::{is_same_name, without_minus};
 use crate::patch::{Patch, Setting};
-use crate::report::{Diagnostic, shortened};
+use crate::report::{TextError, shortened};
 use crate::tree::{Kind, Node};
 
 impl Reader<'_> {
@@ -65,7 +65,7 @@ impl Reader<'_> {
     ) -> Read<u32> {
         let known = choice.variants.iter().map(|variant| &*variant.label.name);
         self.member(ty, name.text)
-            .ok_or_else(|| Diagnostic::new(name.at, self.unknown("variant", name.text, known)))
+            .ok_or_else(|| TextError::new(name.at, self.unknown("variant", name.text, known)))
     }
 
     /// What a variant holds. `is_called` tells of `Burn(…)`, whose parentheses may be the variant's
@@ -114,7 +114,7 @@ impl Reader<'_> {
         self.writer.prefix_conflicts(conflicts, target.path);
         written
             .and_then(|()| self.writer.check_size(bytes.written()))
-            .map_err(|why| Diagnostic::new(node.at, why))?;
+            .map_err(|why| TextError::new(node.at, why))?;
         Ok(self.writer.patches.whole(|out| out.bytes(bytes.written())))
     }
 
@@ -177,7 +177,7 @@ impl Reader<'_> {
                         flags.flags.iter().map(|flag| &*flag.label.name),
                     ),
                 };
-                Err(Diagnostic::new(name.at, message))
+                Err(TextError::new(name.at, message))
             }
         }
     }

@@ -16,7 +16,7 @@ use super::relative::{Measure, split_operator};
 use super::{Path, Read, Reader, Target, expected};
 use crate::names::is_same_name;
 use crate::patch::Patch;
-use crate::report::{Diagnostic, quoted};
+use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
 /// What stands between the items of a list in one cell. A comma might be part of a number or a text.
@@ -120,21 +120,21 @@ impl Reader<'_> {
             && written.any(|item| item.trim().is_empty())
             && node.text.contains(|it| it != '|')
         {
-            return Err(Diagnostic::new(
+            return Err(TextError::new(
                 node.at,
                 "an item of this array is empty: write a value for each place up to the last",
             ));
         }
         let (count, mut bytes) = self.encoded_items(node, Target { ty: item, ..target })?;
         let Some(missing) = (length as usize).checked_sub(count) else {
-            return Err(Diagnostic::new(
+            return Err(TextError::new(
                 node.at,
                 format!("expected at most {length} items, found {count}"),
             ));
         };
         if missing > 0 || length == 0 {
             let default =
-                self.writer.default_of(target.ty).map_err(|why| Diagnostic::new(node.at, why))?;
+                self.writer.default_of(target.ty).map_err(|why| TextError::new(node.at, why))?;
             if let Patch::Whole(run) = default {
                 let zeros = &self.writer.patches.bytes.written()[run.range()];
                 bytes.extend_from_slice(&zeros[zeros.len() / length.max(1) as usize * count..]);
@@ -143,7 +143,7 @@ impl Reader<'_> {
                 self.warn(target.path, node.at, message);
             }
         }
-        self.writer.check_size(&bytes).map_err(|why| Diagnostic::new(node.at, why))?;
+        self.writer.check_size(&bytes).map_err(|why| TextError::new(node.at, why))?;
         Ok(self.writer.patches.whole(|out| out.bytes(&bytes)))
     }
 
@@ -205,7 +205,7 @@ impl Reader<'_> {
                 Err(error) => drop(self.complain(&Path::Index(target.path, index), error)),
             }
         }
-        self.writer.check_size(&bytes).map_err(|why| Diagnostic::new(node.at, why))?;
+        self.writer.check_size(&bytes).map_err(|why| TextError::new(node.at, why))?;
         Ok(self.writer.patches.whole(|out| out.bytes(&bytes)))
     }
 
@@ -223,7 +223,7 @@ impl Reader<'_> {
             Some(_) if node.is_scalar() && split_operator(node.text).is_some() => {
                 let message =
                     "a relative value changes one item: name it in the key, as in `levels[0]`";
-                return Err(Diagnostic::new(node.at, message));
+                return Err(TextError::new(node.at, message));
             }
             Some(Measure::Whole) => check_separators(node, Wanted::Whole)?,
             Some(_) => check_separators(node, Wanted::Fraction)?,
@@ -260,7 +260,7 @@ impl Reader<'_> {
         self.writer.prefix_conflicts(conflicts, target.path);
         written
             .and_then(|()| self.writer.check_size(out.written()))
-            .map_err(|why| Diagnostic::new(node.at, why))
+            .map_err(|why| TextError::new(node.at, why))
     }
 
     /// `None` if the key has an error, and so cannot be compared with others.
@@ -270,9 +270,9 @@ impl Reader<'_> {
         target: Target<'_>,
         out: &mut Encoder,
     ) -> Read<Option<Keyed<'a>>> {
-        let (start, errors) = (out.written().len(), self.report.count());
+        let (start, errors) = (out.written().len(), self.report.errors());
         self.encode(key, target, out)?;
-        let is_sound = self.report.count() == errors && key.kind != Kind::Broken;
+        let is_sound = self.report.errors() == errors && key.kind != Kind::Broken;
         let bytes = start as u32..out.written().len() as u32;
         let text = key.is_scalar().then_some(key.text);
         Ok(is_sound.then(|| Keyed { text, at: key.at, key_length: bytes.len() as u32, bytes }))
@@ -311,7 +311,7 @@ fn check_separators(node: &Node<'_>, wanted: Wanted) -> Read<()> {
                 "{} may be several items or one: put `|` between items, or after a single one",
                 quoted(node.text)
             );
-            Err(Diagnostic::new(node.at, message))
+            Err(TextError::new(node.at, message))
         }
         _ => Ok(()),
     }

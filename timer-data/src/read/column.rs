@@ -15,7 +15,7 @@ use crate::format::Heading;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::names::{folded, is_same_name};
 use crate::path::{Segment, segments, split_at_dots};
-use crate::report::Diagnostic;
+use crate::report::TextError;
 
 impl Reader<'_> {
     /// `None` for a column that is skipped.
@@ -28,7 +28,7 @@ impl Reader<'_> {
             bracketed.map_or((header, None), |(path, unit)| (path.trim(), Some(unit.trim())));
         let parts = split_at_dots(path);
         if parts.len() >= MAX_NESTING {
-            self.complain(&Path::Id(""), Diagnostic::new(at, TOO_DEEP));
+            self.complain(&Path::Id(""), TextError::new(at, TOO_DEEP));
             return None;
         }
         if self.is_for_notes(path) {
@@ -39,7 +39,7 @@ impl Reader<'_> {
             .and_then(|segments| self.column_type(&segments))
             .and_then(|ty| ty.map_or(Ok(false), |ty| self.check_unit(ty, unit)));
         let is_list = checked
-            .map_err(|why| self.complain(&Path::Id(&parts.join(".")), Diagnostic::new(at, why)));
+            .map_err(|why| self.complain(&Path::Id(&parts.join(".")), TextError::new(at, why)));
         Some(Heading { is_list: is_list.ok()?, parts, unit })
     }
 

@@ -11,7 +11,7 @@ use super::number::integer;
 use super::{Read, Reader, Target, expected};
 use crate::outline::Mention;
 use crate::patch::Patch;
-use crate::report::{Diagnostic, quoted};
+use crate::report::{TextError, quoted};
 use crate::tree::Node;
 
 /// The last of each list are what spreadsheets write in German, French, Spanish, Italian,
@@ -58,7 +58,7 @@ pub(super) fn within_range<T: Into<Value> + Clone>(
     target: Target<'_>,
 ) -> Read<T> {
     if let Some(field) = target.field.filter(|field| field.range.is_some()) {
-        check_range(field, &value.clone().into()).map_err(|why| Diagnostic::new(node.at, why))?;
+        check_range(field, &value.clone().into()).map_err(|why| TextError::new(node.at, why))?;
     }
     Ok(value)
 }
@@ -119,7 +119,7 @@ impl Reader<'_> {
         if self.file.is_lossy && node.text.contains(is_spoiled) {
             let message = "this text is not in UTF-8, so its letters cannot be told: save the file as \
                 UTF-8 (in Excel, as \"CSV UTF-8\")";
-            return Err(Diagnostic::new(node.at, message));
+            return Err(TextError::new(node.at, message));
         }
         Ok(node.text)
     }
@@ -134,7 +134,7 @@ impl Reader<'_> {
             let message = format!(
                 "the text is too long: a `{kind}` holds {most} {unit}, and this has {length}"
             );
-            return Err(Diagnostic::new(node.at, message));
+            return Err(TextError::new(node.at, message));
         }
         Ok(self.writer.patches.whole(|out| out.text(text)))
     }
@@ -160,7 +160,7 @@ impl Reader<'_> {
         if known != name {
             let message =
                 format!("this asset's name has the same hash as {}: rename one", quoted(known));
-            return Err(Diagnostic::new(node.at, message));
+            return Err(TextError::new(node.at, message));
         }
         Ok(self.whole(&asset))
     }

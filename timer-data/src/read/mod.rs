@@ -33,11 +33,11 @@ use crate::names::{Members, unknown};
 use crate::outline::Outline;
 use crate::patch::Patch;
 use crate::path::Path;
-use crate::report::{Diagnostic, Place, Report, quoted};
+use crate::report::{Position, Report, TextError, quoted};
 use crate::tree::{Evidence, Kind, Node};
 use crate::write::Writer;
 
-type Read<T = Patch> = Result<T, Diagnostic>;
+type Read<T = Patch> = Result<T, TextError>;
 
 /// What a value is read as.
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ pub(crate) struct Reader<'s> {
     /// The name of each asset that was mentioned, by its id.
     pub assets: BTreeMap<u64, String>,
     /// The place, path and type of each value of an imported type.
-    pub unchecked: Vec<(Place, String, TypeId)>,
+    pub unchecked: Vec<(Position, String, TypeId)>,
     /// For each type whose names have been needed.
     members: Vec<Option<Members>>,
     pub file: CurrentFile,
@@ -96,24 +96,24 @@ impl<'s> Reader<'s> {
         }
     }
 
-    fn place(&self, at: u32) -> Place {
-        Place { file: self.file.number, at }
+    fn place(&self, at: u32) -> Position {
+        Position { file: self.file.number, at }
     }
 
     #[cold]
-    fn complain(&mut self, path: &Path<'_>, error: Diagnostic) -> Patch {
-        self.report.add(self.place(error.at), path.to_string(), error.message);
+    fn complain(&mut self, path: &Path<'_>, error: TextError) -> Patch {
+        self.report.add(self.place(error.at).error(path.to_string(), error.message));
         Patch::INVALID
     }
 
     #[cold]
     fn complain_of_repeat(&mut self, path: &Path<'_>, what: &str, first: u32, again: u32) {
-        self.report.add_repeat(self.place(again), self.place(first), path.to_string(), what);
+        self.report.add(self.place(again).repeat(self.place(first), path.to_string(), what));
     }
 
     #[cold]
     fn warn(&mut self, path: &Path<'_>, at: u32, message: impl Into<String>) {
-        self.report.warn(self.place(at), path.to_string(), message.into());
+        self.report.add(self.place(at).warning(path.to_string(), message));
     }
 
     /// The message for a name that is not among `known`, with a hint unless there are too many.
@@ -152,7 +152,7 @@ impl<'s> Reader<'s> {
 
     /// Tries the rare forms that any type may have, only once its own have failed.
     #[cold]
-    fn retry(&mut self, node: &Node<'_>, target: Target<'_>, error: Diagnostic) -> Patch {
+    fn retry(&mut self, node: &Node<'_>, target: Target<'_>, error: TextError) -> Patch {
         if let Some(inner) = node.inside_some() {
             return self.read(&inner, target);
         }
@@ -248,6 +248,6 @@ fn members_of(ty: &Type) -> Members {
 }
 
 #[cold]
-fn expected(what: &str, node: &Node<'_>) -> Diagnostic {
-    Diagnostic::new(node.at, format!("expected {what}, found {}", node.describe()))
+fn expected(what: &str, node: &Node<'_>) -> TextError {
+    TextError::new(node.at, format!("expected {what}, found {}", node.describe()))
 }

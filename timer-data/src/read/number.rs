@@ -9,7 +9,7 @@ use timer_runtime::__private::Decimal;
 
 use super::cell::{self, Wanted};
 use super::{Read, expected};
-use crate::report::Diagnostic;
+use crate::report::TextError;
 use crate::tree::{Kind, Node};
 
 /// A number's text as [`Decimal`] reads it.
@@ -22,7 +22,7 @@ pub(super) fn digits<'a>(node: &Node<'a>, wanted: Wanted) -> Read<Cow<'a, str>> 
         }),
         Kind::Cell(mark) => {
             let number = cell::plain_number(node.text, mark, wanted);
-            let number = number.map_err(|why| Diagnostic::new(node.at, why))?;
+            let number = number.map_err(|why| TextError::new(node.at, why))?;
             // A whole number under `(%)` counts the percents themselves.
             match node.unit().and_then(|unit| cell::places_of(unit.text)) {
                 Some(places) if wanted != Wanted::Whole && !node.text.ends_with('%') => {
@@ -47,7 +47,7 @@ fn shifted(number: &str, places: usize) -> String {
 }
 
 #[cold]
-pub(super) fn not_a_number(what: &str, node: &Node<'_>) -> Diagnostic {
+pub(super) fn not_a_number(what: &str, node: &Node<'_>) -> TextError {
     let mut error = expected(what, node);
     if node.kind == Kind::Scalar
         && Decimal::parse(&node.text.replace(',', "")).is_some()

@@ -17,7 +17,7 @@ use crate::format::parse_key;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::patch::{Patch, Setting};
 use crate::path::{Path, Segment, segments};
-use crate::report::{Diagnostic, quoted};
+use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
 /// What a path leads to.
@@ -48,8 +48,8 @@ impl<'a> Leaf<'a> {
         self.value.map_or(self.key.at, Node::origin)
     }
 
-    pub(super) fn error(&self, message: String) -> Diagnostic {
-        Diagnostic::new(self.key.at, message)
+    pub(super) fn error(&self, message: String) -> TextError {
+        TextError::new(self.key.at, message)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::format::{Heading, Receiver};
 use crate::names::{is_same_name, without_minus};
 use crate::outline::{Entry, Mention};
 use crate::patch::{Patch, Run, Setting};
-use crate::report::{Diagnostic, quoted, shortened};
+use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
 
 /// What a key of a prototype stands for.
@@ -51,11 +51,11 @@ impl Receiver for Reader<'_> {
         self.heading(header, at)
     }
 
-    fn error(&mut self, error: Diagnostic) {
+    fn error(&mut self, error: TextError) {
         self.complain(&Path::Id(""), error);
     }
 
-    fn warning(&mut self, warning: Diagnostic) {
+    fn warning(&mut self, warning: TextError) {
         self.warn(&Path::Id(""), warning.at, warning.message);
     }
 }
@@ -64,7 +64,7 @@ impl Reader<'_> {
     fn check_id(&mut self, node: &Node<'_>, path: &Path<'_>) {
         let id = node.key;
         if id.chars().all(char::is_whitespace) {
-            self.complain(path, Diagnostic::new(node.key_at, "an id cannot be empty"));
+            self.complain(path, TextError::new(node.key_at, "an id cannot be empty"));
         } else if let Err(error) = self.text(&node.key_as_value()) {
             self.complain(path, error);
         } else if id.starts_with("//") || id.starts_with("/*") || id.starts_with('#') {
@@ -91,7 +91,7 @@ impl Reader<'_> {
             format!("the name before a prototype adds no component: write `({name}: ())`");
         match (self.part(node.text), node.children().next()) {
             (Some(Part::Component(_)), None) => {
-                self.complain(path, Diagnostic::new(node.at, message));
+                self.complain(path, TextError::new(node.at, message));
             }
             (Some(Part::Component(_)), _) | (_, None) => self.warn(path, node.at, message),
             _ => {}
@@ -166,7 +166,7 @@ impl Reader<'_> {
     }
 
     #[cold]
-    fn not_a_component(&mut self, id: &str, item: &Node<'_>) -> Diagnostic {
+    fn not_a_component(&mut self, id: &str, item: &Node<'_>) -> TextError {
         let mut message = self.unknown_component(item.key);
         if self.member(self.schema.root(), id).is_some()
             && self.component_with_field(item.key).is_none()
@@ -174,7 +174,7 @@ impl Reader<'_> {
             message +=
                 &format!("; if it is an id, that comes first: `{}.{id}`", shortened(item.key));
         }
-        Diagnostic::new(item.key_at, message)
+        TextError::new(item.key_at, message)
     }
 
     /// The paths in `reset`, as one patch.

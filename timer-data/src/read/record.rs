@@ -12,7 +12,7 @@ use super::{Path, Read, Reader, Target, expected};
 use crate::catalog::is_component;
 use crate::names::{Members, is_same_name, without_minus};
 use crate::patch::{Patch, Setting};
-use crate::report::{Diagnostic, quoted};
+use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
 pub(super) fn members_of(fields: &[Field]) -> Members {
@@ -96,7 +96,7 @@ impl Reader<'_> {
         find: &mut dyn FnMut(&mut Self, &str) -> Option<u32>,
     ) -> Read<Setting> {
         let unknown =
-            |reader: &Self, name| Diagnostic::new(item.key_at, reader.unknown_field(name, fields));
+            |reader: &Self, name| TextError::new(item.key_at, reader.unknown_field(name, fields));
         let leaf = Leaf::of(item).ok_or_else(|| unknown(self, item.key))?;
         let (name, rest) = leaf.split()?;
         let place = find(self, name).ok_or_else(|| unknown(self, name))?;
@@ -138,7 +138,7 @@ impl Reader<'_> {
             let between = if node.is_scalar() { " with `|` between them" } else { "" };
             let message =
                 format!("expected {count} values ({}){between}, found {found}", names.join(", "));
-            return Err(Diagnostic::new(node.at, message));
+            return Err(TextError::new(node.at, message));
         }
         let start = self.writer.patches.open.len();
         for (place, value) in (0..).zip(values) {

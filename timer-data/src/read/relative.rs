@@ -6,7 +6,7 @@ use super::cell::Wanted;
 use super::number::{digits, not_a_number};
 use super::{Read, Reader, Target};
 use crate::edit::{Edit, Fraction, Operand, Operator, without_options};
-use crate::report::{Diagnostic, shortened};
+use crate::report::{TextError, shortened};
 use crate::tree::Node;
 
 /// What a numeric type measures.
@@ -65,7 +65,7 @@ impl Reader<'_> {
             _ if measure != Measure::Fraction && node.text.ends_with('%') => {
                 let message =
                     "a percentage of the value is written with `times`: 10% more is `times 110%`";
-                return Err(Diagnostic::new(node.at, message));
+                return Err(TextError::new(node.at, message));
             }
             // The range applies to the result, not to the amount.
             (_, Measure::Time) => match self.parts(node, Target { field: None, ..target })? {

@@ -14,7 +14,7 @@ use super::number::{digits, integer, not_a_number};
 use super::{Read, Reader, Target, expected};
 use crate::names::is_same_name;
 use crate::patch::{Patch, Setting};
-use crate::report::Diagnostic;
+use crate::report::TextError;
 use crate::tree::{Kind, Node};
 
 impl Reader<'_> {
@@ -25,7 +25,7 @@ impl Reader<'_> {
         spelling: &Spelling,
         target: Target<'_>,
     ) -> Read {
-        let refused = |why| Diagnostic::new(node.at, why);
+        let refused = |why| TextError::new(node.at, why);
         match spelling.notation {
             Notation::Number(_) => self.number(node, spelling, target),
             Notation::Length => self.span(node, target),
@@ -78,9 +78,7 @@ impl Reader<'_> {
             _ => {
                 let text = digits(node, Wanted::Fraction)?;
                 self.parse(&text, spelling).map_err(|why| match Decimal::parse(&text) {
-                    Some(_) => {
-                        Diagnostic::new(node.at, format!("{why}, found {}", node.describe()))
-                    }
+                    Some(_) => TextError::new(node.at, format!("{why}, found {}", node.describe())),
                     None => not_a_number(spelling.expected, node),
                 })?
             }
@@ -89,7 +87,7 @@ impl Reader<'_> {
             let input = &mut Decoder::new(&self.writer.patches.bytes.written()[start..]);
             let value = Value::read(self.schema, target.ty, input);
             within_range(
-                value.map_err(|why| Diagnostic::new(node.at, why.to_string()))?,
+                value.map_err(|why| TextError::new(node.at, why.to_string()))?,
                 node,
                 target,
             )?;
@@ -106,7 +104,7 @@ impl Reader<'_> {
         let parsed = text.and_then(|text| {
             self.parse(&text, spelling).map_err(|why| format!("{why}; found {}", node.describe()))
         });
-        parsed.map_err(|why| Diagnostic::new(node.at, why))
+        parsed.map_err(|why| TextError::new(node.at, why))
     }
 
     fn lengths(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
@@ -137,7 +135,7 @@ impl Reader<'_> {
         };
         let bytes = self.writer.patches.bytes.written()[run.range()].to_vec();
         let all = self.writer.split(target.ty, &mut Decoder::new(&bytes));
-        let all = all.map_err(|why| Diagnostic::new(node.at, why.to_string()))?;
+        let all = all.map_err(|why| TextError::new(node.at, why.to_string()))?;
         let (patches, owner) = (&mut self.writer.patches, self.owner);
         let start = patches.open.len();
         for at in all.settings().take(count) {
@@ -148,15 +146,15 @@ impl Reader<'_> {
 
     /// A table cannot say what the type's own text would refuse.
     fn checked_table(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
-        let (problems, mut out) = (self.report.count(), Encoder::default());
+        let (problems, mut out) = (self.report.errors(), Encoder::default());
         let patch = self.by_shape(node, target)?;
-        if self.report.count() > problems {
+        if self.report.errors() > problems {
             return Ok(Patch::INVALID);
         }
         let written = self.writer.write(target.ty, patch, Patch::NO_FIELDS, &mut out);
         written
             .and_then(|()| (spelling.check)(out.written()).map_err(|(_, why)| why))
-            .map_err(|why| Diagnostic::new(node.at, why))?;
+            .map_err(|why| TextError::new(node.at, why))?;
         Ok(self.writer.patches.whole(|bytes| bytes.bytes(out.written())))
     }
 }

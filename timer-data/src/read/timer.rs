@@ -12,7 +12,7 @@ use super::number::{digits, not_a_number};
 use super::{Path, Read, Reader, Target, expected};
 use crate::names::{folded, is_same_name, unknown};
 use crate::patch::{Patch, TimerPatch};
-use crate::report::{Diagnostic, quoted, shortened};
+use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
 
 const LENGTH: &str = "a length of time, such as \"1.5s\", \"1:30\" or \"90 ticks\"";
@@ -29,7 +29,7 @@ impl Reader<'_> {
     pub(super) fn span(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         match self.parts(node, target)? {
             Some((Some(span), None)) => Ok(self.whole(&span)),
-            Some((Some(_), Some(_))) => Err(Diagnostic::new(
+            Some((Some(_), Some(_))) => Err(TextError::new(
                 node.at,
                 "a `Span` is only a length: it has no start, unlike a timer",
             )),
@@ -92,7 +92,7 @@ impl Reader<'_> {
                 key if unit_named(key).is_some() => &mut amount,
                 key => {
                     let known = ["seconds", "ticks", "frames", "minutes", "mode", "value", "start"];
-                    self.complain(path, Diagnostic::new(item.key_at, unknown("key", key, &known)));
+                    self.complain(path, TextError::new(item.key_at, unknown("key", key, &known)));
                     is_sound = false;
                     continue;
                 }
@@ -123,7 +123,7 @@ impl Reader<'_> {
             _ => {
                 let message =
                     "the length is missing: give `seconds`, `ticks`, or `mode` and `value`";
-                return Err(Diagnostic::new(node.at, message));
+                return Err(TextError::new(node.at, message));
             }
         };
         Ok(Some((span, start.as_ref().map(start_named).transpose()?.or(start_in_text))))
@@ -146,9 +146,9 @@ fn number_with_unit(node: &Node<'_>) -> Option<Span> {
     Span::parse_in_unit(number, unit).ok().filter(|_| unit != "M")
 }
 
-fn both(first: &Node<'_>, second: &Node<'_>) -> Diagnostic {
+fn both(first: &Node<'_>, second: &Node<'_>) -> TextError {
     let (one, other) = (quoted(first.key), quoted(second.key));
-    Diagnostic::new(
+    TextError::new(
         first.key_at.max(second.key_at),
         format!("both {one} and {other} are given: keep one"),
     )
@@ -161,8 +161,8 @@ fn unit_named(name: &str) -> Option<Cow<'_, str>> {
     Some(folded(name)).filter(|name| Span::is_unit(name)).map(Cow::Owned)
 }
 
-fn unknown_unit(node: &Node<'_>) -> Diagnostic {
-    Diagnostic::new(node.at, unknown("mode", node.text, &["Seconds", "Ticks"]))
+fn unknown_unit(node: &Node<'_>) -> TextError {
+    TextError::new(node.at, unknown("mode", node.text, &["Seconds", "Ticks"]))
 }
 
 fn start_named(node: &Node<'_>) -> Read<TimerStart> {
@@ -170,7 +170,7 @@ fn start_named(node: &Node<'_>) -> Read<TimerStart> {
         _ if !node.is_scalar() => Err(expected("`running` or `ready`", node)),
         name if is_same_name(name, "ready") => Ok(TimerStart::Ready),
         name if is_same_name(name, "running") => Ok(TimerStart::Running),
-        name => Err(Diagnostic::new(node.at, unknown("start", name, &["running", "ready"]))),
+        name => Err(TextError::new(node.at, unknown("start", name, &["running", "ready"]))),
     }
 }
 
@@ -183,7 +183,7 @@ fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
             "this column is in `{unit}`, but its header also says `({})`: keep one",
             header.text
         );
-        return Err(Diagnostic::new(header.at, message));
+        return Err(TextError::new(header.at, message));
     }
     let number = digits(amount, Wanted::for_unit(unit))?;
     Span::parse_in_unit(&number, unit).map_err(|error| match Decimal::parse(&number) {
@@ -196,7 +196,7 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
     let (text, column_unit) = match node.kind {
         Kind::Cell(mark) => {
             let text = plain_time(node.text, mark, node.unit().map_or("", |unit| unit.text));
-            (text.map_err(|why| Diagnostic::new(node.at, why))?, node.unit())
+            (text.map_err(|why| TextError::new(node.at, why))?, node.unit())
         }
         _ => (node.text.into(), None),
     };
@@ -206,7 +206,7 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
         });
         if let (Some(_), Ok(start)) = (Decimal::parse(number), start.transpose()) {
             let name = unit_named(unit.text).ok_or_else(|| {
-                Diagnostic::new(
+                TextError::new(
                     unit.at,
                     unknown("unit", unit.text, &["s", "ms", "min", "h", "ticks", "frames"]),
                 )
@@ -221,14 +221,14 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
     })
 }
 
-fn no_unit(node: &Node<'_>, number: &str) -> Diagnostic {
+fn no_unit(node: &Node<'_>, number: &str) -> TextError {
     let number = shortened(number);
     let header =
         if node.kind == Kind::Scalar { "" } else { ", or end the header in `(s)` or `(ticks)`" };
     let advice = format!("Write \"{number}s\" or \"{number} ticks\"{header}");
-    Diagnostic::new(node.at, format!("`{number}` has no unit: seconds or ticks? {advice}"))
+    TextError::new(node.at, format!("`{number}` has no unit: seconds or ticks? {advice}"))
 }
 
-fn refused(node: &Node<'_>, error: ParseError) -> Diagnostic {
-    Diagnostic::new(node.at, format!("{error}; found {}", node.describe()))
+fn refused(node: &Node<'_>, error: ParseError) -> TextError {
+    TextError::new(node.at, format!("{error}; found {}", node.describe()))
 }

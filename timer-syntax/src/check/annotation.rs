@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use timer_source::Diagnostic;
+
 use super::{Checker, Reported};
 use crate::ast::{Annotations, Argument, Attribute, Document, Expr, ExprKind, RustAttribute};
-use crate::diagnostic::Diagnostic;
 use crate::model::Notes;
 use crate::names::nearest;
 
@@ -85,7 +86,7 @@ impl Checker<'_> {
             }
             Some(near) => self.report.add(
                 warning(format!("unknown attribute `[{name}]` has no effect"))
-                    .help(format!("did you mean `[{near}]`?")),
+                    .with_help(format!("did you mean `[{near}]`?")),
             ),
             None => {}
         }

@@ -2,6 +2,7 @@
 
 use timer_runtime::__private::schema::{self, Builtin, Notation, Schema, Spelling, TypeId};
 use timer_runtime::{Record, TimerPrototype, Value, Variant};
+use timer_source::Place;
 use timer_source::spelling::letters;
 
 use super::constant::{Scalar, ratio_as_fp};
@@ -9,7 +10,6 @@ use super::literal::listed;
 use super::{Checker, Reported};
 use crate::ast::{Expr, ExprKind};
 use crate::model::{Literal, Type};
-use crate::source::Place;
 
 impl Checker<'_> {
     pub(super) fn spelled(

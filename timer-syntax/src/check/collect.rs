@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use timer_source::{Diagnostic, Place};
+
 use super::Checker;
 use crate::ast::{Document, Item, ItemKind, Name, Path};
-use crate::diagnostic::Diagnostic;
 use crate::model::{Declared, Implements, Import, Notes, Role, Shape, Type};
 use crate::names::rust_name;
-use crate::source::Place;
 
 /// What a name in a field's type stands for.
 #[derive(Clone, Copy)]
@@ -134,8 +134,8 @@ impl<'a> Checker<'a> {
         let clash = |written: Place, source: Place, purpose: &str| {
             let message = format!("the name `{name}` is taken: it is generated for {purpose}");
             Diagnostic::error(written, message)
-                .note(source, "it comes from the declaration")
-                .help("rename this type")
+                .with_note(source, "it comes from the declaration")
+                .with_help("rename this type")
         };
         self.report.add(match (&first.generated_for, &second.generated_for) {
             (Some(purpose), Some(same)) if purpose == same => {
@@ -181,8 +181,8 @@ impl<'a> Checker<'a> {
 
 pub(super) fn declared_twice(what: &str, second: Place, first: Place) -> Diagnostic {
     Diagnostic::error(second, format!("{what} is declared twice"))
-        .note(first, "it is first declared")
-        .help("rename or remove one of them")
+        .with_note(first, "it is first declared")
+        .with_help("rename or remove one of them")
 }
 
 /// The names inside one type, each under its spelling in Rust.
@@ -208,7 +208,7 @@ impl Members {
         let message =
             format!("`{first}` and `{written}` would both be the {kind} `{rust}` in Rust");
         let error = Diagnostic::error(written.place, message)
-            .note(first.place, format!("`{first}` is declared"));
-        Err(error.help("rename one of them").into())
+            .with_note(first.place, format!("`{first}` is declared"));
+        Err(error.with_help("rename one of them").into())
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use timer_runtime::__private::schema::{IntType, TextType};
 use timer_runtime::{FP, TimerPrototype};
+use timer_source::Place;
 
 use super::collect::Members;
 use super::{Checker, Reported};
@@ -11,7 +12,6 @@ use crate::MAX_NESTING;
 use crate::ast::{Document, Expr, ExprKind, ItemKind, Name, Operator, Path};
 use crate::model::{Constant, Type};
 use crate::names::rust_name;
-use crate::source::Place;
 
 /// A value with no type yet. Decimals stay text until their type says how to round them.
 #[derive(Clone)]

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use timer_runtime::__private::schema::IntType;
+use timer_source::Diagnostic;
 
 use super::Checker;
 use super::collect::Members;
 use super::constant::Siblings;
 use crate::ast::{self, Item, Name};
-use crate::diagnostic::Diagnostic;
 use crate::model::{Notes, Shape, Type, Variant};
 use crate::names::rust_name;
 
@@ -86,7 +86,7 @@ impl Checker<'_> {
         if !["no", "empty", "default", "zero"].iter().any(|meaning| lowered.starts_with(meaning)) {
             let message = format!("the flag `{flag}` has no bit, so every value contains it");
             let help = "numbers here are masks; for bit positions remove them, or write `1 << 0`";
-            self.report.add(Diagnostic::warning(flag.place, message).help(help));
+            self.report.add(Diagnostic::warning(flag.place, message).with_help(help));
         }
     }
 

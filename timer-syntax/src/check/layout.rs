@@ -1,11 +1,10 @@
 //! Refuses types that could not be held in memory or saved: endless, too deep or too large.
 
 use timer_runtime::__private::schema::TextType;
+use timer_source::{Diagnostic, Place};
 
 use super::Checker;
-use crate::diagnostic::Diagnostic;
 use crate::model::{Shape, Type};
-use crate::source::Place;
 use crate::{MAX_NESTING, MAX_TYPE_BYTES};
 
 #[derive(Clone, Copy)]
@@ -19,7 +18,7 @@ enum Layout {
 pub(super) fn too_large(place: Place, subject: &str) -> Diagnostic {
     let limit = MAX_TYPE_BYTES >> 20;
     Diagnostic::error(place, format!("{subject} past the limit of {limit} MiB for one type"))
-        .help("make it smaller, or use a `list`, whose items live on the heap")
+        .with_help("make it smaller, or use a `list`, whose items live on the heap")
 }
 
 impl Checker<'_> {
@@ -108,7 +107,7 @@ impl Checker<'_> {
                 "make them flatter".to_owned(),
             ),
         };
-        Err(Diagnostic::error(place, message).help(help).into())
+        Err(Diagnostic::error(place, message).with_help(help).into())
     }
 }
 

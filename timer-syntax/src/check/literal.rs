@@ -1,14 +1,13 @@
 //! Defaults and ranges: values checked against the type of their field.
 
 use timer_runtime::__private::schema::{self, IntType, Notation};
+use timer_source::{Diagnostic, Place};
 
 use super::constant::{Scalar, Siblings};
 use super::{Checker, Reported, builtin};
 use crate::ast::{Expr, ExprKind, Name, Operator};
-use crate::diagnostic::Diagnostic;
 use crate::model::{Literal, Role, Shape, Type, Variant};
 use crate::names::rust_name;
-use crate::source::Place;
 
 impl Checker<'_> {
     pub(crate) fn literal(&mut self, ty: &Type, expr: &Expr) -> Result<Literal, Reported> {
@@ -108,7 +107,7 @@ impl Checker<'_> {
     ) -> Result<Literal, Reported> {
         let unfit = |checker: &Self, limits: String| {
             let message = format!("{} does not fit `{}`", scalar.describe(), checker.spell(ty));
-            Diagnostic::error(place, message).help(limits)
+            Diagnostic::error(place, message).with_help(limits)
         };
         match (ty, scalar) {
             (Type::Bool, Scalar::Bool(value)) => Ok(Literal::Bool(*value)),
@@ -144,10 +143,10 @@ impl Checker<'_> {
         self.report.fail(match self.example(ty) {
             Some(example) => {
                 Diagnostic::error(place, format!("{found} is not a value of `{name}`"))
-                    .help(format!("write {example}"))
+                    .with_help(format!("write {example}"))
             }
             None => Diagnostic::error(place, format!("a field of type `{name}` takes no default"))
-                .help(match ty {
+                .with_help(match ty {
                     Type::Declared(_) => format!(
                         "give defaults to the fields of `{name}`, or set this in a data file"
                     ),

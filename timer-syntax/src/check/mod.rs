@@ -20,14 +20,15 @@ mod ty;
 use std::collections::HashMap;
 
 use crate::ast::{self, Document, ItemKind, Name};
-use crate::diagnostic::{Diagnostic, Report, Reported};
 use crate::model::{Field, Model, Type};
 use crate::names::nearest;
+use crate::source::Report;
 
 pub(crate) use ty::Site;
 
 use collect::Symbol;
 use constant::Definition;
+use timer_source::{Diagnostic, Reported};
 
 pub(crate) fn check(document: &Document, report: &mut Report) -> Model {
     let mut checker = Checker::new(report);

@@ -1,8 +1,9 @@
 //! The pragmas that have an effect. Any other is accepted and ignored.
 
+use timer_source::Diagnostic;
+
 use super::Checker;
 use crate::ast::Name;
-use crate::diagnostic::Diagnostic;
 use crate::model::{Engine, EnginePragma};
 use crate::names::nearest;
 
@@ -22,7 +23,7 @@ impl Checker<'_> {
         } else if let Some(near) = nearest(&name.text, known) {
             let warning =
                 Diagnostic::warning(name.place, format!("`#pragma {name}` has no effect"));
-            self.report.add(warning.help(format!("did you mean `#pragma {near}`?")));
+            self.report.add(warning.with_help(format!("did you mean `#pragma {near}`?")));
         }
     }
 
@@ -30,14 +31,15 @@ impl Checker<'_> {
         let Some(value) = value else {
             let error =
                 Diagnostic::error(pragma.place, format!("`#pragma {pragma}` needs one name"));
-            return self.report.add(error.help(format!("write `#pragma {pragma} Lobby`")));
+            return self.report.add(error.with_help(format!("write `#pragma {pragma} Lobby`")));
         };
         let first = self.model.spacetimedb_prefix.get_or_insert_with(|| value.clone());
         // It is only a warning, because `qtn` reads all the calls of a Rust file as one.
         if first.text != value.text {
             let message = format!("one call has one prefix, and `{first}` came first");
-            let warning = Diagnostic::warning(value.place, message).note(first.place, "it is set");
-            self.report.add(warning.help("give each prefix a call of its own"));
+            let warning =
+                Diagnostic::warning(value.place, message).with_note(first.place, "it is set");
+            self.report.add(warning.with_help("give each prefix a call of its own"));
         }
     }
 }

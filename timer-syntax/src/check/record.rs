@@ -1,13 +1,13 @@
 //! The fields of components, structs, unions, events and signals.
 
 use timer_runtime::Value;
+use timer_source::Diagnostic;
 
 use super::collect::Members;
 use super::ty::Site;
 use super::{Checker, Reported};
 use crate::MAX_NESTING;
 use crate::ast::{self, Attribute, Item, ItemKind, Name, TypeKind};
-use crate::diagnostic::Diagnostic;
 use crate::model::{Field, Literal, Notes, Role, Shape, Type, Variant};
 use crate::names::{rust_name, snake_case};
 
@@ -234,7 +234,7 @@ impl Checker<'_> {
                     Ok(()) => fields.push(field.clone()),
                     Err(error) => self
                         .report
-                        .add(error.help("the event inherits it; rename or remove this one")),
+                        .add(error.with_help("the event inherits it; rename or remove this one")),
                 }
             }
             merged.push((id, fields));
@@ -258,8 +258,9 @@ impl Checker<'_> {
             let help = self.did_you_mean(base, known).unwrap_or_else(|| {
                 format!("a base is another event: declare `abstract event {base} {{ … }}`")
             });
-            self.report
-                .add(Diagnostic::error(base.place, format!("unknown event `{base}`")).help(help));
+            self.report.add(
+                Diagnostic::error(base.place, format!("unknown event `{base}`")).with_help(help),
+            );
         }
         found
     }

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use timer_source::Diagnostic;
 use timer_source::spelling::letters;
 
 use super::literal::listed;
 use super::{Checker, Reported};
 use crate::MAX_NESTING;
 use crate::ast::{Expr, Name};
-use crate::diagnostic::Diagnostic;
 use crate::model::{Field, Literal, Role, Shape, Type};
 
 /// How many structs one type's defaults may make. Lists of them multiply with each level.
@@ -93,7 +93,8 @@ impl Checker<'_> {
             };
             let Some(first) = seen.insert(at, name.place) else { return Ok(at) };
             let error = Diagnostic::error(name.place, format!("`{name}` is given twice"));
-            self.report.fail(error.note(first, "it is first given").help("remove one of them"))
+            self.report
+                .fail(error.with_note(first, "it is first given").with_help("remove one of them"))
         };
         written.iter().map(|(name, _)| place_of(name)).collect()
     }

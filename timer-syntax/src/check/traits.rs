@@ -1,9 +1,9 @@
 //! Which types are `Copy` and `Ord`, and so which can be keys.
 
 use timer_runtime::__private::schema::TextType;
+use timer_source::Diagnostic;
 
 use super::Checker;
-use crate::diagnostic::Diagnostic;
 use crate::model::{Declared, Field, Implements, Type};
 
 /// The reverse containment graph: for each type, the types that have it in a field.
@@ -115,6 +115,6 @@ impl Checker<'_> {
         };
         let message = format!("`{}` cannot be {part}: {reason}", self.spell(key));
         let error = Diagnostic::error(field.ty_place, message);
-        Some(error.help("make it a dictionary's value, or keep it in a `list`"))
+        Some(error.with_help("make it a dictionary's value, or keep it in a `list`"))
     }
 }

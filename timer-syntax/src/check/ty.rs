@@ -1,15 +1,14 @@
 //! Resolves the type of a field.
 
 use timer_runtime::__private::schema::TextType;
+use timer_source::{Diagnostic, Place};
 
 use super::collect::Symbol;
 use super::constant::Siblings;
 use super::{Checker, Reported};
 use crate::MAX_TYPE_BYTES;
 use crate::ast::{self, Expr, ExprKind, Name, Path, TypeKind};
-use crate::diagnostic::Diagnostic;
 use crate::model::Type;
-use crate::source::Place;
 
 /// Where a type is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -143,31 +142,32 @@ impl Checker<'_> {
                     "`{name}` is not allowed: machines round floats differently, \
                      so their games would drift apart"
                 ))
-                .help("use `FP`, a fixed-point number that is the same everywhere");
+                .with_help("use `FP`, a fixed-point number that is the same everywhere");
             }
             "usize" | "isize" | "nint" | "nuint" => {
                 return error(format!(
                     "`{name}` is not allowed: its width differs between machines"
                 ))
-                .help("use a fixed width, such as `UInt32` or `Int64`");
+                .with_help("use a fixed width, such as `UInt32` or `Int64`");
             }
             _ => {}
         }
         if let Some(Symbol::Asset) = self.types.get(text) {
             return error(format!("`{name}` is an asset, which a field can only refer to"))
-                .help(format!("write `asset_ref<{name}>`"));
+                .with_help(format!("write `asset_ref<{name}>`"));
         }
         if let Some((_, form)) =
             generic_named(text).filter(|_| text.starts_with(|c: char| c.is_lowercase() || c == 'Q'))
         {
-            return error(format!("`{name}` is not a whole type")).help(format!("write `{form}`"));
+            return error(format!("`{name}` is not a whole type"))
+                .with_help(format!("write `{form}`"));
         }
         let known = self
             .suggestions
             .iter()
             .copied()
             .chain(Type::builtin_names().map(|name| -> &str { name }));
-        error(format!("unknown type `{name}`")).help(match self.did_you_mean(name, known) {
+        error(format!("unknown type `{name}`")).with_help(match self.did_you_mean(name, known) {
             _ if self.events.contains_key(text) => {
                 format!("`{name}` is an event; put the fields to share in a `struct`, or, {import}")
             }
@@ -239,11 +239,11 @@ impl Checker<'_> {
     fn not_generic(&self, name: &Name, has_only_length: bool, place: Place) -> Diagnostic {
         if has_only_length {
             return Diagnostic::error(place, format!("`{name}` takes no length"))
-                .help(format!("an array is written `array<{name}>[4]`"));
+                .with_help(format!("an array is written `array<{name}>[4]`"));
         }
         if self.types.contains_key(name.text.as_str()) || Type::named(&name.text).is_some() {
             return Diagnostic::error(place, format!("`{name}` takes no type arguments"))
-                .help("remove the `<…>`; for a generic Rust type, import an alias of it");
+                .with_help("remove the `<…>`; for a generic Rust type, import an alias of it");
         }
         let known = GENERICS.iter().map(|(_, _, names)| names[0]);
         let help = match name.text.as_str() {
@@ -252,9 +252,11 @@ impl Checker<'_> {
             ),
             _ => self.did_you_mean(name, known),
         };
-        Diagnostic::error(name.place, format!("unknown type `{name}`")).help(help.unwrap_or_else(
-            || "the collections are `array`, `list`, `dictionary` and `hash_set`".to_owned(),
-        ))
+        Diagnostic::error(name.place, format!("unknown type `{name}`")).with_help(
+            help.unwrap_or_else(|| {
+                "the collections are `array`, `list`, `dictionary` and `hash_set`".to_owned()
+            }),
+        )
     }
 
     fn array(&mut self, item: &ast::Type, length: &Expr, site: Site) -> Result<Type, Reported> {

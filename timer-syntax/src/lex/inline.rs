@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::mem;
 
 use proc_macro2::{Delimiter, Punct, Spacing, Span, TokenStream, TokenTree};
+use timer_source::Place;
 
 use super::{Kind, Token, doc_lines, string};
-use crate::source::{Place, Sources};
+use crate::source::Sources;
 
 pub(crate) fn lex_inline(input: TokenStream, sources: &mut Sources) -> Vec<Token> {
     let mut lexer = Lexer { sources, tokens: Vec::new(), docs: Vec::new() };

@@ -6,12 +6,11 @@ mod string;
 mod text;
 
 use proc_macro2::TokenStream;
+use timer_source::Place;
 
 pub(crate) use blocks::qtn_blocks;
 pub(crate) use inline::lex_inline;
 pub(crate) use text::{Dialect, lex_text};
-
-use crate::source::Place;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Kind {

@@ -3,12 +3,12 @@
 use std::mem;
 
 use proc_macro2::TokenStream;
+use timer_source::{Diagnostic, Place};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::{Kind, Token, doc_lines, string};
 use crate::MAX_NESTING;
-use crate::diagnostic::{Diagnostic, Report};
-use crate::source::Place;
+use crate::source::Report;
 
 /// The language being lexed, which decides where a comment or a literal ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,7 +126,7 @@ impl<'a> Lexer<'a> {
                 [_, ..] => length += 1,
                 [] => {
                     let error = Diagnostic::error(self.place(2), "this comment is never closed");
-                    self.report.add(error.help("end it with `*/`"));
+                    self.report.add(error.with_help("end it with `*/`"));
                     self.at = self.text.len();
                     return;
                 }
@@ -153,14 +153,14 @@ impl<'a> Lexer<'a> {
                 if self.dialect == Dialect::Qtn && literal.contains(char::REPLACEMENT_CHARACTER) {
                     let message = "this string holds bytes that are not UTF-8";
                     let error = Diagnostic::error(self.place(length), message);
-                    self.report.add(error.help("save the file as UTF-8"));
+                    self.report.add(error.with_help("save the file as UTF-8"));
                 }
                 self.push(Kind::Text(string::content(literal)), length);
             }
             None => {
                 let length = line_length(rest);
                 let error = Diagnostic::error(self.place(length), "this string is never closed");
-                self.report.add(error.help("end it with `\"` on the same line"));
+                self.report.add(error.with_help("end it with `\"` on the same line"));
                 // The `;` or `)]` that ends the statement is probably on this line, so keep it.
                 let kept = rest[..length].rfind([')', ';']).unwrap_or(length);
                 let kept = rest[..kept].rfind(")]").unwrap_or(kept);
@@ -181,7 +181,7 @@ impl<'a> Lexer<'a> {
         });
         let Some((length, tokens)) = read else {
             let error = Diagnostic::error(self.place(open), "this Rust attribute cannot be read");
-            self.report.add(error.help(format!(
+            self.report.add(error.with_help(format!(
                 "close each of its brackets and quotes, and nest them at most {MAX_NESTING} deep"
             )));
             self.at += if self.report.is_full() { rest.len() } else { line_length(rest) };
@@ -203,14 +203,14 @@ impl<'a> Lexer<'a> {
         let error = |message: String| Diagnostic::error(self.place(length), message);
         self.report.add(match c {
             char::REPLACEMENT_CHARACTER => {
-                error("these bytes are not UTF-8".into()).help("save the file as UTF-8")
+                error("these bytes are not UTF-8".into()).with_help("save the file as UTF-8")
             }
             _ => error(format!(
                 "unexpected character `{}` (U+{:04X})",
                 c.escape_debug(),
                 u32::from(c)
             ))
-            .help("remove it, or type the ASCII sign that it stands for"),
+            .with_help("remove it, or type the ASCII sign that it stands for"),
         });
         // East Asian keyboards type full-width punctuation. Recover by reading it as ASCII.
         let plain = u32::from(c).checked_sub(0xFEE0).and_then(char::from_u32);

@@ -1,9 +1,10 @@
 //! Doc comments, Quantum's `[Attributes]` and Rust's `#[attributes]`.
 
+use timer_source::Place;
+
 use super::{Parsed, Parser, parse_expr};
 use crate::ast::{Annotations, Argument, Attribute, RustAttribute};
 use crate::lex::{Kind, Token};
-use crate::source::Place;
 
 impl Parser<'_> {
     /// Whether a declaration starts here, with or without attributes before it.

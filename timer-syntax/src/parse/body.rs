@@ -1,8 +1,9 @@
 //! Parses the body of a declaration: its fields, parameters or variants.
 
+use timer_source::Diagnostic;
+
 use super::{Parsed, Parser};
 use crate::ast::{Annotations, Expr, ExprKind, Field, Name, Type, TypeKind, Variant};
-use crate::diagnostic::Diagnostic;
 use crate::lex::Kind;
 
 /// Quantum's modifiers for event delivery and for passing by reference. They have no effect here.
@@ -139,7 +140,8 @@ impl Parser<'_> {
             self.end_statement(&format!("the field `{name}`"));
         } else {
             let help = "a field is written `Type Name;` or `Type Name = default;`";
-            self.report.add(self.expected(&format!("`;` after the field `{name}`")).help(help));
+            self.report
+                .add(self.expected(&format!("`;` after the field `{name}`")).with_help(help));
             self.skip_to(";}");
         }
     }
@@ -151,7 +153,7 @@ impl Parser<'_> {
         let help = format!("write `array<{item}>[{length}] {};`", field.name);
         field.ty.kind = TypeKind::Broken;
         fields.push(field);
-        self.report.fail(error.help(help))
+        self.report.fail(error.with_help(help))
     }
 
     fn member_type(&mut self) -> Parsed<Type> {
@@ -203,7 +205,7 @@ impl Parser<'_> {
             let read = self.parameter().map(|parameter| parameters.push(parameter));
             if read.is_ok() && !self.is(0, ",)") {
                 let help = "a signal is written `signal Name(Type name, …);`";
-                self.report.add(self.expected("`,` or `)`").help(help));
+                self.report.add(self.expected("`,` or `)`").with_help(help));
             }
             self.skip_to(",);");
             if !self.eat(",") && !self.is(0, ")") {
@@ -227,8 +229,9 @@ impl Parser<'_> {
     fn variant(&mut self, notes: Annotations, name: Name) -> Variant {
         if self.is(0, "({") {
             let error = Diagnostic::error(self.place(), "a variant of an `enum` holds no data");
-            self.report
-                .add(error.help(format!("use a `union`, with a member such as `Type {name};`")));
+            self.report.add(
+                error.with_help(format!("use a `union`, with a member such as `Type {name};`")),
+            );
             self.skip_tree();
         }
         let value = self.assigned_value(",}");

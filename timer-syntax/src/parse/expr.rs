@@ -94,12 +94,12 @@ impl Parser<'_> {
                 let name = parser.name("a field's name")?;
                 if !parser.eat("=") {
                     let help = format!("write `{{ {name} = value, … }}`");
-                    return parser.report.fail(parser.expected("`=`").help(help));
+                    return parser.report.fail(parser.expected("`=`").with_help(help));
                 }
                 fields.push((name, parser.expr()?));
                 if !parser.eat(",") && !parser.is(0, "}") {
                     let help = "put `,` between the fields, and `}` after the last";
-                    return parser.report.fail(parser.expected("`,` or `}`").help(help));
+                    return parser.report.fail(parser.expected("`,` or `}`").with_help(help));
                 }
             }
             Ok(())
@@ -119,7 +119,7 @@ impl Parser<'_> {
         let point = usize::from(self.is(0, "."));
         let Kind::Number(digits) = &self.peek(point).kind else {
             let help = "such as `5`, `1.5`, `2s`, `true`, `\"text\"` or a variant's name";
-            return self.report.fail(self.expected("a value").help(help));
+            return self.report.fail(self.expected("a value").with_help(help));
         };
         self.at += point + 1;
         let number = if point == 0 { digits.clone() } else { format!("0.{digits}") };

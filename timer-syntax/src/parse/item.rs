@@ -142,15 +142,15 @@ impl Parser<'_> {
         let guess = nearest(word, keywords()).filter(|_| is_named || self.is(1, "{"));
         match guess.or((is_named && self.is(2, "{")).then_some("struct")) {
             Some(keyword) if !word.is_empty() => {
-                self.report.add(error.help(format!("did you mean `{keyword}`?")));
+                self.report.add(error.with_help(format!("did you mean `{keyword}`?")));
                 self.bump();
                 Ok(keyword)
             }
-            _ if self.is(0, "}") => self.report.fail(error.help("this `}` closes nothing; remove it")),
+            _ if self.is(0, "}") => self.report.fail(error.with_help("this `}` closes nothing; remove it")),
             _ if is_named && self.is(2, ";=") => {
-                self.report.fail(error.help("a field belongs inside `component Name { … }` or `global { … }`"))
+                self.report.fail(error.with_help("a field belongs inside `component Name { … }` or `global { … }`"))
             }
-            _ => self.report.fail(error.help(
+            _ => self.report.fail(error.with_help(
                 "one starts with `component`, `struct`, `enum`, `flags`, `union`, `global`, `input`, \
                  `event`, `signal`, `asset` or `import`",
             )),

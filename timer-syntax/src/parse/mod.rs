@@ -9,11 +9,12 @@ mod expr;
 mod item;
 mod ty;
 
+use timer_source::{Diagnostic, Place, Reported};
+
 use crate::MAX_NESTING;
 use crate::ast::{Document, Expr, Name, Path, Type};
-use crate::diagnostic::{Diagnostic, Report, Reported};
 use crate::lex::{Kind, Token};
-use crate::source::Place;
+use crate::source::Report;
 
 pub(crate) fn parse_items(tokens: &[Token], document: &mut Document, report: &mut Report) {
     let mut parser = Parser::new(tokens, report);
@@ -133,8 +134,9 @@ impl<'a> Parser<'a> {
         if self.eat(sign) {
             Ok(())
         } else {
-            self.report
-                .fail(self.expected(&format!("`{sign}`")).help(format!("add the missing `{sign}`")))
+            self.report.fail(
+                self.expected(&format!("`{sign}`")).with_help(format!("add the missing `{sign}`")),
+            )
         }
     }
 

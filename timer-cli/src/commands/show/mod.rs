@@ -6,13 +6,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use timer_dsl::__private::data::{Explained, Origin, Row, Step, printable};
+use timer_data::{Explained, Origin, Row, Step};
 use timer_dsl::{Frame, Value};
+use timer_source::{Diagnostic, printable};
 
 use self::timing::{Timing, timings};
 use crate::data::{Data, Declared, WorkbookOption, value_to_json};
-use crate::diagnostic::Diagnostic;
-use crate::output::{Output, Status, Style};
+use crate::output::{BOLD, FAINT, Output, Status, paint};
 use crate::project::Declarations;
 
 /// A longer value pushes only its own line's origin to the right.
@@ -75,9 +75,9 @@ impl Show {
             self.id.as_deref().map_or_else(|| loaded.ids().collect(), |id| vec![id]);
         let mut prototypes = Vec::new();
         for (place, id) in ids.into_iter().enumerate() {
-            let rows = loaded
-                .rows(id, true)
-                .map_err(|error| output.fail(Status::Failed, &[Diagnostic::error(error)]))?;
+            let rows = loaded.rows(id, true).map_err(|error| {
+                output.fail(Status::Failed, &[Diagnostic::error(None, error.to_string())])
+            })?;
             let lines: Vec<_> =
                 rows.into_iter().map(|row| self.line(id, &row, loaded, declared)).collect();
             let parents = loaded.parents(id);
@@ -92,16 +92,12 @@ impl Show {
             } else {
                 format!(" extends {}", parents.join(", "))
             };
-            output.line(format!(
-                "{gap}{}{}",
-                output.paint(Style::Bold, printable(id)),
-                printable(&extends)
-            ));
+            output.line(format!("{gap}{}{}", paint(BOLD, printable(id)), printable(&extends)));
             print_lines(id, &lines, output);
         }
         if output.is_json() {
-            output.line(
-                json!({ "ok": true, "rate": self.rate.update_rate(), "prototypes": prototypes }),
+            output.json(
+                &json!({ "ok": true, "rate": self.rate.update_rate(), "prototypes": prototypes }),
             );
         }
         Ok(())
@@ -161,7 +157,7 @@ fn print_lines(id: &str, lines: &[Line<'_>], output: &mut Output) {
         output.line(match &*origin {
             "" => format!("  {path:paths$}  {value}"),
             _ => {
-                format!("  {path:paths$}  {value:values$}  {}", output.paint(Style::Faint, origin))
+                format!("  {path:paths$}  {value:values$}  {}", paint(FAINT, origin))
             }
         });
     }

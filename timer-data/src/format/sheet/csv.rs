@@ -10,10 +10,10 @@ use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::{Cell, Content, Rows, header};
 use crate::format::Receiver;
-use crate::report::Diagnostic;
+use crate::report::TextError;
 
 /// The delimiter is the one under which a row has an `id` cell.
-pub(in crate::format) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), Diagnostic> {
+pub(in crate::format) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), TextError> {
     let (mut found, mut bad_quote) = (Vec::new(), None);
     for delimiter in *b",;\t|" {
         let searched = header::candidates(CsvRows::new(text, delimiter), &mut found);
@@ -21,7 +21,7 @@ pub(in crate::format) fn parse(text: &str, receiver: &mut dyn Receiver) -> Resul
     }
     let (header, rows) = header::best(found).ok_or_else(|| match bad_quote {
         Some(error) if text.matches('"').count() % 2 == 1 => error,
-        _ => Diagnostic::new(0, "there is no header: expected a row with an `id` column, then columns such as `Character.health`"),
+        _ => TextError::new(0, "there is no header: expected a row with an `id` column, then columns such as `Character.health`"),
     })?;
     super::read(&header, rows, receiver)
 }
@@ -55,7 +55,7 @@ impl<'t> Rows<'t> for CsvRows<'t> {
         self.delimiter != b',' || self.rest().contains('"')
     }
 
-    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, Diagnostic> {
+    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, TextError> {
         row.clear();
         self.at = self.text.len() - self.rest().trim_start_matches('\n').len();
         if self.at == self.text.len() {
@@ -122,7 +122,7 @@ impl<'t> CsvRows<'t> {
         }
     }
 
-    fn text_of(&self, at: usize, length: usize) -> Result<Cow<'t, str>, Diagnostic> {
+    fn text_of(&self, at: usize, length: usize) -> Result<Cow<'t, str>, TextError> {
         let written = &self.text[at..self.at];
         let ends = [char::from(self.delimiter), '\n'];
         let written = written.strip_suffix(ends).unwrap_or(written).trim_end();
@@ -132,7 +132,7 @@ impl<'t> CsvRows<'t> {
         if !written.ends_with('"') || quotes % 2 == 1 {
             let message =
                 "this cell's quotes do not match: end it with `\"`, and double any inside it";
-            return Err(Diagnostic::new(at as u32, message));
+            return Err(TextError::new(at as u32, message));
         }
         Ok(match quotes {
             2 => written[1..written.len() - 1].trim().into(),

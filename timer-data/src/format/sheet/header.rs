@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::{Cell, Rows};
 use crate::format::{Heading, Receiver};
 use crate::names::{folded, is_same_name};
-use crate::report::{Diagnostic, quoted};
+use crate::report::{TextError, quoted};
 
 /// How many rows of titles and notes may stand above the header.
 const MAX_TITLE_ROWS: usize = 100;
@@ -24,7 +24,7 @@ type Candidate<'t, R> = (Vec<Cell<'t>>, R);
 pub(in crate::format) fn candidates<'t, R: Rows<'t>>(
     mut rows: R,
     found: &mut Vec<Candidate<'t, R>>,
-) -> Result<(), Diagnostic> {
+) -> Result<(), TextError> {
     let mut row = Vec::new();
     for _ in 0..=MAX_TITLE_ROWS {
         if !rows.next(&mut row)? {
@@ -81,7 +81,7 @@ pub(super) fn columns<'h>(
         } else if first != place {
             let message =
                 format!("{} is given twice; the first is column {}", quoted(&cell.text), first + 1);
-            receiver.error(Diagnostic::new(at, message));
+            receiver.error(TextError::new(at, message));
         } else if place != id
             && let Some(Heading { parts: mut tables, unit, is_list }) =
                 receiver.column(&cell.text, at)

@@ -12,7 +12,7 @@ use self::header::Column;
 use super::Receiver;
 use crate::names::is_same_name;
 use crate::read::sure_decimal_marks;
-use crate::report::{Diagnostic, quoted};
+use crate::report::{TextError, quoted};
 use crate::tree::{DecimalMark, Evidence, Key, Kind, Link, Tree};
 
 /// How spreadsheets print a failed formula, in the languages whose booleans are read too.
@@ -49,13 +49,13 @@ pub(super) struct Cell<'t> {
 impl Cell<'_> {
     /// Why the cell has no value, if it has none.
     #[inline]
-    fn problem(&self) -> Option<Diagnostic> {
+    fn problem(&self) -> Option<TextError> {
         let is_plain = self.content == Content::Text
             && !matches!(self.text.as_bytes(), [b'#', ..] | [b'E', b'r', ..]);
         if is_plain { None } else { self.unusual_problem() }
     }
 
-    fn unusual_problem(&self) -> Option<Diagnostic> {
+    fn unusual_problem(&self) -> Option<TextError> {
         let text = &*self.text;
         let is_code =
             |code: &str| code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_digit());
@@ -70,7 +70,7 @@ impl Cell<'_> {
             Content::Date => "this cell is a date, as a spreadsheet makes of `1/3` or `1.5`: format it as a number or as text, and type it again".into(),
             Content::Uncalculated => "this formula has no stored result: open the workbook in a spreadsheet program, and save it".into(),
         };
-        Some(Diagnostic::new(self.at, message))
+        Some(TextError::new(self.at, message))
     }
 
     fn is_comment(&self) -> bool {
@@ -81,7 +81,7 @@ impl Cell<'_> {
 /// The rows of a sheet that are still to be read.
 pub(super) trait Rows<'t>: Sized {
     /// Fills `row` with the next row, which has at least one cell. False at the end.
-    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, Diagnostic>;
+    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, TextError>;
 
     /// A second pass over the same rows.
     fn fork(&self) -> Self;
@@ -100,7 +100,7 @@ pub(super) fn read<'t>(
     header: &[Cell<'t>],
     mut rows: impl Rows<'t>,
     receiver: &mut dyn Receiver,
-) -> Result<(), Diagnostic> {
+) -> Result<(), TextError> {
     let id = header.iter().position(header::is_id).unwrap_or_default();
     let columns = header::columns(header, id, receiver);
     let mark = decimal_mark(&rows, &columns);
@@ -117,7 +117,7 @@ pub(super) fn read<'t>(
         {
             let message = "this cell has no header: name its column, with `#` first if it is for \
                 notes, or put quotes around a cell that holds the delimiter";
-            receiver.error(Diagnostic::new(cell.at, message));
+            receiver.error(TextError::new(cell.at, message));
             continue;
         }
         tree.slots.clear();
@@ -136,7 +136,7 @@ pub(super) fn read<'t>(
         let Some(id) = filled(&row, id) else {
             if !is_empty {
                 let message = "this row has no id: give it one, or `#` if it is for notes or units";
-                receiver.error(Diagnostic::new(row[0].at, message));
+                receiver.error(TextError::new(row[0].at, message));
             }
             continue;
         };
@@ -167,18 +167,18 @@ fn is_skipped(row: &[Cell<'_>], id: usize, receiver: &mut dyn Receiver) -> bool 
             "this row is skipped because its first cell starts with `#`, but it has the id {}: remove the `#`, or put one before the id too",
             quoted(&id.text)
         );
-        receiver.warning(Diagnostic::new(row[first].at, message));
+        receiver.warning(TextError::new(row[first].at, message));
     }
     is_comment
 }
 
 #[inline]
-fn totals_problem<'t>(id: &Cell<'_>, rows: &impl Rows<'t>) -> Option<Diagnostic> {
+fn totals_problem<'t>(id: &Cell<'_>, rows: &impl Rows<'t>) -> Option<TextError> {
     const LABELS: [&str; 8] =
         ["total", "totals", "grand total", "sum", "average", "summe", "gesamt", "totaal"];
     let is_label = |label: &&str| is_same_name(id.text.trim_end_matches(':'), label);
     let message = "this last row looks like totals: put `#` before its id or, if it is a prototype, move it up";
-    (rows.is_finished() && LABELS.iter().any(is_label)).then(|| Diagnostic::new(id.at, message))
+    (rows.is_finished() && LABELS.iter().any(is_label)).then(|| TextError::new(id.at, message))
 }
 
 /// Joined files and printed pages repeat the header.

@@ -16,7 +16,7 @@ use zip::ZipArchive;
 use super::sheet::{self, Cell, Content, Rows, header};
 use super::{EXTENSIONS, Receiver};
 use crate::limits::MAX_FILE_BYTES;
-use crate::report::Diagnostic;
+use crate::report::TextError;
 
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 /// `calamine` needs hundreds of bytes for a style that takes five.
@@ -172,7 +172,7 @@ fn clock(seconds: f64) -> String {
 
 impl Sheet {
     /// Reads the sheet if it has an `id` header, and tells whether it has.
-    pub(crate) fn parse(&self, receiver: &mut dyn Receiver) -> Result<bool, Diagnostic> {
+    pub(crate) fn parse(&self, receiver: &mut dyn Receiver) -> Result<bool, TextError> {
         let mut found = Vec::new();
         header::candidates(SheetRows { sheet: self, next: 0 }, &mut found)?;
         let Some((header, rows)) = header::best(found) else { return Ok(false) };
@@ -188,7 +188,7 @@ struct SheetRows<'t> {
 }
 
 impl<'t> Rows<'t> for SheetRows<'t> {
-    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, Diagnostic> {
+    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, TextError> {
         let Sheet { text, places, cells, .. } = self.sheet;
         row.clear();
         let Some(&[_, number, _]) = places.get(self.next) else { return Ok(false) };
