@@ -16,7 +16,6 @@ pub mod bevy;
 #[path = "bevy/v0_20.rs"]
 pub mod bevy_0_20;
 #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
-#[path = "bevy/field_id.rs"]
 mod field_id;
 pub(crate) mod pragmas;
 #[cfg(feature = "spacetimedb")]

@@ -66,7 +66,7 @@ macro_rules! __bevy_impls {
                         __id: __bevy::ComponentId,
                         __required: &mut __bevy::RequiredComponentsRegistrator<'_, '_>,
                     ) {
-                        __bevy::mark_as_resource(__id, __required);
+                        __required.register_required(move || __bevy::IsResource::new(__id));
                     }
                 });
 

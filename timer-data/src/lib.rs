@@ -22,6 +22,8 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+mod bevy;
 mod catalog;
 mod changes;
 mod edit;

@@ -2,8 +2,7 @@
 //!
 //! Add a [`TimerPlugin`] for the components declared under `#pragma bevy`, or a [`FramePlugin`]
 //! for the timers alone. The manual has pages on [Bevy](crate::manual::bevy) and
-//! [rollback](crate::manual::rollback). Programs import this module by glob, where a new name could
-//! clash with theirs, so the rest is in [`timer_extras`].
+//! [rollback](crate::manual::rollback).
 //!
 //! ```
 //! # use bevy_app::App;
@@ -23,33 +22,22 @@
 //! );
 //! ```
 
-#[cfg(feature = "bevy_ggrs")]
+// Each of these uses only `version` and those before it.
+mod app;
+#[cfg_attr(not(feature = "bevy_ggrs"), path = "no_rollback.rs")]
 mod rollback;
-mod shared;
+mod track;
 
+pub use app::*;
 #[cfg(feature = "bevy_ggrs")]
-pub use rollback::{Desync, DesyncPlugin, RollbackWithSave};
-pub use shared::public::*;
+pub use rollback::{Desync, DesyncPlugin, RecentFrames};
+pub use track::TrackTypes;
 
-/// Events for charges and effects, a time scale for an entity, run conditions, and more ways to
-/// spawn and save.
-pub mod timer_extras {
-    #[cfg(feature = "bevy_ggrs")]
-    pub use super::rollback::RecentFrames;
-    pub use super::shared::extras::*;
-}
-
-/// What `shared` is built against.
+/// The version of Bevy that the other modules are built against.
 mod version {
     pub(crate) use ::{
         bevy_app, bevy_asset, bevy_ecs, bevy_reflect, bevy_scene, bevy_tasks, bevy_time,
     };
-    pub use timer_runtime::__private::bevy::v0_19::mark_as_resource;
-
-    #[cfg(feature = "bevy_ggrs")]
-    pub(crate) use super::rollback::Ggrs as Rollback;
-    #[cfg(not(feature = "bevy_ggrs"))]
-    pub(crate) type Rollback = ();
 
     use bevy_ecs::component::{ComponentId, ComponentInfo, Components};
 

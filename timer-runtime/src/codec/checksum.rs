@@ -32,8 +32,6 @@ impl Checksum {
 }
 
 impl Sink for Checksum {
-    const IS_CHECKSUM: bool = true;
-
     #[inline]
     fn word(&mut self, word: u64) {
         self.0 = fold(self.0 ^ word, MULTIPLIER);

@@ -75,9 +75,6 @@ fn start_unsigned(number: u64, out: &mut impl Sink) -> (u64, usize) {
 
 /// What a value is written into: bytes or a checksum.
 pub trait Sink {
-    /// Whether nothing will read back what is written.
-    const IS_CHECKSUM: bool = false;
-
     /// One raw byte.
     fn byte(&mut self, byte: u8);
     /// A variable-length unsigned number.

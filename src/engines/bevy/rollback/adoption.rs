@@ -16,7 +16,7 @@ use bevy_ggrs::{
     RollbackId,
 };
 
-use super::super::shared::entities::SpawnOrder;
+use super::super::app::entities::SpawnOrder;
 use super::respawn::is_within_reach;
 
 pub(super) fn plugin(app: &mut App) {

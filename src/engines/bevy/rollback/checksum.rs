@@ -8,15 +8,13 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::resource::IsResource;
 use bevy_ggrs::{ChecksumPart, RollbackId, SaveWorld, SaveWorldSystems};
 
-use super::super::shared::declared::Declared;
-use super::super::shared::entities::{SpawnOrder, ToEntity};
-use super::order::OrderPlugin;
+use super::super::app::entities::{SpawnOrder, ToEntity};
 use crate::{EntityRef, Save, save};
 use timer_runtime::__private::bevy::with_entities_mapped;
 
 impl SpawnOrder {
     /// The checksum of `value`, with each entity in it named as every peer would.
-    fn checksum<T: Save>(&self, value: &T) -> u64 {
+    pub(super) fn checksum<T: Save>(&self, value: &T) -> u64 {
         let mut others = Vec::new();
         let named = with_entities_mapped(value, |reference| {
             let order = reference.to_entity().and_then(|entity| self.0.get(&entity));
@@ -39,21 +37,11 @@ fn place_in(known: &mut Vec<EntityRef>, reference: EntityRef) -> u64 {
 }
 
 /// Makes every `T` a part of the session's checksum.
-pub(super) fn include<T: Declared>(app: &mut App, name: &str, has_references: bool) {
-    include_with::<T>(app, name, move |value, order| {
-        if has_references { order.checksum(value) } else { save::checksum(value) }
-    });
-}
-
-/// The same with a checksum of the caller's.
-pub(super) fn include_with<T: Component>(
+pub(super) fn include<T: Component>(
     app: &mut App,
     name: &str,
     checksum: impl Fn(&T, &SpawnOrder) -> u64 + Send + Sync + 'static,
 ) {
-    if !app.is_plugin_added::<OrderPlugin>() {
-        app.add_plugins(OrderPlugin);
-    }
     // The parts are combined by XOR, in which equal ones of two types would cancel out.
     let seed = save::checksum(&String::from(name));
     let part = app.world_mut().spawn(ChecksumPart::default()).id();

@@ -1,6 +1,7 @@
 //! Naming the fields behind a desync, in a sync test or between peers.
 
 use alloc::collections::BTreeMap;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
@@ -11,15 +12,15 @@ use bevy_ggrs::{
     ConfirmedFrameCount, RollbackFrameCount, SaveWorld, SaveWorldSystems, SyncTestMismatch,
 };
 
-use super::super::shared::declared::BevyComponents;
-use super::super::shared::saves::WorldState;
+use super::super::app::declared::BevyComponents;
+use super::super::app::saves::WorldState;
 use crate::{Frame, Save, save};
 
 /// Keeps the state of the last frames, to find out why two runs differ.
 ///
 /// When a sync test fails, it logs the fields that differ and triggers [`Desync`]. Between peers,
-/// [`RecentFrames`] has the save of the frame that GGRS reports. It copies the frame, `Globals` and
-/// the components `C` on every step.
+/// [`RecentFrames`] has the save of the frame that GGRS reports. It copies the frame and the
+/// [`WorldState`] on every step.
 ///
 /// ```
 /// # use bevy_app::App;
@@ -78,7 +79,8 @@ impl<C: BevyComponents> Plugin for DesyncPlugin<C> {
 pub struct Desync {
     /// The first such frame, as GGRS counts them.
     pub frame: i32,
-    /// From the first run to the last. It is empty if only state that is not declared differs.
+    /// From the first run to the last. A tracked type shows as one checksum, under `tracked`. It is
+    /// empty if only state that is neither declared nor tracked differs.
     pub differences: save::Diff,
 }
 
@@ -86,7 +88,7 @@ impl fmt::Display for Desync {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "frame {} ran differently after a rollback", self.frame)?;
         if self.differences.is_empty() {
-            f.write_str(", in state other than the frame, `Globals` and the declared components")
+            f.write_str(", in state that is neither declared nor tracked")
         } else {
             write!(f, ":\n{}", self.differences)
         }
@@ -98,6 +100,8 @@ impl fmt::Display for Desync {
 struct Run<C> {
     frame: Frame,
     world: WorldState<C>,
+    /// Empty until two runs are compared. Then it stands for the tracked types in `world`.
+    tracked: BTreeMap<String, u64>,
 }
 
 /// A resource with the frames that [`DesyncPlugin`] keeps.
@@ -107,7 +111,7 @@ struct Run<C> {
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::{engines::bevy::timer_extras::RecentFrames, save};
+/// # use timer_dsl::{engines::bevy::RecentFrames, save};
 /// # timer_dsl::qtn! { #pragma bevy component Bomb { GameTimer Fuse; } }
 /// fn write_evidence(frame: i32, recent: &RecentFrames<Components>) -> Result {
 ///     let bytes = recent.save(frame).ok_or("the frame is too old")??;
@@ -139,7 +143,8 @@ impl<C: BevyComponents> fmt::Debug for RecentFrames<C> {
 }
 
 fn record<C: BevyComponents>(world: &mut World) {
-    let run = Run { frame: *world.resource(), world: WorldState::<C>::capture_quietly(world) };
+    let state = WorldState::<C>::capture_quietly(world);
+    let run = Run { frame: *world.resource(), world: state, tracked: BTreeMap::new() };
     let frame = world.resource::<RollbackFrameCount>().0;
     let confirmed = world.resource::<ConfirmedFrameCount>().0.min(frame);
     let RecentFrames { runs, kept } = world.resource_mut::<RecentFrames<C>>().into_inner();
@@ -161,8 +166,12 @@ fn explain<C: BevyComponents>(
     if let Some(&frame) = mismatch.mismatched_frames.iter().min()
         && let Some((first, Some(last))) = runs.remove(&frame)
     {
-        let desync = Desync { frame, differences: save::diff(&first, &last) };
-        log::error!("{desync}");
-        commands.trigger(desync);
+        commands.queue(move |world: &mut World| {
+            let [first, last] = [first, last]
+                .map(|mut run| Run { tracked: run.world.take_own_types(world), ..run });
+            let desync = Desync { frame, differences: save::diff(&first, &last) };
+            log::error!("{desync}");
+            world.trigger(desync);
+        });
     }
 }

@@ -10,30 +10,14 @@ use bevy_app::{App, First};
 use bevy_ecs::entity_disabling::{DefaultQueryFilters, Disabled};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
-use bevy_ggrs::{
-    ComponentSnapshotPlugin, LoadWorld, RollbackDespawned, RunGgrsSystems, SaveWorld, Strategy,
-};
+use bevy_ggrs::{LoadWorld, RollbackApp, RollbackDespawned, RunGgrsSystems, SaveWorld};
 
 use super::checksum;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(ComponentSnapshotPlugin::<Presence>::default())
+    app.rollback_component_with_clone::<Disabled>()
         .add_systems(First, initialize_snapshots.before(RunGgrsSystems));
-    checksum::include_with::<Disabled>(app, "bevy::Disabled", |_, _| 0);
-}
-
-/// A strategy of our own, so that an app may still register `Disabled` with one of `bevy_ggrs`.
-struct Presence;
-
-impl Strategy for Presence {
-    type Target = Disabled;
-    type Stored = ();
-
-    fn store(_: &Disabled) {}
-
-    fn load((): &()) -> Disabled {
-        Disabled
-    }
+    checksum::include::<Disabled>(app, "bevy::Disabled", |_, _| 0);
 }
 
 fn initialize_snapshots(world: &mut World) {

@@ -19,17 +19,12 @@ use bevy_ggrs::{
     SnapshotPlugin,
 };
 pub use desync::{Desync, DesyncPlugin, RecentFrames};
-pub(crate) use register::Ggrs;
-pub use register::RollbackWithSave;
+pub(super) use register::{register_component, register_resource};
 
-use super::shared::declared::BevyComponents;
-use super::shared::ends::{Ends, Ledger};
-use super::shared::frame::{self, Driver, FramePlugin, RateCheck, Steps};
-use super::shared::loading::LoadStatus;
-use super::shared::plugin::TimerPlugin;
-use super::shared::saves::DespawnMarker;
-use super::shared::sets::FrameSystems;
-use super::shared::time_scale::TimeScale;
+use super::app::ends::{Ends, Ledger};
+use super::app::frame::{self, Driver, RateCheck, Steps};
+use super::app::saves::DespawnMarker;
+use super::app::{BevyComponents, FramePlugin, FrameSystems, LoadStatus, TimeScale, TimerPlugin};
 use crate::Frame;
 
 impl FramePlugin {
@@ -81,9 +76,9 @@ fn build(app: &mut App, rate: u32) -> Interned<dyn ScheduleLabel> {
         .add_systems(AdvanceWorld, check_rate.in_set(FrameSystems::Advance).before(frame::advance))
         .add_systems(LoadWorld, set_loading(true).before(LoadWorldSystems::EntityResurrect))
         .add_systems(LoadWorld, set_loading(false).after(LoadWorldSystems::Mapping))
-        .add_plugins((adoption::plugin, disabling::plugin, observers::plugin))
-        .add_plugins(roll_back_events)
-        .rollback_resource_with_save::<Frame>();
+        .add_plugins((order::plugin, adoption::plugin, disabling::plugin, observers::plugin))
+        .add_plugins(roll_back_events);
+    register_resource::<Frame>(app);
     register::optional_component::<TimeScale>(app);
     AdvanceWorld.intern()
 }

@@ -3,7 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use bevy_app::{App, Plugin};
+use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_ggrs::{
@@ -11,22 +11,16 @@ use bevy_ggrs::{
     RollbackFrameCount, RollbackId, RollbackOrdered, SaveWorld, SaveWorldSystems,
 };
 
-use super::super::shared::entities::{SpawnOrder, holders};
+use super::super::app::entities::{SpawnOrder, holders};
 use super::respawn::{Respawns, is_within_reach};
 
-pub(super) struct OrderPlugin;
-
-impl Plugin for OrderPlugin {
-    fn build(&self, app: &mut App) {
-        let is_first_frame = |frame: Res<RollbackFrameCount>| frame.0 == 0;
-        app.init_resource::<SpawnOrder>()
-            .add_observer(note_spawn)
-            .add_systems(LoadWorld, forget_stale_ids.in_set(LoadWorldSystems::Mapping))
-            .add_systems(
-                SaveWorld,
-                start_session.run_if(is_first_frame).before(SaveWorldSystems::Checksum),
-            );
-    }
+pub(super) fn plugin(app: &mut App) {
+    let is_first_frame = |frame: Res<RollbackFrameCount>| frame.0 == 0;
+    let start_session = start_session.run_if(is_first_frame).before(SaveWorldSystems::Checksum);
+    app.init_resource::<SpawnOrder>()
+        .add_observer(note_spawn)
+        .add_systems(LoadWorld, forget_stale_ids.in_set(LoadWorldSystems::Mapping))
+        .add_systems(SaveWorld, start_session);
 }
 
 /// It takes the world, as a query would miss an entity that is spawned disabled.

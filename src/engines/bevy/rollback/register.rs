@@ -10,82 +10,29 @@ use bevy_ggrs::{
     ResourceSnapshotPlugin, Rollback,
 };
 
-use super::super::shared::declared::{
-    BevyComponents, ByMutability, Declared, DeclaredGlobals, Modify, RollbackSupport, SlotVisitor,
-    saved_name,
+use super::super::app::declared::{
+    BevyComponents, ByMutability, Declared, DeclaredGlobals, Modify, SlotVisitor, saved_name,
 };
 use super::{adoption, checksum, respawn};
 use crate::__private::schema::{Scalar, Schema, Type};
-use crate::Save;
+use crate::save;
 
-/// Registers types of your own as `with_rollback` does the
-/// declared ones: for snapshots, for checksums, and to have each `EntityRef` in them follow an
-/// entity that a rollback respawns. `track_component` and `track_resource` do this and more.
-///
-/// ```
-/// # use bevy_app::App;
-/// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::{engines::bevy::*, prelude::*};
-/// #[derive(Resource, Save, Clone)]
-/// struct Round {
-///     countdown: FrameTimer,
-/// }
-///
-/// App::new()
-///     .add_plugins(FramePlugin::new(60).with_rollback())
-///     .rollback_resource_with_save::<Round>();
-/// ```
-pub trait RollbackWithSave {
-    /// An entity with a `T` gets `Rollback` by itself.
-    ///
-    /// # Panics
-    /// If an entity has had a `T` already.
-    fn rollback_component_with_save<T>(&mut self) -> &mut Self
-    where
-        T: Component<Mutability = Mutable> + Save + Clone;
-
-    /// The resource need not exist at all times.
-    fn rollback_resource_with_save<R>(&mut self) -> &mut Self
-    where
-        R: Resource<Mutability = Mutable> + Save + Clone;
+/// An entity with a `T` gets `Rollback` by itself.
+pub(crate) fn register_component<T: Declared>(app: &mut App) {
+    let required = app.world_mut().try_register_required_components::<T, Rollback>();
+    assert!(
+        !matches!(required, Err(RequiredComponentsError::ArchetypeExists(_))),
+        "register {} for rollback before spawning one",
+        core::any::type_name::<T>(),
+    );
+    adoption::register::<T>(app.world_mut());
+    optional_component::<T>(app);
 }
 
-impl RollbackWithSave for App {
-    fn rollback_component_with_save<T>(&mut self) -> &mut Self
-    where
-        T: Component<Mutability = Mutable> + Save + Clone,
-    {
-        Ggrs::component::<T>(self);
-        self
-    }
-
-    fn rollback_resource_with_save<R>(&mut self) -> &mut Self
-    where
-        R: Resource<Mutability = Mutable> + Save + Clone,
-    {
-        Ggrs::resource::<R>(self);
-        self
-    }
-}
-
-pub(crate) struct Ggrs;
-
-impl RollbackSupport for Ggrs {
-    fn component<T: Declared>(app: &mut App) {
-        let required = app.world_mut().try_register_required_components::<T, Rollback>();
-        assert!(
-            !matches!(required, Err(RequiredComponentsError::ArchetypeExists(_))),
-            "register {} for rollback before spawning one",
-            core::any::type_name::<T>(),
-        );
-        adoption::register::<T>(app.world_mut());
-        optional_component::<T>(app);
-    }
-
-    fn resource<R: Declared + Resource<Mutability = Mutable>>(app: &mut App) {
-        add_once(app, ResourceSnapshotPlugin::<CloneStrategy<R>>::default());
-        add_once(app, Tracking::<R>(PhantomData));
-    }
+/// The resource need not exist at all times.
+pub(crate) fn register_resource<R: Declared + Resource<Mutability = Mutable>>(app: &mut App) {
+    add_once(app, ResourceSnapshotPlugin::<CloneStrategy<R>>::default());
+    add_once(app, Tracking::<R>(PhantomData));
 }
 
 /// Rolls `T` back on the entities that have `Rollback` for another reason.
@@ -120,7 +67,9 @@ impl<T: Declared> Plugin for Tracking<T> {
         let schema = Schema::of::<T>();
         let has_references =
             schema.types().any(|(_, ty)| matches!(ty, Type::Scalar(Scalar::EntityRef)));
-        checksum::include::<T>(app, &saved_name::<T>(), has_references);
+        checksum::include::<T>(app, &saved_name::<T>(), move |value, order| {
+            if has_references { order.checksum(value) } else { save::checksum(value) }
+        });
         if has_references {
             respawn::follow::<T>(app);
         }
@@ -135,10 +84,10 @@ struct Register<'a>(&'a mut App);
 
 impl SlotVisitor for Register<'_> {
     fn component<T: Declared>(&mut self, _: &mut Option<T>) {
-        Ggrs::component::<T>(self.0);
+        register_component::<T>(self.0);
     }
 
     fn globals<G: DeclaredGlobals>(&mut self, _: &mut Option<G>) {
-        Ggrs::resource::<G>(self.0);
+        register_resource::<G>(self.0);
     }
 }

@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_ggrs::{GgrsComponentSnapshots, LoadWorld, LoadWorldSystems, RollbackEntityMap};
 
-use super::super::shared::declared::{Declared, Modify, map_entities};
+use super::super::app::declared::{Declared, Modify, map_entities};
 
 #[derive(SystemParam)]
 pub(super) struct Respawns<'w> {

@@ -24,7 +24,7 @@ macro_rules! resource {
                 id: ComponentId,
                 required: &mut RequiredComponentsRegistrator,
             ) {
-                mark_as_resource(id, required);
+                required.register_required(move || IsResource::new(id));
             }
         }
 
@@ -34,11 +34,6 @@ macro_rules! resource {
 
 resource!([] Frame);
 resource!([C: Timeline, T] Scheduler<C, T>);
-
-/// What Bevy's `#[derive(Resource)]` adds to a component.
-pub fn mark_as_resource(id: ComponentId, required: &mut RequiredComponentsRegistrator) {
-    required.register_required(move || IsResource::new(id));
-}
 
 impl From<Entity> for EntityRef {
     #[inline]

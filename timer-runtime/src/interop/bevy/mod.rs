@@ -5,26 +5,20 @@ mod recode;
 
 pub use recode::{with_entities_mapped, with_timers_resumed};
 
-/// For Bevy 0.19.
 #[cfg(feature = "bevy")]
 #[path = "."]
-pub mod v0_19 {
+mod v0_19 {
     use ::{bevy_ecs, bevy_reflect};
 
     mod ecs;
     mod reflect;
-
-    pub use ecs::mark_as_resource;
 }
 
-/// For Bevy 0.20.
 #[cfg(feature = "bevy_0_20")]
 #[path = "."]
-pub mod v0_20 {
+mod v0_20 {
     use {bevy_ecs_0_20 as bevy_ecs, bevy_reflect_0_20 as bevy_reflect};
 
     mod ecs;
     mod reflect;
-
-    pub use ecs::mark_as_resource;
 }

@@ -12,9 +12,10 @@ use spacetimedb_lib::sats::typespace::TypespaceBuilder;
 use spacetimedb_lib::sats::{AlgebraicType, ProductTypeElement, SpacetimeType, SumTypeVariant};
 
 use super::leaf::{Leaf, with_leaf};
+use super::names::{self, Name};
 use crate::builtin::Scalar;
 use crate::save::Save;
-use crate::schema::{self, Field, IntType, RustTypes, Schema, SchemaBuilder, Type, TypeId};
+use crate::schema::{self, Field, IntType, Schema, SchemaBuilder, Type, TypeId};
 
 /// The column shapes of one Rust type and of every type inside it.
 pub(super) struct Layout {
@@ -48,12 +49,6 @@ pub(super) struct Product {
     pub(super) fields: Vec<(String, TypeId)>,
 }
 
-/// A module must declare each product and sum once, under a name of its own.
-pub(super) struct Name {
-    pub(super) text: String,
-    key: any::TypeId,
-}
-
 impl Layout {
     /// Built once for each type and leaked, because SpacetimeDB needs `'static` names.
     pub(super) fn of<T: Save>() -> &'static Self {
@@ -66,19 +61,12 @@ impl Layout {
     fn new(describe: fn(&mut SchemaBuilder) -> TypeId) -> Self {
         let mut builder = SchemaBuilder::default();
         let root = describe(&mut builder);
-        let RustTypes { mut paths, prefixes } = builder.take_rust_types();
+        let rust_types = builder.take_rust_types();
         let schema = builder.finish(root);
-        let renamed = paths.iter().filter_map(|(id, (_, path))| {
-            Some((*path, own_name(&schema[*id].label()?.name, prefixes.get(path).copied())?))
-        });
-        let renamed = renamed.collect();
+        let mut names = names::of(&schema, &rust_types);
         let shapes = schema.types().map(|(id, ty)| {
-            if schema.is_column_of_bytes(id) {
-                return Shape::Opaque;
-            }
-            let name = paths.remove(&id);
-            let name = name.map(|(key, path)| Name { text: identifier(path, &renamed), key });
-            shape(&schema, ty, name).unwrap_or(Shape::Opaque)
+            let shape = shape(&schema, ty, names.remove(&id));
+            shape.filter(|_| !schema.is_column_of_bytes(id)).unwrap_or(Shape::Opaque)
         });
         Self { shapes: shapes.collect(), schema }
     }
@@ -169,31 +157,4 @@ fn field_name(field: &Field) -> String {
     } else {
         name.into()
     }
-}
-
-/// The name of a type that does not go by its Rust name. A built-in type that is stored as
-/// `gameplay::Charges` is `GameplayCharges`, so that it cannot clash with a game's own `Charges`.
-fn own_name(stored: &str, prefix: Option<&str>) -> Option<String> {
-    match prefix {
-        Some(prefix) => Some(prefix.chars().chain(capitalized(stored)).collect()),
-        None => stored.contains("::").then(|| stored.split("::").flat_map(capitalized).collect()),
-    }
-}
-
-/// A Rust type's path as one identifier: `a::Pair<(u8, b::C)>` is `PairTupleU8C`. `renamed` has the
-/// [`own_name`] of the types in it, by their paths.
-fn identifier(path: &str, renamed: &BTreeMap<&str, String>) -> String {
-    if let Some(name) = renamed.get(path) {
-        return name.clone();
-    }
-    let path = path.replace('(', " Tuple ").replace('[', " Array ");
-    let parts = path.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter));
-    let names =
-        parts.filter_map(|part| renamed.get(part).map(String::as_str).or(part.rsplit(':').next()));
-    names.flat_map(capitalized).collect()
-}
-
-fn capitalized(word: &str) -> impl Iterator<Item = char> {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
 }

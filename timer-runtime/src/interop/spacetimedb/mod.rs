@@ -6,6 +6,7 @@
 
 mod layout;
 mod leaf;
+mod names;
 mod read;
 mod write;
 

@@ -6,7 +6,6 @@ use bevy::ecs::query::Allow;
 use bevy::prelude::*;
 use bevy_ggrs::prelude::*;
 use bevy_ggrs::{RollbackFrameCount, RollbackOrdered};
-use timer_dsl::engines::bevy::timer_extras::*;
 use timer_dsl::engines::bevy::*;
 use timer_dsl::prelude::*;
 

@@ -59,7 +59,7 @@ pub fn app_of<C: BevyComponents>() -> App {
 pub fn app() -> App {
     let mut app = bare_app();
     app.init_resource::<GameScheduler<EventStrike>>()
-        .rollback_resource_with_save::<GameScheduler<EventStrike>>()
+        .track_resource::<GameScheduler<EventStrike>>()
         .insert_resource(Prototypes::<Components>::from_text("monsters.toml", DATA).unwrap())
         .add_systems(GgrsSchedule, (obey, strike).chain().in_set(Rules))
         .add_observer(act)

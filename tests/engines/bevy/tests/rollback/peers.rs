@@ -10,7 +10,7 @@ use bevy_ggrs::ggrs::{DesyncDetection, Message, NonBlockingSocket};
 use bevy_ggrs::prelude::*;
 use bevy_ggrs::{ConfirmedFrameCount, LoadWorld, RollbackFrameCount, SaveWorld};
 use timer_dsl::GameScheduler;
-use timer_dsl::engines::bevy::timer_extras::RecentFrames;
+use timer_dsl::engines::bevy::RecentFrames;
 use timer_dsl::engines::bevy::*;
 use timer_dsl::prelude::*;
 

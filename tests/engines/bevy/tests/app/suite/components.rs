@@ -66,24 +66,3 @@ fn declared_names_may_be_those_of_bevy_or_rust() {
     let mut app = app_with(TimerPlugin::<shadowed::Components>::new(60));
     assert!(app.world_mut().spawn(shadowed::Resource::default()).contains::<shadowed::Resource>());
 }
-
-mod released {
-    pub struct TimeScale;
-    pub struct LoadStatus;
-    pub fn every() {}
-}
-
-#[test]
-fn a_glob_import_brings_no_name_that_the_first_release_lacked() {
-    mod game {
-        use super::released::*;
-        use crate::engine::*;
-
-        pub fn start() -> (TimeScale, LoadStatus, FramePlugin) {
-            every();
-            (TimeScale, LoadStatus, FramePlugin::new(60))
-        }
-    }
-
-    assert_eq!(game::start().2, FramePlugin::new(60));
-}

@@ -1,7 +1,6 @@
 //! Timers with their own time, charges and effects.
 
 use bevy::ecs::entity_disabling::Disabled;
-use timer_dsl::gameplay::LocalTimer;
 
 use super::*;
 

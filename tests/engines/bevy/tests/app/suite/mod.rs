@@ -6,6 +6,7 @@ mod ends;
 mod frame;
 mod gameplay;
 mod logs;
+mod names;
 mod own_types;
 mod prototypes;
 mod random_play;
@@ -20,7 +21,6 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use timer_dsl::prelude::*;
 
-use crate::engine::timer_extras::*;
 use crate::engine::*;
 use crate::{OnAdd, OnRemove};
 

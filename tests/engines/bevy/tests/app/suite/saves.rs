@@ -302,7 +302,7 @@ mod library_release_1 {
 }
 
 #[test]
-fn a_state_of_the_first_release_loads_and_keeps_its_checksum() {
+fn a_state_of_the_first_release_loads_whole() {
     use library_release_1::{SavedEnd, SavedEntity};
 
     let start = Frame::new(60);
@@ -315,8 +315,10 @@ fn a_state_of_the_first_release_loads_and_keeps_its_checksum() {
         extra: (),
     };
     let mut app = loaded(&save::to_vec(&start, &old).unwrap());
-    let state = WorldState::<Components>::capture(app.world());
-    assert_eq!(save::checksum(&state), save::checksum(&old));
+    // Read by the old declaration, which leaves out the fields that came later.
+    let (_, again): (_, library_release_1::WorldState<Components>) =
+        save::from_slice(&saved(&app)).unwrap();
+    assert_eq!(save::diff(&again, &old).to_string(), "");
     run(&mut app, 3);
     assert_eq!(logged(&app), [(0, "stun")]);
 }

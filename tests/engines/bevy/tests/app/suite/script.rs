@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use timer_dsl::gameplay::LocalTimer;
 use timer_dsl::prelude::*;
 
-use crate::engine::timer_extras::TimeScale;
+use crate::engine::TimeScale;
 use crate::engine::*;
 
 qtn! {

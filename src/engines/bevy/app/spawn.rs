@@ -4,109 +4,77 @@ use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::borrow::BorrowMut;
 use core::error::Error;
 use core::fmt;
 
-use bevy_ecs::component::{ComponentId, Mutable, RequiredComponentsRegistrator, StorageType};
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::{RelatedSpawnerCommands, Relationship};
 
 use super::bundle::DynamicBundle;
 use super::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor};
-use super::version::{bevy_ecs, mark_as_resource};
+use super::version::bevy_ecs;
 use crate::{Frame, Prototypes};
 
-impl<C: BevyComponents> Component for Prototypes<C> {
-    const STORAGE_TYPE: StorageType = StorageType::SparseSet;
-    type Mutability = Mutable;
-
-    fn register_required_components(id: ComponentId, required: &mut RequiredComponentsRegistrator) {
-        mark_as_resource(id, required);
-    }
-}
-
-impl<C: BevyComponents> Resource for Prototypes<C> {}
-
-/// Adds `spawn_prototype` to `Commands`.
-pub trait SpawnPrototype {
-    /// Spawns an entity with the prototype's components, whose timers start on the current frame.
-    /// They are inserted as one bundle. If the prototype has `Globals`, they replace the
-    /// resource.
-    ///
-    /// Until the data files have first loaded, the entity waits for its components; any that you
-    /// insert meanwhile are kept. An unknown id leaves it empty, and is a [`PrototypeError`].
-    ///
-    /// ```
-    /// # use bevy_ecs::prelude::*;
-    /// # use timer_dsl::engines::bevy::*;
-    /// fn setup(mut commands: Commands) {
-    ///     commands.spawn_prototype("goblin").insert(Name::new("Grik"));
-    /// }
-    /// ```
-    fn spawn_prototype(&mut self, id: impl AsRef<str>) -> EntityCommands<'_>;
-}
-
-impl SpawnPrototype for Commands<'_, '_> {
-    fn spawn_prototype(&mut self, id: impl AsRef<str>) -> EntityCommands<'_> {
-        let mut entity = self.spawn_empty();
-        queue(&mut entity, id.as_ref(), false);
-        entity
-    }
-}
-
-/// Adds `spawn_prototype` inside `with_children`, and for other relationships.
+/// Adds `spawn_prototype` to `Commands` and to the spawner of `with_children`, and
+/// `insert_prototype` to `EntityCommands`.
+///
+/// A prototype's components are inserted as one bundle, and their timers start on the current
+/// frame. If it has `Globals`, they replace the resource. Until the data files have first loaded,
+/// the entity waits for its components. An unknown id adds none, and is a [`PrototypeError`].
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::engines::bevy::{timer_extras::SpawnChildPrototype, *};
-/// fn setup(mut commands: Commands) {
+/// # use timer_dsl::engines::bevy::*;
+/// fn setup(egg: Entity, mut commands: Commands) {
 ///     commands.spawn_prototype("tank").with_children(|tank| {
 ///         tank.spawn_prototype("turret");
 ///     });
-/// }
-/// ```
-pub trait SpawnChildPrototype: sealed::Sealed {
-    /// Like [`SpawnPrototype::spawn_prototype`]. The entity has its parent before its components.
-    fn spawn_prototype(&mut self, id: impl AsRef<str>) -> EntityCommands<'_>;
-}
-
-impl<R: Relationship> SpawnChildPrototype for RelatedSpawnerCommands<'_, R> {
-    fn spawn_prototype(&mut self, id: impl AsRef<str>) -> EntityCommands<'_> {
-        let mut entity = self.spawn_empty();
-        queue(&mut entity, id.as_ref(), false);
-        entity
-    }
-}
-
-/// Adds `insert_prototype` to `EntityCommands`.
-///
-/// ```
-/// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::engines::bevy::timer_extras::InsertPrototype;
-/// fn hatch(egg: Entity, mut commands: Commands) {
 ///     commands.entity(egg).insert_prototype("dragon");
 /// }
 /// ```
-pub trait InsertPrototype: sealed::Sealed {
-    /// Inserts the prototype's components as one bundle. They replace those of the same types, and
-    /// the entity keeps its others.
-    ///
-    /// It waits for the data files, and reports an unknown id, as
-    /// [`spawn_prototype`](SpawnPrototype::spawn_prototype) does.
-    fn insert_prototype(&mut self, id: impl AsRef<str>) -> &mut Self;
-}
+pub trait SpawnPrototype {
+    /// Spawns an entity with the prototype's components. Any that you insert while it waits for
+    /// the data files are kept. A child has its parent before its components.
+    fn spawn_prototype(&mut self, id: impl AsRef<str>) -> EntityCommands<'_>
+    where
+        Self: Spawner,
+    {
+        let mut entity = self.spawn_entity();
+        queue(&mut entity, id.as_ref(), false);
+        entity
+    }
 
-impl InsertPrototype for EntityCommands<'_> {
-    fn insert_prototype(&mut self, id: impl AsRef<str>) -> &mut Self {
-        queue(self, id.as_ref(), true);
+    /// Gives an entity the prototype's components. They replace those of the same types, and the
+    /// entity keeps its others.
+    fn insert_prototype<'a>(&mut self, id: impl AsRef<str>) -> &mut Self
+    where
+        Self: BorrowMut<EntityCommands<'a>>,
+    {
+        queue(self.borrow_mut(), id.as_ref(), true);
         self
     }
 }
 
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for super::EntityCommands<'_> {}
-    impl<R: super::Relationship> Sealed for super::RelatedSpawnerCommands<'_, R> {}
+impl SpawnPrototype for Commands<'_, '_> {}
+impl SpawnPrototype for EntityCommands<'_> {}
+impl<R: Relationship> SpawnPrototype for RelatedSpawnerCommands<'_, R> {}
+
+/// Commands that can spawn an entity.
+pub trait Spawner {
+    fn spawn_entity(&mut self) -> EntityCommands<'_>;
+}
+
+impl Spawner for Commands<'_, '_> {
+    fn spawn_entity(&mut self) -> EntityCommands<'_> {
+        self.spawn_empty()
+    }
+}
+
+impl<R: Relationship> Spawner for RelatedSpawnerCommands<'_, R> {
+    fn spawn_entity(&mut self) -> EntityCommands<'_> {
+        self.spawn_empty()
+    }
 }
 
 fn queue(entity: &mut EntityCommands, id: &str, replaces: bool) {
@@ -138,7 +106,7 @@ impl PrototypeError {
         self.entity
     }
 
-    /// The error itself. It is a [`DataError`](crate::DataError) for mistakes in the files.
+    /// The error itself. It is a [`DataError`](crate::DataError) for errors in the files.
     pub fn cause(&self) -> &(dyn Error + Send + Sync + 'static) {
         &*self.cause
     }

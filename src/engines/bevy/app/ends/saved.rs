@@ -11,8 +11,8 @@ use bevy_ecs::prelude::*;
 use super::super::entities::SortKey;
 use super::super::version::bevy_ecs;
 use super::marks::{Amount, Kind, Look, Marks};
+use super::reporter::{Ledger, Reporter, Scope};
 use super::watcher::{Record, Watcher};
-use super::{Ends, Ledger, Reporter, Scope};
 
 /// An event that is yet to come.
 pub(crate) struct Owed {
@@ -23,10 +23,8 @@ pub(crate) struct Owed {
     pub(crate) amount: Amount,
 }
 
-/// In the order in which they would come. It changes nothing.
-pub(crate) fn owed(world: &World) -> Vec<Owed> {
-    let Some(ends) = world.get_resource::<Ends>() else { return Vec::new() };
-    let reporter = &mut *ends.lock();
+/// It searches a copy of the ledger, and leaves `reporter` as it was.
+pub(super) fn owed(reporter: &mut Reporter, world: &World) -> Vec<Owed> {
     let observed: Vec<_> = reporter.watchers.iter().map(|watcher| watcher.observed).collect();
     let watchers = mem::take(&mut reporter.watchers);
     let mut trial = Reporter { watchers, ledger: reporter.ledger.clone(), ..Reporter::default() };
@@ -48,10 +46,8 @@ pub(crate) fn owed(world: &World) -> Vec<Owed> {
     owed
 }
 
-/// Takes all that a world which was just loaded shows as reported, but for `owed`.
-pub(crate) fn restart(world: &World, owed: Vec<Owed>) {
-    let Some(ends) = world.get_resource::<Ends>() else { return };
-    let reporter = &mut *ends.lock();
+/// Starts a new ledger, in which only `owed` is still to come.
+pub(super) fn restart(reporter: &mut Reporter, world: &World, owed: Vec<Owed>) {
     (reporter.ledger, reporter.searched) = (Ledger::default(), None);
     reporter.search(world, Scope::All);
     let records = mem::take(&mut reporter.ledger.records).into_iter();

@@ -6,7 +6,6 @@ use alloc::vec::Vec;
 use super::super::ends::{Amount, Kind};
 use super::own::SavedType;
 use super::parents::SavedParent;
-use crate::__private::{DecodeError, Decoder, SchemaBuilder, Sink, TypeId};
 use crate::{EntityRef, Save};
 
 /// `Globals` and every entity that has a component of `C` or a tracked one, as plain data for the
@@ -37,7 +36,7 @@ pub struct WorldState<C, X = ()> {
     pub(super) entities: Vec<SavedEntity<C>>,
     pub(super) unreported_ends: Vec<SavedEnd>,
     pub(super) extra: X,
-    pub(super) undeclared: UnlessEmpty,
+    pub(super) undeclared: Undeclared,
 }
 
 #[derive(Save, Clone, Debug, PartialEq)]
@@ -76,25 +75,4 @@ pub(super) struct SavedSpawn {
     pub(super) entity: EntityRef,
     pub(super) id: String,
     pub(super) replaces: bool,
-}
-
-/// Adds nothing to a checksum while it is empty, so that a world which has only what the first
-/// release saved keeps the checksum that it had there.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct UnlessEmpty(pub(super) Undeclared);
-
-impl Save for UnlessEmpty {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        Undeclared::describe(schema)
-    }
-
-    fn encode<S: Sink>(&self, out: &mut S) {
-        if !S::IS_CHECKSUM || self.0 != Undeclared::default() {
-            self.0.encode(out);
-        }
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        Undeclared::decode(input).map(Self)
-    }
 }

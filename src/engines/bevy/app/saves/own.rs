@@ -38,7 +38,10 @@ pub(super) fn register<T: Component, S: Save>(
     let id = world.register_component::<T>();
     let types = &mut world.get_resource_or_init::<OwnTypes>().into_inner().0;
     types.retain(|other| other.id != id);
-    assert!(types.iter().all(|other| other.name != name), "two types are saved as `{name}`");
+    assert!(
+        types.iter().all(|other| other.name != name),
+        "two types are saved as `{name}`: rename one, or wrap it in a struct of your own"
+    );
     types.push(OwnType {
         name,
         id,
@@ -49,6 +52,10 @@ pub(super) fn register<T: Component, S: Save>(
 
 pub(super) fn types(world: &World) -> &[OwnType] {
     world.get_resource::<OwnTypes>().map_or(&[], |types| &types.0)
+}
+
+pub(super) fn named<'a>(world: &'a World, name: &str) -> Option<&'a OwnType> {
+    types(world).iter().find(|own| own.name == name)
 }
 
 /// All the values of one type.
@@ -81,6 +88,11 @@ impl OwnType {
     pub(super) fn load(&self, saved: &SavedType, frame: &Frame) -> Result<Loaded, save::Error> {
         self.codec.load(saved, frame)
     }
+
+    /// Of the values alone, without the frame that their bytes also hold.
+    pub(super) fn checksum(&self, saved: &SavedType) -> Option<u64> {
+        self.codec.checksum(&saved.bytes)
+    }
 }
 
 /// Given a mapping, it hands each value and its entity to the last argument.
@@ -94,6 +106,7 @@ type Saved = Option<Result<Vec<u8>, save::Error>>;
 trait Codec: Send + Sync {
     fn save(&self, world: &World, holders: &[Entity], is_resource: bool, map: Mapping) -> Saved;
     fn load(&self, saved: &SavedType, frame: &Frame) -> Result<Loaded, save::Error>;
+    fn checksum(&self, bytes: &[u8]) -> Option<u64>;
 }
 
 struct Conversion<T, S>(fn(&T) -> S, fn(S) -> T);
@@ -120,6 +133,10 @@ impl<T: Component, S: Save> Codec for Conversion<T, S> {
                 add(holder, Box::new(move |bundle| bundle.push(from_saved(value))));
             }
         }))
+    }
+
+    fn checksum(&self, bytes: &[u8]) -> Option<u64> {
+        save::from_slice::<Vec<(EntityRef, S)>>(bytes).ok().map(|(_, all)| save::checksum(&all))
     }
 }
 

@@ -25,7 +25,7 @@ use crate::{Frame, Save, Scale};
 ///
 /// ```
 /// # use bevy_app::App;
-/// # use timer_dsl::{engines::bevy::{timer_extras::TimeScale, *}, prelude::*};
+/// # use timer_dsl::{engines::bevy::*, prelude::*};
 /// qtn! {
 ///     #pragma bevy
 ///     component Hero { LocalTimer Fireball; }
@@ -66,7 +66,7 @@ pub(super) fn prepare(world: &mut World) {
     world.register_component::<TimeScale>();
 }
 
-pub(super) fn register<T: Declared>(world: &mut World) {
+pub(crate) fn register<T: Declared>(world: &mut World) {
     let setters = Arc::make_mut(&mut world.resource_mut::<Setters>().into_inner().0);
     if T::__MAY_HOLD_TIMERS && setters.iter().all(|(id, _)| *id != TypeId::of::<T>()) {
         setters.push((TypeId::of::<T>(), set::<T>));

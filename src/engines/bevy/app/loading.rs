@@ -11,7 +11,7 @@ use super::version::bevy_ecs;
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::engines::bevy::timer_extras::LoadStatus;
+/// # use timer_dsl::engines::bevy::LoadStatus;
 /// # #[derive(Component)] struct Monster;
 /// # #[derive(Component)] struct Coin;
 /// fn drop_coin(_: On<Remove, Monster>, status: Res<LoadStatus>, mut commands: Commands) {

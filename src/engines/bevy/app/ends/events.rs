@@ -45,7 +45,7 @@ pub struct TimerEnded<T> {
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::engines::bevy::timer_extras::ChargeRegained;
+/// # use timer_dsl::engines::bevy::ChargeRegained;
 /// # timer_dsl::qtn! { #pragma bevy component Hero { Charges Dash = 3 x 8s; } }
 /// fn flash(regained: On<ChargeRegained<Hero>>) {
 ///     println!("{} +{}", regained.field(), regained.count());
@@ -65,7 +65,7 @@ pub struct ChargeRegained<T> {
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::{engines::bevy::timer_extras::EffectPulsed, prelude::*};
+/// # use timer_dsl::{engines::bevy::EffectPulsed, prelude::*};
 /// # qtn! { #pragma bevy component Hero { TimedEffect Poison; FP Health; } }
 /// fn hurt(pulsed: On<EffectPulsed<Hero>>, frame: Res<Frame>, mut heroes: Query<&mut Hero>) {
 ///     if let Ok(mut hero) = heroes.get_mut(pulsed.entity) {
@@ -86,7 +86,7 @@ pub struct EffectPulsed<T> {
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::engines::bevy::timer_extras::EffectExpired;
+/// # use timer_dsl::engines::bevy::EffectExpired;
 /// # timer_dsl::qtn! { #pragma bevy component Poisoned { TimedEffect Effect; } }
 /// fn cure(expired: On<EffectExpired<Poisoned>>, mut commands: Commands) {
 ///     commands.entity(expired.entity).remove::<Poisoned>();

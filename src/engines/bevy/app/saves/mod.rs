@@ -83,13 +83,13 @@ pub(super) fn register_set<C: BevyComponents>(world: &mut World) {
 }
 
 /// An entity with a tracked component is saved.
-pub(super) fn register_tracked<T: Declared>(world: &mut World, is_resource: bool) {
+pub(crate) fn register_tracked<T: Declared>(world: &mut World, is_resource: bool) {
     own::register(world, saved_name::<T>(), is_resource, T::clone, |value| value);
     let kind = SavedKind::of::<T>(world, is_resource);
     world.get_resource_or_init::<Tracked>().0.push(kind);
 }
 
-pub(super) fn register_converted<T: Component, S: Save>(
+pub(crate) fn register_converted<T: Component, S: Save>(
     world: &mut World,
     name: &str,
     to_saved: fn(&T) -> S,

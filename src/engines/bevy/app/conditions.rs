@@ -14,7 +14,7 @@ use crate::{FP, Frame, GameTimer, Span};
 /// ```
 /// # use bevy_app::{App, FixedUpdate};
 /// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::{Span, engines::bevy::timer_extras::every};
+/// # use timer_dsl::{Span, engines::bevy::every};
 /// # fn spawn_wave() {}
 /// App::new().add_systems(FixedUpdate, spawn_wave.run_if(every(Span::seconds(2))));
 /// ```
@@ -34,7 +34,7 @@ pub fn every(period: Span) -> impl Fn(Res<Frame>) -> bool + Clone {
 /// ```
 /// # use bevy_app::{App, FixedUpdate};
 /// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::{Span, engines::bevy::timer_extras::once_after};
+/// # use timer_dsl::{Span, engines::bevy::once_after};
 /// # fn open_gates() {}
 /// App::new().add_systems(FixedUpdate, open_gates.run_if(once_after(Span::seconds(2))));
 /// ```

@@ -4,19 +4,20 @@ use bevy_app::App;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 
-use super::declared::{Declared, RollbackSupport};
-use super::frame::{FramePlugin, Steps};
-use super::version::{Rollback, bevy_app, bevy_ecs};
-use super::{ends, saves, time_scale};
+use super::app::declared::Declared;
+use super::app::frame::{FramePlugin, Steps};
+use super::app::{ends, saves, time_scale};
+use super::rollback;
+use super::version::{bevy_app, bevy_ecs};
 use crate::Save;
 
 /// Registers types that are not declared. Each call panics unless the app has a
-/// [`TimerPlugin`](super::plugin::TimerPlugin) or [`FramePlugin`] already.
+/// [`TimerPlugin`](super::app::TimerPlugin) or [`FramePlugin`] already.
 ///
 /// ```
 /// # use bevy_app::App;
 /// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::{engines::bevy::{timer_extras::TrackTypes, *}, prelude::*};
+/// # use timer_dsl::{engines::bevy::*, prelude::*};
 /// #[derive(Component, Save, Clone)]
 /// struct Torch {
 ///     fuel: GameTimer,
@@ -59,7 +60,7 @@ pub trait TrackTypes: sealed::Sealed {
 impl TrackTypes for App {
     fn track_component<T: Declared>(&mut self) -> &mut Self {
         if has_rollback(self) {
-            <Rollback as RollbackSupport>::component::<T>(self);
+            rollback::register_component::<T>(self);
         }
         ends::watch::<T>(self.world_mut());
         time_scale::register::<T>(self.world_mut());
@@ -69,7 +70,7 @@ impl TrackTypes for App {
 
     fn track_resource<R: Resource<Mutability = Mutable> + Save + Clone>(&mut self) -> &mut Self {
         if has_rollback(self) {
-            <Rollback as RollbackSupport>::resource::<R>(self);
+            rollback::register_resource::<R>(self);
         }
         ends::watch::<R>(self.world_mut());
         saves::register_tracked::<R>(self.world_mut(), true);

@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 /// The parameter is `fn(T)` for a component `T`, which lets it stand in patterns whatever `T` is.
 ///
 /// ```
-/// # use timer_dsl::{engines::bevy::timer_extras::field_id, qtn};
+/// # use timer_dsl::{engines::bevy::field_id, qtn};
 /// qtn! { component Turret { GameTimer Reload; GameTimer Aim; } }
 /// assert_ne!(field_id!(Turret, reload), field_id!(Turret, aim));
 /// ```
@@ -44,7 +44,7 @@ pub const fn name_hash(name: &str) -> u64 {
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
-/// # use timer_dsl::engines::bevy::{TimerEnded, timer_extras::field_id};
+/// # use timer_dsl::engines::bevy::{TimerEnded, field_id};
 /// timer_dsl::qtn! {
 ///     #pragma bevy
 ///     component Turret { GameTimer Reload; GameTimer Lifetime; }
@@ -62,7 +62,7 @@ pub const fn name_hash(name: &str) -> u64 {
 /// A field that was renamed or removed does not compile:
 ///
 /// ```compile_fail,E0609
-/// # use timer_dsl::engines::bevy::timer_extras::field_id;
+/// # use timer_dsl::engines::bevy::field_id;
 /// timer_dsl::qtn! { component Turret { GameTimer Recharge; } }
 /// let _ = field_id!(Turret, reload);
 /// ```

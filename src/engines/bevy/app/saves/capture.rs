@@ -1,6 +1,7 @@
 //! From a world to its state.
 
 use alloc::collections::BTreeMap;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use bevy_ecs::prelude::*;
@@ -13,7 +14,7 @@ use super::super::version::bevy_ecs;
 use super::inventory::Inventory;
 use super::own::{self, mapped};
 use super::parents::SavedParent;
-use super::state::{SavedEnd, SavedEntity, SavedSpawn, Undeclared, UnlessEmpty, WorldState};
+use super::state::{SavedEnd, SavedEntity, SavedSpawn, Undeclared, WorldState};
 use crate::{EntityRef, Save};
 
 impl<C: BevyComponents> WorldState<C> {
@@ -21,11 +22,22 @@ impl<C: BevyComponents> WorldState<C> {
     pub fn capture(world: &World) -> Self {
         Self::capture_with(world, ())
     }
+}
 
-    /// The same with nothing logged, for a caller that runs on every frame.
-    #[allow(dead_code, reason = "not every version of Bevy has rollback")]
+#[allow(dead_code, reason = "not every version of Bevy has rollback")]
+impl<C: BevyComponents> WorldState<C> {
+    /// Like `capture` with nothing logged, for a caller that runs on every frame.
     pub(crate) fn capture_quietly(world: &World) -> Self {
         Self::of(world, &Inventory::of::<C>(world), ())
+    }
+
+    /// Takes out the game's own types, whose bytes say nothing in a diff, and gives a checksum of each.
+    pub(crate) fn take_own_types(&mut self, world: &World) -> BTreeMap<String, u64> {
+        let checksums = self.undeclared.types.drain(..).filter_map(|saved| {
+            let checksum = own::named(world, &saved.name)?.checksum(&saved)?;
+            Some((saved.name, checksum))
+        });
+        checksums.collect()
     }
 }
 
@@ -70,11 +82,11 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
             entities: saved.collect(),
             unreported_ends: Vec::new(),
             extra,
-            undeclared: UnlessEmpty(Undeclared {
+            undeclared: Undeclared {
                 parents: SavedParent::all(&inventory.parents, world),
                 spawns: spawns.collect(),
                 ..Undeclared::default()
-            }),
+            },
         };
         state.add_owed_events(world, inventory);
 
@@ -93,7 +105,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
             if declared.iter().all(|kind| kind.id != Some(own.id)) {
                 let resource = own.is_resource.then(|| holders(world, Some(own.id)).collect());
                 let holders: &Vec<_> = resource.as_ref().unwrap_or(&entities);
-                state.undeclared.0.types.extend(own.save(world, holders, map));
+                state.undeclared.types.extend(own.save(world, holders, map));
             }
         }
         state
@@ -113,7 +125,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
                 SavedEnd { entity, component: name.clone().unwrap_or_default(), path: owed.path };
             match owed.kind {
                 Kind::Ended => self.unreported_ends.push(end),
-                kind => self.undeclared.0.events.push((end, kind, owed.amount)),
+                kind => self.undeclared.events.push((end, kind, owed.amount)),
             }
         }
     }

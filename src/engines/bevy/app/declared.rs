@@ -1,6 +1,5 @@
 //! What the impls of `#pragma bevy` are made of. It may change in any release.
 
-use bevy_app::App;
 use bevy_ecs::component::Immutable;
 pub use bevy_ecs::component::{
     Component, ComponentCloneBehavior, ComponentId, Mutable, RequiredComponentsRegistrator,
@@ -8,11 +7,10 @@ pub use bevy_ecs::component::{
 };
 pub use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::{Entity, World};
-pub use bevy_ecs::resource::Resource;
+pub use bevy_ecs::resource::{IsResource, Resource};
 
 pub use super::entities::{map_entities, spawn_order_len};
-pub use super::version::mark_as_resource;
-use super::version::{bevy_app, bevy_ecs};
+use super::version::bevy_ecs;
 use crate::__private::schema::Schema;
 use crate::{ComponentSet, Frame, Prototype, Save};
 
@@ -99,14 +97,6 @@ pub trait SlotVisitor {
     /// Takes the place of `Globals`.
     fn globals<G: DeclaredGlobals>(&mut self, slot: &mut Option<G>);
 }
-
-/// Registers types for rollback, in a version of Bevy that has it and an app that uses it.
-pub(crate) trait RollbackSupport {
-    fn component<T: Declared>(_: &mut App) {}
-    fn resource<R: Declared + Resource<Mutability = Mutable>>(_: &mut App) {}
-}
-
-impl RollbackSupport for () {}
 
 /// With the declared defaults, and timers that start on `frame`.
 pub(super) fn with_defaults<T: Prototype>(frame: &Frame) -> T {

@@ -57,8 +57,8 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
         world: &World,
         frame: &Frame,
     ) -> impl Iterator<Item = Result<(ComponentId, Loaded), save::Error>> {
-        self.undeclared.0.types.iter().filter_map(move |saved| {
-            let Some(own) = own::types(world).iter().find(|own| own.name == saved.name) else {
+        self.undeclared.types.iter().filter_map(move |saved| {
+            let Some(own) = own::named(world, &saved.name) else {
                 log::warn!("the save's `{}` is left out: no type is saved as that", saved.name);
                 return None;
             };
@@ -133,7 +133,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
         LoadStatus::set(world, was_loading);
 
         // These never had their components, so for observers they are spawns.
-        for spawn in state.undeclared.0.spawns {
+        for spawn in state.undeclared.spawns {
             if let Some(entity) = spawn.entity.to_entity() {
                 Request { entity, id: spawn.id, replaces: spawn.replaces }.fill(world);
             }
@@ -144,7 +144,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
     /// An entity for each saved one, and the parents among them that the world had already.
     fn find_entities(&self, world: &mut World) -> (Vec<Entity>, EntityHashSet) {
         let (mut kept, mut parents) = (EntityHashSet::new(), BTreeMap::new());
-        for parent in &self.undeclared.0.parents {
+        for parent in &self.undeclared.parents {
             let found = parent.find(world, &kept);
             kept.extend(found);
             parents.insert(parent.entity.to_bits(), (parent, found));
@@ -172,8 +172,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
 
     fn owed_events(&self, world: &World) -> Vec<Owed> {
         let ends = self.unreported_ends.iter().map(|end| (end, Kind::Ended, Amount::ONCE));
-        let others =
-            self.undeclared.0.events.iter().map(|(end, kind, amount)| (end, *kind, *amount));
+        let others = self.undeclared.events.iter().map(|(end, kind, amount)| (end, *kind, *amount));
         let kinds = inventory::kinds::<C>(world);
         let names =
             core::cell::LazyCell::new(|| kinds.iter().map(|it| (it.name)()).collect::<Vec<_>>());
