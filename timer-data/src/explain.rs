@@ -9,15 +9,15 @@ use timer_runtime::__private::schema::{Notation, Schema, Type, TypeId};
 use timer_runtime::{AssetRef, Value};
 use timer_source::{Diagnostic, Severity};
 
-use crate::catalog::{component_name, component_type, components};
-use crate::edit::{Edit, without_options};
+use crate::catalog::key::UnknownPrototype;
+use crate::components::{component_name, component_type, components, without_options};
 use crate::error::DataError;
 use crate::folder::Layers;
-use crate::key::UnknownPrototype;
 use crate::load::Load;
+use crate::patch::edit::Edit;
+use crate::patch::write::with_text_for_imports;
 use crate::patch::{Patch, Setting};
 use crate::report::{Position, locate};
-use crate::write::with_text_for_imports;
 
 /// The most steps that are given for one value. A long chain of parents could have thousands.
 const MAX_STEPS: usize = 100;

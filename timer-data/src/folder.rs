@@ -5,11 +5,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use timer_source::Diagnostic;
 pub use timer_source::folder::is_hidden;
-use timer_source::folder::{find_files, read_file};
+use timer_source::folder::{Fingerprint, find_files, read_file};
 
 use crate::error::DataError;
 use crate::format::{EXTENSIONS, Format};
@@ -109,7 +108,7 @@ impl Layers {
 
     /// Tells of an edit to any file that a load reads.
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of_files(self.paths.iter().flat_map(|root| self.find(root).0))
+        Fingerprint::of(self.paths.iter().flat_map(|root| self.find(root).0))
     }
 }
 
@@ -146,23 +145,4 @@ pub fn skipped_workbook_warning<'n>(
     let message =
         format!("this workbook is skipped, and has no export beside it: {HOW_TO_READ_WORKBOOKS}");
     (!data_files.any(is_export)).then(|| Diagnostic::warning(None, message).in_file(workbook))
-}
-
-/// The names, sizes and times of some files, which tell of an edit without reading them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fingerprint(Vec<(PathBuf, Option<(u64, SystemTime)>)>);
-
-impl Fingerprint {
-    /// Of the files under a path whose names are wanted.
-    pub fn of(path: &Path, is_wanted: fn(&str) -> bool) -> Self {
-        Self::of_files(find_files(path, is_wanted).into_iter())
-    }
-
-    fn of_files(files: impl Iterator<Item = PathBuf>) -> Self {
-        let stamp = |file: PathBuf| {
-            let metadata = fs::metadata(&file).ok();
-            (file, metadata.and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?))))
-        };
-        Self(files.map(stamp).collect())
-    }
 }

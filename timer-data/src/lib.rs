@@ -1,9 +1,14 @@
-//! Prototypes, read from data files.
+//! Prototypes, read from data files. A game uses [`Prototypes`], through `timer-dsl`. A tool that has
+//! a schema and no Rust types uses `explain`.
 //!
-//! A load goes `format` (text to a `tree`), `read` (the tree, by the
-//! declared types, to a `patch` for each prototype), `outline` (layers and inheritance, with `edit`
-//! for what depends on an earlier value), and `write` (defaults)
-//! into a `catalog`. All of it works on a schema; only `prototypes` knows the Rust types.
+//! A load has these stages. `load` runs them, and none imports a later one.
+//!
+//! | Module | Takes | Gives |
+//! |---|---|---|
+//! | `format` | a file's text | a `tree` for each prototype, with no types yet |
+//! | `read` | the trees and the schema | a `patch` for each prototype in each layer |
+//! | `inherit` | the patches | one patch for each prototype, with all that it inherits |
+//! | `catalog` | those patches | the bytes of each prototype, with its defaults |
 
 #![no_std]
 // Each format uses a part of the tree and the cursor, so with some turned off a part is idle.
@@ -22,11 +27,12 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod arithmetic;
 #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
 mod bevy;
 mod catalog;
-mod changes;
-mod edit;
+mod components;
+mod decimal_mark;
 mod error;
 #[cfg(feature = "std")]
 mod explain;
@@ -34,26 +40,23 @@ mod explain;
 pub mod folder;
 mod format;
 mod ids;
-mod key;
+mod inherit;
 pub mod limits;
 mod load;
 mod names;
-mod outline;
 mod patch;
 mod path;
 mod prototypes;
 mod read;
 mod report;
-mod similar;
 mod tree;
-mod write;
 
 pub use timer_source::{Diagnostic, Severity};
 
-pub use crate::catalog::{component_name, component_type, components};
-pub use crate::changes::PrototypeChanges;
+pub use crate::catalog::changes::PrototypeChanges;
+pub use crate::catalog::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
+pub use crate::components::{component_name, component_type, components};
 pub use crate::error::DataError;
 #[cfg(feature = "std")]
 pub use crate::explain::{Explained, Origin, Row, Step, explain};
-pub use crate::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
 pub use crate::prototypes::Prototypes;

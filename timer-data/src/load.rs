@@ -1,23 +1,25 @@
 //! One load, from bytes to a catalog: parse and read each file, inherit, then encode.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use timer_runtime::__private::codec::Decoder;
-use timer_runtime::__private::schema::{Schema, Type, TypeId};
-use timer_runtime::Value;
+use timer_runtime::__private::schema::{Schema, TypeId};
 use timer_source::{Diagnostic, Severity, Source};
 
+use crate::catalog::references::{check_final_references, check_labels};
 use crate::catalog::{Catalog, Trial};
 use crate::error::DataError;
-use crate::format::{Format, Receiver, check_not_empty, parser_for};
+use crate::format::receiver::Receiver;
+use crate::format::{Format, check_not_empty, parser_for};
+use crate::inherit::inherit;
+use crate::inherit::mentions::check_mentions;
+use crate::inherit::similar::check_new_ids;
 use crate::limits::{FILE_TOO_LARGE, MAX_FILE_BYTES};
-use crate::outline::Outline;
+use crate::patch::outline::Outline;
+use crate::patch::write::{Conflict, Writer};
 use crate::read::{CurrentFile, Reader};
-use crate::report::{Document, Position, Report, finish, quoted, shortened};
-use crate::write::{Conflict, Writer};
+use crate::report::{Document, Position, finish};
 
 #[derive(Clone, Copy)]
 pub(crate) struct File<'a> {
@@ -60,8 +62,8 @@ impl<'a> Load<'a> {
         if let Err(message) = writer.check_size(&[]) {
             report.add(of_last_file(&documents, Severity::Error, message));
         } else {
-            outline.check_mentions(&unread, &mut report);
-            outline.inherit(&mut writer, &mut report);
+            check_mentions(&outline, &unread, &mut report);
+            inherit(&mut outline, &mut writer, &mut report);
         }
         let mut catalog = Catalog::default();
         if report.errors() == 0 {
@@ -74,62 +76,12 @@ impl<'a> Load<'a> {
             report.add(place.error(path, message));
         }
         if report.errors() == 0 {
-            outline.check_labels(schema, &catalog, &mut report);
-            outline.check_new_ids(&mut report);
+            check_labels(&outline, schema, &catalog, &mut report);
+            check_new_ids(&outline, &mut report);
         }
         catalog.warnings = [warnings, &finish(report, &documents)?].concat();
         (catalog.ids, catalog.assets) = (core::mem::take(&mut outline.ids), assets);
         Ok(Self { catalog: Arc::new(catalog), documents, outline, writer, unchecked })
-    }
-}
-
-/// Checks the references that no mention in a file accounts for: a declared default, and one to a
-/// prototype that a later layer made abstract.
-fn check_final_references(
-    schema: &Schema,
-    catalog: &Catalog,
-    outline: &Outline,
-    report: &mut Report,
-) {
-    let dangling = |mut value: Value| {
-        let mut found = None;
-        value.for_each(|inner| match inner {
-            Value::PrototypeRef(target) if !target.is_none() => {
-                let exists =
-                    outline.ids.find(target.id()).and_then(|id| catalog.bytes_of(id)).is_some();
-                found = found.take().or((!exists).then(|| String::from(target.id())));
-            }
-            _ => {}
-        });
-        found
-    };
-    let fields = schema
-        .types()
-        .flat_map(|(_, ty)| if let Type::Struct(record) = ty { &record.fields[..] } else { &[] });
-    let mut defaults = fields.filter_map(|field| field.default.clone());
-    let has_withdrawn = outline.has_withdrawn();
-    if report.errors() > 0
-        || !(has_withdrawn || defaults.any(|default| dangling(default).is_some()))
-    {
-        return;
-    }
-    for (id, definition) in outline.defined() {
-        let read = |bytes| Value::read(schema, schema.root(), &mut Decoder::new(bytes)).ok();
-        if let Some(target) = catalog.bytes_of(id).and_then(read).and_then(dangling) {
-            let message = match outline.ids.find(&target).and_then(|id| outline.get(id)) {
-                Some(_) if has_withdrawn => {
-                    format!(
-                        "this prototype refers to {}, which is abstract in the last layer",
-                        quoted(&target)
-                    )
-                }
-                _ => format!(
-                    "there is no prototype {}, which a field of this one refers to by default",
-                    quoted(&target)
-                ),
-            };
-            report.add(definition.place.error(shortened(outline.ids.name(id)), message));
-        }
     }
 }
 
@@ -198,7 +150,7 @@ impl<'a> Parsed<'a> {
     #[cfg(feature = "xlsx")]
     fn add_workbook(&mut self, file: File<'_>, bytes: &[u8]) -> Result<(), String> {
         let (layer, before) = (file.layer, self.documents.len());
-        for sheet in super::format::workbook::sheets(bytes)? {
+        for sheet in crate::format::workbook::sheets(bytes)? {
             let number = self.documents.len() as u32;
             self.reader.file = CurrentFile { number, layer, ..CurrentFile::default() };
             if sheet.parse(&mut self.reader).map_err(|error| error.message)? {

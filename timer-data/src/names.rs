@@ -4,23 +4,10 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::__private::schema::{Label, Name};
-use timer_source::spelling::{self, ascii_letters, letters};
+use timer_runtime::__private::schema::{Field, Label, Name, Type};
+use timer_source::spelling::{self, folded};
 
 use crate::report::quoted;
-
-/// A name without its case, underscores, hyphens and spaces.
-pub(crate) fn folded(name: &str) -> String {
-    letters(name).collect()
-}
-
-pub(crate) fn is_same_name(left: &str, right: &str) -> bool {
-    if left.is_ascii() && right.is_ascii() {
-        left == right || ascii_letters(left).eq(ascii_letters(right))
-    } else {
-        letters(left).eq(letters(right))
-    }
-}
 
 /// The fields, variants or flags of one type, by any spelling.
 #[derive(Default)]
@@ -32,8 +19,24 @@ pub(crate) struct Members {
 }
 
 impl Members {
+    #[cold]
+    pub(crate) fn of_type(ty: &Type) -> Self {
+        match ty {
+            Type::Struct(record) => Self::of_fields(&record.fields),
+            Type::Enum(choice) => Self::new(
+                choice.variants.iter().map(|variant| (&variant.label, &variant.aliases[..])),
+            ),
+            Type::Flags(set) => Self::new(set.flags.iter().map(|flag| (&flag.label, &[][..]))),
+            _ => Self::default(),
+        }
+    }
+
+    pub(crate) fn of_fields(fields: &[Field]) -> Self {
+        Self::new(fields.iter().map(|field| (&field.label, &[][..])))
+    }
+
     /// From each member's label and second names.
-    pub(crate) fn new<'s>(members: impl Iterator<Item = (&'s Label, &'s [Name])> + Clone) -> Self {
+    fn new<'s>(members: impl Iterator<Item = (&'s Label, &'s [Name])> + Clone) -> Self {
         let members = members.zip(0..);
         let present = members.clone().flat_map(|((label, aliases), place)| {
             aliases.iter().chain([&label.name]).map(move |name| (name.clone(), place))

@@ -12,14 +12,16 @@ use timer_runtime::__private::codec::Decoder;
 use timer_runtime::__private::schema::Schema;
 use timer_runtime::{AssetRef, Component, ComponentSet, ComponentSource, Frame, Prototype, Save};
 use timer_source::Diagnostic;
+#[cfg(feature = "std")]
+use timer_source::folder::Fingerprint;
 
 use crate::catalog::Catalog;
-use crate::changes::PrototypeChanges;
+use crate::catalog::changes::PrototypeChanges;
+use crate::catalog::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
 use crate::error::DataError;
 #[cfg(feature = "std")]
-use crate::folder::{Fingerprint, Layers};
+use crate::folder::Layers;
 use crate::ids;
-use crate::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
 use crate::load::{File, Load};
 
 /// The prototypes of a game's data files, checked and with inheritance resolved.

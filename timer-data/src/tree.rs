@@ -5,6 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::decimal_mark::{DecimalMark, Evidence};
 use crate::report::quoted;
 
 /// The shape of a value as it was written.
@@ -26,26 +27,6 @@ pub(crate) enum Kind {
     Pair,
     /// A value whose error has been reported.
     Broken,
-}
-
-/// What a sheet writes before a fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct DecimalMark {
-    pub mark: char,
-    pub evidence: Evidence,
-}
-
-/// How well a decimal mark is known, from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Evidence {
-    /// Tabs and bars are used with either mark.
-    None,
-    /// Commas go with a decimal point, and semicolons with a decimal comma.
-    Delimiter,
-    /// Other numbers in the file can be read in only one way.
-    Numbers,
-    /// The cell is a number or a time in a workbook.
-    CellType,
 }
 
 /// A place in a [`Tree`].

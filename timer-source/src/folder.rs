@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
@@ -58,4 +59,19 @@ pub fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(metadata.len().min(limit as u64 + 1) as usize);
     File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The names, sizes and times of some files, which tell of an edit without reading them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fingerprint(Vec<(PathBuf, Option<(u64, SystemTime)>)>);
+
+impl Fingerprint {
+    /// Of these files as they are now.
+    pub fn of(files: impl IntoIterator<Item = PathBuf>) -> Self {
+        let stamp = |file: PathBuf| {
+            let metadata = fs::metadata(&file).ok();
+            (file, metadata.and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?))))
+        };
+        Self(files.into_iter().map(stamp).collect())
+    }
 }

@@ -1,5 +1,6 @@
 //! Finding the name that was meant, for the messages about declarations and data files.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 /// A name's letters in lower case, without underscores, hyphens and spaces.
@@ -10,9 +11,24 @@ pub fn letters(name: &str) -> impl Iterator<Item = char> {
 
 /// The same for an ASCII name, at a fraction of the cost.
 #[inline]
-pub fn ascii_letters(name: &str) -> impl Iterator<Item = u8> {
+fn ascii_letters(name: &str) -> impl Iterator<Item = u8> {
     let counts = |byte: &u8| !matches!(byte, b'_' | b'-' | b' ' | b'\t'..=b'\r');
     name.bytes().filter(counts).map(|byte| byte.to_ascii_lowercase())
+}
+
+/// A name's [`letters`] as a string.
+pub fn folded(name: &str) -> String {
+    letters(name).collect()
+}
+
+/// Whether two names have the same [`letters`].
+#[inline]
+pub fn is_same_name(left: &str, right: &str) -> bool {
+    if left.is_ascii() && right.is_ascii() {
+        left == right || ascii_letters(left).eq(ascii_letters(right))
+    } else {
+        letters(left).eq(letters(right))
+    }
 }
 
 /// The known name with the least edit distance from `written`. Of two as near, the earlier wins.

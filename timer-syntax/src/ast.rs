@@ -5,8 +5,6 @@ use std::fmt;
 use proc_macro2::TokenStream;
 use timer_source::Place;
 
-use crate::model::Role;
-
 /// A name, and where it was written.
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -33,6 +31,39 @@ pub(crate) struct Path {
 impl From<Name> for Path {
     fn from(name: Name) -> Self {
         Path { qualifiers: Vec::new(), name, is_rust: false }
+    }
+}
+
+/// What a type was declared as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Component,
+    Singleton,
+    Globals,
+    Input,
+    Struct,
+    Union,
+    /// An `enum` or `flags`.
+    Enum,
+    Event {
+        is_abstract: bool,
+        is_synced: bool,
+    },
+    Signal,
+    /// The enum `Event`.
+    Events,
+    /// The enum `Signal`.
+    Signals,
+    Components,
+}
+
+impl Role {
+    /// Whether a type `…Prototype` goes with it. An enum is its own prototype; an event has none.
+    pub fn has_prototype_type(self) -> bool {
+        !matches!(
+            self,
+            Role::Enum | Role::Event { .. } | Role::Signal | Role::Events | Role::Signals
+        )
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use timer_source::spelling::letters;
+use timer_source::spelling::folded;
 use timer_source::{Diagnostic, Place};
 
 use crate::ast::{self, Document, ItemKind, Name, TypeKind};
@@ -42,10 +42,6 @@ pub(crate) fn lint(document: &Document, model: &mut Model, report: &mut Report) 
     }
     apply_labels(document, model).into_iter().for_each(warn);
     has_warned
-}
-
-fn folded(name: &str) -> String {
-    letters(name).collect()
 }
 
 /// Finds the members whose former name is now another's.

@@ -55,3 +55,9 @@ pub fn is_keyword(name: &str) -> bool {
 pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     spelling::nearest(written, known, |length| (length / 4).clamp(1, 3))
 }
+
+/// The first few names, for a message.
+pub(crate) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+    let shown: Vec<String> = names.by_ref().take(8).map(|name| format!("`{name}`")).collect();
+    shown.join(", ") + if names.next().is_some() { ", …" } else { "" }
+}

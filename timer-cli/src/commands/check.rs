@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
-use timer_data::folder::Fingerprint;
 use timer_data::{Explained, explain};
+use timer_source::folder::{Fingerprint, find_files};
 use timer_source::{Diagnostic, Severity};
 use timer_syntax::{Checked, Model, check_path, is_qtn_file};
 
@@ -179,7 +179,7 @@ impl Check {
 
     fn fingerprint(&self) -> [Fingerprint; 2] {
         let data = Data::new(&self.data, &self.workbooks).layers.fingerprint();
-        [Fingerprint::of(&self.declarations.path, is_qtn_file), data]
+        [Fingerprint::of(find_files(&self.declarations.path, is_qtn_file)), data]
     }
 
     /// Waits until the files have changed and are at rest again, since editors save in steps.

@@ -1,7 +1,7 @@
 //! JSON, with the comments, trailing commas and loose quoting of files that people edit.
 
 use super::cursor::{Cursor, Parsed};
-use super::{NOT_A_TABLE, Receiver};
+use super::receiver::{NOT_A_TABLE, Receiver};
 use crate::tree::{Key, Kind, Link};
 
 pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Parsed<()> {

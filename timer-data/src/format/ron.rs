@@ -3,7 +3,7 @@
 use alloc::format;
 
 use super::cursor::{Cursor, Parsed};
-use super::{NOT_A_TABLE, Receiver};
+use super::receiver::{NOT_A_TABLE, Receiver};
 use crate::report::TextError;
 use crate::tree::{Key, Kind, Link};
 

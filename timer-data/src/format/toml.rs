@@ -14,7 +14,7 @@ use toml_parser::decoder::Encoding;
 use toml_parser::parser::{EventReceiver, ValidateWhitespace, parse_document};
 use toml_parser::{ErrorSink, Expected, ParseError, Raw, Source, Span};
 
-use super::Receiver;
+use super::receiver::Receiver;
 use crate::limits::{MAX_NESTING, MAX_PROBLEMS, MAX_TOML_TOKENS, TOO_DEEP, TOO_MANY_TOML_TOKENS};
 use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Tree};

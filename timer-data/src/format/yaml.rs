@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
-use super::{NOT_A_TABLE, Receiver};
+use super::receiver::{NOT_A_TABLE, Receiver};
 use crate::limits::{MAX_FILE_BYTES, MAX_NESTING, MAX_YAML_MARKS, TOO_DEEP, TOO_MANY_YAML_MARKS};
 use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Tree};

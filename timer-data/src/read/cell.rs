@@ -4,9 +4,10 @@ use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 
-use crate::names::folded;
+use timer_source::spelling::folded;
+
+use crate::decimal_mark::{DecimalMark, Evidence, Marks, SPACERS, marks};
 use crate::report::quoted;
-use crate::tree::{DecimalMark, Evidence};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
@@ -39,54 +40,6 @@ pub(super) fn places_of(unit: &str) -> Option<usize> {
 #[inline]
 pub(super) fn has_exponent(text: &str) -> bool {
     text.bytes().any(|byte| byte == b'+')
-}
-
-/// What stands between thousands, besides a point or a comma.
-const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
-
-/// The part that a point or a comma plays in a number.
-enum Marks {
-    /// The decimal mark, if it has one; any others stand between thousands.
-    Clear(Option<char>),
-    /// One mark before three digits, as in `1,500`.
-    Either(char),
-}
-
-/// `None` unless the text is digits with marks in places that make sense.
-fn marks(number: &str) -> Option<Marks> {
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_grouped = |whole: &str, mark: char| {
-        let mut groups = whole.split(|letter| letter == mark || SPACERS.contains(&letter));
-        let first = groups.next().unwrap_or_default();
-        let leads = (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0');
-        is_digits(whole) || (leads && groups.all(|group| group.len() == 3 && is_digits(group)))
-    };
-    let Some(at) = number.rfind(['.', ',']) else {
-        return is_grouped(number, ' ').then_some(Marks::Clear(None));
-    };
-    let (whole, fraction) = (&number[..at], &number[at + 1..]);
-    let (last, other) = if number.as_bytes()[at] == b'.' { ('.', ',') } else { (',', '.') };
-    let as_decimal = is_grouped(whole, other) && is_digits(fraction);
-    match (as_decimal, is_grouped(number, last)) {
-        (true, true) if is_digits(whole) => Some(Marks::Either(last)),
-        (true, _) => Some(Marks::Clear(Some(last))),
-        (false, true) => Some(Marks::Clear(None)),
-        (false, false) => None,
-    }
-}
-
-/// The decimal marks of the numbers in a cell that can be read in only one way. With each comes
-/// whether the cell is just that number and a unit, as opposed to a list, a percentage or a phrase.
-#[cfg(feature = "csv")]
-pub(crate) fn sure_decimal_marks(cell: &str) -> impl Iterator<Item = (char, bool)> {
-    cell.split('|').filter(|item| item.contains(['.', ','])).filter_map(|item| {
-        let item = super::relative::split_operator(item).map_or(item.trim(), |(_, rest)| rest);
-        let is_unit = |letter: char| letter.is_alphabetic() || matches!(letter, '%' | ' ');
-        let number = item.trim_start_matches(['-', '−']).trim_end_matches(is_unit).trim_end();
-        let Marks::Clear(Some(mark)) = marks(number)? else { return None };
-        let alone = cell.trim_start_matches('-').trim_end_matches(char::is_alphabetic).trim_end();
-        number.ends_with(|last: char| last.is_ascii_digit()).then_some((mark, number == alone))
-    })
 }
 
 /// The first number in a cell whose point may also stand between thousands, as in `1.500`.

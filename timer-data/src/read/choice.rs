@@ -4,14 +4,16 @@ use alloc::format;
 
 use timer_runtime::__private::codec::{Encoder, Sink};
 use timer_runtime::__private::schema::{EnumType, Field, FlagsType, TypeId};
+use timer_source::spelling::is_same_name;
 
 use super::collection::{NAME_SEPARATORS, items};
 use super::number::integer;
-use super::record::members_of;
-use super::{Path, Read, Reader, Target, expected};
-use crate::edit::Edit;
-use crate::names::{is_same_name, without_minus};
+use super::{Read, Reader, expected};
+use crate::names::{Members, without_minus};
+use crate::patch::edit::Edit;
+use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
+use crate::path::Path;
 use crate::report::{TextError, shortened};
 use crate::tree::{Kind, Node};
 
@@ -90,7 +92,9 @@ impl Reader<'_> {
                 }))
             }
             (_, Kind::Table | Kind::Empty | Kind::Null) => {
-                Ok(self.named_fields(node, fields, path, |_, key| members_of(fields).find(key)))
+                Ok(self.named_fields(node, fields, path, |_, key| {
+                    Members::of_fields(fields).find(key)
+                }))
             }
             _ => self
                 .fields_in_order(node, fields, path)?

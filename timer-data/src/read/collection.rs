@@ -1,21 +1,21 @@
 //! Options, arrays, lists, sets and dictionaries.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 use core::ops::Range;
 
-use timer_runtime::__private::codec::{Decoder, Encoder, Sink};
-use timer_runtime::__private::schema::{Notation, Schema, Type, TypeId};
-use timer_runtime::Value;
+use timer_runtime::__private::codec::{Encoder, Sink};
+use timer_runtime::__private::schema::{Notation, Type, TypeId};
+use timer_source::spelling::is_same_name;
 
 use super::cell::{Wanted, is_unseparated_list};
 use super::number::integer;
-use super::relative::{Measure, split_operator};
-use super::{Path, Read, Reader, Target, expected};
-use crate::names::is_same_name;
+use super::relative::Measure;
+use super::{Read, Reader, expected};
+use crate::arithmetic::split_operator;
 use crate::patch::Patch;
+use crate::patch::target::{Target, padding_warning};
+use crate::path::Path;
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
@@ -46,22 +46,6 @@ struct Keyed<'a> {
     at: u32,
     bytes: Range<u32>,
     key_length: u32,
-}
-
-/// The warning for an encoded array in which items that nobody set are outside the field's range.
-pub(crate) fn padding_warning(schema: &Schema, target: Target<'_>, bytes: &[u8]) -> Option<String> {
-    let (field, (min, max)) =
-        target.field.and_then(|field| Some((field, field.range.as_ref()?)))?;
-    let mut is_allowed = true;
-    // A zero length is stored in ticks, which a range in seconds cannot be compared with.
-    let has_minimum = min.as_span().is_some_and(|min| !min.is_zero());
-    Value::read(schema, target.ty, &mut Decoder::new(bytes)).ok()?.for_each(|value| {
-        is_allowed &=
-            field.allows(value) && !(has_minimum && value.as_span().is_some_and(|it| it.is_zero()));
-    });
-    (!is_allowed).then(|| {
-        format!("the items that are left out are zero, which is outside the field's range of {min} to {max}: write them all")
-    })
 }
 
 impl Reader<'_> {

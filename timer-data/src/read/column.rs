@@ -5,16 +5,15 @@ use alloc::string::String;
 
 use timer_runtime::__private::schema::{Notation, Type, TypeId};
 use timer_runtime::Span;
+use timer_source::spelling::{folded, is_same_name};
 
+use super::Reader;
 use super::prototype::Part;
 use super::relative::Measure;
-use super::{Path, Reader};
-use crate::catalog::component_type;
-use crate::edit::without_options;
-use crate::format::Heading;
+use crate::components::{component_type, without_options};
+use crate::format::receiver::Heading;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
-use crate::names::{folded, is_same_name};
-use crate::path::{Segment, segments, split_at_dots};
+use crate::path::{Path, Segment, segments, split_at_dots};
 use crate::report::TextError;
 
 impl Reader<'_> {

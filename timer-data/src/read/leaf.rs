@@ -1,16 +1,18 @@
 //! Booleans, numbers, text and references.
 
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 
-use timer_runtime::__private::codec::{Encoder, Sink};
+use timer_runtime::__private::codec::Sink;
 use timer_runtime::__private::schema::{Field, IntType, TextType};
 use timer_runtime::{AssetRef, Save, Value};
 
 use super::number::integer;
-use super::{Read, Reader, Target, expected};
-use crate::outline::Mention;
+use super::{Read, Reader, expected};
 use crate::patch::Patch;
+use crate::patch::outline::Mention;
+use crate::patch::target::{Target, check_range};
+use crate::patch::write::write_int;
 use crate::report::{TextError, quoted};
 use crate::tree::Node;
 
@@ -61,33 +63,6 @@ pub(super) fn within_range<T: Into<Value> + Clone>(
         check_range(field, &value.clone().into()).map_err(|why| TextError::new(node.at, why))?;
     }
     Ok(value)
-}
-
-#[inline]
-pub(crate) fn check_range(field: &Field, found: &Value) -> Result<(), String> {
-    let Some((min, max)) = &field.range else { return Ok(()) };
-    let is_ticks = |value: &Value| value.as_span().map(|span| span.as_ticks().is_some());
-    if is_ticks(found).zip(is_ticks(max)).is_some_and(|(found, max)| found != max) {
-        let unit = if is_ticks(max) == Some(true) { "ticks" } else { "seconds" };
-        return Err(format!(
-            "the field's range is {min} to {max}, so its length must be in {unit} too"
-        ));
-    }
-    if !field.allows(found) {
-        return Err(format!("{found} is outside the field's range of {min} to {max}"));
-    }
-    Ok(())
-}
-
-/// Encodes an integer that is given in two's complement.
-#[inline]
-pub(crate) fn write_int(int: IntType, bits: u128, out: &mut Encoder) {
-    match (int.bits(), int.is_signed()) {
-        (8, _) => (bits as u8).encode(out),
-        (128, _) => bits.encode(out),
-        (_, true) => (bits as i64).encode(out),
-        (_, false) => (bits as u64).encode(out),
-    }
 }
 
 impl Reader<'_> {

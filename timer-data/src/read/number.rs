@@ -7,7 +7,7 @@ use core::str::FromStr;
 
 use timer_runtime::__private::Decimal;
 
-use super::cell::{self, Wanted};
+use super::cell::{Wanted, places_of, plain_number};
 use super::{Read, expected};
 use crate::report::TextError;
 use crate::tree::{Kind, Node};
@@ -21,10 +21,10 @@ pub(super) fn digits<'a>(node: &Node<'a>, wanted: Wanted) -> Read<Cow<'a, str>> 
             _ => node.text.trim().into(),
         }),
         Kind::Cell(mark) => {
-            let number = cell::plain_number(node.text, mark, wanted);
+            let number = plain_number(node.text, mark, wanted);
             let number = number.map_err(|why| TextError::new(node.at, why))?;
             // A whole number under `(%)` counts the percents themselves.
-            match node.unit().and_then(|unit| cell::places_of(unit.text)) {
+            match node.unit().and_then(|unit| places_of(unit.text)) {
                 Some(places) if wanted != Wanted::Whole && !node.text.ends_with('%') => {
                     Ok(shifted(&number, places).into())
                 }

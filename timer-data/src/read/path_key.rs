@@ -9,12 +9,13 @@ use timer_runtime::__private::codec::Encoder;
 use timer_runtime::__private::schema::{Field, Notation, Type, TypeId};
 
 use super::leaf::boolean;
-use super::record::members_of;
-use super::{Read, Reader, Target};
-use crate::catalog::component_name;
-use crate::edit::{Edit, Item, Selector, without_options};
+use super::{Read, Reader};
+use crate::components::{component_name, without_options};
 use crate::format::parse_key;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
+use crate::names::Members;
+use crate::patch::edit::{Edit, Item, Selector};
+use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
 use crate::path::{Path, Segment, segments};
 use crate::report::{TextError, quoted};
@@ -103,7 +104,7 @@ impl Reader<'_> {
                         self.writer.patches.single(setting)
                     }
                     (fields, [Segment::Field(name), rest @ ..]) => {
-                        let place = members_of(fields).find(name);
+                        let place = Members::of_fields(fields).find(name);
                         self.field_along((name, place), fields, rest, leaf, &path)?
                     }
                     _ => return Err(leaf.error(format!("expected a field after `{name}`"))),

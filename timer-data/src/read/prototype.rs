@@ -5,17 +5,20 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::__private::schema::Type;
+use timer_source::spelling::is_same_name;
 
 use super::collection::{NAME_SEPARATORS, items};
 use super::leaf::boolean;
 use super::path_key::Leaf;
-use super::{Path, Read, Reader, Target, expected};
-use crate::catalog::{component_name, component_type, components};
-use crate::edit::Edit;
-use crate::format::{Heading, Receiver};
-use crate::names::{is_same_name, without_minus};
-use crate::outline::{Entry, Mention};
+use super::{Read, Reader, expected};
+use crate::components::{component_name, component_type, components};
+use crate::format::receiver::{Heading, Receiver};
+use crate::names::without_minus;
+use crate::patch::edit::Edit;
+use crate::patch::outline::{Entry, Mention};
+use crate::patch::target::Target;
 use crate::patch::{Patch, Run, Setting};
+use crate::path::Path;
 use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
 

@@ -5,19 +5,18 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::__private::schema::{Field, StructType, Type};
+use timer_source::spelling::is_same_name;
 
 use super::collection::{VALUE_SEPARATORS, items};
 use super::path_key::Leaf;
-use super::{Path, Read, Reader, Target, expected};
-use crate::catalog::is_component;
-use crate::names::{Members, is_same_name, without_minus};
+use super::{Read, Reader, expected};
+use crate::components::is_component;
+use crate::names::without_minus;
+use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
+use crate::path::Path;
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
-
-pub(super) fn members_of(fields: &[Field]) -> Members {
-    Members::new(fields.iter().map(|field| (&field.label, &[][..])))
-}
 
 impl Reader<'_> {
     pub(super) fn record(

@@ -4,8 +4,11 @@ use timer_runtime::__private::schema::{Notation, Type, TypeId};
 
 use super::cell::Wanted;
 use super::number::{digits, not_a_number};
-use super::{Read, Reader, Target};
-use crate::edit::{Edit, Fraction, Operand, Operator, without_options};
+use super::{Read, Reader};
+use crate::arithmetic::{Fraction, Operand, Operator, split_operator};
+use crate::components::without_options;
+use crate::patch::edit::Edit;
+use crate::patch::target::Target;
 use crate::report::{TextError, shortened};
 use crate::tree::Node;
 
@@ -15,16 +18,6 @@ pub(super) enum Measure {
     Whole,
     Fraction,
     Time,
-}
-
-/// The operator that a text starts with, and the rest.
-pub(super) fn split_operator(text: &str) -> Option<(Operator, &str)> {
-    let text = text.trim();
-    let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
-    let operators =
-        [("times", Operator::Times), ("plus", Operator::Plus), ("minus", Operator::Minus)];
-    let (_, operator) = operators.iter().find(|(name, _)| name.eq_ignore_ascii_case(word))?;
-    Some((*operator, rest.trim_start()))
 }
 
 impl Reader<'_> {

@@ -7,12 +7,13 @@ use timer_runtime::__private::Decimal;
 use timer_runtime::__private::codec::{Decoder, Encoder, Sink};
 use timer_runtime::__private::schema::{Notation, Spelling};
 use timer_runtime::{EntityRef, Value};
+use timer_source::spelling::is_same_name;
 
 use super::cell::{Wanted, has_exponent, plain_time};
 use super::leaf::within_range;
 use super::number::{digits, integer, not_a_number};
-use super::{Read, Reader, Target, expected};
-use crate::names::is_same_name;
+use super::{Read, Reader, expected};
+use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
 use crate::report::TextError;
 use crate::tree::{Kind, Node};

@@ -5,13 +5,16 @@ use alloc::format;
 
 use timer_runtime::__private::Decimal;
 use timer_runtime::{ParseError, Span, TimerPrototype, TimerStart};
+use timer_source::spelling::{folded, is_same_name};
 
 use super::cell::{Wanted, has_exponent, hours_of_round_clock, plain_time};
 use super::leaf::within_range;
 use super::number::{digits, not_a_number};
-use super::{Path, Read, Reader, Target, expected};
-use crate::names::{folded, is_same_name, unknown};
+use super::{Read, Reader, expected};
+use crate::names::unknown;
+use crate::patch::target::Target;
 use crate::patch::{Patch, TimerPatch};
+use crate::path::Path;
 use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
 

@@ -3,13 +3,14 @@
 use timer_runtime::__private::schema::{self, Builtin, Notation, Schema, Spelling, TypeId};
 use timer_runtime::{Record, TimerPrototype, Value, Variant};
 use timer_source::Place;
-use timer_source::spelling::letters;
+use timer_source::spelling::is_same_name;
 
-use super::constant::{Scalar, ratio_as_fp};
-use super::literal::listed;
+use super::constant::ratio_as_fp;
+use super::scalar::Scalar;
 use super::{Checker, Reported};
 use crate::ast::{Expr, ExprKind};
 use crate::model::{Literal, Type};
+use crate::names::listed;
 
 impl Checker<'_> {
     pub(super) fn spelled(
@@ -103,7 +104,7 @@ impl Checker<'_> {
             (schema.spelling(schema.root()), &literal)
             && let Err((field, why)) = (spelling.check)(bytes)
         {
-            let culprit = written.iter().find(|(name, _)| letters(&name.text).eq(letters(field)));
+            let culprit = written.iter().find(|(name, _)| is_same_name(&name.text, field));
             let place = culprit.map_or(expr.place, |(_, value)| value.place);
             return self.report.refuse(
                 place,
@@ -130,7 +131,7 @@ impl Checker<'_> {
 
     fn part(&mut self, schema: &Schema, ty: TypeId, expr: &Expr) -> Result<Value, Reported> {
         let word = if let ExprKind::Text(text) = &expr.kind { text } else { self.word(expr) };
-        let is_word = |known: &str| letters(known).eq(letters(word));
+        let is_word = |known: &str| is_same_name(known, word);
         let plain = match (&schema[ty], schema.spelling(ty).map(|spelling| spelling.notation)) {
             (schema::Type::Option(_), Some(Notation::LengthOr(none))) if is_word(none) => {
                 return Ok(Value::Option(None));

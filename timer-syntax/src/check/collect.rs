@@ -5,25 +5,10 @@ use std::collections::hash_map::Entry;
 
 use timer_source::{Diagnostic, Place};
 
-use super::Checker;
+use super::{Checker, Owner, Symbol};
 use crate::ast::{Document, Item, ItemKind, Name, Path};
 use crate::model::{Declared, Implements, Import, Notes, Role, Shape, Type};
 use crate::names::rust_name;
-
-/// What a name in a field's type stands for.
-#[derive(Clone, Copy)]
-pub(super) enum Symbol {
-    Declared(usize),
-    Imported(usize),
-    Asset,
-}
-
-/// The declaration that owns a Rust type name.
-pub(super) struct Owner {
-    place: Place,
-    /// What the name is generated for, unless the user wrote it.
-    generated_for: Option<String>,
-}
 
 /// Quantum has no such types for a game's state, so `import` of one means the user's own.
 const OWN_BUILTINS: &[&str] = &["Span", "Scale", "Stamp", "Frame", "PrototypeRef"];

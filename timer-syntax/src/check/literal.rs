@@ -3,11 +3,12 @@
 use timer_runtime::__private::schema::{self, IntType, Notation};
 use timer_source::{Diagnostic, Place};
 
-use super::constant::{Scalar, Siblings};
+use super::constant::Siblings;
+use super::scalar::Scalar;
 use super::{Checker, Reported, builtin};
 use crate::ast::{Expr, ExprKind, Name, Operator};
 use crate::model::{Literal, Role, Shape, Type, Variant};
-use crate::names::rust_name;
+use crate::names::{listed, rust_name};
 
 impl Checker<'_> {
     pub(crate) fn literal(&mut self, ty: &Type, expr: &Expr) -> Result<Literal, Reported> {
@@ -268,11 +269,6 @@ fn names_of(variant: &Variant) -> impl Iterator<Item = &str> {
     std::iter::once(&variant.name)
         .chain(variant.aliases.iter().map(|(name, _)| name))
         .map(|name| name.text.as_str())
-}
-
-pub(super) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
-    let shown: Vec<String> = names.by_ref().take(8).map(|name| format!("`{name}`")).collect();
-    shown.join(", ") + if names.next().is_some() { ", …" } else { "" }
 }
 
 pub(super) fn integer_limits(int: IntType) -> String {

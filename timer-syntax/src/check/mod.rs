@@ -13,6 +13,7 @@ mod layout;
 mod literal;
 mod pragma;
 mod record;
+mod scalar;
 mod struct_default;
 mod traits;
 mod ty;
@@ -26,9 +27,8 @@ use crate::source::Report;
 
 pub(crate) use ty::Site;
 
-use collect::Symbol;
-use constant::Definition;
-use timer_source::{Diagnostic, Reported};
+use scalar::Definition;
+use timer_source::{Diagnostic, Place, Reported};
 
 pub(crate) fn check(document: &Document, report: &mut Report) -> Model {
     let mut checker = Checker::new(report);
@@ -52,6 +52,21 @@ pub(crate) fn check(document: &Document, report: &mut Report) -> Model {
     checker.model
 }
 
+/// What a name in a field's type stands for.
+#[derive(Clone, Copy)]
+enum Symbol {
+    Declared(usize),
+    Imported(usize),
+    Asset,
+}
+
+/// The declaration that owns a Rust type name.
+struct Owner {
+    place: Place,
+    /// What the name is generated for, unless the user wrote it.
+    generated_for: Option<String>,
+}
+
 pub(crate) struct Checker<'a> {
     model: Model,
     report: &'a mut Report,
@@ -60,7 +75,7 @@ pub(crate) struct Checker<'a> {
     events: HashMap<&'a str, usize>,
     definitions: HashMap<&'a str, Definition<'a>>,
     /// Every Rust type name that the expansion will declare, and what generates it.
-    rust_names: HashMap<String, collect::Owner>,
+    rust_names: HashMap<String, Owner>,
     /// The declared names in source order, for "did you mean".
     suggestions: Vec<&'a str>,
     /// The `import component`s.

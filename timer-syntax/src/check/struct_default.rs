@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use timer_source::Diagnostic;
 use timer_source::spelling::letters;
 
-use super::literal::listed;
 use super::{Checker, Reported};
 use crate::MAX_NESTING;
 use crate::ast::{Expr, Name};
 use crate::model::{Field, Literal, Role, Shape, Type};
+use crate::names::listed;
 
 /// How many structs one type's defaults may make. Lists of them multiply with each level.
 const MAX_STRUCTS: u64 = 1 << 20;

@@ -1,11 +1,11 @@
 //! Resolves the type of a field.
 
 use timer_runtime::__private::schema::TextType;
+use timer_source::spelling::is_same_name;
 use timer_source::{Diagnostic, Place};
 
-use super::collect::Symbol;
 use super::constant::Siblings;
-use super::{Checker, Reported};
+use super::{Checker, Reported, Symbol};
 use crate::MAX_TYPE_BYTES;
 use crate::ast::{self, Expr, ExprKind, Name, Path, TypeKind};
 use crate::model::Type;
@@ -70,12 +70,8 @@ const PHYSICS: &[&str] = &[
 ];
 
 fn generic_named(name: &str) -> Option<(Generic, &'static str)> {
-    let letters = |name: &str| {
-        name.bytes().filter(|&c| c != b'_').map(|c| c.to_ascii_lowercase()).collect::<Vec<_>>()
-    };
-    let name = letters(name);
-    let found =
-        GENERICS.iter().find(|(_, _, names)| names.iter().any(|known| letters(known) == name));
+    let is_name = |known: &&str| is_same_name(known, name);
+    let found = GENERICS.iter().find(|(_, _, names)| names.iter().any(is_name));
     found.map(|&(generic, form, _)| (generic, form))
 }
 

@@ -6,7 +6,7 @@ mod ty;
 use proc_macro2::TokenStream;
 use timer_runtime::__private::schema::IntType;
 
-pub use crate::ast::Name;
+pub use crate::ast::{Name, Role};
 pub use ty::{Literal, Type};
 
 /// Everything that one macro call declares.
@@ -68,39 +68,6 @@ impl Declared {
             }
             Shape::Flags { .. } => None,
         }
-    }
-}
-
-/// What a type was declared as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Component,
-    Singleton,
-    Globals,
-    Input,
-    Struct,
-    Union,
-    /// An `enum` or `flags`.
-    Enum,
-    Event {
-        is_abstract: bool,
-        is_synced: bool,
-    },
-    Signal,
-    /// The enum `Event`.
-    Events,
-    /// The enum `Signal`.
-    Signals,
-    Components,
-}
-
-impl Role {
-    /// Whether a type `…Prototype` goes with it. An enum is its own prototype; an event has none.
-    pub fn has_prototype_type(self) -> bool {
-        !matches!(
-            self,
-            Role::Enum | Role::Event { .. } | Role::Signal | Role::Events | Role::Signals
-        )
     }
 }
 

@@ -2,10 +2,9 @@
 
 use super::{Parsed, Parser};
 use crate::ast::{
-    Annotations, Document, Enum, Expr, ExprKind, Item, ItemKind, Name, RustAttribute,
+    Annotations, Document, Enum, Expr, ExprKind, Item, ItemKind, Name, Role, RustAttribute,
 };
 use crate::lex::Kind;
-use crate::model::Role;
 use crate::names::nearest;
 
 const WITH_NAME_AND_BODY: &[&str] = &["component", "struct", "union", "enum", "flags", "event"];

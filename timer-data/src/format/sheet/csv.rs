@@ -8,8 +8,9 @@ use core::iter;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::{Cell, Content, Rows, header};
-use crate::format::Receiver;
+use super::header;
+use super::rows::{Cell, Content, Rows};
+use crate::format::receiver::Receiver;
 use crate::report::TextError;
 
 /// The delimiter is the one under which a row has an `id` cell.

@@ -5,9 +5,10 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Cell, Rows};
-use crate::format::{Heading, Receiver};
-use crate::names::{folded, is_same_name};
+use timer_source::spelling::{folded, is_same_name};
+
+use super::rows::{Cell, Rows};
+use crate::format::receiver::{Heading, Receiver};
 use crate::report::{TextError, quoted};
 
 /// How many rows of titles and notes may stand above the header.

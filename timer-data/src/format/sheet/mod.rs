@@ -2,99 +2,21 @@
 
 pub(super) mod csv;
 pub(super) mod header;
+pub(super) mod rows;
+mod survey;
 
-use alloc::borrow::Cow;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
+use timer_source::spelling::is_same_name;
+
 use self::header::Column;
-use super::Receiver;
-use crate::names::is_same_name;
-use crate::read::sure_decimal_marks;
+use self::rows::{Cell, Content, Rows, filled};
+use self::survey::sheet_mark;
+use super::receiver::Receiver;
+use crate::decimal_mark::{DecimalMark, Evidence};
 use crate::report::{TextError, quoted};
-use crate::tree::{DecimalMark, Evidence, Key, Kind, Link, Tree};
-
-/// How spreadsheets print a failed formula, in the languages whose booleans are read too.
-#[rustfmt::skip]
-const FORMULA_ERRORS: &[&str] = &[
-    "#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!",
-    "#BEZUG!", "#NV", "#WERT!", "#ZAHL!", "#VALEUR!", "#NOM?", "#NOMBRE!", "#NUL!",
-    "#¡REF!", "#N/D", "#¡VALOR!", "#¡DIV/0!", "#¿NOMBRE?", "#¡NUM!", "#RIF!", "#VALORE!", "#NOME?",
-    "#VALOR!", "#NÚM!", "#VERW!", "#N/B", "#WAARDE!", "#DEEL/0!", "#NAAM?", "#GETAL!",
-    "#ADR!", "#N/D!", "#ARG!", "#DZIEL/0!", "#NAZWA?", "#LICZBA!",
-    "#ССЫЛКА!", "#Н/Д", "#ЗНАЧ!", "#ДЕЛ/0!", "#ИМЯ?", "#ЧИСЛО!",
-];
-
-/// What a cell holds. In a CSV file all are text.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "xlsx"), expect(dead_code))]
-pub(super) enum Content {
-    Text,
-    /// A number, a percentage or a time.
-    Number,
-    Date,
-    Error,
-    /// A formula with no stored result.
-    Uncalculated,
-}
-
-/// A cell without the spaces around it.
-pub(super) struct Cell<'t> {
-    pub text: Cow<'t, str>,
-    pub at: u32,
-    pub content: Content,
-}
-
-impl Cell<'_> {
-    /// Why the cell has no value, if it has none.
-    #[inline]
-    fn problem(&self) -> Option<TextError> {
-        let is_plain = self.content == Content::Text
-            && !matches!(self.text.as_bytes(), [b'#', ..] | [b'E', b'r', ..]);
-        if is_plain { None } else { self.unusual_problem() }
-    }
-
-    fn unusual_problem(&self) -> Option<TextError> {
-        let text = &*self.text;
-        let is_code =
-            |code: &str| code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_digit());
-        let is_error =
-            || FORMULA_ERRORS.contains(&text) || text.strip_prefix("Err:").is_some_and(is_code);
-        let message: String = match self.content {
-            Content::Number => return None,
-            Content::Text if !is_error() => return None,
-            Content::Text | Content::Error => {
-                format!("{} is a spreadsheet's error: mend the formula in this cell", quoted(text))
-            }
-            Content::Date => "this cell is a date, as a spreadsheet makes of `1/3` or `1.5`: format it as a number or as text, and type it again".into(),
-            Content::Uncalculated => "this formula has no stored result: open the workbook in a spreadsheet program, and save it".into(),
-        };
-        Some(TextError::new(self.at, message))
-    }
-
-    fn is_comment(&self) -> bool {
-        self.text.starts_with('#') && self.problem().is_none()
-    }
-}
-
-/// The rows of a sheet that are still to be read.
-pub(super) trait Rows<'t>: Sized {
-    /// Fills `row` with the next row, which has at least one cell. False at the end.
-    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, TextError>;
-
-    /// A second pass over the same rows.
-    fn fork(&self) -> Self;
-
-    /// Whether only empty rows are left.
-    fn is_finished(&self) -> bool;
-
-    /// The decimal mark that goes with the delimiter, if one does.
-    fn customary_mark(&self) -> Option<char>;
-
-    /// Whether a comma can be part of a cell.
-    fn may_hold_commas(&self) -> bool;
-}
+use crate::tree::{Key, Kind, Link, Tree};
 
 pub(super) fn read<'t>(
     header: &[Cell<'t>],
@@ -103,7 +25,7 @@ pub(super) fn read<'t>(
 ) -> Result<(), TextError> {
     let id = header.iter().position(header::is_id).unwrap_or_default();
     let columns = header::columns(header, id, receiver);
-    let mark = decimal_mark(&rows, &columns);
+    let mark = sheet_mark(&rows, &columns);
     let (mut tree, mut row, mut open) = (Tree::default(), Vec::new(), Vec::new());
     let unnamed: Vec<_> =
         (0..header.len()).filter(|place| header[*place].text.is_empty()).collect();
@@ -151,10 +73,6 @@ pub(super) fn read<'t>(
         receiver.prototype(&tree.node(prototype));
     }
     Ok(())
-}
-
-fn filled<'r, 't>(row: &'r [Cell<'t>], place: usize) -> Option<&'r Cell<'t>> {
-    row.get(place).filter(|cell| !cell.text.is_empty())
 }
 
 /// Whether a row is empty or a comment. `id` is the place of the id column.
@@ -213,38 +131,4 @@ fn add_cell<'t>(
         let unit = tree.add(Kind::Scalar, unit, column.at as usize);
         tree.append(value, unit);
     }
-}
-
-/// The mark that the sheet's unmistakable numbers agree on, else the one that goes with its delimiter.
-fn decimal_mark<'t>(rows: &impl Rows<'t>, columns: &[Column<'_>]) -> DecimalMark {
-    let (customary, may_hold_commas) = (rows.customary_mark(), rows.may_hold_commas());
-    let (mut rows, mut row) = (rows.fork(), Vec::new());
-    // Whether there is a point and whether a comma: in plain numbers, and inside other cells.
-    let (mut plain, mut other) = ([false; 2], [false; 2]);
-    while (may_hold_commas || !plain[0])
-        && let Ok(true) = rows.next(&mut row)
-    {
-        for column in columns {
-            let cell = filled(&row, column.place).filter(|cell| cell.content == Content::Text);
-            let Some(Cell { text, .. }) = cell else { continue };
-            for (mark, is_plain) in sure_decimal_marks(text) {
-                // In a list, `1,5` may be two items, unless commas are the custom.
-                let is_doubtful =
-                    mark == ',' && column.is_list && is_plain && customary != Some(',');
-                let seen = if is_plain { &mut plain } else { &mut other };
-                seen[usize::from(mark == ',')] |= !is_doubtful;
-            }
-        }
-    }
-    let agreed =
-        |[point, comma]: [bool; 2]| (point != comma).then_some(if point { '.' } else { ',' });
-    // The other cells count only where no plain number does, and never against the delimiter.
-    let hinted =
-        agreed(other).filter(|mark| plain == [false; 2] && customary.is_none_or(|it| it == *mark));
-    let (mark, evidence) = match (agreed(plain).or(hinted), customary) {
-        (Some(mark), _) => (mark, Evidence::Numbers),
-        (None, Some(mark)) => (mark, Evidence::Delimiter),
-        (None, None) => ('.', Evidence::None),
-    };
-    DecimalMark { mark, evidence }
 }

@@ -10,7 +10,7 @@ use calamine::{Data, Ods, Reader};
 use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{
+use super::cells::{
     MAX_CELLS, MAX_UNPACKED_BYTES, TOO_LARGE, TOO_MANY_CELLS, Workbook, damaged, uncalculated,
     written,
 };
@@ -54,20 +54,6 @@ pub(super) fn read(
         }
     }
     Ok(())
-}
-
-/// The seconds in a duration such as `PT01H30M02.5S`.
-pub(super) fn seconds(duration: &str) -> Option<f64> {
-    let (sign, duration) = duration.strip_prefix('-').map_or((1.0, duration), |rest| (-1.0, rest));
-    let (days, time) = duration.strip_prefix('P')?.split_once('T')?;
-    let terms = days.split_inclusive('D').chain(time.split_inclusive(['H', 'M', 'S']));
-    let seconds = terms.map(|term| {
-        let units = [('D', 86_400.0), ('H', 3600.0), ('M', 60.0), ('S', 1.0)];
-        units
-            .into_iter()
-            .find_map(|(unit, size)| Some(term.strip_suffix(unit)?.parse::<f64>().ok()? * size))
-    });
-    Some(sign * seconds.sum::<Option<f64>>()?)
 }
 
 /// Goes through the XML before `calamine` does, which writes out repeated rows and cells: a file of

@@ -7,7 +7,7 @@ use std::io::Cursor;
 
 use calamine::{Data, DataRef, Reader, SheetType, Style, Xlsx};
 
-use super::{Workbook, damaged, uncalculated, written};
+use super::cells::{Workbook, damaged, uncalculated, written};
 
 /// Several sheets may name the same part, which would then be unpacked for each.
 const MAX_SHEETS: usize = 1024;

@@ -1,4 +1,9 @@
-//! The fields that a prototype sets, and merging them over those that it inherits.
+//! Patches: the fields that a prototype sets, and merging them over those that it inherits.
+
+pub(crate) mod edit;
+pub(crate) mod outline;
+pub(crate) mod target;
+pub(crate) mod write;
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -29,7 +34,7 @@ pub(crate) enum Patch {
     Timer(TimerPatch),
     /// Some fields of a struct, in the order declared.
     Fields(Run),
-    /// The number of an [`Edit`](super::edit::Edit), which inheritance replaces with one of the above.
+    /// The number of an [`Edit`](edit::Edit), which inheritance replaces with one of the above.
     Edit(u32),
 }
 

@@ -8,7 +8,7 @@ use core::fmt;
 use timer_runtime::PrototypeRef;
 use timer_source::printable;
 
-use crate::catalog::Catalog;
+use super::Catalog;
 use crate::names::nearest;
 use crate::report::quoted;
 

@@ -72,6 +72,16 @@ impl Fraction {
     }
 }
 
+/// The operator that a text starts with, and the rest.
+pub(crate) fn split_operator(text: &str) -> Option<(Operator, &str)> {
+    let text = text.trim();
+    let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let operators =
+        [("times", Operator::Times), ("plus", Operator::Plus), ("minus", Operator::Minus)];
+    let (_, operator) = operators.iter().find(|(name, _)| name.eq_ignore_ascii_case(word))?;
+    Some((*operator, rest.trim_start()))
+}
+
 impl Operator {
     /// `value` counts in `1 / unit`, and so does the result.
     fn on(self, value: Fraction, operand: Fraction, unit: i128) -> Result<Fraction, String> {
@@ -84,7 +94,7 @@ impl Operator {
     }
 
     /// The result is rounded as the same number would be if a file wrote it out.
-    pub(super) fn apply(self, value: &Value, operand: Operand) -> Result<Value, String> {
+    pub(crate) fn apply(self, value: &Value, operand: Operand) -> Result<Value, String> {
         let number = match (value, operand) {
             (Value::Span(span), _) => return self.on_span(*span, operand).map(Value::Span),
             (_, Operand::Number(number)) => number,

@@ -6,7 +6,7 @@ use core::fmt;
 
 use timer_source::printable;
 
-use crate::catalog::Catalog;
+use super::Catalog;
 
 /// The ids whose prototypes differ after a reload, each list sorted.
 ///

@@ -3,21 +3,46 @@
 //! Comparing every pair would be quadratic. Instead each id gives a pattern for each place where a
 //! letter could differ, and two ids are one edit apart if they share a pattern.
 
+use alloc::format;
 use alloc::vec::Vec;
 
 use hashbrown::HashTable;
 use timer_source::spelling::letters;
+
+use crate::patch::outline::{Definition, Outline};
+use crate::report::{Report, quoted, shortened};
 
 /// Shorter ids are nearly all one letter from each other, and longer ones are not typed by hand.
 const LENGTHS: core::ops::RangeInclusive<usize> = 3..=64;
 /// How many new ids are indexed at once, which bounds the memory.
 const BATCH: usize = 1 << 17;
 
+/// Warns of a new id in a later layer that was probably meant to patch an earlier one.
+pub(crate) fn check_new_ids(outline: &Outline, report: &mut Report) {
+    if outline.entries.last().is_none_or(|entry| entry.layer == 0) {
+        return;
+    }
+    let layer = |definition: &Definition| outline.entries[definition.entries[0] as usize].layer;
+    let ids: Vec<_> =
+        outline.defined().map(|(id, it)| (id, outline.ids.name(id), layer(it))).collect();
+    for (new, earlier) in pairs(&ids) {
+        let is_child = outline.parents_of(new).iter().any(|parent| parent.id == earlier);
+        if let Some(definition) = outline.get(new).filter(|_| !is_child) {
+            let (name, earlier) = (outline.ids.name(new), quoted(outline.ids.name(earlier)));
+            let message = format!(
+                "{} is a new prototype: did you mean to change {earlier}, of an earlier layer?",
+                quoted(name)
+            );
+            report.add(definition.place.warning(shortened(name), message));
+        }
+    }
+}
+
 /// An id's number, text, and the layer that first defines it.
-pub(crate) type Id<'a> = (u32, &'a str, u32);
+type Id<'a> = (u32, &'a str, u32);
 
 /// Pairs of a new id and an earlier one. Ids that differ in a digit are a series, and no pair.
-pub(crate) fn pairs(ids: &[Id<'_>]) -> Vec<(u32, u32)> {
+fn pairs(ids: &[Id<'_>]) -> Vec<(u32, u32)> {
     let new: Vec<_> = ids.iter().filter(|(.., layer)| *layer > 0).collect();
     let (mut found, mut patterns) = (Vec::new(), Patterns::default());
     for batch in new.chunks(BATCH) {

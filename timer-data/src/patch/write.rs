@@ -9,12 +9,12 @@ use core::fmt::Display;
 use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder, Sink};
 use timer_runtime::__private::evolve::Evolver;
 use timer_runtime::__private::schema::{
-    Field, Notation, Scalar, Schema, SchemaBuilder, TextType, Type, TypeId,
+    Field, IntType, Notation, Scalar, Schema, SchemaBuilder, TextType, Type, TypeId,
 };
 use timer_runtime::{Record, Save, TimerPrototype, Value, Variant};
 
+use super::{Patch, Patches, Setting, TimerPatch};
 use crate::limits::{MAX_PROBLEMS, MAX_VALUE_BYTES, TOO_MANY_VALUES};
-use crate::patch::{Patch, Patches, Setting, TimerPatch};
 
 /// The error says why a value cannot be written. It is rare, and not caused by one place in a file.
 pub(crate) type Written<T = ()> = Result<T, String>;
@@ -250,4 +250,15 @@ impl<'s> Writer<'s> {
 
 fn no_default(error: impl ToString) -> String {
     format!("its type has no usable default: {}", error.to_string())
+}
+
+/// Encodes an integer that is given in two's complement.
+#[inline]
+pub(crate) fn write_int(int: IntType, bits: u128, out: &mut Encoder) {
+    match (int.bits(), int.is_signed()) {
+        (8, _) => (bits as u8).encode(out),
+        (128, _) => bits.encode(out),
+        (_, true) => (bits as i64).encode(out),
+        (_, false) => (bits as u64).encode(out),
+    }
 }

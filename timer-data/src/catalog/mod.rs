@@ -1,4 +1,8 @@
-//! The loaded prototypes as encoded bytes. It needs no Rust type, so the `qtn` command shares it.
+//! The catalog: the loaded prototypes as encoded bytes, which need no Rust type.
+
+pub(crate) mod changes;
+pub(crate) mod key;
+pub(crate) mod references;
 
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -7,40 +11,14 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use timer_runtime::__private::codec::{Checksum, DecodeError, Encoder, Sink};
-use timer_runtime::__private::schema::{Field, Schema, Type, TypeId};
 use timer_source::Diagnostic;
 
+use crate::components::{component_name, components};
 use crate::ids::Ids;
-use crate::outline::Outline;
+use crate::patch::outline::Outline;
+use crate::patch::write::{Writer, Written};
 use crate::patch::{Patch, Run};
 use crate::report::{Report, shortened};
-use crate::write::{Writer, Written};
-
-/// The fields of the schema's root: one `Option` for each component.
-pub fn components(schema: &Schema) -> &[Field] {
-    match &schema[schema.root()] {
-        Type::Struct(root) => &root.fields,
-        _ => &[],
-    }
-}
-
-/// What the option at this place among the [`components`] holds.
-pub fn component_type(schema: &Schema, place: usize) -> TypeId {
-    let field = components(schema)[place].ty;
-    if let Type::Option(item) = schema[field] { item } else { field }
-}
-
-/// A component's name as it was declared.
-pub fn component_name(schema: &Schema, place: usize) -> &str {
-    match &schema[component_type(schema, place)] {
-        Type::Opaque(name) => name,
-        ty => &ty.label().unwrap_or(&components(schema)[place].label).name,
-    }
-}
-
-pub(crate) fn is_component(schema: &Schema, ty: TypeId) -> bool {
-    (0..components(schema).len()).any(|place| component_type(schema, place) == ty)
-}
 
 /// Tries the bytes of one prototype on the Rust types, which may refuse what the schema allows.
 pub(crate) type Trial = fn(&[u8]) -> Result<(), DecodeError>;

@@ -1,56 +1,23 @@
-//! Entries that depend on the value before them: relative values, single items and `reset`.
-//!
-//! A file is read before its parents are known, so these are kept as [`Edit`]s, and resolved into
-//! plain patches during inheritance.
-
-mod arithmetic;
-mod items;
+//! Resolving the edits of an entry into plain patches, once what it inherits is known.
 
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-pub(crate) use arithmetic::{Fraction, Operand, Operator};
 use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder, Sink};
-use timer_runtime::__private::schema::{Field, Notation, Schema, Type, TypeId};
+use timer_runtime::__private::schema::{Field, Notation, Type, TypeId};
 use timer_runtime::{FP, Save, Value};
 
-use crate::catalog::component_name;
+use crate::arithmetic::{Operand, Operator};
+use crate::components::{component_name, without_options};
+use crate::patch::edit::Edit;
+use crate::patch::target::{Target, check_range};
+use crate::patch::write::{Writer, write_int};
 use crate::patch::{Patch, Setting, TimerPatch};
 use crate::path::Path;
-use crate::read::{Target, check_range, write_int};
 use crate::report::{Position, Report, quoted};
-use crate::write::Writer;
 
-pub(crate) enum Edit {
-    /// `times 1.5`, with its text as written.
-    Relative { operator: Operator, operand: Operand, text: String },
-    /// Back to the declared default.
-    Reset,
-    /// Single items in the order of their selectors, set after `whole` if the entry gives that too.
-    Items { whole: Option<Patch>, items: Vec<Item> },
-    /// Edits inside the variant that a union already holds.
-    Variant { place: u32, fields: Patch },
-}
-
-/// One item of a collection. In a set or in flags its patch is a boolean: whether it is there.
-pub(crate) struct Item {
-    pub selector: Selector,
-    /// The selector as written.
-    pub text: String,
-    pub patch: Patch,
-    pub at: u32,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Selector {
-    Index(u32),
-    /// The encoded key of a dictionary, or item of a set.
-    Key(Vec<u8>),
-    Flag(u64),
-}
-
-enum Failure {
+pub(super) enum Failure {
     Message(String),
     /// The earlier value cannot be decoded, as happens when it had an error of its own.
     Undecodable(DecodeError),
@@ -68,25 +35,25 @@ impl From<DecodeError> for Failure {
     }
 }
 
-type Resolved = Result<Patch, Failure>;
+pub(super) type Resolved = Result<Patch, Failure>;
 
 /// What an edit starts from.
 #[derive(Clone, Copy)]
-struct Base {
+pub(super) struct Base {
     /// What parents and earlier layers have set.
-    inherited: Option<Patch>,
+    pub(super) inherited: Option<Patch>,
     /// The declared default.
-    default: Patch,
+    pub(super) default: Patch,
 }
 
 impl Base {
-    fn value(self) -> Patch {
+    pub(super) fn value(self) -> Patch {
         self.inherited.unwrap_or(self.default)
     }
 }
 
 /// Resolves the edits of one entry.
-pub(crate) struct Resolver<'r, 's> {
+pub(super) struct Resolver<'r, 's> {
     pub writer: &'r mut Writer<'s>,
     pub report: &'r mut Report,
     pub edits: &'r [Edit],
@@ -100,7 +67,7 @@ pub(crate) struct Resolver<'r, 's> {
 
 impl Resolver<'_, '_> {
     /// The prototype `id` after `patch` is applied to `inherited`.
-    pub(crate) fn apply(&mut self, id: &str, inherited: Patch, patch: Patch) -> Patch {
+    pub(super) fn apply(&mut self, id: &str, inherited: Patch, patch: Patch) -> Patch {
         let target = Target { ty: self.writer.schema.root(), field: None, path: &Path::Id(id) };
         let base = Base { inherited: Some(inherited), default: Patch::NO_FIELDS };
         let resolved = self.resolve(patch, self.place.at, base, target);
@@ -108,7 +75,13 @@ impl Resolver<'_, '_> {
     }
 
     /// `patch` with a plain patch in place of each edit. `at` is where it was written.
-    fn resolve(&mut self, patch: Patch, at: u32, base: Base, target: Target<'_>) -> Patch {
+    pub(super) fn resolve(
+        &mut self,
+        patch: Patch,
+        at: u32,
+        base: Base,
+        target: Target<'_>,
+    ) -> Patch {
         let edits = self.edits;
         let resolved = match patch {
             _ if !self.writer.patches.has_edit(patch) => return patch,
@@ -128,7 +101,7 @@ impl Resolver<'_, '_> {
         self.reported(resolved, at, target.path)
     }
 
-    fn reported(&mut self, resolved: Resolved, at: u32, path: &Path<'_>) -> Patch {
+    pub(super) fn reported(&mut self, resolved: Resolved, at: u32, path: &Path<'_>) -> Patch {
         let message = match resolved {
             Ok(patch) => return patch,
             Err(Failure::Undecodable(_)) if self.report.errors() > 0 => return Patch::INVALID,
@@ -185,7 +158,7 @@ impl Resolver<'_, '_> {
         self.writer.patches.close(start)
     }
 
-    fn resets(&self, patch: Patch) -> bool {
+    pub(super) fn resets(&self, patch: Patch) -> bool {
         matches!(patch, Patch::Edit(edit) if matches!(self.edits[edit as usize], Edit::Reset))
     }
 
@@ -194,7 +167,7 @@ impl Resolver<'_, '_> {
     }
 
     /// Empty unless the patch is a whole value.
-    fn bytes(&self, patch: Patch) -> &[u8] {
+    pub(super) fn bytes(&self, patch: Patch) -> &[u8] {
         let Patch::Whole(run) = patch else { return &[] };
         &self.writer.patches.bytes.written()[run.range()]
     }
@@ -274,7 +247,7 @@ impl Resolver<'_, '_> {
 
     /// The bytes of the value inside any options, or `None` if one is empty. Either way, `out` gets
     /// the marks of options that are all filled.
-    fn present(
+    pub(super) fn present(
         &self,
         mut ty: TypeId,
         value: Patch,
@@ -289,7 +262,7 @@ impl Resolver<'_, '_> {
         Ok(is_present.then(|| input.rest().to_vec()))
     }
 
-    fn store(&mut self, value: &Encoder) -> Resolved {
+    pub(super) fn store(&mut self, value: &Encoder) -> Resolved {
         self.writer.check_size(value.written())?;
         Ok(self.writer.patches.whole(|out| out.bytes(value.written())))
     }
@@ -327,12 +300,4 @@ fn is_more_than_a_share(value: &Value) -> bool {
         Value::F64(float) => float.abs() > 1.0,
         _ => false,
     }
-}
-
-/// The type inside any options.
-pub(crate) fn without_options(schema: &Schema, mut ty: TypeId) -> TypeId {
-    while let Type::Option(item) = schema[ty] {
-        ty = item;
-    }
-    ty
 }

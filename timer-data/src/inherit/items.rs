@@ -9,10 +9,13 @@ use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder, Sink};
 use timer_runtime::__private::schema::{Schema, Type, TypeId};
 use timer_runtime::Value;
 
-use super::{Base, Edit, Failure, Item, Resolved, Resolver, Selector, without_options};
+use super::resolve::{Base, Failure, Resolved, Resolver};
+use crate::components::without_options;
+use crate::limits::{MAX_EDITED_ITEMS, TOO_MANY_EDITED_ITEMS};
 use crate::patch::Patch;
+use crate::patch::edit::{Edit, Item, Selector};
+use crate::patch::target::{Target, padding_warning};
 use crate::path::Path;
-use crate::read::{Target, padding_warning};
 use crate::report::{Position, quoted};
 
 /// The encoded items of a collection, in their stored order. Those of a set are empty.
@@ -104,7 +107,6 @@ impl Resolver<'_, '_> {
 
     /// Taking a collection apart needs far more memory than its bytes.
     fn check_item_count(&self, bytes: &[u8], ty: TypeId) -> Result<(), Failure> {
-        use crate::limits::{MAX_EDITED_ITEMS, TOO_MANY_EDITED_ITEMS};
         let is_counted = !bytes.is_empty() && !matches!(self.writer.schema[ty], Type::Array(..));
         if is_counted && Decoder::new(bytes).length()? > MAX_EDITED_ITEMS {
             return Err(String::from(TOO_MANY_EDITED_ITEMS).into());

@@ -1,0 +1,37 @@
+//! The components in a schema of prototypes.
+
+use timer_runtime::__private::schema::{Field, Schema, Type, TypeId};
+
+/// The fields of the schema's root: one `Option` for each component.
+pub fn components(schema: &Schema) -> &[Field] {
+    match &schema[schema.root()] {
+        Type::Struct(root) => &root.fields,
+        _ => &[],
+    }
+}
+
+/// What the option at this place among the [`components`] holds.
+pub fn component_type(schema: &Schema, place: usize) -> TypeId {
+    let field = components(schema)[place].ty;
+    if let Type::Option(item) = schema[field] { item } else { field }
+}
+
+/// A component's name as it was declared.
+pub fn component_name(schema: &Schema, place: usize) -> &str {
+    match &schema[component_type(schema, place)] {
+        Type::Opaque(name) => name,
+        ty => &ty.label().unwrap_or(&components(schema)[place].label).name,
+    }
+}
+
+pub(crate) fn is_component(schema: &Schema, ty: TypeId) -> bool {
+    (0..components(schema).len()).any(|place| component_type(schema, place) == ty)
+}
+
+/// The type inside any options.
+pub(crate) fn without_options(schema: &Schema, mut ty: TypeId) -> TypeId {
+    while let Type::Option(item) = schema[ty] {
+        ty = item;
+    }
+    ty
+}

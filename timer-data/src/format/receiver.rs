@@ -1,0 +1,35 @@
+//! What a parser hands its trees to.
+
+use alloc::vec::Vec;
+
+use crate::report::TextError;
+use crate::tree::Node;
+
+pub(super) const NOT_A_TABLE: &str = "expected a table of prototypes, each under its id";
+
+/// Takes what a parser finds.
+pub(crate) trait Receiver {
+    /// One prototype, whose key is its id.
+    fn prototype(&mut self, node: &Node<'_>);
+
+    /// Comes before the prototype of a row that has only an id.
+    fn empty_row(&mut self, id: &str, at: u32);
+
+    /// Checks a column's header, even if no cell below it is filled. `None` to skip the column.
+    fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>>;
+
+    /// An error after which the parser goes on.
+    fn error(&mut self, error: TextError);
+
+    /// Something that loads, but probably not as meant.
+    fn warning(&mut self, warning: TextError);
+}
+
+/// What a column's header says.
+pub(crate) struct Heading<'h> {
+    /// The parts between the dots of its path.
+    pub parts: Vec<&'h str>,
+    pub unit: Option<&'h str>,
+    /// Whether each cell is a list.
+    pub is_list: bool,
+}

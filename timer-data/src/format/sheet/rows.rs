@@ -1,0 +1,93 @@
+//! The rows and cells that CSV files and workbooks both give.
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::report::{TextError, quoted};
+
+/// How spreadsheets print a failed formula, in the languages whose booleans are read too.
+#[rustfmt::skip]
+const FORMULA_ERRORS: &[&str] = &[
+    "#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!",
+    "#BEZUG!", "#NV", "#WERT!", "#ZAHL!", "#VALEUR!", "#NOM?", "#NOMBRE!", "#NUL!",
+    "#¡REF!", "#N/D", "#¡VALOR!", "#¡DIV/0!", "#¿NOMBRE?", "#¡NUM!", "#RIF!", "#VALORE!", "#NOME?",
+    "#VALOR!", "#NÚM!", "#VERW!", "#N/B", "#WAARDE!", "#DEEL/0!", "#NAAM?", "#GETAL!",
+    "#ADR!", "#N/D!", "#ARG!", "#DZIEL/0!", "#NAZWA?", "#LICZBA!",
+    "#ССЫЛКА!", "#Н/Д", "#ЗНАЧ!", "#ДЕЛ/0!", "#ИМЯ?", "#ЧИСЛО!",
+];
+
+/// What a cell holds. In a CSV file all are text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "xlsx"), expect(dead_code))]
+pub(in crate::format) enum Content {
+    Text,
+    /// A number, a percentage or a time.
+    Number,
+    Date,
+    Error,
+    /// A formula with no stored result.
+    Uncalculated,
+}
+
+/// A cell without the spaces around it.
+pub(in crate::format) struct Cell<'t> {
+    pub text: Cow<'t, str>,
+    pub at: u32,
+    pub content: Content,
+}
+
+impl Cell<'_> {
+    /// Why the cell has no value, if it has none.
+    #[inline]
+    pub(super) fn problem(&self) -> Option<TextError> {
+        let is_plain = self.content == Content::Text
+            && !matches!(self.text.as_bytes(), [b'#', ..] | [b'E', b'r', ..]);
+        if is_plain { None } else { self.unusual_problem() }
+    }
+
+    fn unusual_problem(&self) -> Option<TextError> {
+        let text = &*self.text;
+        let is_code =
+            |code: &str| code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_digit());
+        let is_error =
+            || FORMULA_ERRORS.contains(&text) || text.strip_prefix("Err:").is_some_and(is_code);
+        let message: String = match self.content {
+            Content::Number => return None,
+            Content::Text if !is_error() => return None,
+            Content::Text | Content::Error => {
+                format!("{} is a spreadsheet's error: mend the formula in this cell", quoted(text))
+            }
+            Content::Date => "this cell is a date, as a spreadsheet makes of `1/3` or `1.5`: format it as a number or as text, and type it again".into(),
+            Content::Uncalculated => "this formula has no stored result: open the workbook in a spreadsheet program, and save it".into(),
+        };
+        Some(TextError::new(self.at, message))
+    }
+
+    pub(super) fn is_comment(&self) -> bool {
+        self.text.starts_with('#') && self.problem().is_none()
+    }
+}
+
+/// The rows of a sheet that are still to be read.
+pub(in crate::format) trait Rows<'t>: Sized {
+    /// Fills `row` with the next row, which has at least one cell. False at the end.
+    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, TextError>;
+
+    /// A second pass over the same rows.
+    fn fork(&self) -> Self;
+
+    /// Whether only empty rows are left.
+    fn is_finished(&self) -> bool;
+
+    /// The decimal mark that goes with the delimiter, if one does.
+    fn customary_mark(&self) -> Option<char>;
+
+    /// Whether a comma can be part of a cell.
+    fn may_hold_commas(&self) -> bool;
+}
+
+pub(super) fn filled<'r, 't>(row: &'r [Cell<'t>], place: usize) -> Option<&'r Cell<'t>> {
+    row.get(place).filter(|cell| !cell.text.is_empty())
+}

@@ -1,0 +1,57 @@
+//! The field that a value is for, and the checks of its range.
+
+use alloc::format;
+use alloc::string::String;
+
+use timer_runtime::__private::codec::Decoder;
+use timer_runtime::__private::schema::{Field, Schema, TypeId};
+use timer_runtime::Value;
+
+use crate::path::Path;
+
+/// What a value is read or resolved as.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    pub ty: TypeId,
+    /// The field whose range it must keep to.
+    pub field: Option<&'a Field>,
+    pub path: &'a Path<'a>,
+}
+
+impl<'a> Target<'a> {
+    pub(crate) fn of(field: &'a Field, path: &'a Path<'a>) -> Self {
+        Self { ty: field.ty, field: Some(field), path }
+    }
+}
+
+#[inline]
+pub(crate) fn check_range(field: &Field, found: &Value) -> Result<(), String> {
+    let Some((min, max)) = &field.range else { return Ok(()) };
+    let is_ticks = |value: &Value| value.as_span().map(|span| span.as_ticks().is_some());
+    if is_ticks(found).zip(is_ticks(max)).is_some_and(|(found, max)| found != max) {
+        let unit = if is_ticks(max) == Some(true) { "ticks" } else { "seconds" };
+        return Err(format!(
+            "the field's range is {min} to {max}, so its length must be in {unit} too"
+        ));
+    }
+    if !field.allows(found) {
+        return Err(format!("{found} is outside the field's range of {min} to {max}"));
+    }
+    Ok(())
+}
+
+/// The warning for an encoded array in which items that nobody set are outside the field's range.
+pub(crate) fn padding_warning(schema: &Schema, target: Target<'_>, bytes: &[u8]) -> Option<String> {
+    let (field, (min, max)) =
+        target.field.and_then(|field| Some((field, field.range.as_ref()?)))?;
+    let mut is_allowed = true;
+    // A zero length is stored in ticks, which a range in seconds cannot be compared with.
+    let has_minimum = min.as_span().is_some_and(|min| !min.is_zero());
+    Value::read(schema, target.ty, &mut Decoder::new(bytes)).ok()?.for_each(|value| {
+        is_allowed &=
+            field.allows(value) && !(has_minimum && value.as_span().is_some_and(|it| it.is_zero()));
+    });
+    (!is_allowed).then(|| {
+        format!("the items that are left out are zero, which is outside the field's range of {min} to {max}: write them all")
+    })
+}

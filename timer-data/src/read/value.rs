@@ -1,0 +1,103 @@
+//! Reading one value by its type.
+
+use alloc::format;
+use alloc::string::ToString;
+
+use timer_runtime::__private::codec::Sink;
+use timer_runtime::__private::schema::Type;
+
+use super::cell::doubtful_number;
+use super::leaf::{boolean, within_range};
+use super::number::float;
+use super::{Read, Reader};
+use crate::decimal_mark::Evidence;
+use crate::limits::MAX_PROBLEMS;
+use crate::patch::Patch;
+use crate::patch::target::Target;
+use crate::report::TextError;
+use crate::tree::{Kind, Node};
+
+impl Reader<'_> {
+    /// Reads a value and reports its errors, so that the caller can go on to the next.
+    #[inline]
+    pub(super) fn read(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
+        self.try_read(node, target).unwrap_or_else(|error| self.retry(node, target, error))
+    }
+
+    /// Tries the rare forms that any type may have, only once its own have failed.
+    #[cold]
+    fn retry(&mut self, node: &Node<'_>, target: Target<'_>, error: TextError) -> Patch {
+        if let Some(inner) = node.inside_some() {
+            return self.read(&inner, target);
+        }
+        let read = self.relative(node, target).unwrap_or(Err(error));
+        read.unwrap_or_else(|error| self.complain(target.path, error))
+    }
+
+    #[inline]
+    pub(super) fn try_read(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+        match node.kind {
+            Kind::Broken => return Ok(Patch::INVALID),
+            Kind::Empty if self.file.is_yaml => self.warn_of_nothing(node, target),
+            Kind::Cell(mark) if mark.evidence == Evidence::None => self.warn_of_point(node, target),
+            _ => {}
+        }
+        match self.schema.spelling(target.ty) {
+            Some(spelling) => self.spelled(node, spelling, target),
+            None => self.by_shape(node, target),
+        }
+    }
+
+    /// Where nothing settles a sheet's decimal mark, a fraction's point is taken for it.
+    #[inline(never)]
+    fn warn_of_point(&mut self, node: &Node<'_>, target: Target<'_>) {
+        if self.measure(target.ty).is_some()
+            && let Some(number) = doubtful_number(node.text)
+        {
+            let grouped = number.replace('.', "");
+            let message = format!(
+                "`{number}` is read as a fraction, but is ambiguous: write {grouped} or {number}0"
+            );
+            self.warn(target.path, node.at, message);
+        }
+    }
+
+    /// YAML's `delay:` with nothing after it clears the value. For a struct it sets no field.
+    #[cold]
+    fn warn_of_nothing(&mut self, node: &Node<'_>, target: Target<'_>) {
+        if !matches!(self.schema[target.ty], Type::Struct(_) | Type::Opaque(_)) {
+            let message = "nothing follows this key, which clears the inherited or default value: write \
+                `null`, `\"\"` or `[]` if that is meant, and put quotes around text that starts with `#`";
+            self.warn(target.path, node.at, message);
+        }
+    }
+
+    /// Reads a value by its structure, whether or not its type also has a text form.
+    #[inline]
+    pub(super) fn by_shape(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+        let schema = self.schema;
+        match &schema[target.ty] {
+            Type::Struct(record) => self.record(node, record, target),
+            Type::Option(item) => self.optional(node, Target { ty: *item, ..target }),
+            Type::Array(item, length) => self.array(node, *item, *length, target),
+            Type::List(item) => self.list(node, Target { ty: *item, ..target }),
+            Type::Set(item) => self.set(node, Target { ty: *item, ..target }),
+            Type::Map(key, item) => self.dictionary(node, *key, Target { ty: *item, ..target }),
+            Type::Enum(choice) => self.choice(node, choice, target),
+            Type::Flags(flags) => self.flags(node, flags, target),
+            Type::BitSet(count) => self.bit_set(node, *count, target),
+            Type::Bool => Ok(self.whole(&boolean(node)?)),
+            Type::Int(int) => self.int(node, *int, target),
+            Type::F32 => Ok(self.whole(&within_range(float::<f32>(node)?, node, target)?)),
+            Type::F64 => Ok(self.whole(&within_range(float::<f64>(node)?, node, target)?)),
+            Type::Text(kind) => self.bounded_text(node, *kind),
+            Type::Scalar(scalar) => self.spelled(node, scalar.spelling(), target),
+            Type::Opaque(_) => {
+                if self.unchecked.len() < MAX_PROBLEMS {
+                    self.unchecked.push((self.place(node.at), target.path.to_string(), target.ty));
+                }
+                Ok(self.writer.patches.whole(|out| out.text(&node.describe())))
+            }
+        }
+    }
+}
