@@ -112,7 +112,7 @@ fn the_derives_take_the_same_literals() {
     assert_eq!(DerivedPrototype::default().materialize(&frame), expected);
 }
 
-/// Programs from before the gameplay types, which use those names for their own.
+/// A program that has types of its own with the names of built-in ones.
 mod own_names {
     use timer_dsl::prelude::*;
 
@@ -131,16 +131,18 @@ mod own_names {
 
     type LocalTimer = f32;
     type SpanRange = [u8; 2];
+    type Seconds = LocalTimer;
+    const REACH: SpanRange = [1, 2];
 
     #[derive(Debug, PartialEq, Save, Prototype)]
     struct Runner {
         #[qtn(default = StopwatchPrototype { laps: 7 })]
         watch: Stopwatch,
-        #[qtn(default = Running)]
+        #[qtn(default = TimedEffect::Running)]
         effect: TimedEffect,
         #[qtn(default = 1.5f32, range = 0..=2)]
-        timer: LocalTimer,
-        #[qtn(default = [1, 2])]
+        timer: Seconds,
+        #[qtn(default = REACH)]
         range: SpanRange,
     }
 
@@ -148,10 +150,11 @@ mod own_names {
         import Stopwatch;
         import enum TimedEffect(byte);
         asset LocalTimer;
+        asset Transform2D;
         struct Charges { Int32 Left = 2; }
-        [OnlyInPrototype("Int32", "SpanRange")]
+        [OnlyInPrototype("SpanRange", "Int32")]
         component Gun { Charges Charges; Stopwatch Watch; TimedEffect Effect = Running; }
-        event Fired { LocalTimer Sound; }
+        event Fired { LocalTimer Sound; Transform2D Pose; }
     }
 
     #[test]
@@ -159,7 +162,8 @@ mod own_names {
         let frame = Frame::new(60);
         let gun = GunPrototype { span_range: 4, ..Default::default() }.materialize(&frame);
         assert_eq!((gun.charges.left, gun.watch.laps, gun.effect), (2, 3, TimedEffect::Running));
-        assert_eq!(EventFired::default().sound, timer_dsl::AssetRef::NONE);
+        let EventFired { sound, pose } = EventFired::default();
+        assert_eq!([sound, pose], [timer_dsl::AssetRef::NONE; 2]);
     }
 
     #[test]

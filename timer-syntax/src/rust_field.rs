@@ -4,10 +4,9 @@
 //! a literal of the language, it is checked as in a declaration. All else is left to the compiler.
 
 use proc_macro2::TokenStream;
-use timer_runtime::Span;
 use timer_source::Diagnostic;
 
-use crate::ast::{Expr, ExprKind, Operator};
+use crate::ast::{Expr, ExprKind};
 use crate::check::{Checker, Site};
 use crate::lex::lex_inline;
 use crate::model::{Literal, Type};
@@ -38,15 +37,10 @@ pub fn check(
     let written = parse_type(&lex_inline(ty, &mut sources));
     let mut read = |tokens| parse_expr(&lex_inline(tokens, &mut sources));
     let default = default.and_then(&mut read);
-    let is_gameplay = default.as_ref().is_some_and(|expr| expr.has(&is_gameplay_literal));
     let ty = written.map_or(Type::Unknown, |ty| {
-        let mut report = Report::default();
-        let mut checker = Checker::for_rust(&mut report);
-        checker.imports_gameplay = !is_gameplay;
-        checker.resolve(&ty, Site::Message)
+        Checker::for_rust(&mut Report::default()).resolve(&ty, Site::Message)
     });
-    let default =
-        default.filter(|expr| ty.mentions(Type::yields_its_name) || is_literal_of(&ty, expr));
+    let default = default.filter(|expr| is_literal_of(&ty, expr));
     let range = range.and_then(|[min, max]| Some([read(min)?, read(max)?]));
     let range = range.filter(|ends| ends.iter().all(|end| !names_anything(end)));
 
@@ -59,23 +53,6 @@ pub fn check(
         Some(literal)
     });
     RustField { ty, default, range, diagnostics: sources.diagnostics(report), sources }
-}
-
-/// Whether only a gameplay type could have this default. With any other, a name such as `Charges`
-/// is the user's own type, as it was before the gameplay types existed.
-fn is_gameplay_literal(kind: &ExprKind) -> bool {
-    match kind {
-        ExprKind::Record(fields) => !fields.is_empty(),
-        ExprKind::Chain(_, rest) => matches!(rest[..], [(Operator::Word(_), _), ..]),
-        ExprKind::Number(text) => text.parse::<Span>().is_ok(),
-        ExprKind::Phrase(None, _) | ExprKind::Text(_) => true,
-        ExprKind::Negative(inner) => is_gameplay_literal(&inner.kind),
-        ExprKind::Path(path) => {
-            path.qualifiers.is_empty()
-                && matches!(&*path.name.text, "unset" | "running" | "stopped")
-        }
-        _ => false,
-    }
 }
 
 fn is_literal_of(ty: &Type, expr: &Expr) -> bool {
@@ -108,7 +85,10 @@ fn names_anything(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Path(path) => {
             !path.qualifiers.is_empty()
-                || !matches!(path.name.text.as_str(), "true" | "false" | "unset")
+                || !matches!(
+                    path.name.text.as_str(),
+                    "true" | "false" | "unset" | "running" | "stopped"
+                )
         }
         ExprKind::Phrase(head, _) => head.is_some(),
         ExprKind::Negative(inner) => names_anything(inner),

@@ -10,9 +10,6 @@ use crate::ast::{Document, Item, ItemKind, Name, Path};
 use crate::model::{Declared, Implements, Import, Notes, Role, Shape, Type};
 use crate::names::rust_name;
 
-/// Quantum has no such types for a game's state, so `import` of one means the user's own.
-const OWN_BUILTINS: &[&str] = &["Span", "Scale", "Stamp", "Frame", "PrototypeRef"];
-
 impl<'a> Checker<'a> {
     /// Adds an empty type for each declaration, and returns the items that declare each.
     pub(super) fn collect(&mut self, document: &'a Document) -> Vec<Vec<&'a Item>> {
@@ -135,12 +132,11 @@ impl<'a> Checker<'a> {
 
     fn import(&mut self, item: &'a Item, path: &'a Path, is_component: bool) {
         let name = &path.name;
-        let is_builtin = Type::named(&name.text).is_some_and(|ty| !ty.yields_its_name())
-            && !OWN_BUILTINS.contains(&name.text.as_str());
         let id = match self.types.get(name.text.as_str()) {
             Some(&Symbol::Imported(id)) => id,
             Some(_) => return,
-            None if is_builtin && !path.is_rust => return,
+            // Quantum's files import the engine's own types, and here those are the built-in ones.
+            None if !path.is_rust && Type::is_quantum_name(&name.text) => return,
             None => {
                 let id = self.add_import(path);
                 self.rust_names

@@ -86,8 +86,6 @@ pub(crate) struct Checker<'a> {
     depth: usize,
     /// Whether unknown names are left for the compiler to resolve, as in a derive.
     imports_everything: bool,
-    /// Whether the names of the gameplay types are left to it too.
-    pub(crate) imports_gameplay: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -104,7 +102,6 @@ impl<'a> Checker<'a> {
             struct_defaults: Vec::new(),
             depth: 0,
             imports_everything: false,
-            imports_gameplay: false,
         }
     }
 

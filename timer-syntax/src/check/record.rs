@@ -80,12 +80,9 @@ impl Checker<'_> {
     fn added_field(&mut self, attribute: &Attribute) -> Result<ast::Field, Reported> {
         let [mut name, mut ty] =
             self.strings(attribute, "[OnlyInPrototype(\"Name\", \"Type\")]")?;
-        // A field may be named like a gameplay type, so any other type name takes priority.
-        let is_type = |text: &str| match Type::named(text) {
-            _ if self.types.contains_key(text) => 2,
-            ty => ty.map_or(0, |ty| if ty.yields_its_name() { 1 } else { 2 }),
-        };
-        if is_type(&name) > is_type(&ty) {
+        // Quantum's files have the two in either order.
+        let is_type = |text: &str| self.types.contains_key(text) || Type::named(text).is_some();
+        if is_type(&name) && !is_type(&ty) {
             std::mem::swap(&mut name, &mut ty);
         }
         let place = attribute.name.place;

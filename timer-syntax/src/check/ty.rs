@@ -108,21 +108,19 @@ impl Checker<'_> {
     fn plain(&mut self, path: &Path, site: Site) -> Result<Type, Reported> {
         let name = path.name.text.as_str();
         let asset = || Type::named("AssetRef").ok_or(Reported);
-        let is_hidden = self.imports_gameplay || self.types.contains_key(name);
-        let builtin = Type::named(name).filter(|ty| !(is_hidden && ty.yields_its_name()));
-        match (self.types.get(name), builtin) {
+        match (self.types.get(name), Type::named(name)) {
             (Some(&Symbol::Declared(id)), _) => Ok(Type::Declared(id)),
             (Some(&Symbol::Imported(id)), _) => Ok(Type::Imported(id)),
-            (_, Some(ty))
+            (Some(Symbol::Asset), _) if site == Site::Message => asset(),
+            (None, Some(ty))
                 if site == Site::State && ty.is_builtin(|builtin| builtin.path == "Frame") =>
             {
                 let help = "keep a frame's number in a `UInt64`, or a deadline in a `FrameTimer`";
                 let message = "only an event or a signal can hold a `Frame`";
                 self.report.refuse(path.name.place, message, help)
             }
-            (_, Some(ty)) => Ok(ty),
+            (None, Some(ty)) => Ok(ty),
             _ if self.imports_everything => Ok(Type::Imported(self.add_import(path))),
-            (Some(Symbol::Asset), _) if site == Site::Message => asset(),
             (None, _) if site == Site::Message && ENGINE_ASSETS.contains(&name) => asset(),
             _ => self.report.fail(self.unknown_type(&path.name)),
         }

@@ -77,6 +77,13 @@ impl Type {
         }
     }
 
+    /// Whether Quantum has a built-in type of this name for a game's state, as it has `FPVector2`.
+    pub(crate) fn is_quantum_name(name: &str) -> bool {
+        let is_ours = |builtin: &Builtin| builtin.path != builtin.name();
+        !["Span", "Scale", "Stamp", "Frame", "PrototypeRef"].contains(&name)
+            && Type::named(name).is_some_and(|ty| !ty.is_builtin(is_ours))
+    }
+
     /// The names that [`Type::named`] knows, to suggest one.
     pub(crate) fn builtin_names() -> impl Iterator<Item = &'static str> {
         let builtins = BUILTINS.iter().map(Builtin::name);

@@ -78,11 +78,6 @@ impl Type {
         matches!(self, Type::Builtin(builtin, _) if test(builtin))
     }
 
-    /// Whether it is a built-in type that a user's own type of the same name hides.
-    pub(crate) fn yields_its_name(&self) -> bool {
-        self.is_builtin(|builtin| builtin.path != builtin.name())
-    }
-
     pub(crate) fn notation(&self) -> Option<Notation> {
         if let Type::Builtin(_, Some(spelling)) = self { Some(spelling.notation) } else { None }
     }
