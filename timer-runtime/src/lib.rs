@@ -47,8 +47,8 @@ pub use prototype::Prototype;
 pub use save::Save;
 pub use save::value::{Flags, Record, Value, Variant};
 pub use scheduler::{
-    FrameScheduler, FrameTimeline, GameScheduler, OnStamps, ScheduleHandle, Scheduled, Scheduler,
-    SchedulerDrain, StampScheduler, Timeline,
+    FrameScheduler, FrameTimeline, GameScheduler, ScheduleHandle, Scheduled, Scheduler,
+    SchedulerDrain, Timeline,
 };
 pub use timer::{
     CountsTicks, DeadlineTimer, Frame, FrameTimer, Frames, GameTimer, OnFrames, OnGameTicks,

@@ -103,21 +103,37 @@ macro_rules! walk_as_timer {
     };
 }
 
-/// `Save` for a struct, with a check if its fields must agree with each other.
+/// `Save` for a `Copy` struct, with a check if its fields must agree with each other.
+///
+/// It is stored under its Rust name unless `as` gives another. Each field has the type that it is
+/// stored as, and may have a doc comment for data files and a default for old saves.
 macro_rules! save_fields {
-    ($target:ident { $($field:ident: $ty:ty),+ $(,)? } $(valid $what:literal if $is_valid:expr)?) => {
+    (
+        $target:ident $(as $name:literal)? $(spelled $spelling:ident)?
+        { $($(#[doc = $docs:literal])? $field:ident: $ty:ty $(= $default:expr)?),+ $(,)? }
+        $(valid $what:literal if $is_valid:expr)?
+    ) => {
         impl $crate::save::Save for $target {
             fn describe(schema: &mut $crate::schema::SchemaBuilder) -> $crate::schema::TypeId {
-                schema.named::<Self>(|schema| {
-                    let fields = [$(schema.field::<$ty>(stringify!($field))),+];
-                    $crate::schema::Type::record(stringify!($target), fields)
-                })
+                use $crate::schema::{Label, Type};
+                let id = schema.named::<Self>(|schema| {
+                    let fields = [$({
+                        let label = Label::new(stringify!($field));
+                        $(let label = Label { docs: $docs.trim_start().into(), ..label };)?
+                        let field = schema.field::<$ty>(label);
+                        $(let field = schema.with_default::<$ty>(field, &$default);)?
+                        field
+                    }),+];
+                    Type::record([$($name,)? stringify!($target)][0], fields)
+                });
+                $(schema.spelled(id, &$spelling);)?
+                id
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn encode<S: $crate::codec::Sink>(&self, out: &mut S) {
                 if out.enter($crate::codec::Level::Record) {
-                    $($crate::save::Save::encode(&self.$field, out);)+
+                    $($crate::save::Save::encode(&<$ty>::from(self.$field), out);)+
                     out.leave($crate::codec::Level::Record);
                 }
             }
@@ -125,7 +141,7 @@ macro_rules! save_fields {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(input: &mut $crate::codec::Decoder<'_>) -> Result<Self, $crate::codec::DecodeError> {
                 input.enter($crate::codec::Level::Record)?;
-                let value = Self { $($field: <$ty as $crate::save::Save>::decode(input)?),+ };
+                let value = Self { $($field: <$ty as $crate::save::Save>::decode(input)?.into()),+ };
                 input.leave($crate::codec::Level::Record);
                 $(let value = Some(value).filter($is_valid).ok_or_else(|| $crate::codec::DecodeError::invalid($what))?;)?
                 Ok(value)
@@ -138,7 +154,7 @@ macro_rules! save_fields {
 macro_rules! save_choice {
     ($target:ident as $name:literal { $($variant:ident),+ } $(, $spelling:expr)?) => {
         impl $target {
-            const ALL: &[Self] = &[$(Self::$variant),+];
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),+];
         }
 
         impl $crate::save::Save for $target {

@@ -1,28 +1,23 @@
 //! Clocks that follow measured time: render time, the networked clocks, stamps and the server tick.
 //! None of them reads the machine's clock, except the blocking tick stream.
 
+mod nanos;
 mod net;
 mod render;
 mod stamp;
+#[cfg(feature = "std")]
+mod tick_stream;
 mod ticker;
 
 pub use net::{
     ClockAuthority, ClockChange, ClockCommand, ClockCommandError, ClockEvent, ClockPing, ClockPong,
-    ClockReplica, ClockUpdate, Clocks, FrameDriver, GameClock, Labeled, StampTimers,
+    ClockReplica, ClockUpdate, Clocks, FrameDriver, GameClock, Labeled, OnStamps, StampScheduler,
+    StampTimers,
 };
 pub use render::Time;
 pub use stamp::{Clock, Stamp};
 #[cfg(feature = "std")]
-pub use ticker::TickStream;
+pub use tick_stream::TickStream;
 pub use ticker::{Overrun, ServerTick, Ticker};
 
-use crate::timer::Seconds;
-
-/// Every time in nanoseconds saturates here, after about 292 years.
-const LAST_NANO: u64 = Seconds::MAX_NANOS;
-
-/// `time + more` in nanoseconds, saturating.
-#[inline]
-fn later(time: u64, more: u64) -> u64 {
-    time.saturating_add(more).min(LAST_NANO)
-}
+use nanos::{LAST_NANO, later};

@@ -4,9 +4,6 @@ use core::fmt;
 use core::time::Duration;
 
 use super::{LAST_NANO, later};
-use crate::codec::{DecodeError, Decoder, Level, Sink};
-use crate::save::Save;
-use crate::schema::{SchemaBuilder, Type, TypeId, VariantType};
 use crate::timer::Seconds;
 
 /// One of the three clocks.
@@ -31,10 +28,6 @@ pub enum Clock {
     Real,
 }
 
-impl Clock {
-    pub(crate) const ALL: [Self; 3] = [Self::Game, Self::Server, Self::Real];
-}
-
 impl fmt::Display for Clock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -42,26 +35,6 @@ impl fmt::Display for Clock {
             Self::Server => "server",
             Self::Real => "real",
         })
-    }
-}
-
-impl Save for Clock {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|_| {
-            let variants = ["Game", "Server", "Real"].map(|name| VariantType::new(name, []));
-            Type::choice("Clock", 0, variants)
-        })
-    }
-
-    fn encode<S: Sink>(&self, out: &mut S) {
-        if out.enter(Level::Record) {
-            out.unsigned(*self as u64);
-            out.leave(Level::Record);
-        }
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        input.nested(Level::Record, |input| Ok(Self::ALL[input.at_most(2, "clock")? as usize]))
     }
 }
 
@@ -173,6 +146,7 @@ impl fmt::Debug for Stamp {
     }
 }
 
+save_choice!(Clock as "Clock" { Game, Server, Real });
 save_fields!(Stamp { clock: Option<Clock>, nanos: u64 } valid "stamp" if |stamp| {
     stamp.nanos <= if stamp.is_set() { LAST_NANO } else { 0 }
 });

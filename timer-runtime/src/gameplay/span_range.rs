@@ -4,12 +4,9 @@ use core::fmt;
 use core::str::FromStr;
 
 use crate::builtin::{Builtin, Notation, Spelling, decoded};
-use crate::codec::{DecodeError, Decoder, Sink};
 use crate::field::RNGSession;
-use crate::number::{ParseError, Problem};
-use crate::save::Save;
-use crate::schema::{SchemaBuilder, Type, TypeId};
-use crate::timer::Span;
+use crate::number::ParseError;
+use crate::timer::{NOT_A_SPAN, Span};
 use alloc::string::ToString;
 
 /// A range of lengths of time to pick from, such as the wait before an idle line.
@@ -49,8 +46,8 @@ impl SpanRange {
 
     fn between(min: Span, max: Span) -> Result<Self, ParseError> {
         Self::new(min, max).ok_or(ParseError(match min.is_seconds() == max.is_seconds() {
-            true => Problem::ReversedRange,
-            false => Problem::RangeOfTwoUnits,
+            true => "the range is reversed: the shorter length comes first",
+            false => "both ends of a range are in ticks, or neither is",
         }))
     }
 
@@ -101,6 +98,9 @@ impl From<Span> for SpanRange {
     }
 }
 
+const NOT_A_RANGE: ParseError =
+    ParseError("expected a range of time, such as 2s to 4s, or one length");
+
 impl FromStr for SpanRange {
     type Err = ParseError;
 
@@ -109,10 +109,10 @@ impl FromStr for SpanRange {
         let to = text.as_bytes().windows(2).position(|pair| pair.eq_ignore_ascii_case(b"to"));
         let (min, max) = to.map_or((text, text), |at| (&text[..at], &text[at + 2..]));
         let end = |text: &str| match text.parse::<Span>() {
-            Err(ParseError(Problem::NotASpan)) => Err(ParseError(Problem::NotASpanRange)),
+            Err(NOT_A_SPAN) => Err(NOT_A_RANGE),
             // `2s-4s` and `2s..4s` read as two terms of one span.
             Err(_) if to.is_none() && (text.contains("..") || text.trim().rfind('-') > Some(0)) => {
-                Err(ParseError(Problem::NotASpanRange))
+                Err(NOT_A_RANGE)
             }
             span => span,
         };
@@ -129,24 +129,9 @@ impl fmt::Display for SpanRange {
 
 debug_as_display!(SpanRange);
 
-impl Save for SpanRange {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        let id = schema.named::<Self>(|schema| {
-            let fields = [schema.field::<Span>("min"), schema.field::<Span>("max")];
-            Type::record("gameplay::SpanRange", fields)
-        });
-        schema.spelled(id, &SPELLING)
-    }
-
-    fn encode<S: Sink>(&self, out: &mut S) {
-        (self.min, self.max).encode(out);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let (min, max) = Save::decode(input)?;
-        Self::new(min, max).ok_or_else(|| DecodeError::invalid("range of spans"))
-    }
-}
-
+save_fields!(
+    SpanRange as "gameplay::SpanRange" spelled SPELLING { min: Span, max: Span }
+    valid "range of spans" if |range| Self::new(range.min, range.max).is_some()
+);
 own_prototype!(SpanRange);
 serde_by_save!(SpanRange);

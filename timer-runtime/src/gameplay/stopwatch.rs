@@ -5,8 +5,7 @@ use core::str::FromStr;
 
 use super::own_time::*;
 use crate::builtin::{Builtin, Spelling, decoded};
-use crate::number::{FP, ParseError, Problem};
-use crate::prototype::Prototype;
+use crate::number::{FP, ParseError};
 use crate::save::value::Record;
 use crate::timer::{Axis, Frame, Rebase, Span};
 
@@ -194,7 +193,7 @@ impl FromStr for StopwatchPrototype {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let named = Self::ALL.iter().find(|start| start.name().eq_ignore_ascii_case(text.trim()));
-        named.copied().ok_or(ParseError(Problem::NotAStopwatch))
+        named.copied().ok_or(ParseError("expected running or stopped"))
     }
 }
 
@@ -225,18 +224,7 @@ const SPELLING: Spelling = Spelling {
     ..Spelling::of::<StopwatchPrototype>()
 };
 
-impl Prototype for Stopwatch {
-    type Prototype = StopwatchPrototype;
-
-    fn default_prototype() -> StopwatchPrototype {
-        StopwatchPrototype::Stopped
-    }
-
-    fn materialize(prototype: &StopwatchPrototype, frame: &Frame) -> Self {
-        prototype.materialize(frame)
-    }
-}
-
 save_choice!(StopwatchPrototype as "gameplay::StopwatchPrototype" { Stopped, Running }, &SPELLING);
+starts_from!(Stopwatch, StopwatchPrototype);
 own_prototype!(StopwatchPrototype);
 serde_by_save!(StopwatchPrototype);

@@ -11,60 +11,11 @@ use core::fmt;
 /// assert!(error.to_string().starts_with("expected a scale"));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct ParseError(pub(crate) Problem);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Problem {
-    NotANumber,
-    OutOfRange,
-    NotAScale,
-    NotASpan,
-    NoUnit,
-    UnknownUnit,
-    MixedUnits,
-    BadClock,
-    Negative,
-    TooLong,
-    NotCharges,
-    BadChargeCount,
-    NotAnEffectDuration,
-    NotAStopwatch,
-    NotASpanRange,
-    ReversedRange,
-    RangeOfTwoUnits,
-}
-
-impl ParseError {
-    pub(crate) const fn message(self) -> &'static str {
-        match self.0 {
-            Problem::NotANumber => "expected a decimal number, such as 1.5",
-            Problem::OutOfRange => "the number is outside the range of FP, about ±140 trillion",
-            Problem::NotAScale => "expected a scale, such as 0.5 or 1/3",
-            Problem::NotASpan => "expected a length of time, such as 1.5s, 1:30 or 90 ticks",
-            Problem::NoUnit => "the length has no unit: seconds or ticks?",
-            Problem::UnknownUnit => "unknown unit: use ms, s, m, h, d, ticks or frames",
-            Problem::MixedUnits => {
-                "units go from the largest to the smallest, each once, and ticks stand alone"
-            }
-            Problem::BadClock => "expected m:ss or h:mm:ss, with two digits below 60 after a colon",
-            Problem::Negative => "a length of time cannot be negative",
-            Problem::TooLong => "a length of time is at most 20,000 days, or 2^44 ticks",
-            Problem::NotCharges => "expected the most charges and their recharge, such as 3 x 8s",
-            Problem::BadChargeCount => {
-                "the number of charges comes before the x, and is a whole number, as in 3 x 8s"
-            }
-            Problem::NotAnEffectDuration => "expected a length of time, such as 12s, or endless",
-            Problem::NotAStopwatch => "expected running or stopped",
-            Problem::NotASpanRange => "expected a range of time, such as 2s to 4s, or one length",
-            Problem::ReversedRange => "the range is reversed: the shorter length comes first",
-            Problem::RangeOfTwoUnits => "both ends of a range are in ticks, or neither is",
-        }
-    }
-}
+pub struct ParseError(pub(crate) &'static str);
 
 impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.message())
+        f.write_str(self.0)
     }
 }
 

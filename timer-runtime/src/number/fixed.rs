@@ -6,7 +6,7 @@ use core::iter::Sum;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use core::str::FromStr;
 
-use super::{Decimal, ParseError, Problem, Rounding, Scale, write_shortest};
+use super::{Decimal, ParseError, Rounding, write_shortest};
 
 /// A fixed-point number with 16 bits of fraction (Q48.16), the same on every machine.
 ///
@@ -15,7 +15,7 @@ use super::{Decimal, ParseError, Problem, Rounding, Scale, write_shortest};
 /// Decimals, `*` and `/` round toward zero. Arithmetic saturates, division by zero too
 /// (0 / 0 is 0); the `checked_` methods report it instead.
 ///
-/// Most decimals are not exact: `fp!(0.1)` is a little under 0.1. Use [`Scale`] for time scales
+/// Most decimals are not exact: `fp!(0.1)` is a little under 0.1. Use [`Scale`](crate::Scale) for time scales
 /// and [`Span`](crate::Span) for lengths of time.
 ///
 /// ```
@@ -253,18 +253,18 @@ impl FP {
     pub const fn __literal(text: &str) -> Self {
         match Self::parse(text) {
             Ok(number) => number,
-            Err(error) => panic!("{}", error.message()),
+            Err(error) => panic!("{}", error.0),
         }
     }
 
     const fn parse(text: &str) -> Result<Self, ParseError> {
         let Some(decimal) = Decimal::parse(text) else {
-            return Err(ParseError(Problem::NotANumber));
+            return Err(ParseError("expected a decimal number, such as 1.5"));
         };
         let magnitude = decimal.times(Self::UNIT as u64, Rounding::Down);
         let negative = decimal.is_negative();
         if magnitude > i64::MAX as u128 + negative as u128 {
-            return Err(ParseError(Problem::OutOfRange));
+            return Err(ParseError("the number is outside the range of FP, about ±140 trillion"));
         }
         Ok(Self(if negative { (magnitude as i64).wrapping_neg() } else { magnitude as i64 }))
     }
@@ -328,7 +328,7 @@ impl Sum for FP {
 operator!(FP, Add::add, AddAssign::add_assign, |a, b: FP| FP(a.0.saturating_add(b.0)));
 operator!(FP, Sub::sub, SubAssign::sub_assign, |a, b: FP| FP(a.0.saturating_sub(b.0)));
 
-/// What an [`FP`] or a vector can be multiplied and divided by: an `FP`, a [`Scale`] or an integer.
+/// What an [`FP`] or a vector can be multiplied and divided by: an `FP`, a [`Scale`](crate::Scale) or an integer.
 ///
 /// ```
 /// # use timer_runtime::{Scale, fp};
@@ -347,13 +347,6 @@ impl Factor for FP {
     #[inline]
     fn fraction(self) -> (i128, i128) {
         (self.wide(), Self::ONE.wide())
-    }
-}
-
-impl Factor for Scale {
-    #[inline]
-    fn fraction(self) -> (i128, i128) {
-        (self.units().into(), Self::UNIT.into())
     }
 }
 

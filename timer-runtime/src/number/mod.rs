@@ -12,5 +12,5 @@ pub use decimal::{Decimal, ParseError};
 pub use fixed::{FP, Factor};
 pub use scale::Scale;
 
-pub(crate) use decimal::{Problem, Rounding, write_shortest};
+pub(crate) use decimal::{Rounding, write_shortest};
 pub(crate) use series::nearest;

@@ -5,7 +5,7 @@ use core::fmt::{self, Write};
 use core::ops::{Add, AddAssign, Mul, MulAssign, Sub, SubAssign};
 use core::str::FromStr;
 
-use super::{Decimal, FP, ParseError, Problem, Rounding, write_shortest};
+use super::{Decimal, FP, Factor, ParseError, Rounding, write_shortest};
 
 /// An exact time scale from 0 to 65,536: 1 is normal speed, 0.5 half speed, 0 a pause.
 ///
@@ -98,7 +98,7 @@ impl Scale {
 }
 
 fn signed_units(text: &str) -> Result<(bool, u128), ParseError> {
-    let invalid = ParseError(Problem::NotAScale);
+    let invalid = ParseError("expected a scale, such as 0.5 or 1/3");
     let Some((numerator, denominator)) = text.split_once('/') else {
         let (number, unit) = match text.strip_suffix('%') {
             Some(percentage) => (percentage.trim_end(), Scale::UNIT / 100),
@@ -143,6 +143,13 @@ impl fmt::Display for Scale {
 }
 
 debug_as_display!(Scale);
+
+impl Factor for Scale {
+    #[inline]
+    fn fraction(self) -> (i128, i128) {
+        (self.units().into(), Self::UNIT.into())
+    }
+}
 
 impl From<FP> for Scale {
     fn from(number: FP) -> Self {

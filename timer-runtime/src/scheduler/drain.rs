@@ -2,11 +2,11 @@
 
 use alloc::collections::BTreeSet;
 
+use super::entries::{Lane, Scheduled, Scheduler};
 use super::key::Key;
 use super::queue::Queue;
-use super::slab::{Slab, Slot, next_order};
-use super::timeline::MOST_LANES;
-use super::{FrameTimeline, Lane, ScheduleHandle, Scheduled, Scheduler, Timeline};
+use super::slab::{ScheduleHandle, Slab, Slot, next_order};
+use super::timeline::{FrameTimeline, MOST_LANES, Timeline};
 use crate::timer::{Frame, Span};
 
 /// One drain of a [`Scheduler`], which does not borrow it. See [`Scheduler::begin_drain`].

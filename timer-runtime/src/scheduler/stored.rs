@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 use core::num::NonZeroU64;
 
-use super::slab::{Slab, Slot};
-use super::{ScheduleHandle, Scheduler, Timeline};
+use super::entries::{Scheduler, firing_order};
+use super::slab::{ScheduleHandle, Slab, Slot};
+use super::timeline::Timeline;
 use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::gameplay::walk::{TimerPath, Visit, VisitMut};
 use crate::save::Save;
@@ -157,19 +158,6 @@ fn checked<C: Timeline, T>(
     let reusable = (0..).zip(&slots).filter(|(_, slot)| slot.is_reusable()).map(|(at, _)| at);
     let is_sound = are_orders_sound && listed.into_iter().eq(reusable);
     is_sound.then(|| Slab::from_parts(slots, free, last_order))
-}
-
-/// Each entry's lane and time, order and slot, sorted.
-pub(super) fn firing_order<C: Timeline, T>(
-    slots: &[Slot<C::Point, T>],
-) -> Vec<((usize, i64), NonZeroU64, u32)> {
-    let places = slots.iter().zip(0..).filter_map(|(slot, at)| match slot {
-        Slot::Waiting { order, deadline, .. } => Some((C::locate(*deadline), *order, at)),
-        Slot::Free { .. } => None,
-    });
-    let mut places: Vec<_> = places.collect();
-    places.sort_unstable();
-    places
 }
 
 /// At a lower rate two deadlines can become one. Their entries then swap orders, so that the one

@@ -3,15 +3,15 @@
 use core::fmt::Debug;
 use core::hash::Hash;
 
-use crate::clock::{Clock, Clocks, Stamp};
 use crate::number::FP;
 use crate::save::Save;
 use crate::timer::{Axis, Frame, OnFrames, OnGameTicks, Rebase, Span};
 
 /// The most clocks that one timeline has. Each has a lane, with an order of its own.
-pub(super) const MOST_LANES: usize = 3;
+pub(crate) const MOST_LANES: usize = 3;
 
-/// What a [`Scheduler`](super::Scheduler) runs on: [`OnFrames`], [`OnGameTicks`] or [`OnStamps`].
+/// What a [`Scheduler`](super::Scheduler) runs on: [`OnFrames`], [`OnGameTicks`] or
+/// [`OnStamps`](crate::OnStamps).
 ///
 /// ```
 /// use timer_runtime::{Frame, FrameScheduler, Scheduler, Timeline};
@@ -24,9 +24,9 @@ pub(super) const MOST_LANES: usize = 3;
 /// assert_eq!(count_due(&mut actions, &Frame::new(60)), 1);
 /// ```
 pub trait Timeline: Sized + 'static + sealed::Sealed {
-    /// What tells the time: a [`Frame`] or [`Clocks`].
+    /// What tells the time: a [`Frame`] or [`Clocks`](crate::Clocks).
     type Now;
-    /// A point in time: a frame number, a game tick or a [`Stamp`].
+    /// A point in time: a frame number, a game tick or a [`Stamp`](crate::Stamp).
     type Deadline: Copy + Debug;
 
     /// A deadline as it is kept and saved.
@@ -50,9 +50,13 @@ pub trait Timeline: Sized + 'static + sealed::Sealed {
     #[doc(hidden)]
     fn read(now: &Self::Now) -> [i64; MOST_LANES];
     #[doc(hidden)]
-    fn is_valid(point: Self::Point) -> bool;
+    fn is_valid(_: Self::Point) -> bool {
+        true
+    }
     #[doc(hidden)]
-    fn rebased(point: Self::Point, rebase: &Rebase) -> Self::Point;
+    fn rebased(point: Self::Point, _: &Rebase) -> Self::Point {
+        point
+    }
 }
 
 /// A timeline of a [`Frame`], on which a [`Span`] has a length: [`OnFrames`] or [`OnGameTicks`].
@@ -76,21 +80,9 @@ pub trait FrameTimeline: Timeline<Now = Frame> {
     fn span(units: u64) -> Span;
 }
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Sealed {}
 }
-
-/// The timeline of [`Stamp`]s, each of which falls due on its own clock.
-///
-/// ```
-/// use timer_runtime::{ClockAuthority, OnStamps, Scheduler, Stamp};
-///
-/// let mut actions = Scheduler::<OnStamps, _>::new();
-/// actions.insert_at(Stamp::UNSET, "at once");
-/// assert_eq!(actions.drain(&ClockAuthority::new()).count(), 1);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum OnStamps {}
 
 /// Clamps a deadline to the range that timers use.
 #[inline]
@@ -169,44 +161,4 @@ frame_timeline! {
     OnGameTicks on Axis::Game, named "GameScheduler", buckets of 16 bits,
     kept as FP: FP::from_raw, FP::raw,
     shown as FP: FP::from, FP::raw
-}
-
-impl sealed::Sealed for OnStamps {}
-
-impl Timeline for OnStamps {
-    type Now = Clocks;
-    type Deadline = Stamp;
-    type Point = Stamp;
-    const NAME: &str = "StampScheduler";
-    const LANES: usize = MOST_LANES;
-    /// About a millisecond.
-    const BUCKET_BITS: u32 = 20;
-
-    #[inline]
-    fn point(stamp: Stamp) -> Stamp {
-        stamp
-    }
-
-    #[inline]
-    fn deadline(stamp: Stamp) -> Stamp {
-        stamp
-    }
-
-    #[inline]
-    fn locate(stamp: Stamp) -> (usize, i64) {
-        stamp.clock().map_or((0, -1), |clock| (clock as usize, stamp.nanos() as i64))
-    }
-
-    #[inline]
-    fn read(clocks: &Clocks) -> [i64; MOST_LANES] {
-        Clock::ALL.map(|clock| clocks.nanos(clock) as i64)
-    }
-
-    fn is_valid(_: Stamp) -> bool {
-        true
-    }
-
-    fn rebased(stamp: Stamp, _: &Rebase) -> Stamp {
-        stamp
-    }
 }

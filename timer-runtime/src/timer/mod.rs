@@ -30,3 +30,4 @@ pub(crate) use amount::NANOS_PER_SECOND;
 pub(crate) use countdown::{Countdown, code, rarely};
 pub(crate) use frame::{Axis, Reading};
 pub(crate) use kind::Pace;
+pub(crate) use span_text::NOT_A_SPAN;

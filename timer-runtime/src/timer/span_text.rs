@@ -5,7 +5,13 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::{NANOS_PER_SECOND, Span, Ticks};
-use crate::number::{Decimal, FP, ParseError, Problem, Rounding, write_shortest};
+use crate::number::{Decimal, FP, ParseError, Rounding, write_shortest};
+
+pub(crate) const NOT_A_SPAN: ParseError =
+    ParseError("expected a length of time, such as 1.5s, 1:30 or 90 ticks");
+const UNKNOWN_UNIT: ParseError = ParseError("unknown unit: use ms, s, m, h, d, ticks or frames");
+const BAD_CLOCK: ParseError =
+    ParseError("expected m:ss or h:mm:ss, with two digits below 60 after a colon");
 
 const MINUTE: u64 = 60 * NANOS_PER_SECOND;
 const HOUR: u64 = 60 * MINUTE;
@@ -38,7 +44,7 @@ impl Span {
     /// A span from a decimal and the name of a unit that were written apart.
     #[doc(hidden)]
     pub fn parse_in_unit(number: &str, unit: &str) -> Result<Self, ParseError> {
-        let unit = unit_named(unit).ok_or(ParseError(Problem::UnknownUnit))?;
+        let unit = unit_named(unit).ok_or(UNKNOWN_UNIT)?;
         within_limit(amount(number, unit)?, unit)
     }
 
@@ -50,9 +56,9 @@ impl Span {
 }
 
 fn amount(number: &str, unit: Unit) -> Result<u128, ParseError> {
-    let decimal = Decimal::parse(number).ok_or(ParseError(Problem::NotASpan))?;
+    let decimal = Decimal::parse(number).ok_or(NOT_A_SPAN)?;
     if decimal.is_negative() {
-        return Err(ParseError(Problem::Negative));
+        return Err(ParseError("a length of time cannot be negative"));
     }
     let (size, rounding) = match unit {
         Unit::Nanos(nanos) => (nanos, Rounding::Nearest),
@@ -70,7 +76,7 @@ fn within_limit(amount: u128, unit: Unit) -> Result<Span, ParseError> {
         Unit::Ticks if amount <= u128::from(Ticks::MAX_RAW) => {
             Ok(Span::from_raw_ticks(amount as u64))
         }
-        _ => Err(ParseError(Problem::TooLong)),
+        _ => Err(ParseError("a length of time is at most 20,000 days, or 2^44 ticks")),
     }
 }
 
@@ -88,11 +94,11 @@ fn parse_clock(text: &str) -> Result<Span, ParseError> {
         let is_digits = part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
         let is_sexagesimal = whole.len() == 2 && whole < "60";
         if !is_digits || whole.contains('.') || (parts.peek().is_some() && !is_sexagesimal) {
-            return Err(ParseError(Problem::BadClock));
+            return Err(BAD_CLOCK);
         }
     }
     match parts.next() {
-        Some(_) => Err(ParseError(Problem::BadClock)),
+        Some(_) => Err(BAD_CLOCK),
         None => within_limit(total, Unit::Nanos(1)),
     }
 }
@@ -123,15 +129,21 @@ impl FromStr for Span {
         let (mut total, mut larger) = (0u128, None);
         loop {
             let (number, name, tail) = split_term(rest);
-            let unit = unit_named(name).ok_or(ParseError(match Decimal::parse(number) {
-                Some(_) if !name.is_empty() => Problem::UnknownUnit,
-                Some(_) if tail.is_empty() => Problem::NoUnit,
-                _ => Problem::NotASpan,
-            }))?;
+            let unit = unit_named(name).ok_or(match Decimal::parse(number) {
+                Some(_) if !name.is_empty() => UNKNOWN_UNIT,
+                Some(_) if tail.is_empty() => {
+                    ParseError("the length has no unit: seconds or ticks?")
+                }
+                _ => NOT_A_SPAN,
+            })?;
             match (larger, unit) {
                 (None, _) => {}
                 (Some(Unit::Nanos(larger)), Unit::Nanos(size)) if size < larger => {}
-                _ => return Err(ParseError(Problem::MixedUnits)),
+                _ => {
+                    return Err(ParseError(
+                        "units go from the largest to the smallest, each once, and ticks stand alone",
+                    ));
+                }
             }
             total = total.saturating_add(amount(number, unit)?);
             if tail.is_empty() {

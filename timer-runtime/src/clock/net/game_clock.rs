@@ -4,10 +4,7 @@ use core::time::Duration;
 
 use super::{ClockChange, ClockEvent};
 use crate::clock::{Clock, LAST_NANO, later};
-use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::number::Scale;
-use crate::save::Save;
-use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::Seconds;
 
 /// Reanchoring can round off a nanosecond, which must not count as a jump.
@@ -183,35 +180,9 @@ impl GameClock {
     }
 }
 
-impl Save for GameClock {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|schema| {
-            // So that a clock which an update adds to an old save runs, as the default does.
-            let rate = schema.field::<Scale>("rate");
-            let fields = [
-                schema.field::<u64>("server_nanos"),
-                schema.field::<u64>("game_nanos"),
-                schema.with_default(rate, &Scale::ONE),
-                schema.field::<bool>("is_paused"),
-            ];
-            Type::record("GameClock", fields)
-        })
-    }
-
-    fn encode<S: Sink>(&self, out: &mut S) {
-        (self.server_nanos, self.game_nanos, self.rate, self.is_paused).encode(out);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        input.nested(Level::Record, |input| {
-            Ok(Self {
-                server_nanos: input.at_most(LAST_NANO, "game clock")?,
-                game_nanos: input.at_most(LAST_NANO, "game clock")?,
-                rate: Scale::decode(input)?,
-                is_paused: input.flag()?,
-            })
-        })
-    }
-}
-
+// The default rate makes a clock run that an update adds to an old save.
+save_fields!(
+    GameClock { server_nanos: u64, game_nanos: u64, rate: Scale = Scale::ONE, is_paused: bool }
+    valid "game clock" if |clock| clock.server_nanos.max(clock.game_nanos) <= LAST_NANO
+);
 serde_by_save!(GameClock);

@@ -10,6 +10,7 @@ mod game_clock;
 mod message;
 mod replica;
 mod revision;
+mod timeline;
 mod timers;
 
 pub use authority::ClockAuthority;
@@ -20,4 +21,5 @@ pub use event::{ClockChange, ClockEvent};
 pub use game_clock::GameClock;
 pub use message::{ClockPing, ClockPong, ClockUpdate};
 pub use replica::ClockReplica;
+pub use timeline::{OnStamps, StampScheduler};
 pub use timers::{Labeled, StampTimers};

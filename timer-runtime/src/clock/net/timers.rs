@@ -4,12 +4,12 @@ use alloc::string::String;
 use core::fmt;
 use core::time::Duration;
 
-use super::Clocks;
+use super::{Clocks, StampScheduler};
 use crate::clock::{Clock, Stamp};
 use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::gameplay::walk::{TimerPath, Visit, VisitMut};
 use crate::save::Save;
-use crate::scheduler::{ScheduleHandle, StampScheduler};
+use crate::scheduler::ScheduleHandle;
 use crate::schema::{SchemaBuilder, Type, TypeId};
 
 /// One machine's timers on stamps, each with a label for [`Clocks::dump`].
@@ -125,7 +125,7 @@ impl Clocks {
 /// A line for each clock, and one for the game clock's state.
 impl fmt::Display for Clocks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for clock in Clock::ALL {
+        for &clock in Clock::ALL {
             writeln!(f, "{clock:<6} {}", seconds(self.time(clock)))?;
         }
         if !self.is_synced() {

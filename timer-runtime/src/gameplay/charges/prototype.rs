@@ -5,13 +5,9 @@ use core::str::FromStr;
 
 use super::Charges;
 use crate::builtin::{Builtin, Notation, Spelling, decoded, parse};
-use crate::codec::{DecodeError, Decoder, Sink};
-use crate::gameplay::own_time::{now, raw_ticks};
-use crate::number::{ParseError, Problem};
-use crate::prototype::Prototype;
-use crate::save::Save;
+use crate::gameplay::own_time::starts_from;
+use crate::number::ParseError;
 use crate::save::value::Record;
-use crate::schema::{Label, SchemaBuilder, Type, TypeId};
 use crate::timer::{Frame, Span};
 use alloc::format;
 use alloc::string::ToString;
@@ -70,10 +66,7 @@ impl ChargesPrototype {
 
     /// The charges, starting on this frame with both factors 1.
     pub fn materialize(&self, frame: &Frame) -> Charges {
-        let recharge = raw_ticks(self.recharge, frame);
-        let mut charges = Charges { max: self.max, recharge, ..Charges::default() };
-        charges.set_level(now(frame), charges.time_of(self.start.unwrap_or(self.max)));
-        charges
+        Charges::holding(frame, self.start.unwrap_or(self.max), self.max, self.recharge)
     }
 }
 
@@ -113,25 +106,18 @@ const SPELLING: Spelling = Spelling {
     },
 };
 
-impl Prototype for Charges {
-    type Prototype = ChargesPrototype;
-
-    fn default_prototype() -> ChargesPrototype {
-        ChargesPrototype::default()
-    }
-
-    fn materialize(prototype: &ChargesPrototype, frame: &Frame) -> Self {
-        prototype.materialize(frame)
-    }
-}
-
 impl FromStr for ChargesPrototype {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let (max, recharge) =
-            text.split_once(['x', 'X', '×']).ok_or(ParseError(Problem::NotCharges))?;
-        let max = max.trim().parse().map_err(|_| ParseError(Problem::BadChargeCount))?;
+        let (max, recharge) = text
+            .split_once(['x', 'X', '×'])
+            .ok_or(ParseError("expected the most charges and their recharge, such as 3 x 8s"))?;
+        let max = max.trim().parse().map_err(|_| {
+            ParseError(
+                "the number of charges comes before the x, and is a whole number, as in 3 x 8s",
+            )
+        })?;
         Ok(Self::new(max, recharge.parse()?))
     }
 }
@@ -149,31 +135,14 @@ impl fmt::Display for ChargesPrototype {
 
 debug_as_display!(ChargesPrototype);
 
-impl Save for ChargesPrototype {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        let id = schema.named::<Self>(|schema| {
-            let key = |name, docs: &'static str| Label { docs: docs.into(), ..Label::new(name) };
-            let fields = [
-                schema.field::<u32>(key("max", "The most charges.")),
-                schema.field::<Span>(key("recharge", "The time that one charge takes.")),
-                schema.field::<Option<u32>>(key("start", "The charges at first, if not all.")),
-            ];
-            Type::record("gameplay::ChargesPrototype", fields)
-        });
-        schema.spelled(id, &SPELLING)
-    }
-
-    fn encode<S: Sink>(&self, out: &mut S) {
-        (self.max, self.recharge, self.start).encode(out);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        match Save::decode(input)? {
-            (max, recharge, start) if start <= Some(max) => Ok(Self { max, recharge, start }),
-            _ => Err(DecodeError::invalid("charges, whose start is above their max")),
-        }
-    }
-}
-
+save_fields!(ChargesPrototype as "gameplay::ChargesPrototype" spelled SPELLING {
+    /// The most charges.
+    max: u32,
+    /// The time that one charge takes.
+    recharge: Span,
+    /// The charges at first, if not all.
+    start: Option<u32>,
+} valid "charges, whose start is above their max" if |all| all.start <= Some(all.max));
+starts_from!(Charges, ChargesPrototype);
 own_prototype!(ChargesPrototype);
 serde_by_save!(ChargesPrototype);

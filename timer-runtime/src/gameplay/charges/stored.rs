@@ -11,11 +11,11 @@ own_time_methods!(Charges, "charges", {
     next_charge: StoredTime,
     count: u32,
     max: u32,
-    recharge: FP,
+    recharge: Length,
 });
 
 impl OwnTime for Charges {
-    type Stored = (StoredTime, u32, u32, FP);
+    type Stored = (StoredTime, u32, u32, Length);
 
     #[inline]
     fn factors(&self) -> Factors {
@@ -31,11 +31,11 @@ impl OwnTime for Charges {
     #[inline]
     fn to_stored(self) -> Self::Stored {
         let next = StoredTime::new(self.factors, self.next);
-        (next, self.count, self.max, stored_length(self.recharge))
+        (next, self.count, self.max, Length(self.recharge))
     }
 
-    fn from_stored((time, count, max, recharge): Self::Stored) -> Option<Self> {
-        let (next, recharge) = (time.awaited()?, from_stored_length(recharge)?);
+    fn from_stored((time, count, max, Length(recharge)): Self::Stored) -> Option<Self> {
+        let next = time.awaited()?;
         let mut charges = Self { count, max, recharge, factors: time.factors, ..Self::default() };
         let room = charges.level_after(count) - charges.time_of(count);
         let is_valid = match next {

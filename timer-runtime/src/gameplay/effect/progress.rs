@@ -1,6 +1,6 @@
 //! An effect at one moment, and the arithmetic that brings it there in constant time.
 
-use super::{Refresh, Rules};
+use super::rules::{Refresh, Rules};
 use crate::gameplay::own_time::{Exact, RAW, exact};
 use crate::number::FP;
 

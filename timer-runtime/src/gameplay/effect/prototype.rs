@@ -3,16 +3,16 @@
 use core::fmt;
 use core::str::FromStr;
 
-use super::{Expiry, Refresh, Rules, TimedEffect};
+use super::rules::{Expiry, Refresh, Rules};
+use super::state::TimedEffect;
 use crate::builtin::{Builtin, Notation, Spelling, decoded};
 use crate::codec::{DecodeError, Decoder, Sink};
-use crate::gameplay::own_time::{Exact, LONGEST, floor_raw, raw_ticks};
-use crate::number::{ParseError, Problem, Scale};
-use crate::prototype::Prototype;
+use crate::gameplay::own_time::{Exact, LONGEST, floor_raw, raw_ticks, starts_from};
+use crate::number::{ParseError, Scale};
 use crate::save::Save;
 use crate::save::value::{Record, Value};
-use crate::schema::{Label, SchemaBuilder, Type, TypeId};
-use crate::timer::{Frame, Span};
+use crate::schema::{SchemaBuilder, TypeId};
+use crate::timer::{Frame, NOT_A_SPAN, Span};
 use alloc::format;
 
 /// How long one application of an effect lasts. As text it is a [`Span`], or `endless`.
@@ -46,7 +46,9 @@ impl FromStr for EffectDuration {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         match text.parse() {
             _ if text.trim().eq_ignore_ascii_case("endless") => Ok(Self::Endless),
-            Err(ParseError(Problem::NotASpan)) => Err(ParseError(Problem::NotAnEffectDuration)),
+            Err(NOT_A_SPAN) => {
+                Err(ParseError("expected a length of time, such as 12s, or endless"))
+            }
             span => span.map(Self::Timed),
         }
     }
@@ -247,6 +249,13 @@ impl Default for TimedEffectPrototype {
     }
 }
 
+/// Inactive, with a zero duration, so that [`apply`](Self::apply) does nothing.
+impl Default for TimedEffect {
+    fn default() -> Self {
+        TimedEffectPrototype::default().materialize(&Frame::new(1))
+    }
+}
+
 impl TimedEffect {
     pub(crate) const BUILTIN: Builtin = Builtin {
         status: |bytes, frame| {
@@ -290,74 +299,26 @@ const SPELLING: Spelling = Spelling {
     },
 };
 
-impl Prototype for TimedEffect {
-    type Prototype = TimedEffectPrototype;
-
-    fn default_prototype() -> TimedEffectPrototype {
-        TimedEffectPrototype::default()
-    }
-
-    fn materialize(prototype: &TimedEffectPrototype, frame: &Frame) -> Self {
-        prototype.materialize(frame)
-    }
-}
-
-impl Save for TimedEffectPrototype {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        let id = schema.named::<Self>(|schema| {
-            let key = |name, docs: &'static str| Label { docs: docs.into(), ..Label::new(name) };
-            let refresh = schema
-                .field::<Refresh>(key("refresh", "What a new application does to the time left."));
-            let expiry = schema.field::<Expiry>(key("expiry", "What is lost when the time is up."));
-            let [first, last, active] = [
-                key("pulse_on_apply", "Whether becoming active gives a pulse."),
-                key("partial_last_pulse", "Whether running out between pulses gives part of one."),
-                key("active", "Whether it starts applied once."),
-            ]
-            .map(|key| schema.field::<bool>(key).with_default(false));
-            let carry_over =
-                key("carry_over", "The share of the duration that a restart can keep.");
-            let fields = [
-                schema
-                    .field::<EffectDuration>(key("duration", "How long one application lasts."))
-                    .with_default(Span::ZERO),
-                schema.field::<Option<Span>>(key("period", "The time between pulses.")),
-                schema.field::<u32>(key("max_stacks", "The most stacks.")).with_default(1),
-                schema.with_default(refresh, &Refresh::Restart),
-                schema.field::<Scale>(carry_over).with_default(Scale::ZERO),
-                schema.with_default(expiry, &Expiry::All),
-                first,
-                last,
-                active,
-            ];
-            Type::record("gameplay::TimedEffectPrototype", fields)
-        });
-        schema.spelled(id, &SPELLING)
-    }
-
-    fn encode<S: Sink>(&self, out: &mut S) {
-        let Self { duration, period, max_stacks, refresh, carry_over, expiry, active, .. } = *self;
-        let (first, last) = (self.pulse_on_apply, self.partial_last_pulse);
-        (duration, period, max_stacks, refresh, carry_over, expiry, first, last, active)
-            .encode(out);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let (duration, period, max_stacks, refresh, carry_over, expiry, first, last, active) =
-            Save::decode(input)?;
-        Ok(Self {
-            duration,
-            period,
-            max_stacks,
-            refresh,
-            carry_over,
-            expiry,
-            pulse_on_apply: first,
-            partial_last_pulse: last,
-            active,
-        })
-    }
-}
-
+save_fields!(TimedEffectPrototype as "gameplay::TimedEffectPrototype" spelled SPELLING {
+    /// How long one application lasts.
+    duration: EffectDuration = EffectDuration::default(),
+    /// The time between pulses.
+    period: Option<Span>,
+    /// The most stacks.
+    max_stacks: u32 = 1,
+    /// What a new application does to the time left.
+    refresh: Refresh = Refresh::Restart,
+    /// The share of the duration that a restart can keep.
+    carry_over: Scale = Scale::ZERO,
+    /// What is lost when the time is up.
+    expiry: Expiry = Expiry::All,
+    /// Whether becoming active gives a pulse.
+    pulse_on_apply: bool = false,
+    /// Whether running out between pulses gives part of one.
+    partial_last_pulse: bool = false,
+    /// Whether it starts applied once.
+    active: bool = false,
+});
+starts_from!(TimedEffect, TimedEffectPrototype);
 own_prototype!(EffectDuration, TimedEffectPrototype);
 serde_by_save!(EffectDuration, TimedEffectPrototype);

@@ -1,10 +1,6 @@
 //! The rules of an effect, at one update rate.
 
-use crate::codec::{DecodeError, Decoder, Sink};
-use crate::gameplay::own_time::{from_stored_length, stored_length};
-use crate::number::FP;
-use crate::save::Save;
-use crate::schema::{SchemaBuilder, Type, TypeId};
+use crate::gameplay::own_time::Length;
 
 /// What a new application does to the time left of an active effect.
 ///
@@ -98,53 +94,16 @@ impl Rules {
     }
 }
 
-impl Save for Rules {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        schema.named::<Self>(|schema| {
-            let fields = [
-                schema.field::<FP>("duration"),
-                schema.field::<FP>("period"),
-                schema.field::<FP>("carry_over"),
-                schema.field::<u32>("max_stacks").with_default(1),
-                schema.field::<bool>("is_endless"),
-                schema.field::<Refresh>("refresh"),
-                schema.field::<Expiry>("expiry"),
-                schema.field::<bool>("pulse_on_apply"),
-                schema.field::<bool>("partial_last_pulse"),
-            ];
-            Type::record("gameplay::EffectRules", fields)
-        })
-    }
-
-    #[inline]
-    fn encode<S: Sink>(&self, out: &mut S) {
-        let [duration, period, carry] =
-            [self.duration, self.period, self.carry_over].map(stored_length);
-        let Self { max_stacks, is_endless, refresh, expiry, .. } = *self;
-        let (first, last) = (self.pulse_on_apply, self.partial_last_pulse);
-        (duration, period, carry, max_stacks, is_endless, refresh, expiry, first, last).encode(out);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let (duration, period, carry, max_stacks, is_endless, refresh, expiry, first, last) =
-            <(_, _, _, _, bool, _, _, _, _)>::decode(input)?;
-        match [duration, period, carry].map(from_stored_length) {
-            [Some(duration), Some(period), Some(carry_over)]
-                if (duration > 0 && !is_endless) || duration + carry_over == 0 =>
-            {
-                Ok(Self {
-                    duration,
-                    period,
-                    carry_over,
-                    max_stacks,
-                    is_endless,
-                    refresh,
-                    expiry,
-                    pulse_on_apply: first,
-                    partial_last_pulse: last,
-                })
-            }
-            _ => Err(DecodeError::invalid("rules of a timed effect")),
-        }
-    }
-}
+save_fields!(Rules as "gameplay::EffectRules" {
+    duration: Length,
+    period: Length,
+    carry_over: Length,
+    max_stacks: u32 = 1,
+    is_endless: bool,
+    refresh: Refresh,
+    expiry: Expiry,
+    pulse_on_apply: bool,
+    partial_last_pulse: bool,
+} valid "rules of a timed effect" if |rules| {
+    (rules.duration > 0 && !rules.is_endless) || rules.duration + rules.carry_over == 0
+});

@@ -2,7 +2,9 @@
 
 use core::fmt;
 
-use super::{Progress, Pulses, Rules, TimedEffect};
+use super::progress::{Progress, Pulses};
+use super::rules::Rules;
+use super::state::TimedEffect;
 use crate::gameplay::own_time::*;
 use crate::number::FP;
 use crate::timer::{Frame, Rebase, Ticks};

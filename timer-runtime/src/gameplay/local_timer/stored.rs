@@ -47,10 +47,10 @@ impl LocalTimer {
     };
 }
 
-own_time_methods!(LocalTimer, "local timer", { end: StoredTime, state: State, duration: FP });
+own_time_methods!(LocalTimer, "local timer", { end: StoredTime, state: State, duration: Length });
 
 impl OwnTime for LocalTimer {
-    type Stored = (StoredTime, State, FP);
+    type Stored = (StoredTime, State, Length);
 
     #[inline]
     fn factors(&self) -> Factors {
@@ -73,12 +73,12 @@ impl OwnTime for LocalTimer {
     fn to_stored(self) -> Self::Stored {
         let (time, state) =
             (StoredTime::new(self.factors(), self.pace.end(self.countdown)), self.countdown.code());
-        (time, State::ALL[state as usize], stored_length(self.countdown.duration()))
+        (time, State::ALL[state as usize], Length(self.countdown.duration()))
     }
 
     #[inline]
-    fn from_stored((time, state, duration): Self::Stored) -> Option<Self> {
-        let (end, duration) = (time.mark, from_stored_length(duration)?);
+    fn from_stored((time, state, Length(duration)): Self::Stored) -> Option<Self> {
+        let end = time.mark;
         let is_out_of_reach = end.tick == Mark::NEVER;
         let is_valid = match state {
             State::Unset => end == Mark::ZERO && duration == 0,
@@ -118,7 +118,7 @@ impl fmt::Debug for LocalTimer {
             write!(f, ", {} ticks", self.duration())?;
         }
         if end.tick == Mark::NEVER && self.rate() == 0 {
-            write!(f, ", {} left", stored_length(ceil_raw(-end.past.get())))?;
+            write!(f, ", {} left", FP::from_raw(ceil_raw(-end.past.get()) as i64))?;
         } else if self.countdown.code() > code::READY {
             write!(f, ", ends at {}", FP::from_raw(end.tick))?;
         }

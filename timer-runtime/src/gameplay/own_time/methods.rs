@@ -134,4 +134,21 @@ macro_rules! own_time_methods {
     };
 }
 
-pub(crate) use own_time_methods;
+/// `Prototype` for a type whose prototype has a default and a `materialize` method.
+macro_rules! starts_from {
+    ($target:ident, $prototype:ident) => {
+        impl $crate::prototype::Prototype for $target {
+            type Prototype = $prototype;
+
+            fn default_prototype() -> $prototype {
+                $prototype::default()
+            }
+
+            fn materialize(prototype: &$prototype, frame: &$crate::timer::Frame) -> Self {
+                prototype.materialize(frame)
+            }
+        }
+    };
+}
+
+pub(crate) use {own_time_methods, starts_from};

@@ -13,5 +13,5 @@ mod stored;
 pub(super) use exact::*;
 pub(super) use factors::Factors;
 pub(super) use mark::Mark;
-pub(super) use methods::{OwnTime, own_time_methods};
+pub(super) use methods::{OwnTime, own_time_methods, starts_from};
 pub(super) use stored::*;

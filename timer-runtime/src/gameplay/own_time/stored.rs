@@ -87,14 +87,37 @@ pub(crate) fn join_exact(ticks: FP, fraction: u32) -> Option<Exact> {
     (Exact::from(fraction) < RAW && length.abs() <= WIDEST).then_some(length)
 }
 
-/// Raw ticks as they are stored.
-#[inline]
-pub(crate) fn stored_length(raw: u64) -> FP {
-    FP::from_raw(raw as i64)
+/// A length in raw ticks, which is stored as an `FP`.
+#[derive(Clone, Copy)]
+pub(crate) struct Length(pub(crate) u64);
+
+impl From<u64> for Length {
+    #[inline]
+    fn from(raw: u64) -> Self {
+        Self(raw)
+    }
 }
 
-/// The reverse of [`stored_length`], if it is a length.
-#[inline]
-pub(crate) fn from_stored_length(ticks: FP) -> Option<u64> {
-    u64::try_from(ticks.raw()).ok().filter(|raw| *raw <= Ticks::MAX_RAW)
+impl From<Length> for u64 {
+    #[inline]
+    fn from(length: Length) -> Self {
+        length.0
+    }
+}
+
+impl Save for Length {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        FP::describe(schema)
+    }
+
+    #[inline]
+    fn encode<S: Sink>(&self, out: &mut S) {
+        FP::from_raw(self.0 as i64).encode(out);
+    }
+
+    #[inline]
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let raw = u64::try_from(FP::decode(input)?.raw()).ok().filter(|raw| *raw <= Ticks::MAX_RAW);
+        raw.map(Self).ok_or_else(|| DecodeError::invalid("length of time"))
+    }
 }

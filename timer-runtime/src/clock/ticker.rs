@@ -1,12 +1,6 @@
 //! The server's tick.
 
-#[cfg(feature = "std")]
-mod stream;
-
 use core::time::Duration;
-
-#[cfg(feature = "std")]
-pub use stream::TickStream;
 
 use super::LAST_NANO;
 use crate::timer::{Frame, NANOS_PER_SECOND, Seconds};

@@ -1,0 +1,274 @@
+//! `Charges`, as a bucket of own time.
+
+use core::hint::select_unpredictable;
+
+use crate::gameplay::own_time::*;
+use crate::timer::{Frame, Span};
+
+/// Charges that come back one at a time, such as three dashes with a recharge of 8 s each.
+///
+/// It is a bucket of own time that holds up to `max × recharge`, and each whole `recharge` in it is
+/// a charge. A full bucket banks nothing, and a zero `recharge` is always full. The bucket holds at
+/// most 2^44 ticks. The default has a `max` of 0.
+///
+/// ```
+/// use timer_runtime::gameplay::Charges;
+/// use timer_runtime::{Frame, Span};
+///
+/// let mut frame = Frame::new(60);
+/// let mut dash = Charges::new(&frame, 3, Span::seconds(8));
+/// assert!(dash.try_use(&frame, 2));
+/// frame.advance_by(10 * 60);
+/// assert_eq!(dash.available(&frame), 2);
+/// assert_eq!(dash.next_in(&frame), Span::ticks(6 * 60));
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C)] // What `available` reads comes first, so that it usually shares a cache line.
+pub struct Charges {
+    /// The game tick on which `count` reaches `max`, or `i64::MAX` if it does not rise to it. The
+    /// other fields determine it.
+    pub(super) full_at: i64,
+    /// The charges before `next`.
+    pub(super) count: u32,
+    pub(super) max: u32,
+    /// The next charge. It is idle if the bucket was full at the last change.
+    pub(super) next: Mark,
+    pub(super) factors: Factors,
+    /// In raw ticks.
+    pub(super) recharge: u64,
+}
+
+impl Charges {
+    /// A full bucket of `max` charges, each of which takes `recharge` to come back.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// let frame = Frame::new(60);
+    /// let mut free = Charges::new(&frame, 2, Span::ZERO);
+    /// assert!(free.try_use(&frame, 2) && free.is_full(&frame));
+    /// ```
+    pub fn new(frame: &Frame, max: u32, recharge: Span) -> Self {
+        Self::holding(frame, max, max, recharge)
+    }
+
+    /// The charges that can be used now.
+    #[inline]
+    pub fn available(&self, frame: &Frame) -> u32 {
+        self.available_at(now(frame))
+    }
+
+    /// The most charges that it holds.
+    #[inline]
+    pub fn max(&self) -> u32 {
+        self.max
+    }
+
+    /// The own time that one charge takes, in ticks.
+    #[inline]
+    pub fn recharge(&self) -> Span {
+        Span::from_raw_ticks(self.recharge)
+    }
+
+    /// Whether nothing is recharging.
+    #[inline]
+    pub fn is_full(&self, frame: &Frame) -> bool {
+        match self.full_at {
+            _ if self.next.tick == Mark::IDLE.tick => true,
+            i64::MAX => self.level(now(frame)) == self.capacity(),
+            full_at => now(frame) >= full_at,
+        }
+    }
+
+    /// Takes `count` charges, or none if there are too few. The part-made charge stays.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// let mut frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 2, Span::ticks(100));
+    /// assert!(dash.try_use(&frame, 1));
+    /// frame.advance_by(30);
+    /// assert!(!dash.try_use(&frame, 2));
+    /// assert!(dash.try_use(&frame, 1));
+    /// assert_eq!(dash.next_in(&frame), Span::ticks(70));
+    /// ```
+    #[inline]
+    pub fn try_use(&mut self, frame: &Frame, count: u32) -> bool {
+        let has_enough = self.available(frame) >= count;
+        if has_enough {
+            self.pour(frame, -self.time_of(count));
+        }
+        has_enough
+    }
+
+    /// Gives `count` charges. The part-made charge stays, unless the bucket is then full.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// # let frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::seconds(8));
+    /// dash.try_use(&frame, 1);
+    /// dash.add(&frame, 5);
+    /// assert_eq!(dash.available(&frame), 3);
+    /// ```
+    pub fn add(&mut self, frame: &Frame, count: u32) {
+        self.pour(frame, self.time_of(count));
+    }
+
+    /// Takes so much off the recharge. What the next charge does not need goes to later ones.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// # let frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::ticks(100));
+    /// dash.try_use(&frame, 3);
+    /// dash.shorten(&frame, Span::ticks(130));
+    /// assert_eq!((dash.available(&frame), dash.next_in(&frame)), (1, Span::ticks(70)));
+    /// ```
+    pub fn shorten(&mut self, frame: &Frame, span: Span) {
+        self.pour(frame, exact(raw_ticks(span, frame)));
+    }
+
+    /// Changes the most charges. What no longer fits is lost, and new room starts empty.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// # let frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 2, Span::ticks(100));
+    /// dash.set_max(&frame, 3);
+    /// assert_eq!((dash.available(&frame), dash.next_in(&frame)), (2, Span::ticks(100)));
+    /// ```
+    pub fn set_max(&mut self, frame: &Frame, max: u32) {
+        let level = self.level(now(frame));
+        self.max = max;
+        self.set_level(now(frame), level);
+    }
+
+    /// The own time until the next charge, rounded up; zero when full.
+    pub fn next_in(&self, frame: &Frame) -> Span {
+        let (count, level) = (self.available(frame), self.level(now(frame)));
+        Span::from_raw_ticks(ceil_raw(self.level_after(count) - level))
+    }
+
+    /// The own time until the bucket is full, rounded up; zero when full.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// let mut frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::ticks(100));
+    /// dash.try_use(&frame, 2);
+    /// frame.advance_by(30);
+    /// assert_eq!(dash.full_in(&frame), Span::ticks(170));
+    /// ```
+    pub fn full_in(&self, frame: &Frame) -> Span {
+        Span::from_raw_ticks(ceil_raw(self.capacity() - self.level(now(frame))))
+    }
+
+    /// How many charges came back during the frame's last step.
+    ///
+    /// Ask before anything changes the value on this frame: after a change the answer is 0.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// let mut frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::ticks(100));
+    /// dash.try_use(&frame, 3);
+    /// frame.advance_by(250);
+    /// assert_eq!(dash.regained_this_tick(&frame), 2);
+    /// frame.advance();
+    /// assert_eq!(dash.regained_this_tick(&frame), 0);
+    /// ```
+    #[inline]
+    pub fn regained_this_tick(&self, frame: &Frame) -> u32 {
+        self.available(frame).saturating_sub(self.available_at(previous(frame)))
+    }
+
+    pub(super) fn holding(frame: &Frame, count: u32, max: u32, recharge: Span) -> Self {
+        let mut charges = Self { max, recharge: raw_ticks(recharge, frame), ..Self::default() };
+        charges.set_level(now(frame), charges.time_of(count));
+        charges
+    }
+
+    pub(in crate::gameplay) fn next_event_after(&self, tick: i64) -> Option<i64> {
+        let mut settled = *self;
+        if tick >= self.next.tick {
+            settled.set_level(tick, self.level(tick));
+        }
+        settled.next.awaited_tick(self.factors)
+    }
+
+    #[inline]
+    pub(super) fn available_at(&self, tick: i64) -> u32 {
+        // Full and recharging buckets lie mixed in a list, so a branch between them mispredicts and
+        // takes over twice as long. One comparison finds the ticks from `next` up to `full_at`.
+        let since_next = tick.wrapping_sub(self.next.tick) as u64;
+        if since_next < (self.full_at - self.next.tick) as u64 {
+            return self.count_at(tick);
+        }
+        select_unpredictable(tick >= self.full_at, self.max, self.count)
+    }
+
+    /// It is out of line so that a polling loop stays short.
+    #[cold]
+    #[inline(never)]
+    fn count_at(&self, tick: i64) -> u32 {
+        self.count_in(self.level(tick))
+    }
+
+    pub(super) fn count_in(&self, level: Exact) -> u32 {
+        floor_raw(level).checked_div(self.recharge).map_or(self.max, |count| count as u32)
+    }
+
+    pub(super) fn time_of(&self, count: u32) -> Exact {
+        exact(self.recharge) * Exact::from(count)
+    }
+
+    pub(super) fn capacity(&self) -> Exact {
+        self.time_of(self.max).min(LONGEST)
+    }
+
+    /// The level at which the charge after `count` comes, or the bucket is full.
+    pub(super) fn level_after(&self, count: u32) -> Exact {
+        (self.time_of(count) + exact(self.recharge)).min(self.capacity())
+    }
+
+    /// The own time in the bucket.
+    pub(super) fn level(&self, tick: i64) -> Exact {
+        if self.next == Mark::IDLE {
+            return self.capacity();
+        }
+        let level = self.level_after(self.count) + self.next.past_at(tick, self.factors.rate());
+        level.max(self.time_of(self.count)).min(self.capacity())
+    }
+
+    fn pour(&mut self, frame: &Frame, time: Exact) {
+        self.set_level(now(frame), self.level(now(frame)) + time);
+    }
+
+    pub(super) fn set_level(&mut self, tick: i64, level: Exact) {
+        let level = level.min(self.capacity());
+        self.count = self.count_in(level);
+        self.set_next(match self.level_after(self.count) - level {
+            0 => Mark::IDLE,
+            left => Mark::after(tick, left, self.factors.rate()),
+        });
+    }
+
+    pub(super) fn set_next(&mut self, next: Mark) {
+        let rest = self.capacity() - self.level_after(self.count);
+        self.next = next;
+        self.full_at = match next {
+            // A bucket at the limit of 2^44 ticks never has all its charges.
+            _ if self.time_of(self.max) > LONGEST => i64::MAX,
+            Mark::IDLE => i64::MAX,
+            _ => next.later_by(rest, self.factors.rate()).tick,
+        };
+    }
+}
+
+/// No charges and no room for any, with both factors 1.
+impl Default for Charges {
+    fn default() -> Self {
+        let (next, factors) = (Mark::IDLE, Factors::ONE);
+        Self { full_at: i64::MAX, count: 0, max: 0, next, factors, recharge: 0 }
+    }
+}
