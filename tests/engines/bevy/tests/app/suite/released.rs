@@ -129,7 +129,7 @@ fn it_has_its_gameplay_types() {
     assert_eq!(slowed.alive.elapsed(&now).to_seconds(&now), fp!(0.125));
     assert_eq!(slowed.taunt.to_string(), "20s to 40s");
 
-    let mut poisoned = world.get::<Hero>(cub).unwrap().clone();
+    let mut poisoned = *world.get::<Hero>(cub).unwrap();
     assert_eq!(poisoned.dash.available(&now), 1);
     assert_eq!(poisoned.poison.take_pulses(&now).weight, fp!(6));
 }
