@@ -99,7 +99,7 @@ fn a_long_line_is_cut_to_the_part_around_the_mistake() {
 
 #[test]
 fn a_name_without_a_known_extension_and_no_file_at_all_are_errors() {
-    assert!(only_message(&refusal("units.xlsx", "")).contains("expected it to end in .toml"));
+    assert!(only_message(&refusal("units.xlsx", "id\na")).contains("expected it to end in .toml"));
     assert!(Loaded::from_files([("", ""); 0]).is_err());
 }
 

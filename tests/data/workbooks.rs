@@ -132,3 +132,9 @@ fn a_cut_or_renamed_file_is_refused() {
         );
     }
 }
+
+#[test]
+fn an_empty_file_is_refused_as_a_failed_export() {
+    let error = Loaded::from_files([("a.xlsx", b"")]).unwrap_err();
+    assert!(only_message(&error).contains("the file is empty"), "{error}");
+}

@@ -126,6 +126,12 @@ fn utf_16_with_no_mark_is_one_error_that_names_the_cause() {
 }
 
 #[test]
+fn a_colour_code_from_a_terminal_is_named() {
+    let checked = check_text("a.qtn", b"\x1b[32mstruct A {}");
+    assert_eq!(checked.diagnostics[0].message(), "this is a terminal's colour code");
+}
+
+#[test]
 fn a_diagnostic_is_data_and_its_line_is_safe_to_print() {
     let checked = check_text("a.qtn", "struct A {\r\n  /* é\x1B[2J */ Nope B;\r\n}".as_bytes());
     let [error] = &checked.diagnostics[..] else { panic!("{checked:?}") };

@@ -83,10 +83,7 @@ pub(crate) fn finish(
     let problems = listed.into_iter().map(|problem| {
         let problem = problem.located(|place| locate(place, documents)).with_note_in_message();
         let file = problem.place().and_then(|place| place.file).filter(|_| is_error);
-        // An error of syntax quotes no value, so the cause may be anywhere in its line.
-        let line = problem.source_line().filter(|_| problem.path().is_empty());
-        let suspect = line.unwrap_or(problem.message());
-        match file.and_then(|file| invisible_cause(suspect, &documents[file].source)) {
+        match file.and_then(|file| likely_cause(&problem, &documents[file].source)) {
             Some(cause) => problem.with_clause(cause),
             None => problem,
         }
@@ -95,9 +92,19 @@ pub(crate) fn finish(
     if is_error { Err(DataError { problems, unlisted }) } else { Ok(problems) }
 }
 
-/// Names what is wrong with text that looks right in an editor.
-fn invisible_cause(text: &str, source: &Source<'_>) -> Option<&'static str> {
-    text.chars().find_map(|letter| match letter {
+/// Names what is wrong with text that looks right in an editor, or that came with a paste.
+fn likely_cause(error: &Diagnostic, source: &Source<'_>) -> Option<&'static str> {
+    // An error of syntax quotes no value, so the cause may be anywhere in its line.
+    let line = error.source_line().filter(|_| error.path().is_empty());
+    if error.source_line().is_some_and(|line| line.starts_with("```")) {
+        return Some("this line is a Markdown fence: delete it, and the one at the end");
+    }
+    if error.message().contains(|letter| matches!(letter, '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ'))
+    {
+        return Some("there are full-width letters or digits here, which differ from plain ones");
+    }
+    line.unwrap_or(error.message()).chars().find_map(|letter| match letter {
+        '\x1b' => Some("there is a terminal's colour code here: delete it"),
         char::REPLACEMENT_CHARACTER if source.is_lossy => Some(
             "the file is not UTF-8, and has a byte here that may be a no-break space or an accented letter: save it as UTF-8",
         ),

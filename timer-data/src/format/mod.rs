@@ -22,6 +22,7 @@ use crate::report::TextError;
 use crate::tree::{Link, Tree};
 
 pub(crate) const EXTENSIONS: &str = ".toml, .json, .ron, .yaml, .yml, .csv or .tsv";
+const EMPTY_FILE: &str = "the file is empty, as a failed export leaves one: fill it or delete it";
 
 /// After the error, the rest of the file cannot be read.
 type Parser = fn(&str, &mut dyn Receiver) -> Result<(), TextError>;
@@ -89,8 +90,7 @@ pub(crate) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), TextErr
 pub(crate) fn check_not_empty(file_name: &str, text: &str) -> Result<(), TextError> {
     if text.trim().is_empty() && !matches!(Format::of(file_name), Some(Format::Toml | Format::Yaml))
     {
-        let message = "the file is empty, as a failed export leaves one: fill it or delete it";
-        return Err(TextError::new(0, message));
+        return Err(TextError::new(0, EMPTY_FILE));
     }
     Ok(())
 }

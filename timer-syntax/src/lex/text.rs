@@ -205,6 +205,8 @@ impl<'a> Lexer<'a> {
             char::REPLACEMENT_CHARACTER => {
                 error("these bytes are not UTF-8".into()).with_help("save the file as UTF-8")
             }
+            '\x1b' => error("this is a terminal's colour code".into())
+                .with_help("delete it, or copy the text again without colour"),
             _ => error(format!(
                 "unexpected character `{}` (U+{:04X})",
                 c.escape_debug(),

@@ -13,10 +13,10 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 use self::cells::{MAX_UNPACKED_BYTES, Sheet, TOO_LARGE, Workbook, damaged};
-use super::EXTENSIONS;
 use super::receiver::Receiver;
 use super::sheet::rows::{Cell, Content, Rows};
 use super::sheet::{self, header};
+use super::{EMPTY_FILE, EXTENSIONS};
 use crate::report::TextError;
 
 /// `calamine` needs hundreds of bytes for a style that takes five.
@@ -24,6 +24,9 @@ const MAX_STYLE_BYTES: u64 = 16 << 20;
 
 /// Every sheet of a workbook. The content tells the format, whichever of them the name has.
 pub(crate) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
+    if bytes.is_empty() {
+        return Err(EMPTY_FILE.into());
+    }
     if bytes.starts_with(&[0xd0, 0xcf]) {
         return Err("this workbook has a password, or is in the old .xls format: save it as .xlsx with none".into());
     }
