@@ -98,15 +98,16 @@ pub use timer_macros::Prototype;
 #[doc(inline)]
 pub use timer_macros::Save;
 pub use timer_runtime::*;
+#[doc(inline)]
+pub use timer_schema as schema;
+pub use timer_schema::{Flags, Record, Value, Variant};
 
 /// For generated code and the `qtn` command. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::save::container::{Opened, open_encoded};
-    pub use crate::save::diff::for_each_difference;
-    pub use crate::save::view::{Encoded, Step, StepPath, View};
     pub use timer_macros::{expand_include_qtn, expand_qtn};
     pub use timer_runtime::__private::*;
+    pub use timer_schema::PrototypeRules;
 
     #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
     pub use crate::engines::pragmas::for_bevy;

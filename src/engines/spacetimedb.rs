@@ -6,10 +6,10 @@
 
 use core::ops::{Deref, DerefMut};
 
-use crate::__private::codec::{DecodeError, Decoder, Sink};
-use crate::__private::schema::{SchemaBuilder, TypeId};
-use crate::__private::{TimerPath, Visit, VisitMut};
+use crate::__private::{Path, Visit, VisitMut};
 use crate::Save;
+use crate::codec::{DecodeError, Decoder, Sink};
+use crate::schema::{SchemaBuilder, TypeId};
 
 /// Any type that is [`Save`], as a column or a reducer's argument.
 ///
@@ -65,12 +65,12 @@ impl<T: Save> Save for Column<T> {
     const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
 
     #[inline]
-    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+    fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
         self.0.__walk(path, visit);
     }
 
     #[inline]
-    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+    fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
         self.0.__walk_mut(path, visit);
     }
 }

@@ -3,14 +3,11 @@
 
 use alloc::vec::Vec;
 
-use timer_runtime::__private::codec::{
-    DecodeError, Decoder, Encoder, append, default_memory_limit, validate,
-};
-use timer_runtime::__private::evolve::{Changes, EvolveError, Evolver, Origin};
-use timer_runtime::__private::schema::Schema;
+use timer_runtime::codec::{DecodeError, Decoder, Encoder, append, default_memory_limit};
+use timer_schema::evolve::{Changes, EvolveError, Evolver, Origin};
+use timer_schema::{Schema, View, validate};
 
 use super::stored_schema::{read_schema, write_schema};
-use super::view::Encoded;
 use super::{Error, ErrorKind};
 use crate::{Frame, Save, Value};
 
@@ -116,12 +113,44 @@ pub(super) fn check_whole(bytes: &[u8]) -> Result<(u32, &[u8]), Error> {
     Ok((version, unseal(bytes, "contents")?))
 }
 
-/// Validates a whole save. Gives its version, its frame, and its state to read in place.
-pub fn open_encoded(bytes: Vec<u8>) -> Result<(u32, Frame, Encoded), Error> {
-    let save = Opened::new(&bytes)?;
-    save.validate()?;
-    let Opened { version, frame, schema, payload, end, .. } = save;
-    Ok((version, frame, Encoded::new(schema, end - payload.len()..end, bytes)))
+/// A whole, valid save, for a tool that has none of the game's types.
+///
+/// ```
+/// use timer_dsl::prelude::*;
+///
+/// let save = save::Encoded::open(save::to_vec(&Frame::new(60), &(7_u8, true))?)?;
+/// assert_eq!((save.frame.update_rate(), save.view().to_string().as_str()), (60, "(7, true)"));
+/// # Ok::<(), save::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Encoded {
+    /// The game's own version.
+    pub version: u32,
+    /// The frame that it was written on.
+    pub frame: Frame,
+    schema: Schema,
+    bytes: Vec<u8>,
+    state: core::ops::Range<usize>,
+}
+
+impl Encoded {
+    /// Validates a save.
+    pub fn open(bytes: Vec<u8>) -> Result<Self, Error> {
+        let save = Opened::new(&bytes)?;
+        save.validate()?;
+        let Opened { version, frame, schema, payload, end, .. } = save;
+        Ok(Self { version, frame, schema, state: end - payload.len()..end, bytes })
+    }
+
+    /// The names and types that it was written with.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// The state, read in place.
+    pub fn view(&self) -> View<'_> {
+        View::new(&self.schema, &self.bytes[self.state.clone()])
+    }
 }
 
 /// A save whose checksums hold, read as far as its payload.

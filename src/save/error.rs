@@ -6,8 +6,8 @@ use core::fmt;
 #[cfg(feature = "std")]
 use std::{io, path::Path};
 
-use timer_runtime::__private::codec::DecodeError;
-use timer_runtime::__private::evolve::EvolveError;
+use timer_runtime::codec::DecodeError;
+use timer_schema::evolve::EvolveError;
 
 use super::MigrationError;
 

@@ -29,8 +29,7 @@
 
 #[cfg(feature = "std")]
 mod atomic;
-pub(crate) mod container;
-pub(crate) mod diff;
+mod container;
 mod error;
 #[cfg(feature = "std")]
 mod file;
@@ -40,13 +39,12 @@ mod previous;
 mod report;
 mod snapshot;
 mod stored_schema;
-pub(crate) mod view;
 
 use alloc::vec::Vec;
 #[cfg(feature = "std")]
 use std::path::Path;
 
-pub use diff::{Diff, Difference, diff};
+pub use container::{Encoded, Opened};
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "std")]
 pub use file::{read_bytes, write_bytes};
@@ -55,7 +53,8 @@ pub use options::{MigrationError, Options};
 pub use previous::ChosenFile;
 pub use report::Report;
 pub use snapshot::{from_snapshot, to_snapshot};
-pub use timer_runtime::__private::checksum;
+pub use timer_runtime::save::checksum;
+pub use timer_schema::diff::{Diff, Difference, diff};
 
 use crate::{Frame, Save};
 

@@ -7,10 +7,10 @@ use core::fmt;
 #[cfg(feature = "std")]
 use std::path::Path;
 
-use timer_runtime::__private::Rebase;
-use timer_runtime::__private::codec::{DecodeError, Decoder};
-use timer_runtime::__private::evolve::{Changes, Evolver};
-use timer_runtime::__private::schema::Schema;
+use timer_runtime::Rebase;
+use timer_runtime::codec::{DecodeError, Decoder};
+use timer_schema::Schema;
+use timer_schema::evolve::{Changes, Evolver};
 
 #[cfg(feature = "std")]
 use super::ChosenFile;

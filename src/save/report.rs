@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use timer_runtime::__private::evolve::Changes;
+use timer_schema::evolve::Changes;
 
 /// What a load dropped and defaulted, because the game's types have changed since the save.
 ///

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use timer_runtime::__private::codec::{Decoder, append};
+use timer_runtime::codec::{Decoder, append};
 
 use super::Error;
 use crate::Save;

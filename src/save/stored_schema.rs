@@ -3,8 +3,8 @@
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use timer_runtime::__private::codec::{DecodeError, Decoder, Sink};
-use timer_runtime::__private::schema::{
+use timer_runtime::codec::{DecodeError, Decoder, Sink};
+use timer_schema::{
     Field, Flag, IntType, Label, Name, Scalar, Schema, TextType, Type, TypeId, VariantType,
 };
 

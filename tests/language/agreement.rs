@@ -1,7 +1,7 @@
 //! The `qtn` command, which has only the text, and the compiled game describe the same types.
 
-use timer_dsl::__private::schema::{Schema, Type};
 use timer_dsl::Save;
+use timer_dsl::schema::{Schema, Type};
 
 use crate::every;
 

@@ -3,8 +3,8 @@
 use std::any::type_name;
 use std::collections::{BTreeMap, BTreeSet};
 
-use timer_dsl::__private::schema::{Schema, Type};
 use timer_dsl::prelude::*;
+use timer_dsl::schema::{Schema, Type};
 use timer_dsl::{
     AssetRef, ColorRGBA, Component, ComponentSource, ComponentVisitor, EntityRef, FPVector2,
     IntVector2, RNGSession, Stamp, TimerPrototype, TimerState, Value,
@@ -116,8 +116,8 @@ fn the_schema_keeps_docs_ranges_former_names_and_inspector_attributes() {
         |name: &str| fighter.fields.iter().find(|field| &*field.label.name == name).unwrap();
     assert_eq!(fighter.label.formerly, ["Unit".into(), "Actor".into()]);
     assert_eq!(&*field("max_hp").label.docs, "Hit points.\n\nAt most 500");
-    assert_eq!(field("max_hp").range, Some((1.into(), 500.into())));
-    assert_eq!(field("speed").range, Some((fp!(0.5).into(), fp!(2.5).into())));
+    assert_eq!(schema.range_of(field("max_hp")), Some((&1.into(), &500.into())));
+    assert_eq!(schema.range_of(field("speed")), Some((&fp!(0.5).into(), &fp!(2.5).into())));
     let expected =
         ["DrawIf(\"IsAlive\", true, CompareOperator.Equal)".into(), "HideInInspector".into()];
     assert_eq!(field("owner").label.attributes, expected);

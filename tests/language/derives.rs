@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
 
-use timer_dsl::__private::schema::{Schema, Type};
 use timer_dsl::prelude::*;
+use timer_dsl::schema::{Schema, Type};
 use timer_dsl::{TimerPrototype, TimerState, Value};
 
 use crate::saved_and_loaded;
@@ -82,15 +82,13 @@ fn the_prototype_describes_docs_ranges_and_former_names() {
     let schema = Schema::of::<GuardPrototype>();
     let Type::Struct(guard) = &schema[schema.root()] else { panic!("{schema:?}") };
     let field = |name: &str| guard.fields.iter().find(|field| &*field.label.name == name);
+    let range = |name| schema.range_of(field(name)?);
     assert_eq!(&*guard.label.name, "Guard");
     assert_eq!(guard.label.formerly, ["Sentry".into(), "Watchman".into()]);
     assert_eq!(&*field("reload").unwrap().label.docs, "Between shots.");
-    assert_eq!(
-        field("reload").unwrap().range,
-        Some((Span::seconds(1).into(), Span::seconds(5).into()))
-    );
-    assert_eq!(field("speed").unwrap().range, Some((Value::Int(0), fp!(2.5).into())));
-    assert_eq!(field("armor").unwrap().range, Some((Value::Int(0), Value::Int(9))));
+    assert_eq!(range("reload"), Some((&Span::seconds(1).into(), &Span::seconds(5).into())));
+    assert_eq!(range("speed"), Some((&Value::Int(0), &fp!(2.5).into())));
+    assert_eq!(range("armor"), Some((&Value::Int(0), &Value::Int(9))));
     assert!(field("type").is_some() && field("kills").is_none() && field("grace").is_none());
 }
 

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 use timer_data::folder::Layers;
 use timer_data::{DataError, Explained, Row, explain};
-use timer_dsl::__private::schema::{Schema, Type};
+use timer_dsl::schema::{Schema, Type};
 use timer_dsl::{AssetRef, Record, Value, Variant};
 use timer_source::Diagnostic;
 use timer_syntax::Model;

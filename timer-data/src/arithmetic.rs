@@ -3,8 +3,9 @@
 use alloc::format;
 use alloc::string::String;
 
-use timer_runtime::__private::Decimal;
-use timer_runtime::{FP, Scale, Span, Value};
+use timer_runtime::Decimal;
+use timer_runtime::{FP, Scale, Span};
+use timer_schema::Value;
 
 const TOO_LARGE: &str = "the result is too large, or has too many digits";
 const MAX_NANOS: i128 = 20_000 * 86_400 * 1_000_000_000;

@@ -1,6 +1,6 @@
 //! The components in a schema of prototypes.
 
-use timer_runtime::__private::schema::{Field, Schema, Type, TypeId};
+use timer_schema::{Field, Schema, Type, TypeId};
 
 /// The fields of the schema's root: one `Option` for each component.
 pub fn components(schema: &Schema) -> &[Field] {

@@ -4,9 +4,10 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use timer_runtime::__private::codec::Decoder;
-use timer_runtime::__private::schema::{Notation, Schema, Type, TypeId};
-use timer_runtime::{AssetRef, Value};
+use timer_runtime::AssetRef;
+use timer_runtime::codec::Decoder;
+use timer_schema::Value;
+use timer_schema::{Notation, Schema, Type, TypeId};
 use timer_source::{Diagnostic, Severity};
 
 use crate::catalog::key::UnknownPrototype;

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use hashbrown::HashTable;
-use timer_runtime::__private::codec::{Checksum, Sink};
+use timer_runtime::codec::{Checksum, Sink};
 
 /// The same in every run and on every machine, so that a handle can be just this.
 pub(crate) fn hash(id: &str) -> u64 {

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use timer_runtime::__private::schema::{Schema, TypeId};
+use timer_schema::{Schema, TypeId};
 use timer_source::{Diagnostic, Severity, Source};
 
 use crate::catalog::references::{check_final_references, check_labels};

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::__private::schema::{Field, Label, Name, Type};
+use timer_schema::{Field, Label, Name, Type};
 use timer_source::spelling::{self, folded};
 
 use crate::report::quoted;

@@ -8,9 +8,9 @@ use core::marker::PhantomData;
 #[cfg(feature = "std")]
 use std::path::Path;
 
-use timer_runtime::__private::codec::Decoder;
-use timer_runtime::__private::schema::Schema;
+use timer_runtime::codec::Decoder;
 use timer_runtime::{AssetRef, Component, ComponentSet, ComponentSource, Frame, Prototype, Save};
+use timer_schema::Schema;
 use timer_source::Diagnostic;
 #[cfg(feature = "std")]
 use timer_source::folder::Fingerprint;

@@ -21,36 +21,51 @@ extern crate std;
 #[macro_use]
 mod macros;
 
-#[doc(hidden)]
-#[path = "private/mod.rs"]
-pub mod __private;
-mod builtin;
-mod clock;
-mod codec;
-mod components;
-mod field;
-pub mod gameplay;
-#[cfg(any(feature = "bevy", feature = "bevy_0_20", feature = "spacetimedb"))]
-mod interop;
+// Each module uses only those before it.
+pub mod codec;
+
+pub mod schema;
+
+pub mod path;
+
+pub mod view;
+
+pub mod save;
+
 mod number;
-mod prototype;
-mod save;
-mod scheduler;
-mod schema;
+
 mod timer;
+
+mod prototype;
+
+mod components;
+
+mod field;
+
+pub mod gameplay;
+
+mod scheduler;
+
+mod clock;
+
+pub mod print;
+
+pub mod interop;
+
+#[doc(hidden)]
+pub mod __private;
 
 pub use clock::*;
 pub use components::{Component, ComponentSet, ComponentSource, ComponentVisitor};
 pub use field::*;
-pub use number::{FP, Factor, ParseError, Scale};
+pub use number::{Decimal, FP, Factor, ParseError, Scale};
 pub use prototype::Prototype;
 pub use save::Save;
-pub use save::value::{Flags, Record, Value, Variant};
 pub use scheduler::{
     FrameScheduler, FrameTimeline, GameScheduler, ScheduleHandle, Scheduled, Scheduler,
     SchedulerDrain, Timeline,
 };
 pub use timer::{
     CountsTicks, DeadlineTimer, Frame, FrameTimer, Frames, GameTimer, OnFrames, OnGameTicks,
-    RateError, Seconds, Span, Ticks, TimerKind, TimerPrototype, TimerStart, TimerState,
+    RateError, Rebase, Seconds, Span, Ticks, TimerKind, TimerPrototype, TimerStart, TimerState,
 };

@@ -55,12 +55,14 @@ macro_rules! from_integers {
 
 /// `Save` for a type that the schema knows by kind.
 macro_rules! save_leaf {
-    ($target:ty as $kind:expr, |$value:ident, $out:ident| $encode:expr, |$input:ident| $decode:expr $(; $($more:tt)*)?) => {
+    ($target:ty as $kind:expr $(=> $spelling:expr)?, |$value:ident, $out:ident| $encode:expr, |$input:ident| $decode:expr $(; $($more:tt)*)?) => {
         impl Save for $target {
             $($($more)*)?
 
             fn describe(schema: &mut SchemaBuilder) -> TypeId {
-                schema.add($kind)
+                let id = schema.add($kind);
+                $(schema.spelled(id, &$spelling);)?
+                id
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -77,28 +79,31 @@ macro_rules! save_leaf {
     };
 }
 
-/// The walk of `Save` for a timer, which is the variant of `TimerRef` with this name.
-macro_rules! walk_as_timer {
-    ($variant:ident) => {
+/// `Save` for the type that a [`Scalar`](crate::schema::Scalar) is named after.
+macro_rules! save_scalar {
+    ($target:ident, $spelling:expr, $($rest:tt)*) => {
+        save_leaf!($target as Type::Scalar(Scalar::$target) => $spelling, $($rest)*);
+    };
+}
+
+/// The part of `Save` that hands a timer to the visitor.
+macro_rules! visit_as_timer {
+    () => {
         const __MAY_HOLD_TIMERS: bool = true;
         const __MAY_HOLD_TIMERS_SHALLOW: bool = true;
 
         #[inline(always)]
-        fn __walk(
-            &self,
-            path: &$crate::gameplay::TimerPath<'_>,
-            visit: &mut impl $crate::gameplay::walk::Visit,
-        ) {
-            visit($crate::gameplay::TimerRef::$variant(self), path);
+        fn __walk(&self, path: &$crate::path::Path<'_>, visit: &mut impl $crate::save::Visit) {
+            visit.timer(self, path);
         }
 
         #[inline(always)]
         fn __walk_mut(
             &mut self,
-            path: &$crate::gameplay::TimerPath<'_>,
-            visit: &mut impl $crate::gameplay::walk::VisitMut,
+            path: &$crate::path::Path<'_>,
+            visit: &mut impl $crate::save::VisitMut,
         ) {
-            visit($crate::gameplay::TimerMut::$variant(self), path);
+            visit.timer(self, path);
         }
     };
 }
@@ -121,7 +126,7 @@ macro_rules! save_fields {
                         let label = Label::new(stringify!($field));
                         $(let label = Label { docs: $docs.trim_start().into(), ..label };)?
                         let field = schema.field::<$ty>(label);
-                        $(let field = schema.with_default::<$ty>(field, &$default);)?
+                        $(let field = $crate::schema::Field { default: Some(schema.constant::<$ty>(&$default)), ..field };)?
                         field
                     }),+];
                     Type::record([$($name,)? stringify!($target)][0], fields)
@@ -217,27 +222,6 @@ macro_rules! starts_as_default {
             }
         }
     };
-}
-
-/// Serde's traits for a type that is `Save`, and SpacetimeDB's under its feature.
-macro_rules! serde_by_save {
-    (<$($name:ident $(: $bound:path)?),*; $(const $size:ident),*> $target:ty) => {
-        impl<$($name $(: $bound)?,)* $(const $size: usize),*> ::serde_core::Serialize for $target {
-            fn serialize<S: ::serde_core::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                $crate::save::serde::serialize(self, stringify!($target), to)
-            }
-        }
-
-        impl<'de, $($name $(: $bound)?,)* $(const $size: usize),*> ::serde_core::Deserialize<'de> for $target {
-            fn deserialize<D: ::serde_core::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                $crate::save::serde::deserialize(stringify!($target), from)
-            }
-        }
-
-        #[cfg(feature = "spacetimedb")]
-        $crate::__spacetimedb_by_save!([$($name $(: $bound)?,)* $(const $size: usize),*] $target);
-    };
-    ($($target:ident),+) => {$(serde_by_save!(<;> $target);)+};
 }
 
 /// Calls a macro with the type parameters and places of each tuple size.

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use timer_runtime::__private::schema::{
-    self, Flag, Label, Name, Schema, SchemaBuilder, TypeId, VariantType,
+use timer_schema::{
+    self as schema, ConstantId, Flag, Label, Name, Schema, SchemaBuilder, TypeId, VariantType,
 };
-use timer_runtime::{Flags, Record, Value};
+use timer_schema::{Flags, Record, Value};
 
 use crate::model::{Declared, Field, Literal, Model, Notes, Role, Shape, Type};
 
@@ -53,6 +53,7 @@ impl Model {
 struct Describer<'a> {
     model: &'a Model,
     builder: SchemaBuilder,
+    constants: Vec<(ConstantId, Value)>,
     places: HashMap<(usize, Form), TypeId>,
     /// Types with an id and no description yet. A work list avoids deep recursion.
     pending: Vec<(usize, Form, TypeId)>,
@@ -63,6 +64,7 @@ impl<'a> Describer<'a> {
         Describer {
             model,
             builder: SchemaBuilder::default(),
+            constants: Vec::new(),
             places: HashMap::new(),
             pending: Vec::new(),
         }
@@ -73,7 +75,14 @@ impl<'a> Describer<'a> {
             let ty = self.describe(&self.model.types[id], form);
             self.builder.define(place, ty);
         }
-        self.builder.finish(root)
+        Schema::new(self.builder.finish(root), self.constants)
+    }
+
+    /// A literal may leave out fields, so it is kept as a value and has no bytes.
+    fn constant(&mut self, ty: TypeId, value: Value) -> ConstantId {
+        let id = self.builder.add_constant((ty, Vec::new()));
+        self.constants.push((id, value));
+        id
     }
 
     fn declared(&mut self, id: usize, form: Form) -> TypeId {
@@ -112,10 +121,12 @@ impl<'a> Describer<'a> {
         let describe = |field: &Field| {
             let label = label(&field.name.text, &field.notes, form);
             let mut described = schema::Field::new(label, self.ty(&field.ty, form));
-            described.default =
-                field.default.as_ref().and_then(|default| self.value(&field.ty, default));
+            let ty = described.ty;
+            let default = field.default.as_ref().and_then(|default| self.value(&field.ty, default));
+            described.default = default.map(|default| self.constant(ty, default));
             let range = field.range.as_ref().filter(|_| form == Form::Prototype);
-            described.range = range.and_then(|(min, max)| min.value().zip(max.value()));
+            let range = range.and_then(|(min, max)| Some([min.value()?, max.value()?]));
+            described.range = range.map(|range| range.map(|limit| self.constant(ty, limit)));
             described
         };
         fields.iter().filter(|field| is_in(field, form)).map(describe).collect()
@@ -157,7 +168,7 @@ impl<'a> Describer<'a> {
                 let declared = &self.model.types[*id];
                 let Shape::Choice { variants, .. } = &declared.shape else { return None };
                 let record = Record::new(&variants[*at].name.text);
-                timer_runtime::Variant::from_parts(Name::copied(&declared.name.text), record).into()
+                timer_schema::Variant::from_parts(Name::copied(&declared.name.text), record).into()
             }
             (Type::Declared(id), Literal::Flags(bits)) => {
                 let schema::Type::Flags(flags) = flags_type(&self.model.types[*id]) else {

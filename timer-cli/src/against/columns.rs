@@ -4,8 +4,8 @@
 //! If the shapes agree it keeps every row's bytes. `tests/validator` checks these rules against the
 //! server's own migration planner.
 
-use timer_dsl::__private::evolve::variant_place;
-use timer_dsl::__private::schema::{EnumType, Field, IntType, Name, Scalar, Schema, Type, TypeId};
+use timer_dsl::schema::evolve::variant_place;
+use timer_dsl::schema::{EnumType, Field, IntType, Name, Scalar, Schema, Type, TypeId};
 use timer_source::Severity;
 
 use super::graph::{Comparison, Effect, Graph, Member, Pair, Step};

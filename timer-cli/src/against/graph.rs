@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 
-use timer_dsl::__private::schema::{Name, TypeId};
+use timer_dsl::schema::{Name, TypeId};
 
 /// A type of the old schema, and the type of the new schema that reads its values.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use timer_dsl::__private::codec::Decoder;
-use timer_dsl::__private::evolve::{Changes, EvolveError, Evolver, Origin, answers_to};
-use timer_dsl::__private::schema::{
-    Field, FlagsType, Scalar, Schema, SchemaBuilder, TextType, Type,
-};
+use timer_dsl::codec::Decoder;
+use timer_dsl::schema::evolve::{Changes, EvolveError, Evolver, Origin, answers_to};
+use timer_dsl::schema::{Field, FlagsType, Scalar, Schema, SchemaBuilder, TextType, Type};
 use timer_dsl::{Flags, Frame, Record, Span, TimerPrototype, Value};
 
 use super::graph::{Comparison, Effect, Pair};
@@ -97,7 +95,11 @@ impl Probe {
             builder.define(id, ty.clone());
         }
         let holder = builder.add(Type::record("", [Field::new("value", self.old.root())]));
-        Evolver::value(&builder.finish(holder), &Record::default().into(), Some(self.origin()))
+        Evolver::value(
+            &self.old.with_table(builder.finish(holder)),
+            &Record::default().into(),
+            Some(self.origin()),
+        )
     }
 
     fn values(&mut self, extremes: &[Value]) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use timer_dsl::__private::schema::{Schema, Type, TypeId};
+use timer_dsl::schema::{Schema, Type, TypeId};
 use timer_source::{Diagnostic, Severity};
 use timer_syntax::model::{Declared, Name, Shape};
 use timer_syntax::{Checked, Place};

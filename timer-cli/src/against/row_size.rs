@@ -1,6 +1,6 @@
 //! The room that a type takes in a SpacetimeDB row. The server refuses to change it for a union.
 
-use timer_dsl::__private::schema::{Field, Scalar, Schema, Type, TypeId};
+use timer_dsl::schema::{Field, Scalar, Schema, Type, TypeId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct RowSize {

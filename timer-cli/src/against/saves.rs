@@ -3,8 +3,8 @@
 //! Names are matched by the evolver's own functions, and [`probe`] asks the evolver about every
 //! pair that is not two containers. So this file only has to know which types hold which.
 
-use timer_dsl::__private::evolve::{answers_to, meet, variant_place};
-use timer_dsl::__private::schema::{EnumType, Field, Name, Schema, Type};
+use timer_dsl::schema::evolve::{answers_to, meet, variant_place};
+use timer_dsl::schema::{EnumType, Field, Name, Schema, Type};
 use timer_source::Severity;
 
 use super::graph::{Comparison, Effect, Graph, Member, Pair, Step};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use timer_dsl::__private::schema::TypeId;
+use timer_dsl::schema::TypeId;
 use timer_source::Severity;
 use timer_syntax::model::{Declared, Role};
 

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
-use timer_dsl::__private::schema::Name;
-use timer_dsl::__private::{Encoded, Step, StepPath, View, for_each_difference};
 use timer_dsl::Frame;
+use timer_dsl::path::Path;
+use timer_dsl::schema::diff::for_each_difference;
+use timer_dsl::schema::{Builtin, TypeTable, View, bytes_of};
 
 use crate::output::{GREEN, Output, RED, Status, counted, paint};
 use crate::saved::{Json, Saved, TimerView};
@@ -53,7 +54,7 @@ struct Differences {
 
 /// A value that differs, or that only one side has.
 struct Difference<'a> {
-    path: StepPath<'a>,
+    path: &'a Path<'a>,
     sides: [Option<View<'a>>; 2],
     frames: [&'a Frame; 2],
 }
@@ -67,10 +68,10 @@ impl Differences {
             left.bytes() != right.bytes()
                 && timers([Some(left), Some(right)], frames).iter().all(Option::is_some)
         };
-        let mut compare = |name: &'static str, left: &Encoded, right: &Encoded| {
+        let mut compare = |name: &'static str, sides: [View<'_>; 2]| {
             for_each_difference(
-                &[Step::Name(&Name::from(name))],
-                [left.view(), right.view()],
+                &Path::ROOT.field(name),
+                sides,
                 &differ_as_timers,
                 &mut |path, left, right| {
                     self.count.update(|count| count + 1);
@@ -78,10 +79,15 @@ impl Differences {
                 },
             );
         };
-        compare("version", &Encoded::of(&left.version), &Encoded::of(&right.version));
-        compare("frame", &Encoded::of(&left.frame), &Encoded::of(&right.frame));
-        compare("type", &Encoded::of(&left.type_name), &Encoded::of(&right.type_name));
-        compare("state", &left.state, &right.state);
+        let table = TypeTable::of::<(u32, Frame, String)>();
+        let headers = [&left, &right]
+            .map(|save| bytes_of(&(save.version, save.frame, save.type_name.clone())));
+        let [ours, theirs] = headers.each_ref().map(|bytes| View::new(&table, bytes).parts());
+        for (name, (ours, theirs)) in ["version", "frame", "type"].into_iter().zip(ours.zip(theirs))
+        {
+            compare(name, [ours.value, theirs.value]);
+        }
+        compare("state", [left.state.view(), right.state.view()]);
     }
 
     fn are_none(&self) -> bool {
@@ -116,7 +122,10 @@ impl Serialize for Difference<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let [left, right] = [0, 1].map(|side| {
             let frame = self.frames[side];
-            self.sides[side].map(|value| Json { value, frame: value.builtin().map(|_| frame) })
+            self.sides[side].map(|value| Json {
+                value,
+                frame: Builtin::of(value.ty()).filter(|_| !value.ty().is_leaf()).map(|_| frame),
+            })
         });
         let mut map = to.serialize_map(None)?;
         map.serialize_entry("left", &left)?;

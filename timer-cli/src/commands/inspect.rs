@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
-use timer_dsl::__private::View;
 use timer_dsl::Frame;
+use timer_dsl::schema::View;
 use timer_source::printable;
 
 use crate::output::{BOLD, CYAN, Output, Status, paint};
@@ -77,9 +77,9 @@ fn print_tree(
         Some(variant) => output.line(format_args!("{start} {}", variant.label.name)),
         None => output.line(start),
     }
-    for (step, part) in value.parts() {
+    for part in value.parts() {
         if output.is_open() {
-            print_tree(output, frame, depth + 1, &step, part);
+            print_tree(output, frame, depth + 1, &part.step(), part.value);
         }
     }
 }
@@ -94,9 +94,9 @@ impl Room {
             _ if TimerView::at(value, frame).is_some() => false,
             Some(item) => self.fits(item, frame),
             _ if value.parts().len() == 0 => write!(self, "{value}").is_ok(),
-            _ => value
-                .parts()
-                .all(|(step, part)| write!(self, "{step}: ").is_ok() && self.fits(part, frame)),
+            _ => value.parts().all(|part| {
+                write!(self, "{}: ", part.step()).is_ok() && self.fits(part.value, frame)
+            }),
         }
     }
 }

@@ -7,10 +7,10 @@ mod patterns;
 
 use serde_json::{Map, Value as Json, json};
 use timer_data::{component_name, component_type, components};
-use timer_dsl::__private::schema::{
+use timer_dsl::Value;
+use timer_dsl::schema::{
     EnumType, Field, FlagsType, Label, Notation, Scalar, Schema, Spelling, StructType, Type, TypeId,
 };
-use timer_dsl::Value;
 
 use self::patterns::{SECONDS, TICKS, in_any_case, loose_names, one_of};
 
@@ -101,23 +101,21 @@ fn nothing() -> Json {
     json!({ "type": ["null", "string"], "pattern": in_any_case("none|null") })
 }
 
-/// `field` is the one whose range applies.
-fn spelled(spelling: &Spelling, field: Option<&Field>) -> Json {
+/// `range` applies if it is a number.
+fn spelled(spelling: &Spelling, range: [Value; 2]) -> Json {
     let with_pattern = |mut schema: Json| {
         schema["pattern"] = patterns::expand(spelling.pattern).into();
         schema
     };
     match spelling.notation {
-        Notation::Number(limits) => {
-            or_relative(with_pattern(number("number", field, limits())), "<amount>")
-        }
+        Notation::Number => or_relative(with_pattern(number("number", range)), "<amount>"),
         Notation::Length => reference("timer-dsl.span"),
         Notation::Timer => reference("timer-dsl.timer"),
         Notation::Asset | Notation::PrototypeId => text(),
         Notation::Entity => {
-            json!({ "anyOf": [nothing(), number("integer", None, [0.into(), u64::MAX.into()])] })
+            json!({ "anyOf": [nothing(), number("integer", [0.into(), u64::MAX.into()])] })
         }
-        Notation::Started(_) => json!({}),
+        Notation::Started => json!({}),
         Notation::Fields(0) => false.into(),
         Notation::Text | Notation::Lengths | Notation::Fields(_) => {
             with_pattern(json!({ "type": "string" }))
@@ -161,7 +159,14 @@ fn time(scalar: Scalar) -> Json {
     ] });
     time["type"] =
         if is_timer { json!(["string", "object", "null"]) } else { json!(["string", "object"]) };
-    time["pattern"] = patterns::expand(scalar.spelling().pattern).into();
+    time["pattern"] = {
+        let schema = if is_timer {
+            Schema::of::<timer_dsl::TimerPrototype>()
+        } else {
+            Schema::of::<timer_dsl::Span>()
+        };
+        schema.spelling(schema.root()).map(|text| patterns::expand(text.pattern)).into()
+    };
     time["examples"] = json!(["1.5s", "1:30", "90 ticks"]);
     or_relative(time, "<length>")
 }
@@ -211,14 +216,24 @@ impl Builder<'_> {
         prototype
     }
 
-    /// `field` is the one whose range applies.
+    /// `range` applies if it is a number.
     fn of(&mut self, ty: TypeId, field: Option<&Field>) -> Json {
         match (self.schema.spelling(ty), &self.schema[ty]) {
             (Some(text), Type::Struct(_)) => {
-                json!({ "anyOf": [spelled(text, field), self.by_shape(ty, field)] })
+                json!({ "anyOf": [spelled(text, self.range(ty, field)), self.by_shape(ty, field)] })
             }
-            (Some(text), _) => spelled(text, field),
+            (Some(text), _) => spelled(text, self.range(ty, field)),
             (None, _) => self.by_shape(ty, field),
+        }
+    }
+
+    /// The limits of a number: those of its field, or else of its type.
+    fn range(&self, ty: TypeId, field: Option<&Field>) -> [Value; 2] {
+        match (field.and_then(|field| self.schema.range_of(field)), &self.schema[ty]) {
+            (Some((min, max)), _) => [min.clone(), max.clone()],
+            (_, Type::Int(int)) => [int.min().into(), int.max().into()],
+            (_, Type::Scalar(Scalar::Scale)) => [0.into(), timer_dsl::Scale::MAX.into()],
+            _ => [timer_dsl::FP::MIN.into(), timer_dsl::FP::MAX.into()],
         }
     }
 
@@ -226,19 +241,15 @@ impl Builder<'_> {
         let schema = self.schema;
         match &schema[ty] {
             Type::Bool => boolean(),
-            Type::Int(int) => or_relative(
-                number("integer", field, [int.min().into(), int.max().into()]),
-                "<amount>",
-            ),
-            Type::F32 | Type::F64 | Type::Opaque(_) => json!({}),
-            Type::Scalar(scalar) => spelled(scalar.spelling(), field),
+            Type::Int(_) => or_relative(number("integer", self.range(ty, field)), "<amount>"),
+            Type::F32 | Type::F64 | Type::Scalar(_) | Type::Opaque(_) => json!({}),
             Type::Text(kind) => {
                 let mut text = text();
                 kind.capacity().into_iter().for_each(|most| text["maxLength"] = most.into());
                 text
             }
             Type::BitSet(count) => {
-                json!({ "type": "array", "items": number("integer", None, [0.into(), (count - 1).into()]) })
+                json!({ "type": "array", "items": number("integer", [0.into(), (count - 1).into()]) })
             }
             Type::Option(item) => json!({ "anyOf": [self.of(*item, field), nothing()] }),
             Type::Array(item, length) => {
@@ -286,9 +297,9 @@ impl Builder<'_> {
 
     fn field(&mut self, field: &Field) -> Json {
         let mut facts = vec![self.schema.type_name(field.ty)];
-        facts.extend(field.range.as_ref().map(|(min, max)| format!("from {min} to {max}")));
+        facts.extend(self.schema.range_of(field).map(|(min, max)| format!("from {min} to {max}")));
         let default =
-            field.default.as_ref().filter(|default| !matches!(default, Value::AssetRef(_)));
+            self.schema.default_of(field).filter(|default| !matches!(default, Value::AssetRef(_)));
         facts.extend(default.map(|default| format!("default {default}")));
         let description = format!("{}\n\n{}", &*field.label.docs, facts.join(", "));
         described(self.of(field.ty, Some(field)), description.trim_start())
@@ -360,8 +371,7 @@ fn in_order(items: Vec<Json>) -> Json {
     list
 }
 
-fn number(kind: &str, field: Option<&Field>, [min, max]: [Value; 2]) -> Json {
-    let (min, max) = field.and_then(|field| field.range.clone()).unwrap_or((min, max));
+fn number(kind: &str, [min, max]: [Value; 2]) -> Json {
     let mut number = json!({ "type": [kind, "string"], "pattern": patterns::expand("<number>") });
     for (key, limit) in [("minimum", min), ("maximum", max)] {
         // A ratio such as 1/3 is no JSON number.

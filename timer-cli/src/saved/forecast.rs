@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use timer_dsl::__private::Opened;
-use timer_dsl::__private::evolve::answers_to;
-use timer_dsl::__private::schema::{Schema, SchemaBuilder, Type, TypeId};
+use timer_dsl::save::Opened;
+use timer_dsl::schema::evolve::answers_to;
+use timer_dsl::schema::{Schema, SchemaBuilder, Type, TypeId};
 use timer_dsl::*;
 use timer_source::{Diagnostic, Severity};
 
@@ -97,7 +97,7 @@ impl Graft {
                 builder.define(places[id.index()], ty);
             }
         }
-        let schema = builder.finish(stored_places[stored.root().index()]);
+        let schema = declared.with_table(builder.finish(stored_places[stored.root().index()]));
         let schema = schema.canonical(schema.root());
         let known = &names(declared) | &names(&Schema::of::<BuiltIn>());
         let is_related = stored.types().any(|(_, ty)| successor(ty).is_some());

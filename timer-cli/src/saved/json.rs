@@ -1,8 +1,8 @@
 //! A saved value as JSON, written while it is read.
 
 use serde::{Serialize, Serializer};
-use timer_dsl::__private::schema::Type;
-use timer_dsl::__private::{Readable, Step, View};
+use timer_dsl::schema::Type;
+use timer_dsl::schema::{Field, View};
 use timer_dsl::{Frame, Value};
 
 use super::TimerView;
@@ -20,14 +20,11 @@ impl<'a> Json<'a> {
     }
 
     fn items(self) -> impl Iterator<Item = Self> {
-        self.value.parts().map(move |(_, item)| self.of(item))
+        self.value.parts().map(move |part| self.of(part.value))
     }
 
     fn entries(self) -> impl Iterator<Item = (View<'a>, Self)> {
-        self.value.parts().filter_map(move |(step, value)| match step {
-            Step::Key(key) => Some((key, self.of(value))),
-            _ => None,
-        })
+        self.value.parts().filter_map(move |part| Some((part.key?, self.of(part.value))))
     }
 }
 
@@ -35,15 +32,15 @@ impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let value = self.value;
         if let Some(timer) = self.frame.and_then(|frame| TimerView::at(value, frame)) {
-            return Readable(&timer.to_value()).serialize(to);
+            let facts = timer.to_value();
+            let facts = facts.as_record().into_iter().flat_map(|record| record.fields());
+            return to.collect_map(facts.map(|(name, fact)| (name, Fact(fact))));
         }
         if let Some(variant) = value.variant() {
             let name = &*variant.label.name;
             return match self.items().next() {
                 None => to.serialize_str(name),
-                Some(item) if variant.fields.len() == 1 && value.is_positional() => {
-                    to.collect_map([(name, item)])
-                }
+                Some(item) if variant.payload().is_some() => to.collect_map([(name, item)]),
                 Some(_) => to.collect_map([(name, Fields(*self))]),
             };
         }
@@ -61,17 +58,32 @@ impl Serialize for Json<'_> {
                 to.collect_seq(self.entries().map(|(key, item)| [self.of(key), item]))
             }
             (Type::Struct(_), _) => Fields(*self).serialize(to),
-            _ => match value.to_value() {
+            _ => match Value::from(value) {
                 Value::F32(float) if float.is_finite() => to.serialize_f64(float.into()),
-                leaf => Readable(&leaf).serialize(to),
+                _ => value.serialize(to),
             },
+        }
+    }
+}
+
+/// One thing that a timer says about itself.
+struct Fact<'a>(&'a Value);
+
+impl Serialize for Fact<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Bool(flag) => flag.serialize(to),
+            Value::Int(whole) => whole.serialize(to),
+            Value::FP(number) => number.serialize(to),
+            Value::Text(text) => text.serialize(to),
+            other => to.collect_str(other),
         }
     }
 }
 
 /// A key as the key of a JSON object, if it can be one.
 fn word(key: View<'_>) -> Option<String> {
-    match key.to_leaf() {
+    match key.ty().is_leaf().then(|| key.into()) {
         Some(Value::Text(text)) => Some(text),
         Some(Value::Int(whole)) => Some(whole.to_string()),
         _ => key
@@ -86,7 +98,7 @@ struct Fields<'a>(Json<'a>);
 impl Serialize for Fields<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let fields = self.0.value.fields();
-        if self.0.value.is_positional() && !fields.is_empty() {
+        if Field::are_positional(fields) && !fields.is_empty() {
             to.collect_seq(self.0.items())
         } else {
             to.collect_map(fields.iter().map(|field| &*field.label.name).zip(self.0.items()))

@@ -7,7 +7,7 @@ mod timers;
 
 use std::path::Path;
 
-use timer_dsl::__private::{Encoded, open_encoded};
+use timer_dsl::save::Encoded;
 use timer_dsl::{Frame, save};
 use timer_source::Diagnostic;
 
@@ -35,9 +35,8 @@ impl Saved {
     }
 
     fn open(path: &Path) -> Result<Self, save::Error> {
-        let (version, frame, state) =
-            open_encoded(save::read_bytes(path)?).map_err(|error| error.in_file(path))?;
+        let state = Encoded::open(save::read_bytes(path)?).map_err(|error| error.in_file(path))?;
         let type_name = state.schema().type_name(state.schema().root());
-        Ok(Self { version, frame, type_name, state })
+        Ok(Self { version: state.version, frame: state.frame, type_name, state })
     }
 }

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::Path;
 
-use timer_dsl::__private::schema::{Scalar, Type};
-use timer_dsl::__private::{Step, StepPath, View};
 use timer_dsl::Value;
+use timer_dsl::path::{Path as ValuePath, PathStep};
+use timer_dsl::schema::View;
+use timer_dsl::schema::{Scalar, Type};
 
 use super::Saved;
 
@@ -23,7 +24,7 @@ pub(crate) fn prototype_refs(
 ) -> Vec<(String, String)> {
     let Ok(save) = Saved::open(save) else { return Vec::new() };
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
-    for_each_ref(&mut Vec::new(), save.state.view(), &mut |path, id| {
+    for_each_ref(&ValuePath::ROOT, save.state.view(), &mut |path, id| {
         if !id.is_empty() && found.len() < MOST_IDS && is_wanted(id) && seen.insert(id.to_owned()) {
             let mut text = Bounded(String::new());
             let end = if write!(text, "{path}").is_ok() { "" } else { "…" };
@@ -33,30 +34,28 @@ pub(crate) fn prototype_refs(
     found
 }
 
-fn for_each_ref<'a>(
-    path: &mut Vec<Step<'a>>,
-    value: View<'a>,
-    visit: &mut impl FnMut(StepPath<'_>, &str),
+fn for_each_ref(
+    path: &ValuePath<'_>,
+    value: View<'_>,
+    visit: &mut impl FnMut(&ValuePath<'_>, &str),
 ) {
     if let Type::Scalar(Scalar::PrototypeRef) = value.ty()
-        && let Value::PrototypeRef(prototype) = value.to_value()
+        && let Value::PrototypeRef(prototype) = Value::from(value)
     {
-        return visit(StepPath(path), prototype.id());
+        return visit(path, prototype.id());
     }
     if let Some(item) = value.some() {
         return for_each_ref(path, item, visit);
     }
-    let depth = path.len();
-    let variant = value.variant().map(|variant| Step::Name(&variant.label.name));
+    let variant = value.variant();
+    let outer = variant.map_or(*path, |variant| path.join(PathStep::Name(&variant.label.name)));
     // What a union holds has no name of its own.
-    let is_union = variant.is_some() && value.fields().len() == 1 && value.is_positional();
-    for (step, part) in value.parts() {
-        path.extend(variant.into_iter().chain((!is_union).then_some(step)));
-        if let Step::Key(key) = step {
-            for_each_ref(path, key, visit);
+    let is_union = variant.is_some_and(|variant| variant.payload().is_some());
+    for part in value.parts() {
+        let path = if is_union { outer } else { outer.join(part.step()) };
+        for inner in part.key.into_iter().chain([part.value]) {
+            for_each_ref(&path, inner, visit);
         }
-        for_each_ref(path, part, visit);
-        path.truncate(depth);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use timer_dsl::__private::View;
-use timer_dsl::__private::schema::Type;
+use timer_dsl::schema::View;
+use timer_dsl::schema::{Builtin, Type};
 use timer_dsl::{FP, Frame, Record, TimerState, Value};
 
 /// A timer of any kind.
@@ -20,9 +20,9 @@ impl TimerView {
     /// The timer that a saved value is, if it is one.
     pub(crate) fn at(value: View<'_>, frame: &Frame) -> Option<Self> {
         if let Type::Scalar(_) = value.ty() {
-            return Countdown::of(&value.to_value(), frame).map(Self::Countdown);
+            return Countdown::of(&Value::from(value), frame).map(Self::Countdown);
         }
-        let facts = (value.builtin()?.status)(value.bytes(), frame)?;
+        let facts = (Builtin::of(value.ty())?.status)(value.bytes(), frame)?;
         Some(Self::Gameplay { facts, rate: frame.update_rate() })
     }
 

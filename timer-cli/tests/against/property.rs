@@ -1,9 +1,9 @@
 //! The command's verdict on random updates, against what loading does to extreme values.
 
 use fastrand::Rng;
-use timer_dsl::__private::codec::Decoder;
-use timer_dsl::__private::evolve::{Evolver, Origin, answers_to};
-use timer_dsl::__private::schema::Schema;
+use timer_dsl::codec::Decoder;
+use timer_dsl::schema::Schema;
+use timer_dsl::schema::evolve::{Evolver, Origin, answers_to};
 use timer_dsl::{Frame, Value};
 use timer_syntax::{Model, check_text};
 

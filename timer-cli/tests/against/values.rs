@@ -1,7 +1,7 @@
 //! Random values that are mostly at the limits of their types.
 
 use fastrand::Rng;
-use timer_dsl::__private::schema::{Field, Label, Scalar, Schema, TextType, Type, TypeId};
+use timer_dsl::schema::{Field, Label, Scalar, Schema, TextType, Type, TypeId};
 use timer_dsl::*;
 
 pub(crate) fn extreme(schema: &Schema, ty: TypeId, random: &mut Rng) -> Value {

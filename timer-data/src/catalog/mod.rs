@@ -10,7 +10,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use timer_runtime::__private::codec::{Checksum, DecodeError, Encoder, Sink};
+use timer_runtime::codec::{Checksum, DecodeError, Encoder, Sink};
 use timer_source::Diagnostic;
 
 use crate::components::{component_name, components};

@@ -3,9 +3,9 @@
 use alloc::format;
 use alloc::string::String;
 
-use timer_runtime::__private::codec::Decoder;
-use timer_runtime::__private::schema::{Schema, Type};
-use timer_runtime::Value;
+use timer_runtime::codec::Decoder;
+use timer_schema::Value;
+use timer_schema::{Schema, Type};
 
 use super::Catalog;
 use crate::components::component_name;
@@ -35,7 +35,7 @@ pub(crate) fn check_final_references(
     let fields = schema
         .types()
         .flat_map(|(_, ty)| if let Type::Struct(record) = ty { &record.fields[..] } else { &[] });
-    let mut defaults = fields.filter_map(|field| field.default.clone());
+    let mut defaults = fields.filter_map(|field| schema.default_of(field).cloned());
     let has_withdrawn = outline.has_withdrawn();
     if report.errors() > 0
         || !(has_withdrawn || defaults.any(|default| dangling(default).is_some()))

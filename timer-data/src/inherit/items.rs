@@ -5,9 +5,9 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder, Sink};
-use timer_runtime::__private::schema::{Schema, Type, TypeId};
-use timer_runtime::Value;
+use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
+use timer_schema::Value;
+use timer_schema::{Schema, Type, TypeId};
 
 use super::resolve::{Base, Failure, Resolved, Resolver};
 use crate::components::without_options;

@@ -4,9 +4,10 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder, Sink};
-use timer_runtime::__private::schema::{Field, Notation, Type, TypeId};
-use timer_runtime::{FP, Save, Value};
+use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
+use timer_runtime::{FP, Save};
+use timer_schema::Value;
+use timer_schema::{Field, Notation, Type, TypeId};
 
 use crate::arithmetic::{Operand, Operator};
 use crate::components::{component_name, without_options};
@@ -215,7 +216,10 @@ impl Resolver<'_, '_> {
         };
         let explained = |why: String| format!("{value} {text}: {why}");
         let result = operator.apply(&value, operand).map_err(explained)?;
-        target.field.map_or(Ok(()), |field| check_range(field, &result)).map_err(explained)?;
+        target
+            .field
+            .map_or(Ok(()), |field| check_range(self.writer.schema, field, &result))
+            .map_err(explained)?;
         if !matches!(operator, Operator::Times)
             && text.ends_with('%')
             && is_more_than_a_share(&value)

@@ -8,7 +8,7 @@ pub(crate) mod write;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use timer_runtime::__private::codec::Encoder;
+use timer_runtime::codec::Encoder;
 use timer_runtime::{Span, TimerPrototype, TimerStart};
 
 /// A run of one of [`Patches`]' pools. Its two ends share a word, to be written and read in one step.

@@ -3,9 +3,9 @@
 use alloc::format;
 use alloc::string::String;
 
-use timer_runtime::__private::codec::Decoder;
-use timer_runtime::__private::schema::{Field, Schema, TypeId};
-use timer_runtime::Value;
+use timer_runtime::codec::Decoder;
+use timer_schema::Value;
+use timer_schema::{Field, Schema, TypeId};
 
 use crate::path::Path;
 
@@ -25,8 +25,8 @@ impl<'a> Target<'a> {
 }
 
 #[inline]
-pub(crate) fn check_range(field: &Field, found: &Value) -> Result<(), String> {
-    let Some((min, max)) = &field.range else { return Ok(()) };
+pub(crate) fn check_range(schema: &Schema, field: &Field, found: &Value) -> Result<(), String> {
+    let Some((min, max)) = schema.range_of(field) else { return Ok(()) };
     let is_ticks = |value: &Value| value.as_span().map(|span| span.as_ticks().is_some());
     if is_ticks(found).zip(is_ticks(max)).is_some_and(|(found, max)| found != max) {
         let unit = if is_ticks(max) == Some(true) { "ticks" } else { "seconds" };
@@ -34,7 +34,7 @@ pub(crate) fn check_range(field: &Field, found: &Value) -> Result<(), String> {
             "the field's range is {min} to {max}, so its length must be in {unit} too"
         ));
     }
-    if !field.allows(found) {
+    if !schema.allows(field, found) {
         return Err(format!("{found} is outside the field's range of {min} to {max}"));
     }
     Ok(())
@@ -43,13 +43,13 @@ pub(crate) fn check_range(field: &Field, found: &Value) -> Result<(), String> {
 /// The warning for an encoded array in which items that nobody set are outside the field's range.
 pub(crate) fn padding_warning(schema: &Schema, target: Target<'_>, bytes: &[u8]) -> Option<String> {
     let (field, (min, max)) =
-        target.field.and_then(|field| Some((field, field.range.as_ref()?)))?;
+        target.field.and_then(|field| Some((field, schema.range_of(field)?)))?;
     let mut is_allowed = true;
     // A zero length is stored in ticks, which a range in seconds cannot be compared with.
     let has_minimum = min.as_span().is_some_and(|min| !min.is_zero());
     Value::read(schema, target.ty, &mut Decoder::new(bytes)).ok()?.for_each(|value| {
-        is_allowed &=
-            field.allows(value) && !(has_minimum && value.as_span().is_some_and(|it| it.is_zero()));
+        is_allowed &= schema.allows(field, value)
+            && !(has_minimum && value.as_span().is_some_and(|it| it.is_zero()));
     });
     (!is_allowed).then(|| {
         format!("the items that are left out are zero, which is outside the field's range of {min} to {max}: write them all")

@@ -6,12 +6,13 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Display;
 
-use timer_runtime::__private::codec::{DecodeError, Decoder, Encoder, Sink};
-use timer_runtime::__private::evolve::Evolver;
-use timer_runtime::__private::schema::{
+use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
+use timer_runtime::{Save, TimerPrototype};
+use timer_schema::evolve::Evolver;
+use timer_schema::{
     Field, IntType, Notation, Scalar, Schema, SchemaBuilder, TextType, Type, TypeId,
 };
-use timer_runtime::{Record, Save, TimerPrototype, Value, Variant};
+use timer_schema::{Record, Value, Variant};
 
 use super::{Patch, Patches, Setting, TimerPatch};
 use crate::limits::{MAX_PROBLEMS, MAX_VALUE_BYTES, TOO_MANY_VALUES};
@@ -32,7 +33,7 @@ pub(crate) fn with_text_for_imports(schema: &Schema) -> Option<Schema> {
         builder.define(id, if is_import { Type::Text(TextType::Unbounded) } else { ty.clone() });
         schema.spelling(id).map(|spelling| builder.spelled(id, spelling));
     }
-    Some(builder.finish(schema.root()))
+    Some(schema.with_table(builder.finish(schema.root())))
 }
 
 /// Fields that are each valid, but that their type refuses together, such as more charges at the

@@ -2,8 +2,8 @@
 
 use alloc::format;
 
-use timer_runtime::__private::codec::{Encoder, Sink};
-use timer_runtime::__private::schema::{EnumType, Field, FlagsType, TypeId};
+use timer_runtime::codec::{Encoder, Sink};
+use timer_schema::{EnumType, Field, FlagsType, TypeId};
 use timer_source::spelling::is_same_name;
 
 use super::collection::{NAME_SEPARATORS, items};

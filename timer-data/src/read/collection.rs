@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::ops::Range;
 
-use timer_runtime::__private::codec::{Encoder, Sink};
-use timer_runtime::__private::schema::{Notation, Type, TypeId};
+use timer_runtime::codec::{Encoder, Sink};
+use timer_schema::{Notation, Type, TypeId};
 use timer_source::spelling::is_same_name;
 
 use super::cell::{Wanted, is_unseparated_list};

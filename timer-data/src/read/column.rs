@@ -3,8 +3,8 @@
 use alloc::format;
 use alloc::string::String;
 
-use timer_runtime::__private::schema::{Notation, Type, TypeId};
 use timer_runtime::Span;
+use timer_schema::{Notation, Type, TypeId};
 use timer_source::spelling::{folded, is_same_name};
 
 use super::Reader;
@@ -120,7 +120,7 @@ impl Reader<'_> {
         let (unit, measure) = (unit.unwrap_or_default(), self.measure(ty));
         let is_timeless = match (schema.spelling(ty), &schema[ty]) {
             (Some(spelling), _) => {
-                matches!(spelling.notation, Notation::Number(_) | Notation::Text)
+                matches!(spelling.notation, Notation::Number | Notation::Text)
             }
             (None, Type::Struct(record)) => (record.fields.iter()).all(|field| {
                 self.measure(field.ty).is_some_and(|measure| measure != Measure::Time)

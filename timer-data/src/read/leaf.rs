@@ -3,9 +3,10 @@
 use alloc::format;
 use alloc::string::ToString;
 
-use timer_runtime::__private::codec::Sink;
-use timer_runtime::__private::schema::{Field, IntType, TextType};
-use timer_runtime::{AssetRef, Save, Value};
+use timer_runtime::codec::Sink;
+use timer_runtime::{AssetRef, Save};
+use timer_schema::Value;
+use timer_schema::{Field, IntType, Schema, TextType};
 
 use super::number::integer;
 use super::{Read, Reader, expected};
@@ -55,12 +56,14 @@ pub(super) fn boolean(node: &Node<'_>) -> Read<bool> {
 /// Checks a number or a length of time against its field's `[Range]`.
 #[inline]
 pub(super) fn within_range<T: Into<Value> + Clone>(
+    schema: &Schema,
     value: T,
     node: &Node<'_>,
     target: Target<'_>,
 ) -> Read<T> {
     if let Some(field) = target.field.filter(|field| field.range.is_some()) {
-        check_range(field, &value.clone().into()).map_err(|why| TextError::new(node.at, why))?;
+        check_range(schema, field, &value.clone().into())
+            .map_err(|why| TextError::new(node.at, why))?;
     }
     Ok(value)
 }
@@ -74,9 +77,9 @@ impl Reader<'_> {
     pub(super) fn int(&mut self, node: &Node<'_>, int: IntType, target: Target<'_>) -> Read {
         let bits = integer(node, int.min(), int.max(), int.name())?;
         if int.is_signed() {
-            within_range(bits as i128, node, target)?;
+            within_range(self.writer.schema, bits as i128, node, target)?;
         } else {
-            within_range(bits, node, target)?;
+            within_range(self.writer.schema, bits, node, target)?;
         }
         Ok(self.writer.patches.whole(|out| write_int(int, bits, out)))
     }

@@ -19,7 +19,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use timer_runtime::__private::schema::{Schema, TypeId};
+use timer_schema::{Schema, TypeId};
 
 use crate::limits::RECORD_BYTES;
 use crate::names::{Members, unknown};

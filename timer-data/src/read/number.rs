@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use core::str::FromStr;
 
-use timer_runtime::__private::Decimal;
+use timer_runtime::Decimal;
 
 use super::cell::{Wanted, places_of, plain_number};
 use super::{Read, expected};

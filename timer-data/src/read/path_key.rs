@@ -5,8 +5,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-use timer_runtime::__private::codec::Encoder;
-use timer_runtime::__private::schema::{Field, Notation, Type, TypeId};
+use timer_runtime::codec::Encoder;
+use timer_schema::{Field, Notation, Type, TypeId};
 
 use super::leaf::boolean;
 use super::{Read, Reader};

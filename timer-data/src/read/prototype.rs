@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::__private::schema::Type;
+use timer_schema::Type;
 use timer_source::spelling::is_same_name;
 
 use super::collection::{NAME_SEPARATORS, items};

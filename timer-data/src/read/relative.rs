@@ -1,6 +1,6 @@
 //! Relative values: `times 1.5`, `plus 10`, `minus 0.5s`.
 
-use timer_runtime::__private::schema::{Notation, Type, TypeId};
+use timer_schema::{Notation, Type, TypeId};
 
 use super::cell::Wanted;
 use super::number::{digits, not_a_number};
@@ -26,9 +26,7 @@ impl Reader<'_> {
         let ty = without_options(self.schema, ty);
         match (self.schema.spelling(ty).map(|spelling| spelling.notation), &self.schema[ty]) {
             (None, Type::Int(_)) => Some(Measure::Whole),
-            (None, Type::F32 | Type::F64) | (Some(Notation::Number(_)), _) => {
-                Some(Measure::Fraction)
-            }
+            (None, Type::F32 | Type::F64) | (Some(Notation::Number), _) => Some(Measure::Fraction),
             (Some(Notation::Length | Notation::Timer), _) => Some(Measure::Time),
             _ => None,
         }

@@ -3,10 +3,11 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use timer_runtime::__private::Decimal;
-use timer_runtime::__private::codec::{Decoder, Encoder, Sink};
-use timer_runtime::__private::schema::{Notation, Spelling};
-use timer_runtime::{EntityRef, Value};
+use timer_runtime::Decimal;
+use timer_runtime::EntityRef;
+use timer_runtime::codec::{Decoder, Encoder, Sink};
+use timer_schema::Value;
+use timer_schema::{Notation, Spelling};
 use timer_source::spelling::is_same_name;
 
 use super::cell::{Wanted, has_exponent, plain_time};
@@ -28,7 +29,7 @@ impl Reader<'_> {
     ) -> Read {
         let refused = |why| TextError::new(node.at, why);
         match spelling.notation {
-            Notation::Number(_) => self.number(node, spelling, target),
+            Notation::Number => self.number(node, spelling, target),
             Notation::Length => self.span(node, target),
             Notation::Timer => self.timer(node, target),
             Notation::Asset => self.asset(node),
@@ -40,7 +41,7 @@ impl Reader<'_> {
                 let bits = integer(node, 0, u64::MAX.into(), "`none` or an entity's bits")?;
                 Ok(self.whole(&EntityRef::from_bits(bits as u64)))
             }
-            Notation::Started(_) => self.parse(node.text, spelling).map_err(refused),
+            Notation::Started => self.parse(node.text, spelling).map_err(refused),
             Notation::Text if node.is_scalar() => {
                 self.parse(self.text(node)?, spelling).map_err(refused)
             }
@@ -88,6 +89,7 @@ impl Reader<'_> {
             let input = &mut Decoder::new(&self.writer.patches.bytes.written()[start..]);
             let value = Value::read(self.schema, target.ty, input);
             within_range(
+                self.writer.schema,
                 value.map_err(|why| TextError::new(node.at, why.to_string()))?,
                 node,
                 target,
@@ -116,9 +118,9 @@ impl Reader<'_> {
         let Patch::Whole(run) = patch else { return Ok(patch) };
         let input = &mut Decoder::new(&self.writer.patches.bytes.written()[run.range()]);
         if let Ok(Value::Struct(lengths)) = Value::read(self.schema, target.ty, input) {
-            lengths
-                .fields()
-                .try_for_each(|(_, length)| within_range(length.clone(), node, target).map(drop))?;
+            lengths.fields().try_for_each(|(_, length)| {
+                within_range(self.writer.schema, length.clone(), node, target).map(drop)
+            })?;
         }
         Ok(patch)
     }

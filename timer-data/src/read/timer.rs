@@ -3,7 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::format;
 
-use timer_runtime::__private::Decimal;
+use timer_runtime::Decimal;
 use timer_runtime::{ParseError, Span, TimerPrototype, TimerStart};
 use timer_source::spelling::{folded, is_same_name};
 
@@ -44,7 +44,7 @@ impl Reader<'_> {
     /// `None` if its errors have been reported.
     pub(super) fn parts(&mut self, node: &Node<'_>, target: Target<'_>) -> Read<Option<Parts>> {
         if let Some(span) = number_with_unit(node) {
-            return Ok(Some((Some(within_range(span, node, target)?), None)));
+            return Ok(Some((Some(within_range(self.writer.schema, span, node, target)?), None)));
         }
         self.warn_of_doubtful_time(node, target.path);
         let parts = match (node.kind, node.text) {
@@ -61,7 +61,7 @@ impl Reader<'_> {
             _ => return Err(expected(LENGTH, node)),
         };
         if let Some((Some(span), _)) = parts {
-            within_range(span, node, target)?;
+            within_range(self.writer.schema, span, node, target)?;
         }
         Ok(parts)
     }

@@ -3,8 +3,8 @@
 use alloc::format;
 use alloc::string::ToString;
 
-use timer_runtime::__private::codec::Sink;
-use timer_runtime::__private::schema::Type;
+use timer_runtime::codec::Sink;
+use timer_schema::Type;
 
 use super::cell::doubtful_number;
 use super::leaf::{boolean, within_range};
@@ -88,10 +88,14 @@ impl Reader<'_> {
             Type::BitSet(count) => self.bit_set(node, *count, target),
             Type::Bool => Ok(self.whole(&boolean(node)?)),
             Type::Int(int) => self.int(node, *int, target),
-            Type::F32 => Ok(self.whole(&within_range(float::<f32>(node)?, node, target)?)),
-            Type::F64 => Ok(self.whole(&within_range(float::<f64>(node)?, node, target)?)),
+            Type::F32 => Ok(self.whole(&within_range(schema, float::<f32>(node)?, node, target)?)),
+            Type::F64 => Ok(self.whole(&within_range(schema, float::<f64>(node)?, node, target)?)),
             Type::Text(kind) => self.bounded_text(node, *kind),
-            Type::Scalar(scalar) => self.spelled(node, scalar.spelling(), target),
+            Type::Scalar(_) => self.spelled(
+                node,
+                schema.spelling(target.ty).expect("each scalar has a text form"),
+                target,
+            ),
             Type::Opaque(_) => {
                 if self.unchecked.len() < MAX_PROBLEMS {
                     self.unchecked.push((self.place(node.at), target.path.to_string(), target.ty));

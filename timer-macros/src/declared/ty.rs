@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Literal as Token, Span, TokenStream};
 use quote::quote;
-use timer_runtime::__private::schema::{IntType, TextType};
+use timer_schema::{IntType, TextType};
 use timer_syntax::model::{Declared, Literal, Shape, Type};
 
 use super::Call;

@@ -2,15 +2,17 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::parse_quote;
 
 use super::describe::Audience;
-use crate::item::{Body, Item};
+use crate::item::Item;
 use crate::tokens::Root;
 
 /// A prototype may leave out fields that have defaults. State may not.
 pub(crate) fn serde(item: &Item, audience: Audience, root: &Root) -> TokenStream {
     let (private, is_prototype) = (&root.private, audience == Audience::Designers);
+    let name = item.ident.unraw().to_string();
     let serialize = item.implement(
         quote!(#private::serde::Serialize),
         quote! {
@@ -18,16 +20,15 @@ pub(crate) fn serde(item: &Item, audience: Audience, root: &Root) -> TokenStream
                 &self,
                 __to: __S,
             ) -> ::core::result::Result<__S::Ok, __S::Error> {
-                #private::serialize_generated(self, __to, #is_prototype)
+                #private::serialize(self, __to, #name, #is_prototype)
             }
         },
     );
-    // `#[serde(flatten)]` needs these in a static slice, which a schema cannot give.
-    let members: Vec<_> = match &item.body {
-        Body::Struct(fields) => fields.iter().map(|field| &field.label.name).collect(),
-        Body::Enum { variants, .. } => (variants.iter())
-            .flat_map(|variant| variant.aliases.iter().chain([&variant.label.name]))
-            .collect(),
+    let deserialize = match is_prototype {
+        true => {
+            quote!(#private::deserialize_with(__from, #name, #private::PrototypeRules::of::<Self>))
+        }
+        false => quote!(#private::deserialize(__from, #name)),
     };
     let (ident, (_, arguments, bounds)) = (&item.ident, item.generics.split_for_impl());
     let mut generics = item.generics.clone();
@@ -41,7 +42,7 @@ pub(crate) fn serde(item: &Item, audience: Audience, root: &Root) -> TokenStream
             fn deserialize<__D: #private::serde::Deserializer<'__de>>(
                 __from: __D,
             ) -> ::core::result::Result<Self, __D::Error> {
-                #private::deserialize_generated(__from, #is_prototype, &[#(#members),*])
+                #deserialize
             }
         }
     }

@@ -42,12 +42,12 @@ fn functions(
         const __MAY_HOLD_TIMERS_SHALLOW: ::core::primitive::bool = true;
 
         #[inline]
-        fn __walk(&self, __path: &#private::TimerPath<'_>, __visit: &mut impl #private::Visit) {
+        fn __walk(&self, __path: &#private::Path<'_>, __visit: &mut impl #private::Visit) {
             #shared
         }
 
         #[inline]
-        fn __walk_mut(&mut self, __path: &#private::TimerPath<'_>, __visit: &mut impl #private::VisitMut) {
+        fn __walk_mut(&mut self, __path: &#private::Path<'_>, __visit: &mut impl #private::VisitMut) {
             #mutable
         }
     }

@@ -2,7 +2,8 @@
 
 use proc_macro2::{Literal as Token, TokenStream};
 use quote::quote;
-use timer_runtime::{TimerStart, Value};
+use timer_runtime::TimerStart;
+use timer_schema::Value;
 use timer_syntax::model::{Literal, Type};
 
 use super::Root;

@@ -150,5 +150,4 @@ save_choice!(Clock as "Clock" { Game, Server, Real });
 save_fields!(Stamp { clock: Option<Clock>, nanos: u64 } valid "stamp" if |stamp| {
     stamp.nanos <= if stamp.is_set() { LAST_NANO } else { 0 }
 });
-serde_by_save!(Clock, Stamp);
 starts_as_default!([] Stamp);

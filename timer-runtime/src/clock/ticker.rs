@@ -320,4 +320,3 @@ save_fields!(Ticker {
     skipped: u64,
     count: u64,
 } valid "ticker" if |ticker| ticker.is_valid());
-serde_by_save!(Ticker);

@@ -5,7 +5,9 @@
 
 use alloc::vec::Vec;
 
-use super::{DecodeError, Headroom, Level, Sink, start_unsigned};
+use super::error::DecodeError;
+use super::limits::{Headroom, Level};
+use super::sink::{Sink, start_unsigned};
 use crate::save::Save;
 
 /// The buffer is emptied once it holds more than this.

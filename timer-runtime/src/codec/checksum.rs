@@ -1,6 +1,7 @@
 //! A 64-bit checksum of a value's fields, with one multiplication for each.
 
-use super::{Level, Sink};
+use super::limits::Level;
+use super::sink::Sink;
 
 const SEED: u64 = 0x243f_6a88_85a3_08d3;
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;

@@ -1,52 +1,10 @@
 //! Reads values from untrusted bytes.
 
 use alloc::vec::Vec;
-use core::fmt;
+use core::any::Any;
 
-use super::{Headroom, Level, MAX_DEPTH, default_memory_limit};
-use crate::field::EntityRef;
-use crate::timer::Rebase;
-
-/// Why bytes are not a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct DecodeError(Cause);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Cause {
-    Ended,
-    TooDeep,
-    TooLarge,
-    Invalid(&'static str),
-}
-
-impl DecodeError {
-    /// The bytes end inside a value.
-    pub const ENDED: Self = Self(Cause::Ended);
-    /// Values nest past [`MAX_DEPTH`].
-    pub const TOO_DEEP: Self = Self(Cause::TooDeep);
-    /// The values would take more memory than the limit.
-    pub const TOO_LARGE: Self = Self(Cause::TooLarge);
-
-    /// The bytes are not a valid `what`.
-    #[cold]
-    #[inline]
-    pub const fn invalid(what: &'static str) -> Self {
-        Self(Cause::Invalid(what))
-    }
-}
-
-impl fmt::Display for DecodeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Cause::Ended => f.write_str("the data ends inside a value"),
-            Cause::TooDeep => write!(f, "values nest more than {MAX_DEPTH} deep"),
-            Cause::TooLarge => f.write_str("the values need more memory than the limit"),
-            Cause::Invalid(what) => write!(f, "invalid {what}"),
-        }
-    }
-}
-
-impl core::error::Error for DecodeError {}
+use super::error::DecodeError;
+use super::limits::{Headroom, Level, default_memory_limit};
 
 /// A cursor over bytes, with what a load does to the values that it reads.
 #[derive(Clone)]
@@ -54,8 +12,8 @@ pub struct Decoder<'a> {
     rest: &'a [u8],
     headroom: Headroom,
     memory_left: u64,
-    rebase: Option<&'a Rebase>,
-    entity_map: Option<&'a dyn Fn(EntityRef) -> EntityRef>,
+    rebase: Option<&'a dyn Any>,
+    entity_map: Option<&'a dyn Fn(u64) -> u64>,
     accepts_pinned: bool,
 }
 
@@ -77,7 +35,7 @@ impl<'a> Decoder<'a> {
         Self { headroom: Headroom::UNLIMITED, memory_left: u64::MAX, ..Self::new(bytes) }
     }
 
-    /// Reads what an [`Evolver`](crate::save::evolve::Evolver) wrote, whose new timers are not moved.
+    /// Reads what an evolver wrote, whose [`Pinned`](super::Pinned) timers are not moved.
     pub fn of_evolved(bytes: &'a [u8]) -> Self {
         Self { accepts_pinned: true, ..Self::new(bytes) }
     }
@@ -95,7 +53,7 @@ impl<'a> Decoder<'a> {
 
     /// Counts one allocation of `count` values against the memory limit.
     #[inline]
-    pub(crate) fn spend<T>(&mut self, count: usize) -> Result<(), DecodeError> {
+    pub fn spend<T>(&mut self, count: usize) -> Result<(), DecodeError> {
         // What a typical allocator adds to each block, at most.
         let overhead = if count == 0 { 0 } else { 32 };
         let size = (count as u64).saturating_mul(size_of::<T>() as u64).saturating_add(overhead);
@@ -103,25 +61,25 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    /// Moves every deadline that it reads.
+    /// Moves every deadline that it reads by a [`Rebase`](crate::Rebase).
     #[must_use]
-    pub fn with_rebase(self, rebase: Option<&'a Rebase>) -> Self {
-        Self { rebase, ..self }
+    pub fn with_rebase(self, rebase: Option<&'a impl Any>) -> Self {
+        Self { rebase: rebase.map(|rebase| rebase as _), ..self }
     }
 
-    /// Replaces every entity reference that it reads.
+    /// Replaces the bits of every entity reference that it reads.
     #[must_use]
-    pub fn with_entity_map(self, map: &'a dyn Fn(EntityRef) -> EntityRef) -> Self {
+    pub fn with_entity_map(self, map: &'a dyn Fn(u64) -> u64) -> Self {
         Self { entity_map: Some(map), ..self }
     }
 
     #[inline]
-    pub(crate) fn rebase(&self) -> Option<&'a Rebase> {
-        self.rebase
+    pub(crate) fn rebase<R: Any>(&self) -> Option<&'a R> {
+        self.rebase?.downcast_ref()
     }
 
     #[inline]
-    pub(crate) fn map_entity(&self, entity: EntityRef) -> EntityRef {
+    pub(crate) fn map_entity(&self, entity: u64) -> u64 {
         self.entity_map.map_or(entity, |map| map(entity))
     }
 
@@ -200,6 +158,12 @@ impl<'a> Decoder<'a> {
         if self.byte()? == 0 { Ok(()) } else { Err(DecodeError::invalid("empty value")) }
     }
 
+    /// The same, for a value that may have nothing in it.
+    #[inline]
+    pub fn empty_if(&mut self, is_empty: bool) -> Result<(), DecodeError> {
+        if is_empty { self.empty() } else { Ok(()) }
+    }
+
     #[inline]
     pub(crate) fn half_word(&mut self) -> Result<u32, DecodeError> {
         self.chunk().map(u32::from_le_bytes)
@@ -274,7 +238,7 @@ impl<'a> Decoder<'a> {
 
     /// The bytes of a bitset, in which no bit past the end is set.
     #[inline]
-    pub(crate) fn bits(&mut self, count: u32) -> Result<&'a [u8], DecodeError> {
+    pub fn bits(&mut self, count: u32) -> Result<&'a [u8], DecodeError> {
         match self.bytes(count.div_ceil(8) as usize)? {
             bytes @ [.., last] if count.is_multiple_of(8) || last >> (count % 8) == 0 => Ok(bytes),
             _ => Err(DecodeError::invalid("bitset")),

@@ -4,7 +4,9 @@ use alloc::vec::Vec;
 use core::mem;
 use core::ops::Range;
 
-use super::{DecodeError, Headroom, Level, Sink, start_unsigned};
+use super::error::DecodeError;
+use super::limits::{Headroom, Level};
+use super::sink::{Sink, start_unsigned};
 
 /// A sink that appends to a vector, in which what was written can be read at any time.
 #[derive(Debug)]
@@ -57,7 +59,7 @@ impl Encoder {
 
     /// Appends the first `length` bytes of `source`. A short copy is faster if 32 bytes are there.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn prefix(&mut self, source: &[u8], length: usize) {
+    pub fn prefix(&mut self, source: &[u8], length: usize) {
         match source.first_chunk::<32>() {
             Some(chunk) if length <= chunk.len() => self.put(chunk, length),
             _ => self.bytes(&source[..length]),
@@ -123,5 +125,33 @@ impl Sink for Encoder {
     #[inline]
     fn leave(&mut self, level: Level) {
         self.headroom.leave(level);
+    }
+}
+
+/// Writes a value that a load has made on its own frame, and so must not move with the save.
+#[derive(Debug)]
+pub struct Pinned<'a>(pub &'a mut Encoder);
+
+impl Sink for Pinned<'_> {
+    const PINS: bool = true;
+
+    fn byte(&mut self, byte: u8) {
+        self.0.byte(byte);
+    }
+
+    fn unsigned(&mut self, number: u64) {
+        self.0.unsigned(number);
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.0.bytes(bytes);
+    }
+
+    fn enter(&mut self, level: Level) -> bool {
+        self.0.enter(level)
+    }
+
+    fn leave(&mut self, level: Level) {
+        self.0.leave(level);
     }
 }

@@ -100,4 +100,3 @@ impl<const BITS: usize, const BYTES: usize> Save for BitSet<BITS, BYTES> {
 }
 
 own_prototype!([const BITS: usize, const BYTES: usize] BitSet<BITS, BYTES>);
-serde_by_save!(<; const BITS, const BYTES> BitSet<BITS, BYTES>);

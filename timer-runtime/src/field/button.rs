@@ -65,4 +65,3 @@ impl Button {
 
 save_fields!(Button { down: bool, was_down: bool });
 own_prototype!(Button);
-serde_by_save!(Button);

@@ -19,7 +19,6 @@ macro_rules! plain_data {
 
         save_fields!($name { $($field: $ty),+ });
         own_prototype!($name);
-        serde_by_save!($name);
     )+};
 }
 
@@ -45,7 +44,6 @@ macro_rules! save_as_inner {
         }
 
         own_prototype!($name);
-        serde_by_save!($name);
     };
 }
 

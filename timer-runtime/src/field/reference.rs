@@ -3,10 +3,9 @@
 use alloc::sync::Arc;
 use core::fmt;
 
-use crate::builtin::Scalar;
 use crate::codec::{DecodeError, Decoder, Sink};
 use crate::save::Save;
-use crate::schema::{SchemaBuilder, Type, TypeId};
+use crate::schema::{Notation, Scalar, SchemaBuilder, Spelling, Type, TypeId};
 
 /// An entity of any ECS, as the 64 bits that the ECS gives for it. 0, the default, is none.
 ///
@@ -47,14 +46,20 @@ impl fmt::Debug for EntityRef {
     }
 }
 
+const ENTITY: Spelling = Spelling::new(Notation::Entity, ["", ""], "<number>", |text, out| {
+    EntityRef(text.parse().map_err(|_| "expected an entity's bits")?).encode(out);
+    Ok(())
+});
+
 // An ECS keeps an index in one half and a generation in the other, and both are small. Some
 // count the index down from `u32::MAX`, so the low half is stored signed to keep it short.
-save_leaf!(
-    EntityRef as Type::Scalar(Scalar::EntityRef),
+save_scalar!(
+    EntityRef,
+    ENTITY,
     |entity, out| { out.pair(entity.0 >> 32, (entity.0 as i32).into()) },
     |input| {
         let (high, low) = (u32::decode(input)?, i32::decode(input)? as u32);
-        Ok(input.map_entity(Self(u64::from(high) << 32 | u64::from(low))))
+        Ok(Self(input.map_entity(u64::from(high) << 32 | u64::from(low))))
     }
 );
 
@@ -159,9 +164,14 @@ impl fmt::Debug for AssetRef {
     }
 }
 
-save_leaf!(AssetRef as Type::Scalar(Scalar::AssetRef), |asset, out| out.word(asset.0), |input| {
-    input.word().map(Self)
+const NAME: [&str; 2] = ["its name as a string", "`\"goblin\"`"];
+
+const ASSET: Spelling = Spelling::new(Notation::Asset, NAME, "", |name, out| {
+    AssetRef::named(name).encode(out);
+    Ok(())
 });
+
+save_scalar!(AssetRef, ASSET, |asset, out| out.word(asset.0), |input| input.word().map(Self));
 
 /// A prototype, by its id. It is saved by that name, so it survives changes to the data files.
 /// The default is none.
@@ -224,11 +234,13 @@ impl fmt::Debug for PrototypeRef {
     }
 }
 
-save_leaf!(
-    PrototypeRef as Type::Scalar(Scalar::PrototypeRef),
-    |prototype, out| out.text(prototype.id()),
-    |input| input.text().map(Self::new)
-);
+const PROTOTYPE: Spelling = Spelling::new(Notation::PrototypeId, NAME, "", |id, out| {
+    out.text(id);
+    Ok(())
+});
+
+save_scalar!(PrototypeRef, PROTOTYPE, |prototype, out| out.text(prototype.id()), |input| input
+    .text()
+    .map(Self::new));
 
 own_prototype!(EntityRef, AssetRef, PrototypeRef);
-serde_by_save!(EntityRef, AssetRef, PrototypeRef);

@@ -136,7 +136,6 @@ macro_rules! inline_text {
         }
 
         own_prototype!([const N: usize] $text<N>);
-        serde_by_save!(<; const N> $text<N>);
     };
 }
 

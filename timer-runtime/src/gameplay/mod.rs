@@ -27,7 +27,7 @@ mod local_timer;
 mod own_time;
 mod span_range;
 mod stopwatch;
-pub(crate) mod walk;
+mod visit;
 mod whole_value;
 
 pub use charges::{Charges, ChargesPrototype};
@@ -35,7 +35,5 @@ pub use effect::{EffectDuration, Expiry, Pulses, Refresh, TimedEffect, TimedEffe
 pub use local_timer::{LocalTimer, OnOwnTime};
 pub use span_range::SpanRange;
 pub use stopwatch::{Stopwatch, StopwatchPrototype};
-pub use walk::{
-    PathKey, PathStep, TimerMut, TimerPath, TimerRef, for_each_timer, for_each_timer_mut,
-};
+pub use visit::{TimerMut, TimerRef, for_each_timer, for_each_timer_mut};
 pub use whole_value::{ends_in, set_time_scale};

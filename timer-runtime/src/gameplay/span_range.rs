@@ -3,9 +3,10 @@
 use core::fmt;
 use core::str::FromStr;
 
-use crate::builtin::{Builtin, Notation, Spelling, decoded};
 use crate::field::RNGSession;
 use crate::number::ParseError;
+use crate::save::decoded;
+use crate::schema::{Notation, Spelling};
 use crate::timer::{NOT_A_SPAN, Span};
 use alloc::string::ToString;
 
@@ -42,8 +43,6 @@ const SPELLING: Spelling = Spelling {
 };
 
 impl SpanRange {
-    pub(crate) const BUILTIN: Builtin = Builtin::new::<Self>("gameplay::SpanRange");
-
     fn between(min: Span, max: Span) -> Result<Self, ParseError> {
         Self::new(min, max).ok_or(ParseError(match min.is_seconds() == max.is_seconds() {
             true => "the range is reversed: the shorter length comes first",
@@ -134,4 +133,3 @@ save_fields!(
     valid "range of spans" if |range| Self::new(range.min, range.max).is_some()
 );
 own_prototype!(SpanRange);
-serde_by_save!(SpanRange);

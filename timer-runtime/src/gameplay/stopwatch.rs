@@ -4,9 +4,8 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::own_time::*;
-use crate::builtin::{Builtin, Spelling, decoded};
 use crate::number::{FP, ParseError};
-use crate::save::value::Record;
+use crate::schema::Spelling;
 use crate::timer::{Axis, Frame, Rebase, Span};
 
 /// Counts own time up, such as the time that a unit has been alive. The default is stopped at zero.
@@ -203,20 +202,6 @@ impl fmt::Display for StopwatchPrototype {
     }
 }
 
-impl Stopwatch {
-    pub(crate) const BUILTIN: Builtin = Builtin {
-        status: |bytes, frame| {
-            let watch = decoded::<Self>(bytes)?;
-            let state = if watch.is_running() { "running" } else { "stopped" };
-            let status = Record::new("Stopwatch").with("state", state);
-            Some(watch.with_factors(status.with("elapsed", watch.elapsed(frame))))
-        },
-        convert: |value, arrival, out| arrival.ok_or(None)?.start(value, out, Self::write_pinned),
-        ..Builtin::new::<Self>("gameplay::Stopwatch")
-            .with_prototype::<StopwatchPrototype>("gameplay::StopwatchPrototype")
-    };
-}
-
 const SPELLING: Spelling = Spelling {
     expected: "how it starts",
     example: "`running` or `stopped`",
@@ -227,4 +212,3 @@ const SPELLING: Spelling = Spelling {
 save_choice!(StopwatchPrototype as "gameplay::StopwatchPrototype" { Stopped, Running }, &SPELLING);
 starts_from!(Stopwatch, StopwatchPrototype);
 own_prototype!(StopwatchPrototype);
-serde_by_save!(StopwatchPrototype);

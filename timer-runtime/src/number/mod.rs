@@ -4,6 +4,7 @@ mod decimal;
 mod fixed;
 mod interpolation;
 mod power;
+mod save;
 mod scale;
 mod series;
 mod trigonometry;

@@ -2,14 +2,14 @@
 
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
+use alloc::string::ToString;
 use alloc::vec::Vec;
 
-use super::Save;
+use super::traits::{Save, Visit, VisitMut, bytes_of, checksum};
 use crate::codec::{DecodeError, Decoder, Level, Sink};
-use crate::gameplay::walk::{
-    PathKey, PathStep, TimerPath, Visit, VisitMut, walk_items, walk_items_mut,
-};
-use crate::schema::{SchemaBuilder, Type, TypeId};
+use crate::path::{Detached, Erased, Path, PathKey, PathStep};
+use crate::schema::{SchemaBuilder, Type, TypeId, TypeTable};
+use crate::view::View;
 
 /// A length and then each item, a level down.
 #[inline]
@@ -44,6 +44,44 @@ fn without_repeats<T, C: FromIterator<T>>(
     }
 }
 
+/// Visits the items of a list, array or set.
+#[inline]
+fn walk_items<'a, T: Save>(
+    items: impl IntoIterator<Item = &'a T>,
+    path: &Path<'_>,
+    visit: &mut impl Visit,
+) {
+    if T::__MAY_HOLD_TIMERS {
+        for (index, item) in items.into_iter().enumerate() {
+            item.__walk(&path.join_item(PathStep::Index(index), item), visit);
+        }
+    }
+}
+
+/// Visits the items of a list or array mutably.
+#[inline]
+fn walk_items_mut<'a, T: Save>(
+    items: impl IntoIterator<Item = &'a mut T>,
+    path: &Path<'_>,
+    visit: &mut impl VisitMut,
+) {
+    if T::__MAY_HOLD_TIMERS {
+        for (index, item) in items.into_iter().enumerate() {
+            item.__walk_mut(&path.join(PathStep::Index(index)), visit);
+        }
+    }
+}
+
+impl<T: Save> Erased for T {
+    fn checksum(&self) -> u64 {
+        checksum(self)
+    }
+
+    fn detach(&self) -> Detached {
+        (bytes_of(self), |bytes| View::new(&TypeTable::of::<T>(), bytes).to_string())
+    }
+}
+
 macro_rules! list {
     ($($list:ident<T $(: $bound:ident)?> as $kind:ident, from $from_vec:expr $(, $walk_mut:ident)?;)*) => {$(
         impl<T: Save $(+ $bound)?> Save for $list<T> {
@@ -66,12 +104,12 @@ macro_rules! list {
             const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
 
             #[inline]
-            fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+            fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
                 walk_items(self, path, visit);
             }
 
             $(#[inline]
-            fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+            fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
                 $walk_mut(self, path, visit);
             })?
         }
@@ -105,7 +143,7 @@ impl<K: Save + Ord, V: Save> Save for BTreeMap<K, V> {
     const __MAY_HOLD_TIMERS_SHALLOW: bool = <(K, V)>::__MAY_HOLD_TIMERS_SHALLOW;
 
     #[inline]
-    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+    fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
         if <(K, V)>::__MAY_HOLD_TIMERS {
             for (key, value) in self {
                 let entry = path.join_item(PathStep::Key(PathKey::new(key)), value);
@@ -116,7 +154,7 @@ impl<K: Save + Ord, V: Save> Save for BTreeMap<K, V> {
     }
 
     #[inline]
-    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+    fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
         if V::__MAY_HOLD_TIMERS {
             for (key, value) in self {
                 value.__walk_mut(&path.join(PathStep::Key(PathKey::new(key))), visit);
@@ -166,12 +204,12 @@ impl<T: Save, const N: usize> Save for [T; N] {
     const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
 
     #[inline]
-    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+    fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
         walk_items(self, path, visit);
     }
 
     #[inline]
-    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+    fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
         walk_items_mut(self, path, visit);
     }
 }
@@ -202,14 +240,14 @@ impl<T: Save> Save for Option<T> {
     const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
 
     #[inline]
-    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+    fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
         if let Some(item) = self {
             item.__walk(path, visit);
         }
     }
 
     #[inline]
-    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+    fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
         if let Some(item) = self {
             item.__walk_mut(path, visit);
         }
@@ -236,12 +274,12 @@ impl<T: Save> Save for Box<T> {
     const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
 
     #[inline]
-    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+    fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
         T::__walk(self, path, visit);
     }
 
     #[inline]
-    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+    fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
         T::__walk_mut(self, path, visit);
     }
 }
@@ -278,12 +316,12 @@ macro_rules! tuple {
             const __MAY_HOLD_TIMERS_SHALLOW: bool = $($item::__MAY_HOLD_TIMERS_SHALLOW)|*;
 
             #[inline]
-            fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+            fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
                 $(self.$place.__walk(&path.field(stringify!($place)), visit);)*
             }
 
             #[inline]
-            fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+            fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
                 $(self.$place.__walk_mut(&path.field(stringify!($place)), visit);)*
             }
         }

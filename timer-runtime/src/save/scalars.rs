@@ -1,11 +1,10 @@
-//! Numbers and text.
+//! `Save` for Rust's numbers, text and `Duration`.
 
 use alloc::string::String;
+use core::time::Duration;
 
-use super::Save;
-use crate::builtin::Scalar;
+use super::traits::Save;
 use crate::codec::{DecodeError, Decoder, Sink};
-use crate::number::{FP, Scale};
 use crate::schema::{IntType, SchemaBuilder, TextType, Type, TypeId};
 
 save_leaf!(bool as Type::Bool, |flag, out| out.byte((*flag).into()), |input| input.flag());
@@ -42,15 +41,25 @@ save_leaf!(f64 as Type::F64, |float, out| out.word(float.to_bits()), |input| {
     input.word().map(f64::from_bits)
 });
 
-save_leaf!(FP as Type::Scalar(Scalar::FP), |number, out| out.signed(number.raw()), |input| {
-    input.signed().map(FP::from_raw)
-});
-save_leaf!(
-    Scale as Type::Scalar(Scalar::Scale),
-    |scale, out| out.unsigned(scale.units()),
-    |input| Ok(Scale::from_units(input.at_most(Scale::MAX.units(), "scale")?.into()))
-);
-
 save_leaf!(String as Type::Text(TextType::Unbounded), |text, out| out.text(text), |input| {
     input.text().map(String::from)
 });
+
+impl Save for Duration {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        schema.named::<Self>(|schema| {
+            Type::record("Duration", [schema.field::<u64>("secs"), schema.field::<u32>("nanos")])
+        })
+    }
+
+    fn encode<S: Sink>(&self, out: &mut S) {
+        (self.as_secs(), self.subsec_nanos()).encode(out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        match <(u64, u32)>::decode(input)? {
+            (secs, nanos) if nanos < 1_000_000_000 => Ok(Self::new(secs, nanos)),
+            _ => Err(DecodeError::invalid("duration")),
+        }
+    }
+}

@@ -25,7 +25,6 @@ pub struct ScheduleHandle {
 }
 
 save_fields!(ScheduleHandle { slot: u32, generation: u32 });
-serde_by_save!(ScheduleHandle);
 
 /// A generation counts the entries that a slot has had. It is a field of both variants so that
 /// the compiler can pack it beside a small value.

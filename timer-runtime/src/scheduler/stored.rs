@@ -7,8 +7,9 @@ use super::entries::{Scheduler, firing_order};
 use super::slab::{ScheduleHandle, Slab, Slot};
 use super::timeline::Timeline;
 use crate::codec::{DecodeError, Decoder, Level, Sink};
-use crate::gameplay::walk::{TimerPath, Visit, VisitMut};
+use crate::path::Path;
 use crate::save::Save;
+use crate::save::{Visit, VisitMut};
 use crate::schema::{SchemaBuilder, Type, TypeId, VariantType};
 use crate::timer::Rebase;
 
@@ -65,14 +66,14 @@ impl<P: Save, T: Save> Save for Slot<P, T> {
     const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
 
     #[inline]
-    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+    fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
         if let Self::Waiting { value, .. } = self {
             value.__walk(&path.variant("Waiting").field("value"), visit);
         }
     }
 
     #[inline]
-    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+    fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
         if let Self::Waiting { value, .. } = self {
             value.__walk_mut(&path.variant("Waiting").field("value"), visit);
         }
@@ -103,7 +104,7 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         let (slots, free, last_order) = Save::decode(input)?;
         let mut slab = checked::<C, T>(slots, free, last_order).ok_or(INVALID)?;
-        if let Some(rebase) = input.rebase() {
+        if let Some(rebase) = input.rebase::<Rebase>() {
             move_deadlines::<C, T>(&mut slab.slots, rebase);
         }
         let mut scheduler = Self { slab, queues: Vec::new() };
@@ -121,17 +122,16 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
     const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
 
     #[inline]
-    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+    fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
         self.slab.slots.__walk(&path.field("slots"), visit);
     }
 
     #[inline]
-    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+    fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
         self.slab.slots.__walk_mut(&path.field("slots"), visit);
     }
 }
 
-serde_by_save!(<C: Timeline, T: Save;> Scheduler<C, T>);
 starts_as_default!([C: Timeline, T] Scheduler<C, T>);
 starts_as_default!([] ScheduleHandle);
 

@@ -4,13 +4,12 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::any;
 
-use super::{Field, Label, Name, Schema, Type, TypeId};
-use crate::builtin::Spelling;
-use crate::codec::{Decoder, Encoder};
-use crate::save::Save;
-use crate::save::value::Value;
+use super::name::Name;
+use super::spelling::Spelling;
+use super::table::{Constant, TypeTable};
+use super::types::{ConstantId, Type, TypeId};
 
-/// Collects types into a [`Schema`].
+/// Collects types into a [`TypeTable`].
 #[derive(Debug, Default)]
 pub struct SchemaBuilder {
     types: Vec<Type>,
@@ -18,7 +17,8 @@ pub struct SchemaBuilder {
     unnamed: Vec<TypeId>,
     /// Only looked up: the order of these keys differs between builds.
     named: BTreeMap<any::TypeId, TypeId>,
-    spellings: BTreeMap<TypeId, &'static Spelling>,
+    spellings: Vec<Option<&'static Spelling>>,
+    constants: Vec<Constant>,
     #[cfg(feature = "spacetimedb")]
     rust_types: RustTypes,
 }
@@ -94,6 +94,7 @@ impl SchemaBuilder {
     /// An id to [`define`](Self::define) later, so that types can refer to each other.
     pub fn reserve(&mut self) -> TypeId {
         self.types.push(Type::Opaque(Name::default()));
+        self.spellings.push(None);
         TypeId(self.types.len() as u32 - 1)
     }
 
@@ -102,56 +103,32 @@ impl SchemaBuilder {
         self.types[id.index()] = ty;
     }
 
-    /// Gives a named type its text form.
+    /// Gives a type its text form.
     pub fn spelled(&mut self, id: TypeId, spelling: &'static Spelling) -> TypeId {
-        self.spellings.insert(id, spelling);
+        self.spellings[id.index()] = Some(spelling);
         id
     }
 
-    /// A separate id for `T`, which is stored as `Saved`.
-    pub fn copy<T: 'static, Saved: Save>(&mut self) -> TypeId {
-        self.named::<T>(|schema| {
-            let saved = Saved::describe(schema);
-            schema.types[saved.index()].clone()
-        })
+    /// A type that was added.
+    pub fn get(&self, id: TypeId) -> &Type {
+        &self.types[id.index()]
     }
 
-    /// A field of the Rust type `T`.
-    pub fn field<T: Save>(&mut self, label: impl Into<Label>) -> Field {
-        Field::new(label, T::describe(self))
+    /// Adds a default or a range's limit.
+    pub fn add_constant(&mut self, constant: Constant) -> ConstantId {
+        self.constants.push(constant);
+        ConstantId(self.constants.len() as u32 - 1)
     }
 
-    /// `field` with a Rust value as its default.
-    pub fn with_default<T: Save>(&mut self, field: Field, default: &T) -> Field {
-        let mut out = Encoder::without_depth_limit();
-        default.encode(&mut out);
-        Field { encoded_default: Some((T::describe(self), out.into_bytes())), ..field }
+    /// Finishes the table, with this type as its root.
+    pub fn finish(self, root: TypeId) -> TypeTable {
+        TypeTable::new(self.types, root, self.spellings, self.constants)
     }
 
-    /// Finishes the schema, with this type as its root.
-    pub fn finish(self, root: TypeId) -> Schema {
-        let mut schema = Schema { types: self.types, root, spellings: self.spellings };
-        let encoded: Vec<_> =
-            fields(&mut schema).map(|field| field.encoded_default.take()).collect();
-        let decode = |(ty, bytes): (TypeId, Vec<u8>)| {
-            Value::read(&schema, ty, &mut Decoder::without_depth_limit(&bytes)).ok()
-        };
-        let defaults: Vec<_> =
-            encoded.into_iter().map(|default| default.and_then(decode)).collect();
-        for (field, default) in fields(&mut schema).zip(defaults) {
-            field.default = default.or(field.default.take());
-        }
-        schema
+    /// The table of the type that `describe` adds.
+    pub fn table_of(describe: fn(&mut Self) -> TypeId) -> TypeTable {
+        let mut builder = Self::default();
+        let root = describe(&mut builder);
+        builder.finish(root)
     }
-}
-
-fn fields(schema: &mut Schema) -> impl Iterator<Item = &mut Field> {
-    schema.types.iter_mut().flat_map(|ty| {
-        let (own, variants): (&mut [_], &mut [_]) = match ty {
-            Type::Struct(record) => (&mut record.fields, &mut []),
-            Type::Enum(choice) => (&mut [], &mut choice.variants),
-            _ => (&mut [], &mut []),
-        };
-        own.iter_mut().chain(variants.iter_mut().flat_map(|variant| &mut variant.fields))
-    })
 }

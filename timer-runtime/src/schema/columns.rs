@@ -3,9 +3,10 @@
 use alloc::collections::BTreeSet;
 use alloc::vec;
 
-use super::{Schema, Type, TypeId};
+use super::table::TypeTable;
+use super::types::{Type, TypeId};
 
-impl Schema {
+impl TypeTable {
     /// Whether a struct or enum has no counterpart in SpacetimeDB's tables, so that its column
     /// holds the bytes that a save would.
     pub fn is_column_of_bytes(&self, id: TypeId) -> bool {

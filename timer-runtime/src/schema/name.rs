@@ -62,35 +62,23 @@ impl PartialEq for Name {
 
 impl Eq for Name {}
 
-/// Control and invisible characters are escaped, because a stored name may hold anything.
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.contains(|letter: char| !matches!(letter, ' '..='~') && !letter.is_alphanumeric()) {
-            write!(f, "{}", self.escape_debug())
-        } else {
-            f.pad(self)
-        }
-    }
-}
-
 impl fmt::Debug for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(&**self, f)
     }
 }
 
-/// Whether two names are the same but for case and underscores: a declaration's `MaxHP` is Rust's
-/// `max_hp`.
-pub(crate) fn is_same_word(left: &str, right: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|letter| *letter != '_').flat_map(char::to_lowercase)
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_escaped(self, f)
     }
-    letters(left).eq(letters(right))
 }
 
-/// Whether `given` is the `.qtn` spelling of the Rust field `field`.
-pub(crate) fn is_declared_spelling(given: &str, field: &str) -> bool {
-    given.contains(char::is_uppercase)
-        && !field.contains(char::is_uppercase)
-        && is_same_word(given, field)
+/// Escapes control and invisible characters, because a stored name may hold anything.
+pub(crate) fn write_escaped(name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    if name.contains(|letter: char| !matches!(letter, ' '..='~') && !letter.is_alphanumeric()) {
+        write!(f, "{}", name.escape_debug())
+    } else {
+        f.pad(name)
+    }
 }

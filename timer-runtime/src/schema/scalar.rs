@@ -1,6 +1,49 @@
-//! The kinds of integer and of text.
+//! The types that hold no other values.
 
 use core::fmt;
+
+use crate::codec::{DecodeError, Decoder, Sink};
+
+/// A built-in type with a tag of its own in save format 1. Any newer type is stored as a struct.
+///
+/// Each is named after its Rust type, and its number is its tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    FP = 13,
+    Scale,
+    Span,
+    FrameTimer,
+    GameTimer,
+    TimerPrototype,
+    EntityRef,
+    AssetRef,
+    PrototypeRef,
+}
+
+impl Scalar {
+    /// The scalar that is stored with this tag.
+    pub fn from_tag(tag: u8) -> Option<Self> {
+        use Scalar::*;
+        [FP, Scale, Span, FrameTimer, GameTimer, TimerPrototype, EntityRef, AssetRef, PrototypeRef]
+            .into_iter()
+            .find(|scalar| *scalar as u8 == tag)
+    }
+
+    /// Its name in messages.
+    pub const fn keyword(self) -> &'static str {
+        match self {
+            Self::FP => "FP",
+            Self::Scale => "Scale",
+            Self::Span => "Span",
+            Self::FrameTimer => "FrameTimer",
+            Self::GameTimer => "GameTimer",
+            Self::TimerPrototype => "timer",
+            Self::EntityRef => "entity_ref",
+            Self::AssetRef => "asset_ref",
+            Self::PrototypeRef => "prototype_ref",
+        }
+    }
+}
 
 /// An integer type. `usize` and `isize` are the 64-bit ones on every target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +94,31 @@ impl IntType {
     /// Whether `number` is one of its values.
     pub const fn holds(self, number: i128) -> bool {
         number >= self.min() && (number < 0 || number as u128 <= self.max())
+    }
+
+    /// Writes a number that it holds. A `u128` comes as its bits.
+    pub fn write(self, number: i128, out: &mut impl Sink) {
+        match self.bits() {
+            8 => out.byte(number as u8),
+            128 => out.bytes(&number.to_le_bytes()),
+            _ if self.is_signed() => out.signed(number as i64),
+            _ => out.unsigned(number as u64),
+        }
+    }
+
+    /// Reads what [`write`](Self::write) wrote.
+    #[inline]
+    pub fn read(self, input: &mut Decoder<'_>) -> Result<i128, DecodeError> {
+        let number = match self {
+            Self::U8 => input.byte()?.into(),
+            Self::I8 => (input.byte()? as i8).into(),
+            Self::U128 | Self::I128 => {
+                return Ok(i128::from(input.word()?) | i128::from(input.word()?) << 64);
+            }
+            _ if self.is_signed() => input.signed()?.into(),
+            _ => input.unsigned()?.into(),
+        };
+        if self.holds(number) { Ok(number) } else { Err(DecodeError::invalid(self.name())) }
     }
 }
 

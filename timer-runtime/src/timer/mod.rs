@@ -8,6 +8,7 @@ mod frame_timer;
 mod game_timer;
 mod kind;
 mod rebase;
+mod save;
 mod span;
 mod span_display;
 mod span_text;

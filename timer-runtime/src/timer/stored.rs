@@ -5,7 +5,7 @@ use core::fmt;
 use super::countdown::{Countdown, PAUSED_FROM, code};
 use super::deadline_timer::DeadlineTimer;
 use super::frame::{Axis, Frame};
-use super::kind::Steady;
+use super::kind::{OnFrames, OnGameTicks, Steady};
 use super::rebase::Rebase;
 use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::FP;
@@ -29,12 +29,6 @@ impl<K: Steady> DeadlineTimer<K> {
         Self::checked(Countdown::new(units(time)?, duration, code as u64))
     }
 
-    /// The same time left, counted on the frame's other clock.
-    pub(crate) fn on_other_clock<Other: Steady>(self, frame: &Frame) -> DeadlineTimer<Other> {
-        let rebase = Rebase::in_place(frame);
-        DeadlineTimer::at_normal_pace(self.countdown.moved(&rebase, K::AXIS, Other::AXIS))
-    }
-
     #[inline]
     fn stored_deadline(self) -> i64 {
         self.countdown.deadline - if self.is_paused() { PAUSED_FROM } else { 0 }
@@ -52,19 +46,16 @@ impl<K: Steady> DeadlineTimer<K> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn write(self, out: &mut impl Sink) {
+    pub(crate) fn write<S: Sink>(self, out: &mut S) {
+        if S::PINS {
+            out.pair(code::PINNED, 0);
+        }
         out.pair(self.countdown.meta, self.stored_deadline());
-    }
-
-    /// Writes a timer that [`read`](Self::read) leaves where it is, whatever else it moves.
-    pub(crate) fn write_pinned(self, out: &mut impl Sink) {
-        out.pair(code::PINNED, 0);
-        self.write(out);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let mut rebase = input.rebase();
+        let mut rebase = input.rebase::<Rebase>();
         loop {
             let stored = Countdown { meta: input.unsigned()?, deadline: input.signed()? };
             match (Self::checked(stored), rebase) {
@@ -76,6 +67,28 @@ impl<K: Steady> DeadlineTimer<K> {
                 (None, _) => return Err(DecodeError::invalid("timer")),
             }
         }
+    }
+}
+
+impl DeadlineTimer<OnFrames> {
+    /// The same time left, counted in game ticks.
+    pub fn on_game_clock(self, frame: &Frame) -> DeadlineTimer<OnGameTicks> {
+        DeadlineTimer::at_normal_pace(self.countdown.moved(
+            &Rebase::in_place(frame),
+            Axis::Frames,
+            Axis::Game,
+        ))
+    }
+}
+
+impl DeadlineTimer<OnGameTicks> {
+    /// The same time left, counted in frames and rounded up.
+    pub fn on_frame_clock(self, frame: &Frame) -> DeadlineTimer<OnFrames> {
+        DeadlineTimer::at_normal_pace(self.countdown.moved(
+            &Rebase::in_place(frame),
+            Axis::Game,
+            Axis::Frames,
+        ))
     }
 }
 

@@ -1,7 +1,8 @@
 //! The literals of built-in types, read as each type's description says.
 
-use timer_runtime::__private::schema::{self, Builtin, Notation, Schema, Spelling, TypeId};
-use timer_runtime::{Record, TimerPrototype, Value, Variant};
+use timer_runtime::TimerPrototype;
+use timer_schema::{self as schema, Builtin, Notation, Schema, Spelling, TypeId};
+use timer_schema::{Record, Value, Variant};
 use timer_source::Place;
 use timer_source::spelling::is_same_name;
 
@@ -25,12 +26,10 @@ impl Checker<'_> {
         let parse = |text: &str| Literal::builtin(&schema, &schema.parse(schema.root(), text)?);
         let unfit = format!("{} does not fit `{}`", scalar.describe(), builtin.name());
         let (parsed, message) = match (spelling.notation, scalar) {
-            (Notation::Number(_), Scalar::Int(whole)) => (parse(&whole.to_string()), unfit),
-            (Notation::Number(_), Scalar::Decimal(text) | Scalar::Text(text)) => {
-                (parse(text), unfit)
-            }
+            (Notation::Number, Scalar::Int(whole)) => (parse(&whole.to_string()), unfit),
+            (Notation::Number, Scalar::Decimal(text) | Scalar::Text(text)) => (parse(text), unfit),
             // A type that has no ratios takes the quotient.
-            (Notation::Number(_), &Scalar::Ratio(above, below)) => {
+            (Notation::Number, &Scalar::Ratio(above, below)) => {
                 let quotient = ratio_as_fp(above, below).map(|quotient| quotient.to_string());
                 let ratio = parse(&format!("{above}/{below}"));
                 (ratio.or_else(|why| parse(&quotient.ok_or(why)?)), unfit)
@@ -153,7 +152,9 @@ impl Checker<'_> {
             }
             (schema::Type::Bool, _) => Type::Bool,
             (schema::Type::Int(int), _) => Type::Int(*int),
-            (schema::Type::Scalar(scalar), _) => Type::builtin(scalar.builtin()),
+            (ty @ schema::Type::Scalar(_), _) => {
+                Builtin::of(ty).map_or(Type::Unknown, |it| Type::builtin(*it))
+            }
             _ => {
                 let message = format!("a `{}` takes no default", schema.type_name(ty));
                 return self.report.refuse(expr.place, message, "set it in a data file or in code");

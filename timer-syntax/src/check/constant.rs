@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use timer_runtime::__private::schema::{IntType, TextType};
 use timer_runtime::{FP, TimerPrototype};
+use timer_schema::{IntType, TextType};
 use timer_source::Place;
 
 use super::collect::Members;

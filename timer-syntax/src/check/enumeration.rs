@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use timer_runtime::__private::schema::IntType;
+use timer_schema::IntType;
 use timer_source::Diagnostic;
 
 use super::Checker;

@@ -1,6 +1,6 @@
 //! Refuses types that could not be held in memory or saved: endless, too deep or too large.
 
-use timer_runtime::__private::schema::TextType;
+use timer_schema::TextType;
 use timer_source::{Diagnostic, Place};
 
 use super::Checker;

@@ -1,6 +1,6 @@
 //! Defaults and ranges: values checked against the type of their field.
 
-use timer_runtime::__private::schema::{self, IntType, Notation};
+use timer_schema::{self as schema, IntType, Notation};
 use timer_source::{Diagnostic, Place};
 
 use super::constant::Siblings;
@@ -238,7 +238,7 @@ impl Checker<'_> {
                 self.coerce(&as_type("Span"), &scalar, expr.place)
             }
             (_, Scalar::Int(value)) => Ok(Literal::Int(*value)),
-            (Some(Notation::Number(_)), _) => self.coerce(ty.element(), &scalar, expr.place),
+            (Some(Notation::Number), _) => self.coerce(ty.element(), &scalar, expr.place),
             _ => self.coerce(&as_type("FP"), &scalar, expr.place),
         }
     }

@@ -1,6 +1,6 @@
 //! The fields of components, structs, unions, events and signals.
 
-use timer_runtime::Value;
+use timer_schema::Value;
 use timer_source::Diagnostic;
 
 use super::collect::Members;

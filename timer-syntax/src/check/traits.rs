@@ -1,6 +1,6 @@
 //! Which types are `Copy` and `Ord`, and so which can be keys.
 
-use timer_runtime::__private::schema::TextType;
+use timer_schema::TextType;
 use timer_source::Diagnostic;
 
 use super::Checker;

@@ -1,6 +1,6 @@
 //! Resolves the type of a field.
 
-use timer_runtime::__private::schema::TextType;
+use timer_schema::TextType;
 use timer_source::spelling::is_same_name;
 use timer_source::{Diagnostic, Place};
 

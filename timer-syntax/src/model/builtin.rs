@@ -1,6 +1,6 @@
 //! Every name that the language has for a built-in type.
 
-use timer_runtime::__private::schema::{BUILTINS, Builtin, IntType, TextType};
+use timer_schema::{BUILTINS, Builtin, IntType, TextType};
 
 use super::Type;
 

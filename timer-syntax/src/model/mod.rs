@@ -4,7 +4,7 @@ mod builtin;
 mod ty;
 
 use proc_macro2::TokenStream;
-use timer_runtime::__private::schema::IntType;
+use timer_schema::IntType;
 
 pub use crate::ast::{Name, Role};
 pub use ty::{Literal, Type};

@@ -1,9 +1,9 @@
 //! The types of fields, and the values that declarations give them.
 
-use timer_runtime::__private::codec::Decoder;
-use timer_runtime::__private::evolve::Evolver;
-use timer_runtime::__private::schema::{Builtin, IntType, Notation, Schema, Spelling, TextType};
-use timer_runtime::Value;
+use timer_runtime::codec::Decoder;
+use timer_schema::Value;
+use timer_schema::evolve::Evolver;
+use timer_schema::{Builtin, IntType, Notation, Schema, Spelling, TextType};
 
 /// The type of a field.
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ pub use bevy_ecs::resource::{IsResource, Resource};
 
 pub use super::entities::{map_entities, spawn_order_len};
 use super::version::bevy_ecs;
-use crate::__private::schema::Schema;
+use crate::schema::Schema;
 use crate::{ComponentSet, Frame, Prototype, Save};
 
 /// The `Components` of a `qtn!` or `include_qtn!` call that has `#pragma bevy`.

@@ -14,8 +14,8 @@ use super::super::app::declared::{
     BevyComponents, ByMutability, Declared, DeclaredGlobals, Modify, SlotVisitor, saved_name,
 };
 use super::{adoption, checksum, respawn};
-use crate::__private::schema::{Scalar, Schema, Type};
 use crate::save;
+use crate::schema::{Scalar, Schema, Type};
 
 /// An entity with a `T` gets `Rollback` by itself.
 pub(crate) fn register_component<T: Declared>(app: &mut App) {

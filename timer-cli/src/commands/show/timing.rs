@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde_json::json;
-use timer_dsl::__private::schema::{Field, Scalar, Schema, Type, TypeId};
+use timer_dsl::schema::{Field, Scalar, Schema, Type, TypeId};
 use timer_dsl::{FP, Frame, Span, Value};
 
 pub(super) struct Timing {

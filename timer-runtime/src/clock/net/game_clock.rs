@@ -185,4 +185,3 @@ save_fields!(
     GameClock { server_nanos: u64, game_nanos: u64, rate: Scale = Scale::ONE, is_paused: bool }
     valid "game clock" if |clock| clock.server_nanos.max(clock.game_nanos) <= LAST_NANO
 );
-serde_by_save!(GameClock);

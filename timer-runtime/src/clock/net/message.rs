@@ -102,4 +102,3 @@ save_fields!(
     ClockPong { sent_nanos: u64, server_nanos: u64, update: Option<ClockUpdate> }
     valid "clock pong" if |pong| pong.server_nanos <= LAST_NANO
 );
-serde_by_save!(ClockUpdate, ClockPing, ClockPong);

@@ -7,8 +7,9 @@ use core::time::Duration;
 use super::{Clocks, StampScheduler};
 use crate::clock::{Clock, Stamp};
 use crate::codec::{DecodeError, Decoder, Level, Sink};
-use crate::gameplay::walk::{TimerPath, Visit, VisitMut};
+use crate::path::Path;
 use crate::save::Save;
+use crate::save::{Visit, VisitMut};
 use crate::scheduler::ScheduleHandle;
 use crate::schema::{SchemaBuilder, Type, TypeId};
 
@@ -79,12 +80,12 @@ impl<T: Save> Save for Labeled<T> {
     const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
 
     #[inline]
-    fn __walk(&self, path: &TimerPath<'_>, visit: &mut impl Visit) {
+    fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
         self.action.__walk(&path.field("action"), visit);
     }
 
     #[inline]
-    fn __walk_mut(&mut self, path: &TimerPath<'_>, visit: &mut impl VisitMut) {
+    fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
         self.action.__walk_mut(&path.field("action"), visit);
     }
 }

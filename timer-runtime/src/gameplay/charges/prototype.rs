@@ -4,10 +4,10 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::Charges;
-use crate::builtin::{Builtin, Notation, Spelling, decoded, parse};
 use crate::gameplay::own_time::starts_from;
 use crate::number::ParseError;
-use crate::save::value::Record;
+use crate::save::{decoded, parse};
+use crate::schema::{Notation, Spelling};
 use crate::timer::{Frame, Span};
 use alloc::format;
 use alloc::string::ToString;
@@ -70,23 +70,6 @@ impl ChargesPrototype {
     }
 }
 
-impl Charges {
-    pub(crate) const BUILTIN: Builtin = Builtin {
-        status: |bytes, frame| {
-            let charges = decoded::<Self>(bytes)?;
-            let status = Record::new("Charges")
-                .with("available", charges.available(frame))
-                .with("max", charges.max())
-                .with("recharge", charges.recharge())
-                .with("next_in", charges.next_in(frame));
-            Some(charges.with_factors(status))
-        },
-        convert: |value, arrival, out| arrival.ok_or(None)?.start(value, out, Self::write_pinned),
-        ..Builtin::new::<Self>("gameplay::Charges")
-            .with_prototype::<ChargesPrototype>("gameplay::ChargesPrototype")
-    };
-}
-
 const SPELLING: Spelling = Spelling {
     notation: Notation::Fields(2),
     expected: "a count and a recharge time",
@@ -145,4 +128,3 @@ save_fields!(ChargesPrototype as "gameplay::ChargesPrototype" spelled SPELLING {
 } valid "charges, whose start is above their max" if |all| all.start <= Some(all.max));
 starts_from!(Charges, ChargesPrototype);
 own_prototype!(ChargesPrototype);
-serde_by_save!(ChargesPrototype);

@@ -5,12 +5,12 @@ use core::str::FromStr;
 
 use super::rules::{Expiry, Refresh, Rules};
 use super::state::TimedEffect;
-use crate::builtin::{Builtin, Notation, Spelling, decoded};
 use crate::codec::{DecodeError, Decoder, Sink};
 use crate::gameplay::own_time::{Exact, LONGEST, floor_raw, raw_ticks, starts_from};
 use crate::number::{ParseError, Scale};
 use crate::save::Save;
-use crate::save::value::{Record, Value};
+use crate::save::decoded;
+use crate::schema::{Notation, Spelling};
 use crate::schema::{SchemaBuilder, TypeId};
 use crate::timer::{Frame, NOT_A_SPAN, Span};
 use alloc::format;
@@ -256,24 +256,6 @@ impl Default for TimedEffect {
     }
 }
 
-impl TimedEffect {
-    pub(crate) const BUILTIN: Builtin = Builtin {
-        status: |bytes, frame| {
-            let mut effect = decoded::<Self>(bytes)?;
-            let status = Record::new("TimedEffect")
-                .with("stacks", effect.stacks(frame))
-                .with("max_stacks", effect.rules.max_stacks)
-                .with("remaining", effect.remaining(frame).map_or("endless".into(), Value::from))
-                .with("pulses_due", effect.take_pulses(frame).count)
-                .with("expiry_due", effect.take_expired(frame));
-            Some(effect.with_factors(status))
-        },
-        convert: |value, arrival, out| arrival.ok_or(None)?.start(value, out, Self::write_pinned),
-        ..Builtin::new::<Self>("gameplay::TimedEffect")
-            .with_prototype::<TimedEffectPrototype>("gameplay::TimedEffectPrototype")
-    };
-}
-
 const SPELLING: Spelling = Spelling {
     notation: Notation::Fields(0),
     expected: "its rules in braces",
@@ -321,4 +303,3 @@ save_fields!(TimedEffectPrototype as "gameplay::TimedEffectPrototype" spelled SP
 });
 starts_from!(TimedEffect, TimedEffectPrototype);
 own_prototype!(EffectDuration, TimedEffectPrototype);
-serde_by_save!(EffectDuration, TimedEffectPrototype);

@@ -53,7 +53,6 @@ pub enum Expiry {
 save_choice!(Refresh as "gameplay::Refresh" { Restart, Extend, Keep });
 save_choice!(Expiry as "gameplay::Expiry" { All, OneStack });
 own_prototype!(Refresh, Expiry);
-serde_by_save!(Refresh, Expiry);
 
 /// Lengths are raw ticks. It has no padding, to keep a list of effects small.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -75,6 +75,12 @@ impl TimedEffect {
         self.stacks_at(now(frame))
     }
 
+    /// The most stacks that it can have.
+    #[inline]
+    pub fn max_stacks(&self) -> u32 {
+        self.rules.max_stacks
+    }
+
     /// Whether it has any stack.
     #[inline]
     pub fn is_active(&self, frame: &Frame) -> bool {

@@ -3,13 +3,9 @@
 use core::fmt;
 
 use super::timer::LocalTimer;
-use crate::builtin::{Arrival, Builtin, decoded};
 use crate::gameplay::own_time::*;
 use crate::number::FP;
-use crate::save::Save;
-use crate::save::value::{Record, Value};
-use crate::timer::{Axis, Frame, Reading, Rebase, TimerPrototype, code};
-use alloc::string::ToString;
+use crate::timer::{Axis, Frame, Reading, Rebase, code};
 
 /// In the order of the codes.
 #[derive(Clone, Copy)]
@@ -22,30 +18,6 @@ pub(crate) enum State {
 }
 
 save_choice!(State as "gameplay::LocalTimerState" { Unset, Ready, Counting, Reported, Paused });
-
-impl LocalTimer {
-    pub(crate) const BUILTIN: Builtin = Builtin {
-        status: |bytes, frame| {
-            let timer = decoded::<Self>(bytes)?;
-            let status = Record::new("LocalTimer")
-                .with("state", timer.state(frame).to_string())
-                .with("duration", timer.span())
-                .with("remaining", timer.remaining(frame));
-            Some(timer.with_factors(status))
-        },
-        convert: |value, arrival, out| {
-            let timer = match (value, arrival.ok_or(None)?) {
-                (Value::GameTimer(timer), _) => *timer,
-                (Value::FrameTimer(timer), Arrival::Saved(frame)) => timer.on_other_clock(frame),
-                (_, arrival) => return arrival.start(value, out, Self::write_pinned),
-            };
-            Self::from_game_timer(timer).encode(out);
-            Ok(())
-        },
-        ..Builtin::new::<Self>("gameplay::LocalTimer")
-            .with_prototype::<TimerPrototype>("TimerPrototype")
-    };
-}
 
 own_time_methods!(LocalTimer, "local timer", { end: StoredTime, state: State, duration: Length });
 

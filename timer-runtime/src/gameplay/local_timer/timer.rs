@@ -49,15 +49,6 @@ impl LocalTimer {
         Some(Span::from_raw_ticks((end - now(frame)) as u64))
     }
 
-    /// The same timer, at speed 1.
-    pub(crate) fn from_game_timer(plain: GameTimer) -> Self {
-        let mut timer = Self::at_normal_pace(plain.countdown);
-        if plain.is_paused() {
-            timer.hold(exact(plain.parts().2.raw() as u64));
-        }
-        timer
-    }
-
     #[inline]
     pub(super) const fn ending(end: Mark, duration: u64, code: u64, factors: Factors) -> Self {
         let pace = OnOwnTime { past: end.past, factors };
@@ -80,5 +71,16 @@ impl LocalTimer {
             0 => -self.pace.past(self.countdown, clock),
             left => left,
         }
+    }
+}
+
+/// The same timer, at speed 1.
+impl From<GameTimer> for LocalTimer {
+    fn from(plain: GameTimer) -> Self {
+        let mut timer = Self::at_normal_pace(plain.countdown);
+        if plain.is_paused() {
+            timer.hold(exact(plain.parts().2.raw() as u64));
+        }
+        timer
     }
 }

@@ -37,8 +37,7 @@ macro_rules! own_time_methods {
             use $crate::save::Save;
             use $crate::codec::{DecodeError, Decoder, Sink};
             use $crate::schema::{SchemaBuilder, Type, TypeId};
-            use $crate::save::value::Record;
-            use $crate::timer::Frame;
+            use $crate::timer::{Frame, Rebase};
 
             impl $target {
                 /// This value's own speed, such as haste. It starts at 1.
@@ -89,20 +88,6 @@ macro_rules! own_time_methods {
                 pub fn set_time_scale(&mut self, frame: &Frame, time_scale: impl Into<Scale>) {
                     self.set_factors(frame, self.speed(), time_scale.into());
                 }
-
-                /// The end of every status: the factors that are not 1.
-                pub(crate) fn with_factors(&self, status: Record) -> Record {
-                    let factors = [("speed", self.speed()), ("time_scale", self.time_scale())];
-                    let changed = factors.into_iter().filter(|(_, factor)| *factor != Scale::ONE);
-                    changed.fold(status, |status, (name, factor)| status.with(name, factor))
-                }
-
-                /// Writes a value that `decode` leaves where it is, whatever else it moves.
-                pub(crate) fn write_pinned(self, out: &mut impl Sink) {
-                    let mut stored = self.to_stored();
-                    stored.0.is_pinned = true;
-                    stored.encode(out);
-                }
             }
 
             impl Save for $target {
@@ -121,16 +106,15 @@ macro_rules! own_time_methods {
                 #[inline]
                 fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
                     let stored = <($($ty,)+)>::decode(input)?;
-                    let rebase = input.rebase().filter(|_| !stored.0.is_pinned);
+                    let rebase = input.rebase::<Rebase>().filter(|_| !stored.0.is_pinned);
                     let value = Self::from_stored(stored).ok_or_else(|| DecodeError::invalid($what))?;
                     Ok(rebase.map_or(value, |rebase| value.moved(rebase)))
                 }
 
-                walk_as_timer!($target);
+                visit_as_timer!();
             }
         };
 
-        serde_by_save!($target);
     };
 }
 

@@ -18,6 +18,7 @@ const PINNED: u32 = 1 << 31;
 pub(crate) struct StoredTime {
     pub(crate) factors: Factors,
     pub(crate) mark: Mark,
+    /// Whether it was read with [`PINNED`].
     pub(crate) is_pinned: bool,
 }
 
@@ -40,8 +41,8 @@ impl Save for StoredTime {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {
         schema.named::<Self>(|schema| {
             let fields = [
-                schema.field::<Scale>("speed").with_default(Scale::ONE),
-                schema.field::<Scale>("time_scale").with_default(Scale::ONE),
+                schema.field_or::<Scale>("speed", Scale::ONE),
+                schema.field_or::<Scale>("time_scale", Scale::ONE),
                 schema.field::<FP>("game_tick"),
                 schema.field::<FP>("ticks_past"),
                 schema.field::<u32>("fraction"),
@@ -53,7 +54,7 @@ impl Save for StoredTime {
     #[inline]
     fn encode<S: Sink>(&self, out: &mut S) {
         let (past, fraction) = split_exact(self.mark.past.get());
-        let fraction = if self.is_pinned { fraction | PINNED } else { fraction };
+        let fraction = if S::PINS { fraction | PINNED } else { fraction };
         let tick = FP::from_raw(self.mark.tick);
         (self.factors.speed(), self.factors.time_scale(), tick, past, fraction).encode(out);
     }

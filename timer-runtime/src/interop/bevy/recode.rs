@@ -1,11 +1,10 @@
 //! Changing every reference or timer in a value, by encoding it and decoding it again.
 
-use alloc::vec::Vec;
 use core::cell::RefCell;
 
-use crate::codec::{DecodeError, Decoder, Encoder};
+use crate::codec::{DecodeError, Decoder};
 use crate::field::EntityRef;
-use crate::save::Save;
+use crate::save::{Save, bytes_of};
 use crate::timer::{Frame, Rebase};
 
 /// A copy with each reference but [`EntityRef::NONE`] passed through `map`, however deeply nested.
@@ -16,8 +15,9 @@ pub fn with_entities_mapped<T: Save>(
     map: impl FnMut(EntityRef) -> EntityRef,
 ) -> Result<T, DecodeError> {
     let map = RefCell::new(map);
-    let map = |entity: EntityRef| if entity.is_none() { entity } else { map.borrow_mut()(entity) };
-    T::decode(&mut Decoder::without_depth_limit(&encoded(value)).with_entity_map(&map))
+    let map =
+        |bits| if bits == 0 { 0 } else { map.borrow_mut()(EntityRef::from_bits(bits)).to_bits() };
+    T::decode(&mut Decoder::without_depth_limit(&bytes_of(value)).with_entity_map(&map))
 }
 
 /// A copy whose timers have the time left on `to` that they had on `from`.
@@ -25,11 +25,5 @@ pub fn with_entities_mapped<T: Save>(
 /// It fails only if two keys of a set or dictionary become one.
 pub fn with_timers_resumed<T: Save>(value: &T, from: &Frame, to: &Frame) -> Result<T, DecodeError> {
     let rebase = Rebase::resume(from, to);
-    T::decode(&mut Decoder::without_depth_limit(&encoded(value)).with_rebase(Some(&rebase)))
-}
-
-fn encoded(value: &impl Save) -> Vec<u8> {
-    let mut out = Encoder::without_depth_limit();
-    value.encode(&mut out);
-    out.into_bytes()
+    T::decode(&mut Decoder::without_depth_limit(&bytes_of(value)).with_rebase(Some(&rebase)))
 }

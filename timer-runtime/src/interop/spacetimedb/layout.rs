@@ -13,13 +13,13 @@ use spacetimedb_lib::sats::{AlgebraicType, ProductTypeElement, SpacetimeType, Su
 
 use super::leaf::{Leaf, with_leaf};
 use super::names::{self, Name};
-use crate::builtin::Scalar;
 use crate::save::Save;
-use crate::schema::{self, Field, IntType, Schema, SchemaBuilder, Type, TypeId};
+use crate::schema::Scalar;
+use crate::schema::{self, Field, IntType, SchemaBuilder, Type, TypeId, TypeTable};
 
 /// The column shapes of one Rust type and of every type inside it.
 pub(super) struct Layout {
-    pub(super) schema: Schema,
+    pub(super) schema: TypeTable,
     /// By `TypeId`.
     shapes: Vec<Shape>,
 }
@@ -117,7 +117,7 @@ impl Layout {
     }
 }
 
-fn shape(schema: &Schema, ty: &Type, name: Option<Name>) -> Option<Shape> {
+fn shape(schema: &TypeTable, ty: &Type, name: Option<Name>) -> Option<Shape> {
     let items = |item: TypeId, length| match schema[item] {
         Type::Int(IntType::U8) => Shape::Bytes(length),
         _ => Shape::Items(Item::Plain(item), length),

@@ -9,7 +9,7 @@ use core::any;
 
 use crate::gameplay::LocalTimer;
 use crate::save::Save;
-use crate::schema::{RustTypes, Schema, TypeId};
+use crate::schema::{RustTypes, TypeId, TypeTable};
 use crate::timer::{FrameTimer, GameTimer};
 
 /// A module must declare each product and sum once, under a name of its own.
@@ -19,7 +19,7 @@ pub(super) struct Name {
 }
 
 /// The name of each struct, enum, tuple and map of a schema.
-pub(super) fn of(schema: &Schema, rust_types: &RustTypes) -> BTreeMap<TypeId, Name> {
+pub(super) fn of(schema: &TypeTable, rust_types: &RustTypes) -> BTreeMap<TypeId, Name> {
     let RustTypes { paths, prefixes } = rust_types;
     let renamed = paths.iter().filter_map(|(id, (_, path))| {
         Some((*path, own_name(&schema[*id].label()?.name, prefixes.get(path).copied())?))
@@ -38,7 +38,7 @@ pub(super) fn of(schema: &Schema, rust_types: &RustTypes) -> BTreeMap<TypeId, Na
 
 /// The path of a type that is an alias in Rust, and the name that its schema gives it.
 fn alias<T: Save>() -> (&'static str, String) {
-    let schema = Schema::of::<T>();
+    let schema = TypeTable::of::<T>();
     let root = schema.root();
     let name = schema[root].label().map_or_else(|| schema.type_name(root), |it| joined(&it.name));
     (any::type_name::<T>(), name)

@@ -12,7 +12,6 @@ use spacetimedb_lib::sats::de::{
 use super::layout::{Item, Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
 use crate::codec::{DecodeError, Decoder, Encoder, Sink};
-use crate::save::value::skip;
 use crate::schema::{IntType, Name, Type, TypeId};
 
 /// Reads one value of the type `ty` into `out`.
@@ -52,7 +51,7 @@ impl Reader<'_> {
     /// The bytes must be exactly one value, or they would spill into the next field.
     fn opaque(self, bytes: &[u8]) -> Result<(), DecodeError> {
         let mut input = Decoder::new(bytes);
-        skip(&self.layout.schema, self.ty, &mut input)?;
+        self.layout.schema.skip(self.ty, &mut input)?;
         self.out.borrow_mut().bytes(bytes);
         input.finish()
     }

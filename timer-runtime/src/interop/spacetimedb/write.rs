@@ -8,7 +8,6 @@ use super::layout::{Item, Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
 use crate::codec::{DecodeError, Decoder};
 use crate::save::Save;
-use crate::save::value::skip;
 use crate::schema::{IntType, Type, TypeId};
 
 /// The value at the front of `input`.
@@ -22,7 +21,7 @@ impl<'a> Encoded<'a> {
     /// The next value of `input`, which is moved past it.
     fn take(layout: &'a Layout, ty: TypeId, input: &mut Decoder<'a>) -> Result<Self, DecodeError> {
         let value = Self { layout, ty, input: input.clone() };
-        skip(&layout.schema, ty, input).map(|()| value)
+        layout.schema.skip(ty, input).map(|()| value)
     }
 }
 
@@ -62,7 +61,7 @@ impl Serialize for Encoded<'_> {
             }
             Shape::Opaque => {
                 let bytes = input.rest();
-                skip(&layout.schema, self.ty, &mut input).map_err(Error::custom)?;
+                layout.schema.skip(self.ty, &mut input).map_err(Error::custom)?;
                 to.serialize_bytes(&bytes[..bytes.len() - input.rest().len()])
             }
         }
@@ -86,7 +85,7 @@ fn items<'a, S: Serializer>(
             Item::Entry(product) => {
                 array.serialize_element(&Fields { layout, product, input: input.clone() })?;
                 for (_, ty) in &product.fields {
-                    skip(&layout.schema, *ty, &mut input).map_err(Error::custom)?;
+                    layout.schema.skip(*ty, &mut input).map_err(Error::custom)?;
                 }
             }
         }

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use smallvec::SmallVec;
 
 use crate::engines::field_id::name_hash;
-use crate::gameplay::{self, PathStep, TimedEffect, TimerPath, TimerRef};
+use crate::gameplay::{self, Path, PathStep, TimedEffect, TimerRef};
 use crate::{FP, Frame, Save, TimerState, save};
 
 /// Which event.
@@ -277,7 +277,7 @@ fn rarely(condition: bool) -> bool {
 
 /// Indices and keys are left out, as a timer keeps its identity when they change.
 #[inline]
-fn names_hash(mut path: &TimerPath<'_>) -> u64 {
+fn names_hash(mut path: &Path<'_>) -> u64 {
     let mut hash = 0_u64;
     while let (Some(parent), Some(step)) = (path.parent(), path.last()) {
         if let PathStep::Field(name) | PathStep::Variant(name) = step {

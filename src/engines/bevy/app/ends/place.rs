@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt::Write;
 use std::sync::OnceLock;
 
-use crate::gameplay::{self, PathStep, TimerPath};
+use crate::gameplay::{self, Path, PathStep};
 use crate::{Save, Value};
 
 /// An owned path. Its text is made only if somebody asks for it.
@@ -39,7 +39,7 @@ impl Place {
     }
 
     #[inline]
-    fn follow(&mut self, path: &TimerPath<'_>) {
+    fn follow(&mut self, path: &Path<'_>) {
         let (Some(parent), Some(step)) = (path.parent(), path.last()) else { return };
         match step {
             PathStep::Field(name) | PathStep::Variant(name) if parent.last().is_none() => {
@@ -49,7 +49,7 @@ impl Place {
         }
     }
 
-    fn follow_nested(&mut self, parent: &TimerPath<'_>, step: PathStep<'_>) {
+    fn follow_nested(&mut self, parent: &Path<'_>, step: PathStep<'_>) {
         self.follow(parent);
         self.rest.push(match step {
             PathStep::Field(name) | PathStep::Variant(name) => Step::Name(name),

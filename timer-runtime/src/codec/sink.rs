@@ -1,0 +1,64 @@
+//! What values are written into.
+
+use super::limits::Level;
+
+/// Starts a variable-length number. Gives a word, and how many of its bytes must follow.
+///
+/// The first byte's low bits give the length, so neither side loops or branches on it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn start_unsigned(number: u64, out: &mut impl Sink) -> (u64, usize) {
+    if number >> 53 != 0 {
+        out.byte(7);
+        return (number, 8);
+    }
+    // Some processors count leading zeros slowly, and trailing ones quickly.
+    let extra = (number << 3 | 1).swap_bytes().trailing_zeros() >> 3 ^ 7;
+    (number << 3 | u64::from(extra), extra as usize + 1)
+}
+
+/// What a value is written into: bytes or a checksum.
+pub trait Sink {
+    /// Whether timers are written so that a load leaves them where they are.
+    const PINS: bool = false;
+
+    /// One raw byte.
+    fn byte(&mut self, byte: u8);
+    /// A variable-length unsigned number.
+    fn unsigned(&mut self, number: u64);
+    /// A variable-length, zigzag-encoded number.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn signed(&mut self, number: i64) {
+        self.unsigned((number << 1 ^ number >> 63) as u64);
+    }
+    /// Eight bytes that would not shrink, such as a hash.
+    #[inline]
+    fn word(&mut self, word: u64) {
+        self.bytes(&word.to_le_bytes());
+    }
+    /// Raw bytes, with no length.
+    fn bytes(&mut self, bytes: &[u8]);
+    /// Enters a nested level. If it returns false the level must be skipped, and not left.
+    fn enter(&mut self, level: Level) -> bool;
+    /// Leaves a nested level.
+    fn leave(&mut self, level: Level);
+
+    /// An unsigned and then a signed number, which a checksum takes in one step.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pair(&mut self, first: u64, second: i64) {
+        self.unsigned(first);
+        self.signed(second);
+    }
+
+    /// A length and UTF-8.
+    #[inline]
+    fn text(&mut self, text: &str) {
+        self.unsigned(text.len() as u64);
+        self.bytes(text.as_bytes());
+    }
+
+    /// The byte that stands for a struct, tuple or array with nothing in it.
+    #[inline]
+    fn empty(&mut self) {
+        self.byte(0);
+    }
+}

@@ -1,0 +1,49 @@
+//! Chooses the form for a Rust value. The rest works on its bytes, and so is compiled only once
+//! for each format.
+
+use alloc::vec::Vec;
+
+use serde_core::{Deserializer, Serializer, de, ser};
+
+use super::read::{self, Rules};
+use super::{compact, write};
+use crate::codec::{Decoder, Encoder};
+use crate::save::Save;
+use crate::schema::TypeTable;
+use crate::view::View;
+
+/// `Serialize::serialize` for the type called `name`.
+pub fn serialize<T: Save, S: Serializer>(
+    value: &T,
+    to: S,
+    name: &str,
+    is_prototype: bool,
+) -> Result<S::Ok, S::Error> {
+    let mut out = Encoder::new(Vec::with_capacity(64));
+    value.encode(&mut out);
+    out.check().map_err(ser::Error::custom)?;
+    match to.is_human_readable() {
+        true => write::root(View::new(&TypeTable::of::<T>(), out.written()), is_prototype, to),
+        false => compact::write(name, out.written(), to),
+    }
+}
+
+/// `Deserialize::deserialize` for state, which may leave out only its optional fields.
+pub fn deserialize<'de, T: Save, D: Deserializer<'de>>(from: D, name: &str) -> Result<T, D::Error> {
+    deserialize_with(from, name, TypeTable::of::<T>)
+}
+
+/// `Deserialize::deserialize`, with `rules` for the fields of `T`. A compact format needs none.
+pub fn deserialize_with<'de, T: Save, D: Deserializer<'de>, R: Rules>(
+    from: D,
+    name: &str,
+    rules: fn() -> R,
+) -> Result<T, D::Error> {
+    let bytes = match from.is_human_readable() {
+        true => read::root(from, name, &rules())?,
+        false => compact::read(from)?,
+    };
+    let mut input = Decoder::new(&bytes);
+    let value = T::decode(&mut input).and_then(|value| input.finish().map(|()| value));
+    value.map_err(de::Error::custom)
+}

@@ -1,0 +1,223 @@
+//! A value as the maps, lists, numbers and text that every readable format has.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use serde_core::ser::{Error, SerializeMap};
+use serde_core::{Serialize, Serializer};
+
+use crate::field::{AssetRef, EntityRef};
+use crate::number::FP;
+use crate::schema::{Field, IntType, Scalar, Type};
+use crate::timer::{FrameTimer, GameTimer};
+use crate::view::{Part, VALID, View};
+
+/// A `PlayerRef` that names no player. As a null, it would read back as the `None` of an `Option`
+/// around it, and could not be a key.
+pub(super) const NO_PLAYER: &str = "none";
+
+/// Writes the outermost value. It alone meets the user's own serde code, which may make it a key
+/// or flatten it.
+pub(super) fn root<S: Serializer>(
+    view: View<'_>,
+    is_prototype: bool,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let is_plain = view.table().spelling(view.id()).is_none();
+    match (view.ty(), view.variant()) {
+        (Type::Option(_), _) if is_plain && view.some().is_none() => to.serialize_some(NO_PLAYER),
+        (Type::BitSet(_) | Type::Flags(_), _) => to.serialize_str(&words(view).join(" | ")),
+        (Type::Enum(choice), Some(variant))
+            if is_plain
+                && variant.fields.is_empty()
+                && choice.variants.iter().any(|other| !other.fields.is_empty()) =>
+        {
+            to.collect_map([(
+                &*variant.label.name,
+                Fields(Readable { view, is_prototype, may_be_omitted: false }),
+            )])
+        }
+        _ => Readable { view, is_prototype, may_be_omitted: true }.serialize(to),
+    }
+}
+
+impl Serialize for View<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        Readable { view: *self, is_prototype: false, may_be_omitted: true }.serialize(to)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Readable<'a> {
+    view: View<'a>,
+    is_prototype: bool,
+    /// Whether a `None` reads back as `None` if the format leaves it out, as TOML does.
+    may_be_omitted: bool,
+}
+
+impl<'a> Readable<'a> {
+    fn item(self, view: View<'a>) -> Self {
+        Self { view, may_be_omitted: false, ..self }
+    }
+
+    fn field(self, part: Part<'a>) -> Self {
+        let default = part.field.and_then(|field| field.default).filter(|_| self.is_prototype);
+        let constants = self.view.table().constants();
+        let may_be_omitted = default.is_none_or(|id| constants[id.0 as usize].1 == [0]);
+        Self { view: part.value, may_be_omitted, ..self }
+    }
+
+    fn items(self) -> impl Iterator<Item = Self> {
+        self.view.parts().map(move |part| self.item(part.value))
+    }
+
+    fn entries(self) -> impl Iterator<Item = [Self; 2]> {
+        self.view
+            .parts()
+            .map(move |part| [part.key.expect(VALID), part.value].map(|view| self.item(view)))
+    }
+
+    /// Its own text form, if that says all of it.
+    fn spelled(self) -> Option<String> {
+        (self.view.table().spelling(self.view.id())?.print)(self.view.bytes())
+    }
+
+    /// The text of a key, if it can be a map's key in JSON.
+    fn word(self) -> Option<String> {
+        self.spelled().or_else(|| match (self.view.ty(), self.view.variant()) {
+            (Type::Text(_), _) => Some(self.view.get()),
+            (Type::Int(_), _) => Some(self.view.to_string()),
+            (_, Some(variant)) if variant.fields.is_empty() => Some((*variant.label.name).into()),
+            _ => None,
+        })
+    }
+}
+
+impl Serialize for Readable<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if let Some(text) = self.spelled() {
+            return to.serialize_str(&text);
+        }
+        if let Some(variant) = self.view.variant() {
+            let name = &*variant.label.name;
+            return match self.items().next() {
+                None => to.serialize_str(name),
+                Some(item) if variant.payload().is_some() => to.collect_map([(name, item)]),
+                Some(_) => to.collect_map([(name, Fields(*self))]),
+            };
+        }
+        match (self.view.ty(), self.view.some()) {
+            (_, Some(item)) if matches!(item.ty(), Type::Option(_)) => {
+                to.serialize_some(&[self.item(item)][..])
+            }
+            (_, Some(item)) => to.serialize_some(&self.item(item)),
+            (Type::Option(_), _) if self.may_be_omitted => to.serialize_none(),
+            (Type::Option(item), _) => needed_none(&self.view.table()[*item], to),
+            (Type::Array(..) | Type::List(_) | Type::Set(_), _) => to.collect_seq(self.items()),
+            (Type::Map(..), _) if self.entries().all(|[key, _]| key.word().is_some()) => to
+                .collect_map(
+                    self.entries().map(|[key, item]| (key.word().unwrap_or_default(), item)),
+                ),
+            (Type::Map(..), _) => to.collect_seq(self.entries().map(Vec::from)),
+            (Type::Struct(_), _) => Fields(*self).serialize(to),
+            _ => leaf(self.view, to),
+        }
+    }
+}
+
+/// A `None` that a format with no null must refuse, where it would drop a plain one.
+fn needed_none<S: Serializer>(item: &Type, to: S) -> Result<S::Ok, S::Error> {
+    let written = match item {
+        Type::Option(_) => to.serialize_none(),
+        _ => to.serialize_some(&None::<()>),
+    };
+    written.map_err(|cause| Error::custom(format_args!("a `None` would be lost here: {cause}")))
+}
+
+struct Fields<'a>(Readable<'a>);
+
+impl Serialize for Fields<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let (record, fields) = (self.0, self.0.view.fields());
+        if Field::are_positional(fields) && !fields.is_empty() {
+            return to.collect_seq(record.items());
+        }
+        let names = fields.iter().map(|field| &*field.label.name);
+        to.collect_map(names.zip(record.view.parts().map(|part| record.field(part))))
+    }
+}
+
+fn leaf<S: Serializer>(view: View<'_>, to: S) -> Result<S::Ok, S::Error> {
+    match view.ty() {
+        Type::Bool => to.serialize_bool(view.get()),
+        Type::Int(int) => {
+            let whole = int.read(&mut view.input()).expect(VALID);
+            match (i64::try_from(whole), u64::try_from(whole)) {
+                (Ok(whole), _) if whole >= 0 || *int != IntType::U128 => to.serialize_i64(whole),
+                (_, Ok(whole)) => to.serialize_u64(whole),
+                _ => to.collect_str(&view),
+            }
+        }
+        Type::F32 if view.get::<f32>().is_finite() => to.serialize_f32(view.get()),
+        Type::F64 if view.get::<f64>().is_finite() => to.serialize_f64(view.get()),
+        Type::Scalar(Scalar::FP) => Number(view.get()).serialize(to),
+        Type::Scalar(Scalar::FrameTimer) => timer(view.get::<FrameTimer>().parts(), to),
+        Type::Scalar(Scalar::GameTimer) => timer(view.get::<GameTimer>().parts(), to),
+        Type::Scalar(Scalar::EntityRef) => to.serialize_u64(view.get::<EntityRef>().to_bits()),
+        // As text, because many readers keep only 53 bits of a number.
+        Type::Scalar(Scalar::AssetRef) => {
+            to.collect_str(&format_args!("#{:016x}", view.get::<AssetRef>().id()))
+        }
+        Type::Text(_) | Type::Scalar(Scalar::PrototypeRef) => {
+            to.serialize_str(view.input().text().expect(VALID))
+        }
+        Type::BitSet(_) => to.collect_seq(Vec::from_iter(view.ones())),
+        Type::Flags(_) => to.collect_seq(words(view)),
+        _ => to.collect_str(&view),
+    }
+}
+
+/// The bits of a bitset, or the names of flags and then any bits that have none.
+fn words(view: View<'_>) -> Vec<String> {
+    let Type::Flags(flags) = view.ty() else {
+        return view.ones().map(|bit| bit.to_string()).collect();
+    };
+    let (names, unnamed) = flags.split(view.get());
+    let unnamed = (unnamed != 0).then(|| unnamed.to_string());
+    names.iter().map(|name| (**name).into()).chain(unnamed).collect()
+}
+
+/// An `FP` as a number where a float keeps all of its digits, and otherwise as text.
+struct Number(FP);
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if self.0 == self.0.floor() {
+            return to.serialize_i64(self.0.to_int());
+        }
+        let text = self.0.to_string();
+        match text.parse() {
+            Ok(float) if text.len() <= f64::DIGITS as usize => to.serialize_f64(float),
+            _ => to.serialize_str(&text),
+        }
+    }
+}
+
+/// The key under which a timer in this state has its deadline or its time left.
+pub(super) fn time_key(state: &str) -> Option<&'static str> {
+    match state {
+        "unset" | "ready" => None,
+        "paused" => Some("remaining"),
+        _ => Some("deadline"),
+    }
+}
+
+fn timer<S: Serializer>((state, duration, time): (&str, FP, FP), to: S) -> Result<S::Ok, S::Error> {
+    let mut map = to.serialize_map(Some(2 + usize::from(time_key(state).is_some())))?;
+    map.serialize_entry("state", state)?;
+    map.serialize_entry("duration", &Number(duration))?;
+    if let Some(key) = time_key(state) {
+        map.serialize_entry(key, &Number(time))?;
+    }
+    map.end()
+}

@@ -1,0 +1,183 @@
+//! The error for a stored value that does not fit, with its path.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::{String, ToString};
+use core::fmt;
+
+use crate::schema::Schema;
+use crate::value::Value;
+use timer_runtime::codec::{DecodeError, Decoder};
+use timer_runtime::path::PathStep;
+use timer_runtime::schema::{Name, TypeId};
+
+/// Why a value could not be rewritten.
+#[derive(Debug)]
+pub enum EvolveError {
+    /// The stored bytes are not what their schema says.
+    Decode(DecodeError),
+    /// The stored value is not what the program can hold.
+    Mismatch(Box<Mismatch>),
+}
+
+/// A stored value that the program's type cannot hold.
+#[derive(Debug)]
+pub struct Mismatch {
+    /// The steps that are known so far, which are the last ones.
+    path: String,
+    cause: Cause,
+}
+
+#[derive(Debug)]
+enum Cause {
+    /// The stored and the declared type, and why this value does not convert if others do.
+    Types { stored: String, wanted: String, detail: Option<String> },
+    /// A sentence without its subject.
+    Other(String),
+}
+
+/// The memory that a value may take if it is read only to convert it or to name it in a message.
+pub(super) const SMALL_VALUE: u64 = 1 << 20;
+
+/// A value for a message, cut short if it is long.
+pub(super) fn brief(value: &Value) -> String {
+    struct Bounded(String);
+
+    impl fmt::Write for Bounded {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            let kept = text.floor_char_boundary(500 - self.0.len());
+            self.0.push_str(&text[..kept]);
+            if kept == text.len() { Ok(()) } else { Err(fmt::Error) }
+        }
+    }
+
+    let mut text = Bounded(String::new());
+    match fmt::write(&mut text, format_args!("{value}")) {
+        Ok(()) => text.0,
+        Err(_) => text.0 + "…",
+    }
+}
+
+/// Like [`brief`], for the value that `input` starts with.
+pub(super) fn brief_at(schema: &Schema, ty: TypeId, input: Decoder<'_>) -> String {
+    let value = Value::read(schema, ty, &mut input.with_memory_limit(SMALL_VALUE));
+    value.map_or("…".into(), |value| brief(&value))
+}
+
+impl From<DecodeError> for EvolveError {
+    fn from(error: DecodeError) -> Self {
+        Self::Decode(error)
+    }
+}
+
+impl EvolveError {
+    pub(super) fn mismatch(stored: &Value, wanted: String, detail: Option<String>) -> Self {
+        Self::between(kind_name(stored), wanted, detail)
+    }
+
+    pub(super) fn between(stored: String, wanted: String, detail: Option<String>) -> Self {
+        let cause = Cause::Types { stored, wanted, detail };
+        Self::Mismatch(Box::new(Mismatch { path: String::new(), cause }))
+    }
+
+    pub(super) fn unfit(reason: String) -> Self {
+        Self::Mismatch(Box::new(Mismatch { path: String::new(), cause: Cause::Other(reason) }))
+    }
+
+    #[cold]
+    pub(super) fn within(mut self, step: PathStep<'_>) -> Self {
+        if let Self::Mismatch(mismatch) = &mut self {
+            let dot = if matches!(step, PathStep::Name(_)) { "." } else { "" };
+            mismatch.path.insert_str(0, &format!("{dot}{step}"));
+        }
+        self
+    }
+
+    /// What a union holds has no name of its own.
+    #[cold]
+    pub(super) fn within_variant(mut self, name: &str) -> Self {
+        if let Self::Mismatch(mismatch) = &mut self
+            && let Some(rest) = mismatch.path.strip_prefix(".0")
+        {
+            mismatch.path = rest.into();
+        }
+        self.within(PathStep::Name(name))
+    }
+
+    /// Names the exact stored type of the value itself, which a dynamic value does not keep.
+    #[cold]
+    pub(super) fn stored_as(mut self, name: String) -> Self {
+        if let Self::Mismatch(mismatch) = &mut self
+            && let Cause::Types { stored, .. } = &mut mismatch.cause
+        {
+            *stored = name;
+        }
+        self
+    }
+}
+
+fn kind_name(value: &Value) -> String {
+    let named = |name: &Name, otherwise: &str| {
+        if name.is_empty() { otherwise.into() } else { name.to_string() }
+    };
+    let kind = match value {
+        Value::Struct(record) => return named(&record.name, "a tuple"),
+        Value::Variant(variant) => return named(&variant.type_name, "a variant"),
+        Value::Flags(flags) => return named(&flags.type_name, "flags"),
+        Value::Bool(_) => "Boolean",
+        Value::Int(_) | Value::BigInt(_) => "an integer",
+        Value::F32(_) => "f32",
+        Value::F64(_) => "f64",
+        Value::FP(_) => "FP",
+        Value::Scale(_) => "Scale",
+        Value::Span(_) => "Span",
+        Value::FrameTimer(_) => "FrameTimer",
+        Value::GameTimer(_) => "GameTimer",
+        Value::TimerPrototype(_) => "a timer's prototype",
+        Value::Text(_) => "text",
+        Value::EntityRef(_) => "entity_ref",
+        Value::AssetRef(_) => "asset_ref",
+        Value::PrototypeRef(_) => "prototype_ref",
+        Value::BitSet(_) => "a bitset",
+        Value::Option(_) => "an optional value",
+        Value::Array(_) => "an array",
+        Value::List(_) => "a list",
+        Value::Set(_) => "a hash_set",
+        Value::Map(_) => "a dictionary",
+    };
+    kind.into()
+}
+
+impl Mismatch {
+    /// The path of the value, such as `monsters[2].health`; empty for the root.
+    pub fn path(&self) -> String {
+        self.path.strip_prefix('.').unwrap_or(&self.path).into()
+    }
+
+    /// The message without its subject, such as "is stored as FP and cannot be read as Int32".
+    pub fn reason(&self) -> String {
+        let (stored, wanted, detail) = match &self.cause {
+            Cause::Types { stored, wanted, detail } => (stored, wanted, detail),
+            Cause::Other(reason) => return reason.clone(),
+        };
+        let detail = detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
+        if stored == wanted {
+            format!("is not a value of the new {wanted}{detail}")
+        } else {
+            format!("is stored as {stored} and cannot be read as {wanted}{detail}")
+        }
+    }
+}
+
+impl fmt::Display for EvolveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mismatch = match self {
+            Self::Decode(error) => return write!(f, "{error}"),
+            Self::Mismatch(mismatch) => mismatch,
+        };
+        match mismatch.path() {
+            path if path.is_empty() => write!(f, "the state {}", mismatch.reason()),
+            path => write!(f, "`{path}` {}", mismatch.reason()),
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! How to rewrite the bytes at one place of an old save. A plan is made when the place is first
+//! reached, so that the report lists only what the save really holds.
+
+use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem;
+
+use super::error::EvolveError;
+use super::evolver::{Evolver, MOST_PATHS, Written};
+use super::names::{answers_to, field_step, no_variant, variant_place};
+use crate::schema::Schema;
+use timer_runtime::codec::Sink;
+use timer_runtime::schema::{Field, Name, Run, Type, TypeId};
+
+/// An index into [`Planner::places`].
+pub(super) type PlaceId = usize;
+
+/// The stored and the declared type at a place, and the stored variant if the place is one.
+type Types = (TypeId, TypeId, Option<usize>);
+
+/// A position in the type, such as `monsters[].health`.
+struct Place<'a> {
+    types: Types,
+    parent: Option<PlaceId>,
+    /// What it adds to its parent's path.
+    step: [&'a str; 2],
+    plan: Option<Rc<Plan<'a>>>,
+}
+
+pub(super) enum Plan<'a> {
+    Copy(Stretch),
+    /// A value that became optional.
+    Wrap(PlaceId),
+    Option(PlaceId),
+    /// An array or a list.
+    Items(Items),
+    /// A dictionary or, with no value, a set.
+    Keyed {
+        key: PlaceId,
+        value: Option<PlaceId>,
+    },
+    Record(Fields<'a>),
+    /// A place for each stored variant.
+    Choice(Vec<PlaceId>),
+    /// A stored variant: its name, its declared number and its fields.
+    Variant(&'a Name, usize, Fields<'a>),
+    /// A value of an imported type, which is passed over.
+    Unchecked(TypeId),
+    /// A leaf to convert, or a mismatch to report, by the rules for dynamic values.
+    ByValue {
+        path: String,
+    },
+}
+
+pub(super) struct Items {
+    pub(super) item: PlaceId,
+    /// The stored length, if it is an array's.
+    pub(super) stored: Option<u32>,
+    /// The declared length, if it is an array's.
+    pub(super) declared: Option<u32>,
+}
+
+pub(super) struct Fields<'a> {
+    pub(super) stored: &'a [Field],
+    /// Each with the stored field that it starts at.
+    pub(super) parts: Vec<(usize, Part)>,
+    /// Whether the parts take the stored fields in their order, so that one pass does.
+    pub(super) is_in_order: bool,
+}
+
+pub(super) enum Part {
+    Copy(Stretch),
+    Drop(Stretch),
+    Convert(PlaceId),
+    /// So many bytes of the buffer, which is padded for [`Encoder::prefix`](timer_runtime::codec::Encoder::prefix).
+    Insert(Vec<u8>, usize),
+    /// The byte that stands for a stored struct with no fields.
+    DropEmpty,
+}
+
+/// Stored bytes that are passed over whole.
+#[derive(Clone, Copy)]
+pub(super) enum Stretch {
+    Run(Run),
+    Value(TypeId),
+}
+
+pub(super) struct Planner<'a> {
+    pub(super) evolver: Evolver<'a>,
+    pub(super) stored: &'a Schema,
+    places: Vec<Place<'a>>,
+    /// How many places were planned for each pair of types, and the latest plan.
+    planned: BTreeMap<Types, (usize, Rc<Plan<'a>>)>,
+    unchanged: BTreeMap<(TypeId, TypeId), bool>,
+}
+
+impl<'a> Planner<'a> {
+    pub(super) const ROOT: PlaceId = 0;
+
+    pub(super) fn new(evolver: Evolver<'a>, stored: &'a Schema) -> Self {
+        let types = (stored.root(), evolver.schema.root(), None);
+        Self {
+            evolver,
+            stored,
+            places: [Place { types, parent: None, step: ["", ""], plan: None }].into(),
+            planned: BTreeMap::new(),
+            unchanged: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn types(&self, place: PlaceId) -> Types {
+        self.places[place].types
+    }
+
+    #[inline]
+    pub(super) fn plan(&mut self, place: PlaceId) -> Result<Rc<Plan<'a>>, EvolveError> {
+        match &self.places[place].plan {
+            Some(plan) => Ok(plan.clone()),
+            None => self.first_plan(place),
+        }
+    }
+
+    #[cold]
+    fn first_plan(&mut self, place: PlaceId) -> Result<Rc<Plan<'a>>, EvolveError> {
+        let types = self.types(place);
+        let plan = match self.planned.get(&types) {
+            // A recursive type has a place for each node. Once the report is full, they share.
+            Some((MOST_PATHS.., plan)) if matches!(**plan, Plan::Record(_) | Plan::Variant(..)) => {
+                plan.clone()
+            }
+            earlier => {
+                let count = earlier.map_or(0, |(count, _)| *count);
+                self.evolver.path = self.path(place);
+                let plan = Rc::new(self.choose(place)?);
+                self.planned.insert(types, (count + 1, plan.clone()));
+                plan
+            }
+        };
+        Ok(self.places[place].plan.insert(plan).clone())
+    }
+
+    fn path(&self, place: PlaceId) -> String {
+        let places = core::iter::successors(Some(place), |place| self.places[*place].parent);
+        let steps: Vec<_> = places.map(|place| self.places[place].step).collect();
+        steps.into_iter().rev().flatten().collect()
+    }
+
+    fn add_place(&mut self, parent: PlaceId, types: Types, step: [&'a str; 2]) -> PlaceId {
+        self.places.push(Place { types, parent: Some(parent), step, plan: None });
+        self.places.len() - 1
+    }
+
+    /// Counts plans against the memory limit, at a generous size for each part.
+    fn spend(&mut self, parts: usize, bytes: usize) -> Written {
+        self.evolver.spend(parts.saturating_mul(4 * size_of::<Place<'_>>()).saturating_add(bytes))
+    }
+
+    fn choose(&mut self, place: PlaceId) -> Result<Plan<'a>, EvolveError> {
+        let (from, to, variant) = self.types(place);
+        self.spend(2, 0)?;
+        if self.is_unchanged(from, to) {
+            return Ok(Plan::Copy(self.stretch(from)));
+        }
+        let (stored, declared) = (self.stored, self.evolver.schema);
+        let mut inner = |from: &TypeId, to: &TypeId, step| {
+            self.add_place(place, (*from, *to, None), [step, ""])
+        };
+        Ok(match (&stored[from], &declared[to]) {
+            (_, Type::Opaque(_)) => {
+                self.evolver.note(&[], |changes| &mut changes.unchecked);
+                Plan::Unchecked(from)
+            }
+            (Type::Option(from), Type::Option(to)) => Plan::Option(inner(from, to, "")),
+            (_, Type::Option(to)) => Plan::Wrap(inner(&from, to, "")),
+            (Type::List(from), Type::List(to)) => {
+                Plan::Items(Items { item: inner(from, to, "[]"), stored: None, declared: None })
+            }
+            (Type::Array(from, old), Type::List(to)) => Plan::Items(Items {
+                item: inner(from, to, "[]"),
+                stored: Some(*old),
+                declared: None,
+            }),
+            (Type::Array(from, old), Type::Array(to, new)) if old <= new => Plan::Items(Items {
+                item: inner(from, to, "[]"),
+                stored: Some(*old),
+                declared: Some(*new),
+            }),
+            (Type::Set(from), Type::Set(to)) => {
+                Plan::Keyed { key: inner(from, to, "[]"), value: None }
+            }
+            (Type::Map(from_key, from), Type::Map(to_key, to)) => Plan::Keyed {
+                key: inner(from_key, to_key, "[key]"),
+                value: Some(inner(from, to, "[]")),
+            },
+            (Type::Struct(old), Type::Struct(new)) if answers_to(&new.label, &old.label.name) => {
+                Plan::Record(self.plan_fields(place, &old.fields, &new.fields, false)?)
+            }
+            (Type::Enum(old), Type::Enum(new))
+                if old.label.name.is_empty() || answers_to(&new.label, &old.label.name) =>
+            {
+                match variant.map(|at| (&old.variants[at], variant_place(new, old, at))) {
+                    None => {
+                        self.spend(old.variants.len(), 0)?;
+                        let variants = 0..old.variants.len();
+                        Plan::Choice(
+                            variants
+                                .map(|at| self.add_place(place, (from, to, Some(at)), ["", ""]))
+                                .collect(),
+                        )
+                    }
+                    Some((old, Some(at))) => {
+                        let new = &new.variants[at];
+                        self.places[place].step = [".", &new.label.name];
+                        self.evolver.path = self.path(place);
+                        Plan::Variant(
+                            &old.label.name,
+                            at,
+                            self.plan_fields(place, &old.fields, &new.fields, true)?,
+                        )
+                    }
+                    Some((old, None)) => {
+                        let detail = no_variant(&old.label.name);
+                        return Err(EvolveError::between(
+                            stored.type_name(from),
+                            declared.type_name(to),
+                            detail,
+                        ));
+                    }
+                }
+            }
+            _ => {
+                self.spend(0, self.evolver.path.len())?;
+                Plan::ByValue { path: self.evolver.path.clone() }
+            }
+        })
+    }
+
+    fn plan_fields(
+        &mut self,
+        place: PlaceId,
+        stored: &'a [Field],
+        declared: &'a [Field],
+        is_variant: bool,
+    ) -> Result<Fields<'a>, EvolveError> {
+        self.spend(stored.len() + declared.len(), 0)?;
+        let names: Vec<&str> = stored.iter().map(|field| &*field.label.name).collect();
+        let sources = self.evolver.meet_fields(declared, &names);
+        let is_in_order = sources.iter().flatten().is_sorted();
+
+        let (mut parts, mut next) = (Vec::new(), 0);
+        if stored.is_empty() && !is_variant {
+            parts.push((0, Part::DropEmpty));
+        }
+        if declared.is_empty() && !is_variant {
+            parts.push((0, Part::Insert([0].into(), 1)));
+        }
+        let dropped = |planner: &Self, at: usize| (at, Part::Drop(planner.stretch(stored[at].ty)));
+        for (field, source) in declared.iter().zip(sources) {
+            let Some(at) = source else {
+                parts.push((0, self.default_part(field)?));
+                continue;
+            };
+            if is_in_order {
+                parts.extend((next..at).map(|at| dropped(self, at)));
+            }
+            let is_next = mem::replace(&mut next, at + 1) == at;
+            if !self.is_unchanged(stored[at].ty, field.ty) {
+                let step = field_step(field, declared, is_variant);
+                parts.push((
+                    at,
+                    Part::Convert(self.add_place(place, (stored[at].ty, field.ty, None), step)),
+                ));
+                continue;
+            }
+            let stretch = self.stretch(stored[at].ty);
+            if let (true, Some((_, Part::Copy(Stretch::Run(run)))), Stretch::Run(more)) =
+                (is_next, parts.last_mut(), stretch)
+                && let Some(joined) = run.join(more)
+            {
+                *run = joined;
+            } else {
+                parts.push((at, Part::Copy(stretch)));
+            }
+        }
+        if is_in_order {
+            parts.extend((next..stored.len()).map(|at| dropped(self, at)));
+        }
+        Ok(Fields { stored, parts, is_in_order })
+    }
+
+    fn stretch(&self, ty: TypeId) -> Stretch {
+        self.stored.run(ty).map_or(Stretch::Value(ty), Stretch::Run)
+    }
+
+    fn default_part(&mut self, field: &Field) -> Result<Part, EvolveError> {
+        let out = mem::take(&mut self.evolver.out);
+        self.evolver.write_default(field)?;
+        let length = self.evolver.out.written().len();
+        self.evolver.out.bytes(&[0; 32]);
+        let bytes = mem::replace(&mut self.evolver.out, out).into_bytes();
+        self.spend(0, bytes.capacity())?;
+        Ok(Part::Insert(bytes, length))
+    }
+
+    fn is_unchanged(&mut self, from: TypeId, to: TypeId) -> bool {
+        let (stored, declared) = (self.stored, self.evolver.schema);
+        *self
+            .unchanged
+            .entry((from, to))
+            .or_insert_with(|| is_same_type((stored, from), (declared, to)))
+    }
+}
+
+/// Whether two types have the same names and bytes all the way down.
+fn is_same_type((stored, from): (&Schema, TypeId), (declared, to): (&Schema, TypeId)) -> bool {
+    // Each declared type is compared once, so no stored schema can make this slow.
+    let (mut met, mut waiting) = (BTreeMap::new(), alloc::vec![(from, to)]);
+    while let Some((from, to)) = waiting.pop() {
+        let is_same = match met.insert(to, from) {
+            Some(earlier) => earlier == from,
+            None => is_same_kind(&stored[from], &declared[to], &mut waiting),
+        };
+        if !is_same {
+            return false;
+        }
+    }
+    true
+}
+
+/// Compares two types themselves, and adds the pairs of types that they hold to `inner`.
+fn is_same_kind(from: &Type, to: &Type, inner: &mut Vec<(TypeId, TypeId)>) -> bool {
+    fn all<T>(from: &[T], to: &[T], mut is_same: impl FnMut(&T, &T) -> bool) -> bool {
+        from.len() == to.len() && from.iter().zip(to).all(|(from, to)| is_same(from, to))
+    }
+    let mut link = |from: &TypeId, to: &TypeId| {
+        inner.push((*from, *to));
+        true
+    };
+    let mut field =
+        |from: &Field, to: &Field| from.label.name == to.label.name && link(&from.ty, &to.ty);
+    if from.label().map(|label| &label.name) != to.label().map(|label| &label.name) {
+        return false;
+    }
+    match (from, to) {
+        (Type::Struct(from), Type::Struct(to)) => all(&from.fields, &to.fields, field),
+        (Type::Enum(from), Type::Enum(to)) => all(&from.variants, &to.variants, |from, to| {
+            from.label.name == to.label.name && all(&from.fields, &to.fields, &mut field)
+        }),
+        (Type::Flags(from), Type::Flags(to)) => {
+            from.width == to.width
+                && all(&from.flags, &to.flags, |from, to| {
+                    from.label.name == to.label.name && from.bits == to.bits
+                })
+        }
+        (Type::Option(from), Type::Option(to))
+        | (Type::List(from), Type::List(to))
+        | (Type::Set(from), Type::Set(to)) => link(from, to),
+        (Type::Array(from, old), Type::Array(to, new)) => old == new && link(from, to),
+        (Type::Map(from_key, from), Type::Map(to_key, to)) => {
+            link(from_key, to_key) && link(from, to)
+        }
+        _ => from == to,
+    }
+}

@@ -1,0 +1,237 @@
+//! Rewrites an old save in one pass over its bytes, by the plan for each place in it.
+
+use alloc::borrow::ToOwned;
+use alloc::vec::Vec;
+
+use super::error::{EvolveError, SMALL_VALUE, brief_at};
+use super::evolver::{Evolved, Evolver, Origin, Written};
+use super::plan::{Fields, Items, Part, PlaceId, Plan, Planner, Stretch};
+use crate::schema::Schema;
+use crate::value::Value;
+use timer_runtime::codec::{DecodeError, Decoder, Level, Sink};
+use timer_runtime::path::{PathKey, PathStep};
+use timer_runtime::schema::Type;
+
+impl<'a> Evolver<'a> {
+    /// Rewrites the value that `input` holds, within the input's memory limit, and moves past it.
+    pub fn bytes(schema: &'a Schema, input: &mut Decoder<'_>, origin: Origin<'a>) -> Evolved {
+        Stream::rewrite(schema, input, origin, true)
+    }
+
+    /// Like [`bytes`](Self::bytes), but leaves keys that became equal for the decoder to refuse.
+    /// Finding them here takes a sort, which costs several times the rest of a load.
+    pub fn bytes_with_unchecked_keys(
+        schema: &'a Schema,
+        input: &mut Decoder<'_>,
+        origin: Origin<'a>,
+    ) -> Evolved {
+        Stream::rewrite(schema, input, origin, false)
+    }
+}
+
+struct Stream<'a> {
+    planner: Planner<'a>,
+    checks_keys: bool,
+    /// How many values of an imported type were passed over.
+    unchecked: u64,
+    /// Where each stored field starts, for the reordered records that are being read.
+    field_starts: Vec<usize>,
+}
+
+impl<'a> Stream<'a> {
+    fn rewrite(
+        schema: &'a Schema,
+        input: &mut Decoder<'_>,
+        origin: Origin<'a>,
+        checks_keys: bool,
+    ) -> Evolved {
+        let size = input.rest().len();
+        let evolver = Evolver::new(schema, Some(origin), size + size / 4, input.memory_left());
+        let planner = Planner::new(evolver, origin.schema);
+        let mut stream = Self { planner, checks_keys, unchecked: 0, field_starts: Vec::new() };
+        stream.run(Planner::ROOT, input)?;
+        Ok(stream.planner.evolver.finish())
+    }
+
+    fn run(&mut self, place: PlaceId, input: &mut Decoder<'_>) -> Written {
+        let plan = self.planner.plan(place)?;
+        self.planner.evolver.check_memory()?;
+        let out = &mut self.planner.evolver.out;
+        match &*plan {
+            Plan::Copy(stretch) => Ok(self.copy(*stretch, input)?),
+            Plan::Record(fields) => self.record(fields, input),
+            Plan::Wrap(item) => {
+                out.byte(1);
+                self.run(*item, input)
+            }
+            Plan::Option(item) => {
+                let is_some = input.flag()?;
+                out.byte(is_some.into());
+                if is_some {
+                    input.nested(Level::Collection, |input| self.run(*item, input))
+                } else {
+                    Ok(())
+                }
+            }
+            Plan::Choice(variants) => {
+                let variant =
+                    usize::try_from(input.variant()?).ok().and_then(|at| variants.get(at));
+                self.run(*variant.ok_or(DecodeError::invalid("variant"))?, input)
+            }
+            Plan::Variant(name, number, fields) => {
+                out.unsigned(*number as u64);
+                self.record(fields, input).map_err(|error| error.within_variant(name))
+            }
+            Plan::Items(items) => self.items(items, input),
+            Plan::Keyed { key, value } => self.keyed(*key, *value, input),
+            Plan::Unchecked(ty) => {
+                self.unchecked += 1;
+                Ok(self.skip(Stretch::Value(*ty), input)?)
+            }
+            Plan::ByValue { path } => self.by_value(place, path, input),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn skip(&self, stretch: Stretch, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
+        match stretch {
+            Stretch::Run(run) => run.skip(input),
+            Stretch::Value(ty) => self.planner.stored.skip(ty, input),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn copy(&mut self, stretch: Stretch, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
+        let start = input.rest();
+        self.skip(stretch, input)?;
+        self.planner.evolver.out.prefix(start, start.len() - input.rest().len());
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn record(&mut self, fields: &Fields<'_>, input: &mut Decoder<'_>) -> Written {
+        input.enter(Level::Record)?;
+        if fields.is_in_order {
+            for part in &fields.parts {
+                self.part(fields, part, input)?;
+            }
+        } else {
+            self.reordered(fields, input)?;
+        }
+        input.leave(Level::Record);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn reordered(&mut self, fields: &Fields<'_>, input: &mut Decoder<'_>) -> Written {
+        let (record, first) = (input.clone(), self.field_starts.len());
+        for field in fields.stored {
+            self.field_starts.push(record.rest().len() - input.rest().len());
+            self.skip(Stretch::Value(field.ty), input)?;
+        }
+        for part in &fields.parts {
+            let mut field = record.clone();
+            field.bytes(self.field_starts[first + part.0])?;
+            self.part(fields, part, &mut field)?;
+        }
+        self.field_starts.truncate(first);
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn part(
+        &mut self,
+        fields: &Fields<'_>,
+        (at, part): &(usize, Part),
+        input: &mut Decoder<'_>,
+    ) -> Written {
+        match part {
+            Part::Copy(stretch) => self.copy(*stretch, input)?,
+            Part::Drop(stretch) => self.skip(*stretch, input)?,
+            Part::DropEmpty => input.empty()?,
+            Part::Insert(bytes, length) => self.planner.evolver.out.prefix(bytes, *length),
+            Part::Convert(place) => self
+                .run(*place, input)
+                .map_err(|error| error.within(PathStep::Name(&fields.stored[*at].label.name)))?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn items(&mut self, items: &Items, input: &mut Decoder<'_>) -> Written {
+        let count = match items.stored {
+            None => input.length()?,
+            Some(0) => input.empty().map(|()| 0)?,
+            Some(length) => length as usize,
+        };
+        match items.declared {
+            None => self.planner.evolver.out.unsigned(count as u64),
+            Some(0) => self.planner.evolver.out.empty(),
+            Some(_) => {}
+        }
+        input.nested(Level::Collection, |input| {
+            (0..count).try_for_each(|at| {
+                self.run(items.item, input).map_err(|error| error.within(PathStep::Index(at)))
+            })
+        })?;
+        let added = items.declared.map_or(0, |length| length as usize - count);
+        let (_, item, _) = self.planner.types(items.item);
+        self.planner.evolver.write_zeros(item, added)
+    }
+
+    #[inline(never)]
+    fn keyed(&mut self, key: PlaceId, value: Option<PlaceId>, input: &mut Decoder<'_>) -> Written {
+        let count = input.length()?;
+        self.planner.evolver.out.unsigned(count as u64);
+        let (stored, (from, to, _)) = (self.planner.stored, self.planner.types(key));
+        let describe = |bytes: &&[u8]| brief_at(stored, from, Decoder::new(bytes));
+
+        let mut keys = Vec::new();
+        input.nested(Level::Collection, |input| {
+            (0..count).try_for_each(|at| {
+                let (stored_key, unchecked) = (input.rest(), self.unchecked);
+                let start = self.planner.evolver.out.written().len();
+                let step = || {
+                    if value.is_some() {
+                        PathStep::Key(PathKey::shown(&"key"))
+                    } else {
+                        PathStep::Index(at)
+                    }
+                };
+                self.run(key, input).map_err(|error| error.within(step()))?;
+                // A key with an imported type in it was not written whole, and cannot be compared.
+                if self.checks_keys && self.unchecked == unchecked {
+                    let stored_key = &stored_key[..stored_key.len() - input.rest().len()];
+                    keys.push((start..self.planner.evolver.out.written().len(), stored_key));
+                }
+                let Some(value) = value else { return Ok(()) };
+                self.run(value, input).map_err(|error| {
+                    error.within(PathStep::Key(PathKey::shown(&describe(&stored_key))))
+                })
+            })
+        })?;
+        self.planner.evolver.check_keys(to, &mut keys, describe)
+    }
+
+    #[inline(never)]
+    fn by_value(&mut self, place: PlaceId, path: &str, input: &mut Decoder<'_>) -> Written {
+        let (stored, (from, to, _)) = (self.planner.stored, self.planner.types(place));
+        let evolver = &mut self.planner.evolver;
+        // Every large value that converts has a plan. Reading one here could only find a mismatch.
+        let is_leaf = matches!(stored[from], Type::Text(_) | Type::BitSet(_));
+        let limit = if is_leaf { evolver.memory_left } else { SMALL_VALUE };
+        *input = input.clone().with_memory_limit(limit);
+        let value = match Value::read(stored, from, input) {
+            Err(DecodeError::TOO_LARGE) if !is_leaf => {
+                return Err(EvolveError::between(
+                    stored.type_name(from),
+                    evolver.schema.type_name(to),
+                    None,
+                ));
+            }
+            value => value?,
+        };
+        path.clone_into(&mut evolver.path);
+        evolver.fit(&value, to).map_err(|error| error.stored_as(stored.type_name(from)))
+    }
+}

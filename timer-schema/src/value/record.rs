@@ -1,0 +1,266 @@
+//! The values that have names: structs, variants and flags.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::Value;
+use crate::names::is_declared_spelling;
+use timer_runtime::schema::{FlagsType, Name};
+
+/// A name and its fields: a struct, a tuple, or one variant of an enum.
+///
+/// ```
+/// use timer_schema::{Record, Value};
+///
+/// let hero = Record::new("Hero").with("max_hp", 40).with("name", "Bo");
+/// assert_eq!(Value::from(hero).to_string(), r#"{ max_hp: 40, name: "Bo" }"#);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    pub(crate) name: Name,
+    pub(crate) fields: Vec<(Name, Value)>,
+}
+
+impl Record {
+    /// A struct or variant of this name, with no fields yet. A tuple has an empty name.
+    pub fn new(name: &str) -> Self {
+        Self::from_parts(Name::copied(name), Vec::new())
+    }
+
+    /// A record whose names are shared with a schema.
+    pub fn from_parts(name: Name, fields: Vec<(Name, Value)>) -> Self {
+        Self { name, fields }
+    }
+
+    /// The name of the struct or variant; empty for a tuple.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Makes it a struct or variant of another name.
+    pub fn set_name(&mut self, name: &str) {
+        self.name = Name::copied(name);
+    }
+
+    /// Each field's name and value, in order.
+    pub fn fields(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
+        self.fields.iter().map(|(name, value)| (&**name, value))
+    }
+
+    /// A field's value.
+    ///
+    /// The name may be in its Rust spelling or its `.qtn` spelling.
+    ///
+    /// ```
+    /// use timer_schema::Record;
+    ///
+    /// let hero = Record::new("Hero").with("max_hp", 40);
+    /// assert_eq!(hero.get("MaxHP"), hero.get("max_hp"));
+    /// assert_eq!(hero.get("maxhp"), None);
+    /// ```
+    pub fn get(&self, field: &str) -> Option<&Value> {
+        self.place(field).map(|at| &self.fields[at].1)
+    }
+
+    /// Like [`get`](Self::get), to change it.
+    pub fn get_mut(&mut self, field: &str) -> Option<&mut Value> {
+        self.place(field).map(|at| &mut self.fields[at].1)
+    }
+
+    /// Adds a field, or replaces its value.
+    ///
+    /// ```
+    /// use timer_schema::Record;
+    ///
+    /// let mut hero = Record::new("Hero").with("gold", 1);
+    /// hero.set("gold", 2);
+    /// assert_eq!(hero, Record::new("Hero").with("gold", 2));
+    /// ```
+    pub fn set(&mut self, field: &str, value: impl Into<Value>) {
+        match self.get_mut(field) {
+            Some(old) => *old = value.into(),
+            None => self.fields.push((Name::copied(field), value.into())),
+        }
+    }
+
+    /// Like [`set`](Self::set), for building a record in one expression.
+    #[must_use]
+    pub fn with(mut self, field: &str, value: impl Into<Value>) -> Self {
+        self.set(field, value);
+        self
+    }
+
+    /// Takes a field out.
+    ///
+    /// ```
+    /// use timer_schema::Record;
+    ///
+    /// let mut hero = Record::new("Hero").with("luck", 7);
+    /// assert_eq!((hero.remove("luck"), hero.remove("luck")), (Some(7.into()), None));
+    /// ```
+    pub fn remove(&mut self, field: &str) -> Option<Value> {
+        self.place(field).map(|at| self.fields.remove(at).1)
+    }
+
+    /// Moves a field's value to another name. False if there is no such field.
+    ///
+    /// A field that already has the new name is replaced.
+    ///
+    /// ```
+    /// use timer_schema::Record;
+    ///
+    /// let mut hero = Record::new("Hero").with("hp", 40).with("health", 0);
+    /// assert!(hero.rename("hp", "health") && !hero.rename("hp", "health"));
+    /// assert_eq!(hero, Record::new("Hero").with("health", 40));
+    /// ```
+    pub fn rename(&mut self, old: &str, new: &str) -> bool {
+        self.remove(old).map(|value| self.set(new, value)).is_some()
+    }
+
+    fn place(&self, field: &str) -> Option<usize> {
+        let names = || self.fields.iter().map(|(name, _)| &**name);
+        let exact = names().position(|name| name == field);
+        exact.or_else(|| names().position(|name| is_declared_spelling(field, name)))
+    }
+
+    /// Whether the fields are a tuple's.
+    pub(crate) fn is_positional(&self) -> bool {
+        self.fields.iter().enumerate().all(|(at, (name, _))| name.parse() == Ok(at))
+    }
+}
+
+/// A value of an enum or union: a [`Record`] named after its variant.
+///
+/// What a union holds is the field `0`.
+///
+/// ```
+/// use timer_schema::{Record, Value, Variant};
+///
+/// let burn = Variant::new(Record::new("Burn").with("0", 5));
+/// assert_eq!(Value::from(burn).to_string(), "Burn(5)");
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    pub(crate) type_name: Name,
+    pub(crate) record: Record,
+}
+
+impl Variant {
+    /// The variant that `record` names, which fits an enum of any name.
+    pub fn new(record: Record) -> Self {
+        Self::from_parts(Name::default(), record)
+    }
+
+    /// A variant of the enum that is called `type_name`.
+    pub fn from_parts(type_name: Name, record: Record) -> Self {
+        Self { type_name, record }
+    }
+
+    /// The name of the enum.
+    pub fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    /// The variant's name and fields.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// Like [`record`](Self::record), to change them.
+    ///
+    /// ```
+    /// use timer_schema::{Record, Variant};
+    ///
+    /// let mut mood = Variant::new(Record::new("Cross"));
+    /// mood.record_mut().set_name("Angry");
+    /// assert_eq!((mood.type_name(), mood.record().name()), ("", "Angry"));
+    /// ```
+    pub fn record_mut(&mut self) -> &mut Record {
+        &mut self.record
+    }
+}
+
+/// A value of a flags type: the names that are set.
+///
+/// ```
+/// use timer_schema::{Flags, Value};
+///
+/// let mut marks = Flags::default();
+/// marks.set("Wet", true);
+/// marks.set("Cold", true);
+/// assert_eq!(Value::from(marks).to_string(), "Wet | Cold");
+/// ```
+#[derive(Clone, Default)]
+pub struct Flags {
+    pub(crate) type_name: Name,
+    pub(crate) names: Vec<Name>,
+    /// Bits that no name covers.
+    pub(crate) unnamed: u64,
+    /// The masks that hold some of the unnamed bits, and so give them their meaning.
+    pub(crate) partial_masks: Vec<(Name, u64)>,
+}
+
+impl PartialEq for Flags {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.type_name, &self.names, self.unnamed)
+            == (&other.type_name, &other.names, other.unnamed)
+    }
+}
+
+impl fmt::Debug for Flags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Flags")
+            .field("type_name", &self.type_name)
+            .field("names", &self.names)
+            .field("unnamed", &self.unnamed)
+            .finish()
+    }
+}
+
+impl Flags {
+    /// The flags of this type that are set in `bits`.
+    pub fn from_bits(ty: &FlagsType, bits: u64) -> Self {
+        let (names, unnamed) = ty.split(bits);
+        let partial = ty.flags.iter().filter(|flag| flag.bits & unnamed != 0);
+        let partial_masks = partial.map(|flag| (flag.label.name.clone(), flag.bits)).collect();
+        Self { type_name: ty.label.name.clone(), names, unnamed, partial_masks }
+    }
+
+    /// The name of the flags type. It is empty for [`Flags::default`], which fits any flags type.
+    pub fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    /// The flags that are set.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|name| &**name)
+    }
+
+    /// The bits that are set and have no name.
+    pub fn unnamed_bits(&self) -> u64 {
+        self.unnamed
+    }
+
+    /// Whether a flag is set.
+    pub fn contains(&self, flag: &str) -> bool {
+        self.names().any(|name| name == flag)
+    }
+
+    /// Sets or clears a flag.
+    ///
+    /// The name is checked only when the value is loaded. The unnamed bits do not change.
+    ///
+    /// ```
+    /// use timer_schema::Flags;
+    ///
+    /// let mut marks = Flags::default();
+    /// marks.set("Wet", true);
+    /// assert!(marks.contains("Wet") && !marks.contains("wet"));
+    /// marks.set("Wet", false);
+    /// assert_eq!(marks.names().count(), 0);
+    /// ```
+    pub fn set(&mut self, flag: &str, on: bool) {
+        self.names.retain(|name| **name != *flag);
+        self.names.extend(on.then(|| Name::copied(flag)));
+    }
+}
