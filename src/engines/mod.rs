@@ -18,5 +18,7 @@ pub mod bevy_0_20;
 #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
 mod field_id;
 pub(crate) mod pragmas;
+#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+mod recode;
 #[cfg(feature = "spacetimedb")]
 pub mod spacetimedb;

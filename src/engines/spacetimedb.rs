@@ -6,10 +6,10 @@
 
 use core::ops::{Deref, DerefMut};
 
-use crate::__private::{Path, Visit, VisitMut};
-use crate::Save;
-use crate::codec::{DecodeError, Decoder, Sink};
-use crate::schema::{SchemaBuilder, TypeId};
+use timer_runtime::codec::{DecodeError, Decoder, Sink};
+use timer_runtime::path::Path;
+use timer_runtime::save::{Save, Visit, VisitMut};
+use timer_runtime::schema::{SchemaBuilder, TypeId};
 
 /// Any type that is [`Save`], as a column or a reducer's argument.
 ///

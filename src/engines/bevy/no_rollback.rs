@@ -1,5 +1,4 @@
 //! Takes the place of `rollback` in a build that has no `bevy_ggrs`.
-#![expect(clippy::extra_unused_type_parameters, reason = "the signatures are those of `rollback`")]
 
 use super::version::bevy_app::App;
 

@@ -20,7 +20,5 @@ pub use crate::path::Path;
 pub use crate::save::{Visit, VisitMut, bytes_of, checksum};
 pub use crate::schema::{SchemaBuilder, Spelling, TypeId};
 
-#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
-pub use crate::interop::bevy;
 #[cfg(feature = "spacetimedb")]
 pub use crate::interop::spacetimedb;

@@ -1,7 +1,7 @@
 //! Other crates' traits for the runtime's types, which the orphan rule keeps in this crate.
 
 #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
-pub mod bevy;
+mod bevy;
 mod impls;
 pub mod serde;
 #[cfg(feature = "spacetimedb")]

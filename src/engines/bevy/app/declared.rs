@@ -8,10 +8,10 @@ pub use bevy_ecs::component::{
 pub use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::{Entity, World};
 pub use bevy_ecs::resource::{IsResource, Resource};
+use timer_runtime::schema::TypeTable;
 
 pub use super::entities::{map_entities, spawn_order_len};
 use super::version::bevy_ecs;
-use crate::schema::Schema;
 use crate::{ComponentSet, Frame, Prototype, Save};
 
 /// The `Components` of a `qtn!` or `include_qtn!` call that has `#pragma bevy`.
@@ -105,6 +105,6 @@ pub(super) fn with_defaults<T: Prototype>(frame: &Frame) -> T {
 
 /// The name that saves and checksums know a type by.
 pub(crate) fn saved_name<T: Save>() -> alloc::string::String {
-    let schema = Schema::of::<T>();
+    let schema = TypeTable::of::<T>();
     schema.type_name(schema.root())
 }

@@ -6,8 +6,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::resource::IS_RESOURCE;
 
 use super::version::bevy_ecs;
+use crate::engines::recode::with_entities_mapped;
 use crate::{EntityRef, Save};
-use timer_runtime::__private::bevy::with_entities_mapped;
 
 /// From a declared `entity_ref` to Bevy's entity. The other way is `entity.into()`.
 ///

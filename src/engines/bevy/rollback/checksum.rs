@@ -9,8 +9,8 @@ use bevy_ecs::resource::IsResource;
 use bevy_ggrs::{ChecksumPart, RollbackId, SaveWorld, SaveWorldSystems};
 
 use super::super::app::entities::{SpawnOrder, ToEntity};
+use crate::engines::recode::with_entities_mapped;
 use crate::{EntityRef, Save, save};
-use timer_runtime::__private::bevy::with_entities_mapped;
 
 impl SpawnOrder {
     /// The checksum of `value`, with each entity in it named as every peer would.

@@ -9,13 +9,13 @@ use bevy_ggrs::{
     CloneStrategy, ComponentSnapshotPlugin, ImmutableComponentSnapshotPlugin,
     ResourceSnapshotPlugin, Rollback,
 };
+use timer_runtime::schema::{Scalar, Type, TypeTable};
 
 use super::super::app::declared::{
     BevyComponents, ByMutability, Declared, DeclaredGlobals, Modify, SlotVisitor, saved_name,
 };
 use super::{adoption, checksum, respawn};
 use crate::save;
-use crate::schema::{Scalar, Schema, Type};
 
 /// An entity with a `T` gets `Rollback` by itself.
 pub(crate) fn register_component<T: Declared>(app: &mut App) {
@@ -64,7 +64,7 @@ struct Tracking<T>(PhantomData<fn() -> T>);
 
 impl<T: Declared> Plugin for Tracking<T> {
     fn build(&self, app: &mut App) {
-        let schema = Schema::of::<T>();
+        let schema = TypeTable::of::<T>();
         let has_references =
             schema.types().any(|(_, ty)| matches!(ty, Type::Scalar(Scalar::EntityRef)));
         checksum::include::<T>(app, &saved_name::<T>(), move |value, order| {

@@ -1,9 +1,5 @@
-//! Bevy's traits for the runtime's types, and what the plugins ask of saved values.
+//! Bevy's traits for the runtime's types.
 #![allow(clippy::duplicate_mod, reason = "one source is built against each version of Bevy")]
-
-mod recode;
-
-pub use recode::{with_entities_mapped, with_timers_resumed};
 
 #[cfg(feature = "bevy")]
 #[path = "."]

@@ -14,8 +14,7 @@ use spacetimedb_lib::sats::{AlgebraicType, ProductTypeElement, SpacetimeType, Su
 use super::leaf::{Leaf, with_leaf};
 use super::names::{self, Name};
 use crate::save::Save;
-use crate::schema::Scalar;
-use crate::schema::{self, Field, IntType, SchemaBuilder, Type, TypeId, TypeTable};
+use crate::schema::{self, Field, IntType, Scalar, SchemaBuilder, Type, TypeId, TypeTable};
 
 /// The column shapes of one Rust type and of every type inside it.
 pub(super) struct Layout {

@@ -38,14 +38,14 @@ macro_rules! with_leaf {
             Type::Int(IntType::I128) => i128,
             Type::F32 => f32,
             Type::F64 => f64,
-            Type::Text(_) | Type::Scalar(crate::schema::Scalar::PrototypeRef) => alloc::string::String,
-            Type::Scalar(crate::schema::Scalar::FP) => crate::FP,
-            Type::Scalar(crate::schema::Scalar::Scale) => crate::Scale,
-            Type::Scalar(crate::schema::Scalar::Span) => crate::Span,
-            Type::Scalar(crate::schema::Scalar::FrameTimer) => crate::FrameTimer,
-            Type::Scalar(crate::schema::Scalar::GameTimer) => crate::GameTimer,
-            Type::Scalar(crate::schema::Scalar::EntityRef) => crate::EntityRef,
-            Type::Scalar(crate::schema::Scalar::AssetRef) => crate::AssetRef
+            Type::Text(_) | Type::Scalar(Scalar::PrototypeRef) => alloc::string::String,
+            Type::Scalar(Scalar::FP) => crate::FP,
+            Type::Scalar(Scalar::Scale) => crate::Scale,
+            Type::Scalar(Scalar::Span) => crate::Span,
+            Type::Scalar(Scalar::FrameTimer) => crate::FrameTimer,
+            Type::Scalar(Scalar::GameTimer) => crate::GameTimer,
+            Type::Scalar(Scalar::EntityRef) => crate::EntityRef,
+            Type::Scalar(Scalar::AssetRef) => crate::AssetRef
         )
     };
     ($ty:expr, $leaf:ident => $body:expr; $($kind:pat => $rust:ty),*) => {
@@ -54,7 +54,7 @@ macro_rules! with_leaf {
                 type $leaf = $rust;
                 $body
             })*
-            other @ (Type::Scalar(crate::schema::Scalar::TimerPrototype) | Type::BitSet(_) | Type::Option(_)
+            other @ (Type::Scalar(Scalar::TimerPrototype) | Type::BitSet(_) | Type::Option(_)
             | Type::Array(..) | Type::List(_) | Type::Set(_) | Type::Map(..)
             | Type::Enum(_) | Type::Opaque(_)) => unreachable!("{other:?} is no leaf"),
         }

@@ -12,7 +12,7 @@ use spacetimedb_lib::sats::de::{
 use super::layout::{Item, Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
 use crate::codec::{DecodeError, Decoder, Encoder, Sink};
-use crate::schema::{IntType, Name, Type, TypeId};
+use crate::schema::{IntType, Name, Scalar, Type, TypeId};
 
 /// Reads one value of the type `ty` into `out`.
 #[derive(Clone, Copy)]

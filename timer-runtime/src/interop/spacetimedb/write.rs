@@ -8,7 +8,7 @@ use super::layout::{Item, Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
 use crate::codec::{DecodeError, Decoder};
 use crate::save::Save;
-use crate::schema::{IntType, Type, TypeId};
+use crate::schema::{IntType, Scalar, Type, TypeId};
 
 /// The value at the front of `input`.
 pub(super) struct Encoded<'a> {

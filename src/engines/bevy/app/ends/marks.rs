@@ -8,9 +8,10 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use smallvec::SmallVec;
+use timer_runtime::path::{Path, PathStep};
 
 use crate::engines::field_id::name_hash;
-use crate::gameplay::{self, Path, PathStep, TimedEffect, TimerRef};
+use crate::gameplay::{self, TimedEffect, TimerRef};
 use crate::{FP, Frame, Save, TimerState, save};
 
 /// Which event.

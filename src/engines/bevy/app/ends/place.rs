@@ -5,10 +5,11 @@ use alloc::vec::Vec;
 use core::fmt::Write;
 use std::sync::OnceLock;
 
-use crate::gameplay::{self, Path, PathStep};
-use crate::{Save, Value};
+use timer_runtime::path::{Detached, Path, PathStep};
 
-/// An owned path. Its text is made only if somebody asks for it.
+use crate::{Save, gameplay};
+
+/// A copy of a `Path` that an event can own. Its text is made only if somebody asks for it.
 #[derive(Default)]
 pub(super) struct Place {
     /// Empty if the component is itself a collection or a timer.
@@ -20,8 +21,7 @@ pub(super) struct Place {
 enum Step {
     Name(&'static str),
     Index(usize),
-    /// An encoded key, and what reads it.
-    Key(Vec<u8>, fn(&[u8]) -> Value),
+    Key(Detached),
 }
 
 impl Place {
@@ -54,10 +54,7 @@ impl Place {
         self.rest.push(match step {
             PathStep::Field(name) | PathStep::Variant(name) => Step::Name(name),
             PathStep::Index(index) => Step::Index(index),
-            PathStep::Key(key) => {
-                let (bytes, read) = key.detach();
-                Step::Key(bytes, read)
-            }
+            PathStep::Key(key) => Step::Key(key.detach()),
             _ => return,
         });
     }
@@ -78,7 +75,7 @@ impl Place {
                 let written = match step {
                     Step::Name(name) => write!(text, ".{name}"),
                     Step::Index(index) => write!(text, "[{index}]"),
-                    Step::Key(bytes, read) => write!(text, "[{}]", read(bytes)),
+                    Step::Key((bytes, print)) => write!(text, "[{}]", print(bytes)),
                 };
                 written.expect("a string takes any text");
             }

@@ -12,8 +12,8 @@ use bevy_ecs::prelude::*;
 
 use super::super::bundle::DynamicBundle;
 use super::super::version::bevy_ecs;
+use crate::engines::recode::with_entities_mapped;
 use crate::{EntityRef, Frame, FrameTimer, Save, save};
-use timer_runtime::__private::bevy::with_entities_mapped;
 
 /// From the references of a world to those of a save, or back. It never makes two into one.
 pub(super) type Mapping<'a> = &'a mut dyn FnMut(EntityRef) -> EntityRef;

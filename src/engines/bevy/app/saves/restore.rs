@@ -21,8 +21,8 @@ use super::inventory::{self, Inventory};
 use super::own::{self, Loaded, mapped};
 use super::parents::SavedParent;
 use super::state::{SavedEnd, WorldState};
+use crate::engines::recode::with_timers_resumed;
 use crate::{EntityRef, Frame, Save, save};
-use timer_runtime::__private::bevy::with_timers_resumed;
 
 /// The values of each of the game's own types.
 type Own = Vec<(ComponentId, Loaded)>;

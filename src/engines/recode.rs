@@ -2,15 +2,14 @@
 
 use core::cell::RefCell;
 
-use crate::codec::{DecodeError, Decoder};
-use crate::field::EntityRef;
-use crate::save::{Save, bytes_of};
-use crate::timer::{Frame, Rebase};
+use timer_runtime::codec::{DecodeError, Decoder};
+use timer_runtime::save::bytes_of;
+use timer_runtime::{EntityRef, Frame, Rebase, Save};
 
 /// A copy with each reference but [`EntityRef::NONE`] passed through `map`, however deeply nested.
 ///
 /// It fails only if two keys of a set or dictionary become one.
-pub fn with_entities_mapped<T: Save>(
+pub(crate) fn with_entities_mapped<T: Save>(
     value: &T,
     map: impl FnMut(EntityRef) -> EntityRef,
 ) -> Result<T, DecodeError> {
@@ -23,7 +22,11 @@ pub fn with_entities_mapped<T: Save>(
 /// A copy whose timers have the time left on `to` that they had on `from`.
 ///
 /// It fails only if two keys of a set or dictionary become one.
-pub fn with_timers_resumed<T: Save>(value: &T, from: &Frame, to: &Frame) -> Result<T, DecodeError> {
+pub(crate) fn with_timers_resumed<T: Save>(
+    value: &T,
+    from: &Frame,
+    to: &Frame,
+) -> Result<T, DecodeError> {
     let rebase = Rebase::resume(from, to);
     T::decode(&mut Decoder::without_depth_limit(&bytes_of(value)).with_rebase(Some(&rebase)))
 }
