@@ -115,11 +115,11 @@ impl ClockReplica {
     /// ```
     /// use timer_runtime::{Clock, ClockAuthority, ClockChange, ClockReplica};
     ///
-    /// let (mut server, mut client) = (ClockAuthority::new(), ClockReplica::new());
+    /// let (mut server, mut client) = (ClockAuthority::with_run_id(1), ClockReplica::new());
     /// server.advance(3600, 3600);
     /// client.receive_pong(server.answer(client.ping()));
     ///
-    /// server = ClockAuthority::new();
+    /// server = ClockAuthority::with_run_id(2);
     /// server.advance(1, 1);
     /// client.advance(1);
     /// client.receive_pong(server.answer(client.ping()));
