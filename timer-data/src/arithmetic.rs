@@ -3,8 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use timer_runtime::Decimal;
-use timer_runtime::{FP, Scale, Span};
+use timer_runtime::{Decimal, FP, Scale, Span};
 use timer_schema::Value;
 
 const TOO_LARGE: &str = "the result is too large, or has too many digits";

@@ -6,8 +6,7 @@ use alloc::vec::Vec;
 
 use timer_runtime::AssetRef;
 use timer_runtime::codec::Decoder;
-use timer_schema::Value;
-use timer_schema::{Notation, Schema, Type, TypeId};
+use timer_schema::{Notation, Schema, Type, TypeId, Value};
 use timer_source::{Diagnostic, Severity};
 
 use crate::catalog::key::UnknownPrototype;

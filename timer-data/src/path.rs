@@ -1,28 +1,22 @@
 //! Paths to values, such as `Unit.levels[0].damage`: reading them in keys, and printing them.
 
+use alloc::format;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt;
+
+use timer_runtime::path::{Path, PathStep};
 
 use crate::report::shortened;
 
-/// The path from a prototype's id to a value. It lives on the stack until a message needs it.
-#[derive(Clone, Copy)]
-pub(crate) enum Path<'a> {
-    Id(&'a str),
-    Field(&'a Path<'a>, &'a str),
-    Index(&'a Path<'a>, usize),
-    Key(&'a Path<'a>, &'a str),
-}
-
-impl fmt::Display for Path<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Id(id) => f.write_str(&shortened(id)),
-            Self::Field(Self::Id(""), name) => f.write_str(&shortened(name)),
-            Self::Field(outer, name) => write!(f, "{outer}.{}", shortened(name)),
-            Self::Index(outer, index) => write!(f, "{outer}[{index}]"),
-            Self::Key(outer, key) => write!(f, "{outer}[{}]", shortened(key)),
-        }
+/// A path for a message. Its names come from a file, so each is cut short if it is long.
+pub(crate) fn path_text(path: &Path<'_>) -> String {
+    let outer = path.parent().map(path_text).unwrap_or_default();
+    match path.last() {
+        None => outer,
+        Some(PathStep::Name(name)) if outer.is_empty() => shortened(name),
+        Some(PathStep::Name(name)) => outer + "." + &shortened(name),
+        Some(PathStep::Key(key)) => format!("{outer}[{}]", shortened(&key.to_string())),
+        Some(step) => format!("{outer}{step}"),
     }
 }
 

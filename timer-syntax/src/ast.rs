@@ -37,23 +37,34 @@ impl From<Name> for Path {
 /// What a type was declared as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    /// A `component`.
     Component,
+    /// A `singleton component`.
     Singleton,
+    /// All `global` blocks together.
     Globals,
+    /// All `input` blocks together.
     Input,
+    /// A `struct`.
     Struct,
+    /// A `union`.
     Union,
     /// An `enum` or `flags`.
     Enum,
+    /// An `event`.
     Event {
+        /// Whether it is only a base for other events.
         is_abstract: bool,
+        /// Whether it is marked `synced`.
         is_synced: bool,
     },
+    /// A `signal`.
     Signal,
     /// The enum `Event`.
     Events,
     /// The enum `Signal`.
     Signals,
+    /// The struct `Components`.
     Components,
 }
 

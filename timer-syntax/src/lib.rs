@@ -10,8 +10,6 @@
 //! assert_eq!(checked.model.types[0].name.text, "Hero");
 //! ```
 
-#![expect(missing_docs, reason = "users never see these names, and most say it all")]
-
 mod ast;
 mod check;
 mod lex;

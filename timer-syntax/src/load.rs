@@ -24,6 +24,7 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a warning says that data files or saves may be read otherwise than was meant.
     pub warns_of_values: bool,
+    /// The files that were read from disk.
     pub files: Vec<PathBuf>,
     /// What the places in the model and the diagnostics refer to.
     pub sources: Sources,
@@ -45,6 +46,7 @@ impl fmt::Debug for Checked {
 /// A file or folder to read.
 #[derive(Clone, Debug)]
 pub struct Input {
+    /// Where it is on disk.
     pub path: PathBuf,
     /// What messages call it.
     pub shown_as: PathBuf,

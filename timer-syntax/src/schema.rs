@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use timer_schema::{
-    self as schema, ConstantId, Flag, Label, Name, Schema, SchemaBuilder, TypeId, VariantType,
+    self as schema, ConstantId, Flag, Flags, Label, Name, Record, Schema, SchemaBuilder, TypeId,
+    Value, VariantType,
 };
-use timer_schema::{Flags, Record, Value};
 
 use crate::model::{Declared, Field, Literal, Model, Notes, Role, Shape, Type};
 

@@ -1,8 +1,7 @@
 //! A saved value as JSON, written while it is read.
 
 use serde::{Serialize, Serializer};
-use timer_dsl::schema::Type;
-use timer_dsl::schema::{Field, View};
+use timer_dsl::schema::{Field, Type, View};
 use timer_dsl::{Frame, Value};
 
 use super::TimerView;

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use timer_dsl::Value;
 use timer_dsl::path::{Path as ValuePath, PathStep};
-use timer_dsl::schema::View;
-use timer_dsl::schema::{Scalar, Type};
+use timer_dsl::schema::{Scalar, Type, View};
 
 use super::Saved;
 

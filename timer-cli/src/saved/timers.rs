@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use timer_dsl::schema::View;
-use timer_dsl::schema::{Builtin, Type};
+use timer_dsl::schema::{Builtin, Type, View};
 use timer_dsl::{FP, Frame, Record, TimerState, Value};
 
 /// A timer of any kind.

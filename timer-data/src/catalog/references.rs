@@ -4,8 +4,7 @@ use alloc::format;
 use alloc::string::String;
 
 use timer_runtime::codec::Decoder;
-use timer_schema::Value;
-use timer_schema::{Schema, Type};
+use timer_schema::{Schema, Type, Value};
 
 use super::Catalog;
 use crate::components::component_name;

@@ -3,11 +3,11 @@
 use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
-use timer_schema::Value;
-use timer_schema::{Schema, Type, TypeId};
+use timer_runtime::path::{PathKey, PathStep};
+use timer_schema::{Schema, Type, TypeId, Value};
 
 use super::resolve::{Base, Failure, Resolved, Resolver};
 use crate::components::without_options;
@@ -15,7 +15,7 @@ use crate::limits::{MAX_EDITED_ITEMS, TOO_MANY_EDITED_ITEMS};
 use crate::patch::Patch;
 use crate::patch::edit::{Edit, Item, Selector};
 use crate::patch::target::{Target, padding_warning};
-use crate::path::Path;
+use crate::path::path_text;
 use crate::report::{Position, quoted};
 
 /// The encoded items of a collection, in their stored order. Those of a set are empty.
@@ -77,7 +77,7 @@ impl Resolver<'_, '_> {
         let declared = decode(schema, ty, declared.as_deref())?;
         let problems = self.report.errors();
         for edit in edits {
-            let path = Path::Key(target.path, &edit.text);
+            let path = target.path.join(PathStep::Key(PathKey::shown(&edit.text)));
             let set = self.item(edit, &mut items, &declared, Target { ty, path: &path, ..target });
             self.reported(set.map(|()| Patch::NO_FIELDS), edit.at, &path);
             if self.report.errors() > problems {
@@ -99,8 +99,7 @@ impl Resolver<'_, '_> {
             && !self.is_abstract
             && let Some(message) = padding_warning(schema, target, out.written())
         {
-            self.report
-                .add(Position { at, ..self.place }.warning(target.path.to_string(), message));
+            self.report.add(Position { at, ..self.place }.warning(path_text(target.path), message));
         }
         self.store(&out)
     }
@@ -192,7 +191,7 @@ impl Resolver<'_, '_> {
         let merged = self.writer.patches.merge(inherited.unwrap_or(Patch::NO_FIELDS), resolved);
         let (mut out, conflicts) = (Encoder::default(), self.writer.conflicts.len());
         self.writer.write(target.ty, merged, Patch::NO_FIELDS, &mut out)?;
-        self.writer.prefix_conflicts(conflicts, target.path);
+        self.writer.prefix_conflicts(conflicts, || path_text(target.path));
         Ok(out.into_bytes().into())
     }
 

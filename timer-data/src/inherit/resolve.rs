@@ -5,9 +5,9 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
+use timer_runtime::path::{Path, PathStep};
 use timer_runtime::{FP, Save};
-use timer_schema::Value;
-use timer_schema::{Field, Notation, Type, TypeId};
+use timer_schema::{Field, Notation, Type, TypeId, Value};
 
 use crate::arithmetic::{Operand, Operator};
 use crate::components::{component_name, without_options};
@@ -15,7 +15,7 @@ use crate::patch::edit::Edit;
 use crate::patch::target::{Target, check_range};
 use crate::patch::write::{Writer, write_int};
 use crate::patch::{Patch, Setting, TimerPatch};
-use crate::path::Path;
+use crate::path::path_text;
 use crate::report::{Position, Report, quoted};
 
 pub(super) enum Failure {
@@ -69,7 +69,11 @@ pub(super) struct Resolver<'r, 's> {
 impl Resolver<'_, '_> {
     /// The prototype `id` after `patch` is applied to `inherited`.
     pub(super) fn apply(&mut self, id: &str, inherited: Patch, patch: Patch) -> Patch {
-        let target = Target { ty: self.writer.schema.root(), field: None, path: &Path::Id(id) };
+        let target = Target {
+            ty: self.writer.schema.root(),
+            field: None,
+            path: &Path::ROOT.join(PathStep::Name(id)),
+        };
         let base = Base { inherited: Some(inherited), default: Patch::NO_FIELDS };
         let resolved = self.resolve(patch, self.place.at, base, target);
         self.writer.patches.merge(inherited, resolved)
@@ -109,7 +113,7 @@ impl Resolver<'_, '_> {
             Err(Failure::Undecodable(error)) => error.to_string(),
             Err(Failure::Message(message)) => message,
         };
-        self.report.add(Position { at, ..self.place }.error(path.to_string(), message));
+        self.report.add(Position { at, ..self.place }.error(path_text(path), message));
         Patch::INVALID
     }
 
@@ -152,7 +156,7 @@ impl Resolver<'_, '_> {
                 false => &field.label.name,
             };
             let is_payload = name == "0" && matches!(schema[outer.ty], Type::Enum(_));
-            let path = if is_payload { *outer.path } else { Path::Field(outer.path, name) };
+            let path = if is_payload { *outer.path } else { outer.path.join(PathStep::Name(name)) };
             let patch = self.resolve(setting.patch, setting.at, base, Target::of(field, &path));
             self.writer.patches.open.push(Setting { patch, ..setting });
         }
@@ -226,8 +230,7 @@ impl Resolver<'_, '_> {
         {
             let help = "for a share of the value, write as in `times 110%`";
             let message = format!("{} takes {value} to {result}: {help}", quoted(text));
-            self.report
-                .add(Position { at, ..self.place }.warning(target.path.to_string(), message));
+            self.report.add(Position { at, ..self.place }.warning(path_text(target.path), message));
         }
         match (result, &schema[ty]) {
             (Value::Span(span), _) if matches!(before, Patch::Timer(_)) => {
@@ -286,12 +289,12 @@ impl Resolver<'_, '_> {
         }
         let inherited = self.writer.split_fields(fields, input)?;
         let defaults = self.writer.variant_defaults(ty, place)?;
-        let inner = Target { ty, field: None, path: &Path::Field(target.path, name) };
+        let inner = Target { ty, field: None, path: &target.path.join(PathStep::Name(name)) };
         let resolved = self.fields(patch, [inherited, defaults], fields, inner);
         let merged = self.writer.patches.merge(inherited, resolved);
         let conflicts = self.writer.conflicts.len();
         self.writer.write_variant(ty, place, merged, &mut out)?;
-        self.writer.prefix_conflicts(conflicts, target.path);
+        self.writer.prefix_conflicts(conflicts, || path_text(target.path));
         self.store(&out)
     }
 }

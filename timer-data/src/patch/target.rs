@@ -4,10 +4,8 @@ use alloc::format;
 use alloc::string::String;
 
 use timer_runtime::codec::Decoder;
-use timer_schema::Value;
-use timer_schema::{Field, Schema, TypeId};
-
-use crate::path::Path;
+use timer_runtime::path::Path;
+use timer_schema::{Field, Schema, TypeId, Value};
 
 /// What a value is read or resolved as.
 #[derive(Clone, Copy)]

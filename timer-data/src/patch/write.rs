@@ -4,15 +4,14 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt::Display;
 
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
 use timer_runtime::{Save, TimerPrototype};
 use timer_schema::evolve::Evolver;
 use timer_schema::{
-    Field, IntType, Notation, Scalar, Schema, SchemaBuilder, TextType, Type, TypeId,
+    Field, IntType, Notation, Record, Scalar, Schema, SchemaBuilder, TextType, Type, TypeId, Value,
+    Variant,
 };
-use timer_schema::{Record, Value, Variant};
 
 use super::{Patch, Patches, Setting, TimerPatch};
 use crate::limits::{MAX_PROBLEMS, MAX_VALUE_BYTES, TOO_MANY_VALUES};
@@ -133,9 +132,9 @@ impl<'s> Writer<'s> {
 
     /// Puts `outer` before the paths of the conflicts from `first` on.
     #[inline]
-    pub(crate) fn prefix_conflicts(&mut self, first: usize, outer: impl Display) {
+    pub(crate) fn prefix_conflicts(&mut self, first: usize, outer: impl Fn() -> String) {
         for conflict in &mut self.conflicts[first..] {
-            conflict.path.insert_str(0, &outer.to_string());
+            conflict.path.insert_str(0, &outer());
         }
     }
 
@@ -157,7 +156,7 @@ impl<'s> Writer<'s> {
                 patch => {
                     let conflicts = self.conflicts.len();
                     self.write(field.ty, patch, self.patches.settings[default].patch, out)?;
-                    self.prefix_conflicts(conflicts, format_args!(".{}", &*field.label.name));
+                    self.prefix_conflicts(conflicts, || format!(".{}", &*field.label.name));
                 }
             }
         }

@@ -3,6 +3,7 @@
 use alloc::format;
 
 use timer_runtime::codec::{Encoder, Sink};
+use timer_runtime::path::{Path, PathStep};
 use timer_schema::{EnumType, Field, FlagsType, TypeId};
 use timer_source::spelling::is_same_name;
 
@@ -13,7 +14,7 @@ use crate::names::{Members, without_minus};
 use crate::patch::edit::Edit;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
-use crate::path::Path;
+use crate::path::path_text;
 use crate::report::{TextError, shortened};
 use crate::tree::{Kind, Node};
 
@@ -50,7 +51,7 @@ impl Reader<'_> {
         let place = self.variant_named(&name, choice, target.ty)?;
         let variant = &choice.variants[place as usize];
 
-        let path = Path::Field(target.path, &variant.label.name);
+        let path = target.path.join(PathStep::Name(&variant.label.name));
         let is_called = !node.text.is_empty();
         let fields = match content {
             Some(content) => self.content(&content, is_called, &variant.fields, &path)?,
@@ -115,7 +116,7 @@ impl Reader<'_> {
         let mut bytes = Encoder::default();
         let conflicts = self.writer.conflicts.len();
         let written = self.writer.write_variant(target.ty, place, fields, &mut bytes);
-        self.writer.prefix_conflicts(conflicts, target.path);
+        self.writer.prefix_conflicts(conflicts, || path_text(target.path));
         written
             .and_then(|()| self.writer.check_size(bytes.written()))
             .map_err(|why| TextError::new(node.at, why))?;

@@ -5,6 +5,7 @@ use alloc::{format, vec};
 use core::ops::Range;
 
 use timer_runtime::codec::{Encoder, Sink};
+use timer_runtime::path::{Path, PathKey, PathStep};
 use timer_schema::{Notation, Type, TypeId};
 use timer_source::spelling::is_same_name;
 
@@ -15,7 +16,7 @@ use super::{Read, Reader, expected};
 use crate::arithmetic::split_operator;
 use crate::patch::Patch;
 use crate::patch::target::{Target, padding_warning};
-use crate::path::Path;
+use crate::path::path_text;
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
@@ -134,7 +135,7 @@ impl Reader<'_> {
     pub(super) fn set(&mut self, node: &Node<'_>, item: Target<'_>) -> Read {
         let (mut keyed, mut bytes) = (Vec::new(), Encoder::default());
         for (index, key) in self.items_of(node, item.ty)?.enumerate() {
-            let path = Path::Index(item.path, index);
+            let path = item.path.join(PathStep::Index(index));
             keyed.extend(self.key(&key, Target { path: &path, ..item }, &mut bytes)?);
         }
         Ok(self.in_key_order(keyed, bytes.written(), "item", item.path))
@@ -163,7 +164,8 @@ impl Reader<'_> {
                 }
                 _ => [entry.key_as_value(), entry],
             };
-            let path = Path::Key(item.path, if key.text.is_empty() { "…" } else { key.text });
+            let shown = if key.text.is_empty() { "…" } else { key.text };
+            let path = item.path.join(PathStep::Key(PathKey::shown(&shown)));
             let key =
                 self.key(&key, Target { ty: key_type, field: None, path: &path }, &mut bytes)?;
             self.encode(&value, Target { path: &path, ..item }, &mut bytes)?;
@@ -186,7 +188,7 @@ impl Reader<'_> {
         for (index, bit) in bits.enumerate() {
             match integer(&bit, 0, u128::from(count).saturating_sub(1), "a bit's number") {
                 Ok(bit) => bytes[bit as usize / 8] |= 1 << (bit % 8),
-                Err(error) => drop(self.complain(&Path::Index(target.path, index), error)),
+                Err(error) => drop(self.complain(&target.path.join(PathStep::Index(index)), error)),
             }
         }
         self.writer.check_size(&bytes).map_err(|why| TextError::new(node.at, why))?;
@@ -223,7 +225,7 @@ impl Reader<'_> {
         for value in self.items_of(node, item.ty)? {
             self.encode(
                 &value,
-                Target { path: &Path::Index(item.path, count), ..item },
+                Target { path: &item.path.join(PathStep::Index(count)), ..item },
                 &mut bytes,
             )?;
             count += 1;
@@ -241,7 +243,7 @@ impl Reader<'_> {
         let patch = self.read(node, target);
         let conflicts = self.writer.conflicts.len();
         let written = self.writer.write(target.ty, patch, Patch::NO_FIELDS, out);
-        self.writer.prefix_conflicts(conflicts, target.path);
+        self.writer.prefix_conflicts(conflicts, || path_text(target.path));
         written
             .and_then(|()| self.writer.check_size(out.written()))
             .map_err(|why| TextError::new(node.at, why))

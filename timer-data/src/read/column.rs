@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 
 use timer_runtime::Span;
+use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Notation, Type, TypeId};
 use timer_source::spelling::{folded, is_same_name};
 
@@ -13,7 +14,7 @@ use super::relative::Measure;
 use crate::components::{component_type, without_options};
 use crate::format::receiver::Heading;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
-use crate::path::{Path, Segment, segments, split_at_dots};
+use crate::path::{Segment, segments, split_at_dots};
 use crate::report::TextError;
 
 impl Reader<'_> {
@@ -27,7 +28,7 @@ impl Reader<'_> {
             bracketed.map_or((header, None), |(path, unit)| (path.trim(), Some(unit.trim())));
         let parts = split_at_dots(path);
         if parts.len() >= MAX_NESTING {
-            self.complain(&Path::Id(""), TextError::new(at, TOO_DEEP));
+            self.complain(&Path::ROOT, TextError::new(at, TOO_DEEP));
             return None;
         }
         if self.is_for_notes(path) {
@@ -37,8 +38,12 @@ impl Reader<'_> {
             .ok_or_else(|| "the brackets in this header do not match".into())
             .and_then(|segments| self.column_type(&segments))
             .and_then(|ty| ty.map_or(Ok(false), |ty| self.check_unit(ty, unit)));
-        let is_list = checked
-            .map_err(|why| self.complain(&Path::Id(&parts.join(".")), TextError::new(at, why)));
+        let is_list = checked.map_err(|why| {
+            self.complain(
+                &Path::ROOT.join(PathStep::Name(&parts.join("."))),
+                TextError::new(at, why),
+            )
+        });
         Some(Heading { is_list: is_list.ok()?, parts, unit })
     }
 

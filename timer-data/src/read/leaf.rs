@@ -1,12 +1,10 @@
 //! Booleans, numbers, text and references.
 
 use alloc::format;
-use alloc::string::ToString;
 
 use timer_runtime::codec::Sink;
 use timer_runtime::{AssetRef, Save};
-use timer_schema::Value;
-use timer_schema::{Field, IntType, Schema, TextType};
+use timer_schema::{Field, IntType, Schema, TextType, Value};
 
 use super::number::integer;
 use super::{Read, Reader, expected};
@@ -14,6 +12,7 @@ use crate::patch::Patch;
 use crate::patch::outline::Mention;
 use crate::patch::target::{Target, check_range};
 use crate::patch::write::write_int;
+use crate::path::path_text;
 use crate::report::{TextError, quoted};
 use crate::tree::Node;
 
@@ -149,13 +148,13 @@ impl Reader<'_> {
             let id = self.outline.ids.intern(name);
             let mention = Mention { id, place: self.place(node.at) };
             if self.outline.get(id).is_none_or(|known| known.is_abstract) {
-                let path = target.path.to_string();
+                let path = path_text(target.path);
                 if self.reserve(path.len()) {
                     self.outline.references.push((mention, path));
                 }
             }
             if let Some(component) = target.field.and_then(|field| self.label_of(field)) {
-                let path = target.path.to_string();
+                let path = path_text(target.path);
                 if self.reserve(path.len()) {
                     self.outline.labelled.push((mention, path, component));
                 }

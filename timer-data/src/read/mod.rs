@@ -16,9 +16,10 @@ mod value;
 
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 
+use timer_runtime::path::Path;
 use timer_schema::{Schema, TypeId};
 
 use crate::limits::RECORD_BYTES;
@@ -27,7 +28,7 @@ use crate::patch::Patch;
 use crate::patch::edit::Edit;
 use crate::patch::outline::Outline;
 use crate::patch::write::Writer;
-use crate::path::Path;
+use crate::path::path_text;
 use crate::report::{Position, Report, TextError, quoted};
 use crate::tree::Node;
 
@@ -81,18 +82,18 @@ impl<'s> Reader<'s> {
 
     #[cold]
     fn complain(&mut self, path: &Path<'_>, error: TextError) -> Patch {
-        self.report.add(self.place(error.at).error(path.to_string(), error.message));
+        self.report.add(self.place(error.at).error(path_text(path), error.message));
         Patch::INVALID
     }
 
     #[cold]
     fn complain_of_repeat(&mut self, path: &Path<'_>, what: &str, first: u32, again: u32) {
-        self.report.add(self.place(again).repeat(self.place(first), path.to_string(), what));
+        self.report.add(self.place(again).repeat(self.place(first), path_text(path), what));
     }
 
     #[cold]
     fn warn(&mut self, path: &Path<'_>, at: u32, message: impl Into<String>) {
-        self.report.add(self.place(at).warning(path.to_string(), message));
+        self.report.add(self.place(at).warning(path_text(path), message));
     }
 
     /// The message for a name that is not among `known`, with a hint unless there are too many.

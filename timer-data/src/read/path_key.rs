@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use timer_runtime::codec::Encoder;
+use timer_runtime::path::{Path, PathKey, PathStep};
 use timer_schema::{Field, Notation, Type, TypeId};
 
 use super::leaf::boolean;
@@ -17,7 +18,7 @@ use crate::names::Members;
 use crate::patch::edit::{Edit, Item, Selector};
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
-use crate::path::{Path, Segment, segments};
+use crate::path::{Segment, segments};
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
@@ -96,7 +97,7 @@ impl Reader<'_> {
             (Segment::Field(name), Type::Enum(choice)) => {
                 let place = self.variant_named(&leaf.key.with_text(name), choice, target.ty)?;
                 let variant = &choice.variants[place as usize];
-                let path = Path::Field(target.path, &variant.label.name);
+                let path = target.path.join(PathStep::Name(&variant.label.name));
                 let fields = match (&variant.fields[..], rest) {
                     ([payload], _) if *payload.label.name == *"0" => {
                         let setting =
@@ -132,7 +133,7 @@ impl Reader<'_> {
     ) -> Read {
         let place = place.ok_or_else(|| leaf.error(self.unknown_field(name, fields)))?;
         let field = &fields[place as usize];
-        let path = Path::Field(outer, &field.label.name);
+        let path = outer.join(PathStep::Name(&field.label.name));
         let setting = self.setting_along(place, rest, leaf, Target::of(field, &path))?;
         Ok(self.writer.patches.single(setting))
     }
@@ -144,7 +145,7 @@ impl Reader<'_> {
         leaf: Leaf<'_>,
         outer: Target<'_>,
     ) -> Read {
-        let (schema, path) = (self.schema, Path::Key(outer.path, text));
+        let (schema, path) = (self.schema, outer.path.join(PathStep::Key(PathKey::shown(&text))));
         let index = |count: u32| match text.parse() {
             Ok(index) if index < count => Ok(Selector::Index(index)),
             Ok(_) => Err(format!(
@@ -207,12 +208,14 @@ impl Reader<'_> {
         let start = self.writer.patches.open.len();
         for group in settings.chunk_by(|left, right| left.field == right.field) {
             let place = group[0].field as usize;
-            let name = match outer {
-                Path::Id(_) => component_name(self.schema, place),
-                _ => &fields[place].label.name,
+            let name = match outer.parent().and_then(Path::last) {
+                // The path is only an id, so these are its components.
+                None => component_name(self.schema, place),
+                Some(_) => &fields[place].label.name,
             };
             let parts: Vec<_> = group.iter().map(|setting| (setting.patch, setting.at)).collect();
-            let patch = self.join(&parts, fields[place].ty, name, &Path::Field(outer, name));
+            let patch =
+                self.join(&parts, fields[place].ty, name, &outer.join(PathStep::Name(name)));
             self.writer.patches.open.push(Setting { patch, ..group[0] });
         }
         self.writer.patches.close(start)
@@ -262,7 +265,8 @@ impl Reader<'_> {
         for group in items.chunk_by_mut(|left, right| left.selector == right.selector) {
             let parts: Vec<_> = group.iter().map(|item| (item.patch, item.at)).collect();
             let Item { selector, text, at, .. } = &mut group[0];
-            let (name, path) = (format!("{name}[{text}]"), Path::Key(path, text));
+            let (name, path) =
+                (format!("{name}[{text}]"), path.join(PathStep::Key(PathKey::shown(&text))));
             let patch = match (ty, &parts[..]) {
                 (Type::Array(item, _) | Type::List(item) | Type::Map(_, item), _) => {
                     self.join(&parts, *item, &name, &path)

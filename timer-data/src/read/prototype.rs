@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use timer_runtime::path::{Path, PathStep};
 use timer_schema::Type;
 use timer_source::spelling::is_same_name;
 
@@ -18,7 +19,6 @@ use crate::patch::edit::Edit;
 use crate::patch::outline::{Entry, Mention};
 use crate::patch::target::Target;
 use crate::patch::{Patch, Run, Setting};
-use crate::path::Path;
 use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
 
@@ -35,7 +35,8 @@ impl Receiver for Reader<'_> {
         if (node.key == "$schema" && node.is_scalar()) || !self.reserve(0) {
             return;
         }
-        let (node, path) = (&node.inside_some().unwrap_or(*node), Path::Id(node.key));
+        let (node, path) =
+            (&node.inside_some().unwrap_or(*node), Path::ROOT.join(PathStep::Name(node.key)));
         self.check_id(node, &path);
         if !node.text.is_empty() {
             self.check_name(node, &path);
@@ -46,7 +47,7 @@ impl Receiver for Reader<'_> {
     fn empty_row(&mut self, id: &str, at: u32) {
         if self.outline.ids.find(id).and_then(|id| self.outline.get(id)).is_none() {
             let message = "this row has an id and nothing else, and becomes an empty prototype: if it is a heading, put `#` before it";
-            self.warn(&Path::Id(id), at, message);
+            self.warn(&Path::ROOT.join(PathStep::Name(id)), at, message);
         }
     }
 
@@ -55,11 +56,11 @@ impl Receiver for Reader<'_> {
     }
 
     fn error(&mut self, error: TextError) {
-        self.complain(&Path::Id(""), error);
+        self.complain(&Path::ROOT, error);
     }
 
     fn warning(&mut self, warning: TextError) {
-        self.warn(&Path::Id(""), warning.at, warning.message);
+        self.warn(&Path::ROOT, warning.at, warning.message);
     }
 }
 
@@ -112,7 +113,7 @@ impl Reader<'_> {
             self.complain(path, expected("a table of components", node));
         }
         for item in node.children().filter(|_| is_table) {
-            let key_path = Path::Field(path, item.key);
+            let key_path = path.join(PathStep::Name(item.key));
             let (seen, read) = match self.part(item.key) {
                 Some(Part::Component(field)) => {
                     let patch = self.component(&item, field, path);
@@ -195,7 +196,7 @@ impl Reader<'_> {
             match self.component_along(Leaf { key, value: None }, path) {
                 Ok(setting) if self.reserve(0) => settings.push(setting),
                 Ok(_) => break,
-                Err(error) => drop(self.complain(&Path::Field(path, "reset"), error)),
+                Err(error) => drop(self.complain(&path.join(PathStep::Name("reset")), error)),
             }
         }
         Ok(self.join_fields(settings, components(self.schema), path))
@@ -207,7 +208,7 @@ impl Reader<'_> {
         let Some(Part::Component(place)) = self.part(name) else {
             return Err(leaf.error(self.unknown_component(name)));
         };
-        let path = Path::Field(outer, component_name(schema, place as usize));
+        let path = outer.join(PathStep::Name(component_name(schema, place as usize)));
         if !rest.is_empty() {
             let target = Target::of(&components(schema)[place as usize], &path);
             return self.setting_along(place, &rest, leaf, target);
@@ -314,7 +315,7 @@ impl Reader<'_> {
     /// `true` adds a component and sets nothing. `false` or null takes an inherited one away.
     fn component(&mut self, node: &Node<'_>, place: u32, outer: &Path<'_>) -> Patch {
         let schema = self.schema;
-        let path = Path::Field(outer, component_name(schema, place as usize));
+        let path = outer.join(PathStep::Name(component_name(schema, place as usize)));
         let target =
             Target { ty: component_type(schema, place as usize), field: None, path: &path };
         let is_present = match (&schema[target.ty], node.kind) {

@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Field, StructType, Type};
 use timer_source::spelling::is_same_name;
 
@@ -14,7 +15,6 @@ use crate::components::is_component;
 use crate::names::without_minus;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
-use crate::path::Path;
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
@@ -70,7 +70,7 @@ impl Reader<'_> {
             let Some(place) = is_next.then_some(next).or_else(|| find(self, item.key)) else {
                 match self.path_setting(&item, fields, path, &mut find) {
                     Ok(setting) => self.writer.patches.open.push(setting),
-                    Err(error) => drop(self.complain(&Path::Field(path, item.key), error)),
+                    Err(error) => drop(self.complain(&path.join(PathStep::Name(item.key)), error)),
                 }
                 has_paths = true;
                 continue;
@@ -104,7 +104,7 @@ impl Reader<'_> {
             place,
             &rest,
             leaf,
-            Target::of(field, &Path::Field(outer, &field.label.name)),
+            Target::of(field, &outer.join(PathStep::Name(&field.label.name))),
         )
     }
 
@@ -149,7 +149,8 @@ impl Reader<'_> {
     #[inline]
     fn field(&mut self, node: &Node<'_>, fields: &[Field], place: u32, outer: &Path<'_>) {
         let field = &fields[place as usize];
-        let patch = self.read(node, Target::of(field, &Path::Field(outer, &field.label.name)));
+        let patch =
+            self.read(node, Target::of(field, &outer.join(PathStep::Name(&field.label.name))));
         self.writer.patches.open.push(Setting {
             field: place,
             patch,
@@ -172,7 +173,7 @@ impl Reader<'_> {
             for (first, again) in repeats.map(|pair| (pair[0], pair[1])).collect::<Vec<_>>() {
                 let name = name(first.field);
                 self.complain_of_repeat(
-                    &Path::Field(path, name),
+                    &path.join(PathStep::Name(name)),
                     &quoted(name),
                     first.at,
                     again.at,

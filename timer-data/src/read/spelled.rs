@@ -3,11 +3,9 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use timer_runtime::Decimal;
-use timer_runtime::EntityRef;
 use timer_runtime::codec::{Decoder, Encoder, Sink};
-use timer_schema::Value;
-use timer_schema::{Notation, Spelling};
+use timer_runtime::{Decimal, EntityRef};
+use timer_schema::{Notation, Spelling, Value};
 use timer_source::spelling::is_same_name;
 
 use super::cell::{Wanted, has_exponent, plain_time};

@@ -3,8 +3,8 @@
 use alloc::borrow::Cow;
 use alloc::format;
 
-use timer_runtime::Decimal;
-use timer_runtime::{ParseError, Span, TimerPrototype, TimerStart};
+use timer_runtime::path::Path;
+use timer_runtime::{Decimal, ParseError, Span, TimerPrototype, TimerStart};
 use timer_source::spelling::{folded, is_same_name};
 
 use super::cell::{Wanted, has_exponent, hours_of_round_clock, plain_time};
@@ -14,7 +14,6 @@ use super::{Read, Reader, expected};
 use crate::names::unknown;
 use crate::patch::target::Target;
 use crate::patch::{Patch, TimerPatch};
-use crate::path::Path;
 use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
 

@@ -1,7 +1,6 @@
 //! Reading one value by its type.
 
 use alloc::format;
-use alloc::string::ToString;
 
 use timer_runtime::codec::Sink;
 use timer_schema::Type;
@@ -14,6 +13,7 @@ use crate::decimal_mark::Evidence;
 use crate::limits::MAX_PROBLEMS;
 use crate::patch::Patch;
 use crate::patch::target::Target;
+use crate::path::path_text;
 use crate::report::TextError;
 use crate::tree::{Kind, Node};
 
@@ -98,7 +98,7 @@ impl Reader<'_> {
             ),
             Type::Opaque(_) => {
                 if self.unchecked.len() < MAX_PROBLEMS {
-                    self.unchecked.push((self.place(node.at), target.path.to_string(), target.ty));
+                    self.unchecked.push((self.place(node.at), path_text(target.path), target.ty));
                 }
                 Ok(self.writer.patches.whole(|out| out.text(&node.describe())))
             }

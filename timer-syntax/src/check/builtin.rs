@@ -1,8 +1,9 @@
 //! The literals of built-in types, read as each type's description says.
 
 use timer_runtime::TimerPrototype;
-use timer_schema::{self as schema, Builtin, Notation, Schema, Spelling, TypeId};
-use timer_schema::{Record, Value, Variant};
+use timer_schema::{
+    self as schema, Builtin, Notation, Record, Schema, Spelling, TypeId, Value, Variant,
+};
 use timer_source::Place;
 use timer_source::spelling::is_same_name;
 

@@ -2,7 +2,7 @@
 
 use timer_schema::{BUILTINS, Builtin, IntType, TextType};
 
-use super::Type;
+use super::ty::Type;
 
 /// Quantum's name, C#'s and Rust's.
 const INTEGERS: &[(IntType, [&str; 3])] = &[

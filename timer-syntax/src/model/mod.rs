@@ -5,6 +5,7 @@ mod ty;
 
 use proc_macro2::TokenStream;
 use timer_schema::IntType;
+use timer_source::Place;
 
 pub use crate::ast::{Name, Role};
 pub use ty::{Literal, Type};
@@ -16,6 +17,7 @@ pub struct Model {
     pub types: Vec<Declared>,
     /// The Rust types that `import` names.
     pub imports: Vec<Import>,
+    /// The `#define`s.
     pub constants: Vec<Constant>,
     /// The engines that a `#pragma` opts into.
     pub engines: Vec<EnginePragma>,
@@ -35,11 +37,17 @@ impl Model {
 /// A type to generate.
 #[derive(Clone, Debug)]
 pub struct Declared {
+    /// Its name in Rust.
     pub name: Name,
+    /// Its docs and attributes.
     pub notes: Notes,
+    /// What it was declared as.
     pub role: Role,
+    /// What it holds.
     pub shape: Shape,
+    /// When it is `Copy`.
     pub copy: Implements,
+    /// When it is `Ord`.
     pub ord: Implements,
     /// Whether its prototype is `Copy`, whatever is imported.
     pub prototype_is_copy: bool,
@@ -74,7 +82,9 @@ impl Declared {
 /// What a type holds.
 #[derive(Clone, Debug)]
 pub enum Shape {
+    /// Named fields.
     Record(Vec<Field>),
+    /// One of several variants.
     Choice {
         /// Never empty.
         variants: Vec<Variant>,
@@ -83,7 +93,9 @@ pub enum Shape {
         /// The type of its values, if the variants have values and not payloads.
         repr: Option<IntType>,
     },
+    /// Any number of flags.
     Flags {
+        /// The bits of the integer that holds them.
         width: u8,
         /// Each with its bits as its value.
         flags: Vec<Variant>,
@@ -104,9 +116,13 @@ pub enum Implements {
 pub struct Field {
     /// Its name in Rust; `0` in a variant.
     pub name: Name,
+    /// Its docs and attributes.
     pub notes: Notes,
+    /// Its type.
     pub ty: Type,
-    pub ty_place: crate::Place,
+    /// Where its type is written.
+    pub ty_place: Place,
+    /// The value after its `=`.
     pub default: Option<Literal>,
     /// The lowest and highest value that data may give it.
     pub range: Option<(Literal, Literal)>,
@@ -135,12 +151,15 @@ impl Field {
 /// A variant or a flag.
 #[derive(Clone, Debug)]
 pub struct Variant {
+    /// Its name in Rust.
     pub name: Name,
+    /// Its docs and attributes.
     pub notes: Notes,
     /// Later names for the same value.
     pub aliases: Vec<(Name, Notes)>,
     /// Its number; 0 where variants have payloads.
     pub value: i128,
+    /// What it holds, as a union's member does.
     pub payload: Option<Field>,
 }
 
@@ -153,8 +172,11 @@ impl Variant {
 /// The docs and attributes of a type, field or variant.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
+    /// The text of the doc comments.
     pub docs: String,
+    /// The text of `[Tooltip]`.
     pub tooltip: String,
+    /// The names in `[FormerlySerializedAs]`.
     pub formerly: Vec<String>,
     /// The attributes that have no effect here, such as `Header("Combat")`.
     pub inspector: Vec<String>,
@@ -178,13 +200,16 @@ impl Notes {
 pub struct Import {
     /// The modules before its name, if it was imported by a Rust path.
     pub modules: Vec<Name>,
+    /// Its name in Rust.
     pub name: Name,
 }
 
 /// A `#define`.
 #[derive(Clone, Debug)]
 pub struct Constant {
+    /// Its name in Rust.
     pub name: Name,
+    /// Its docs and attributes.
     pub notes: Notes,
     /// The type that suits its value.
     pub ty: Type,
@@ -195,13 +220,17 @@ pub struct Constant {
 /// A `#pragma` that asks for an engine's traits.
 #[derive(Clone, Debug)]
 pub struct EnginePragma {
+    /// The engine that it names.
     pub engine: Engine,
-    pub place: crate::Place,
+    /// Where it is written.
+    pub place: Place,
 }
 
 /// An engine whose traits the generated types can implement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
+    /// `#pragma bevy`
     Bevy,
+    /// `#pragma spacetimedb`
     SpacetimeDb,
 }

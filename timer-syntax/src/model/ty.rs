@@ -1,15 +1,17 @@
 //! The types of fields, and the values that declarations give them.
 
 use timer_runtime::codec::Decoder;
-use timer_schema::Value;
 use timer_schema::evolve::Evolver;
-use timer_schema::{Builtin, IntType, Notation, Schema, Spelling, TextType};
+use timer_schema::{Builtin, IntType, Notation, Schema, Spelling, TextType, Value};
 
 /// The type of a field.
 #[derive(Clone, Debug)]
 pub enum Type {
+    /// `Boolean`
     Bool,
+    /// An integer of a fixed width.
     Int(IntType),
+    /// `String`, `QString<N>` or `QStringUtf8<N>`.
     Text(TextType),
     /// A bitset, with its number of bits.
     BitSet(u32),
@@ -91,10 +93,13 @@ impl Type {
 /// A value that was checked against a [`Type`], as that type's prototype holds it.
 #[derive(Clone, Debug)]
 pub enum Literal {
+    /// `true` or `false`.
     Bool(bool),
+    /// A whole number.
     Int(i128),
     /// A value of a built-in type, and its stored form.
     Builtin(Value, Vec<u8>),
+    /// A string's content.
     Text(String),
     /// The variant at this index of a declared enum.
     Variant(usize),

@@ -3,8 +3,11 @@
 use std::fmt;
 
 use serde_json::json;
+use timer_dsl::path::{Path, PathKey, PathStep};
 use timer_dsl::schema::{Field, Scalar, Schema, Type, TypeId};
 use timer_dsl::{FP, Frame, Span, Value};
+
+use crate::data::exact_number;
 
 pub(super) struct Timing {
     /// The way to it inside the value; empty for the value itself.
@@ -19,7 +22,8 @@ pub(super) struct Timing {
 pub(super) fn timings(state: &Schema, path: &[&str], value: &Value, frame: &Frame) -> Vec<Timing> {
     let mut finder = Finder { state, frame, found: Vec::new() };
     let ty = path.iter().try_fold(state.root(), |ty, name| finder.field(Some(ty), name));
-    finder.search(value, ty, String::new());
+    // From an empty name, each path starts with a dot or a bracket.
+    finder.search(value, ty, &Path::ROOT.field(""));
     finder.found
 }
 
@@ -43,7 +47,7 @@ impl<'a> Finder<'a> {
         type_named(&record.fields, name)
     }
 
-    fn search(&mut self, value: &Value, ty: Option<TypeId>, path: String) {
+    fn search(&mut self, value: &Value, ty: Option<TypeId>, path: &Path<'_>) {
         let declared = self.unwrapped(ty);
         let item = match declared {
             Some(
@@ -55,17 +59,17 @@ impl<'a> Finder<'a> {
             Value::Option(Some(inner)) => self.search(inner, ty, path),
             Value::Array(items) | Value::List(items) | Value::Set(items) => {
                 for (index, inner) in items.iter().enumerate() {
-                    self.search(inner, item, format!("{path}[{index}]"));
+                    self.search(inner, item, &path.join(PathStep::Index(index)));
                 }
             }
             Value::Map(entries) => {
-                entries
-                    .iter()
-                    .for_each(|(key, inner)| self.search(inner, item, format!("{path}[{key}]")));
+                entries.iter().for_each(|(key, inner)| {
+                    self.search(inner, item, &path.join(PathStep::Key(PathKey::shown(key))))
+                });
             }
             Value::Struct(record) => {
                 for (name, inner) in record.fields() {
-                    self.search(inner, self.field(ty, name), format!("{path}.{name}"));
+                    self.search(inner, self.field(ty, name), &path.join(PathStep::Name(name)));
                 }
             }
             Value::Variant(variant) => {
@@ -79,11 +83,11 @@ impl<'a> Finder<'a> {
                 let chosen = variants.iter().find(|variant| *variant.label.name == *record.name());
                 for (name, inner) in record.fields() {
                     let ty = chosen.and_then(|variant| type_named(&variant.fields, name));
-                    self.search(inner, ty, format!("{path}.{}", record.name()));
+                    self.search(inner, ty, &path.join(PathStep::Name(record.name())));
                 }
             }
             _ => self.found.extend(value.as_span().map(|span| Timing {
-                path,
+                path: path.to_string(),
                 span,
                 counts_frames: declared == Some(&Type::Scalar(Scalar::FrameTimer)),
                 frame: *self.frame,
@@ -118,7 +122,7 @@ impl Timing {
     pub(super) fn to_json(&self, outer: &str) -> serde_json::Value {
         json!({
             "path": format!("{outer}{}", self.path),
-            "ticks": crate::data::exact_number(self.ticks().to_string()),
+            "ticks": exact_number(self.ticks().to_string()),
             "frames": self.frames(),
             "seconds": self.seconds(),
             "rounded": self.is_rounded(),
