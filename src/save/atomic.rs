@@ -2,6 +2,9 @@
 //!
 //! A writer holds a lock on its temporary file. So one that is not locked was left by a writer that
 //! was killed, and the next write removes it.
+//!
+//! `atomic-write-file` gives its temporary files random names, so each kill would leave a whole save
+//! behind for ever. It also fails where a folder cannot be synced.
 
 use alloc::format;
 use std::fs::{self, File, Metadata};
@@ -159,14 +162,9 @@ mod unix {
 
     /// It tries names and does not list the folder, which may hold very many saves.
     pub(super) fn remove_leftovers(target: &Target) {
-        // The first release named its temporary files `.NAME.tmp` and `.save-N.part`.
-        let name = target.path.file_name().unwrap_or_default().to_string_lossy();
-        remove_if_unlocked(&target.folder.join(format!(".{name}.tmp")));
         let (mut number, mut gap) = (0, 0);
         while gap < LONGEST_GAP {
-            let path = target.temporary_path(number);
-            let was_there =
-                remove_if_unlocked(&path) | remove_if_unlocked(&path.with_extension("part"));
+            let was_there = remove_if_unlocked(&target.temporary_path(number));
             (number, gap) = (number + 1, if was_there { 0 } else { gap + 1 });
         }
     }

@@ -188,7 +188,7 @@ fn what_killed_writers_left_is_cleared_and_a_live_writer_is_left_alone() {
 
     let folder = tempfile::tempdir().unwrap();
     let at = |name: &str| folder.path().join(name);
-    for name in [".save-0.tmp", ".save-1.tmp", ".save-5.tmp", ".save-0.part", ".slot.save.tmp"] {
+    for name in [".save-0.tmp", ".save-1.tmp", ".save-5.tmp"] {
         fs::write(at(name), "half a save").unwrap();
         fs::set_permissions(at(name), fs::Permissions::from_mode(0o444)).unwrap();
     }

@@ -1,7 +1,6 @@
-//! RON as a person or a derive writes it.
+//! RON as a person writes it.
 
 use ron::extensions::Extensions;
-use serde::Serialize;
 use timer_dsl::*;
 
 use crate::kinds::{Marks, every, sample};
@@ -14,87 +13,44 @@ qtn! {
 }
 
 #[test]
-fn variants_are_read_with_and_without_quotes() {
-    for text in ["Run", "\"Run\"", "r#Run", " Run // running\n"] {
-        assert_eq!(ron::from_str(text), Ok(Stance::Run), "{text}");
-    }
-    for text in ["Heal(3)", "Heal ( 3, )", "{\"Heal\": 3}"] {
-        assert_eq!(ron::from_str(text), Ok(Spell::Heal(3)), "{text}");
-    }
-    assert_eq!(ron::from_str("[None, Some(None)]"), Ok(vec![None, Some(Stance::None)]));
-    assert_eq!(ron::from_str("[Wet, \"Hot\"]"), Ok(Marks::Wet | Marks::Hot));
+fn variants_are_read_in_quotes() {
+    assert_eq!(ron::from_str("\"Run\""), Ok(Stance::Run));
+    assert_eq!(ron::from_str("{\"Heal\": 3}"), Ok(Spell::Heal(3)));
+    assert_eq!(ron::from_str("[None, Some(\"None\")]"), Ok(vec![None, Some(Stance::None)]));
+    assert_eq!(ron::from_str("[\"Wet\", \"Hot\"]"), Ok(Marks::Wet | Marks::Hot));
 }
 
 #[test]
-fn an_optional_variant_is_never_silently_none() {
-    let stance = |text: &str| {
-        let orders = ron::from_str::<OrdersPrototype>(&format!("(stance: {text})"));
-        orders.map(|orders| orders.stance).map_err(|error| error.code.to_string())
-    };
-    assert_eq!(
-        ["Run", "Some(Run)", "Some(\"Run\")"].map(stance),
-        [const { Ok(Some(Stance::Run)) }; 3]
-    );
-    assert_eq!(["None", "Some(None)"].map(stance), [Ok(None), Ok(Some(Stance::None))]);
-    assert_eq!(stance("Fly"), Err("stance: expected a variant of Stance, not \"Fly\"".into()));
-    for wrong in ["()", "Run(1)", "1..2", "b\"Run\""] {
-        assert!(stance(wrong).is_err(), "{wrong}");
+fn a_bare_name_is_refused_and_never_read_as_none() {
+    for extension in ["", "#![enable(implicit_some)]"] {
+        let read = |text: &str| {
+            ron::from_str::<OrdersPrototype>(&format!("{extension} ({text})"))
+                .map_err(|error| error.code.to_string())
+        };
+        assert_eq!(read("stance: Some(\"Run\")").unwrap().stance, Some(Stance::Run));
+        assert_eq!(read("stance: None").unwrap().stance, None);
+        assert_eq!(
+            read("stance: Some(Run)"),
+            Err("stance: expected a variant of Stance, with its name in quotes".into())
+        );
+        for wrong in
+            ["stance: Run", "stance: ()", "limit: Many", "limit: Some(Many)", "spell: Heal(3)"]
+        {
+            assert!(read(wrong).is_err(), "{wrong}");
+        }
     }
-    assert!(ron::from_str::<OrdersPrototype>("(limit: Many)").is_err());
-    assert!(ron::from_str::<Spell>("Heal").is_err());
-
-    // `ron::Value` has dropped the name already.
-    let value: ron::Value = ron::from_str("(stance: Run)").unwrap();
-    assert!(value.into_rust::<OrdersPrototype>().is_err());
 }
 
 #[test]
-fn what_a_derive_writes_is_read_under_every_extension() {
-    mod derived {
-        use serde::Serialize;
-
-        #[derive(Serialize)]
-        pub(super) enum Stance {
-            Run,
-        }
-        #[derive(Serialize)]
-        pub(super) struct Weapon {
-            pub(super) damage: i32,
-            pub(super) reload: timer_dsl::GameTimer,
-        }
-        #[derive(Serialize)]
-        pub(super) enum Spell {
-            Conjure(Weapon),
-        }
-    }
-    #[derive(Serialize)]
-    #[serde(rename = "Orders")]
-    struct Derived {
-        stance: Option<derived::Stance>,
-        spell: derived::Spell,
-        limit: Option<Option<f64>>,
-        range: [i32; 2],
-        note: String,
-    }
-    let (damage, reload) = (-7, every().skills[2]);
-    let derived = Derived {
-        stance: Some(derived::Stance::Run),
-        spell: derived::Spell::Conjure(derived::Weapon { damage, reload }),
-        limit: Some(None),
-        range: [-1, 1],
-        note: every().story,
-    };
-    let (stance, spell, note) =
-        (Some(Stance::Run), Spell::Conjure(Weapon { damage, reload }), every().story);
-    let expected = Orders { stance, spell, limit: Some(None), range: [-1, 1], note };
+fn what_we_write_is_read_under_every_extension() {
+    let orders = Orders { limit: Some(None), ..Default::default() };
+    let all = (sample(), crate::kinds::nulls(), orders);
     for extensions in [Extensions::empty(), Extensions::IMPLICIT_SOME, Extensions::all()] {
         for is_plain in [false, true] {
             let style = ron::ser::PrettyConfig::new().extensions(extensions);
             let style = style.struct_names(is_plain).escape_strings(is_plain);
-            let text = ron::ser::to_string_pretty(&derived, style.clone()).unwrap();
-            assert_eq!(ron::from_str(&text).as_ref(), Ok(&expected), "{text}");
-            let text = ron::ser::to_string_pretty(&sample(), style).unwrap();
-            assert_eq!(ron::from_str(&text), Ok(sample()), "{text}");
+            let text = ron::ser::to_string_pretty(&all, style).unwrap();
+            assert_eq!(ron::from_str(&text).as_ref(), Ok(&all), "{text}");
         }
     }
 }

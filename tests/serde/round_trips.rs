@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use timer_dsl::*;
 
 use crate::formats::Format::*;
-use crate::formats::{ALL, Data, Format, SELF_DESCRIBING, WITH_NULL, round_trip};
+use crate::formats::{ALL, Data, Format, SELF_DESCRIBING, WITH_ANY_KEY, erased, round_trip};
 use crate::kinds::*;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,17 +78,33 @@ fn a_type_with_every_field_kind_goes_everywhere() {
     round_trip(ALL, every());
     as_entries(ALL, every());
     as_entries(ALL, EveryPrototype::default());
-    as_entries(WITH_NULL, nulls());
+    as_entries(ALL, nulls());
 }
 
 #[test]
 fn enums_and_unions_go_everywhere() {
     as_entries(ALL, Spell::Heal(3));
     as_entries(ALL, every().spell);
+    as_entries(ALL, Spell::None);
     for stance in [Stance::None, Stance::Run] {
         as_a_value(ALL, stance);
-        // A flattened variant with no value is an entry whose value is a null.
-        as_entries(WITH_NULL, stance);
+    }
+}
+
+#[test]
+fn a_fraction_that_fits_an_f32_keeps_every_digit() {
+    let numbers = [fp!(1024.03125), fp!(-65536.5078125), fp!(4096.00048828125), fp!(8388607.5)];
+    for number in numbers {
+        as_a_value(ALL, number);
+        as_entries(ALL, FPVector2::new(number, -number));
+        as_entries(ALL, GameTimer::from_ticks(&Frame::new(60), number.abs()));
+    }
+    let mut random = fastrand::Rng::with_seed(5);
+    for _ in 0..300 {
+        let value = FP::from_raw(random.i64(-1 << 24..1 << 24) << random.u8(..20));
+        round_trip(&[Ron, ErasedRon], Tagged::Holding { value });
+        let text = ron::to_string(&value).unwrap();
+        assert_eq!(erased::<FP>(&mut ron::Deserializer::from_str(&text).unwrap()).unwrap(), value);
     }
 }
 
@@ -123,16 +139,20 @@ fn the_runtimes_structs_can_be_flattened_side_by_side() {
 }
 
 #[test]
-fn a_flattened_type_leaves_only_the_other_entries_to_a_map() {
-    #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    struct Open {
-        #[serde(flatten)]
-        weapon: Weapon,
-        #[serde(flatten)]
-        rest: BTreeMap<String, String>,
+fn a_misspelled_field_is_an_error_though_a_flattened_neighbours_is_not() {
+    fn error<T: Data>(format: Format, text: &str) -> String {
+        format.read::<T>(text.as_bytes()).unwrap_err().to_string()
     }
-    let rest = BTreeMap::from([("note".into(), "sharp".into())]);
-    round_trip(SELF_DESCRIBING, Open { weapon: Weapon::default(), rest });
+    let errors = [
+        error::<WeaponPrototype>(Json, r#"{"damge": 3}"#),
+        error::<WeaponPrototype>(Ron, "(damge: 3)"),
+        error::<WeaponPrototype>(Toml, "damge = 3"),
+        error::<IntVector2>(Json, r#"{"x": 1, "damge": 3}"#),
+        error::<EveryPrototype>(Json, r#"{"spell": {"Conjure": {"damge": 3}}}"#),
+    ];
+    for error in errors {
+        assert!(error.contains(r#"unknown field "damge""#), "{error}");
+    }
 }
 
 #[test]
@@ -166,26 +186,28 @@ fn an_untagged_enum_reads_the_bare_bytes_of_release_1() {
 #[test]
 fn whatever_is_one_word_can_be_a_key() {
     #[track_caller]
-    fn as_keys<K: Data + Ord + Clone>(keys: impl IntoIterator<Item = K>) {
+    fn as_keys<K: Data + Ord + Clone>(formats: &[Format], keys: impl IntoIterator<Item = K>) {
         let map: BTreeMap<_, _> = keys.into_iter().zip(0_u8..).collect();
-        round_trip(ALL, map.clone());
-        round_trip(SELF_DESCRIBING, Tagged::Holding { value: map });
+        round_trip(formats, map.clone());
+        round_trip(WITH_ANY_KEY, Tagged::Holding { value: map });
     }
     let every = every();
-    as_keys([Marks::default(), Marks::Hot, every.marks]);
-    as_keys([fp!(-2), fp!(1.1), FP::EPSILON, FP::MAX]);
-    as_keys([PlayerRef::NONE, PlayerRef::new(0), PlayerRef::new(7)]);
-    as_keys([Stance::None, Stance::Run]);
-    as_keys([Default::default(), every.rooms]);
-    as_keys([Scale::ZERO, every.haste]);
-    as_keys([EntityRef::NONE, every.target]);
-    as_keys([AssetRef::NONE, every.cry]);
-    as_keys([PrototypeRef::NONE, every.drops]);
-    as_keys([every.layers]);
-    as_keys([every.name]);
+    as_keys(ALL, [Marks::default(), Marks::Hot, every.marks]);
+    as_keys(ALL, [fp!(-2), FP::MAX]);
+    // TOML takes only text and integers as keys.
+    as_keys(WITH_ANY_KEY, [fp!(-2), fp!(1.1), FP::EPSILON, FP::MAX]);
+    as_keys(WITH_ANY_KEY, [PlayerRef::NONE, PlayerRef::new(0), PlayerRef::new(7)]);
+    as_keys(ALL, [Stance::None, Stance::Run]);
+    as_keys(ALL, [Default::default(), every.rooms]);
+    as_keys(ALL, [Scale::ZERO, every.haste]);
+    as_keys(ALL, [EntityRef::NONE, every.target]);
+    as_keys(ALL, [AssetRef::NONE, every.cry]);
+    as_keys(ALL, [PrototypeRef::NONE, every.drops]);
+    as_keys(ALL, [every.layers]);
+    as_keys(ALL, [every.name]);
 
     let json = serde_json::to_string(&BTreeMap::from([(every.marks, every.marks)])).unwrap();
-    assert_eq!(json, r#"{"Wet | Hot":["Wet","Hot"]}"#);
+    assert_eq!(json, r#"{"Wet | Hot":"Wet | Hot"}"#);
 }
 
 #[test]
@@ -195,32 +217,36 @@ fn a_player_that_is_left_out_is_none() {
 }
 
 #[test]
-fn toml_refuses_a_none_that_would_read_back_as_something_else() {
-    let uncapped = EveryPrototype { cap: None, ..Default::default() };
-    round_trip(WITH_NULL, uncapped.clone());
-    let error = toml::to_string(&Field { value: uncapped }).unwrap_err().to_string();
-    assert_eq!(error, "cap: TOML has no null, so `None` would read back as the default 5");
+fn a_none_is_kept_where_leaving_it_out_would_change_the_value() {
+    #[track_caller]
+    fn is_kept<T: Data + Clone>(value: T) {
+        as_entries(ALL, value.clone());
+        let field = Field { value };
+        let tree = toml::Value::try_from(&field as &dyn erased_serde::Serialize).unwrap();
+        assert_eq!(tree.try_into(), Ok(field));
+    }
+    qtn! {
+        struct Gaps { list<Int32?> List; dictionary<Int32, Int32?> Map; dictionary<Int32, Int32??> Deep; Int32?? Twice; }
+        union Pick { Int32? Maybe; }
+    }
+    is_kept(EveryPrototype { cap: None, ..Default::default() });
+    is_kept(Gaps { list: vec![Some(1), None], ..Default::default() });
+    is_kept(Gaps { list: vec![None], ..Default::default() });
+    is_kept(Gaps { map: [(1, None)].into(), ..Default::default() });
+    is_kept(Gaps { deep: [(1, None)].into(), ..Default::default() });
+    is_kept(Gaps { twice: Some(None), ..Default::default() });
+    is_kept(Pick::Maybe(None));
 
-    let bids = Nulls { bids: nulls().bids, ..Default::default() };
-    let error = toml::to_string(&bids).unwrap_err().to_string();
-    assert_eq!(error, "bids: TOML has no null, so the entry \"late\" would be lost");
-
-    // State has no defaults to fall back on.
-    round_trip(&[Toml], Every { cap: None, ..every() });
+    let gaps = Gaps { list: vec![Some(1), None], ..Default::default() };
+    assert_eq!(
+        serde_json::to_string(&gaps).unwrap(),
+        r#"{"list":[1,null],"map":{},"deep":{},"twice":null}"#
+    );
 }
 
-/// Stored MessagePack has these names, so the types behind them must keep them.
 #[test]
-fn message_pack_has_the_types_name_before_its_bytes() {
-    fn name(value: impl Serialize) -> String {
-        let bytes = MessagePack.write(&value).unwrap();
-        let map: BTreeMap<String, serde::de::IgnoredAny> = MessagePack.read(&bytes).unwrap();
-        map.into_keys().collect()
-    }
-    let every = every();
-    let names = [name(every.speed), name(every.stun), name(every.skills[0]), name(every.name)];
-    assert_eq!(names, ["FP", "FrameTimer", "GameTimer", "QString"]);
-    let names =
-        [name(gameplay::LocalTimer::default()), name(FrameScheduler::<u8>::new()), name(every)];
-    assert_eq!(names, ["LocalTimer", "Scheduler", "Every"]);
+fn postcard_gets_only_the_snapshot() {
+    let mut bytes = Vec::new();
+    save::to_snapshot(&every(), &mut bytes).unwrap();
+    assert_eq!(Postcard.write(&every()).unwrap(), Postcard.write(&bytes).unwrap());
 }

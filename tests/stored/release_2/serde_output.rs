@@ -44,6 +44,13 @@ enum Adjacent<T> {
     Holding(T),
 }
 
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(untagged)]
+enum Note {
+    Text(String),
+    Other(serde::de::IgnoredAny),
+}
+
 impl Archive {
     /// A struct or an enum, alone and in each of serde's wrappers.
     fn expect_wrapped<T: Data>(&mut self, name: &str, value: T) {
@@ -103,9 +110,12 @@ fn structs_and_enums(archive: &mut Archive) {
         archive.expect_wrapped(&format!("GameTimer {state}"), timer);
     }
 
-    let second = BTreeMap::from([("note".to_string(), "sharp".to_string())]);
+    // The map is offered the weapon's entries too.
+    let second = BTreeMap::from([("note".to_string(), Note::Text("sharp".into()))]);
     let first = Weapon::default();
-    archive.expect("Weapon, flattened beside a map", Flattened { id: 1, first, second });
+    archive.expect_by("Weapon, flattened beside a map", Flattened { id: 1, first, second }, |it| {
+        (it.first, it.second["note"].clone())
+    });
 }
 
 fn single_values(archive: &mut Archive) {

@@ -172,7 +172,8 @@ impl<'a> Reader<'a> {
     }
 
     fn word<E: Error>(self, word: &str, is_text: bool) -> Result<Vec<u8>, E> {
-        if matches!(self.wanted, Wanted::Held(_)) && self.level == 0 && word == NO_PLAYER {
+        let is_none = if is_text { self.level == 0 && word == NO_PLAYER } else { word == "NaN" };
+        if is_none && matches!(self.wanted, Wanted::Held(_)) {
             return Ok(Vec::new());
         }
         let Some((id, ty)) = self.value() else {
@@ -431,11 +432,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_none<E: Error>(self) -> Result<Vec<u8>, E> {
-        match (self.wanted, self.ty()) {
-            (_, Some(Type::Option(_))) => Ok([0].into()),
-            (Wanted::Held(_), _) => Ok(Vec::new()),
-            _ => Err(self.invalid()),
-        }
+        if let Some(Type::Option(_)) = self.ty() { Ok([0].into()) } else { Err(self.invalid()) }
     }
 
     fn visit_unit<E: Error>(self) -> Result<Vec<u8>, E> {

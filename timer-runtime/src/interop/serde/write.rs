@@ -3,7 +3,7 @@
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use serde_core::ser::{Error, SerializeMap};
+use serde_core::ser::SerializeMap;
 use serde_core::{Serialize, Serializer};
 
 use crate::field::{AssetRef, EntityRef};
@@ -112,7 +112,9 @@ impl Serialize for Readable<'_> {
             }
             (_, Some(item)) => to.serialize_some(&self.item(item)),
             (Type::Option(_), _) if self.may_be_omitted => to.serialize_none(),
-            (Type::Option(item), _) => needed_none(&self.view.table()[*item], to),
+            // TOML has no null and drops a `None`, but keeps this. JSON has no NaN, and writes a
+            // null. No float is written so, since one that is not finite is text.
+            (Type::Option(_), _) => to.serialize_some(&f64::NAN),
             (Type::Array(..) | Type::List(_) | Type::Set(_), _) => to.collect_seq(self.items()),
             (Type::Map(..), _) if self.entries().all(|[key, _]| key.word().is_some()) => to
                 .collect_map(
@@ -123,15 +125,6 @@ impl Serialize for Readable<'_> {
             _ => leaf(self.view, to),
         }
     }
-}
-
-/// A `None` that a format with no null must refuse, where it would drop a plain one.
-fn needed_none<S: Serializer>(item: &Type, to: S) -> Result<S::Ok, S::Error> {
-    let written = match item {
-        Type::Option(_) => to.serialize_none(),
-        _ => to.serialize_some(&None::<()>),
-    };
-    written.map_err(|cause| Error::custom(format_args!("a `None` would be lost here: {cause}")))
 }
 
 struct Fields<'a>(Readable<'a>);
