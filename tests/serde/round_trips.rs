@@ -196,7 +196,7 @@ fn whatever_is_one_word_can_be_a_key() {
     as_keys(ALL, [fp!(-2), FP::MAX]);
     // TOML takes only text and integers as keys.
     as_keys(WITH_ANY_KEY, [fp!(-2), fp!(1.1), FP::EPSILON, FP::MAX]);
-    as_keys(WITH_ANY_KEY, [PlayerRef::NONE, PlayerRef::new(0), PlayerRef::new(7)]);
+    as_keys(ALL, [PlayerRef::NONE, PlayerRef::new(0), PlayerRef::new(7)]);
     as_keys(ALL, [Stance::None, Stance::Run]);
     as_keys(ALL, [Default::default(), every.rooms]);
     as_keys(ALL, [Scale::ZERO, every.haste]);

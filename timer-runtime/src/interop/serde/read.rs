@@ -61,9 +61,18 @@ pub(super) fn root<'de, D: Deserializer<'de>>(
     rules: &dyn Rules,
 ) -> Result<Vec<u8>, D::Error> {
     let root = Root { rules, name, compact: Cell::new(None) };
-    let read = Reader { root: &root, wanted: Wanted::Value(rules.table().root()), level: 0 }
-        .deserialize(from)?;
-    Ok(root.compact.take().unwrap_or(read))
+    let reader = Reader { root: &root, wanted: Wanted::Value(rules.table().root()), level: 0 };
+    match from.deserialize_any(reader) {
+        // Stored TOML may have left out a `PlayerRef` that names no player.
+        Err(error) if reader.is_plain_option() && is_missing_field(&error) => Ok([0].into()),
+        read => read.map(|read| root.compact.take().unwrap_or(read)),
+    }
+}
+
+/// Serde's errors have no kind, so this compares the wording up to the field's name.
+fn is_missing_field<E: Error>(error: &E) -> bool {
+    let sample = format!("{}", E::missing_field("\0"));
+    sample.split_once('\0').is_some_and(|(start, _)| format!("{error}").starts_with(start))
 }
 
 struct Root<'a> {
@@ -147,8 +156,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Asked for any value, RON gives a unit for a bare name, as JSON does for a null.
-    fn asks_for_option(self) -> bool {
+    fn is_plain_option(self) -> bool {
         let Wanted::Value(id) = self.wanted else { return false };
         matches!(self.table()[id], Type::Option(_)) && self.table().spelling(id).is_none()
     }
@@ -380,7 +388,8 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
         if self.level > MOST_LEVELS {
             return Err(Error::custom(DecodeError::TOO_DEEP));
         }
-        if self.asks_for_option() {
+        // Asked for any value, RON gives a unit for a bare name, as JSON does for a null.
+        if self.is_plain_option() {
             from.deserialize_option(self)
         } else {
             from.deserialize_any(self)
@@ -438,7 +447,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_unit<E: Error>(self) -> Result<Vec<u8>, E> {
         match self.record() {
             Some((_, fields)) => self.fields(fields, &[]),
-            None if self.asks_for_option() => self.visit_none(),
+            None if self.is_plain_option() => self.visit_none(),
             None => Err(self.invalid()),
         }
     }

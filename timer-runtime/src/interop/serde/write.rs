@@ -25,7 +25,10 @@ pub(super) fn root<S: Serializer>(
 ) -> Result<S::Ok, S::Error> {
     let is_plain = view.table().spelling(view.id()).is_none();
     match (view.ty(), view.variant()) {
-        (Type::Option(_), _) if is_plain && view.some().is_none() => to.serialize_some(NO_PLAYER),
+        (Type::Option(_), _) if is_plain => match view.some() {
+            Some(index) => index.serialize(to),
+            None => to.serialize_str(NO_PLAYER),
+        },
         (Type::BitSet(_) | Type::Flags(_), _) => to.serialize_str(&words(view).join(" | ")),
         (Type::Enum(choice), Some(variant))
             if is_plain
