@@ -20,6 +20,7 @@ use spacetimedb_lib::sats::{AlgebraicType, typespace::TypespaceBuilder};
 
 use crate::codec::{Decoder, Encoder};
 use crate::save::Save;
+use crate::view::View;
 
 /// The body of `SpacetimeType::make_type`.
 pub fn make_type<T: Save>(typespace: &mut impl TypespaceBuilder) -> AlgebraicType {
@@ -33,7 +34,7 @@ pub fn serialize<T: Save, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::E
     value.encode(&mut out);
     out.check().map_err(ser::Error::custom)?;
     let (layout, bytes) = (Layout::of::<T>(), out.into_bytes());
-    write::Encoded { layout, ty: layout.root(), input: Decoder::new(&bytes) }.serialize(to)
+    write::Writer(layout, View::new(&layout.schema, &bytes)).serialize(to)
 }
 
 /// The body of `Deserialize::deserialize`.
