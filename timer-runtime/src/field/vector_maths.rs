@@ -5,7 +5,7 @@
 use core::array;
 
 use super::{FPVector2, FPVector3};
-use crate::number::{FP, nearest};
+use crate::number::{FP, isqrt, nearest};
 
 /// A vector's raw parts. Each is at most 64 bits long, like the difference of two `FP`s.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl<const N: usize> Wide<N> {
 
     #[inline]
     fn length(self) -> FP {
-        FP::saturating(self.length_squared().isqrt() as i128)
+        FP::saturating(isqrt(self.length_squared()).into())
     }
 
     #[inline]
@@ -57,7 +57,7 @@ impl<const N: usize> Wide<N> {
         let direction = self.rescaled();
         let Some(below) = direction.length_squared().checked_sub(1) else { return self };
         // The root is rounded up, so that the result is never too long.
-        let present = below.isqrt() as i128 + 1;
+        let present = i128::from(isqrt(below)) + 1;
         Self(direction.0.map(|part| part * length / present))
     }
 

@@ -4,6 +4,7 @@ mod decimal;
 mod fixed;
 mod interpolation;
 mod power;
+mod root;
 mod save;
 mod scale;
 mod series;
@@ -14,4 +15,5 @@ pub use fixed::{FP, Factor};
 pub use scale::Scale;
 
 pub(crate) use decimal::{Rounding, write_shortest};
+pub(crate) use root::isqrt;
 pub(crate) use series::nearest;

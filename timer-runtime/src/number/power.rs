@@ -1,6 +1,7 @@
 //! Roots, powers and logarithms of an [`FP`].
 
-use super::FP;
+use super::fixed::FP;
+use super::root::isqrt;
 use super::series::{INVERSE_ODDS, fraction, inverse_factorials, multiply, nearest, polynomial};
 
 /// ln 2 × 2^96.
@@ -19,7 +20,7 @@ impl FP {
     #[inline]
     #[must_use]
     pub fn sqrt(self) -> Self {
-        Self::from_raw(((self.raw().max(0) as u128) << 16).isqrt() as i64)
+        Self::from_raw(isqrt((self.raw().max(0) as u128) << 16) as i64)
     }
 
     /// e to this power, within a step or one part in 10^15. It saturates from 32.58 up.
