@@ -47,6 +47,15 @@ pub trait SpawnPrototype {
 
     /// Gives an entity the prototype's components. They replace those of the same types, and the
     /// entity keeps its others.
+    ///
+    /// Only an entity's commands have it:
+    ///
+    /// ```compile_fail,E0277
+    /// # use timer_dsl::engines::bevy::*;
+    /// fn hatch(mut commands: bevy_ecs::system::Commands) {
+    ///     commands.insert_prototype("dragon");
+    /// }
+    /// ```
     fn insert_prototype<'a>(&mut self, id: impl AsRef<str>) -> &mut Self
     where
         Self: BorrowMut<EntityCommands<'a>>,

@@ -112,3 +112,11 @@ fn an_observer_of_a_type_that_is_not_tracked_is_reported_once() {
     assert_eq!(logs::count("Forgotten>` is observed, but will never be triggered"), 1);
     assert_eq!(logs::count("Candle>` is observed"), 0);
 }
+
+#[test]
+#[should_panic(expected = "two types are saved as `GameScheduler`: rename one, or wrap it")]
+fn two_tracked_types_of_one_name_are_refused() {
+    use timer_dsl::GameScheduler;
+
+    new_app().track_resource::<GameScheduler<u8>>().track_resource::<GameScheduler<String>>();
+}
