@@ -26,8 +26,11 @@ pub(super) trait Data: DeserializeOwned + Clone + PartialEq + Debug {}
 
 impl<T: DeserializeOwned + Clone + PartialEq + Debug> Data for T {}
 
+/// The name of a file, its format, and one value's bytes in it.
+type Written = (&'static str, Format, Vec<u8>);
+
 pub(super) struct Archive {
-    unread: BTreeMap<String, Vec<(&'static str, Format, Vec<u8>)>>,
+    unread: BTreeMap<String, Vec<Written>>,
     errors: Vec<String>,
 }
 
