@@ -1,7 +1,7 @@
 //! The columns and type names of release 2 that the other listings leave out.
 //!
-//! `release-2.txt` is what [`listing`] gave when this file was built against release 2 (commit
-//! 6c0bcc3). It is never written again.
+//! The `release-2` files hold what these listings gave when they were built against commit 6c0bcc3.
+//! They are never written again.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -10,6 +10,7 @@ use timer_dsl::gameplay::{Charges, EffectDuration, LocalTimer, SpanRange, Stopwa
 use timer_dsl::prelude::*;
 use timer_dsl::{AssetRef, BitSet, Button, EntityRef, FPVector2, PlayerRef, PrototypeRef};
 use timer_dsl::{Clock, GameClock, Stamp, StampScheduler, StampTimers, Ticker, TimerPrototype};
+use timer_dsl::{ClockPing, ClockPong, ClockUpdate};
 use timer_dsl::{FrameScheduler, GameScheduler, QString, QStringUtf8, RNGSession};
 
 use crate::released::{Listing, assert_lists};
@@ -142,4 +143,18 @@ fn listing() -> String {
 #[test]
 fn columns_are_as_release_2_wrote_them() {
     assert_lists(&listing(), include_str!("release-2.txt"));
+}
+
+/// Only the types of a ping and a pong are listed, since their values differ from run to run.
+fn messages() -> String {
+    let mut listing = Listing::default();
+    listing.row(ClockUpdate::default());
+    listing.row(None::<ClockPing>);
+    listing.row(None::<ClockPong>);
+    listing.finish()
+}
+
+#[test]
+fn clock_messages_have_the_columns_of_release_2() {
+    assert_lists(&messages(), include_str!("release-2-messages.txt"));
 }
