@@ -3,7 +3,8 @@
 
 use alloc::vec::Vec;
 
-use timer_runtime::codec::{DecodeError, Decoder, Encoder, append, default_memory_limit};
+use timer_runtime::codec::{DecodeError, Decoder, Encoder, default_memory_limit};
+use timer_runtime::save::append;
 use timer_schema::evolve::{Changes, EvolveError, Evolver, Origin};
 use timer_schema::{Schema, View, validate};
 
@@ -96,6 +97,8 @@ pub(super) fn write<S: Save>(version: u32, frame: &Frame, state: &S) -> Result<V
     let header = Header { version, length: (bytes.len() + CHECKSUM_SIZE) as u64 };
     bytes[..HEADER_SIZE].copy_from_slice(&header.to_bytes());
     seal(&mut bytes);
+    // The buffer has doubled as it grew, and a save may be the largest allocation of a game.
+    bytes.shrink_to_fit();
     Ok(bytes)
 }
 

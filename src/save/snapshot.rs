@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use timer_runtime::codec::{Decoder, append};
+use timer_runtime::codec::Decoder;
+use timer_runtime::save::append;
 
 use super::Error;
 use crate::Save;

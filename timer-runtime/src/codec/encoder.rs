@@ -1,7 +1,6 @@
 //! Writing bytes.
 
 use alloc::vec::Vec;
-use core::mem;
 use core::ops::Range;
 
 use super::error::DecodeError;
@@ -11,9 +10,7 @@ use super::sink::{Sink, start_unsigned};
 /// A sink that appends to a vector, in which what was written can be read at any time.
 #[derive(Debug)]
 pub struct Encoder {
-    /// What was written, and then room that is already zeroed.
     buffer: Vec<u8>,
-    length: usize,
     headroom: Headroom,
     went_too_deep: bool,
 }
@@ -27,12 +24,7 @@ impl Default for Encoder {
 impl Encoder {
     /// Appends to `bytes`.
     pub fn new(bytes: Vec<u8>) -> Self {
-        Self {
-            length: bytes.len(),
-            buffer: bytes,
-            headroom: Headroom::LIMITED,
-            went_too_deep: false,
-        }
+        Self { buffer: bytes, headroom: Headroom::LIMITED, went_too_deep: false }
     }
 
     /// For bytes that never leave the process.
@@ -48,7 +40,7 @@ impl Encoder {
     /// The bytes so far.
     #[inline]
     pub fn written(&self) -> &[u8] {
-        &self.buffer[..self.length]
+        &self.buffer
     }
 
     /// Appends a part of what `source` has written.
@@ -67,39 +59,23 @@ impl Encoder {
     }
 
     /// The buffer.
-    pub fn into_bytes(mut self) -> Vec<u8> {
-        self.buffer.truncate(self.length);
+    pub fn into_bytes(self) -> Vec<u8> {
         self.buffer
     }
 
     /// Stores all of `bytes`, and keeps the first `kept`: a store of a fixed size is the fastest.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, bytes: &[u8], kept: usize) {
-        let (start, end) = (self.length, self.length + bytes.len());
-        match self.buffer.get_mut(start..end) {
-            Some(room) => room.copy_from_slice(bytes),
-            None => {
-                self.buffer = grown(mem::take(&mut self.buffer), end);
-                self.buffer[start..end].copy_from_slice(bytes);
-            }
-        }
-        self.length = start + kept;
+        let start = self.buffer.len();
+        self.buffer.extend_from_slice(bytes);
+        self.buffer.truncate(start + kept);
     }
-}
-
-/// It takes no encoder, so that the caller's cursor can stay in registers.
-#[cold]
-fn grown(mut buffer: Vec<u8>, needed: usize) -> Vec<u8> {
-    buffer.reserve(needed - buffer.len());
-    // A little at a time, so that the zeros are still in the cache when they are overwritten.
-    buffer.resize(buffer.capacity().min(needed + needed.clamp(64, 8192)), 0);
-    buffer
 }
 
 impl Sink for Encoder {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn byte(&mut self, byte: u8) {
-        self.put(&[byte], 1);
+        self.buffer.push(byte);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -110,7 +86,7 @@ impl Sink for Encoder {
 
     #[inline]
     fn bytes(&mut self, bytes: &[u8]) {
-        self.put(bytes, bytes.len());
+        self.buffer.extend_from_slice(bytes);
     }
 
     #[inline]

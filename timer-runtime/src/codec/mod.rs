@@ -5,7 +5,6 @@
 //! Optimized builds always inline the small steps: the cursor then stays in registers through a
 //! whole struct, where each call would pass it through memory.
 
-mod buffered;
 mod checksum;
 mod decoder;
 mod encoder;
@@ -13,7 +12,6 @@ mod error;
 mod limits;
 mod sink;
 
-pub use buffered::append;
 pub use checksum::Checksum;
 pub use decoder::Decoder;
 pub use encoder::{Encoder, Pinned};
