@@ -97,12 +97,29 @@ pub use timer_macros::Prototype;
 /// ```
 #[doc(inline)]
 pub use timer_macros::Save;
-pub use timer_runtime::*;
+#[cfg(feature = "spacetimedb")]
+#[doc(hidden)]
+pub use timer_runtime::__spacetimedb_by_save;
+#[cfg(feature = "std")]
+pub use timer_runtime::TickStream;
+pub use timer_runtime::{
+    AssetRef, BitSet, Button, Clock, ClockAuthority, ClockChange, ClockCommand, ClockCommandError,
+    ClockEvent, ClockPing, ClockPong, ClockReplica, ClockUpdate, Clocks, ColorRGBA, Component,
+    ComponentSet, ComponentSource, ComponentVisitor, CountsTicks, DeadlineTimer, EntityRef, FP,
+    FPBounds2, FPBounds3, FPMatrix2x2, FPMatrix3x3, FPMatrix4x4, FPQuaternion, FPVector2,
+    FPVector3, Factor, Frame, FrameDriver, FrameScheduler, FrameTimeline, FrameTimer, Frames,
+    GameClock, GameScheduler, GameTimer, IntVector2, IntVector3, Labeled, LayerMask, OnFrames,
+    OnGameTicks, OnStamps, Overrun, ParseError, PlayerRef, Prototype, PrototypeRef, QString,
+    QStringUtf8, RNGSession, RateError, Save, Scale, ScheduleHandle, Scheduled, Scheduler,
+    SchedulerDrain, Seconds, ServerTick, Span, Stamp, StampScheduler, StampTimers, TextTooLong,
+    Ticker, Ticks, Time, Timeline, TimerKind, TimerPrototype, TimerStart, TimerState, Transform2D,
+    Transform2DVertical, Transform3D, codec, fp, gameplay, path,
+};
 #[doc(inline)]
 pub use timer_schema as schema;
 pub use timer_schema::{Flags, Record, Value, Variant};
 
-/// For generated code and the `qtn` command. It may change in any release.
+/// What generated code calls. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use timer_macros::{expand_include_qtn, expand_qtn};

@@ -9,7 +9,8 @@ use std::{io, path::Path};
 use timer_runtime::codec::DecodeError;
 use timer_schema::evolve::EvolveError;
 
-use super::MigrationError;
+/// What a migration fails with: any error, or text by way of `?` or `.into()`.
+pub type MigrationError = Box<dyn core::error::Error + Send + Sync>;
 
 /// The category of an [`Error`].
 ///
@@ -162,7 +163,6 @@ impl Error {
     }
 
     /// Names the file in the message.
-    #[doc(hidden)]
     #[cfg(feature = "std")]
     #[must_use]
     pub fn in_file(mut self, file: &Path) -> Self {

@@ -31,30 +31,34 @@
 mod atomic;
 mod container;
 mod error;
-#[cfg(feature = "std")]
-mod file;
 mod options;
 #[cfg(feature = "std")]
 mod previous;
+#[cfg(feature = "std")]
+mod read;
 mod report;
 mod snapshot;
 mod stored_schema;
+#[cfg(feature = "std")]
+mod write;
 
 use alloc::vec::Vec;
 #[cfg(feature = "std")]
 use std::path::Path;
 
 pub use container::{Encoded, Opened};
-pub use error::{Error, ErrorKind};
-#[cfg(feature = "std")]
-pub use file::{read_bytes, write_bytes};
-pub use options::{MigrationError, Options};
+pub use error::{Error, ErrorKind, MigrationError};
+pub use options::Options;
 #[cfg(feature = "std")]
 pub use previous::ChosenFile;
+#[cfg(feature = "std")]
+pub use read::read_bytes;
 pub use report::Report;
 pub use snapshot::{from_snapshot, to_snapshot};
 pub use timer_runtime::save::checksum;
 pub use timer_schema::diff::{Diff, Difference, diff};
+#[cfg(feature = "std")]
+pub use write::write_bytes;
 
 use crate::{Frame, Save};
 

@@ -1,6 +1,5 @@
 //! The game's own version and migrations, and the steps of a load.
 
-use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
@@ -15,11 +14,8 @@ use timer_schema::evolve::{Changes, Evolver};
 #[cfg(feature = "std")]
 use super::ChosenFile;
 use super::container::{self, Opened};
-use super::{Error, ErrorKind, Report};
+use super::{Error, ErrorKind, MigrationError, Report};
 use crate::{Frame, Save, Value};
-
-/// What a migration fails with: any error, or text by way of `?` or `.into()`.
-pub type MigrationError = Box<dyn core::error::Error + Send + Sync>;
 
 type Migration = Arc<dyn Fn(&mut Value, &Frame) -> Result<(), MigrationError> + Send + Sync>;
 
@@ -284,7 +280,7 @@ impl Options {
     /// ```
     #[cfg(feature = "std")]
     pub fn write_bytes(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
-        super::file::write_keeping(path.as_ref(), bytes, self.previous)
+        super::write::write_keeping(path.as_ref(), bytes, self.previous)
     }
 
     /// Like [`read`](super::read).
@@ -300,7 +296,7 @@ impl Options {
         path: impl AsRef<Path>,
     ) -> Result<(Frame, S, Report), Error> {
         let path = path.as_ref();
-        self.load(&super::file::read_bytes(path)?, Onto::Saved).map_err(|error| error.in_file(path))
+        self.load(&super::read::read_bytes(path)?, Onto::Saved).map_err(|error| error.in_file(path))
     }
 
     /// Like [`read`](super::read), but if the file is missing, unreadable or damaged, it takes the

@@ -6,6 +6,7 @@ mod declarations;
 mod derives;
 mod gameplay;
 mod hygiene;
+mod imports;
 mod messages;
 mod properties;
 mod quantum;

@@ -77,20 +77,19 @@ impl Scale {
         self.0 as f64 / Self::UNIT as f64
     }
 
-    #[doc(hidden)]
+    /// So many 368,640,000ths, up to the maximum.
     #[inline]
     pub const fn from_units(units: u128) -> Self {
         if units > Self::MAX.0 as u128 { Self::MAX } else { Self(units as u64) }
     }
 
-    #[doc(hidden)]
+    /// The scale in 368,640,000ths.
     #[inline]
     pub const fn units(self) -> u64 {
         self.0
     }
 
     /// Like `parse`, but gives `None` for a number that parsing would clamp to 0 or the maximum.
-    #[doc(hidden)]
     pub fn parse_unclamped(text: &str) -> Result<Option<Self>, ParseError> {
         let (negative, units) = signed_units(text)?;
         Ok((!negative && units <= u128::from(Self::MAX.0)).then(|| Self::from_units(units)))

@@ -193,13 +193,13 @@ impl Span {
         self.sharing_a_unit(other).map(|(this, other)| this.amount().cmp(&other.amount()))
     }
 
-    #[doc(hidden)]
+    /// So many 65,536ths of a tick, up to the longest span.
     #[inline]
     pub const fn from_raw_ticks(raw: u64) -> Self {
         Self(Ticks::from_raw(raw).raw() << 1)
     }
 
-    #[doc(hidden)]
+    /// So many nanoseconds, up to the longest span.
     #[inline]
     pub const fn from_nanos(nanos: u64) -> Self {
         Self(if nanos > Seconds::MAX_NANOS { Seconds::MAX_NANOS } else { nanos } << 1 | 1)

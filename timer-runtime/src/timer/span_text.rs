@@ -42,14 +42,12 @@ fn unit_named(name: &str) -> Option<Unit> {
 
 impl Span {
     /// A span from a decimal and the name of a unit that were written apart.
-    #[doc(hidden)]
     pub fn parse_in_unit(number: &str, unit: &str) -> Result<Self, ParseError> {
         let unit = unit_named(unit).ok_or(UNKNOWN_UNIT)?;
         within_limit(amount(number, unit)?, unit)
     }
 
     /// Whether a word names a unit of time.
-    #[doc(hidden)]
     pub fn is_unit(name: &str) -> bool {
         unit_named(name).is_some()
     }

@@ -78,7 +78,6 @@ impl TimerPrototype {
     }
 
     /// Reads a timer's text in parts: no span for `unset`, and no start unless one is written.
-    #[doc(hidden)]
     pub fn parse_parts(text: &str) -> Result<(Option<Span>, Option<TimerStart>), ParseError> {
         let text = text.trim();
         if text.eq_ignore_ascii_case("unset") {
