@@ -23,6 +23,7 @@ pub(super) fn root<S: Serializer>(
     is_prototype: bool,
     to: S,
 ) -> Result<S::Ok, S::Error> {
+    let readable = Readable { view, is_prototype, may_be_omitted: true, replace: unreplaced };
     let is_plain = view.table().spelling(view.id()).is_none();
     match (view.ty(), view.variant()) {
         (Type::Option(_), _) if is_plain => match view.some() {
@@ -35,30 +36,42 @@ pub(super) fn root<S: Serializer>(
                 && variant.fields.is_empty()
                 && choice.variants.iter().any(|other| !other.fields.is_empty()) =>
         {
-            to.collect_map([(
-                &*variant.label.name,
-                Fields(Readable { view, is_prototype, may_be_omitted: false }),
-            )])
+            to.collect_map([(&*variant.label.name, Fields(readable))])
         }
-        _ => Readable { view, is_prototype, may_be_omitted: true }.serialize(to),
+        _ => readable.serialize(to),
     }
+}
+
+fn unreplaced(_: View<'_>) -> Option<()> {
+    None
 }
 
 impl Serialize for View<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        Readable { view: *self, is_prototype: false, may_be_omitted: true }.serialize(to)
+        self.replacing(unreplaced).serialize(to)
+    }
+}
+
+impl View<'_> {
+    /// Its form in serde, in which `replace` may give another for any value.
+    pub fn replacing<R: Serialize>(
+        self,
+        replace: impl Fn(View<'_>) -> Option<R> + Copy,
+    ) -> impl Serialize {
+        Readable { view: self, is_prototype: false, may_be_omitted: true, replace }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Readable<'a> {
+struct Readable<'a, F> {
     view: View<'a>,
+    replace: F,
     is_prototype: bool,
     /// Whether a `None` reads back as `None` if the format leaves it out, as TOML does.
     may_be_omitted: bool,
 }
 
-impl<'a> Readable<'a> {
+impl<'a, F: Copy> Readable<'a, F> {
     fn item(self, view: View<'a>) -> Self {
         Self { view, may_be_omitted: false, ..self }
     }
@@ -96,8 +109,11 @@ impl<'a> Readable<'a> {
     }
 }
 
-impl Serialize for Readable<'_> {
+impl<R: Serialize, F: Fn(View<'_>) -> Option<R> + Copy> Serialize for Readable<'_, F> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if let Some(other) = (self.replace)(self.view) {
+            return other.serialize(to);
+        }
         if let Some(text) = self.spelled() {
             return to.serialize_str(&text);
         }
@@ -130,9 +146,9 @@ impl Serialize for Readable<'_> {
     }
 }
 
-struct Fields<'a>(Readable<'a>);
+struct Fields<'a, F>(Readable<'a, F>);
 
-impl Serialize for Fields<'_> {
+impl<R: Serialize, F: Fn(View<'_>) -> Option<R> + Copy> Serialize for Fields<'_, F> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let (record, fields) = (self.0, self.0.view.fields());
         if Field::are_positional(fields) && !fields.is_empty() {
