@@ -116,8 +116,8 @@ impl Evolver<'_> {
                     .map_err(|error| error.within(PathStep::Key(PathKey::shown(&brief(key)))))
             })
         })?;
-        self.check_keys(key_type, &mut keys, |at| {
-            entries.clone().nth(*at).map(|(key, _)| brief(key)).unwrap_or_default()
+        self.check_keys(key_type, &mut keys, &|at| {
+            entries.clone().nth(at).map(|(key, _)| brief(key)).unwrap_or_default()
         })
     }
 

@@ -9,25 +9,25 @@ use super::evolver::{Evolver, Written};
 use timer_runtime::codec::Decoder;
 use timer_runtime::schema::TypeId;
 
-/// Where a key was written, and what leads back to the stored key.
-pub(super) type WrittenKey<T> = (Range<usize>, T);
+/// Where a key was written, and a number that leads back to the stored key.
+pub(super) type WrittenKey = (Range<usize>, usize);
 
 impl Evolver<'_> {
     /// Fails if two keys of the type `ty` were written as the same bytes. `describe` prints a
     /// stored key.
-    pub(super) fn check_keys<T: Ord>(
+    pub(super) fn check_keys(
         &self,
         ty: TypeId,
-        keys: &mut [WrittenKey<T>],
-        describe: impl Fn(&T) -> String,
+        keys: &mut [WrittenKey],
+        describe: &dyn Fn(usize) -> String,
     ) -> Written {
-        let bytes = |(range, _): &WrittenKey<T>| &self.out.written()[range.clone()];
+        let bytes = |(range, _): &WrittenKey| &self.out.written()[range.clone()];
         keys.sort_unstable_by(|a, b| bytes(a).cmp(bytes(b)).then_with(|| a.1.cmp(&b.1)));
         let Some(pair) = keys.windows(2).find(|pair| bytes(&pair[0]) == bytes(&pair[1])) else {
             return Ok(());
         };
         let merged = brief_at(self.schema, ty, Decoder::of_evolved(bytes(&pair[0])));
-        let (first, second) = (describe(&pair[0].1), describe(&pair[1].1));
+        let (first, second) = (describe(pair[0].1), describe(pair[1].1));
         Err(EvolveError::unfit(format!(
             "would get one key, given twice: two keys become {merged}, namely {first} and {second}"
         )))

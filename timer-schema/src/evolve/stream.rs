@@ -184,12 +184,13 @@ impl<'a> Stream<'a> {
         let count = input.length()?;
         self.planner.evolver.out.unsigned(count as u64);
         let (stored, (from, to, _)) = (self.planner.stored, self.planner.types(key));
-        let describe = |bytes: &&[u8]| brief_at(stored, from, Decoder::new(bytes));
+        let entries = input.rest();
+        let describe = |offset: usize| brief_at(stored, from, Decoder::new(&entries[offset..]));
 
         let mut keys = Vec::new();
         input.nested(Level::Collection, |input| {
             (0..count).try_for_each(|at| {
-                let (stored_key, unchecked) = (input.rest(), self.unchecked);
+                let (stored_key, unchecked) = (entries.len() - input.rest().len(), self.unchecked);
                 let start = self.planner.evolver.out.written().len();
                 let step = || {
                     if value.is_some() {
@@ -201,16 +202,15 @@ impl<'a> Stream<'a> {
                 self.run(key, input).map_err(|error| error.within(step()))?;
                 // A key with an imported type in it was not written whole, and cannot be compared.
                 if self.checks_keys && self.unchecked == unchecked {
-                    let stored_key = &stored_key[..stored_key.len() - input.rest().len()];
                     keys.push((start..self.planner.evolver.out.written().len(), stored_key));
                 }
                 let Some(value) = value else { return Ok(()) };
                 self.run(value, input).map_err(|error| {
-                    error.within(PathStep::Key(PathKey::shown(&describe(&stored_key))))
+                    error.within(PathStep::Key(PathKey::shown(&describe(stored_key))))
                 })
             })
         })?;
-        self.planner.evolver.check_keys(to, &mut keys, describe)
+        self.planner.evolver.check_keys(to, &mut keys, &describe)
     }
 
     #[inline(never)]

@@ -8,12 +8,12 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use timer_runtime::schema::Name;
 use timer_runtime::{
     AssetRef, EntityRef, FP, FrameTimer, GameTimer, PrototypeRef, Scale, Span, TimerPrototype,
 };
 
 pub use read::validate;
-pub use record::{Flags, Record, Variant};
 
 /// Saved state as plain data, which a migration can change without the old Rust types.
 ///
@@ -81,6 +81,56 @@ pub enum Value {
     Variant(Box<Variant>),
     /// A value of a flags type.
     Flags(Box<Flags>),
+}
+
+/// A name and its fields: a struct, a tuple, or one variant of an enum.
+///
+/// ```
+/// use timer_schema::{Record, Value};
+///
+/// let hero = Record::new("Hero").with("max_hp", 40).with("name", "Bo");
+/// assert_eq!(Value::from(hero).to_string(), r#"{ max_hp: 40, name: "Bo" }"#);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    pub(crate) name: Name,
+    pub(crate) fields: Vec<(Name, Value)>,
+}
+
+/// A value of an enum or union: a [`Record`] named after its variant.
+///
+/// What a union holds is the field `0`.
+///
+/// ```
+/// use timer_schema::{Record, Value, Variant};
+///
+/// let burn = Variant::new(Record::new("Burn").with("0", 5));
+/// assert_eq!(Value::from(burn).to_string(), "Burn(5)");
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    pub(crate) type_name: Name,
+    pub(crate) record: Record,
+}
+
+/// A value of a flags type: the names that are set.
+///
+/// ```
+/// use timer_schema::{Flags, Value};
+///
+/// let mut marks = Flags::default();
+/// marks.set("Wet", true);
+/// marks.set("Cold", true);
+/// assert_eq!(Value::from(marks).to_string(), "Wet | Cold");
+/// ```
+#[derive(Clone, Default)]
+pub struct Flags {
+    pub(crate) type_name: Name,
+    pub(crate) names: Vec<Name>,
+    /// Bits that no name covers.
+    pub(crate) unnamed: u64,
+    /// The masks that hold some of the unnamed bits, and so give them their meaning.
+    pub(crate) partial_masks: Vec<(Name, u64)>,
 }
 
 impl Value {

@@ -1,25 +1,11 @@
-//! The values that have names: structs, variants and flags.
+//! The methods of the values that have names: structs, variants and flags.
 
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::Value;
+use super::{Flags, Record, Value, Variant};
 use crate::names::is_declared_spelling;
 use timer_runtime::schema::{FlagsType, Name};
-
-/// A name and its fields: a struct, a tuple, or one variant of an enum.
-///
-/// ```
-/// use timer_schema::{Record, Value};
-///
-/// let hero = Record::new("Hero").with("max_hp", 40).with("name", "Bo");
-/// assert_eq!(Value::from(hero).to_string(), r#"{ max_hp: 40, name: "Bo" }"#);
-/// ```
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Record {
-    pub(crate) name: Name,
-    pub(crate) fields: Vec<(Name, Value)>,
-}
 
 impl Record {
     /// A struct or variant of this name, with no fields yet. A tuple has an empty name.
@@ -129,22 +115,6 @@ impl Record {
     }
 }
 
-/// A value of an enum or union: a [`Record`] named after its variant.
-///
-/// What a union holds is the field `0`.
-///
-/// ```
-/// use timer_schema::{Record, Value, Variant};
-///
-/// let burn = Variant::new(Record::new("Burn").with("0", 5));
-/// assert_eq!(Value::from(burn).to_string(), "Burn(5)");
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-pub struct Variant {
-    pub(crate) type_name: Name,
-    pub(crate) record: Record,
-}
-
 impl Variant {
     /// The variant that `record` names, which fits an enum of any name.
     pub fn new(record: Record) -> Self {
@@ -178,26 +148,6 @@ impl Variant {
     pub fn record_mut(&mut self) -> &mut Record {
         &mut self.record
     }
-}
-
-/// A value of a flags type: the names that are set.
-///
-/// ```
-/// use timer_schema::{Flags, Value};
-///
-/// let mut marks = Flags::default();
-/// marks.set("Wet", true);
-/// marks.set("Cold", true);
-/// assert_eq!(Value::from(marks).to_string(), "Wet | Cold");
-/// ```
-#[derive(Clone, Default)]
-pub struct Flags {
-    pub(crate) type_name: Name,
-    pub(crate) names: Vec<Name>,
-    /// Bits that no name covers.
-    pub(crate) unnamed: u64,
-    /// The masks that hold some of the unnamed bits, and so give them their meaning.
-    pub(crate) partial_masks: Vec<(Name, u64)>,
 }
 
 impl PartialEq for Flags {
