@@ -60,7 +60,6 @@ fn run() -> Result<()> {
         layers.insert(0, own.join("data"));
     }
     let mut prototypes = Prototypes::<Components>::load_layers(layers)?;
-    prototypes.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     let saves = tempfile::tempdir()?;
     let save_file = saves.path().join("arena.save");
 

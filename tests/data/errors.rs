@@ -63,11 +63,12 @@ data/monsters.toml:2:19: goblin.Character.skill_cooldown: `90` has no unit: seco
 }
 
 #[test]
-fn one_id_in_two_files_names_both_places() {
+fn one_value_in_two_files_names_both_places() {
     let error =
-        Loaded::from_files([("b.yaml", "\ngoblin: {}"), ("a.toml", "[goblin]")]).unwrap_err();
-    assert!(error.to_string().starts_with("b.yaml:2:1: "), "{error}");
-    assert_eq!(only_message(&error), "the id `goblin` is given twice; the first is at a.toml:1:2");
+        Loaded::from_files([("b.yaml", "\ngoblin: {Marker: no}"), ("a.toml", "[goblin.Marker]")])
+            .unwrap_err();
+    assert!(error.to_string().starts_with("b.yaml:2:10: goblin.Marker: "), "{error}");
+    assert_eq!(only_message(&error), "this value is given twice; the first is at a.toml:1:9");
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn what_is_not_data_is_skipped() {
         ".~lock.a.csv#",
         "game.schema.json",
         "notes.txt",
-        "a.xlsx",
+        "~$a.xlsx",
         "a.toml.meta",
     ];
     let mut files = skipped.map(|name| (name, "[[[")).to_vec();
@@ -60,6 +60,37 @@ fn a_path_with_no_data_file_is_an_error_that_names_it() {
         assert!(only_message(&error).contains(cause), "{error}");
         assert_eq!(error.problems()[0].file(), path.to_str().unwrap());
     }
+}
+
+#[test]
+fn a_table_in_a_file_that_is_not_read_is_an_error() {
+    for name in ["units.txt", "units.xls"] {
+        let folder = folder(&[("a.toml", "[a]"), (name, "Units\r\nID\tCharacter.health\r\nb\t5")]);
+        let error = Loaded::load(folder.path()).unwrap_err();
+        assert!(
+            only_message(&error).contains(".csv") && error.problems()[0].file().ends_with(name)
+        );
+    }
+}
+
+#[test]
+fn a_game_can_name_files_and_folders_to_pass_over() {
+    let files = [
+        ("a.toml", "[a]"),
+        ("in/mod.json", "[1]"),
+        ("text/en.csv", "x"),
+        ("my_mod.json", "{b: {}}"),
+    ];
+    let loaded = Loaded::load_layers_except([folder(&files).path()], ["mod.json", "text"]);
+    assert!(loaded.unwrap().ids().eq(["a", "b"]));
+}
+
+#[cfg(not(feature = "xlsx"))]
+#[test]
+fn a_build_without_workbooks_reads_their_exports() {
+    let (workbook, export) = (("units.xlsx", "PK"), ("units - Heroes.csv", "id,Marker\na,1"));
+    assert!(Loaded::from_files([workbook, export]).unwrap().ids().eq(["a"]));
+    assert!(only_message(&Loaded::from_files([workbook]).unwrap_err()).contains("a .csv export"));
 }
 
 #[cfg(unix)]

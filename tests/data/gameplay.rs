@@ -9,7 +9,7 @@ timer_dsl::qtn! {
         Charges Dash;
         TimedEffect Poison;
         TimedEffect Aura;
-        [Range(1s, 1m)] SpanRange Idle;
+        [Range(1s, 1m)] SpanRange Idle = 1s;
         Stopwatch Alive;
         list<Charges> Spare;
     }

@@ -24,7 +24,7 @@ fn a_child_keeps_the_fields_that_it_does_not_set_down_into_structs() {
 }
 
 #[test]
-fn lists_dictionaries_and_unions_are_replaced_whole_and_optional_structs_are_not() {
+fn lists_are_replaced_and_dictionaries_unions_and_optional_structs_merge() {
     let text = "
 p: { Everything: { digits: [1, 2], holds: { Run: 1s }, deals: { Burn: { damage: 9 } }, spare: { damage: 9 } } }
 a:
@@ -32,19 +32,19 @@ a:
   Everything: { digits: [3], holds: { Idle: 1s }, deals: { Burn: { reload: 1s } }, spare: { reload: 1s } }";
     let child = load("a.yaml", text).component::<Everything>("a").unwrap();
     assert_eq!(child.digits, [3]);
-    assert!(child.holds.keys().eq([&State::Idle]));
-    assert!(matches!(child.deals, EffectPrototype::Burn(WeaponPrototype { damage: 7, .. })));
+    assert!(child.holds.keys().eq([&State::Idle, &State::Run]));
+    assert!(matches!(child.deals, EffectPrototype::Burn(WeaponPrototype { damage: 9, .. })));
     assert_eq!(child.spare.unwrap().damage, 9);
 }
 
 #[test]
-fn a_later_parent_wins_with_what_it_inherited() {
+fn what_one_parent_wrote_is_not_undone_by_what_another_only_inherited() {
     let text = "a.Character.health = 1
         b = { extends = 'a', Character = { health = 2, score = 2 } }
         c.extends = 'a'
         d.extends = ['b', 'c']";
     let child = load("a.toml", text).component::<Character>("d").unwrap();
-    assert_eq!((child.health, child.score), (1, 2));
+    assert_eq!((child.health, child.score), (2, 2));
 }
 
 #[test]
@@ -100,13 +100,20 @@ fn random_families_follow_the_rule() {
     for seed in 0..100 {
         let mut random = fastrand::Rng::with_seed(seed);
         let (mut resolved, mut lines) = (Vec::<[Option<i64>; 4]>::new(), Vec::new());
+        let (mut orders, mut written) = (Vec::<Vec<usize>>::new(), Vec::new());
         for id in 0..12 {
             let parents: Vec<usize> =
                 (0..random.usize(..=id.min(3))).map(|_| random.usize(..id)).collect();
             let own = FIELDS.map(|_| (random.u8(..3) == 0).then(|| random.i64(1..99)));
-            let inherited =
-                |field: usize| parents.iter().rev().find_map(|parent| resolved[*parent][field]);
-            resolved.push(std::array::from_fn(|field| own[field].or(inherited(field))));
+            let mut order = Vec::new();
+            for ancestor in parents.iter().flat_map(|parent| &orders[*parent]).chain([&id]) {
+                order.extend((!order.contains(ancestor)).then_some(*ancestor));
+            }
+            written.push(own);
+            resolved.push(std::array::from_fn(|field| {
+                order.iter().rev().find_map(|at| written[*at][field])
+            }));
+            orders.push(order);
             lines.push(format!("{id}.extends = {parents:?}"));
             lines.extend(
                 FIELDS

@@ -3,7 +3,7 @@
 use crate::{Loaded, load, only_message, refusal};
 
 const PARENT: &str = "[p.Everything]
-    skills = ['1s ready', '2s']
+    skills = ['1s ready', '2s', 'unset']
     digits = [1, 2]
     rack = [{ damage = 3, reload = '4s' }]
     holds = { Run = '1s', Idle = '2s' }
@@ -12,14 +12,15 @@ const PARENT: &str = "[p.Everything]
     [p.Character]
     marks = 'Burning | Slowed'\n";
 
-/// The checksum of `PARENT` with a layer over it.
+/// The checksum of `PARENT` with a child `c`.
 fn patched(name: &str, text: &str) -> u64 {
-    Loaded::from_layers([[("base.toml", PARENT)], [(name, text)]]).unwrap().checksum()
+    let files = [("base.toml", PARENT), ("child.toml", "c.extends = 'p'"), (name, text)];
+    Loaded::from_files(files).unwrap().checksum()
 }
 
 #[test]
 fn an_item_is_set_and_the_rest_are_kept_in_every_format() {
-    let whole = "[p.Everything]\nskills = ['3s ready', '2s', '5s']\ndigits = [1, 4, 6, 7]
+    let whole = "[c.Everything]\nskills = ['3s ready', '2s', '5s']\ndigits = [1, 4, 6, 7]
         rack = [{ damage = 6, reload = '4s' }, { damage = 9 }]\nholds = { Run = '1.5s', Idle = '2s', DoubleJump = '3s' }";
     let entries = [
         ("skills[0]", "3s"),
@@ -40,20 +41,20 @@ fn an_item_is_set_and_the_rest_are_kept_in_every_format() {
         (
             "a.toml",
             format!(
-                "[p.Everything]\n{}",
+                "[c.Everything]\n{}",
                 joined(|key, value| format!("{key:?} = {value:?}"), "\n")
             ),
         ),
-        ("a.json", format!("{{\"p\": {{\"Everything\": {{{quoted}}}}}}}")),
-        ("a.ron", format!("(p: (Everything: {{{quoted}}}))")),
+        ("a.json", format!("{{\"c\": {{\"Everything\": {{{quoted}}}}}}}")),
+        ("a.ron", format!("(c: (Everything: {{{quoted}}}))")),
         (
             "a.yaml",
-            format!("p:\n{}", joined(|key, value| format!("  Everything.{key}: {value}"), "\n")),
+            format!("c:\n{}", joined(|key, value| format!("  Everything.{key}: {value}"), "\n")),
         ),
         (
             "a.csv",
             format!(
-                "id,{}\np,{}",
+                "id,{}\nc,{}",
                 joined(|key, _| format!("Everything.{key}"), ","),
                 joined(|_, value| value.into(), ",")
             ),
@@ -84,14 +85,14 @@ fn other_kinds_of_item_equal_the_whole_value() {
         ("Everything.'waves[1]' = '2s'", "Everything.waves = ['1s', '2s']"),
         (
             "reset = ['Everything.skills[0]', 'Everything.holds[Run]']",
-            "Everything = { skills = ['unset', '2s'], holds.Idle = '2s' }",
+            "Everything = { skills = ['unset', '2s', 'unset'], 'holds[-]' = 'Run' }",
         ),
         ("reset = ['Everything.rack[0].damage']", "Everything.rack = [{ reload = '4s' }]"),
         ("'Everything.deals.Burn.damage' = 2", "Everything.deals.Burn.damage = 2"),
     ] {
         assert_eq!(
-            patched("a.toml", &format!("[p]\n{by_item}")),
-            patched("a.toml", &format!("[p]\n{whole}")),
+            patched("a.toml", &format!("[c]\n{by_item}")),
+            patched("a.toml", &format!("[c]\n{whole}")),
             "{by_item}"
         );
     }

@@ -5,7 +5,7 @@ use std::fs;
 use timer_dsl::{DataError, FP, Scale, Span, TimerPrototype, fp};
 
 use crate::game::{Character, CharacterPrototype, Everything};
-use crate::{Loaded, character, only_message, refusal};
+use crate::{Loaded, character, next_reload, only_message, refusal};
 
 /// Each text is a layer of one TOML file.
 fn layered(texts: &[&str]) -> Result<Loaded, DataError> {
@@ -56,18 +56,7 @@ fn a_layer_in_any_format_changes_a_parent_before_its_children_inherit() {
             [(150, "1.5s ready".into(), 0), (300, "1.5s ready".into(), 0)],
             "{name}"
         );
-        assert_eq!(loaded.warnings(), []);
     }
-}
-
-#[test]
-fn an_id_stands_once_in_each_layer() {
-    let error =
-        Loaded::from_layers([vec![("a.toml", "[a]")], vec![("b.toml", "[a]"), ("c.toml", "[a]")]]);
-    assert_eq!(
-        only_message(&error.unwrap_err()),
-        "the id `a` is given twice; the first is at b.toml:1:2"
-    );
 }
 
 #[test]
@@ -113,7 +102,7 @@ fn the_arithmetic_is_exact_and_rounds_once_for_each_step() {
     assert_eq!(after("speed", "10", "times 1.1").speed, fp!(11));
     assert_eq!(after("speed", "1", "minus 0.1").speed, "0.9".parse::<FP>().unwrap());
     assert_eq!(after("haste", "1/3", "times 3").haste, Scale::ONE);
-    assert_eq!(after("haste", "50%", "plus 10%").haste, Scale::ratio(3, 5));
+    assert_eq!(after("haste", "50%", "plus 0.1").haste, Scale::ratio(3, 5));
     assert_eq!(after("windup", "90 ticks", "times 1/4").windup, Span::ticks(fp!(22.5)));
     assert_eq!(after("windup", "0 ticks", "plus 1m").windup, Span::seconds(60));
     let halved_and_doubled = [
@@ -125,7 +114,7 @@ fn the_arithmetic_is_exact_and_rounds_once_for_each_step() {
 }
 
 #[test]
-fn a_relative_value_starts_from_the_default_or_the_last_parent() {
+fn a_relative_value_starts_from_the_default_or_the_result_so_far() {
     let read = character(
         "a.toml",
         "a.Character = { health = 'plus 1', main.damage = 'times 2', name = 'times 2' }",
@@ -133,7 +122,7 @@ fn a_relative_value_starts_from_the_default_or_the_last_parent() {
     assert_eq!((read.health, read.main.damage, &*read.name), (101, 14, "times 2"));
     let text = "p.Character.health = 1\nq.Character.health = 'times 3'\nr.Character = {}
         a = { extends = ['p', 'q', 'r'], Character.health = 'plus 1' }";
-    assert_eq!(character("a.toml", text).health, 301);
+    assert_eq!(character("a.toml", text).health, 4);
     let loaded = layered(&[
         "a.Everything = { lives = 'plus 1', deals.Burn = { damage = 4, reload = '9s' } }",
         "a.Everything.deals.Burn.damage = 'times 2'",
@@ -203,7 +192,7 @@ fn layers_on_disk_reload_and_one_inside_another_is_no_part_of_it() {
     assert!(loaded.reload_if_modified().is_none());
 
     fs::write(hard.join("units.toml"), "grunt.Character.health = 'times 2'").unwrap();
-    assert_eq!(loaded.reload_if_modified().unwrap().unwrap().changed(), ["grunt", "ogre"]);
+    assert_eq!(next_reload(&mut loaded).unwrap().changed(), ["grunt", "ogre"]);
     assert_eq!(loaded.component::<Character>("ogre").unwrap().health, 400);
 }
 

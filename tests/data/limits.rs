@@ -72,7 +72,7 @@ fn a_lattice_of_diamonds_loads() {
     };
     let text = (0..2000).map(level).collect::<String>() + "l2000.Character.health = 7\n[r2000]";
     let top = load("a.toml", &text).component::<Character>("r0").unwrap();
-    assert_eq!((top.health, top.score), (7, 1999));
+    assert_eq!((top.health, top.score), (7, 1));
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod errors;
 mod folders;
 mod formats;
 mod gameplay;
+mod habits;
 mod inheritance;
 mod items;
 mod layers;
@@ -22,12 +23,15 @@ mod manual;
 mod misreads;
 mod reloading;
 mod rust_types;
+#[path = "samples/habits.rs"]
+mod sample_habits;
 #[path = "samples/mistakes.rs"]
 mod sample_mistakes;
 mod saved_by_people;
 mod syntax;
 mod timers;
-mod warnings;
+#[cfg(feature = "xlsx")]
+mod workbook_cells;
 #[cfg(feature = "xlsx")]
 mod workbooks;
 
@@ -60,6 +64,16 @@ fn character(name: &str, text: &str) -> game::CharacterPrototype {
 fn only_message(error: &DataError) -> &str {
     assert_eq!(error.problems().len(), 1, "{error}");
     error.problems()[0].message()
+}
+
+/// Polls as a game does, until the files have come to rest.
+#[track_caller]
+fn next_reload(loaded: &mut Loaded) -> Result<timer_dsl::PrototypeChanges, DataError> {
+    let poll = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        loaded.reload_if_modified()
+    };
+    (0..1000).find_map(poll).unwrap()
 }
 
 fn sample(extension: &str) -> String {

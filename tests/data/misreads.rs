@@ -30,7 +30,7 @@ fn each_gives_the_value_that_was_meant() {
             "id,Character.health (%),Character.haste (%)\na,15,plus 5",
             "Character = { health = 15, haste = 1.05 }",
         ),
-        ("a.csv", "id,Character.haste (%)\na,times 2", "Character.haste = 2"),
+        ("a.csv", "id,Character.haste (%)\na,times 200%", "Character.haste = 2"),
         (
             "a.tsv",
             "id\tCharacter.health\tCharacter.speed\na\t12.000\t0,5",
@@ -49,9 +49,10 @@ fn each_gives_the_value_that_was_meant() {
         ("a.csv", "id;Everything.waves (s)\na;1,5", "Everything.waves = ['1.5s']"),
         (
             "a.csv",
-            "id,Character.stun,Character.windup (h)\na,0:02:00,1:30:15",
-            "Character = { stun = '120s', windup = '5415s' }",
+            "id,Character.stun,Character.windup (h)\na,0:02:01,1:30:15",
+            "Character = { stun = '121s', windup = '5415s' }",
         ),
+        ("a.csv", "id,Everything.seen\na,\"1, 2\"", "Everything.seen = [1, 2]"),
         ("a.csv", "id,Character.stun (min)\na,1:30", "Character.stun = '90s'"),
         ("a.csv", "id,Character.score\na,1.23456789E+08", "Character.score = 123456789"),
         (
@@ -81,7 +82,6 @@ fn each_is_refused_with_its_cause() {
         ("a.csv", b"id,Everything.digits\na,\"100,200\"", "put `|` between"),
         ("a.csv", b"id,Everything.digits\na,100 200 300", "put `|` between"),
         ("a.csv", b"id,Everything.waves (s)\na,\"1,5\"", "put `|` between"),
-        ("a.csv", b"id,Everything.seen\na,\"1, 2\"", "put `|` between"),
         ("a.csv", b"id,Everything.skills\na,1s||2s", "is empty"),
         ("a.csv", b"id,Character.score (thousands)\na,5", "would do nothing"),
         ("a.csv", b"id,Character.spawn (s)\na,1|2", "would do nothing"),

@@ -5,7 +5,7 @@ use std::fs;
 use timer_dsl::Frame;
 
 use crate::game::Character;
-use crate::{Loaded, load};
+use crate::{Loaded, load, next_reload};
 
 fn health(loaded: &Loaded, id: impl timer_dsl::PrototypeKey) -> i32 {
     loaded.component::<Character>(id).unwrap().health
@@ -63,10 +63,25 @@ fn polling_hears_of_each_edit_once() {
     save("notes.txt", "not data");
     assert!(loaded.reload_if_modified().is_none());
     save("b.toml", "[");
-    assert!(loaded.reload_if_modified().unwrap().is_err());
+    assert!(next_reload(&mut loaded).is_err());
     assert!(loaded.reload_if_modified().is_none());
     save("b.toml", "[b]");
-    assert_eq!(loaded.reload_if_modified().unwrap().unwrap().added(), ["b"]);
+    assert_eq!(next_reload(&mut loaded).unwrap().added(), ["b"]);
+}
+
+#[test]
+fn a_file_is_not_read_while_it_is_being_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |text| fs::write(folder.path().join("a.toml"), text).unwrap();
+    save("a.Character.health = 1");
+    let mut loaded = Loaded::load(folder.path()).unwrap();
+    for part in ["a.Character.health = 36", "a.Character.health = 360"] {
+        save(part);
+        assert!(loaded.reload_if_modified().is_none());
+    }
+    save("a.Character.health = 3600");
+    next_reload(&mut loaded).unwrap();
+    assert_eq!(health(&loaded, "a"), 3600);
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn formulas_percentages_and_times_give_what_toml_and_csv_give() {
     let expected = Loaded::load(sample("units.toml")).unwrap();
     for name in ["units.csv", "units.xlsx", "units.ods"] {
         let loaded = Loaded::load(sample(name)).unwrap();
-        assert!(loaded.ids().eq(expected.ids()) && loaded.warnings().is_empty(), "{name}");
+        assert!(loaded.ids().eq(expected.ids()), "{name}");
         for id in expected.ids() {
             assert_eq!(loaded.prototype(id), expected.prototype(id), "{id} in {name}");
         }
@@ -83,18 +83,19 @@ fn a_formula_with_no_stored_result_is_an_error() {
 }
 
 #[test]
-fn a_folders_workbooks_are_read_only_when_asked_for_and_can_be_a_layer() {
+fn a_workbook_in_a_folder_is_read_and_can_be_a_layer() {
     let folder = tempfile::tempdir().unwrap();
-    fs::copy(sample("units.ods"), folder.path().join("units.ods")).unwrap();
-    assert!(
-        only_message(&Loaded::load(folder.path()).unwrap_err()).contains("a workbook is skipped")
-    );
-    assert_eq!(Loaded::load_layers_with_workbooks([folder.path()]).unwrap().len(), 3);
+    fs::copy(sample("units.xlsx"), folder.path().join("units.xlsm")).unwrap();
+    assert_eq!(Loaded::load(folder.path()).unwrap().len(), 3);
 
-    fs::write(folder.path().join("base.toml"), "knight.Character.score = 5").unwrap();
-    let loaded = Loaded::load_layers([folder.path(), &folder.path().join("units.ods")]).unwrap();
+    fs::write(
+        folder.path().join("base.toml"),
+        "knight.Character.score = 5\ntower.Everything.digits = [0, 0]\n[squire]",
+    )
+    .unwrap();
+    let loaded = Loaded::load_layers([folder.path(), &folder.path().join("units.xlsm")]).unwrap();
     let squire = loaded.component::<crate::game::Character>("squire").unwrap();
-    assert_eq!((squire.score, squire.health, loaded.warnings()), (5, 55, &[][..]));
+    assert_eq!((squire.score, squire.health), (5, 55));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use timer_data::folder::Layers;
-use timer_data::{DataError, Explained, Row, explain};
+use timer_data::{DataError, Explained, Origin, Row, explain};
 use timer_dsl::schema::{Schema, Type};
 use timer_dsl::{AssetRef, Record, Value, Variant};
 use timer_source::Diagnostic;
@@ -15,10 +15,10 @@ use timer_syntax::Model;
 use crate::output::{Output, Status};
 
 #[derive(Args)]
-pub(crate) struct WorkbookOption {
-    /// Also read the .xlsx and .ods files in data folders
-    #[arg(long)]
-    workbooks: bool,
+pub(crate) struct SkipOption {
+    /// A file or folder to pass over in data folders, such as a mod's manifest; may be given several times
+    #[arg(long, value_name = "NAME")]
+    skip: Vec<PathBuf>,
 }
 
 pub(crate) struct Data {
@@ -26,8 +26,8 @@ pub(crate) struct Data {
 }
 
 impl Data {
-    pub(crate) fn new(paths: &[PathBuf], option: &WorkbookOption) -> Self {
-        Self { layers: Layers { paths: paths.into(), with_workbooks: option.workbooks } }
+    pub(crate) fn new(paths: &[PathBuf], option: &SkipOption) -> Self {
+        Self { layers: Layers { paths: paths.into(), skipped: option.skip.clone() } }
     }
 
     /// The status for data that did not load.
@@ -104,6 +104,19 @@ impl Declared {
         });
         value
     }
+}
+
+/// The layer is named only if there are several.
+pub(crate) fn origin_json(origin: &Origin<'_>, layers: &[PathBuf]) -> serde_json::Value {
+    let Origin { id, through, file, line, layer, address } = origin;
+    let mut json = json!({ "id": id, "through": through, "file": file, "line": line });
+    if layers.len() > 1 {
+        json["layer"] = layers[*layer].display().to_string().into();
+    }
+    if let Some(cell) = address.get(file.len() + 1..).filter(|cell| cell.contains('!')) {
+        json["cell"] = cell.into();
+    }
+    json
 }
 
 /// Booleans, numbers and text are JSON's own, and other values are in their text form.

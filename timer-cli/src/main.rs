@@ -22,6 +22,8 @@ Examples:
   qtn show qtn --data data goblin      See a prototype's values and where they come from
   qtn changes qtn --from data --to data --to mods/hard
                                        See what a mod or a balance patch changes
+  qtn conflicts qtn --data data --data mods/a --data mods/b
+                                       See where two mods disagree
   qtn schema qtn > data/game.schema.json
                                        Let an editor complete and check data files
   qtn check qtn --save old.save        See whether an old save will still open

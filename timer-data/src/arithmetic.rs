@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 
 use timer_runtime::{Decimal, FP, Scale, Span};
-use timer_schema::Value;
+use timer_schema::{Record, Value};
 
 const TOO_LARGE: &str = "the result is too large, or has too many digits";
 const MAX_NANOS: i128 = 20_000 * 86_400 * 1_000_000_000;
@@ -97,6 +97,14 @@ impl Operator {
     pub(crate) fn apply(self, value: &Value, operand: Operand) -> Result<Value, String> {
         let number = match (value, operand) {
             (Value::Span(span), _) => return self.on_span(*span, operand).map(Value::Span),
+            // A `SpanRange`, whose ends move together.
+            (Value::Struct(ends), _) => {
+                let moved =
+                    ends.fields().try_fold(Record::new(ends.name()), |moved, (name, end)| {
+                        Ok::<_, String>(moved.with(name, self.apply(end, operand)?))
+                    });
+                return moved.map(Value::from);
+            }
             (_, Operand::Number(number)) => number,
             (_, Operand::Length(_)) => return Err("only a length of time can take a unit".into()),
         };
@@ -110,7 +118,14 @@ impl Operator {
         Ok(match value {
             Value::Int(whole) => exact(*whole, 1)?.nearest().into(),
             Value::FP(fixed) => {
-                let raw = exact(fixed.raw().into(), FP::ONE.raw().into())?.toward_zero();
+                let exact = exact(fixed.raw().into(), FP::ONE.raw().into())?;
+                // A difference that is less than a step is meant as zero, as in 0.1 minus 0.1.
+                if self == Self::Times && exact.0 != 0 && exact.toward_zero() == 0 {
+                    return Err(
+                        "the result is too small for an FP, and would be kept as zero".into()
+                    );
+                }
+                let raw = exact.toward_zero();
                 FP::from_raw(raw.try_into().map_err(|_| "the result is outside the range of FP")?)
                     .into()
             }

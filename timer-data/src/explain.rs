@@ -1,5 +1,6 @@
 //! A load by the schema alone, for the `qtn` command: each value, and where it came from.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -15,9 +16,10 @@ use crate::error::DataError;
 use crate::folder::Layers;
 use crate::load::Load;
 use crate::patch::edit::Edit;
+use crate::patch::overlap::overlaps;
 use crate::patch::write::with_text_for_imports;
 use crate::patch::{Patch, Setting};
-use crate::report::{Position, locate};
+use crate::report::{Position, locate, quoted};
 
 /// The most steps that are given for one value. A long chain of parents could have thousands.
 const MAX_STEPS: usize = 100;
@@ -34,7 +36,7 @@ pub fn explain<T>(
     let (read, encoded) = (layers.into().read()?, with_text_for_imports(schema));
     let (files, schemas) = (read.borrowed(), [schema, encoded.as_ref().unwrap_or(schema)]);
     let file_count = files.len();
-    let load = Load::run(schemas, files, &read.warnings, |_| Ok(()))?;
+    let load = Load::run(schemas, files, |_| Ok(()))?;
     Ok(look(&Explained { schema, load, file_count }))
 }
 
@@ -76,6 +78,16 @@ pub struct Origin<'a> {
     pub address: String,
 }
 
+/// A value on which two layers disagree.
+pub struct Disagreement<'a> {
+    /// The prototype's id, and the path within it.
+    pub path: String,
+    /// Where the earlier layer sets it.
+    pub loser: Origin<'a>,
+    /// Where the later layer does.
+    pub winner: Origin<'a>,
+}
+
 /// One of the steps that made a value.
 pub struct Step<'a> {
     /// What was done, such as `times 1.5`. `None` if the value was written out.
@@ -97,9 +109,38 @@ impl<'a> Explained<'a> {
         self.file_count
     }
 
-    /// What `Prototypes::warnings` gives.
-    pub fn warnings(&self) -> &[Diagnostic] {
-        &self.load.catalog.warnings
+    /// Whether the game finds a prototype by this id, which may be a former one.
+    pub fn contains(&self, id: &str) -> bool {
+        self.load.catalog.find(Ok(id)).is_some()
+    }
+
+    /// The sheets that were taken for the designer's scratch.
+    pub fn scratch_sheets(&self) -> impl Iterator<Item = Diagnostic> {
+        self.load.scratch.iter().map(|(file, sheet)| {
+            let message =
+                format!("the sheet {} is no table of prototypes, and is not read", quoted(sheet));
+            Diagnostic::new(Severity::Info, None, message).in_file(*file)
+        })
+    }
+
+    /// The values that a layer above the base sets, and a later one sets to something else.
+    pub fn disagreements(&self) -> impl Iterator<Item = Disagreement<'_>> {
+        let Load { catalog, outline, writer, .. } = &self.load;
+        let entries = outline.defined().flat_map(|(_, definition)| outline.entries_of(definition));
+        entries.filter(|entry| entry.layer > 0).flat_map(move |earlier| {
+            let all = outline.get(earlier.id).into_iter().flat_map(|it| outline.entries_of(it));
+            all.filter(|later| later.layer > earlier.layer).flat_map(move |later| {
+                let found =
+                    overlaps(outline, writer, catalog.ids.name(earlier.id), [earlier, later]);
+                found.into_iter().filter(|overlap| overlap.is_overridden).filter_map(
+                    move |overlap| {
+                        let [loser, winner] =
+                            overlap.places.map(|place| self.origin_at(earlier.id, place, None));
+                        Some(Disagreement { path: overlap.path, loser: loser?, winner: winner? })
+                    },
+                )
+            })
+        })
     }
 
     /// A prototype's values in their stored form, which are equal if the values are. `None` if
@@ -132,7 +173,8 @@ impl<'a> Explained<'a> {
     /// The ids that a prototype extends.
     pub fn parents(&self, id: &str) -> Vec<&str> {
         let ids = &self.load.catalog.ids;
-        let parents = ids.find(id).map_or(&[][..], |id| self.load.outline.parents_of(id));
+        let found = self.load.catalog.find(Ok(id));
+        let parents = found.map_or(&[][..], |(id, _)| self.load.outline.parents_of(id));
         parents.iter().map(|parent| ids.name(parent.id)).collect()
     }
 
@@ -208,9 +250,8 @@ impl<'a> Explained<'a> {
     /// else from its default.
     pub fn steps(&self, name: &str, row: &Row<'_>) -> Vec<Step<'_>> {
         let Load { catalog, outline, .. } = &self.load;
-        let Some(id) = catalog.ids.find(name) else { return Vec::new() };
+        let Some((id, _)) = catalog.find(Ok(name)) else { return Vec::new() };
         let inside = |id: u32| self.setting(outline.get(id)?.patch, &row.places);
-        let last_parent = outline.parents_of(id).iter().rfind(|parent| inside(parent.id).is_some());
         let (mut steps, mut next) = (Vec::new(), inside(id));
         while steps.len() < MAX_STEPS {
             let Some(setting) = next else {
@@ -222,14 +263,25 @@ impl<'a> Explained<'a> {
             let written = self.setting(entry.patch, &row.places).filter(|it| it.at == setting.at);
             let (edit, is_first) = match written.map(|written| written.patch) {
                 None => (Some("reset".into()), true),
-                Some(Patch::Edit(edit)) => {
-                    let edit = &outline.edits[edit as usize];
-                    (Some(self.describe(edit)), matches!(edit, Edit::Items { whole: Some(_), .. }))
-                }
+                Some(Patch::Edit(edit)) => match &outline.edits[edit as usize] {
+                    Edit::Signed { .. } => (None, true),
+                    // A table that has nothing to merge with is simply written out.
+                    Edit::Variant { .. } | Edit::Items { entries: Some(_), .. }
+                        if self.setting(entry.inherited, &row.places).is_none() =>
+                    {
+                        (None, true)
+                    }
+                    edit => (
+                        Some(self.describe(edit)),
+                        matches!(edit, Edit::Items { whole: Some(_), .. }),
+                    ),
+                },
                 _ => (None, true),
             };
-            let through = last_parent.filter(|parent| entry.id != id && entry.id != parent.id);
-            let origin = self.origin(setting, through.map(|parent| catalog.ids.name(parent.id)));
+            let through = self.parent_with(id, entry.id).filter(|parent| *parent != entry.id);
+            let place = Position { at: setting.at, ..entry.place };
+            let origin =
+                self.origin_at(entry.id, place, through.map(|parent| catalog.ids.name(parent)));
             steps.push(Step { edit, value: self.value(setting.patch, row), origin });
             if is_first {
                 break;
@@ -238,6 +290,23 @@ impl<'a> Explained<'a> {
         }
         steps.reverse();
         steps
+    }
+
+    /// The first parent of `id` that is `ancestor` or descends from it.
+    fn parent_with(&self, id: u32, ancestor: u32) -> Option<u32> {
+        let parents = |id| self.load.outline.parents_of(id).iter().map(|parent| parent.id);
+        let (last, mut seen) =
+            (parents(id).next_back().filter(|_| id != ancestor)?, BTreeSet::new());
+        parents(id).find(|parent| {
+            let mut open = Vec::from([*parent]);
+            while let Some(next) = open.pop().filter(|_| *parent != last) {
+                if next == ancestor {
+                    return true;
+                }
+                open.extend(parents(next).filter(|id| seen.insert(*id)));
+            }
+            *parent == last
+        })
     }
 
     /// The setting for the field at `places`, or for the struct around it that was set whole.
@@ -251,9 +320,12 @@ impl<'a> Explained<'a> {
     fn describe(&self, edit: &Edit) -> String {
         let edits = &self.load.outline.edits;
         match edit {
-            Edit::Relative { text, .. } => text.clone(),
+            Edit::Relative { text, .. } | Edit::Signed { text, .. } => text.clone(),
+            Edit::Remove => "removed".into(),
             Edit::Reset => "reset".into(),
-            Edit::Variant { .. } => "changed".into(),
+            Edit::Variant { .. } | Edit::Ends(_) | Edit::Items { entries: Some(_), .. } => {
+                "changed".into()
+            }
             Edit::Items { items, .. } => {
                 let items = items.iter().map(|item| match item.patch {
                     Patch::Edit(edit) => {
@@ -289,13 +361,17 @@ impl<'a> Explained<'a> {
         }
     }
 
-    fn origin<'s>(&'s self, setting: Setting, through: Option<&'s str>) -> Option<Origin<'s>> {
-        let Load { catalog, outline, documents, .. } = &self.load;
-        let entry = &outline.entries[setting.owner as usize];
-        let location = locate(Position { at: setting.at, ..entry.place }.place(), documents)?;
-        let document = &documents[entry.place.file as usize];
+    fn origin_at<'s>(
+        &'s self,
+        id: u32,
+        place: Position,
+        through: Option<&'s str>,
+    ) -> Option<Origin<'s>> {
+        let Load { catalog, documents, .. } = &self.load;
+        let location = locate(place.place(), documents)?;
+        let document = &documents[place.file as usize];
         Some(Origin {
-            id: catalog.ids.name(entry.id),
+            id: catalog.ids.name(id),
             through,
             layer: document.layer as usize,
             file: &document.source.name,

@@ -1,48 +1,43 @@
 //! Finding and reading the data files of layers on disk.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use timer_source::Diagnostic;
+use timer_source::Source;
 pub use timer_source::folder::is_hidden;
 use timer_source::folder::{Fingerprint, find_files, read_file};
+use timer_source::spelling::is_same_name;
 
 use crate::error::DataError;
 use crate::format::{EXTENSIONS, Format};
 use crate::limits::{LOAD_TOO_LARGE, MAX_FILE_BYTES, MAX_LOAD_BYTES};
 use crate::load::File;
 
-const HOW_TO_READ_WORKBOOKS: &str = "export it, give its own path, or ask for workbooks (`--workbooks`, `load_layers_with_workbooks`)";
-
 /// Files or folders, each laid over those before it.
 #[derive(Clone, Debug)]
 pub struct Layers {
     /// The lowest layer first.
     pub paths: Vec<PathBuf>,
-    /// Whether the workbooks in a folder are read.
-    pub with_workbooks: bool,
+    /// The files and folders to pass over, as [`is_skipped`] matches them.
+    pub skipped: Vec<PathBuf>,
 }
 
 impl From<&Path> for Layers {
     fn from(path: &Path) -> Self {
-        Self { paths: [path.into()].into(), with_workbooks: false }
+        Self { paths: [path.into()].into(), skipped: Vec::new() }
     }
 }
 
-/// What was read from disk.
-#[derive(Default)]
-pub(crate) struct Files {
-    /// Each file's layer, name, and bytes or why there are none.
-    files: Vec<(u32, String, Result<Vec<u8>, String>)>,
-    pub warnings: Vec<Diagnostic>,
-}
+/// Each file's layer, name, and bytes or why there are none.
+pub(crate) struct Files(Vec<(u32, String, Result<Vec<u8>, String>)>);
 
 impl Files {
     pub(crate) fn borrowed(&self) -> Vec<File<'_>> {
-        let files = self.files.iter();
+        let files = self.0.iter();
         files
             .map(|(layer, name, bytes)| File {
                 layer: *layer,
@@ -51,98 +46,92 @@ impl Files {
             })
             .collect()
     }
+
+    /// The files that could not be read.
+    pub(crate) fn unread(&self) -> impl Iterator<Item = PathBuf> {
+        self.0.iter().filter(|(.., bytes)| bytes.is_err()).map(|(_, name, _)| name.into())
+    }
 }
 
 impl Layers {
-    /// The files of one layer that are read, and the workbooks that are not.
-    fn find(&self, root: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
-        let mut files = find_files(root, |name| is_data_file(name) || is_workbook(name));
-        // A layer that lies inside another is no part of that one.
-        let real = |path: &Path| fs::canonicalize(path).ok();
-        let outer = real(root).unwrap_or_default();
-        for inner in self.paths.iter().filter_map(|path| real(path)) {
-            if inner != outer && inner.starts_with(&outer) {
-                files.retain(|file| real(file).is_none_or(|file| !file.starts_with(&inner)));
-            }
-        }
-        files.into_iter().partition(|file| {
-            self.with_workbooks || file == root || file.is_dir() || !is_workbook(&file_name(file))
+    /// The files of each layer.
+    fn find(&self) -> impl Iterator<Item = Vec<PathBuf>> {
+        let real = |path: &Path| fs::canonicalize(path).unwrap_or_default();
+        let roots: BTreeSet<_> = self.paths.iter().map(|root| real(root)).collect();
+        let is_text = |name: &str| name.to_ascii_lowercase().ends_with(".txt");
+        self.paths.iter().map(move |root| {
+            // A layer that lies inside another is no part of that one.
+            let outer = real(root);
+            let is_in_inner_layer = |file: &Path| {
+                let file = real(file);
+                let mut inside = file.ancestors().take_while(|path| *path != outer);
+                file.starts_with(&outer) && inside.any(|path| roots.contains(path))
+            };
+            let is_kept = |file: &Path| {
+                !is_skipped(file.strip_prefix(root).unwrap_or(file), &self.skipped)
+                    && (!is_text(&file.to_string_lossy()) || is_table(file))
+                    && (roots.len() == 1 || !is_in_inner_layer(file))
+            };
+            let mut files = find_files(root, |name| is_data_file(name) || is_text(name));
+            files.retain(|file| file == root || is_kept(file));
+            files
         })
     }
 
     /// # Errors
     /// If a layer has no data file.
     pub(crate) fn read(&self) -> Result<Files, DataError> {
-        let (mut read, mut total) = (Files::default(), 0);
-        for (layer, root) in (0..).zip(&self.paths) {
+        let (mut read, mut total) = (Vec::new(), 0);
+        for ((layer, root), files) in (0..).zip(&self.paths).zip(self.find()) {
             let refused = |message| Err(DataError::of_file(&root.display().to_string(), message));
-            let (files, workbooks) = self.find(root);
             if files.is_empty() {
-                let mut message =
-                    format!("there is no data file in this folder: expected {EXTENSIONS}");
-                if !workbooks.is_empty() {
-                    message +=
-                        &format!("; a workbook is skipped unless you {HOW_TO_READ_WORKBOOKS}");
-                }
-                return refused(message);
+                return refused(format!(
+                    "there is no data file in this folder: expected a workbook, or {EXTENSIONS}"
+                ));
             }
-            let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
-            read.warnings.extend(workbooks.iter().filter_map(|workbook| {
-                skipped_workbook_warning(
-                    &workbook.display().to_string(),
-                    names.iter().map(|name| &**name),
-                )
-            }));
-            for (file, name) in files.iter().zip(names) {
-                let bytes = read_file(file, MAX_FILE_BYTES)
+            for file in files {
+                let bytes = read_file(&file, MAX_FILE_BYTES)
                     .map_err(|why| format!("it cannot be read: {why}"));
                 total += bytes.as_ref().map_or(0, Vec::len);
                 if total > MAX_LOAD_BYTES {
                     return refused(LOAD_TOO_LARGE.into());
                 }
-                read.files.push((layer, name, bytes));
+                read.push((layer, file.display().to_string(), bytes));
             }
         }
-        Ok(read)
+        Ok(Files(read))
     }
 
     /// Tells of an edit to any file that a load reads.
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(self.paths.iter().flat_map(|root| self.find(root).0))
+        Fingerprint::of(self.find().flatten())
     }
 }
 
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
+/// Whether a text file starts like a table, as one does that a spreadsheet saved as text. The load
+/// then refuses its name.
+fn is_table(file: &Path) -> bool {
+    const START_BYTES: usize = 4096;
+    let bytes = read_file(file, START_BYTES - 1).unwrap_or_default();
+    let Ok(start) = Source::decode("", &bytes) else { return false };
+    let is_id = |cell: &str| is_same_name(cell.trim_matches('"'), "id");
+    let is_header = |line: &str, mark| line.contains(mark) && line.split(mark).any(is_id);
+    start
+        .text
+        .lines()
+        .take(5)
+        .any(|line| ['\t', ',', ';'].into_iter().any(|mark| is_header(line, mark)))
 }
 
-/// Whether a file of this name, in a folder, is always read.
+/// Whether a file of this name, in a folder, is read.
 pub fn is_data_file(name: &str) -> bool {
     !is_hidden(name)
-        && Format::of(name).is_some_and(|format| format != Format::Workbook)
+        && Format::of(name).is_some()
         && !name.to_ascii_lowercase().ends_with(".schema.json")
 }
 
-/// Whether a file of this name, in a folder, is read only when workbooks are asked for.
-pub fn is_workbook(name: &str) -> bool {
-    !is_hidden(name) && Format::of(name) == Some(Format::Workbook)
-}
-
-/// The warning for a workbook that is not read, unless an export of it is: `units.csv` or
-/// `units - Heroes.csv` beside `units.xlsx`. The names are whole paths.
-pub fn skipped_workbook_warning<'n>(
-    workbook: &str,
-    mut data_files: impl Iterator<Item = &'n str>,
-) -> Option<Diagnostic> {
-    let (stem, _) = workbook.rsplit_once('.')?;
-    let is_export = |name: &str| {
-        let Some((start, rest)) = name.split_at_checked(stem.len()) else { return false };
-        let is_sheet =
-            Format::of(name) == Some(Format::Csv) && rest.starts_with(['.', ' ', '-', '_']);
-        let is_namesake = rest.rfind('.') == Some(0);
-        start.eq_ignore_ascii_case(stem) && !rest.contains(['/', '\\']) && (is_sheet || is_namesake)
-    };
-    let message =
-        format!("this workbook is skipped, and has no export beside it: {HOW_TO_READ_WORKBOOKS}");
-    (!data_files.any(is_export)).then(|| Diagnostic::warning(None, message).in_file(workbook))
+/// Whether a path within a layer, or one of the folders on it, ends in one of `names`.
+pub fn is_skipped(path: &Path, names: &[PathBuf]) -> bool {
+    let mut names = names.iter().filter(|name| !name.as_os_str().is_empty());
+    names.any(|name| path.ancestors().any(|path| path.ends_with(name)))
 }

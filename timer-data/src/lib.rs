@@ -50,13 +50,15 @@ mod prototypes;
 mod read;
 mod report;
 mod tree;
+#[cfg(feature = "std")]
+mod watch;
 
 pub use timer_source::{Diagnostic, Severity};
 
 pub use crate::catalog::changes::PrototypeChanges;
 pub use crate::catalog::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
-pub use crate::components::{component_name, component_type, components};
+pub use crate::components::{component_name, component_type, components, is_colour};
 pub use crate::error::DataError;
 #[cfg(feature = "std")]
-pub use crate::explain::{Explained, Origin, Row, Step, explain};
+pub use crate::explain::{Disagreement, Explained, Origin, Row, Step, explain};
 pub use crate::prototypes::Prototypes;

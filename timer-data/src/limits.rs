@@ -37,3 +37,8 @@ pub(crate) const TOO_MANY_YAML_MARKS: &str = "the file has more than the limit o
 pub(crate) const MAX_EDITED_ITEMS: usize = 1 << 20;
 pub(crate) const TOO_MANY_EDITED_ITEMS: &str =
     "single items can be set only in a collection within the limit of 1,048,576 items";
+
+/// How many ancestors the prototypes with several parents may have between them. A chain in which
+/// each link has several takes time by the square of its length.
+pub(crate) const MAX_ANCESTOR_VISITS: usize = 1 << 29;
+pub(crate) const TOO_MANY_ANCESTORS: &str = "finding the ancestors of prototypes with several parents takes more than the limit of 2^29 steps";

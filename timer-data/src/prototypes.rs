@@ -11,9 +11,6 @@ use std::path::Path;
 use timer_runtime::codec::Decoder;
 use timer_runtime::{AssetRef, Component, ComponentSet, ComponentSource, Frame, Prototype, Save};
 use timer_schema::Schema;
-use timer_source::Diagnostic;
-#[cfg(feature = "std")]
-use timer_source::folder::Fingerprint;
 
 use crate::catalog::Catalog;
 use crate::catalog::changes::PrototypeChanges;
@@ -23,6 +20,8 @@ use crate::error::DataError;
 use crate::folder::Layers;
 use crate::ids;
 use crate::load::{File, Load};
+#[cfg(feature = "std")]
+use crate::watch::Watch;
 
 /// The prototypes of a game's data files, checked and with inheritance resolved.
 ///
@@ -53,15 +52,15 @@ pub struct Prototypes<C> {
     component_types: Arc<[TypeId]>,
     /// Where the files are, and how they looked when they were last read.
     #[cfg(feature = "std")]
-    origin: Option<Arc<(Layers, Fingerprint)>>,
+    origin: Option<Arc<Watch>>,
     components: PhantomData<fn() -> C>,
 }
 
 impl<C: ComponentSet> Prototypes<C> {
     /// Reads a data file, or every data file in a folder and those below it.
     ///
-    /// In a folder it skips hidden files, editors' backups, `*.schema.json`, workbooks and other
-    /// extensions. With the feature `xlsx`, a workbook is read if `path` is its own.
+    /// In a folder it skips hidden files, editors' backups, `*.schema.json` and other extensions.
+    /// A workbook needs the feature `xlsx`, or an export beside it.
     ///
     /// ```
     /// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
@@ -99,43 +98,36 @@ impl<C: ComponentSet> Prototypes<C> {
     pub fn load_layers(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self, DataError> {
-        Self::from_disk(paths, false)
+        Self::load_layers_except(paths, [] as [&Path; 0])
     }
 
-    /// Like [`load_layers`](Self::load_layers), but also reads the `.xlsx` and `.ods` files in folders.
+    /// Like [`load_layers`](Self::load_layers), but passes over the files and folders with these
+    /// names, such as the manifests of mods.
     ///
-    /// ```no_run
+    /// ```
     /// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
-    /// let prototypes = timer_dsl::Prototypes::<Components>::load_layers_with_workbooks(["data"])?;
-    /// # Ok::<(), timer_dsl::DataError>(())
+    /// # let folder = tempfile::tempdir()?;
+    /// # let data = folder.path();
+    /// std::fs::write(data.join("units.toml"), "grunt.Unit.hp = 100")?;
+    /// std::fs::write(data.join("mod.toml"), "version = 3")?;
+    /// let prototypes = timer_dsl::Prototypes::<Components>::load_layers_except([data], ["mod.toml"])?;
+    /// assert!(prototypes.ids().eq(["grunt"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
-    /// As there. A workbook beside its own export gives each id twice, which is one.
-    #[cfg(feature = "xlsx")]
-    pub fn load_layers_with_workbooks(
-        paths: impl IntoIterator<Item = impl AsRef<Path>>,
-    ) -> Result<Self, DataError> {
-        Self::from_disk(paths, true)
-    }
-
+    /// With every problem in the other files, or if a layer has none.
     #[cfg(feature = "std")]
-    fn from_disk(
+    pub fn load_layers_except(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
-        with_workbooks: bool,
+        skipped: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self, DataError> {
-        let paths = paths.into_iter().map(|path| path.as_ref().into()).collect();
-        let mut prototypes = Self::default();
-        prototypes.catalog = prototypes.read(Layers { paths, with_workbooks })?;
-        Ok(prototypes)
-    }
-
-    /// Notes how the files look before reading them, so that an edit during the load is not missed.
-    #[cfg(feature = "std")]
-    fn read(&mut self, layers: Layers) -> Result<Arc<Catalog>, DataError> {
-        let fingerprint = layers.fingerprint();
-        let files = self.origin.insert(Arc::new((layers, fingerprint))).0.read()?;
-        Self::catalog_of(files.borrowed(), &files.warnings)
+        let mut watch = Watch::new(Layers {
+            paths: paths.into_iter().map(|path| path.as_ref().into()).collect(),
+            skipped: skipped.into_iter().map(|name| name.as_ref().into()).collect(),
+        });
+        let catalog = Self::catalog_of(watch.read()?.borrowed())?;
+        Ok(Self { origin: Some(watch.into()), ..Self::new(catalog) })
     }
 
     /// Reads one file's text. The name's extension tells the format, and errors show the name.
@@ -194,16 +186,13 @@ impl<C: ComponentSet> Prototypes<C> {
             name: name.as_ref(),
             bytes: Ok(bytes.as_ref()),
         });
-        Self::catalog_of(files.collect(), &[]).map(Self::new)
+        Self::catalog_of(files.collect()).map(Self::new)
     }
 
-    fn catalog_of(
-        files: Vec<File<'_>>,
-        warnings: &[Diagnostic],
-    ) -> Result<Arc<Catalog>, DataError> {
+    fn catalog_of(files: Vec<File<'_>>) -> Result<Arc<Catalog>, DataError> {
         let schema = Schema::of::<C::Prototype>();
         let trial = |bytes: &[u8]| C::Prototype::decode(&mut Decoder::new(bytes)).map(drop);
-        Ok(Load::run([&schema; 2], files, warnings, trial)?.catalog)
+        Ok(Load::run([&schema; 2], files, trial)?.catalog)
     }
 
     fn new(catalog: Arc<Catalog>) -> Self {
@@ -280,18 +269,20 @@ impl<C: ComponentSet> Prototypes<C> {
     /// memory: use [`reload_from_files`](Self::reload_from_files).
     #[cfg(feature = "std")]
     pub fn reload(&mut self) -> Result<PrototypeChanges, DataError> {
-        let Some((layers, _)) = self.origin.as_deref() else {
+        let Some(watch) = &mut self.origin else {
             let message =
                 "these prototypes came from memory: give their files to `reload_from_files`";
             return Err(DataError::of_file("(no file)", message));
         };
-        let catalog = self.read(layers.clone())?;
+        let catalog = Self::catalog_of(Arc::make_mut(watch).read()?.borrowed())?;
         Ok(self.replace(catalog))
     }
 
     /// Like [`reload`](Self::reload), but `None` unless a file's name, size or time has changed
-    /// since the last try. It reads no file then, so a running game can call it twice a second, and
-    /// hears of each broken edit once.
+    /// since the last try. A running game can call it twice a second, and hears of each broken edit once.
+    ///
+    /// A file may be half written when its change is first seen. So it is read by a later call, once
+    /// it has stayed the same for a tenth of a second. One that could not be read is tried again.
     ///
     /// ```
     /// # timer_dsl::qtn! { component Unit { Int32 Hp; FrameTimer Stun; asset_ref<Sound> Cry; } }
@@ -301,6 +292,8 @@ impl<C: ComponentSet> Prototypes<C> {
     /// std::fs::write(&file, "orc.Unit.hp = 30")?;
     /// let mut prototypes = Prototypes::load(&file)?;
     /// std::fs::write(&file, "orc.Unit.hp = 'lots'")?;
+    /// assert!(prototypes.reload_if_modified().is_none());
+    /// std::thread::sleep(std::time::Duration::from_millis(100));
     /// assert!(prototypes.reload_if_modified().unwrap().is_err());
     /// assert!(prototypes.reload_if_modified().is_none());
     /// assert_eq!(prototypes.component::<Unit>("orc").unwrap().hp, 30);
@@ -308,8 +301,7 @@ impl<C: ComponentSet> Prototypes<C> {
     /// ```
     #[cfg(feature = "std")]
     pub fn reload_if_modified(&mut self) -> Option<Result<PrototypeChanges, DataError>> {
-        let (layers, fingerprint) = self.origin.as_deref()?;
-        (layers.fingerprint() != *fingerprint).then(|| self.reload())
+        Arc::make_mut(self.origin.as_mut()?).is_due().then(|| self.reload())
     }
 
     /// Replaces all prototypes with those of files in memory.
@@ -350,20 +342,6 @@ impl<C: ComponentSet> Prototypes<C> {
 }
 
 impl<C> Prototypes<C> {
-    /// What loaded but is probably wrong, from the last load that succeeded. At most 10,000 are kept.
-    ///
-    /// ```
-    /// # timer_dsl::qtn! { component Unit { GameTimer Respawn; } }
-    /// let text = "grunt.Unit.respawn = '1M'";
-    /// let prototypes = timer_dsl::Prototypes::<Components>::from_text("units.toml", text)?;
-    /// let [warning] = prototypes.warnings() else { panic!("there is one") };
-    /// assert!(warning.message().contains("read as minutes"));
-    /// # Ok::<(), timer_dsl::DataError>(())
-    /// ```
-    pub fn warnings(&self) -> &[Diagnostic] {
-        &self.catalog.warnings
-    }
-
     /// A handle for spawning often, which skips the look-up by name.
     ///
     /// ```
@@ -384,7 +362,7 @@ impl<C> Prototypes<C> {
         Ok(PrototypeHandle(ids::hash(name)))
     }
 
-    /// The id that a handle stands for, if there is such a prototype.
+    /// The id that a handle or a former id stands for, if there is such a prototype.
     pub fn id(&self, handle: impl PrototypeKey) -> Option<&str> {
         self.catalog.find(handle.id()).map(|(id, _)| self.catalog.ids.name(id))
     }

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_source::{Diagnostic, Location, Place, Severity, Source};
+use timer_source::{Diagnostic, Location, Place, Source};
 
 use crate::error::DataError;
 use crate::limits::MAX_PROBLEMS;
@@ -17,6 +17,8 @@ pub(crate) struct Document<'a> {
     pub layer: u32,
     /// The sheet's name, and for each of its cells the offset in `source`, the row and the column.
     pub sheet: Option<(String, Vec<[u32; 3]>)>,
+    /// Whether nothing in it belongs in a prototype, so that it may be no data at all.
+    pub is_foreign: bool,
 }
 
 /// A byte of one of a load's documents. It is a small [`Place`], since every prototype holds some.
@@ -33,10 +35,6 @@ impl Position {
 
     pub(crate) fn error(self, path: impl Into<String>, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(self.place(), message).with_path(path)
-    }
-
-    pub(crate) fn warning(self, path: impl Into<String>, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::warning(self.place(), message).with_path(path)
     }
 
     /// The error for giving `what` here, after it was given at `first`.
@@ -72,24 +70,24 @@ impl TextError {
     }
 }
 
-/// The warnings with their lines, unless there is an error.
-pub(crate) fn finish(
-    report: Report,
-    documents: &[Document<'_>],
-) -> Result<Vec<Diagnostic>, DataError> {
-    let is_error = report.errors() > 0;
-    let (mut listed, unlisted) = report.finish();
-    listed.retain(|problem| !is_error || problem.severity() == Severity::Error);
+pub(crate) const HOW_TO_SKIP: &str = "if this file is not the game's data, name it in `--skip`, and in the game in `load_layers_except` or `TimerPlugin::skipping`";
+
+/// The errors with their lines, if there are any.
+pub(crate) fn finish(report: Report, documents: &[Document<'_>]) -> Result<(), DataError> {
+    let ((listed, unlisted), mut last_file) = (report.finish(), None);
     let problems = listed.into_iter().map(|problem| {
         let problem = problem.located(|place| locate(place, documents)).with_note_in_message();
-        let file = problem.place().and_then(|place| place.file).filter(|_| is_error);
-        match file.and_then(|file| likely_cause(&problem, &documents[file].source)) {
+        let Some(file) = problem.place().and_then(|place| place.file) else { return problem };
+        let is_first = last_file.replace(file) != Some(file);
+        let skip =
+            (is_first && documents[file].is_foreign && documents.len() > 1).then_some(HOW_TO_SKIP);
+        match likely_cause(&problem, &documents[file].source).or(skip) {
             Some(cause) => problem.with_clause(cause),
             None => problem,
         }
     });
-    let problems = problems.collect();
-    if is_error { Err(DataError { problems, unlisted }) } else { Ok(problems) }
+    let problems: Vec<_> = problems.collect();
+    if problems.is_empty() { Ok(()) } else { Err(DataError { problems, unlisted }) }
 }
 
 /// Names what is wrong with text that looks right in an editor, or that came with a paste.

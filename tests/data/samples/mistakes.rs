@@ -32,7 +32,7 @@ pub(crate) const MISTAKES: &[(&str, &str, &str, &str)] = &[
     ("toml", "a.Character.speed = ‸1e15", "a.Character.speed", "range of FP"),
     ("toml", "a.Character.speed = ‸nan", "a.Character.speed", "expected a number, found `nan`"),
     ("yaml", "a:\n  Character:\n    speed: ‸1,5", "a.Character.speed", "write decimals with a point"),
-    ("yaml", "a:\n  Character:\n    ‸health:\n", "a.Character.health", "found nothing"),
+    ("yaml", "a:\n  Character:\n    ‸health:\n", "a.Character.health", "nothing follows this key"),
     ("toml", "a.Character.haste = ‸-0.5", "a.Character.haste", "a scale from 0 to 65536"),
     ("toml", "a.Character.main.damage = ‸100", "a.Character.main.damage", "range of 1 to 99"),
     ("toml", "a.Everything.digits = [1, ‸10]", "a.Everything.digits[1]", "range of 0 to 9"),

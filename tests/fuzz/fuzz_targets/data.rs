@@ -71,7 +71,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             for id in prototypes.ids() {
                 prototypes.materialize(id, &Frame::new(60)).unwrap();
             }
-            assert!(prototypes.warnings().iter().all(|warning| !warning.to_string().is_empty()));
         }
         Err(error) => assert!(!error.problems().is_empty() && !error.to_string().is_empty()),
     }

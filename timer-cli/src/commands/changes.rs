@@ -10,10 +10,8 @@ use timer_data::Explained;
 use timer_dsl::Value;
 use timer_source::printable;
 
-use crate::data::{Data, Declared, WorkbookOption, value_to_json};
-use crate::output::{
-    GREEN, Output, RED, Status, Streamed, YELLOW, counted, diagnostics_json, paint,
-};
+use crate::data::{Data, Declared, SkipOption, value_to_json};
+use crate::output::{GREEN, Output, RED, Status, Streamed, YELLOW, counted, paint};
 use crate::project::Declarations;
 
 #[derive(Args)]
@@ -36,7 +34,7 @@ pub(crate) struct Changes {
     to: Vec<PathBuf>,
 
     #[command(flatten)]
-    workbooks: WorkbookOption,
+    skip: SkipOption,
 }
 
 /// One value of a prototype that both sides have. A side that lacks the value has `None`.
@@ -52,14 +50,13 @@ struct Summary<'a, C> {
     ok: bool,
     added: Vec<&'a str>,
     removed: Vec<&'a str>,
-    problems: serde_json::Value,
     changes: C,
 }
 
 impl Changes {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
         let declared = Declared::new(&self.declarations.load(output)?.model);
-        let [from, to] = [&self.from, &self.to].map(|paths| Data::new(paths, &self.workbooks));
+        let [from, to] = [&self.from, &self.to].map(|paths| Data::new(paths, &self.skip));
         let is_same = from.load(&declared, output, |before, output| {
             to.load(&declared, output, |after, output| {
                 Ok(print([before, after], &declared, output))
@@ -85,17 +82,13 @@ fn print([before, after]: [&Explained<'_>; 2], declared: &Declared, output: &mut
         compare_parts(before, after, &mut changes);
         changes
     };
-    // Those of the old side are not what is being reviewed.
-    let warnings = after.warnings();
     if output.is_json() {
         // One change at a time, since a patch to a common parent changes every prototype.
         let changes =
             changed.iter().flat_map(|id| changes_of(id).into_iter().map(|it| it.to_json(id)));
-        let (problems, changes) = (diagnostics_json(warnings), Streamed::new(changes));
-        output.json(&Summary { ok: is_same, added, removed, problems, changes });
+        output.json(&Summary { ok: is_same, added, removed, changes: Streamed::new(changes) });
         return is_same;
     }
-    output.diagnostics(warnings);
     for (ids, style, verb) in [(&added, GREEN, "added"), (&removed, RED, "removed")] {
         for id in ids {
             output.line(format!("{} {}", paint(style, verb), printable(id)));

@@ -12,7 +12,7 @@ use timer_source::{Diagnostic, Severity};
 use timer_syntax::{Checked, Model, check_path, is_qtn_file};
 
 use crate::against::judge;
-use crate::data::{Data, WorkbookOption, diagnostics_of};
+use crate::data::{Data, SkipOption, diagnostics_of};
 use crate::output::{FAINT, GREEN, Output, RED, Status, counted, diagnostics_json, paint};
 use crate::project::{Declarations, failure_in};
 use crate::saved::{forecast, prototype_refs};
@@ -24,7 +24,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 Examples:
   qtn check qtn
   qtn check qtn --data data --watch
-  qtn check qtn --data data --data mods/hard --workbooks --strict
+  qtn check qtn --data data --data mods/hard --skip mod.toml
   qtn check qtn --save v1.save --save v2.save --strict
   qtn check qtn --against v1/qtn --strict
   qtn check src/game.rs --data data --format json")]
@@ -37,7 +37,7 @@ pub(crate) struct Check {
     data: Vec<PathBuf>,
 
     #[command(flatten)]
-    workbooks: WorkbookOption,
+    skip: SkipOption,
 
     /// An old save that must open under these declarations; may be given several times
     #[arg(long = "save", value_name = "OLD_SAVE")]
@@ -47,7 +47,7 @@ pub(crate) struct Check {
     #[arg(long, value_name = "OLD_QTN_PATH")]
     against: Vec<PathBuf>,
 
-    /// Fail on warnings too, such as a field that an old save would lose
+    /// Fail on warnings about declarations and saves too, such as a field that an old save would lose
     #[arg(long)]
     strict: bool,
 
@@ -111,12 +111,9 @@ impl Check {
         if self.data.is_empty() {
             return;
         }
-        let data = Data::new(&self.data, &self.workbooks);
+        let data = Data::new(&self.data, &self.skip);
         let loaded = explain(&model.prototype_schema(), data.layers.clone(), |loaded| {
-            outcome.diagnostics.extend(loaded.warnings().iter().cloned().chain(loaded.unchecked()));
-            if self.strict && !loaded.warnings().is_empty() {
-                outcome.fail(Status::Failed);
-            }
+            outcome.diagnostics.extend(loaded.scratch_sheets().chain(loaded.unchecked()));
             let (count, files) = (loaded.ids().len(), counted(loaded.file_count(), "data file"));
             outcome.sound.push(format!("{} in {files}", counted(count, "prototype")));
             outcome.prototypes = Some(count);
@@ -135,7 +132,7 @@ impl Check {
 
     fn check_saved_references(&self, loaded: &Explained<'_>, outcome: &mut Outcome) {
         for save in &self.saves {
-            for (path, id) in prototype_refs(save, |id| loaded.encoded(id).is_none()) {
+            for (path, id) in prototype_refs(save, |id| !loaded.contains(id)) {
                 let save = save.display();
                 let message = format!(
                     "{save}: {path} refers to the prototype `{id}`, which was removed or is now abstract"
@@ -178,7 +175,7 @@ impl Check {
     }
 
     fn fingerprint(&self) -> [Fingerprint; 2] {
-        let data = Data::new(&self.data, &self.workbooks).layers.fingerprint();
+        let data = Data::new(&self.data, &self.skip).layers.fingerprint();
         [Fingerprint::of(find_files(&self.declarations.path, is_qtn_file)), data]
     }
 

@@ -2,6 +2,7 @@
 
 mod changes;
 mod check;
+mod conflicts;
 mod diff;
 mod inspect;
 mod schema;
@@ -19,6 +20,8 @@ pub(crate) enum Command {
     Show(show::Show),
     /// Print what an edit to the data files changes, after inheritance
     Changes(changes::Changes),
+    /// Print the values on which two mods disagree, and which one wins
+    Conflicts(conflicts::Conflicts),
     /// Print a JSON Schema, so that editors complete and check data files
     Schema(schema::Schema),
     /// Print a save as text, with each timer's state and time left
@@ -33,6 +36,7 @@ impl Command {
             Self::Check(command) => command.run(output),
             Self::Show(command) => command.run(output),
             Self::Changes(command) => command.run(output),
+            Self::Conflicts(command) => command.run(output),
             Self::Schema(command) => command.run(output),
             Self::Inspect(command) => command.run(output),
             Self::Diff(command) => command.run(output),

@@ -6,11 +6,12 @@
 mod patterns;
 
 use serde_json::{Map, Value as Json, json};
-use timer_data::{component_name, component_type, components};
+use timer_data::{component_name, component_type, components, is_colour};
 use timer_dsl::Value;
 use timer_dsl::schema::{
     EnumType, Field, FlagsType, Label, Notation, Scalar, Schema, Spelling, StructType, Type, TypeId,
 };
+use timer_source::spelling::is_same_name;
 
 use self::patterns::{SECONDS, TICKS, in_any_case, loose_names, one_of};
 
@@ -54,7 +55,8 @@ impl Keys {
         let name = loose_names(names);
         self.allowed.insert(format!(r"^{name}\."), json!({}));
         if let Some(item) = item {
-            self.allowed.insert(format!(r"^{name}\[[^\]]*\] *$"), item);
+            // `[+]` and `[-]` take one item or several.
+            self.allowed.insert(format!(r"^{name}\[([^\]+-]|[^\]]{{2,}})\] *$"), item);
             self.allowed.insert(format!(r"^{name}\[.*\]"), json!({}));
         }
     }
@@ -97,6 +99,11 @@ fn text() -> Json {
     json!({ "type": ["string", "number", "boolean", "null"] })
 }
 
+/// Null removes an entry of a dictionary.
+fn or_null(entry: Json) -> Json {
+    json!({ "anyOf": [entry, { "type": "null" }] })
+}
+
 fn nothing() -> Json {
     json!({ "type": ["null", "string"], "pattern": in_any_case("none|null") })
 }
@@ -117,9 +124,8 @@ fn spelled(spelling: &Spelling, range: [Value; 2]) -> Json {
         }
         Notation::Started => json!({}),
         Notation::Fields(0) => false.into(),
-        Notation::Text | Notation::Lengths | Notation::Fields(_) => {
-            with_pattern(json!({ "type": "string" }))
-        }
+        Notation::Lengths => or_relative(with_pattern(json!({ "type": "string" })), "<length>"),
+        Notation::Text | Notation::Fields(_) => with_pattern(json!({ "type": "string" })),
         Notation::LengthOr(word) => {
             let word = json!({ "type": "string", "examples": [word], "pattern": one_of([word]) });
             json!({ "anyOf": [reference("timer-dsl.span"), word] })
@@ -182,25 +188,37 @@ impl Builder<'_> {
     fn prototype(&mut self) -> Json {
         let (schema, mut keys) = (self.schema, Keys::default());
         let id = json!({ "type": ["string", "number"] });
-        let extends = json!({ "anyOf": [id, { "type": ["array", "null"], "items": id }] });
+        let ids = json!({ "anyOf": [id, { "type": ["array", "null"], "items": id }] });
         let docs = "The prototype to inherit from, or a list in which later ones win.";
-        keys.add("extends", [], described(extends, docs));
+        keys.add("extends", [], described(ids.clone(), docs));
         let docs = "Whether this prototype only lends its fields to others.";
         keys.add("abstract", [], described(boolean(), docs));
         let path = json!({ "type": "string" });
         let reset = json!({ "anyOf": [path, { "type": ["array", "null"], "items": path }] });
-        // A component that is called `Reset` wins.
-        if !(0..components(schema).len())
-            .any(|place| component_name(schema, place).eq_ignore_ascii_case("reset"))
-        {
-            keys.add(
+        for (key, value, docs) in [
+            (
                 "reset",
-                [],
-                described(
-                    reset,
-                    "The paths, such as `Unit.hp`, that go back to their declared defaults.",
-                ),
-            );
+                reset,
+                "The paths, such as `Unit.hp`, that go back to their declared defaults.",
+            ),
+            (
+                "new",
+                boolean(),
+                "Whether a later layer adds this prototype, and changes no earlier one.",
+            ),
+            (
+                "if_present",
+                boolean(),
+                "Whether to skip this entry when no earlier layer has its id.",
+            ),
+            ("formerly", ids, "The id or ids that this prototype had before."),
+        ] {
+            // A component of the same name wins.
+            if !(0..components(schema).len())
+                .any(|place| is_same_name(component_name(schema, place), key))
+            {
+                keys.add(key, [], described(value, docs));
+            }
         }
         for place in 0..components(schema).len() {
             let (name, ty) = (component_name(schema, place), component_type(schema, place));
@@ -260,9 +278,9 @@ impl Builder<'_> {
                 json!({ "type": "array", "items": self.of(*item, field), "uniqueItems": true })
             }
             Type::Map(key, item) => {
-                let (key, item) = (self.of(*key, None), self.of(*item, field));
+                let (key, item) = (self.of(*key, None), or_null(self.of(*item, field)));
                 json!({
-                    "type": ["object", "array"],
+                    "type": ["object", "array", "null"],
                     "propertyNames": key,
                     "additionalProperties": item,
                     "items": in_order(vec![key, item]),
@@ -315,9 +333,8 @@ impl Builder<'_> {
                 ty = item;
             }
             let item = match self.schema[ty] {
-                Type::Array(item, _) | Type::List(item) | Type::Map(_, item) => {
-                    Some(self.of(item, Some(field)))
-                }
+                Type::Array(item, _) | Type::List(item) => Some(self.of(item, Some(field))),
+                Type::Map(_, item) => Some(or_null(self.of(item, Some(field)))),
                 Type::Set(_) | Type::Flags(_) => Some(boolean()),
                 Type::Opaque(_) => Some(json!({})),
                 Type::Struct(_) | Type::Enum(_) => None,
@@ -332,6 +349,12 @@ impl Builder<'_> {
         let lone = match &values[..] {
             [] => Some(json!({ "type": "null" })),
             [only] => Some(json!({ "allOf": [only, { "type": ["string", "number", "boolean"] }] })),
+            [red, green, blue, _] if is_colour(record) => {
+                let hex = json!({ "type": "string", "pattern": "^#([0-9a-fA-F]{2}){3,4}$" });
+                Some(
+                    json!({ "anyOf": [hex, in_order([red, green, blue].map(Json::clone).into())] }),
+                )
+            }
             _ => None,
         };
         let forms: Json = [keys.into_object(), in_order(values)].into_iter().chain(lone).collect();

@@ -9,7 +9,7 @@ const DECLARATIONS: &str = "struct Level { Int32 Damage; } component Boss {}
 const BASE: &str =
     "grunt.Unit = { hp = 100, attack = '2s', levels = [{ damage = 4 }], prices.'a b' = 2 }
     ogre = { extends = 'grunt', Unit.hp = 'times 2' }\n[imp]";
-const PATCH: &str = "imp.abstract = true\nogre.Boss = true\n[troll]\n[grunt.Unit]\nhp = 'times 1.5'\nattack = 'minus 0.5s'
+const PATCH: &str = "imp.abstract = true\nogre.Boss = true\ntroll.new = true\n[grunt.Unit]\nhp = 'times 1.5'\nattack = 'minus 0.5s'
     'levels[0].damage' = 5\n'prices[a b]' = 3";
 
 fn project() -> Project {
@@ -40,7 +40,7 @@ fn the_paths_in_json_can_be_written_back() {
         json!({ "id": "grunt", "path": "Unit.hp", "before": 100, "after": 150, "percent": 50.0 })
     );
 
-    let mut patch = json!({ "troll": {}, "imp": { "abstract": true } });
+    let mut patch = json!({ "troll": { "new": true }, "imp": { "abstract": true } });
     for change in listed["changes"].as_array().unwrap() {
         let value = if change["path"] == "Boss" { json!(true) } else { change["after"].clone() };
         patch[change["id"].as_str().unwrap()][change["path"].as_str().unwrap()] = value;
@@ -64,12 +64,12 @@ fn a_broken_side_is_a_finding_and_a_missing_one_a_wrong_call() {
 }
 
 #[test]
-fn a_warning_of_the_new_side_is_shown() {
+fn an_error_of_the_new_side_is_shown() {
     let project = project();
     project.write("typo.toml", "grnut.Unit.hp = 1");
     let call = "changes u.qtn --from data --to data --to typo.toml";
     let ran = project.run(call);
-    assert!(ran.errors.starts_with("warning: typo.toml:1:1") && ran.errors.contains("`grunt`"));
+    assert!(ran.errors.starts_with("error: typo.toml:1:1") && ran.errors.contains("`grunt`"));
     let listed = project.run(&format!("{call} --format json")).json();
-    assert_eq!(listed["problems"][0]["severity"], "warning");
+    assert_eq!(listed["problems"][0]["severity"], "error");
 }

@@ -1,4 +1,4 @@
-//! Layers, workbooks and warnings in `qtn check` and `qtn show`.
+//! Layers, workbooks and warnings in `qtn check`, `qtn show` and `qtn conflicts`.
 
 use std::fs;
 
@@ -41,23 +41,62 @@ fn show_names_the_layer_and_each_step() {
 }
 
 #[test]
-fn a_folders_workbook_is_read_on_request_and_its_cells_are_named() {
-    let project = Project::new(&[("data/a.toml", "[a]")]);
-    project.write("data/units.xlsx", fs::read(format!("{SAMPLES}/workbooks/units.xlsx")).unwrap());
-    let skipped = project.run("check game.qtn --data data");
+fn show_follows_a_mixin_back_to_the_value_that_it_changed() {
+    let text =
+        "grunt.Character.health = 80\nbig = { abstract = true, Character.health = 'times 2' }
+        huge = { abstract = true, extends = 'big' }\nogre.extends = ['grunt', 'huge']";
+    let shown = Project::new(&[("a.toml", text)]).run("show game.qtn --data a.toml ogre").out;
+    let words = shown.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(
-        skipped.status == 0 && skipped.errors.contains("this workbook is skipped"),
-        "{}",
-        skipped.errors
+        words.contains(
+            "set = 80 from grunt, a.toml:1 times 2 = 160 from big through huge, a.toml:2"
+        ),
+        "{shown}"
     );
-    assert_eq!(project.run("check game.qtn --data data --strict").status, 1);
-    assert_eq!(project.run("check game.qtn --data data --strict --workbooks").status, 0);
+}
+
+#[test]
+fn a_folders_workbook_is_read_and_its_cells_and_scratch_sheets_are_named() {
+    let project = Project::new(&[("data/a.toml", "[a]"), ("data/mod.toml", "version = 1")]);
+    project.write("data/units.xlsx", fs::read(format!("{SAMPLES}/workbooks/units.xlsx")).unwrap());
+    let ran = project.run("check game.qtn --data data --strict --skip mod.toml");
+    assert!(
+        ran.status == 0 && ran.errors.contains("the sheet `Scratch` is no table"),
+        "{}",
+        ran.errors
+    );
     assert!(
         project
-            .run("show game.qtn --data data --workbooks knight")
+            .run("show game.qtn --data data --skip mod.toml knight")
             .out
             .contains("units.xlsx:Heroes!C4")
     );
+}
+
+#[test]
+fn conflicts_lists_what_a_later_mod_undoes_and_not_what_it_repeats_or_builds_on() {
+    let project = Project::new(&[
+        ("base.toml", "a.Character = { health = 1, speed = 1 }\na.Everything.digits = [1]"),
+        (
+            "x.toml",
+            "a.Character = { health = 2, score = 3, speed = 2 }\n\
+            a.Everything = { 'digits[+]' = 2, holds = { Run = '1s', Idle = '1s' } }",
+        ),
+        (
+            "y.toml",
+            "a.Everything = { 'digits[+]' = 3, 'holds[Run]' = '2s' }\n\
+            a.Character = { health = 4, score = 3, speed = 'times 2' }",
+        ),
+    ]);
+    let ran = project.run("conflicts game.qtn --data base.toml --data x.toml --data y.toml");
+    let listed = "a.Character.health: y.toml:2 wins over x.toml:1\n\
+        a.Everything.holds[Run]: y.toml:1 wins over x.toml:2\n2 conflicts\n";
+    assert_eq!((ran.status, &*ran.out), (1, listed));
+    let ran = project
+        .run("conflicts game.qtn --data base.toml --data y.toml --data x.toml --format json");
+    assert_eq!(ran.json()["conflicts"][1]["path"], "a.Character.speed");
+    assert_eq!(ran.json()["conflicts"][1]["winner"]["layer"], "x.toml");
+    assert_eq!(project.run("conflicts game.qtn --data base.toml --data x.toml").status, 0);
 }
 
 #[test]
@@ -103,6 +142,9 @@ fn a_saved_reference_to_a_removed_prototype_is_found() {
     let chest = Chest { holds: ["coin", "gem"].map(timer_dsl::PrototypeRef::new).into() };
     save::write(project.path().join("a.save"), &Frame::new(60), &chest).unwrap();
     let call = "check a.qtn --data a.toml --save a.save";
+    assert_eq!(project.run(&format!("{call} --strict")).status, 0);
+
+    project.write("a.toml", "coin.formerly = 'gem'");
     assert_eq!(project.run(&format!("{call} --strict")).status, 0);
 
     project.write("a.toml", "[coin]");

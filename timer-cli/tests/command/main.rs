@@ -5,6 +5,8 @@ mod changes;
 mod check;
 mod layers;
 mod manual;
+#[path = "../../../tests/data/samples/habits.rs"]
+mod sample_habits;
 #[path = "../../../tests/data/samples/mistakes.rs"]
 mod sample_mistakes;
 mod schema;

@@ -19,9 +19,9 @@ fn line(data: &str, arguments: &str, path: &str) -> String {
 
 #[test]
 fn a_value_says_where_it_came_from() {
-    let diamond =
-        "a.A.x = 1\nb = { extends = 'a', A.x = 2 }\nc.extends = 'a'\nd.extends = ['b', 'c']";
-    assert_eq!(line(diamond, "d", "A.x"), "A.x 1 from a through c, a.toml:1");
+    let diamond = "a.A.x = 1\nb = { extends = 'a', A.x = 2 }\nc.extends = 'a'\nd.extends = ['b', 'c']\ne.extends = 'c'";
+    assert_eq!(line(diamond, "d", "A.x"), "A.x 2 from b, a.toml:2");
+    assert_eq!(line(diamond, "e", "A.x"), "A.x 1 from a through c, a.toml:1");
     assert_eq!(line(diamond, "c", "A.x"), "A.x 1 from a, a.toml:1");
     assert_eq!(line(diamond, "b", "A.x"), "A.x 2 a.toml:2");
     assert_eq!(line(diamond, "b", "A.stun"), "A.stun unset default");

@@ -80,14 +80,15 @@ pub(crate) mod sealed {
 }
 
 impl Catalog {
-    /// The number and bytes of a prototype that is not abstract.
+    /// The number and bytes of a prototype that is not abstract, by its present id or a former one.
     #[inline]
     pub(crate) fn find(&self, key: Result<&str, PrototypeHandle>) -> Option<(u32, &[u8])> {
         let id = match key {
             Ok(id) => self.ids.find(id)?,
             Err(PrototypeHandle(hash)) => self.ids.by_hash(hash)?,
         };
-        Some((id, self.bytes_of(id)?))
+        let found = |id| Some((id, self.bytes_of(id)?));
+        found(id).or_else(|| found(*self.renames.get(&id)?))
     }
 
     #[cold]

@@ -2,6 +2,7 @@
 
 pub(crate) mod changes;
 pub(crate) mod key;
+pub(crate) mod ranges;
 pub(crate) mod references;
 
 use alloc::collections::BTreeMap;
@@ -11,7 +12,6 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use timer_runtime::codec::{Checksum, DecodeError, Encoder, Sink};
-use timer_source::Diagnostic;
 
 use crate::components::{component_name, components};
 use crate::ids::Ids;
@@ -43,7 +43,8 @@ pub(crate) struct Catalog {
     starts: Vec<(u32, u32)>,
     pub assets: BTreeMap<u64, String>,
     pub checksum: u64,
-    pub warnings: Vec<Diagnostic>,
+    /// The id that each former one stands for.
+    pub renames: BTreeMap<u32, u32>,
 }
 
 impl Catalog {
@@ -55,6 +56,7 @@ impl Catalog {
         report: &mut Report,
     ) -> Self {
         let mut catalog = Self { stored: alloc::vec![None; outline.ids.len()], ..Self::default() };
+        catalog.renames.extend(outline.renames.iter().map(|(id, rename)| (*id, rename.to.id)));
         let mut out = Encoder::default();
         for (id, definition) in outline.defined().filter(|(_, definition)| !definition.is_abstract)
         {
@@ -145,6 +147,12 @@ impl Catalog {
 
     pub(crate) fn bytes_named(&self, name: &str) -> Option<&[u8]> {
         self.bytes_of(self.ids.find(name)?)
+    }
+
+    /// The places of a prototype's components; none for an abstract id.
+    pub(crate) fn components_of(&self, id: u32) -> impl Iterator<Item = usize> {
+        let run = self.stored[id as usize].map(|stored| stored.components).unwrap_or_default();
+        self.starts[run.range()].iter().map(|(place, _)| *place as usize)
     }
 
     /// The bytes from one component's prototype on.

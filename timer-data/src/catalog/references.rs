@@ -23,8 +23,11 @@ pub(crate) fn check_final_references(
         let mut found = None;
         value.for_each(|inner| match inner {
             Value::PrototypeRef(target) if !target.is_none() => {
-                let exists =
-                    outline.ids.find(target.id()).and_then(|id| catalog.bytes_of(id)).is_some();
+                let exists = outline
+                    .ids
+                    .find(target.id())
+                    .and_then(|id| catalog.bytes_of(outline.present(id)))
+                    .is_some();
                 found = found.take().or((!exists).then(|| String::from(target.id())));
             }
             _ => {}
@@ -44,7 +47,7 @@ pub(crate) fn check_final_references(
     for (id, definition) in outline.defined() {
         let read = |bytes| Value::read(schema, schema.root(), &mut Decoder::new(bytes)).ok();
         if let Some(target) = catalog.bytes_of(id).and_then(read).and_then(dangling) {
-            let message = match outline.ids.find(&target).and_then(|id| outline.get(id)) {
+            let message = match outline.named(&target) {
                 Some(_) if has_withdrawn => {
                     format!(
                         "this prototype refers to {}, which is abstract in the last layer",
@@ -61,7 +64,7 @@ pub(crate) fn check_final_references(
     }
 }
 
-/// Warns of references to a prototype that lacks the component in the field's label.
+/// Reports references to a prototype that lacks the component in the field's label.
 pub(crate) fn check_labels(
     outline: &Outline,
     schema: &Schema,
@@ -69,12 +72,14 @@ pub(crate) fn check_labels(
     report: &mut Report,
 ) {
     for (mention, path, component) in &outline.labelled {
-        if catalog.component(mention.id, *component as usize).is_none() {
+        if catalog.bytes_of(mention.id).is_some()
+            && catalog.component(mention.id, *component as usize).is_none()
+        {
             let (id, label) =
                 (quoted(outline.ids.name(mention.id)), component_name(schema, *component as usize));
             let message =
                 format!("{id} has no `{label}`, but this field is a `prototype_ref<{label}>`");
-            report.add(mention.place.warning(path.clone(), message));
+            report.add(mention.place.error(path.clone(), message));
         }
     }
 }

@@ -18,7 +18,7 @@ use alloc::format;
 use alloc::string::String;
 
 use self::receiver::Receiver;
-use crate::report::TextError;
+use crate::report::{HOW_TO_SKIP, TextError};
 use crate::tree::{Link, Tree};
 
 pub(crate) const EXTENSIONS: &str = ".toml, .json, .ron, .yaml, .yml, .csv or .tsv";
@@ -71,7 +71,7 @@ pub(crate) fn parser_for(file_name: &str) -> Result<Parser, String> {
         Some(Format::Yaml) => by_feature!("yaml", yaml::parse),
         Some(Format::Csv) => by_feature!("csv", sheet::csv::parse),
         Some(Format::Workbook) => Err(format!(
-            "this program was built without the `xlsx` feature of timer-dsl: for an export's name, expected it to end in {EXTENSIONS}"
+            "this program was built without the `xlsx` feature of timer-dsl: put a .csv export of the same name beside this workbook; {HOW_TO_SKIP}"
         )),
         None => Err(format!("the name tells no format: expected it to end in {EXTENSIONS}")),
     }

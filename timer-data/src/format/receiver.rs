@@ -1,5 +1,6 @@
 //! What a parser hands its trees to.
 
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use crate::report::TextError;
@@ -12,23 +13,26 @@ pub(crate) trait Receiver {
     /// One prototype, whose key is its id.
     fn prototype(&mut self, node: &Node<'_>);
 
-    /// Comes before the prototype of a row that has only an id.
-    fn empty_row(&mut self, id: &str, at: u32);
+    /// A row that has an id and no values.
+    fn blank_row(&mut self, id: &str, at: u32);
+
+    /// Whether a prototype would be read with no error. It is not added.
+    fn fits(&self, node: &Node<'_>) -> bool;
+
+    /// Whether a header has a declared name, or nearly so.
+    fn is_near_a_name(&mut self, header: &str) -> bool;
 
     /// Checks a column's header, even if no cell below it is filled. `None` to skip the column.
     fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>>;
 
     /// An error after which the parser goes on.
     fn error(&mut self, error: TextError);
-
-    /// Something that loads, but probably not as meant.
-    fn warning(&mut self, warning: TextError);
 }
 
 /// What a column's header says.
 pub(crate) struct Heading<'h> {
     /// The parts between the dots of its path.
-    pub parts: Vec<&'h str>,
+    pub parts: Vec<Cow<'h, str>>,
     pub unit: Option<&'h str>,
     /// Whether each cell is a list.
     pub is_list: bool,

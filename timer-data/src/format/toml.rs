@@ -1,6 +1,6 @@
 //! TOML, from `toml_parser`'s events.
 //!
-//! `toml`'s `DeTable` refuses a table that is opened again, which a data file may do with a warning,
+//! `toml`'s `DeTable` refuses a table that is opened again, which a data file may do,
 //! and its error for a repeated key has only one of the two places.
 
 use alloc::borrow::Cow;
@@ -36,10 +36,6 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), TextE
     let is_sure = |value: &TextError| error.as_ref().is_none_or(|error| value.at < error.at);
     builder.bad_values.into_iter().filter(is_sure).for_each(|error| receiver.error(error));
     error.map_or(Ok(()), Err)?;
-    for at in builder.reopened {
-        let message = "this opens a table again, which TOML forbids and other tools refuse: write its keys in one place";
-        receiver.warning(TextError::new(at, message));
-    }
     builder.tree.node(root).children().for_each(|prototype| receiver.prototype(&prototype));
     Ok(())
 }
@@ -84,8 +80,6 @@ struct Open {
 struct Known {
     link: Link,
     has_header: bool,
-    /// The section whose dotted keys defined it.
-    dotted_in: Option<Link>,
 }
 
 #[derive(Default)]
@@ -99,8 +93,6 @@ struct Builder<'t> {
     /// The parts of the dotted key that was read last.
     keys: Vec<Key<'t>>,
     bad_values: Vec<TextError>,
-    /// The offsets of keys that add to a table which was defined elsewhere.
-    reopened: Vec<u32>,
 }
 
 impl<'t> Builder<'t> {
@@ -112,26 +104,11 @@ impl<'t> Builder<'t> {
     /// The table or array of tables under a key. One that may not be opened again is added a second
     /// time, for the reader to report like any repeated key.
     ///
-    /// `header` is given for the last key of a header, and `section` for a dotted key before `=`.
-    fn open(
-        &mut self,
-        parent: Link,
-        key: Key<'t>,
-        header: Option<Kind>,
-        section: Option<Link>,
-    ) -> Link {
+    /// `header` is given for the last key of a header.
+    fn open(&mut self, parent: Link, key: Key<'t>, header: Option<Kind>) -> Link {
         let link = self.tree.slots.len() as Link;
-        let fresh = Known { link, has_header: header.is_some(), dotted_in: section };
+        let fresh = Known { link, has_header: header.is_some() };
         let known = self.known.entry((parent, key.text.clone())).or_insert(fresh);
-        let is_defined_elsewhere = match section {
-            Some(_) => {
-                known.has_header || known.dotted_in.is_some_and(|first| Some(first) != section)
-            }
-            None => header.is_some() && known.dotted_in.is_some(),
-        };
-        if is_defined_elsewhere && self.reopened.len() < MAX_PROBLEMS {
-            self.reopened.push(key.at);
-        }
         let is_reopened = known.link != fresh.link
             && match (header, self.tree[known.link].kind) {
                 (None, _) | (Some(Kind::List), Kind::List) => true,
@@ -147,12 +124,7 @@ impl<'t> Builder<'t> {
     }
 
     /// Follows all but the last part of the dotted key, and gives that part.
-    fn descend(
-        &mut self,
-        from: Open,
-        is_header: bool,
-        errors: &mut dyn ErrorSink,
-    ) -> (Open, Key<'t>) {
+    fn descend(&mut self, from: Open, errors: &mut dyn ErrorSink) -> (Open, Key<'t>) {
         let (mut keys, mut link) = (mem::take(&mut self.keys), from.link);
         let depth = from.depth + keys.len().max(1);
         let last = keys.pop().unwrap_or_default();
@@ -161,7 +133,7 @@ impl<'t> Builder<'t> {
             keys.clear();
         }
         for key in keys.drain(..) {
-            link = self.open(link, key, None, (!is_header).then_some(from.link));
+            link = self.open(link, key, None);
             if self.tree[link].kind == Kind::List {
                 link = self.tree.last_child(link).unwrap_or(link);
             }
@@ -171,9 +143,9 @@ impl<'t> Builder<'t> {
     }
 
     fn header(&mut self, kind: Kind, errors: &mut dyn ErrorSink) {
-        let (parent, key) = self.descend(Open::default(), true, errors);
+        let (parent, key) = self.descend(Open::default(), errors);
         let at = key.at as usize;
-        self.section = Open { link: self.open(parent.link, key, Some(kind), None), ..parent };
+        self.section = Open { link: self.open(parent.link, key, Some(kind)), ..parent };
         if kind == Kind::List {
             let item = self.tree.add(Kind::Table, "", at);
             self.tree.append(mem::replace(&mut self.section.link, item), item);
@@ -181,8 +153,7 @@ impl<'t> Builder<'t> {
     }
 
     fn value(&mut self, link: Link, errors: &mut dyn ErrorSink) -> Open {
-        let (parent, key) =
-            self.descend(*self.inline.last().unwrap_or(&self.section), false, errors);
+        let (parent, key) = self.descend(*self.inline.last().unwrap_or(&self.section), errors);
         self.tree.insert(parent.link, key, link);
         Open { link, ..parent }
     }

@@ -1,22 +1,23 @@
-//! Setting single items of a collection, and keeping the rest.
+//! Setting, adding and removing items of a collection, and keeping the rest.
 
 use alloc::borrow::Cow;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
 use timer_runtime::path::{PathKey, PathStep};
-use timer_schema::{Schema, Type, TypeId, Value};
+use timer_schema::{Schema, Type, TypeId};
 
 use super::resolve::{Base, Failure, Resolved, Resolver};
 use crate::components::without_options;
 use crate::limits::{MAX_EDITED_ITEMS, TOO_MANY_EDITED_ITEMS};
 use crate::patch::Patch;
-use crate::patch::edit::{Edit, Item, Selector};
-use crate::patch::target::{Target, padding_warning};
+use crate::patch::edit::{Edit, Item, Selector, split_items};
+use crate::patch::target::Target;
 use crate::path::path_text;
-use crate::report::{Position, quoted};
+use crate::report::quoted;
 
 /// The encoded items of a collection, in their stored order. Those of a set are empty.
 type Items<'b> = BTreeMap<Selector, Cow<'b, [u8]>>;
@@ -27,37 +28,26 @@ fn decode<'b>(
     ty: TypeId,
     bytes: Option<&'b [u8]>,
 ) -> Result<Items<'b>, DecodeError> {
-    let Some(input) = &mut bytes.map(Decoder::new) else { return Ok(Items::new()) };
-    let (count, key, item) = match schema[ty] {
-        Type::Array(item, length) => (length as usize, None, Some(item)),
-        Type::List(item) => (input.length()?, None, Some(item)),
-        Type::Set(key) => (input.length()?, Some(key), None),
-        Type::Map(key, item) => (input.length()?, Some(key), Some(item)),
-        _ => (0, None, None),
-    };
-    let mut next = |ty: TypeId| {
-        let rest = input.rest();
-        Value::read(schema, ty, input).map(|_| &rest[..rest.len() - input.rest().len()])
-    };
-    let entry = |index| {
-        let key = key.map(&mut next).transpose()?;
-        let selector = key.map_or(Selector::Index(index), |key| Selector::Key(key.into()));
-        Ok((selector, item.map(&mut next).transpose()?.unwrap_or_default().into()))
-    };
-    (0..count as u32).map(entry).collect()
+    let items = bytes.map(|bytes| split_items(schema, ty, bytes)).transpose()?;
+    Ok(items.into_iter().flatten().map(|(selector, bytes)| (selector, bytes.into())).collect())
 }
 
 impl Resolver<'_, '_> {
     pub(super) fn items(
         &mut self,
+        entries: Option<Patch>,
         edits: &[Item],
-        at: u32,
         base: Base,
         target: Target<'_>,
     ) -> Resolved {
         let (schema, mut out) = (self.writer.schema, Encoder::default());
         let ty = without_options(schema, target.ty);
         let mut before = self.present(target.ty, base.value(), &mut out)?;
+        if let (Some(entries), [], None | Some([0])) = (entries, edits, before.as_deref()) {
+            out.bytes(self.bytes(entries));
+            return self.store(&out);
+        }
+        let entries = entries.map(|entries| self.bytes(entries).to_vec());
         let declared = match self.is_reset {
             true => self.present(target.ty, base.default, &mut Encoder::default())?,
             false => None,
@@ -73,7 +63,9 @@ impl Resolver<'_, '_> {
             before = Some(self.bytes(zeros).into());
         }
         self.check_item_count(before.as_deref().unwrap_or_default(), ty)?;
+        self.check_item_count(entries.as_deref().unwrap_or_default(), ty)?;
         let mut items = decode(schema, ty, before.as_deref())?;
+        items.extend(decode(schema, ty, entries.as_deref())?);
         let declared = decode(schema, ty, declared.as_deref())?;
         let problems = self.report.errors();
         for edit in edits {
@@ -84,8 +76,7 @@ impl Resolver<'_, '_> {
                 return Ok(Patch::INVALID);
             }
         }
-        let is_array = matches!(schema[ty], Type::Array(..));
-        if !is_array {
+        if !matches!(schema[ty], Type::Array(..)) {
             out.unsigned(items.len() as u64);
         }
         for (selector, bytes) in &items {
@@ -93,13 +84,6 @@ impl Resolver<'_, '_> {
                 out.bytes(key);
             }
             out.bytes(bytes);
-        }
-        if is_array
-            && base.inherited.is_none()
-            && !self.is_abstract
-            && let Some(message) = padding_warning(schema, target, out.written())
-        {
-            self.report.add(Position { at, ..self.place }.warning(path_text(target.path), message));
         }
         self.store(&out)
     }
@@ -131,15 +115,25 @@ impl Resolver<'_, '_> {
         target: Target<'_>,
     ) -> Result<(), Failure> {
         let (selector, count) = (&edit.selector, items.len());
-        if let Selector::Index(index) = *selector
-            && index as usize > count
-        {
-            let message = format!(
+        let refused = match *selector {
+            Selector::Removed | Selector::Appended => {
+                return self.remove_or_append(edit, items, target.ty);
+            }
+            Selector::Index(index)
+                if index as usize >= count && !self.may_grow && !self.is_reset =>
+            {
+                Some(format!(
+                    "there is no such item, as the list's length is {count}: to add one in a later layer, write `[+]` for the index"
+                ))
+            }
+            Selector::Index(index) if index as usize > count => Some(format!(
                 "this leaves a gap: the list's length is {count}, so the next item is `[{count}]`"
-            );
-            return Err(message.into());
-        }
+            )),
+            _ => None,
+        };
+        refused.map_or(Ok(()), Err)?;
         let replacement = match self.writer.schema[target.ty] {
+            _ if matches!(self.edit(edit.patch), Some(Edit::Remove)) => None,
             _ if self.resets(edit.patch) => declared.get(selector).cloned(),
             Type::Array(item, _) | Type::List(item) | Type::Map(_, item) => {
                 let known = [items.get(selector), declared.get(selector)];
@@ -161,6 +155,27 @@ impl Resolver<'_, '_> {
         Ok(())
     }
 
+    /// Removing an item that is not there is no error, since another mod may have removed it.
+    fn remove_or_append(
+        &self,
+        edit: &Item,
+        items: &mut Items<'_>,
+        ty: TypeId,
+    ) -> Result<(), Failure> {
+        self.check_item_count(self.bytes(edit.patch), ty)?;
+        let given = split_items(self.writer.schema, ty, self.bytes(edit.patch))?;
+        let given = given.into_iter().map(|(_, bytes)| bytes);
+        let mut list: Vec<_> = core::mem::take(items).into_values().collect();
+        if edit.selector == Selector::Appended {
+            list.extend(given.map(|bytes| bytes.to_vec().into()));
+        } else {
+            let given: BTreeSet<_> = given.collect();
+            list.retain(|item| !given.contains(&**item));
+        }
+        *items = (0..).map(Selector::Index).zip(list).collect();
+        Ok(())
+    }
+
     /// The bytes of an item after `edit`, from those that it has and those of its declared default.
     fn changed_item(
         &mut self,
@@ -168,9 +183,7 @@ impl Resolver<'_, '_> {
         [before, declared]: [Option<&[u8]>; 2],
         target: Target<'_>,
     ) -> Result<Cow<'static, [u8]>, Failure> {
-        if let (None, Patch::Edit(number)) = (before, edit.patch)
-            && let Edit::Relative { text, .. } = &self.edits[number as usize]
-        {
+        if let (None, Some(Edit::Relative { text, .. })) = (before, self.edit(edit.patch)) {
             return Err(format!(
                 "{} needs a value to start from, and there is no such item",
                 quoted(text)
@@ -187,7 +200,9 @@ impl Resolver<'_, '_> {
             }
             None => Patch::NO_FIELDS,
         };
-        let resolved = self.resolve(edit.patch, edit.at, Base { inherited, default }, target);
+        let resolved = self.growing(before.is_none(), |this| {
+            this.resolve(edit.patch, edit.at, Base { inherited, default }, target)
+        });
         let merged = self.writer.patches.merge(inherited.unwrap_or(Patch::NO_FIELDS), resolved);
         let (mut out, conflicts) = (Encoder::default(), self.writer.conflicts.len());
         self.writer.write(target.ty, merged, Patch::NO_FIELDS, &mut out)?;
@@ -195,10 +210,11 @@ impl Resolver<'_, '_> {
         Ok(out.into_bytes().into())
     }
 
-    /// A new item that is itself a collection. All but an array start as one zero byte.
+    /// What a new item starts from. An empty collection or option is one zero byte.
     fn empty(&mut self, ty: TypeId) -> Resolved {
         match self.writer.schema[ty] {
             Type::Array(..) => Ok(self.writer.default_of(ty)?),
+            Type::Enum(_) => Ok(Patch::NO_FIELDS),
             _ => Ok(self.writer.patches.whole(|out| out.byte(0))),
         }
     }

@@ -1,19 +1,19 @@
-//! Inheritance: each prototype's patches are merged over its parents' and its earlier layers'.
+//! Inheritance: each ancestor's entries apply once, on the result so far, and then the prototype's own.
 
+pub(crate) mod checks;
 mod items;
-pub(crate) mod mentions;
 mod resolve;
-pub(crate) mod similar;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use self::resolve::Resolver;
+use crate::limits::{MAX_ANCESTOR_VISITS, RECORD_BYTES, TOO_MANY_ANCESTORS};
 use crate::patch::Patch;
-use crate::patch::outline::Outline;
-use crate::patch::write::Writer;
-use crate::report::{Position, Report, shortened};
+use crate::patch::outline::{Entry, Outline};
+use crate::patch::write::{Writer, Written};
+use crate::report::{Report, shortened};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
@@ -23,8 +23,30 @@ enum Progress {
     Done,
 }
 
-/// Merges each prototype over its parents, parents first. A chain of any length needs no stack.
+/// Gives each prototype that can be materialized its patch.
 pub(crate) fn inherit(outline: &mut Outline, writer: &mut Writer<'_>, report: &mut Report) {
+    let order = parents_first(outline, report);
+    // A prototype starts from its first parent's patch. Any other abstract one is never worked out
+    // alone, so its relative values need nothing to start from.
+    let mut is_needed = vec![false; outline.ids.len()];
+    for &id in order.iter().rev() {
+        is_needed[id as usize] |= outline.get(id).is_some_and(|it| !it.is_abstract);
+        if let (true, Some(first)) = (is_needed[id as usize], outline.parents_of(id).first()) {
+            is_needed[first.id as usize] = true;
+        }
+    }
+    let mut ancestry = Ancestry::new(outline);
+    for id in order.into_iter().filter(|id| is_needed[*id as usize]) {
+        let Some(place) = outline.get(id).map(|definition| definition.place) else { continue };
+        if let Err(message) = work_out(id, &mut ancestry, outline, writer, report) {
+            return report.add(place.error(shortened(outline.ids.name(id)), message));
+        }
+    }
+}
+
+/// Every id after its parents. A chain of any length needs no stack.
+fn parents_first(outline: &Outline, report: &mut Report) -> Vec<u32> {
+    let mut order = Vec::with_capacity(outline.ids.len());
     let mut progress = vec![Progress::Waiting; outline.ids.len()];
     // Each open prototype, with how many of its parents have been visited.
     let mut walk: Vec<(u32, usize)> = Vec::new();
@@ -36,9 +58,7 @@ pub(crate) fn inherit(outline: &mut Outline, writer: &mut Writer<'_>, report: &m
         while let Some((id, visited)) = walk.pop() {
             let Some(&parent) = outline.parents_of(id).get(visited) else {
                 progress[id as usize] = Progress::Done;
-                if let Err((place, message)) = merge_entries(outline, id, writer, report) {
-                    return report.add(place.error(outline.extends_path(id), message));
-                }
+                order.push(id);
                 continue;
             };
             walk.push((id, visited + 1));
@@ -58,42 +78,85 @@ pub(crate) fn inherit(outline: &mut Outline, writer: &mut Writer<'_>, report: &m
             }
         }
     }
+    order
 }
 
-fn merge_entries(
-    outline: &mut Outline,
+/// Finds ancestors, each once.
+struct Ancestry {
+    /// For each id, the last prototype among whose ancestors it was found.
+    found_for: Vec<u32>,
+    visits: usize,
+}
+
+impl Ancestry {
+    fn new(outline: &Outline) -> Self {
+        Self { found_for: vec![u32::MAX; outline.ids.len()], visits: 0 }
+    }
+
+    /// The ancestors that only the later parents of `id` bring, each after its own parents.
+    fn mixins(&mut self, outline: &Outline, id: u32) -> Written<Vec<u32>> {
+        let mut mixins = Vec::new();
+        if outline.parents_of(id).len() < 2 {
+            return Ok(mixins);
+        }
+        self.found_for[id as usize] = id;
+        let mut walk = vec![(id, 0)];
+        while let Some((ancestor, visited)) = walk.pop() {
+            self.visits += 1;
+            match outline.parents_of(ancestor).get(visited) {
+                _ if self.visits > MAX_ANCESTOR_VISITS => return Err(TOO_MANY_ANCESTORS.into()),
+                Some(parent) => {
+                    walk.push((ancestor, visited + 1));
+                    if core::mem::replace(&mut self.found_for[parent.id as usize], id) != id {
+                        walk.push((parent.id, 0));
+                    }
+                }
+                None => mixins
+                    .extend(walk.first().filter(|(_, parents)| *parents > 1).map(|_| ancestor)),
+            }
+        }
+        Ok(mixins)
+    }
+}
+
+fn work_out(
     id: u32,
+    ancestry: &mut Ancestry,
+    outline: &mut Outline,
     writer: &mut Writer<'_>,
     report: &mut Report,
-) -> Result<(), (Position, String)> {
-    let mut inherited = Patch::NO_FIELDS;
-    for parent in outline.parents_of(id) {
-        // A missing parent has been reported. One in a cycle has no fields yet.
-        if let Some(definition) = outline.get(parent.id) {
-            inherited = writer.patches.merge(inherited, definition.patch);
-            writer.check_size(&[]).map_err(|message| (parent.place, message))?;
-        }
-    }
-    let Some(Some(definition)) = outline.definitions.get_mut(id as usize) else { return Ok(()) };
-    let mut next = Some(definition.entries[0]);
-    while let Some(owner) = next {
-        let entry = &mut outline.entries[owner as usize];
-        (entry.inherited, next) = (inherited, entry.next.map(u32::from));
-        inherited = if entry.has_edits {
+) -> Written {
+    // A missing parent has been reported. One in a cycle has no fields yet.
+    let first = outline.parents_of(id).first().and_then(|parent| outline.get(parent.id));
+    let mut patch = first.map_or(Patch::NO_FIELDS, |first| first.patch);
+    for source in ancestry.mixins(outline, id)?.into_iter().chain([id]) {
+        let Some(&definition) = outline.get(source) else { continue };
+        let mut next = Some(definition.entries[0]);
+        while let Some(mut owner) = next {
+            let entry = outline.entries[owner as usize];
+            next = entry.next.map(u32::from);
+            if !entry.has_edits {
+                patch = writer.patches.merge(patch, entry.patch);
+                continue;
+            }
+            if source != id {
+                // A copy keeps what the edits started from this time, to explain their results.
+                owner = outline.entries.len() as u32;
+                outline.entries.push(entry);
+                writer.patches.overhead += RECORD_BYTES;
+            }
             let (name, edits, place) = (outline.ids.name(id), &outline.edits[..], entry.place);
-            let is_abstract = definition.is_abstract;
+            let may_grow = entry.layer == definition.layer;
             let mut resolver =
-                Resolver { writer, report, edits, owner, place, is_abstract, is_reset: true };
-            entry.inherited = resolver.apply(name, inherited, entry.reset);
+                Resolver { writer, report, edits, owner, place, may_grow, is_reset: true };
+            let inherited = resolver.apply(name, patch, entry.reset);
             resolver.is_reset = false;
-            let patch = resolver.apply(name, entry.inherited, entry.patch);
-            writer.check_size(&[]).map_err(|message| (place, message))?;
-            patch
-        } else {
-            writer.patches.merge(inherited, entry.patch)
-        };
+            patch = resolver.apply(name, inherited, entry.patch);
+            outline.entries[owner as usize] = Entry { inherited, ..entry };
+        }
+        writer.check_size(&[])?;
     }
-    definition.patch = inherited;
+    outline.definitions[id as usize].iter_mut().for_each(|definition| definition.patch = patch);
     Ok(())
 }
 

@@ -4,13 +4,13 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use timer_runtime::Save;
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
 use timer_runtime::path::{Path, PathStep};
-use timer_runtime::{FP, Save};
 use timer_schema::{Field, Notation, Type, TypeId, Value};
 
 use crate::arithmetic::{Operand, Operator};
-use crate::components::{component_name, without_options};
+use crate::components::{field_name, without_options};
 use crate::patch::edit::Edit;
 use crate::patch::target::{Target, check_range};
 use crate::patch::write::{Writer, write_int};
@@ -61,7 +61,8 @@ pub(super) struct Resolver<'r, 's> {
     /// The entry's number, and where it is written.
     pub owner: u32,
     pub place: Position,
-    pub is_abstract: bool,
+    /// Whether an index may name the item after a list's last. Two mods would both choose that one.
+    pub may_grow: bool,
     /// A reset never adds a component, or fills an optional value.
     pub is_reset: bool,
 }
@@ -91,19 +92,38 @@ impl Resolver<'_, '_> {
         let resolved = match patch {
             _ if !self.writer.patches.has_edit(patch) => return patch,
             Patch::Edit(edit) => match &edits[edit as usize] {
-                Edit::Reset => Ok(self.explicit(base.default, at)),
+                Edit::Reset | Edit::Remove => Ok(self.explicit(base.default, at)),
                 Edit::Relative { operator, operand, text } => {
-                    self.relative((*operator, *operand), text, at, base.value(), target)
+                    let before = base.value();
+                    self.relative((*operator, *operand), text, before, target)
                 }
-                Edit::Items { whole, items } => {
+                Edit::Signed { text, .. } if base.inherited.is_some() => {
+                    Err(two_readings(text).into())
+                }
+                Edit::Signed { value, .. } => Ok(*value),
+                Edit::Items { whole, entries, items } => {
                     let base = Base { inherited: whole.or(base.inherited), ..base };
-                    self.items(items, at, base, target)
+                    self.growing(whole.is_some(), |this| this.items(*entries, items, base, target))
                 }
+                Edit::Ends(ends) => self.ends(*ends, base, target),
                 Edit::Variant { place, fields } => self.variant(*place, *fields, base, target),
             },
             _ => self.record(patch, base, target),
         };
         self.reported(resolved, at, target.path)
+    }
+
+    /// Resolves with `may_grow` on if `is_afresh`: the entry itself has started the collection.
+    pub(super) fn growing<T>(
+        &mut self,
+        is_afresh: bool,
+        resolve: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.may_grow;
+        self.may_grow |= is_afresh;
+        let resolved = resolve(self);
+        self.may_grow = outer;
+        resolved
     }
 
     pub(super) fn reported(&mut self, resolved: Resolved, at: u32, path: &Path<'_>) -> Patch {
@@ -144,37 +164,47 @@ impl Resolver<'_, '_> {
         for index in patch.settings() {
             let setting = self.writer.patches.settings[index];
             let field = &fields[setting.field as usize];
-            let inside = |patch| Some(self.writer.patches.setting(patch, setting.field)?.patch);
-            let default = inside(defaults).unwrap_or(Patch::NO_FIELDS);
-            let base = Base { inherited: inside(inherited), default };
+            let inside = |patch| self.writer.patches.setting(patch, setting.field);
+            let default = inside(defaults).map_or(Patch::NO_FIELDS, |default| default.patch);
+            let earlier = inside(inherited);
+            let base = Base { inherited: earlier.map(|earlier| earlier.patch), default };
             if self.is_reset && !self.resets(setting.patch) && self.is_none(field.ty, base.value())
             {
                 continue;
             }
-            let name = match outer.ty == schema.root() {
-                true => component_name(schema, setting.field as usize),
-                false => &field.label.name,
-            };
+            let name = field_name(schema, outer.ty, fields, setting.field);
             let is_payload = name == "0" && matches!(schema[outer.ty], Type::Enum(_));
             let path = if is_payload { *outer.path } else { outer.path.join(PathStep::Name(name)) };
-            let patch = self.resolve(setting.patch, setting.at, base, Target::of(field, &path));
-            self.writer.patches.open.push(Setting { patch, ..setting });
+            let was_reset =
+                earlier.is_some_and(|it| it.owner == self.owner && it.patch.settings().is_empty());
+            let patch = self.growing(was_reset, |this| {
+                this.resolve(setting.patch, setting.at, base, Target::of(field, &path))
+            });
+            self.writer.patches.open.push(Setting { patch, owner: self.owner, ..setting });
         }
         self.writer.patches.close(start)
     }
 
+    pub(super) fn edit(&self, patch: Patch) -> Option<&Edit> {
+        if let Patch::Edit(number) = patch { Some(&self.edits[number as usize]) } else { None }
+    }
+
     pub(super) fn resets(&self, patch: Patch) -> bool {
-        matches!(patch, Patch::Edit(edit) if matches!(self.edits[edit as usize], Edit::Reset))
+        matches!(self.edit(patch), Some(Edit::Reset))
+    }
+
+    /// Whether the patch makes sense only as a change to a value that is there.
+    fn needs_earlier(&self, patch: Patch) -> bool {
+        matches!(self.edit(patch), Some(Edit::Relative { .. } | Edit::Reset))
+            || self.writer.patches.settings(patch).iter().any(|it| self.needs_earlier(it.patch))
     }
 
     fn is_none(&self, ty: TypeId, value: Patch) -> bool {
         matches!(self.writer.schema[ty], Type::Option(_)) && self.bytes(value) == [0]
     }
 
-    /// Empty unless the patch is a whole value.
     pub(super) fn bytes(&self, patch: Patch) -> &[u8] {
-        let Patch::Whole(run) = patch else { return &[] };
-        &self.writer.patches.bytes.written()[run.range()]
+        self.writer.patches.bytes(patch)
     }
 
     /// A default as if this entry had written all of it, so that nothing inherited shows through.
@@ -200,7 +230,6 @@ impl Resolver<'_, '_> {
         &mut self,
         (operator, operand): (Operator, Operand),
         text: &str,
-        at: u32,
         before: Patch,
         target: Target<'_>,
     ) -> Resolved {
@@ -214,6 +243,7 @@ impl Resolver<'_, '_> {
         let value = match before {
             Patch::Timer(timer) => timer.prototype().span().ok_or_else(unset)?.into(),
             _ => {
+                let before = self.encoded(target.ty, before)?;
                 let bytes = self.present(target.ty, before, &mut out)?.ok_or_else(unset)?;
                 Value::read(schema, ty, &mut Decoder::new(&bytes))?
             }
@@ -224,14 +254,6 @@ impl Resolver<'_, '_> {
             .field
             .map_or(Ok(()), |field| check_range(self.writer.schema, field, &result))
             .map_err(explained)?;
-        if !matches!(operator, Operator::Times)
-            && text.ends_with('%')
-            && is_more_than_a_share(&value)
-        {
-            let help = "for a share of the value, write as in `times 110%`";
-            let message = format!("{} takes {value} to {result}: {help}", quoted(text));
-            self.report.add(Position { at, ..self.place }.warning(path_text(target.path), message));
-        }
         match (result, &schema[ty]) {
             (Value::Span(span), _) if matches!(before, Patch::Timer(_)) => {
                 return Ok(Patch::Timer(TimerPatch::new(Some(span), None)));
@@ -240,6 +262,12 @@ impl Resolver<'_, '_> {
                 write_int(*int, whole as u128, &mut out);
             }
             (Value::Span(span), _) => span.encode(&mut out),
+            // A `SpanRange`.
+            (Value::Struct(ends), _) => {
+                ends.fields()
+                    .filter_map(|(_, end)| end.as_span())
+                    .for_each(|end| end.encode(&mut out));
+            }
             (Value::FP(number), _) => number.encode(&mut out),
             (Value::Scale(scale), _) => scale.encode(&mut out),
             (Value::F32(float), _) => float.encode(&mut out),
@@ -274,6 +302,36 @@ impl Resolver<'_, '_> {
         Ok(self.writer.patches.whole(|out| out.bytes(value.written())))
     }
 
+    /// A struct's fields as one whole value. Any other patch stays as it is.
+    fn encoded(&mut self, ty: TypeId, patch: Patch) -> Resolved {
+        if patch.settings().is_empty() {
+            return Ok(patch);
+        }
+        let mut out = Encoder::default();
+        self.writer.write(ty, patch, Patch::NO_FIELDS, &mut out)?;
+        self.store(&out)
+    }
+
+    fn ends(&mut self, patch: Patch, base: Base, target: Target<'_>) -> Resolved {
+        let (schema, errors) = (self.writer.schema, self.report.errors());
+        let (ty, before) =
+            (without_options(schema, target.ty), self.encoded(target.ty, base.value())?);
+        let bytes = self.bytes(before).to_vec();
+        let before =
+            self.writer.split(target.ty, &mut Decoder::new(&bytes)).unwrap_or(Patch::NO_FIELDS);
+        let resolved = self.record(patch, Base { inherited: Some(before), ..base }, target)?;
+        if self.report.errors() > errors {
+            return Ok(Patch::INVALID);
+        }
+        let merged = self.writer.patches.merge(before, resolved);
+        let result = self.encoded(target.ty, merged)?;
+        let bytes = self.present(target.ty, result, &mut Encoder::default())?.unwrap_or_default();
+        schema.spelling(ty).map_or(Ok(()), |it| (it.check)(&bytes)).map_err(|(_, why)| why)?;
+        let value = Value::read(schema, ty, &mut Decoder::new(&bytes))?;
+        target.field.map_or(Ok(()), |field| check_range(schema, field, &value))?;
+        Ok(result)
+    }
+
     fn variant(&mut self, place: u32, patch: Patch, base: Base, target: Target<'_>) -> Resolved {
         let (schema, mut out) = (self.writer.schema, Encoder::default());
         let ty = without_options(schema, target.ty);
@@ -282,12 +340,15 @@ impl Resolver<'_, '_> {
             let variant = &choice.variants[place as usize];
             (&*variant.label.name, &variant.fields[..])
         };
-        let bytes = self.present(target.ty, base.value(), &mut out)?;
-        let input = &mut Decoder::new(bytes.as_deref().unwrap_or_default());
-        if bytes.is_none() || input.unsigned()? != u64::from(place) {
+        let bytes = self.present(target.ty, base.value(), &mut out)?.unwrap_or_default();
+        let input = &mut Decoder::new(&bytes);
+        let inherited = if input.unsigned().is_ok_and(|held| held == u64::from(place)) {
+            self.writer.split_fields(fields, input)?
+        } else if self.needs_earlier(patch) {
             return Err(format!("there is no `{name}` here to change: write out its values").into());
-        }
-        let inherited = self.writer.split_fields(fields, input)?;
+        } else {
+            Patch::NO_FIELDS
+        };
         let defaults = self.writer.variant_defaults(ty, place)?;
         let inner = Target { ty, field: None, path: &target.path.join(PathStep::Name(name)) };
         let resolved = self.fields(patch, [inherited, defaults], fields, inner);
@@ -299,12 +360,22 @@ impl Resolver<'_, '_> {
     }
 }
 
-/// Percentage points make sense on a chance or a scale, but hardly on 600 health.
-fn is_more_than_a_share(value: &Value) -> bool {
-    match value {
-        Value::FP(number) => number.abs() > FP::ONE,
-        Value::F32(float) => float.abs() > 1.0,
-        Value::F64(float) => float.abs() > 1.0,
-        _ => false,
-    }
+/// The error for `+10` or `-10%` over an earlier value.
+fn two_readings(text: &str) -> String {
+    let amount = text.trim_start_matches(['+', '-', '−']);
+    let (word, sign) = if text.starts_with('+') { ("more", "") } else { ("less", "-") };
+    let (change, plain) = match amount.strip_suffix('%') {
+        None => (format!("`plus {amount}`"), format!("`{amount}`")),
+        Some(_) => {
+            let (factor, fraction) = if sign.is_empty() { (110, "0.1") } else { (90, "-0.1") };
+            (
+                format!("a factor, as `times {factor}%` is 10% {word}"),
+                format!("a fraction, as in `{fraction}`"),
+            )
+        }
+    };
+    format!(
+        "{} may change the earlier value or replace it. To change it, write {change}. To replace it, write {plain}",
+        quoted(text)
+    )
 }

@@ -1,9 +1,12 @@
-//! Values that depend on the one before them: relative values, single items and `reset`.
+//! Values that depend on the one before them: relative values, items, unions and `reset`.
 //!
 //! A file is read before its parents are known, so these wait until inheritance resolves them.
 
 use alloc::string::String;
 use alloc::vec::Vec;
+
+use timer_runtime::codec::{DecodeError, Decoder};
+use timer_schema::{Schema, Type, TypeId, Value};
 
 use super::Patch;
 use crate::arithmetic::{Operand, Operator};
@@ -11,12 +14,25 @@ use crate::arithmetic::{Operand, Operator};
 pub(crate) enum Edit {
     /// `times 1.5`, with its text as written.
     Relative { operator: Operator, operand: Operand, text: String },
+    /// `+10` or `-10%`, which is `value` unless there is an earlier one that it may be meant to change.
+    Signed { value: Patch, text: String },
     /// Back to the declared default.
     Reset,
-    /// Single items in the order of their selectors, set after `whole` if the entry gives that too.
-    Items { whole: Option<Patch>, items: Vec<Item> },
-    /// Edits inside the variant that a union already holds.
+    /// Changes to a collection, which apply in the order of these fields.
+    Items {
+        /// Replaces the collection.
+        whole: Option<Patch>,
+        /// An encoded dictionary, whose entries replace those with the same keys.
+        entries: Option<Patch>,
+        /// In the order of their selectors.
+        items: Vec<Item>,
+    },
+    /// A union's choice, whose other fields are kept if the union already holds it.
     Variant { place: u32, fields: Patch },
+    /// Some fields of a struct that is checked as a whole: the ends of a `SpanRange`.
+    Ends(Patch),
+    /// Takes an entry out of a dictionary.
+    Remove,
 }
 
 /// One item of a collection. In a set or in flags its patch is a boolean: whether it is there.
@@ -28,10 +44,39 @@ pub(crate) struct Item {
     pub at: u32,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Selector {
     Index(u32),
     /// The encoded key of a dictionary, or item of a set.
     Key(Vec<u8>),
     Flag(u64),
+    /// `[-]` and `[+]` of a list. The patch is an encoded list of the items.
+    Removed,
+    Appended,
+}
+
+/// The encoded items of a collection, in their stored order. Those of a set are empty.
+pub(crate) fn split_items<'b>(
+    schema: &Schema,
+    ty: TypeId,
+    bytes: &'b [u8],
+) -> Result<Vec<(Selector, &'b [u8])>, DecodeError> {
+    let input = &mut Decoder::new(bytes);
+    let (count, key, item) = match schema[ty] {
+        Type::Array(item, length) => (length as usize, None, Some(item)),
+        Type::List(item) => (input.length()?, None, Some(item)),
+        Type::Set(key) => (input.length()?, Some(key), None),
+        Type::Map(key, item) => (input.length()?, Some(key), Some(item)),
+        _ => (0, None, None),
+    };
+    let mut next = |ty: TypeId| {
+        let rest = input.rest();
+        Value::read(schema, ty, input).map(|_| &rest[..rest.len() - input.rest().len()])
+    };
+    let entry = |index| {
+        let key = key.map(&mut next).transpose()?;
+        let selector = key.map_or(Selector::Index(index), |key| Selector::Key(key.into()));
+        Ok((selector, item.map(&mut next).transpose()?.unwrap_or_default()))
+    };
+    (0..count as u32).map(entry).collect()
 }

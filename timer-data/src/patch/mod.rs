@@ -2,6 +2,7 @@
 
 pub(crate) mod edit;
 pub(crate) mod outline;
+pub(crate) mod overlap;
 pub(crate) mod target;
 pub(crate) mod write;
 
@@ -40,7 +41,7 @@ pub(crate) enum Patch {
 
 /// A timer, whose start is inherited apart from its length. It is packed because it sets the size
 /// of every [`Setting`], and inheriting is bound by reading those.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(Rust, packed(4))]
 pub(crate) struct TimerPatch {
     span: Span,
@@ -135,9 +136,19 @@ impl Patches {
         Patch::Fields(Run::new(first, self.settings.len()))
     }
 
+    /// Empty unless the patch is a whole value.
+    #[inline]
+    pub(crate) fn bytes(&self, patch: Patch) -> &[u8] {
+        if let Patch::Whole(run) = patch { &self.bytes.written()[run.range()] } else { &[] }
+    }
+
     pub(crate) fn single(&mut self, setting: Setting) -> Patch {
         self.open.push(setting);
         self.close(self.open.len() - 1)
+    }
+
+    pub(crate) fn has_error(&self, patch: Patch) -> bool {
+        patch.is_invalid() || self.settings(patch).iter().any(|inner| self.has_error(inner.patch))
     }
 
     pub(crate) fn has_edit(&self, patch: Patch) -> bool {

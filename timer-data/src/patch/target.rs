@@ -3,7 +3,6 @@
 use alloc::format;
 use alloc::string::String;
 
-use timer_runtime::codec::Decoder;
 use timer_runtime::path::Path;
 use timer_schema::{Field, Schema, TypeId, Value};
 
@@ -36,20 +35,4 @@ pub(crate) fn check_range(schema: &Schema, field: &Field, found: &Value) -> Resu
         return Err(format!("{found} is outside the field's range of {min} to {max}"));
     }
     Ok(())
-}
-
-/// The warning for an encoded array in which items that nobody set are outside the field's range.
-pub(crate) fn padding_warning(schema: &Schema, target: Target<'_>, bytes: &[u8]) -> Option<String> {
-    let (field, (min, max)) =
-        target.field.and_then(|field| Some((field, schema.range_of(field)?)))?;
-    let mut is_allowed = true;
-    // A zero length is stored in ticks, which a range in seconds cannot be compared with.
-    let has_minimum = min.as_span().is_some_and(|min| !min.is_zero());
-    Value::read(schema, target.ty, &mut Decoder::new(bytes)).ok()?.for_each(|value| {
-        is_allowed &= schema.allows(field, value)
-            && !(has_minimum && value.as_span().is_some_and(|it| it.is_zero()));
-    });
-    (!is_allowed).then(|| {
-        format!("the items that are left out are zero, which is outside the field's range of {min} to {max}: write them all")
-    })
 }

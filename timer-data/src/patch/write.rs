@@ -14,6 +14,7 @@ use timer_schema::{
 };
 
 use super::{Patch, Patches, Setting, TimerPatch};
+use crate::components::is_colour;
 use crate::limits::{MAX_PROBLEMS, MAX_VALUE_BYTES, TOO_MANY_VALUES};
 
 /// The error says why a value cannot be written. It is rare, and not caused by one place in a file.
@@ -93,6 +94,7 @@ impl<'s> Writer<'s> {
             (Type::Struct(record), _) => {
                 let is_declared = !self.patches.settings(default).is_empty();
                 let default = if is_declared { default } else { self.default_of(ty)? };
+                let patch = if is_colour(record) { self.opaque(patch, default) } else { patch };
                 let start = out.written().len();
                 self.write_fields(&record.fields, patch, default, out)?;
                 if let Some(spelling) = self.schema.spelling(ty)
@@ -106,6 +108,18 @@ impl<'s> Writer<'s> {
             _ => TimerPrototype::UNSET.encode(out),
         }
         Ok(())
+    }
+
+    /// A colour that has parts and no alpha is opaque, unless its field declares a default colour.
+    fn opaque(&mut self, colour: Patch, default: Patch) -> Patch {
+        let patches = &mut self.patches;
+        let is_zero = |part: &Setting| patches.bytes(part.patch) == [0];
+        if colour.settings().is_empty() || !patches.settings(default).iter().all(is_zero) {
+            return colour;
+        }
+        let patch = patches.whole(|out| out.byte(u8::MAX));
+        let alpha = patches.single(Setting { field: 3, patch, owner: Setting::NO_OWNER, at: 0 });
+        patches.merge(alpha, colour)
     }
 
     /// Blames the field that the type names if a file set it, and else the last one that a file set.

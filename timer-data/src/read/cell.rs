@@ -42,24 +42,6 @@ pub(super) fn has_exponent(text: &str) -> bool {
     text.bytes().any(|byte| byte == b'+')
 }
 
-/// The first number in a cell whose point may also stand between thousands, as in `1.500`.
-pub(super) fn doubtful_number(cell: &str) -> Option<&str> {
-    let mut numbers = cell.split(|letter| !matches!(letter, '0'..='9' | '.' | ',' | ':'));
-    numbers.find(|number| matches!(marks(number), Some(Marks::Either('.'))))
-}
-
-/// Whether a cell with no `|` holds several numbers, or one that could be taken for several.
-pub(super) fn is_unseparated_list(text: &str, file: DecimalMark, wanted: Wanted) -> bool {
-    let is_spaced =
-        |three: &[u8]| three[0].is_ascii_digit() && three[1] == b' ' && three[2].is_ascii_digit();
-    let decimal_commas =
-        usize::from(file.mark == ',' && wanted != Wanted::Whole && !text.contains(", "));
-    !text.contains('|')
-        && (text.matches(',').count() > decimal_commas
-            || text.contains([';', '\n'])
-            || text.as_bytes().windows(3).any(is_spaced))
-}
-
 /// Whether a spreadsheet shortened a long number to fit its column, as in `1.23457E+08`. A number
 /// that was meant to be round has few digits, as in `2.50E+04`.
 fn is_shortened(mantissa: &str, exponent: &str, wanted: Wanted) -> bool {
@@ -86,7 +68,8 @@ pub(super) fn plain_number(
     file: DecimalMark,
     wanted: Wanted,
 ) -> Result<Cow<'_, str>, String> {
-    let is_known = wanted == Wanted::Fraction || file.evidence >= Evidence::Numbers;
+    let needed = if wanted == Wanted::Fraction { Evidence::Delimiter } else { Evidence::Numbers };
+    let is_known = file.evidence >= needed;
     let is_plain = |byte: u8| {
         byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && file.mark == '.' && is_known)
     };
@@ -131,15 +114,13 @@ pub(super) fn plain_number(
     Ok(sign.chars().chain(kept).chain(exponent.chars()).collect())
 }
 
-/// The hours of a time like `1:30:00`, whose seconds are zero. A spreadsheet takes a typed `1:30`
-/// for hours and minutes, and saves it so.
-pub(super) fn hours_of_round_clock(text: &str) -> Option<&str> {
-    let (hours, rest) = text.split_once(':')?;
-    let (minutes, seconds) = rest.split_once(':')?;
-    let seconds = seconds.split(' ').next()?.strip_prefix("00")?;
-    let is_zero = |text: &str| text.trim_matches(['0', '.', ',']).is_empty();
-    (is_zero(seconds) && !(is_zero(hours) && is_zero(minutes)))
-        .then(|| hours.trim_start_matches('0'))
+/// Whether a time has hours, and zero seconds. A spreadsheet takes a typed `1:30` for hours and
+/// minutes, and saves it as `1:30:00`.
+fn is_round_clock(text: &str) -> bool {
+    let is_zero = |text: &str| text.trim_matches(['0', '.', ',', ':']).is_empty();
+    let clock = text.split(' ').next().unwrap_or_default();
+    clock.splitn(3, ':').nth(2).is_some_and(|seconds| seconds.starts_with("00") && is_zero(seconds))
+        && !is_zero(clock)
 }
 
 /// A cell's length of time, with each number in it made plain. `unit` is that of its column.
@@ -149,8 +130,9 @@ pub(super) fn plain_time<'t>(
     unit: &str,
 ) -> Result<Cow<'t, str>, String> {
     let is_clock = text.contains(':');
-    if is_clock && file.evidence != Evidence::CellType {
-        check_clock(text, unit)?;
+    if is_clock {
+        // A workbook's time is a length whatever the unit of its column.
+        check_clock(text, if file.evidence == Evidence::CellType { "" } else { unit })?;
     }
     if text.contains(SPACERS) && marks(text).is_some() {
         return plain_number(text, file, Wanted::for_unit(unit));
@@ -184,7 +166,7 @@ pub(super) fn plain_time<'t>(
 fn check_clock(text: &str, unit: &str) -> Result<(), String> {
     let (letters, unit_name) = (folded(text).replace('.', ""), folded(unit));
     let is_time_of_day = letters.ends_with("am") || letters.ends_with("pm");
-    if is_time_of_day || hours_of_round_clock(text).is_some_and(|hours| !hours.is_empty()) {
+    if is_time_of_day || is_round_clock(text) {
         return Err(format!(
             "{} is ambiguous, because spreadsheets save 1:30 as 01:30:00: write units, as in `1m 30s` or `1h 30m`",
             quoted(text)

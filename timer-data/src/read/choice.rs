@@ -4,11 +4,11 @@ use alloc::format;
 
 use timer_runtime::codec::{Encoder, Sink};
 use timer_runtime::path::{Path, PathStep};
-use timer_schema::{EnumType, Field, FlagsType, TypeId};
+use timer_schema::{EnumType, Field, FlagsType, Type, TypeId};
 use timer_source::spelling::is_same_name;
 
-use super::collection::{NAME_SEPARATORS, items};
 use super::number::integer;
+use super::separators::{WORD_SEPARATORS, items};
 use super::{Read, Reader, expected};
 use crate::names::{Members, without_minus};
 use crate::patch::edit::Edit;
@@ -37,7 +37,9 @@ impl Reader<'_> {
             (Kind::Scalar | Kind::Cell(_), _) => (*node, None),
             (Kind::Null, _) if self.member(target.ty, node.text).is_some() => (*node, None),
             (Kind::Null | Kind::Empty, _) if holds_values() => {
-                return self.variant(node, target, choice.default as u32, Patch::NO_FIELDS);
+                return self.as_whole(|reader| {
+                    reader.variant(node, target, choice.default as u32, Patch::NO_FIELDS)
+                });
             }
             (Kind::Table | Kind::List, _) if !node.text.is_empty() => {
                 (*node, Some(node.with_text("")))
@@ -110,7 +112,11 @@ impl Reader<'_> {
         place: u32,
         fields: Patch,
     ) -> Read {
-        if self.writer.patches.has_edit(fields) {
+        let (patches, schema) = (&self.writer.patches, self.schema);
+        let whole =
+            patches.settings(fields).iter().filter(|it| matches!(it.patch, Patch::Whole(_)));
+        let is_complete = matches!(&schema[target.ty], Type::Enum(choice) if choice.variants[place as usize].fields.len() == whole.count());
+        if patches.has_edit(fields) || !(is_complete || self.is_whole) {
             return Ok(self.edit(Edit::Variant { place, fields }));
         }
         let mut bytes = Encoder::default();
@@ -127,14 +133,14 @@ impl Reader<'_> {
     pub(super) fn flags(&mut self, node: &Node<'_>, flags: &FlagsType, target: Target<'_>) -> Read {
         let is_named = node.kind == Kind::List && is_same_name(node.text, &flags.label.name);
         let node = if is_named { &node.with_text("") } else { node };
-        let listed = items(node, NAME_SEPARATORS);
+        let listed = items(node, WORD_SEPARATORS);
         let lone = (listed.is_none() && node.kind != Kind::Null).then_some(*node);
         let mut bits = 0;
         for group in listed.into_iter().flatten().chain(lone) {
             if !group.is_scalar() {
                 return Err(expected(&format!("flags of `{}`", flags.label.name), &group));
             }
-            for name in group.text.split(NAME_SEPARATORS).map(str::trim) {
+            for name in group.text.split(WORD_SEPARATORS).map(str::trim) {
                 match self.flag(&group.with_text(name), flags, target) {
                     Ok(flag) => bits |= flag,
                     Err(error) => drop(self.complain(target.path, error)),
@@ -154,8 +160,10 @@ impl Reader<'_> {
             Some(place) => {
                 let bits = flags.flags[place as usize].bits;
                 if bits != 0 && is_same_name(name.text, "none") {
-                    let message = "this sets the flag called `None`, which is not zero: for no flags write `[]`";
-                    self.warn(target.path, name.at, message);
+                    let message = format!(
+                        "the flag called `None` is not zero: write `[]` for no flags, or `{bits}` for this one"
+                    );
+                    return Err(TextError::new(name.at, message));
                 }
                 Ok(bits)
             }

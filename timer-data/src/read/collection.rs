@@ -9,36 +9,17 @@ use timer_runtime::path::{Path, PathKey, PathStep};
 use timer_schema::{Notation, Type, TypeId};
 use timer_source::spelling::is_same_name;
 
-use super::cell::{Wanted, is_unseparated_list};
 use super::number::integer;
 use super::relative::Measure;
+use super::separators::{ambiguous, between_numbers, items};
 use super::{Read, Reader, expected};
 use crate::arithmetic::split_operator;
 use crate::patch::Patch;
-use crate::patch::target::{Target, padding_warning};
+use crate::patch::edit::{Edit, Item, Selector};
+use crate::patch::target::Target;
 use crate::path::path_text;
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
-
-/// What stands between the items of a list in one cell. A comma might be part of a number or a text.
-pub(super) const VALUE_SEPARATORS: &[char] = &['|'];
-pub(super) const NAME_SEPARATORS: &[char] = &['|', ',', ';'];
-
-/// The items of a list or of a cell; `None` for any other value.
-pub(super) fn items<'a>(
-    node: &Node<'a>,
-    separators: &'static [char],
-) -> Option<impl Iterator<Item = Node<'a>> + use<'a>> {
-    let node = *node;
-    let (listed, in_cell) = match node.kind {
-        Kind::List if node.text.is_empty() => (Some(node.children()), None),
-        Kind::Cell(_) if node.text != "[]" => (None, Some(node.text.split(separators))),
-        Kind::Cell(_) | Kind::Empty => (None, None),
-        _ => return None,
-    };
-    let in_cell = in_cell.into_iter().flatten().map(str::trim).filter(|item| !item.is_empty());
-    Some(listed.into_iter().flatten().chain(in_cell.map(move |item| node.with_text(item))))
-}
 
 /// An item of a set or dictionary among the encoded ones. It is small, since a file may hold millions.
 struct Keyed<'a> {
@@ -47,6 +28,8 @@ struct Keyed<'a> {
     at: u32,
     bytes: Range<u32>,
     key_length: u32,
+    /// Whether its value is in an edit, and only its key among the bytes.
+    is_deferred: bool,
 }
 
 impl Reader<'_> {
@@ -83,15 +66,19 @@ impl Reader<'_> {
         })
     }
 
-    pub(super) fn list(&mut self, node: &Node<'_>, item: Target<'_>) -> Read {
-        let (count, bytes) = self.encoded_items(node, item)?;
+    pub(super) fn list<'a>(
+        &mut self,
+        items: impl Iterator<Item = Node<'a>>,
+        item: Target<'_>,
+    ) -> Read {
+        let (count, bytes) = self.encoded_items(items, item)?;
         Ok(self.writer.patches.whole(|out| {
             out.unsigned(count as u64);
             out.bytes(&bytes);
         }))
     }
 
-    /// Items that are left out at the end are zero.
+    /// Items that are left out at the end take their defaults, but a number or a length has none.
     pub(super) fn array(
         &mut self,
         node: &Node<'_>,
@@ -100,7 +87,8 @@ impl Reader<'_> {
         target: Target<'_>,
     ) -> Read {
         // Skipping an empty item would move those after it to other places.
-        let mut written = node.text.trim_end_matches(['|', ' ']).split('|');
+        let separators = self.separators(node, item, Some(length as usize))?;
+        let mut written = node.text.trim_end_matches(['|', ' ']).split(separators);
         if matches!(node.kind, Kind::Cell(_))
             && written.any(|item| item.trim().is_empty())
             && node.text.contains(|it| it != '|')
@@ -110,22 +98,31 @@ impl Reader<'_> {
                 "an item of this array is empty: write a value for each place up to the last",
             ));
         }
-        let (count, mut bytes) = self.encoded_items(node, Target { ty: item, ..target })?;
+        let (count, mut bytes) = self.encoded_items(
+            self.items_of(node, item, Some(length as usize))?,
+            Target { ty: item, ..target },
+        )?;
         let Some(missing) = (length as usize).checked_sub(count) else {
             return Err(TextError::new(
                 node.at,
                 format!("expected at most {length} items, found {count}"),
             ));
         };
+        if missing > 0
+            && self.measure(item).is_some()
+            && !matches!(self.schema[item], Type::Option(_))
+        {
+            let message = format!(
+                "expected {length} items, found {count}: write them all, or name one in the key, as in `levels[0]`"
+            );
+            return Err(TextError::new(node.at, message));
+        }
         if missing > 0 || length == 0 {
             let default =
                 self.writer.default_of(target.ty).map_err(|why| TextError::new(node.at, why))?;
             if let Patch::Whole(run) = default {
                 let zeros = &self.writer.patches.bytes.written()[run.range()];
                 bytes.extend_from_slice(&zeros[zeros.len() / length.max(1) as usize * count..]);
-            }
-            if let Some(message) = padding_warning(self.writer.schema, target, &bytes) {
-                self.warn(target.path, node.at, message);
             }
         }
         self.writer.check_size(&bytes).map_err(|why| TextError::new(node.at, why))?;
@@ -134,7 +131,7 @@ impl Reader<'_> {
 
     pub(super) fn set(&mut self, node: &Node<'_>, item: Target<'_>) -> Read {
         let (mut keyed, mut bytes) = (Vec::new(), Encoder::default());
-        for (index, key) in self.items_of(node, item.ty)?.enumerate() {
+        for (index, key) in self.items_of(node, item.ty, None)?.enumerate() {
             let path = item.path.join(PathStep::Index(index));
             keyed.extend(self.key(&key, Target { path: &path, ..item }, &mut bytes)?);
         }
@@ -142,19 +139,19 @@ impl Reader<'_> {
     }
 
     /// A table, or a list of `[key, value]` pairs for keys that a format cannot write as keys.
+    /// Its entries are laid over those that are inherited, but null and `[]` leave none.
     pub(super) fn dictionary(
         &mut self,
         node: &Node<'_>,
         key_type: TypeId,
         item: Target<'_>,
     ) -> Read {
-        let is_empty =
-            node.kind == Kind::Empty || (node.is_scalar() && matches!(node.text, "{}" | "[]"));
+        let is_empty = node.is_nothing() || (node.is_scalar() && matches!(node.text, "{}" | "[]"));
         let has_entries = matches!(node.kind, Kind::Table | Kind::List) && node.text.is_empty();
         if !is_empty && !has_entries {
             return Err(expected("a table of keys and values", node));
         }
-        let (mut keyed, mut bytes) = (Vec::new(), Encoder::default());
+        let (mut keyed, mut bytes, mut items) = (Vec::new(), Encoder::default(), Vec::new());
         for entry in node.children().filter(|_| !is_empty) {
             let [key, value] = match (node.kind, entry.kind, entry.exactly()) {
                 (Kind::List, Kind::List, Some(pair)) | (_, Kind::Pair, Some(pair)) => pair,
@@ -168,22 +165,57 @@ impl Reader<'_> {
             let path = item.path.join(PathStep::Key(PathKey::shown(&shown)));
             let key =
                 self.key(&key, Target { ty: key_type, field: None, path: &path }, &mut bytes)?;
-            self.encode(&value, Target { path: &path, ..item }, &mut bytes)?;
-            keyed.extend(
-                key.map(|key| Keyed {
-                    bytes: key.bytes.start..bytes.written().len() as u32,
-                    ..key
-                }),
-            );
+            let Some(mut key) = key else {
+                self.read(&value, Target { path: &path, ..item });
+                continue;
+            };
+            match self.entry_value(&value, Target { path: &path, ..item }) {
+                patch if self.is_whole || matches!(patch, Patch::Whole(_)) => {
+                    self.write(patch, value.at, Target { path: &path, ..item }, &mut bytes)?;
+                }
+                // What is left open, or removed, has to wait for the inherited entry.
+                patch if self.reserve(shown.len()) => {
+                    let selector =
+                        Selector::Key(bytes.written()[key.bytes.start as usize..].into());
+                    items.push(Item { selector, text: shown.into(), patch, at: key.at });
+                    key.is_deferred = true;
+                }
+                _ => return Ok(Patch::INVALID),
+            }
+            keyed.push(Keyed { bytes: key.bytes.start..bytes.written().len() as u32, ..key });
         }
-        Ok(self.in_key_order(keyed, bytes.written(), "key", item.path))
+        let entries = self.in_key_order(keyed, bytes.written(), "key", item.path);
+        let is_table = node.kind == Kind::Table || node.text == "{}";
+        if self.is_whole || (!is_table && (is_empty || node.children().next().is_none())) {
+            return Ok(entries);
+        }
+        items.sort_by(|left, right| left.selector.cmp(&right.selector));
+        Ok(self.edit(Edit::Items { whole: None, entries: Some(entries), items }))
+    }
+
+    /// The value under a dictionary's key. Null removes the entry, unless it is a value of the type.
+    pub(super) fn entry_value(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
+        let is_value = |reader: &mut Self| match reader.schema[target.ty] {
+            Type::Enum(_) => reader.member(target.ty, node.text).is_some(),
+            ref other => matches!(other, Type::Option(_)),
+        };
+        match node.kind == Kind::Null && !self.is_whole && !is_value(self) {
+            true => self.edit(Edit::Remove),
+            false => self.read(node, target),
+        }
     }
 
     /// A list of the bits that are set.
     pub(super) fn bit_set(&mut self, node: &Node<'_>, count: u32, target: Target<'_>) -> Read {
-        check_separators(node, Wanted::Whole)?;
+        let separators = match node.kind {
+            Kind::Cell(file) if !node.text.contains('|') => {
+                between_numbers(node.text, file, Measure::Whole, false, None)
+                    .ok_or_else(|| ambiguous(node))?
+            }
+            _ => &['|'],
+        };
         let bits =
-            items(node, VALUE_SEPARATORS).ok_or_else(|| expected("a list of bit numbers", node))?;
+            items(node, separators).ok_or_else(|| expected("a list of bit numbers", node))?;
         let mut bytes = vec![0u8; count.div_ceil(8) as usize];
         for (index, bit) in bits.enumerate() {
             match integer(&bit, 0, u128::from(count).saturating_sub(1), "a bit's number") {
@@ -195,34 +227,33 @@ impl Reader<'_> {
         Ok(self.writer.patches.whole(|out| out.bytes(&bytes)))
     }
 
-    fn is_name(&self, ty: TypeId) -> bool {
+    pub(super) fn is_name(&self, ty: TypeId) -> bool {
         let notation = self.schema.spelling(ty).map(|spelling| spelling.notation);
         matches!(notation, Some(Notation::Asset | Notation::PrototypeId))
     }
 
-    fn items_of<'a>(
+    pub(super) fn items_of<'a>(
         &self,
         node: &Node<'a>,
         item: TypeId,
+        count: Option<usize>,
     ) -> Read<impl Iterator<Item = Node<'a>> + use<'a>> {
-        match self.measure(item) {
-            Some(_) if node.is_scalar() && split_operator(node.text).is_some() => {
-                let message =
-                    "a relative value changes one item: name it in the key, as in `levels[0]`";
-                return Err(TextError::new(node.at, message));
-            }
-            Some(Measure::Whole) => check_separators(node, Wanted::Whole)?,
-            Some(_) => check_separators(node, Wanted::Fraction)?,
-            None => {}
+        if node.is_scalar() && self.measure(item).is_some() && split_operator(node.text).is_some() {
+            let message =
+                "a relative value changes one item: name it in the key, as in `levels[0]`";
+            return Err(TextError::new(node.at, message));
         }
-        let holds_names = matches!(self.schema[item], Type::Enum(_)) || self.is_name(item);
-        items(node, if holds_names { NAME_SEPARATORS } else { VALUE_SEPARATORS })
+        items(node, self.separators(node, item, count)?)
             .ok_or_else(|| expected(&format!("a list of `{}`", self.schema.type_name(item)), node))
     }
 
-    fn encoded_items(&mut self, node: &Node<'_>, item: Target<'_>) -> Read<(usize, Vec<u8>)> {
+    fn encoded_items<'a>(
+        &mut self,
+        items: impl Iterator<Item = Node<'a>>,
+        item: Target<'_>,
+    ) -> Read<(usize, Vec<u8>)> {
         let (mut count, mut bytes) = (0, Encoder::default());
-        for value in self.items_of(node, item.ty)? {
+        for value in items {
             self.encode(
                 &value,
                 Target { path: &item.path.join(PathStep::Index(count)), ..item },
@@ -240,13 +271,17 @@ impl Reader<'_> {
         target: Target<'_>,
         out: &mut Encoder,
     ) -> Read<()> {
-        let patch = self.read(node, target);
+        let patch = self.as_whole(|reader| reader.read(node, target));
+        self.write(patch, node.at, target, out)
+    }
+
+    fn write(&mut self, patch: Patch, at: u32, target: Target<'_>, out: &mut Encoder) -> Read<()> {
         let conflicts = self.writer.conflicts.len();
         let written = self.writer.write(target.ty, patch, Patch::NO_FIELDS, out);
         self.writer.prefix_conflicts(conflicts, || path_text(target.path));
         written
             .and_then(|()| self.writer.check_size(out.written()))
-            .map_err(|why| TextError::new(node.at, why))
+            .map_err(|why| TextError::new(at, why))
     }
 
     /// `None` if the key has an error, and so cannot be compared with others.
@@ -261,7 +296,13 @@ impl Reader<'_> {
         let is_sound = self.report.errors() == errors && key.kind != Kind::Broken;
         let bytes = start as u32..out.written().len() as u32;
         let text = key.is_scalar().then_some(key.text);
-        Ok(is_sound.then(|| Keyed { text, at: key.at, key_length: bytes.len() as u32, bytes }))
+        Ok(is_sound.then(|| Keyed {
+            text,
+            at: key.at,
+            key_length: bytes.len() as u32,
+            bytes,
+            is_deferred: false,
+        }))
     }
 
     /// Sorting shows the repeats, and keeps the order in the file out of the checksum.
@@ -282,23 +323,10 @@ impl Reader<'_> {
             };
             self.complain_of_repeat(path, &what, pair[0].at, pair[1].at);
         }
+        keyed.retain(|item| !item.is_deferred);
         self.writer.patches.whole(|out| {
             out.unsigned(keyed.len() as u64);
             keyed.iter().for_each(|item| out.bytes(all(item)));
         })
-    }
-}
-
-/// Refuses `100,200` in a cell for a list of numbers: it may be two numbers or one.
-fn check_separators(node: &Node<'_>, wanted: Wanted) -> Read<()> {
-    match node.kind {
-        Kind::Cell(file) if is_unseparated_list(node.text, file, wanted) => {
-            let message = format!(
-                "{} may be several items or one: put `|` between items, or after a single one",
-                quoted(node.text)
-            );
-            Err(TextError::new(node.at, message))
-        }
-        _ => Ok(()),
     }
 }

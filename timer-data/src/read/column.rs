@@ -1,7 +1,9 @@
 //! What the header of a sheet's column stands for: a path, and perhaps a unit.
 
+use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use timer_runtime::Span;
 use timer_runtime::path::{Path, PathStep};
@@ -9,13 +11,14 @@ use timer_schema::{Notation, Type, TypeId};
 use timer_source::spelling::{folded, is_same_name};
 
 use super::Reader;
-use super::prototype::Part;
+use super::prototype::{KEYWORDS, Part};
 use super::relative::Measure;
-use crate::components::{component_type, without_options};
+use crate::components::{component_name, component_type, components, without_options};
 use crate::format::receiver::Heading;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
+use crate::names::nearest;
 use crate::path::{Segment, segments, split_at_dots};
-use crate::report::TextError;
+use crate::report::{TextError, quoted};
 
 impl Reader<'_> {
     /// `None` for a column that is skipped.
@@ -26,7 +29,7 @@ impl Reader<'_> {
             .filter(|_| !self.ends_in_item(header));
         let (path, unit) =
             bracketed.map_or((header, None), |(path, unit)| (path.trim(), Some(unit.trim())));
-        let parts = split_at_dots(path);
+        let mut parts: Vec<_> = split_at_dots(path).into_iter().map(Cow::from).collect();
         if parts.len() >= MAX_NESTING {
             self.complain(&Path::ROOT, TextError::new(at, TOO_DEEP));
             return None;
@@ -44,7 +47,46 @@ impl Reader<'_> {
                 TextError::new(at, why),
             )
         });
-        Some(Heading { is_list: is_list.ok()?, parts, unit })
+        let is_list = is_list.ok()?;
+        if let Ok(Some(place)) = self.implied_component(first_name(path)) {
+            parts.insert(0, String::from(component_name(self.schema, place)).into());
+        }
+        Some(Heading { is_list, parts, unit })
+    }
+
+    /// The component of a header that starts with a field's name, which only one may have.
+    fn implied_component(&mut self, name: &str) -> Result<Option<usize>, String> {
+        if self.part(name).is_some() {
+            return Ok(None);
+        }
+        match self.components_with_field(name)[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            [first, second, ..] => {
+                let [first, second] = [first, second]
+                    .map(|place| quoted(&format!("{}.{name}", component_name(self.schema, place))));
+                Err(format!(
+                    "several components have this field: name one, as in {first} or {second}"
+                ))
+            }
+        }
+    }
+
+    /// Whether a header starts with a declared name, or with a misspelling of one.
+    pub(super) fn resembles_a_name(&mut self, header: &str) -> bool {
+        let (schema, name) = (self.schema, first_name(header));
+        let names = (0..components(schema).len()).flat_map(|place| {
+            let fields = match &schema[component_type(schema, place)] {
+                Type::Struct(record) => &record.fields[..],
+                _ => &[],
+            };
+            fields.iter().map(|field| &*field.label.name).chain([component_name(schema, place)])
+        });
+        // "New" and "Reset" are everyday words.
+        let names = names.chain(KEYWORDS[..2].iter().map(|(name, _)| *name));
+        matches!(self.part(name), Some(Part::Component(_)))
+            || !self.components_with_field(name).is_empty()
+            || nearest(name, names).is_some()
     }
 
     /// Whether the header ends like `drops[2]`, and not in a unit or a remark like `dash [s]`.
@@ -70,7 +112,7 @@ impl Reader<'_> {
         let singular = name.trim_end_matches(['s', 'S']);
         ["note", "comment", "remark"].iter().any(|known| is_same_name(singular, known))
             && self.part(name).is_none()
-            && self.component_with_field(name).is_none()
+            && self.components_with_field(name).is_empty()
     }
 
     /// Checks a header's names as far as they lead through structs and collections, and gives the
@@ -78,7 +120,12 @@ impl Reader<'_> {
     fn column_type(&mut self, segments: &[Segment<'_>]) -> Result<Option<TypeId>, String> {
         let schema = self.schema;
         let [Segment::Field(first), rest @ ..] = segments else { return Ok(None) };
-        let mut ty = match self.part(first) {
+        let implied = self.implied_component(first)?;
+        let rest = if implied.is_some() { segments } else { rest };
+        let mut ty = match implied
+            .map(|place| Part::Component(place as u32))
+            .or_else(|| self.part(first))
+        {
             Some(Part::Component(place)) => component_type(schema, place as usize),
             Some(_) => return Ok(None),
             None if !rest.is_empty() => return Err(self.unknown_component(first)),
@@ -104,6 +151,7 @@ impl Reader<'_> {
                         _ => return Ok(None),
                     }
                 }
+                (Segment::Item("+" | "-"), _) => ty,
                 (Segment::Item(_), Type::Array(item, _) | Type::List(item))
                 | (_, Type::Map(_, item)) => *item,
                 (_, Type::Opaque(_)) => ty,
@@ -146,6 +194,11 @@ impl Reader<'_> {
         }
         Ok(is_list)
     }
+}
+
+/// What a header has before its first dot or bracket.
+fn first_name(header: &str) -> &str {
+    header.split(['.', '[', '(', '（']).next().unwrap_or_default().trim()
 }
 
 /// `(k)`, `(thousands)` or `(x1000)`. A capital `(K)` may be kelvins.

@@ -127,6 +127,13 @@ impl Reader<'_> {
 
     pub(super) fn asset(&mut self, node: &Node<'_>) -> Read {
         let name = self.name(node, "an asset's name")?;
+        if ["none", "null"].iter().any(|word| name.eq_ignore_ascii_case(word)) {
+            let message = format!(
+                "{} would be an asset's name: for no asset, write `\"\"`, or in a sheet list the field under `reset`",
+                quoted(name)
+            );
+            return Err(TextError::new(node.at, message));
+        }
         // This is how serde writes an asset, whose name it does not know.
         let id = name.strip_prefix('#').filter(|digits| digits.len() == 16);
         if let Some(Ok(id)) = id.map(|digits| u64::from_str_radix(digits, 16)) {
@@ -144,8 +151,8 @@ impl Reader<'_> {
 
     pub(super) fn reference(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         let name = self.name(node, "a prototype's id")?;
-        if !name.is_empty() {
-            let id = self.outline.ids.intern(name);
+        let id = (!name.is_empty()).then(|| self.outline.mention(name));
+        if let Some(id) = id {
             let mention = Mention { id, place: self.place(node.at) };
             if self.outline.get(id).is_none_or(|known| known.is_abstract) {
                 let path = path_text(target.path);
@@ -160,6 +167,7 @@ impl Reader<'_> {
                 }
             }
         }
+        let name = id.map_or("", |id| self.outline.ids.name(id));
         Ok(self.writer.patches.whole(|out| out.text(name)))
     }
 

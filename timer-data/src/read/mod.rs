@@ -3,6 +3,7 @@
 mod cell;
 mod choice;
 mod collection;
+mod colour;
 mod column;
 mod leaf;
 mod number;
@@ -10,6 +11,7 @@ mod path_key;
 mod prototype;
 mod record;
 mod relative;
+mod separators;
 mod spelled;
 mod timer;
 mod value;
@@ -39,6 +41,8 @@ type Read<T = Patch> = Result<T, TextError>;
 pub(crate) struct CurrentFile {
     pub number: u32,
     pub layer: u32,
+    /// Whether it has had a key that belongs in a prototype.
+    pub has_data: bool,
     pub is_yaml: bool,
     /// As in [`timer_source::Source`].
     pub is_lossy: bool,
@@ -59,6 +63,10 @@ pub(crate) struct Reader<'s> {
     pub file: CurrentFile,
     /// The number of the entry that is being read.
     owner: u32,
+    /// Whether the value is part of one that is replaced whole, and so inherits nothing.
+    is_whole: bool,
+    /// Whether the files are read apart from their load, and so have no earlier layers.
+    is_trial: bool,
 }
 
 impl<'s> Reader<'s> {
@@ -73,7 +81,26 @@ impl<'s> Reader<'s> {
             members: schema.types().map(|_| None).collect(),
             file: CurrentFile::default(),
             owner: 0,
+            is_whole: false,
+            is_trial: false,
         }
+    }
+
+    /// A reader of its own, to see what some files say without adding that to the load.
+    pub(crate) fn trial(&self) -> Self {
+        Self {
+            file: self.file,
+            is_trial: true,
+            ..Self::new(self.schema, Writer::new(self.writer.schema))
+        }
+    }
+
+    /// Reads a part of a value that is replaced whole.
+    fn as_whole<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = core::mem::replace(&mut self.is_whole, true);
+        let result = read(self);
+        self.is_whole = outer;
+        result
     }
 
     fn place(&self, at: u32) -> Position {
@@ -89,11 +116,6 @@ impl<'s> Reader<'s> {
     #[cold]
     fn complain_of_repeat(&mut self, path: &Path<'_>, what: &str, first: u32, again: u32) {
         self.report.add(self.place(again).repeat(self.place(first), path_text(path), what));
-    }
-
-    #[cold]
-    fn warn(&mut self, path: &Path<'_>, at: u32, message: impl Into<String>) {
-        self.report.add(self.place(at).warning(path_text(path), message));
     }
 
     /// The message for a name that is not among `known`, with a hint unless there are too many.

@@ -102,7 +102,23 @@ fn unusual_integer(node: &Node<'_>) -> Read<(bool, Option<u128>)> {
 /// Only types written in Rust have floats.
 pub(super) fn float<F: FromStr + Into<f64> + Copy>(node: &Node<'_>) -> Read<F> {
     let float = digits(node, Wanted::Fraction)?.replace('_', "").parse::<F>().ok();
+    if float.is_some_and(|float| float.into() == 0.0) {
+        check_is_zero(node)?;
+    }
     float
         .filter(|float| (*float).into().is_finite())
         .ok_or_else(|| not_a_number("a finite number", node))
+}
+
+/// For a number that its type keeps as zero.
+pub(super) fn check_is_zero(node: &Node<'_>) -> Read<()> {
+    let mut digits = node.text.bytes().take_while(|byte| !matches!(byte, b'e' | b'E' | b'/'));
+    if digits.any(|digit| matches!(digit, b'1'..=b'9')) {
+        let message = format!(
+            "{} is too small for its type, and would be kept as zero: write 0, or use a smaller unit",
+            node.describe()
+        );
+        return Err(TextError::new(node.at, message));
+    }
+    Ok(())
 }

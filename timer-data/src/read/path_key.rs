@@ -1,11 +1,12 @@
 //! Keys that are paths, such as `levels[0].damage`, and the paths in `reset`.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-use timer_runtime::codec::Encoder;
+use timer_runtime::codec::{Decoder, Encoder};
 use timer_runtime::path::{Path, PathKey, PathStep};
 use timer_schema::{Field, Notation, Type, TypeId};
 
@@ -81,18 +82,19 @@ impl Reader<'_> {
             (None, ..) | (_, Type::Opaque(_), _) => return Ok(self.edit(Edit::Reset)),
             (Some((segment, rest)), ..) => (*segment, rest),
         };
+        let notation = schema.spelling(target.ty).map(|spelling| spelling.notation);
         let type_name = || schema.type_name(target.ty);
         match (segment, &schema[target.ty]) {
-            _ if schema
-                .spelling(target.ty)
-                .is_some_and(|it| matches!(it.notation, Notation::Text | Notation::Lengths)) =>
-            {
+            _ if matches!(notation, Some(Notation::Text)) => {
                 Err(leaf.error(format!("a `{}` is only set as a whole", type_name())))
             }
             (Segment::Item(text), _) => self.item_along(text, rest, leaf, target),
             (Segment::Field(name), Type::Struct(record)) => {
                 let place = self.member(target.ty, name);
-                self.field_along((name, place), &record.fields, rest, leaf, target.path)
+                let fields =
+                    self.field_along((name, place), &record.fields, rest, leaf, target.path)?;
+                let is_range = matches!(notation, Some(Notation::Lengths));
+                Ok(if is_range { self.edit(Edit::Ends(fields)) } else { fields })
             }
             (Segment::Field(name), Type::Enum(choice)) => {
                 let place = self.variant_named(&leaf.key.with_text(name), choice, target.ty)?;
@@ -146,6 +148,10 @@ impl Reader<'_> {
         outer: Target<'_>,
     ) -> Read {
         let (schema, path) = (self.schema, outer.path.join(PathStep::Key(PathKey::shown(&text))));
+        if let ("+" | "-", [], Some(value)) = (text, rest, leaf.value) {
+            let items = self.added_or_removed(text, value, Target { path: &path, ..outer })?;
+            return Ok(self.edit(Edit::Items { whole: None, entries: None, items }));
+        }
         let index = |count: u32| match text.parse() {
             Ok(index) if index < count => Ok(Selector::Index(index)),
             Ok(_) => Err(format!(
@@ -173,13 +179,93 @@ impl Reader<'_> {
             }
         };
         let patch = match (item, rest, leaf.value) {
+            (Some(ty), [], Some(value)) if matches!(selector, Selector::Key(_)) => {
+                self.entry_value(value, Target { ty, path: &path, ..outer })
+            }
             (Some(ty), ..) => self.along(rest, leaf, Target { ty, path: &path, ..outer })?,
             (None, [], None) => self.edit(Edit::Reset),
             (None, [], Some(value)) => self.whole(&boolean(value)?),
             (None, ..) => return Err(leaf.error("this item is only `true` or `false`".into())),
         };
         let items = [Item { selector, text: text.into(), patch, at: leaf.at() }].into();
-        Ok(self.edit(Edit::Items { whole: None, items }))
+        Ok(self.edit(Edit::Items { whole: None, entries: None, items }))
+    }
+
+    /// The items for `drops[+]` or `drops[-]`, whose value is one item or a list of them.
+    fn added_or_removed(
+        &mut self,
+        sign: &str,
+        node: &Node<'_>,
+        target: Target<'_>,
+    ) -> Read<Vec<Item>> {
+        let (schema, is_added, at) = (self.schema, sign == "+", node.origin());
+        let item = |selector, text: &str, patch| Item { selector, text: text.into(), patch, at };
+        let (ty, patch) = match schema[target.ty] {
+            Type::List(ty) => {
+                let list =
+                    self.list(self.one_or_more(node, ty)?.into_iter(), Target { ty, ..target })?;
+                let selector = if is_added { Selector::Appended } else { Selector::Removed };
+                return Ok([item(selector, sign, list)].into());
+            }
+            Type::Flags(ref flags) => {
+                let bits = self.flags(node, flags, target)?;
+                let bits =
+                    Decoder::new(self.writer.patches.bytes(bits)).unsigned().unwrap_or_default();
+                let patch = self.whole(&is_added);
+                let named =
+                    flags.flags.iter().filter(|flag| flag.bits != 0 && flag.bits & !bits == 0);
+                let named: BTreeMap<_, _> =
+                    named.map(|flag| (flag.bits, &*flag.label.name)).collect();
+                return Ok(named
+                    .into_iter()
+                    .map(|(bits, name)| item(Selector::Flag(bits), name, patch))
+                    .collect());
+            }
+            Type::Set(key) => (key, self.whole(&is_added)),
+            Type::Map(key, _) if !is_added => (key, self.edit(Edit::Remove)),
+            Type::Map(..) => {
+                return Err(TextError::new(
+                    at,
+                    "a dictionary gains an entry by its key: write that in place of `+`",
+                ));
+            }
+            _ => {
+                let name = schema.type_name(target.ty);
+                return Err(TextError::new(at, format!("a `{name}` cannot gain or lose items")));
+            }
+        };
+        let field = target.field.filter(|_| matches!(schema[target.ty], Type::Set(_)));
+        let mut items = Vec::new();
+        for key in self.one_or_more(node, ty)? {
+            let mut out = Encoder::default();
+            self.encode(&key, Target { ty, field, ..target }, &mut out)?;
+            items.extend(
+                self.reserve(key.text.len())
+                    .then(|| item(Selector::Key(out.into_bytes()), key.text, patch)),
+            );
+        }
+        Ok(items)
+    }
+
+    /// The items of a list of `ty`, or else the value as the only one. `[1, 2]` is one vector.
+    fn one_or_more<'a>(&self, node: &Node<'a>, ty: TypeId) -> Read<Vec<Node<'a>>> {
+        let has_parts = match &self.schema[ty] {
+            Type::Struct(record) => record.fields.len() > 1 && self.schema.spelling(ty).is_none(),
+            other => matches!(other, Type::Array(..) | Type::List(_) | Type::Set(_)),
+        };
+        let is_hex = |part: Node<'_>| part.text.starts_with('#');
+        let is_one = match node.kind {
+            Kind::List if node.text.is_empty() => {
+                has_parts
+                    && node
+                        .children()
+                        .next()
+                        .is_some_and(|first| first.is_scalar() && !is_hex(first))
+            }
+            Kind::Cell(_) => has_parts && !is_hex(*node),
+            _ => true,
+        };
+        Ok(if is_one { [*node].into() } else { self.items_of(node, ty, None)?.collect() })
     }
 
     /// A key as the tools print it: text in quotes, a struct in braces, or else as in any file.
@@ -235,29 +321,53 @@ impl Reader<'_> {
                     parts.iter().flat_map(|(patch, _)| self.writer.patches.settings(*patch));
                 return self.join_fields(settings.copied().collect(), &record.fields, path);
             }
+            Type::Enum(choice) => {
+                let variant = |(patch, _): &(Patch, u32)| match patch {
+                    Patch::Edit(edit) => match self.outline.edits[*edit as usize] {
+                        Edit::Variant { place, fields } => Some((place, fields)),
+                        _ => None,
+                    },
+                    _ => None,
+                };
+                let variants: Vec<_> = parts.iter().map_while(variant).collect();
+                if variants.len() == parts.len() && variants.iter().all(|it| it.0 == variants[0].0)
+                {
+                    let settings = variants
+                        .iter()
+                        .flat_map(|(_, fields)| self.writer.patches.settings(*fields));
+                    let (place, settings) = (variants[0].0, settings.copied().collect());
+                    let variant = &choice.variants[place as usize];
+                    let path = path.join(PathStep::Name(&variant.label.name));
+                    let fields = self.join_fields(settings, &variant.fields, &path);
+                    return self.edit(Edit::Variant { place, fields });
+                }
+            }
             _ => {}
         }
-        let (mut wholes, mut items) = (Vec::new(), Vec::new());
+        let (mut wholes, mut tables, mut items) = (Vec::new(), Vec::new(), Vec::new());
         for &(patch, at) in parts {
             let edit = if let Patch::Edit(edit) = patch {
                 self.outline.edits.get_mut(edit as usize)
             } else {
                 None
             };
-            if let Some(Edit::Items { whole, items: more }) = edit {
+            if let Some(Edit::Items { whole, entries, items: more }) = edit {
+                tables.extend(entries.map(|entries| (entries, at)));
                 wholes.extend(whole.map(|whole| (whole, at)));
                 items.extend(mem::take(more));
             } else {
                 wholes.push((patch, at));
             }
         }
-        match wholes[..] {
-            [(_, first), (_, again), ..] => {
-                self.complain_of_repeat(path, &quoted(name), first, again);
+        match (&wholes[..], &tables[..]) {
+            ([(_, first), (_, again), ..], _)
+            | (_, [(_, first), (_, again), ..])
+            | ([(_, first)], [(_, again)]) => {
+                self.complain_of_repeat(path, &quoted(name), *first.min(again), *first.max(again));
                 return Patch::INVALID;
             }
             // Resetting a collection resets its items.
-            [(reset @ Patch::Edit(_), _)] => return reset,
+            ([(reset @ Patch::Edit(_), _)], _) => return *reset,
             _ => {}
         }
         items.sort_by(|left, right| left.selector.cmp(&right.selector));
@@ -279,6 +389,7 @@ impl Reader<'_> {
             };
             joined.push(Item { selector: selector.clone(), text: mem::take(text), patch, at: *at });
         }
-        self.edit(Edit::Items { whole: wholes.first().map(|(whole, _)| *whole), items: joined })
+        let [whole, entries] = [wholes, tables].map(|found| found.first().map(|(patch, _)| *patch));
+        self.edit(Edit::Items { whole, entries, items: joined })
     }
 }

@@ -1,34 +1,52 @@
-//! One prototype: its id, `extends`, `abstract` and components.
+//! One prototype: its id, its components, and keys such as `extends`.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::path::{Path, PathStep};
-use timer_schema::Type;
+use timer_schema::{Field, Type};
 use timer_source::spelling::is_same_name;
 
-use super::collection::{NAME_SEPARATORS, items};
 use super::leaf::boolean;
 use super::path_key::Leaf;
+use super::separators::{NAME_SEPARATORS, items};
 use super::{Read, Reader, expected};
 use crate::components::{component_name, component_type, components};
 use crate::format::receiver::{Heading, Receiver};
 use crate::names::without_minus;
 use crate::patch::edit::Edit;
-use crate::patch::outline::{Entry, Mention};
+use crate::patch::outline::{Entry, Mention, Rename};
 use crate::patch::target::Target;
 use crate::patch::{Patch, Run, Setting};
 use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
 
 /// What a key of a prototype stands for.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Part {
+    Keyword(Keyword),
+    Component(u32),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Keyword {
     Extends,
     Abstract,
     Reset,
-    Component(u32),
+    New,
+    IfPresent,
+    Formerly,
 }
+
+pub(super) const KEYWORDS: [(&str, Keyword); 6] = [
+    ("extends", Keyword::Extends),
+    ("abstract", Keyword::Abstract),
+    ("reset", Keyword::Reset),
+    ("new", Keyword::New),
+    ("if_present", Keyword::IfPresent),
+    ("formerly", Keyword::Formerly),
+];
 
 impl Receiver for Reader<'_> {
     fn prototype(&mut self, node: &Node<'_>) {
@@ -41,14 +59,26 @@ impl Receiver for Reader<'_> {
         if !node.text.is_empty() {
             self.check_name(node, &path);
         }
-        self.entry(node, &path);
+        if !self.is_for_absent_id(node) {
+            self.entry(node, &path);
+        }
     }
 
-    fn empty_row(&mut self, id: &str, at: u32) {
-        if self.outline.ids.find(id).and_then(|id| self.outline.get(id)).is_none() {
-            let message = "this row has an id and nothing else, and becomes an empty prototype: if it is a heading, put `#` before it";
-            self.warn(&Path::ROOT.join(PathStep::Name(id)), at, message);
+    fn blank_row(&mut self, id: &str, at: u32) {
+        let row = Mention { id: self.outline.mention(id), place: self.place(at) };
+        if self.reserve(0) {
+            self.outline.blank_rows.push(row);
         }
+    }
+
+    fn fits(&self, node: &Node<'_>) -> bool {
+        let mut trial = self.trial();
+        trial.prototype(node);
+        trial.report.errors() == 0
+    }
+
+    fn is_near_a_name(&mut self, header: &str) -> bool {
+        self.resembles_a_name(header)
     }
 
     fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>> {
@@ -58,29 +88,23 @@ impl Receiver for Reader<'_> {
     fn error(&mut self, error: TextError) {
         self.complain(&Path::ROOT, error);
     }
-
-    fn warning(&mut self, warning: TextError) {
-        self.warn(&Path::ROOT, warning.at, warning.message);
-    }
 }
 
 impl Reader<'_> {
     fn check_id(&mut self, node: &Node<'_>, path: &Path<'_>) {
         let id = node.key;
-        if id.chars().all(char::is_whitespace) {
-            self.complain(path, TextError::new(node.key_at, "an id cannot be empty"));
-        } else if let Err(error) = self.text(&node.key_as_value()) {
-            self.complain(path, error);
-        } else if id.starts_with("//") || id.starts_with("/*") || id.starts_with('#') {
-            let message = "this looks like a comment, but becomes a prototype: remove it or, in a sheet, start its row with `#`";
-            self.warn(path, node.key_at, message);
-        } else if id.trim().len() < id.len() {
-            self.warn(
-                path,
-                node.key_at,
-                "this id starts or ends with a space or a no-break space, which is part of it",
-            );
-        }
+        let message = match self.text(&node.key_as_value()) {
+            Err(error) => error.message,
+            _ if id.trim().is_empty() => "an id cannot be empty".into(),
+            _ if id.starts_with("//") || id.starts_with("/*") || id.starts_with('#') => {
+                "this looks like a comment, but would become a prototype: remove it or, in a sheet, start its row with `#`".into()
+            }
+            _ if id.trim().len() < id.len() => {
+                "this id starts or ends with a space or a no-break space: remove that".into()
+            }
+            _ => return,
+        };
+        self.complain(path, TextError::new(node.key_at, message));
     }
 
     /// RON lets any name stand before a prototype's parentheses, but a component's was meant as one.
@@ -90,90 +114,139 @@ impl Reader<'_> {
         if node.kind != Kind::Table || node.children().any(is_key) {
             return;
         }
-        let name = shortened(node.text);
-        let message =
-            format!("the name before a prototype adds no component: write `({name}: ())`");
-        match (self.part(node.text), node.children().next()) {
-            (Some(Part::Component(_)), None) => {
-                self.complain(path, TextError::new(node.at, message));
-            }
-            (Some(Part::Component(_)), _) | (_, None) => self.warn(path, node.at, message),
-            _ => {}
+        if node.children().next().is_none()
+            || matches!(self.part(node.text), Some(Part::Component(_)))
+        {
+            let name = shortened(node.text);
+            let message =
+                format!("the name before a prototype adds no component: write `({name}: ())`");
+            self.complain(path, TextError::new(node.at, message));
         }
+    }
+
+    /// Whether the entry has `if_present`, and no earlier layer has its id.
+    fn is_for_absent_id(&mut self, node: &Node<'_>) -> bool {
+        let is_optional = node.children().any(|item| {
+            item.key.starts_with(['i', 'I'])
+                && self.part(item.key) == Some(Part::Keyword(Keyword::IfPresent))
+                && boolean(&item).is_ok_and(|is| is)
+        });
+        is_optional
+            && !self.is_trial
+            && self.outline.named(node.key).is_none_or(|it| it.layer >= self.file.layer)
     }
 
     fn entry(&mut self, node: &Node<'_>, path: &Path<'_>) {
         self.owner = self.outline.entries.len() as u32;
         let (id, first_edit) = (self.outline.ids.intern(node.key), self.outline.edits.len());
-        let (start, first_parent) = (self.writer.patches.open.len(), self.outline.parents.len());
-        let (mut is_abstract, mut reset, mut has_paths) = (None, Patch::NO_FIELDS, false);
-        let [mut extends_at, mut abstract_at, mut reset_at] = [None; 3];
+        let start = self.writer.patches.open.len();
+        let (mut seen, mut has_paths) = ([None; KEYWORDS.len()], false);
+        let mut entry = Entry {
+            id,
+            place: self.place(node.key_at),
+            layer: self.file.layer,
+            parents: None,
+            is_abstract: None,
+            is_new: false,
+            reset: Patch::NO_FIELDS,
+            patch: Patch::NO_FIELDS,
+            has_edits: false,
+            inherited: Patch::NO_FIELDS,
+            next: None,
+        };
         let is_table = matches!(node.kind, Kind::Table | Kind::Empty | Kind::Null | Kind::Broken);
         if !is_table {
             self.complain(path, expected("a table of components", node));
         }
         for item in node.children().filter(|_| is_table) {
             let key_path = path.join(PathStep::Name(item.key));
-            let (seen, read) = match self.part(item.key) {
+            let part = self.part(item.key);
+            self.file.has_data |= part.is_some();
+            let read = match part {
                 Some(Part::Component(field)) => {
                     let patch = self.component(&item, field, path);
                     let setting = Setting { field, patch, owner: self.owner, at: item.origin() };
                     self.writer.patches.open.push(setting);
                     continue;
                 }
-                Some(Part::Extends) => (&mut extends_at, self.extends(&item, &key_path)),
-                Some(Part::Abstract) => {
-                    (&mut abstract_at, boolean(&item).map(|is| is_abstract = Some(is)))
-                }
-                Some(Part::Reset) => {
-                    (&mut reset_at, self.reset(&item, path).map(|patch| reset = patch))
+                Some(Part::Keyword(keyword)) => {
+                    if let Some(first) = seen[keyword as usize].replace(item.key_at) {
+                        self.complain_of_repeat(&key_path, &quoted(item.key), first, item.key_at);
+                    }
+                    self.keyword(keyword, &item, &mut entry, path)
                 }
                 None => {
+                    has_paths = true;
                     let setting = match Leaf::of(&item) {
                         Some(leaf) => self.component_along(leaf, path),
                         None => Err(self.not_a_component(node.key, &item)),
                     };
-                    match setting {
-                        Ok(setting) => self.writer.patches.open.push(setting),
-                        Err(error) => drop(self.complain(&key_path, error)),
-                    }
-                    has_paths = true;
-                    continue;
+                    setting.map(|setting| self.writer.patches.open.push(setting))
                 }
             };
-            if let Some(first) = seen.replace(item.key_at) {
-                self.complain_of_repeat(&key_path, &quoted(item.key), first, item.key_at);
-            }
-            if let (Err(error), false) = (read, item.kind == Kind::Broken) {
+            if let Err(error) = read {
                 self.complain(&key_path, error);
             }
         }
         let schema = self.schema;
-        let patch = if has_paths {
+        entry.patch = if has_paths {
             let settings = self.writer.patches.open.split_off(start);
             self.join_fields(settings, components(schema), path)
         } else {
             self.close_fields(start, path, |field| component_name(schema, field as usize))
         };
-        let entry = Entry {
-            id,
-            place: self.place(node.key_at),
-            layer: self.file.layer,
-            reset,
-            patch,
-            has_edits: self.outline.edits.len() > first_edit,
-            inherited: Patch::NO_FIELDS,
-            next: None,
-        };
-        let parents = extends_at.map(|_| Run::new(first_parent, self.outline.parents.len()));
-        self.outline.define(entry, parents, is_abstract, &mut self.report);
+        entry.has_edits = self.outline.edits.len() > first_edit;
+        self.outline.define(entry, &mut self.report);
+    }
+
+    fn keyword(
+        &mut self,
+        keyword: Keyword,
+        node: &Node<'_>,
+        entry: &mut Entry,
+        path: &Path<'_>,
+    ) -> Read<()> {
+        let node = &node.inside_some().unwrap_or(*node);
+        match keyword {
+            _ if node.kind == Kind::Broken => {}
+            Keyword::Abstract => entry.is_abstract = Some(boolean(node)?),
+            Keyword::New => entry.is_new = boolean(node)?,
+            Keyword::IfPresent => drop(boolean(node)?),
+            Keyword::Reset => entry.reset = self.reset(node, path)?,
+            Keyword::Extends if node.kind == Kind::Empty && self.file.is_yaml => {
+                return Err(TextError::new(
+                    node.at,
+                    "nothing follows this key: name a parent, or write `[]` for none",
+                ));
+            }
+            Keyword::Extends => {
+                let first = self.outline.parents.len();
+                self.for_each_id(node, |reader, id, at| {
+                    let parent =
+                        Mention { id: reader.outline.mention(id), place: reader.place(at) };
+                    reader.outline.parents.push(parent);
+                })?;
+                entry.parents = Some(Run::new(first, self.outline.parents.len()));
+            }
+            Keyword::Formerly => self.for_each_id(node, |reader, former, at| {
+                let to = Mention { id: reader.outline.present(entry.id), place: reader.place(at) };
+                if reader.reserve(0) {
+                    reader.outline.rename(
+                        former,
+                        Rename { to, layer: entry.layer },
+                        &mut reader.report,
+                    );
+                }
+            })?,
+        }
+        Ok(())
     }
 
     #[cold]
     fn not_a_component(&mut self, id: &str, item: &Node<'_>) -> TextError {
         let mut message = self.unknown_component(item.key);
         if self.member(self.schema.root(), id).is_some()
-            && self.component_with_field(item.key).is_none()
+            && self.components_with_field(item.key).is_empty()
         {
             message +=
                 &format!("; if it is an id, that comes first: `{}.{id}`", shortened(item.key));
@@ -183,7 +256,6 @@ impl Reader<'_> {
 
     /// The paths in `reset`, as one patch.
     fn reset(&mut self, node: &Node<'_>, path: &Path<'_>) -> Read {
-        let node = &node.inside_some().unwrap_or(*node);
         // A comma or a semicolon may be part of a dictionary's key.
         let listed =
             items(node, if node.text.contains(['"', '{', '(']) { &['|'] } else { NAME_SEPARATORS });
@@ -208,6 +280,7 @@ impl Reader<'_> {
         let Some(Part::Component(place)) = self.part(name) else {
             return Err(leaf.error(self.unknown_component(name)));
         };
+        self.file.has_data = true;
         let path = outer.join(PathStep::Name(component_name(schema, place as usize)));
         if !rest.is_empty() {
             let target = Target::of(&components(schema)[place as usize], &path);
@@ -225,20 +298,19 @@ impl Reader<'_> {
     }
 
     /// A component that is itself called `Extends` or `Abstract` is written with its capital. One
-    /// that is called `Reset` wins in any spelling.
+    /// that has another keyword's name wins in any spelling.
     pub(super) fn part(&mut self, key: &str) -> Option<Part> {
-        let root = self.schema.root();
         match key {
-            "extends" => Some(Part::Extends),
-            "abstract" => Some(Part::Abstract),
-            _ => self.member(root, key).map(Part::Component).or_else(|| match key {
-                _ if without_minus(key).is_some() => None,
-                _ if is_same_name(key, "extends") => Some(Part::Extends),
-                _ if is_same_name(key, "abstract") => Some(Part::Abstract),
-                _ => (self.renamed_component(key).map(Part::Component))
-                    .or(is_same_name(key, "reset").then_some(Part::Reset)),
-            }),
+            "extends" => return Some(Part::Keyword(Keyword::Extends)),
+            "abstract" => return Some(Part::Keyword(Keyword::Abstract)),
+            _ => {}
         }
+        let keyword = || KEYWORDS.iter().find(|(name, _)| is_same_name(key, name));
+        self.member(self.schema.root(), key).map(Part::Component).or_else(|| match key {
+            _ if without_minus(key).is_some() => None,
+            _ => (self.renamed_component(key).map(Part::Component))
+                .or_else(|| keyword().map(|(_, keyword)| Part::Keyword(*keyword))),
+        })
     }
 
     /// By the former name of its type, or `global` as the declaration spells it.
@@ -253,14 +325,13 @@ impl Reader<'_> {
         })
     }
 
-    pub(super) fn component_with_field(&self, name: &str) -> Option<usize> {
+    pub(super) fn components_with_field(&self, name: &str) -> Vec<usize> {
         let schema = self.schema;
-        (0..components(schema).len()).find(|place| match &schema[component_type(schema, *place)] {
-            Type::Struct(record) => {
-                record.fields.iter().any(|field| is_same_name(&field.label.name, name))
-            }
-            _ => false,
-        })
+        let is_named = |Field { label, .. }: &Field| {
+            label.formerly.iter().chain([&label.name]).any(|known| is_same_name(known, name))
+        };
+        let has_it = |place: &usize| matches!(&schema[component_type(schema, *place)], Type::Struct(record) if record.fields.iter().any(is_named));
+        (0..components(schema).len()).filter(has_it).collect()
     }
 
     #[cold]
@@ -274,7 +345,7 @@ impl Reader<'_> {
         if !self.report.wants_hint(places.len()) {
             return unknown();
         }
-        if let Some(place) = self.component_with_field(key) {
+        if let Some(&place) = self.components_with_field(key).first() {
             return format!(
                 "{}: did you mean `{}.{key}`?",
                 unknown(),
@@ -282,34 +353,32 @@ impl Reader<'_> {
             );
         }
         let names = places.map(|place| component_name(schema, place));
-        self.unknown("component", key, names.chain(["extends", "abstract", "reset"]))
+        self.unknown("component", key, names.chain(KEYWORDS.map(|(name, _)| name)))
     }
 
-    fn extends(&mut self, node: &Node<'_>, path: &Path<'_>) -> Read<()> {
-        let node = &node.inside_some().unwrap_or(*node);
-        if node.kind == Kind::Empty && self.file.is_yaml && self.file.layer > 0 {
-            let message = "nothing follows this key, which takes away the parents of earlier layers: write `[]` if that is meant";
-            self.warn(path, node.at, message);
-        }
+    /// Gives `take` each id of a list, or a lone one, with its offset.
+    fn for_each_id(
+        &mut self,
+        node: &Node<'_>,
+        mut take: impl FnMut(&mut Self, &str, u32),
+    ) -> Read<()> {
+        let mut one = |node: Node<'_>| {
+            if !node.is_scalar() {
+                return Err(expected("a prototype's id, or a list of ids", &node));
+            }
+            take(self, self.text(&node)?, node.at);
+            Ok(())
+        };
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
         match node.kind {
             Kind::Null => Ok(()),
             Kind::Scalar if node.text.is_empty() => Ok(()),
-            Kind::Cell(_) if node.text.bytes().all(is_plain) => self.parent(node),
+            Kind::Cell(_) if node.text.bytes().all(is_plain) => one(*node),
             _ => match items(node, NAME_SEPARATORS) {
-                Some(mut parents) => parents.try_for_each(|parent| self.parent(&parent)),
-                None => self.parent(node),
+                Some(mut ids) => ids.try_for_each(one),
+                None => one(*node),
             },
         }
-    }
-
-    fn parent(&mut self, node: &Node<'_>) -> Read<()> {
-        if !node.is_scalar() {
-            return Err(expected("a prototype's id, or a list of ids", node));
-        }
-        let id = self.outline.ids.intern(self.text(node)?);
-        self.outline.parents.push(Mention { id, place: self.place(node.at) });
-        Ok(())
     }
 
     /// `true` adds a component and sets nothing. `false` or null takes an inherited one away.

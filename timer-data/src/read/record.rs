@@ -8,10 +8,11 @@ use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Field, StructType, Type};
 use timer_source::spelling::is_same_name;
 
-use super::collection::{VALUE_SEPARATORS, items};
 use super::path_key::Leaf;
+use super::prototype::KEYWORDS;
+use super::separators::items;
 use super::{Read, Reader, expected};
-use crate::components::is_component;
+use crate::components::{is_colour, is_component};
 use crate::names::without_minus;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
@@ -37,6 +38,7 @@ impl Reader<'_> {
                     reader.member(target.ty, key)
                 }))
             }
+            _ if is_colour(record) => Some(self.colour(node, fields, target)?),
             Kind::Null if fields.is_empty() => Some(Patch::NO_FIELDS),
             Kind::Scalar if fields.is_empty() && is_same_name(node.text, name) => {
                 Some(Patch::NO_FIELDS)
@@ -116,7 +118,13 @@ impl Reader<'_> {
         path: &Path<'_>,
     ) -> Read<Option<Patch>> {
         let node = if node.kind == Kind::List { &node.with_text("") } else { node };
-        let values: Vec<_> = match (fields, items(node, VALUE_SEPARATORS)) {
+        let separators = match fields {
+            [first, _, ..] if fields.iter().all(|field| field.ty == first.ty) => {
+                self.separators(node, first.ty, Some(fields.len()))?
+            }
+            _ => &['|'],
+        };
+        let values: Vec<_> = match (fields, items(node, separators)) {
             ([only], _) if node.is_scalar() => match self.schema[only.ty] {
                 Type::Struct(_)
                 | Type::Option(_)
@@ -132,8 +140,7 @@ impl Reader<'_> {
         };
         if values.len() != fields.len() {
             let names: Vec<_> = fields.iter().take(12).map(|field| &*field.label.name).collect();
-            let (count, found) =
-                (fields.len(), items(node, VALUE_SEPARATORS).map_or(1, Iterator::count));
+            let (count, found) = (fields.len(), items(node, separators).map_or(1, Iterator::count));
             let between = if node.is_scalar() { " with `|` between them" } else { "" };
             let message =
                 format!("expected {count} values ({}){between}, found {found}", names.join(", "));
@@ -147,7 +154,13 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn field(&mut self, node: &Node<'_>, fields: &[Field], place: u32, outer: &Path<'_>) {
+    pub(super) fn field(
+        &mut self,
+        node: &Node<'_>,
+        fields: &[Field],
+        place: u32,
+        outer: &Path<'_>,
+    ) {
         let field = &fields[place as usize];
         let patch =
             self.read(node, Target::of(field, &outer.join(PathStep::Name(&field.label.name))));
@@ -185,7 +198,7 @@ impl Reader<'_> {
 
     #[cold]
     pub(super) fn unknown_field(&self, key: &str, fields: &[Field]) -> String {
-        if ["extends", "abstract", "reset"].iter().any(|word| is_same_name(key, word)) {
+        if KEYWORDS.iter().any(|(word, _)| is_same_name(key, word)) {
             return format!(
                 "{} belongs to the prototype: move it up, beside the components",
                 quoted(key)

@@ -1,15 +1,18 @@
 //! Relative values: `times 1.5`, `plus 10`, `minus 0.5s`.
 
+use alloc::format;
+
 use timer_schema::{Notation, Type, TypeId};
 
-use super::cell::Wanted;
+use super::cell::{Wanted, places_of};
 use super::number::{digits, not_a_number};
 use super::{Read, Reader};
 use crate::arithmetic::{Fraction, Operand, Operator, split_operator};
 use crate::components::without_options;
+use crate::patch::Patch;
 use crate::patch::edit::Edit;
 use crate::patch::target::Target;
-use crate::report::{TextError, shortened};
+use crate::report::{TextError, quoted, shortened};
 use crate::tree::Node;
 
 /// What a numeric type measures.
@@ -27,7 +30,9 @@ impl Reader<'_> {
         match (self.schema.spelling(ty).map(|spelling| spelling.notation), &self.schema[ty]) {
             (None, Type::Int(_)) => Some(Measure::Whole),
             (None, Type::F32 | Type::F64) | (Some(Notation::Number), _) => Some(Measure::Fraction),
-            (Some(Notation::Length | Notation::Timer), _) => Some(Measure::Time),
+            (Some(Notation::Length | Notation::Lengths | Notation::Timer), _) => {
+                Some(Measure::Time)
+            }
             _ => None,
         }
     }
@@ -41,6 +46,16 @@ impl Reader<'_> {
         Some(operand.map(|operand| self.edit(Edit::Relative { operator, operand, text })))
     }
 
+    /// `value`, unless it is written like a change, as `+10` and `-10%` are.
+    #[cold]
+    pub(super) fn signed(&mut self, node: &Node<'_>, value: Patch, target: Target<'_>) -> Patch {
+        let is_number = self.measure(target.ty).is_some() && node.is_scalar();
+        match is_number && !self.is_whole && node.text.starts_with(['+', '-', '−']) {
+            true => self.edit(Edit::Signed { value, text: shortened(node.text) }),
+            false => value,
+        }
+    }
+
     fn operand(
         &mut self,
         operator: Operator,
@@ -48,14 +63,22 @@ impl Reader<'_> {
         measure: Measure,
         target: Target<'_>,
     ) -> Read<Operand> {
+        let is_share = node.text.ends_with('%');
+        let has_percent_header = node.unit().is_some_and(|unit| places_of(unit.text).is_some());
         let (number, what) = match (operator, measure) {
+            (Operator::Times, _) if has_percent_header && !is_share && !node.text.contains('/') => {
+                let message = format!(
+                    "under this header, {} may be a percentage or a plain factor: write its `%`, as in `times 110%` for a tenth more or `times 200%` for double",
+                    quoted(node.text)
+                );
+                return Err(TextError::new(node.at, message));
+            }
             (Operator::Times, _) => (
                 digits(&node.without_unit(), Wanted::Fraction)?,
                 "a factor, such as 1.5, 150% or 1/3",
             ),
-            _ if measure != Measure::Fraction && node.text.ends_with('%') => {
-                let message =
-                    "a percentage of the value is written with `times`: 10% more is `times 110%`";
+            _ if is_share => {
+                let message = "a percentage here may be a share of the value or an amount: write a share as in `times 110%`, and an amount as in `plus 0.1`";
                 return Err(TextError::new(node.at, message));
             }
             // The range applies to the result, not to the amount.

@@ -10,8 +10,10 @@ use timer_source::spelling::is_same_name;
 
 use super::cell::{Wanted, has_exponent, plain_time};
 use super::leaf::within_range;
-use super::number::{digits, integer, not_a_number};
+use super::number::{check_is_zero, digits, integer, not_a_number};
+use super::timer::check_no_months;
 use super::{Read, Reader, expected};
+use crate::patch::edit::Edit;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
 use crate::report::TextError;
@@ -43,7 +45,10 @@ impl Reader<'_> {
             Notation::Text if node.is_scalar() => {
                 self.parse(self.text(node)?, spelling).map_err(refused)
             }
-            Notation::Text => self.checked_table(node, spelling, target),
+            Notation::Text => {
+                let table = self.as_whole(|reader| reader.by_shape(node, target))?;
+                self.checked_table(table, node, spelling, target)
+            }
             Notation::Lengths => self.lengths(node, spelling, target),
             Notation::Fields(count) if node.is_scalar() => {
                 self.first_fields(node, spelling, count, target)
@@ -83,6 +88,9 @@ impl Reader<'_> {
                 })?
             }
         };
+        if self.writer.patches.bytes(patch).iter().all(|byte| *byte == 0) {
+            check_is_zero(node)?;
+        }
         if target.field.is_some_and(|field| field.range.is_some()) {
             let input = &mut Decoder::new(&self.writer.patches.bytes.written()[start..]);
             let value = Value::read(self.schema, target.ty, input);
@@ -98,6 +106,7 @@ impl Reader<'_> {
 
     /// Text with lengths of time in it, which a spreadsheet may have written with a decimal comma.
     fn parse_lengths(&mut self, node: &Node<'_>, spelling: &Spelling) -> Read {
+        check_no_months(node)?;
         let text = match node.kind {
             Kind::Cell(mark) => plain_time(node.text, mark, ""),
             _ => Ok(node.text.into()),
@@ -111,7 +120,14 @@ impl Reader<'_> {
     fn lengths(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
         let patch = match node.is_scalar() {
             true => self.parse_lengths(node, spelling)?,
-            false => self.checked_table(node, spelling, target)?,
+            false => match self.by_shape(node, target)? {
+                ends if self.writer.patches.has_edit(ends)
+                    || (ends.settings().len() == 1 && !self.is_whole) =>
+                {
+                    return Ok(self.edit(Edit::Ends(ends)));
+                }
+                ends => self.checked_table(ends, node, spelling, target)?,
+            },
         };
         let Patch::Whole(run) = patch else { return Ok(patch) };
         let input = &mut Decoder::new(&self.writer.patches.bytes.written()[run.range()]);
@@ -146,12 +162,17 @@ impl Reader<'_> {
     }
 
     /// A table cannot say what the type's own text would refuse.
-    fn checked_table(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
-        let (problems, mut out) = (self.report.errors(), Encoder::default());
-        let patch = self.by_shape(node, target)?;
-        if self.report.errors() > problems {
+    fn checked_table(
+        &mut self,
+        patch: Patch,
+        node: &Node<'_>,
+        spelling: &Spelling,
+        target: Target<'_>,
+    ) -> Read {
+        if self.writer.patches.has_error(patch) {
             return Ok(Patch::INVALID);
         }
+        let mut out = Encoder::default();
         let written = self.writer.write(target.ty, patch, Patch::NO_FIELDS, &mut out);
         written
             .and_then(|()| (spelling.check)(out.written()).map_err(|(_, why)| why))

@@ -7,7 +7,7 @@ use timer_runtime::path::Path;
 use timer_runtime::{Decimal, ParseError, Span, TimerPrototype, TimerStart};
 use timer_source::spelling::{folded, is_same_name};
 
-use super::cell::{Wanted, has_exponent, hours_of_round_clock, plain_time};
+use super::cell::{Wanted, has_exponent, plain_time};
 use super::leaf::within_range;
 use super::number::{digits, not_a_number};
 use super::{Read, Reader, expected};
@@ -45,7 +45,7 @@ impl Reader<'_> {
         if let Some(span) = number_with_unit(node) {
             return Ok(Some((Some(within_range(self.writer.schema, span, node, target)?), None)));
         }
-        self.warn_of_doubtful_time(node, target.path);
+        check_no_months(node)?;
         let parts = match (node.kind, node.text) {
             (Kind::Scalar | Kind::Cell(_), _) => Some(from_text(node)?),
             (Kind::Null | Kind::Empty, _) => Some((None, None)),
@@ -63,22 +63,6 @@ impl Reader<'_> {
             within_range(self.writer.schema, span, node, target)?;
         }
         Ok(parts)
-    }
-
-    fn warn_of_doubtful_time(&mut self, node: &Node<'_>, path: &Path<'_>) {
-        let mut words = node.text.split(|letter: char| !letter.is_alphabetic());
-        let is_m = |unit: Node<'_>| unit.key == "M" || unit.text == "M";
-        if (node.text.contains('M') && words.any(|word| word == "M")) || node.children().any(is_m) {
-            let message = "`M` is read as minutes, but elsewhere it means months: write `min`, or days as in `30d`";
-            self.warn(path, node.at, message);
-        }
-        if matches!(node.kind, Kind::Cell(_)) && hours_of_round_clock(node.text).is_some() {
-            let message = format!(
-                "{} is read as hours, minutes and seconds, but a spreadsheet also makes this of a typed `m:ss`: write units, as in `2m` or `30s`",
-                quoted(node.text)
-            );
-            self.warn(path, node.at, message);
-        }
     }
 
     /// `{ seconds = 2, start = "ready" }` or `{ mode = "Seconds", value = 2 }`.
@@ -144,8 +128,20 @@ fn number_with_unit(node: &Node<'_>) -> Option<Span> {
         }
         _ => return None,
     };
-    // A capital `M` takes the long way, which warns of it.
+    // A capital `M` takes the long way, which refuses it.
     Span::parse_in_unit(number, unit).ok().filter(|_| unit != "M")
+}
+
+pub(super) fn check_no_months(node: &Node<'_>) -> Read<()> {
+    let mut words = node.text.split(|letter: char| !letter.is_alphabetic());
+    let is_m = |unit: Node<'_>| unit.key == "M" || unit.text == "M";
+    if (node.text.contains('M') && words.any(|word| word == "M")) || node.children().any(is_m) {
+        return Err(TextError::new(
+            node.at,
+            "`M` may be minutes or months: write `min`, or days as in `30d`",
+        ));
+    }
+    Ok(())
 }
 
 fn both(first: &Node<'_>, second: &Node<'_>) -> TextError {

@@ -1,15 +1,12 @@
 //! Reading one value by its type.
 
-use alloc::format;
-
 use timer_runtime::codec::Sink;
 use timer_schema::Type;
 
-use super::cell::doubtful_number;
 use super::leaf::{boolean, within_range};
 use super::number::float;
 use super::{Read, Reader};
-use crate::decimal_mark::Evidence;
+use crate::components::is_colour;
 use crate::limits::MAX_PROBLEMS;
 use crate::patch::Patch;
 use crate::patch::target::Target;
@@ -21,7 +18,13 @@ impl Reader<'_> {
     /// Reads a value and reports its errors, so that the caller can go on to the next.
     #[inline]
     pub(super) fn read(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
-        self.try_read(node, target).unwrap_or_else(|error| self.retry(node, target, error))
+        match self.try_read(node, target) {
+            Ok(value) if matches!(node.text.as_bytes(), [b'+', ..] | [.., b'%']) => {
+                self.signed(node, value, target)
+            }
+            Ok(value) => value,
+            Err(error) => self.retry(node, target, error),
+        }
     }
 
     /// Tries the rare forms that any type may have, only once its own have failed.
@@ -38,8 +41,7 @@ impl Reader<'_> {
     pub(super) fn try_read(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         match node.kind {
             Kind::Broken => return Ok(Patch::INVALID),
-            Kind::Empty if self.file.is_yaml => self.warn_of_nothing(node, target),
-            Kind::Cell(mark) if mark.evidence == Evidence::None => self.warn_of_point(node, target),
+            Kind::Empty if self.file.is_yaml => self.check_nothing(node, target)?,
             _ => {}
         }
         match self.schema.spelling(target.ty) {
@@ -48,27 +50,19 @@ impl Reader<'_> {
         }
     }
 
-    /// Where nothing settles a sheet's decimal mark, a fraction's point is taken for it.
-    #[inline(never)]
-    fn warn_of_point(&mut self, node: &Node<'_>, target: Target<'_>) {
-        if self.measure(target.ty).is_some()
-            && let Some(number) = doubtful_number(node.text)
-        {
-            let grouped = number.replace('.', "");
-            let message = format!(
-                "`{number}` is read as a fraction, but is ambiguous: write {grouped} or {number}0"
-            );
-            self.warn(target.path, node.at, message);
-        }
-    }
-
-    /// YAML's `delay:` with nothing after it clears the value. For a struct it sets no field.
+    /// YAML's `delay:` with nothing after it is an unfinished line, or a value that became a comment.
+    /// Only for a struct does it have a meaning: no field is set.
     #[cold]
-    fn warn_of_nothing(&mut self, node: &Node<'_>, target: Target<'_>) {
-        if !matches!(self.schema[target.ty], Type::Struct(_) | Type::Opaque(_)) {
-            let message = "nothing follows this key, which clears the inherited or default value: write \
-                `null`, `\"\"` or `[]` if that is meant, and put quotes around text that starts with `#`";
-            self.warn(target.path, node.at, message);
+    fn check_nothing(&self, node: &Node<'_>, target: Target<'_>) -> Read<()> {
+        match &self.schema[target.ty] {
+            Type::Struct(record) if !is_colour(record) && self.measure(target.ty).is_none() => {
+                Ok(())
+            }
+            Type::Opaque(_) => Ok(()),
+            _ => Err(TextError::new(
+                node.at,
+                "nothing follows this key: write a value, or `null`, `\"\"` or `[]` for none, and put quotes around text that starts with `#`",
+            )),
         }
     }
 
@@ -80,7 +74,9 @@ impl Reader<'_> {
             Type::Struct(record) => self.record(node, record, target),
             Type::Option(item) => self.optional(node, Target { ty: *item, ..target }),
             Type::Array(item, length) => self.array(node, *item, *length, target),
-            Type::List(item) => self.list(node, Target { ty: *item, ..target }),
+            Type::List(item) => {
+                self.list(self.items_of(node, *item, None)?, Target { ty: *item, ..target })
+            }
             Type::Set(item) => self.set(node, Target { ty: *item, ..target }),
             Type::Map(key, item) => self.dictionary(node, *key, Target { ty: *item, ..target }),
             Type::Enum(choice) => self.choice(node, choice, target),

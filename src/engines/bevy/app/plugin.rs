@@ -84,12 +84,16 @@ impl<C: BevyComponents> TimerPlugin<C> {
         self
     }
 
-    /// Also reads the `.xlsx` and `.ods` files in folders, which needs the feature `xlsx`.
+    /// Passes over the files and folders of this name in the data folders, such as a mod's manifest.
     ///
-    /// Without this, a workbook is read only if its own path is given.
+    /// ```
+    /// # use timer_dsl::engines::bevy::TimerPlugin;
+    /// # timer_dsl::qtn! { #pragma bevy component Unit { Int32 Hp; } }
+    /// TimerPlugin::<Components>::new(60).with_prototypes("data").with_layer("mod").skipping("mod.toml");
+    /// ```
     #[must_use]
-    pub fn with_workbooks(mut self) -> Self {
-        self.prototypes.reads_workbooks = true;
+    pub fn skipping(mut self, name: impl Into<std::path::PathBuf>) -> Self {
+        self.prototypes.skipped.push(name.into());
         self
     }
 

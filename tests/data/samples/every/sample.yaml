@@ -51,7 +51,7 @@ chest:
     lives: ~
     spare: { damage: 3 }
     fuse: 3s ready
-    skills: [1s, 2.5 ticks]
+    skills: [1s, 2.5 ticks, unset]
     hands:
       - damage: 9
     waves: [4s, null]

@@ -11,7 +11,7 @@ use timer_dsl::{Frame, Value};
 use timer_source::{Diagnostic, printable};
 
 use self::timing::{Timing, timings};
-use crate::data::{Data, Declared, WorkbookOption, value_to_json};
+use crate::data::{Data, Declared, SkipOption, origin_json, value_to_json};
 use crate::output::{BOLD, FAINT, Output, Status, paint};
 use crate::project::Declarations;
 
@@ -33,7 +33,7 @@ pub(crate) struct Show {
     data: Vec<PathBuf>,
 
     #[command(flatten)]
-    workbooks: WorkbookOption,
+    skip: SkipOption,
 
     /// The prototype to show; all of them if left out
     id: Option<String>,
@@ -61,7 +61,7 @@ struct Line<'a> {
 impl Show {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
         let declared = Declared::new(&self.declarations.load(output)?.model);
-        let data = Data::new(&self.data, &self.workbooks);
+        let data = Data::new(&self.data, &self.skip);
         data.load(&declared, output, |loaded, output| self.print(loaded, &declared, output))
     }
 
@@ -172,19 +172,6 @@ fn origin_text(shown: &str, origin: Option<&Origin<'_>>) -> String {
             format!("from {id} through {parent}, {address}")
         }
     }
-}
-
-/// The layer is named only if there are several.
-fn origin_json(origin: &Origin<'_>, layers: &[PathBuf]) -> serde_json::Value {
-    let Origin { id, through, file, line, layer, address } = origin;
-    let mut json = json!({ "id": id, "through": through, "file": file, "line": line });
-    if layers.len() > 1 {
-        json["layer"] = layers[*layer].display().to_string().into();
-    }
-    if let Some(cell) = address.get(file.len() + 1..).filter(|cell| cell.contains('!')) {
-        json["cell"] = cell.into();
-    }
-    json
 }
 
 impl Line<'_> {

@@ -9,7 +9,7 @@ use core::iter;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::header;
-use super::rows::{Cell, Content, Rows};
+use super::rows::{Cell, Rows};
 use crate::format::receiver::Receiver;
 use crate::report::TextError;
 
@@ -38,6 +38,10 @@ struct CsvRows<'t> {
 impl<'t> Rows<'t> for CsvRows<'t> {
     fn fork(&self) -> Self {
         Self { at: self.at, ..Self::new(self.text, self.delimiter) }
+    }
+
+    fn rewound(&self) -> Self {
+        Self::new(self.text, self.delimiter)
     }
 
     fn is_finished(&self) -> bool {
@@ -72,19 +76,11 @@ impl<'t> Rows<'t> for CsvRows<'t> {
             let is_last = if text.starts_with('"') {
                 self.at = at;
                 let (length, is_last) = self.quoted_field();
-                row.push(Cell {
-                    text: self.text_of(at, length)?,
-                    at: at as u32,
-                    content: Content::Text,
-                });
+                row.push(Cell::text(self.text_of(at, length)?, at as u32));
                 rest = self.rest();
                 is_last
             } else {
-                row.extend(iter::once_with(|| Cell {
-                    text: text.into(),
-                    at: at as u32,
-                    content: Content::Text,
-                }));
+                row.extend(iter::once_with(|| Cell::text(text.into(), at as u32)));
                 rest = after.get(1..).unwrap_or_default();
                 after.as_bytes().first() != Some(&delimiter)
             };
@@ -128,11 +124,13 @@ impl<'t> CsvRows<'t> {
         let ends = [char::from(self.delimiter), '\n'];
         let written = written.strip_suffix(ends).unwrap_or(written).trim_end();
 
-        // The reader forgives a missing quote, by swallowing the rows that follow.
+        // The reader forgives a missing quote, by swallowing the rows that follow, and drops
+        // the first quotes of `"Red" and "Blue"`.
         let quotes = written.bytes().filter(|byte| *byte == b'"').count();
-        if !written.ends_with('"') || quotes % 2 == 1 {
-            let message =
-                "this cell's quotes do not match: end it with `\"`, and double any inside it";
+        let inside = written[1..].strip_suffix('"');
+        if inside.is_none_or(|inside| quotes > 2 && inside.split("\"\"").any(|it| it.contains('"')))
+        {
+            let message = "this cell's quotes do not match: put `\"` around all of it, and double any inside it";
             return Err(TextError::new(at as u32, message));
         }
         Ok(match quotes {

@@ -1,5 +1,6 @@
 //! Finding the header among titles and notes, and what its columns stand for.
 
+use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -12,9 +13,9 @@ use crate::format::receiver::{Heading, Receiver};
 use crate::report::{TextError, quoted};
 
 /// How many rows of titles and notes may stand above the header.
-const MAX_TITLE_ROWS: usize = 100;
+pub(in crate::format) const MAX_TITLE_ROWS: usize = 100;
 
-pub(super) fn is_id(cell: &Cell<'_>) -> bool {
+pub(in crate::format) fn is_id(cell: &Cell<'_>) -> bool {
     is_same_name(&cell.text, "id")
 }
 
@@ -56,8 +57,8 @@ pub(super) struct Column<'h> {
     pub place: usize,
     pub at: u32,
     /// Its path, as the tables on the way and the key in the last.
-    pub tables: Vec<&'h str>,
-    pub key: &'h str,
+    pub tables: Vec<Cow<'h, str>>,
+    pub key: Cow<'h, str>,
     /// How many of those tables the column before it has too.
     pub shared: usize,
     pub unit: Option<&'h str>,

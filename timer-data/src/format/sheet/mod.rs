@@ -3,15 +3,15 @@
 pub(super) mod csv;
 pub(super) mod header;
 pub(super) mod rows;
+mod summary;
 mod survey;
 
 use alloc::format;
 use alloc::vec::Vec;
 
-use timer_source::spelling::is_same_name;
-
 use self::header::Column;
 use self::rows::{Cell, Content, Rows, filled};
+use self::summary::Summaries;
 use self::survey::sheet_mark;
 use super::receiver::Receiver;
 use crate::decimal_mark::{DecimalMark, Evidence};
@@ -26,9 +26,13 @@ pub(super) fn read<'t>(
     let id = header.iter().position(header::is_id).unwrap_or_default();
     let columns = header::columns(header, id, receiver);
     let mark = sheet_mark(&rows, &columns);
-    let (mut tree, mut row, mut open) = (Tree::default(), Vec::new(), Vec::new());
+    let mut builder = Builder { columns: &columns, mark, tree: Tree::default(), open: Vec::new() };
+    check_titles(header, id, rows.rewound(), &mut builder, receiver)?;
+    let (mut row, mut summaries) = (Vec::new(), Summaries::new(rows.fork(), id, &columns, mark));
     let unnamed: Vec<_> =
         (0..header.len()).filter(|place| header[*place].text.is_empty()).collect();
+    // A row with formulas and no id is an error only if a row with an id follows.
+    let mut filled_down = None;
     while rows.next(&mut row)? {
         if is_skipped(&row, id, receiver) || repeats(header, &row) {
             continue;
@@ -42,35 +46,49 @@ pub(super) fn read<'t>(
             receiver.error(TextError::new(cell.at, message));
             continue;
         }
-        tree.slots.clear();
-        let prototype = tree.add(Kind::Table, "", row[0].at as usize);
-        open.clear();
-        open.push(prototype);
-        for column in &columns {
-            open.truncate(1 + column.shared);
-            let Some(cell) = filled(&row, column.place) else { continue };
-            match cell.problem() {
-                Some(problem) => receiver.error(problem),
-                None => add_cell(&mut tree, &mut open, column, mark, cell),
-            }
-        }
-        let is_empty = tree.last_child(prototype).is_none();
+        let mut values = columns.iter().filter_map(|column| filled(&row, column.place)).peekable();
+        let is_blank = values.peek().is_none();
         let Some(id) = filled(&row, id) else {
-            if !is_empty {
-                let message = "this row has no id: give it one, or `#` if it is for notes or units";
-                receiver.error(TextError::new(row[0].at, message));
+            let message = "this row has no id: give it one, or `#` if it is for notes or units";
+            match values.all(|cell| cell.is_formula) {
+                _ if is_blank => {}
+                true => drop(filled_down.get_or_insert_with(|| TextError::new(row[0].at, message))),
+                false => receiver.error(TextError::new(row[0].at, message)),
             }
             continue;
         };
-        if let Some(problem) = id.problem().or_else(|| totals_problem(id, &rows)) {
+        filled_down.take().into_iter().for_each(|error| receiver.error(error));
+        if let Some(problem) = id.problem().or_else(|| summaries.problem(id, &row, &rows)) {
             receiver.error(problem);
-            continue;
+        } else if is_blank && !columns.is_empty() {
+            receiver.blank_row(&id.text, id.at);
+        } else {
+            let prototype = builder.build(id, &row, |problem| receiver.error(problem));
+            receiver.prototype(&builder.tree.node(prototype));
         }
-        if is_empty && !id.text.starts_with(['/', '#']) {
-            receiver.empty_row(&id.text, id.at);
+    }
+    Ok(())
+}
+
+/// Reports the rows above the header that would load below it, as sorting a whole sheet leaves them.
+fn check_titles<'c, 't: 'c>(
+    header: &[Cell<'_>],
+    id: usize,
+    mut rows: impl Rows<'t>,
+    builder: &mut Builder<'c>,
+    receiver: &mut dyn Receiver,
+) -> Result<(), TextError> {
+    let mut row = Vec::new();
+    while rows.next(&mut row)? && row[0].at < header[0].at {
+        let Some(id) = filled(&row, id).filter(|_| !row[0].is_comment()) else { continue };
+        // A title in merged cells is the same in each.
+        let mut values = builder.columns.iter().filter_map(|column| filled(&row, column.place));
+        let mut is_data = values.any(|cell| cell.text != id.text);
+        let prototype = builder.build(id, &row, |_| is_data = false);
+        if is_data && receiver.fits(&builder.tree.node(prototype)) {
+            let message = "this row fits the columns, but stands above the header: move it below, or put `#` before it if it is a title";
+            receiver.error(TextError::new(id.at, message));
         }
-        tree[prototype].key = Key { text: id.text.clone(), at: id.at };
-        receiver.prototype(&tree.node(prototype));
     }
     Ok(())
 }
@@ -82,21 +100,12 @@ fn is_skipped(row: &[Cell<'_>], id: usize, receiver: &mut dyn Receiver) -> bool 
     let is_comment = row[first].is_comment() && (first == 0 || first == id);
     if is_comment && let Some(id) = filled(row, id).filter(|id| !id.is_comment()) {
         let message = format!(
-            "this row is skipped because its first cell starts with `#`, but it has the id {}: remove the `#`, or put one before the id too",
+            "this row starts with `#` like a comment, but it has the id {}: put a `#` before the id too or, if this cell is a value, make `id` the first column",
             quoted(&id.text)
         );
-        receiver.warning(TextError::new(row[first].at, message));
+        receiver.error(TextError::new(row[first].at, message));
     }
-    is_comment
-}
-
-#[inline]
-fn totals_problem<'t>(id: &Cell<'_>, rows: &impl Rows<'t>) -> Option<TextError> {
-    const LABELS: [&str; 8] =
-        ["total", "totals", "grand total", "sum", "average", "summe", "gesamt", "totaal"];
-    let is_label = |label: &&str| is_same_name(id.text.trim_end_matches(':'), label);
-    let message = "this last row looks like totals: put `#` before its id or, if it is a prototype, move it up";
-    (rows.is_finished() && LABELS.iter().any(is_label)).then(|| TextError::new(id.at, message))
+    is_comment || filled(row, id).is_some_and(Cell::is_comment)
 }
 
 /// Joined files and printed pages repeat the header.
@@ -107,28 +116,51 @@ fn repeats(header: &[Cell<'_>], row: &[Cell<'_>]) -> bool {
     row.len() == header.len() && header.iter().zip(row).all(same)
 }
 
-/// `open` is the prototype, and those of the column's tables that this row has already.
-#[inline]
-fn add_cell<'t>(
-    tree: &mut Tree<'t>,
-    open: &mut Vec<Link>,
-    column: &Column<'t>,
+/// Makes a tree of each row.
+struct Builder<'c> {
+    columns: &'c [Column<'c>],
     mark: DecimalMark,
-    cell: &Cell<'t>,
-) {
-    let (mut table, at) = (open[open.len() - 1], cell.at as usize);
-    for part in &column.tables[open.len() - 1..] {
-        let inner = tree.add_with_key((part, column.at), Kind::Table, "".into(), at);
-        tree.append(table, inner);
-        open.push(inner);
-        table = inner;
+    tree: Tree<'c>,
+    /// The prototype, and those of the last column's tables that the row has already.
+    open: Vec<Link>,
+}
+
+impl<'c> Builder<'c> {
+    #[inline]
+    fn build(&mut self, id: &Cell<'c>, row: &[Cell<'c>], mut error: impl FnMut(TextError)) -> Link {
+        self.tree.slots.clear();
+        let prototype = self.tree.add(Kind::Table, "", row[0].at as usize);
+        self.tree[prototype].key = Key { text: id.text.clone(), at: id.at };
+        self.open.clear();
+        self.open.push(prototype);
+        for column in self.columns {
+            self.open.truncate(1 + column.shared);
+            let Some(cell) = filled(row, column.place) else { continue };
+            match cell.problem() {
+                Some(problem) => error(problem),
+                None => self.add_cell(column, cell),
+            }
+        }
+        prototype
     }
-    let typed = DecimalMark { mark: '.', evidence: Evidence::CellType };
-    let kind = Kind::Cell(if cell.content == Content::Number { typed } else { mark });
-    let value = tree.add_with_key((column.key, column.at), kind, cell.text.clone(), at);
-    tree.append(table, value);
-    if let Some(unit) = column.unit {
-        let unit = tree.add(Kind::Scalar, unit, column.at as usize);
-        tree.append(value, unit);
+
+    #[inline]
+    fn add_cell(&mut self, column: &'c Column<'c>, cell: &Cell<'c>) {
+        let Self { tree, open, mark, .. } = self;
+        let (mut table, at) = (open[open.len() - 1], cell.at as usize);
+        for part in &column.tables[open.len() - 1..] {
+            let inner = tree.add_with_key((part, column.at), Kind::Table, "".into(), at);
+            tree.append(table, inner);
+            open.push(inner);
+            table = inner;
+        }
+        let typed = DecimalMark { mark: '.', evidence: Evidence::CellType };
+        let kind = Kind::Cell(if cell.content == Content::Number { typed } else { *mark });
+        let value = tree.add_with_key((&column.key, column.at), kind, cell.text.clone(), at);
+        tree.append(table, value);
+        if let Some(unit) = column.unit {
+            let unit = tree.add(Kind::Scalar, unit, column.at as usize);
+            tree.append(value, unit);
+        }
     }
 }

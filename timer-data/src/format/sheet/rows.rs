@@ -36,9 +36,16 @@ pub(in crate::format) struct Cell<'t> {
     pub text: Cow<'t, str>,
     pub at: u32,
     pub content: Content,
+    /// Whether a workbook's formula gave it.
+    pub is_formula: bool,
 }
 
-impl Cell<'_> {
+impl<'t> Cell<'t> {
+    #[inline]
+    pub(in crate::format) fn text(text: Cow<'t, str>, at: u32) -> Self {
+        Self { text, at, content: Content::Text, is_formula: false }
+    }
+
     /// Why the cell has no value, if it has none.
     #[inline]
     pub(super) fn problem(&self) -> Option<TextError> {
@@ -65,7 +72,7 @@ impl Cell<'_> {
         Some(TextError::new(self.at, message))
     }
 
-    pub(super) fn is_comment(&self) -> bool {
+    pub(in crate::format) fn is_comment(&self) -> bool {
         self.text.starts_with('#') && self.problem().is_none()
     }
 }
@@ -77,6 +84,9 @@ pub(in crate::format) trait Rows<'t>: Sized {
 
     /// A second pass over the same rows.
     fn fork(&self) -> Self;
+
+    /// A pass from the first row of the sheet.
+    fn rewound(&self) -> Self;
 
     /// Whether only empty rows are left.
     fn is_finished(&self) -> bool;

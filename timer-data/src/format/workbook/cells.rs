@@ -1,11 +1,10 @@
 //! A workbook's cells as text, within the limits.
 
 use alloc::borrow::Cow;
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-
-use calamine::Data;
 
 use crate::format::sheet::rows::Content;
 use crate::limits::MAX_FILE_BYTES;
@@ -13,7 +12,8 @@ use crate::limits::MAX_FILE_BYTES;
 pub(super) const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 pub(super) const TOO_LARGE: &str =
     "the workbook unpacks to more than the limit of 256 MiB, or its styles to more than 16 MiB";
-const TOO_MUCH_TEXT: &str = "the workbook's cells hold more text than the limit of 64 MiB";
+pub(super) const TOO_MUCH_TEXT: &str =
+    "the workbook's cells hold more text than the limit of 64 MiB";
 pub(super) const MAX_CELLS: u64 = 1 << 23;
 pub(super) const TOO_MANY_CELLS: &str = "the workbook has more than the limit of 8,388,608 cells, with the empty ones above and to the left of others";
 
@@ -24,9 +24,15 @@ pub(crate) struct Sheet {
     pub text: String,
     /// For each filled cell: its offset in `text`, and its row and column from 0.
     pub places: Vec<[u32; 3]>,
-    /// For each filled cell: where its text ends, and what it holds.
-    pub(super) cells: Vec<(u32, Content)>,
+    /// For each filled cell: where its text ends, what it holds, and whether a formula gave it.
+    pub(super) cells: Vec<(u32, Content, bool)>,
 }
+
+/// A row and a column, from 0.
+pub(super) type Address = (u32, u32);
+
+/// A cell's value as text that can be read in only one way.
+pub(super) type Written<'t> = (Cow<'t, str>, Content);
 
 /// The sheets so far, and what they count towards the limits.
 #[derive(Default)]
@@ -48,8 +54,9 @@ impl Workbook {
     /// Adds a cell to the last sheet. Cells come row by row, from the left.
     pub(super) fn add(
         &mut self,
-        (row, column): (u32, u32),
-        (text, content): (Cow<'_, str>, Content),
+        (row, column): Address,
+        (text, content): Written<'_>,
+        is_formula: bool,
     ) -> Result<(), String> {
         let Some(sheet) = self.sheets.last_mut().filter(|_| !text.is_empty()) else {
             return Ok(());
@@ -69,40 +76,61 @@ impl Workbook {
         sheet.text += separator;
         sheet.places.push([sheet.text.len() as u32, row, column]);
         sheet.text += &text;
-        sheet.cells.push((sheet.text.len() as u32, content));
+        sheet.cells.push((sheet.text.len() as u32, content, is_formula));
         Ok(())
     }
-}
 
-pub(super) fn uncalculated() -> (Cow<'static, str>, Content) {
-    ("=…".into(), Content::Uncalculated)
-}
-
-/// A cell's value as text. A percentage keeps its sign, so that a `(%)` header does not apply twice.
-pub(super) fn written(value: &Data, is_percentage: bool) -> (Cow<'_, str>, Content) {
-    let time = |seconds| (clock(seconds).into(), Content::Number);
-    match value {
-        Data::Empty => ("".into(), Content::Text),
-        Data::String(text) => (text.trim().into(), Content::Text),
-        Data::Bool(flag) => (if *flag { "TRUE" } else { "FALSE" }.into(), Content::Text),
-        Data::Int(whole) => (whole.to_string().into(), Content::Number),
-        Data::Float(float) if is_percentage => {
-            ((decimal(float * 100.0) + "%").into(), Content::Number)
+    /// Gives all cells of each region of the last sheet the value of its first, which is the one shown.
+    pub(super) fn merge(&mut self, regions: &[[Address; 2]]) -> Result<(), String> {
+        let Some(old) = self.sheets.pop_if(|_| !regions.is_empty()) else { return Ok(()) };
+        let mut sources: BTreeMap<Address, usize> = old
+            .places
+            .iter()
+            .enumerate()
+            .map(|(index, [_, row, column])| ((*row, *column), index))
+            .collect();
+        // A region may span whole rows or columns.
+        let (height, width) =
+            sources.keys().fold((0, 0), |(_, width), (row, column)| (*row, width.max(*column)));
+        for &[(top, left), (bottom, right)] in regions {
+            let shown = sources.get(&(top, left)).copied();
+            for row in top..=bottom.min(height) {
+                self.cells += u64::from(right.min(width).saturating_sub(left)) + 1;
+                if self.cells > MAX_CELLS {
+                    return Err(TOO_MANY_CELLS.into());
+                }
+                for column in left..=right.min(width) {
+                    match shown {
+                        Some(index) => sources.insert((row, column), index),
+                        None => sources.remove(&(row, column)),
+                    };
+                }
+            }
         }
-        Data::Float(float) => (decimal(*float).into(), Content::Number),
-        Data::DateTime(days) if days.is_duration() || days.as_f64() < 1.0 => {
-            time(days.as_f64() * 86_400.0)
-        }
-        Data::DateTime(days) => (decimal(days.as_f64()).into(), Content::Date),
-        Data::DurationIso(text) => iso_seconds(text).map_or((text.into(), Content::Date), time),
-        Data::DateTimeIso(text) => (text.into(), Content::Date),
-        Data::Error(error) => (
-            Some(error.to_string())
-                .filter(|it| !it.is_empty())
-                .map_or("#ERROR!".into(), Cow::Owned),
-            Content::Error,
-        ),
+        // The cells are counted again as they are added.
+        self.cells -= old.places.len() as u64;
+        self.text_bytes -= old
+            .places
+            .iter()
+            .zip(&old.cells)
+            .map(|([start, ..], (end, ..))| (end - start) as usize)
+            .sum::<usize>();
+        self.start_sheet(&old.name);
+        sources.into_iter().try_for_each(|(address, index)| {
+            let ([start, ..], (end, content, is_formula)) = (old.places[index], old.cells[index]);
+            self.add(address, (old.text[start as usize..end as usize].into(), content), is_formula)
+        })
     }
+}
+
+pub(super) const UNCALCULATED: Written<'static> = (Cow::Borrowed("=…"), Content::Uncalculated);
+
+/// A percentage keeps its sign, so that a `(%)` header does not apply twice.
+pub(super) fn number(value: f64, is_percentage: bool, is_formula: bool) -> Written<'static> {
+    let (value, sign) = if is_percentage { (value * 100.0, "%") } else { (value, "") };
+    // Binary fractions leave a tail, as in 7.00000000000003. Only a formula leaves one on zero.
+    let has_tail = (value - value.round()).abs() < 1e-9 && (is_formula || value.round() != 0.0);
+    ((decimal(if has_tail { value.round() + 0.0 } else { value }) + sign).into(), Content::Number)
 }
 
 /// The 15 digits that a spreadsheet keeps and shows, so that `=1.1*100` is 110. A longer whole
@@ -116,19 +144,34 @@ fn decimal(number: f64) -> String {
     }
 }
 
-/// `h:mm:ss`, to the microsecond. Finer digits are noise, since a time is stored as a fraction of a day.
-fn clock(seconds: f64) -> String {
+/// A time to the microsecond. Finer digits are noise, since it is stored as a fraction of a day.
+///
+/// It has no hours if the cell shows none and hides none, since it is then plainly `m:ss`.
+pub(super) fn clock(seconds: f64, shows_hours: bool) -> Written<'static> {
     let (sign, micros) =
         (if seconds < 0.0 { "-" } else { "" }, (seconds.abs() * 1e6).round() as u64);
     let (whole, fraction) = (micros / 1_000_000, format!(".{:06}", micros % 1_000_000));
     let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-    format!("{sign}{}:{:02}:{:02}{fraction}", whole / 3600, whole / 60 % 60, whole % 60)
+    let hours = if shows_hours || whole >= 3600 { format!("{}:", whole / 3600) } else { "".into() };
+    (
+        format!("{sign}{hours}{:02}:{:02}{fraction}", whole / 60 % 60, whole % 60).into(),
+        Content::Number,
+    )
 }
 
-/// The seconds in a duration such as `PT01H30M02.5S`.
-fn iso_seconds(duration: &str) -> Option<f64> {
-    let (sign, duration) = duration.strip_prefix('-').map_or((1.0, duration), |rest| (-1.0, rest));
-    let (days, time) = duration.strip_prefix('P')?.split_once('T')?;
+/// The seconds in an ISO 8601 duration or time of day: `PT01H30M02.5S` or `01:30:02.5`.
+pub(super) fn iso_seconds(text: &str) -> Option<f64> {
+    let (sign, text) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
+    let Some(duration) = text.strip_prefix('P') else {
+        // A time with no date may be given on day zero of the workbook.
+        let starts = ["1899-12-30T", "1899-12-31T", "T", ""];
+        let time = starts.iter().find_map(|start| text.strip_prefix(start))?.trim_end_matches('Z');
+        let mut parts = time.split(':').map(|part| part.parse::<f64>().ok());
+        return Some(
+            parts.next()?? * 3600.0 + parts.next()?? * 60.0 + parts.next().unwrap_or(Some(0.0))?,
+        );
+    };
+    let (days, time) = duration.split_once('T').unwrap_or((duration, ""));
     let terms = days.split_inclusive('D').chain(time.split_inclusive(['H', 'M', 'S']));
     let seconds = terms.map(|term| {
         let units = [('D', 86_400.0), ('H', 3600.0), ('M', 60.0), ('S', 1.0)];
@@ -136,5 +179,6 @@ fn iso_seconds(duration: &str) -> Option<f64> {
             .into_iter()
             .find_map(|(unit, size)| Some(term.strip_suffix(unit)?.parse::<f64>().ok()? * size))
     });
-    Some(sign * seconds.sum::<Option<f64>>()?)
+    // Months have no fixed length.
+    Some(sign * seconds.sum::<Option<f64>>()?).filter(|_| !days.contains('M'))
 }

@@ -1,4 +1,4 @@
-//! `.xlsx` and `.ods` workbooks, from `calamine`'s cells. Each cell is written out as text that
+//! `.xlsx` and `.ods` workbooks. Each cell is written out as text that
 //! can be read in only one way, so that a sheet then takes the same route as a CSV file.
 
 mod cells;
@@ -12,7 +12,8 @@ use std::io::{self, Cursor, Read};
 
 use zip::ZipArchive;
 
-use self::cells::{MAX_UNPACKED_BYTES, Sheet, TOO_LARGE, Workbook, damaged};
+pub(crate) use self::cells::Sheet;
+use self::cells::{MAX_UNPACKED_BYTES, TOO_LARGE, Workbook, damaged};
 use super::receiver::Receiver;
 use super::sheet::rows::{Cell, Content, Rows};
 use super::sheet::{self, header};
@@ -39,7 +40,7 @@ pub(crate) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
     check_unpacked_size(&mut archive)?;
     let mut workbook = Workbook::default();
     match archive.by_name("content.xml") {
-        Ok(content) => ods::read(bytes, content, &mut workbook)?,
+        Ok(content) => ods::read(content, &mut workbook)?,
         Err(_) => xlsx::read(bytes, &mut workbook)?,
     }
     Ok(workbook.sheets)
@@ -61,12 +62,43 @@ fn check_unpacked_size(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<(), St
 }
 
 impl Sheet {
-    /// Reads the sheet if it has an `id` header, and tells whether it has.
+    /// Reads the sheet and gives true, unless it is the designer's scratch.
     pub(crate) fn parse(&self, receiver: &mut dyn Receiver) -> Result<bool, TextError> {
-        let mut found = Vec::new();
-        header::candidates(SheetRows { sheet: self, next: 0 }, &mut found)?;
-        let Some((header, rows)) = header::best(found) else { return Ok(false) };
-        sheet::read(&header, rows, receiver).map(|()| true)
+        if self.name.starts_with('#') {
+            return Ok(false);
+        }
+        let (mut found, mut rows) = (Vec::new(), SheetRows { sheet: self, next: 0 });
+        header::candidates(rows, &mut found)?;
+        let mut is_name = |cell: &Cell<'_>| {
+            !cell.text.is_empty()
+                && !cell.is_comment()
+                && !header::is_id(cell)
+                && receiver.is_near_a_name(&cell.text)
+        };
+        if let Some((header, rows)) = header::best(found) {
+            let is_table = header.iter().any(is_name);
+            return if is_table {
+                sheet::read(&header, rows, receiver).map(|()| true)
+            } else {
+                Ok(false)
+            };
+        }
+        // With no `id` to tell it by, a header is a row of several texts above the first number.
+        let mut row = Vec::new();
+        for _ in 0..=header::MAX_TITLE_ROWS {
+            if !rows.next(&mut row)? || row.iter().any(|cell| cell.content != Content::Text) {
+                break;
+            }
+            let filled = || row.iter().filter(|cell| !cell.text.is_empty());
+            let has_several =
+                filled().zip(filled().skip(1)).any(|(left, right)| left.text != right.text);
+            if let Some(cell) = filled().find(|cell| has_several && is_name(cell)) {
+                let message = "this header names a field, but the sheet has no `id` column: add one or, if the sheet is not data, start its name with `#`";
+                receiver.error(TextError::new(cell.at, message));
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -85,13 +117,14 @@ impl<'t> Rows<'t> for SheetRows<'t> {
         while let Some(&[at, _, column]) =
             places.get(self.next).filter(|[_, row, _]| *row == number)
         {
-            let (end, content) = cells[self.next];
-            row.resize_with(column as usize, || Cell {
-                text: "".into(),
+            let (end, content, is_formula) = cells[self.next];
+            row.resize_with(column as usize, || Cell::text("".into(), at));
+            row.push(Cell {
+                text: text[at as usize..end as usize].into(),
                 at,
-                content: Content::Text,
+                content,
+                is_formula,
             });
-            row.push(Cell { text: text[at as usize..end as usize].into(), at, content });
             self.next += 1;
         }
         Ok(true)
@@ -99,6 +132,10 @@ impl<'t> Rows<'t> for SheetRows<'t> {
 
     fn fork(&self) -> Self {
         *self
+    }
+
+    fn rewound(&self) -> Self {
+        Self { next: 0, ..*self }
     }
 
     fn is_finished(&self) -> bool {

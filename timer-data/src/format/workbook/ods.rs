@@ -1,184 +1,236 @@
 //! The cells of an OpenDocument workbook.
+//!
+//! `calamine` writes out repeated cells before they can be counted, takes a picture's title for a
+//! cell's text, and does not tell of percentages, merged cells or linked sheets.
 
 use alloc::borrow::Cow;
-use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Read};
 
-use calamine::{Data, Ods, Reader};
-use quick_xml::events::attributes::Attribute;
+use quick_xml::escape::{resolve_xml_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
 use super::cells::{
-    MAX_CELLS, MAX_UNPACKED_BYTES, TOO_LARGE, TOO_MANY_CELLS, Workbook, damaged, uncalculated,
-    written,
+    Address, MAX_CELLS, TOO_MANY_CELLS, TOO_MUCH_TEXT, UNCALCULATED, Workbook, Written, clock,
+    damaged, iso_seconds, number,
 };
+use crate::format::sheet::rows::Content;
+use crate::limits::MAX_FILE_BYTES;
 
-/// What `calamine` does not tell about a cell.
-#[derive(Clone, Copy, PartialEq)]
-enum Special {
-    Percentage,
-    /// A formula with neither a value nor the empty paragraph that a result of `""` leaves.
-    Uncalculated,
-}
-
-/// By the sheet's number, the row and the column.
-type Specials = BTreeMap<(usize, u32, u32), Special>;
-
-pub(super) fn read(
-    bytes: &[u8],
-    content: impl Read,
-    workbook: &mut Workbook,
-) -> Result<(), String> {
-    let specials = survey(content)?;
-    let mut ods = Ods::new(Cursor::new(bytes)).map_err(damaged)?;
-    for (sheet, name) in ods.sheet_names().iter().enumerate() {
-        let values = ods.worksheet_range(name).map_err(damaged)?;
-        let (top, left) = values.start().unwrap_or_default();
-        let used = values
-            .used_cells()
-            .map(|(row, column, value)| ((top + row as u32, left + column as u32), value));
-        let mut cells: Vec<_> = used.collect();
-        let in_sheet = specials.range((sheet, 0, 0)..(sheet + 1, 0, 0));
-        let no_result = in_sheet.filter(|(_, it)| **it == Special::Uncalculated);
-        cells.extend(no_result.map(|(&(_, row, column), _)| ((row, column), &Data::Empty)));
-        cells.sort_by_key(|(place, _)| *place);
-        workbook.start_sheet(name);
-        for ((row, column), value) in cells {
-            let text = match specials.get(&(sheet, row, column)) {
-                Some(Special::Uncalculated) => uncalculated(),
-                other => written(value, other.is_some()),
-            };
-            workbook.add((row, column), text)?;
-        }
-    }
-    Ok(())
-}
-
-/// Goes through the XML before `calamine` does, which writes out repeated rows and cells: a file of
-/// a few hundred bytes could otherwise take gigabytes.
-fn survey(content: impl Read) -> Result<Specials, String> {
-    let mut xml = quick_xml::Reader::from_reader(BufReader::new(content));
-    xml.config_mut().expand_empty_elements = true;
-    let (mut survey, mut buffer) = (Survey::default(), Vec::new());
-    loop {
-        buffer.clear();
-        let start = xml.buffer_position();
-        match xml.read_event_into(&mut buffer).map_err(damaged)? {
-            Event::Start(element) => survey.start(&element, start)?,
-            Event::End(element) => survey.end(element.name().as_ref(), xml.buffer_position())?,
-            Event::Eof => return Ok(survey.specials),
+pub(super) fn read(content: impl Read, workbook: &mut Workbook) -> Result<(), String> {
+    let mut xml =
+        Xml { reader: quick_xml::Reader::from_reader(BufReader::new(content)), buffer: Vec::new() };
+    xml.reader.config_mut().expand_empty_elements = true;
+    let mut has_body = false;
+    while let Some(element) = xml.next_start("")? {
+        let name = attribute(&element, "table:name").unwrap_or_default();
+        let name = unescape(&name).map_err(damaged)?;
+        match element.name().as_ref() {
+            "office:spreadsheet" => has_body = true,
+            // The copy that a formula keeps of another file's sheet is called `'file'#Sheet`.
+            "table:table" if name.starts_with('\'') && name.contains("'#") => xml.skip(&element)?,
+            "table:dde-links" => xml.skip(&element)?,
+            "table:table" => {
+                workbook.start_sheet(&name);
+                xml.sheet(workbook)?;
+            }
             _ => {}
         }
     }
-}
-
-#[derive(Default)]
-struct Survey {
-    specials: Specials,
-    /// The sheets that have ended, and their cells.
-    sheets: usize,
-    cells: u64,
-    /// The size of the filled cells' XML, with repeats written out.
-    bytes: u64,
-    /// The width of the sheet up to its last filled cell, and likewise its height.
-    size: (u64, u64),
-    /// The first row of those that the present element stands for, and their number.
-    rows: (u64, u64),
-    column: u64,
-    cell: Option<OpenCell>,
-}
-
-struct OpenCell {
-    start: u64,
-    repeats: u64,
-    spaces: u64,
-    is_filled: bool,
-    kind: Option<Special>,
-}
-
-fn attributes<'e>(element: &'e BytesStart<'_>) -> impl Iterator<Item = Attribute<'e>> {
-    let mut all = element.attributes();
-    all.with_checks(false);
-    all.flatten()
+    if has_body { Ok(()) } else { Err(damaged("it is not a spreadsheet")) }
 }
 
 fn attribute<'e>(element: &'e BytesStart<'_>, name: &str) -> Option<Cow<'e, str>> {
-    attributes(element).find(|it| it.key.as_ref() == name).map(|it| it.value)
+    let mut all = element.attributes();
+    all.with_checks(false);
+    all.flatten().find(|it| it.key.as_ref() == name).map(|it| it.value)
 }
 
 /// A count that an attribute gives, or 1 without it.
-fn count(element: &BytesStart<'_>, name: &str) -> Result<u64, String> {
-    attribute(element, name).map_or(Ok(1), |it| it.parse::<u32>()).map(u64::from).map_err(damaged)
+fn count(element: &BytesStart<'_>, name: &str) -> Result<u32, String> {
+    attribute(element, name)
+        .map_or(Ok(1), |it| it.parse())
+        .map(|it: u32| it.max(1))
+        .map_err(damaged)
 }
 
-impl Survey {
-    fn start(&mut self, element: &BytesStart<'_>, start: u64) -> Result<(), String> {
-        match (element.name().as_ref(), &mut self.cell) {
-            ("text:s", Some(cell)) => cell.spaces += count(element, "text:c")?,
-            ("text:p", Some(cell)) => {
-                cell.kind = cell.kind.filter(|kind| *kind != Special::Uncalculated)
-            }
-            ("table:table-row" | "table:table-cell" | "table:covered-table-cell", Some(_)) => {
-                return Err(damaged("it has a table inside a cell"));
-            }
-            ("table:table-row", None) => {
-                self.rows =
-                    (self.rows.0 + self.rows.1, count(element, "table:number-rows-repeated")?);
-                self.column = 0;
-            }
-            ("table:table-cell" | "table:covered-table-cell", None) => {
-                let has_value = attributes(element).any(|it| it.key.as_ref().contains("value"));
-                let has_formula = attribute(element, "table:formula").is_some();
-                let kind = match attribute(element, "office:value-type").as_deref() {
-                    Some("percentage") => Some(Special::Percentage),
-                    _ => (has_formula && !has_value).then_some(Special::Uncalculated),
-                };
-                let repeats = count(element, "table:number-columns-repeated")?;
-                self.cell = Some(OpenCell {
-                    start,
-                    repeats,
-                    spaces: 0,
-                    is_filled: has_value || has_formula,
-                    kind,
-                });
-            }
-            _ => {}
-        }
-        Ok(())
+struct Xml<R> {
+    reader: quick_xml::Reader<R>,
+    buffer: Vec<u8>,
+}
+
+impl<R: BufRead> Xml<R> {
+    fn next(&mut self) -> Result<Event<'_>, String> {
+        self.buffer.clear();
+        self.reader.read_event_into(&mut self.buffer).map_err(damaged)
     }
 
-    fn end(&mut self, name: &str, end: u64) -> Result<(), String> {
-        if name == "table:table" && self.cell.is_none() {
-            (self.sheets, self.cells) = (self.sheets + 1, self.cells + self.size.0 * self.size.1);
-            (self.size, self.rows) = ((0, 0), (0, 0));
-        }
-        let is_cell = matches!(name, "table:table-cell" | "table:covered-table-cell");
-        let Some(cell) = self.cell.take_if(|_| is_cell) else { return Ok(()) };
-        let (columns, rows) =
-            (self.column..self.column + cell.repeats, self.rows.0..self.rows.0 + self.rows.1);
-        self.column = columns.end;
-        if !cell.is_filled {
-            return Ok(());
-        }
-        self.size = (self.size.0.max(columns.end), rows.end.max(1));
-        if self.size.0.saturating_mul(self.size.1) > MAX_CELLS - self.cells {
-            return Err(TOO_MANY_CELLS.into());
-        }
-        self.bytes += (end - cell.start + cell.spaces)
-            .saturating_mul(cell.repeats * self.rows.1)
-            .min(MAX_UNPACKED_BYTES + 1);
-        if self.bytes > MAX_UNPACKED_BYTES {
-            return Err(TOO_LARGE.into());
-        }
-        if let Some(kind) = cell.kind {
-            for row in rows {
-                self.specials.extend(
-                    columns.clone().map(|column| ((self.sheets, row as u32, column as u32), kind)),
-                );
+    /// The next element at any depth, or `None` where `outer` or the file ends.
+    fn next_start(&mut self, outer: &str) -> Result<Option<BytesStart<'static>>, String> {
+        loop {
+            match self.next()? {
+                Event::Start(element) => return Ok(Some(element.into_owned())),
+                Event::End(element) if element.name().as_ref() == outer => return Ok(None),
+                Event::Eof if outer.is_empty() => return Ok(None),
+                Event::Eof => return Err(damaged("it ends too early")),
+                _ => {}
             }
         }
-        Ok(())
     }
+
+    fn skip(&mut self, element: &BytesStart<'_>) -> Result<(), String> {
+        self.reader.read_to_end_into(element.name(), &mut self.buffer).map(drop).map_err(damaged)
+    }
+
+    fn sheet(&mut self, workbook: &mut Workbook) -> Result<(), String> {
+        let (mut top, mut regions) = (0u32, Vec::new());
+        while let Some(element) = self.next_start("table:table")? {
+            match element.name().as_ref() {
+                "table:shapes" => self.skip(&element)?,
+                "table:table-row" => {
+                    let rows =
+                        top..top.saturating_add(count(&element, "table:number-rows-repeated")?);
+                    let cells = self.row(top, &mut regions)?;
+                    top = rows.end;
+                    for row in rows.take_while(|_| !cells.is_empty()) {
+                        for ([left, right], (text, content), is_formula) in &cells {
+                            let mut add = |column| {
+                                workbook.add(
+                                    (row, column),
+                                    (Cow::Borrowed(text), *content),
+                                    *is_formula,
+                                )
+                            };
+                            (*left..*right).try_for_each(&mut add)?;
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        workbook.merge(&regions)
+    }
+
+    /// The filled cells of a row, each with the columns that it stands for.
+    fn row(
+        &mut self,
+        row: u32,
+        regions: &mut Vec<[Address; 2]>,
+    ) -> Result<Vec<([u32; 2], Written<'static>, bool)>, String> {
+        let (mut cells, mut left, mut text_bytes) = (Vec::new(), 0u32, 0);
+        while let Some(cell) = self.next_start("table:table-row")? {
+            let right = left.saturating_add(count(&cell, "table:number-columns-repeated")?);
+            let spans = (
+                count(&cell, "table:number-rows-spanned")?,
+                count(&cell, "table:number-columns-spanned")?,
+            );
+            if spans != (1, 1) {
+                let region = |left: u32| {
+                    [
+                        (row, left),
+                        (row.saturating_add(spans.0 - 1), left.saturating_add(spans.1 - 1)),
+                    ]
+                };
+                regions
+                    .extend((left..right).take(MAX_CELLS as usize + 1 - regions.len()).map(region));
+            }
+            let is_formula = attribute(&cell, "table:formula").is_some();
+            let value = written(&cell, self.paragraphs()?, is_formula)?;
+            text_bytes += value.0.len();
+            if regions.len() as u64 > MAX_CELLS || text_bytes > MAX_FILE_BYTES {
+                return Err(if text_bytes > MAX_FILE_BYTES {
+                    TOO_MUCH_TEXT
+                } else {
+                    TOO_MANY_CELLS
+                }
+                .into());
+            }
+            cells.extend((!value.0.is_empty()).then_some(([left, right], value, is_formula)));
+            left = right;
+        }
+        Ok(cells)
+    }
+
+    /// The text that a cell shows, without its notes and pictures. `None` if it has no paragraph.
+    fn paragraphs(&mut self) -> Result<Option<String>, String> {
+        let (mut shown, mut depth) = (None::<String>, 0);
+        loop {
+            let inside = depth > 0;
+            match (self.next()?, &mut shown) {
+                (Event::Start(element), shown) if element.name().as_ref().starts_with("text:") => {
+                    depth += 1;
+                    let is_first = shown.is_none();
+                    let text = shown.get_or_insert_default();
+                    match element.name().as_ref() {
+                        "text:p" | "text:line-break" if !is_first => text.push('\n'),
+                        "text:tab" => text.push('\t'),
+                        "text:s" => match count(&element, "text:c")? as usize {
+                            spaces if text.len().saturating_add(spaces) > MAX_FILE_BYTES => {
+                                return Err(TOO_MUCH_TEXT.into());
+                            }
+                            spaces => text.extend(core::iter::repeat_n(' ', spaces)),
+                        },
+                        _ => {}
+                    }
+                }
+                (Event::Start(element), _) => {
+                    let element = element.into_owned();
+                    self.skip(&element)?;
+                }
+                (Event::Text(more), Some(text)) if inside => *text += &more.xml10_content(),
+                (Event::CData(more), Some(text)) if inside => *text += &more.xml10_content(),
+                (Event::GeneralRef(name), Some(text)) if inside => {
+                    match name.resolve_char_ref().map_err(damaged)? {
+                        Some(letter) => text.push(letter),
+                        None => {
+                            *text += resolve_xml_entity(&name)
+                                .ok_or_else(|| damaged("it has an unknown entity"))?
+                        }
+                    }
+                }
+                (Event::End(_), _) if inside => depth -= 1,
+                (Event::End(_) | Event::Eof, _) => return Ok(shown),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn written(
+    cell: &BytesStart<'_>,
+    shown: Option<String>,
+    is_formula: bool,
+) -> Result<Written<'static>, String> {
+    let value = |name| attribute(cell, name).ok_or_else(|| damaged("a cell lacks its value"));
+    let (has_text, shown) = (shown.is_some(), String::from(shown.unwrap_or_default().trim()));
+    Ok(match attribute(cell, "office:value-type").as_deref() {
+        _ if attribute(cell, "calcext:value-type").is_some_and(|kind| kind == "error") => {
+            (if shown.is_empty() { "#ERROR!".into() } else { shown.into() }, Content::Error)
+        }
+        Some(kind @ ("float" | "currency" | "percentage")) => number(
+            value("office:value")?.parse().map_err(damaged)?,
+            kind == "percentage",
+            is_formula,
+        ),
+        Some("boolean") => (value("office:boolean-value")?.to_uppercase().into(), Content::Text),
+        Some("date") => (String::from(value("office:date-value")?).into(), Content::Date),
+        Some("time") => {
+            let seconds = iso_seconds(&value("office:time-value")?)
+                .ok_or_else(|| damaged("a time is not valid"))?;
+            // `02:00` is two minutes only in a format with no hours.
+            let minutes = shown.split(':').next().and_then(|first| first.parse::<u32>().ok());
+            let has_minutes_first =
+                shown.matches(':').count() == 1 && minutes == Some(seconds as u32 / 60);
+            clock(seconds, !has_minutes_first)
+        }
+        // A result of `""` leaves an empty paragraph.
+        None if is_formula && !has_text => UNCALCULATED,
+        _ => match attribute(cell, "office:string-value") {
+            Some(text) => {
+                (String::from(unescape(&text).map_err(damaged)?.trim()).into(), Content::Text)
+            }
+            None => (shown.into(), Content::Text),
+        },
+    })
 }

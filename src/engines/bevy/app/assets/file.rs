@@ -29,8 +29,8 @@ pub(super) struct DataFileLoader {
 /// until the game's own are registered, and claims the extensions that are left.
 pub(super) fn register_for_processor(server: Res<AssetServer>) {
     let mut extensions = alloc::vec![
-        "toml", "json", "ron", "yaml", "yml", "csv", "tsv", "xlsx", "ods", "TOML", "JSON", "RON",
-        "YAML", "YML", "CSV", "TSV", "XLSX", "ODS",
+        "toml", "json", "jsonc", "ron", "yaml", "yml", "csv", "tsv", "xlsx", "xlsm", "xls", "ods",
+        "TOML", "JSON", "JSONC", "RON", "YAML", "YML", "CSV", "TSV", "XLSX", "XLSM", "XLS", "ODS",
     ];
     // A loader that is announced, and not there yet, keeps the future pending.
     extensions.retain(|it| {

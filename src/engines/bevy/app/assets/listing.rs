@@ -3,12 +3,13 @@
 //! `AssetServer::load_folder` cannot serve: it fails on any file that no loader claims, and misses
 //! a file that is renamed.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::time::Duration;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Instant;
 
@@ -18,7 +19,7 @@ use bevy_tasks::IoTaskPool;
 use bevy_tasks::futures_lite::StreamExt;
 
 use super::super::version::{bevy_asset, bevy_tasks};
-use crate::data::folder::{is_data_file, is_hidden, is_workbook, skipped_workbook_warning};
+use crate::data::folder::{is_data_file, is_hidden, is_skipped};
 
 /// How often folders are listed while the server watches for changes.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -30,7 +31,7 @@ const MAX_ENTRIES: usize = 100_000;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layers {
     roots: Vec<Vec<AssetPath<'static>>>,
-    pub(crate) reads_workbooks: bool,
+    pub(crate) skipped: Vec<PathBuf>,
 }
 
 impl Layers {
@@ -102,7 +103,7 @@ impl Lister {
 }
 
 fn names_a_file(path: &Path) -> bool {
-    is_data_file(&file_name(path)) || is_workbook(&file_name(path))
+    is_data_file(&file_name(path))
 }
 
 fn file_name(path: &Path) -> String {
@@ -112,7 +113,7 @@ fn file_name(path: &Path) -> String {
 async fn list(server: &AssetServer, layers: &Layers) -> Listing {
     let mut listing = Files::default();
     for (depth, roots) in layers.roots.iter().enumerate() {
-        let (mut files, mut skipped) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
         for root in roots {
             if names_a_file(root.path()) {
                 files.push(root.clone());
@@ -120,8 +121,21 @@ async fn list(server: &AssetServer, layers: &Layers) -> Listing {
             }
             let found = walk(server, root).await.map_err(|error| format!("{root}: {error}"))?;
             let is_missing = found.is_none();
-            let (read, workbooks): (Vec<_>, Vec<_>) = (found.into_iter().flatten())
-                .partition(|path| layers.reads_workbooks || !is_workbook(&file_name(path.path())));
+            // A layer that lies inside another is no part of that one.
+            let others = layers.roots.iter().enumerate().filter(|(other, _)| *other != depth);
+            let is_inner = |other: &&AssetPath<'_>| {
+                other.source() == root.source()
+                    && other.path() != root.path()
+                    && other.path().starts_with(root.path())
+            };
+            let inner: BTreeSet<_> =
+                others.flat_map(|(_, roots)| roots).filter(is_inner).map(AssetPath::path).collect();
+            let mut read = found.unwrap_or_default();
+            read.retain(|file| {
+                let within = file.path().strip_prefix(root.path()).unwrap_or(file.path());
+                !is_skipped(within, &layers.skipped)
+                    && !file.path().ancestors().any(|path| inner.contains(path))
+            });
             // A mod's folder may be empty, or not there at all.
             match (depth, is_missing) {
                 (0, true) => return Err(format!("{root}: there is no such folder")),
@@ -132,23 +146,16 @@ async fn list(server: &AssetServer, layers: &Layers) -> Listing {
                 _ => {}
             }
             files.extend(read);
-            skipped.extend(workbooks);
         }
         files.sort_by_cached_key(ToString::to_string);
         files.dedup();
-        let names: Vec<_> = files.iter().map(ToString::to_string).collect();
-        for workbook in skipped.iter().filter(|workbook| !files.contains(workbook)) {
-            let warning =
-                skipped_workbook_warning(&workbook.to_string(), names.iter().map(|it| &**it));
-            listing.warnings.extend(warning.map(|warning| warning.to_string()));
-        }
         listing.layers.extend((!files.is_empty()).then_some(files));
     }
     listing.warnings.sort();
     Ok(listing)
 }
 
-/// The data files and workbooks under a folder; `None` if it does not exist.
+/// The data files under a folder; `None` if it does not exist.
 async fn walk(
     server: &AssetServer,
     root: &AssetPath<'static>,

@@ -112,10 +112,9 @@ fn parse<C: BevyComponents>(
     let mut prototypes = world.get_resource::<Prototypes<C>>().cloned().unwrap_or_default();
     let layers = layers.iter().map(|files| files.iter().map(|(name, bytes)| (name, &**bytes)));
     let changes = prototypes.reload_from_layers(layers)?;
-    prototypes.warnings().iter().for_each(|warning| log::warn!("{warning}"));
-    if let (true, Some(mut old)) = (changes.is_empty(), world.get_resource_mut()) {
-        // Only the warnings can differ.
-        *Mut::<Prototypes<C>>::bypass_change_detection(&mut old) = prototypes;
+    if changes.is_empty() && world.contains_resource::<Prototypes<C>>() {
+        // Former ids and the names of assets can still differ.
+        *world.resource_mut::<Prototypes<C>>().bypass_change_detection() = prototypes;
         return Ok(None);
     }
     world.insert_resource(prototypes);
@@ -143,6 +142,10 @@ impl<C: BevyComponents> DataFiles<C> {
             }));
         }
         let read = |(name, handle): &NamedHandle| match server.load_state(handle) {
+            // For a path that it does not approve, the server gives a handle that never loads.
+            _ if handle.path().is_none() => Some(Err(format!(
+                "{name}: this is outside the asset folder: register its folder as an asset source"
+            ))),
             LoadState::Failed(error) => Some(Err(format!("{name}: {error}"))),
             _ => assets.get(handle).map(|file| Ok((name.clone(), file.0.clone()))),
         };

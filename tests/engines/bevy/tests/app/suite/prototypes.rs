@@ -249,10 +249,33 @@ fn layers_load_in_order_and_reload() {
 }
 
 #[test]
-fn warnings_are_logged_with_their_place() {
-    let files =
-        [("warned/units.csv", "id,Character.health\nBOSSES,\norc,5"), ("warned/old.xlsx", "")];
-    let mut game = Game::new(&["warned"], &files);
-    game.wait_for("added");
-    assert_eq!((logs::count("warned/units.csv:2"), logs::count("warned/old.xlsx")), (1, 1));
+fn a_layer_inside_the_base_applies_once_and_its_manifest_is_passed_over() {
+    let hard = ("data/hard/goblin.toml", "goblin.Character.health = 'times 2'");
+    let layers = |plugin: Ours| plugin.with_prototypes("data").with_layer("data/hard").skipping("mod.toml");
+    let mut game = Game::with(AssetMode::Unprocessed, layers, &[GOBLIN, hard, ("data/hard/mod.toml", "version = 2")]);
+    game.wait_for("added goblin");
+    assert_eq!(game.health_of("goblin"), 60);
+}
+
+#[test]
+fn a_layer_outside_the_asset_folder_is_an_error() {
+    let outside = TempDir::new().unwrap();
+    fs::write(outside.path().join("a.toml"), "goblin.Character.health = 1").unwrap();
+    for path in [outside.path().into(), outside.path().join("a.toml")] {
+        let layers = |plugin: Ours| plugin.with_prototypes("data").with_layer(path.clone());
+        Game::with(AssetMode::Unprocessed, layers, &[GOBLIN]).wait_for("outside the asset folder");
+    }
+}
+
+#[test]
+fn the_asset_processor_keeps_a_jsonc_file() {
+    let files = [("data/a.jsonc", "{ imp: { Character: {} } }")];
+    Game::with(AssetMode::Processed, |plugin| plugin.with_prototypes("data"), &files).wait_for("added imp");
+}
+
+#[test]
+fn a_missing_layer_is_logged() {
+    let layers = |plugin: Ours| plugin.with_prototypes("data").with_layer("mods/unwritten");
+    Game::with(AssetMode::Unprocessed, layers, &[GOBLIN]).wait_for("added");
+    assert_eq!(logs::count("mods/unwritten"), 1);
 }

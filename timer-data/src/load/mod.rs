@@ -1,20 +1,22 @@
 //! One load, from bytes to a catalog: parse and read each file, inherit, then encode.
 
+mod exports;
+
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use timer_schema::{Schema, TypeId};
-use timer_source::{Diagnostic, Severity, Source};
+use timer_source::{Diagnostic, Source};
 
+use crate::catalog::ranges::check_ranges;
 use crate::catalog::references::{check_final_references, check_labels};
 use crate::catalog::{Catalog, Trial};
 use crate::error::DataError;
 use crate::format::receiver::Receiver;
 use crate::format::{Format, check_not_empty, parser_for};
+use crate::inherit::checks::{check_mentions, check_new_ids, check_repeats};
 use crate::inherit::inherit;
-use crate::inherit::mentions::check_mentions;
-use crate::inherit::similar::check_new_ids;
 use crate::limits::{FILE_TOO_LARGE, MAX_FILE_BYTES};
 use crate::patch::outline::Outline;
 use crate::patch::write::{Conflict, Writer};
@@ -36,33 +38,48 @@ pub(crate) struct Load<'a> {
     pub outline: Outline,
     pub writer: Writer<'a>,
     pub unchecked: Vec<(Position, String, TypeId)>,
+    /// The file and name of each sheet that is no table.
+    pub scratch: Vec<(&'a str, String)>,
 }
 
 impl<'a> Load<'a> {
-    /// `encoded` is `schema`, unless that has imported types that it cannot see into. `warnings`
-    /// are those from finding the files.
+    /// `encoded` is `schema`, unless that has imported types that it cannot see into.
     pub(crate) fn run(
         [schema, encoded]: [&'a Schema; 2],
         mut files: Vec<File<'a>>,
-        warnings: &[Diagnostic],
         trial: Trial,
     ) -> Result<Self, DataError> {
         if files.is_empty() {
             return Err(DataError::of_file("(no file)", "there is no data file to load"));
         }
         files.sort_by_key(|file| (file.layer, file.name));
-        let reader = Reader::new(schema, Writer::new(encoded));
-        let mut parsed = Parsed { reader, documents: Vec::new(), unfinished: Vec::new() };
-        files.into_iter().for_each(|file| parsed.add(file));
-        let Parsed { reader, documents, unfinished } = parsed;
+        let mut parsed = Parsed::new(Reader::new(schema, Writer::new(encoded)));
+        files
+            .chunk_by(|left, right| left.layer == right.layer)
+            .for_each(|layer| parsed.add_layer(layer));
+        if parsed.reader.outline.has_late_rename && parsed.reader.report.errors() == 0 {
+            // A reference is encoded as it is read, so it takes a second reading to get the new id.
+            let Outline { ids, renames, .. } = parsed.reader.outline;
+            parsed = Parsed::new(Reader::new(schema, Writer::new(encoded)));
+            parsed.reader.outline = Outline { ids, renames, ..Outline::default() };
+            files
+                .chunk_by(|left, right| left.layer == right.layer)
+                .for_each(|layer| parsed.add_layer(layer));
+        }
+        let Parsed { reader, documents, unfinished, scratch } = parsed;
         let unread: Vec<&str> = unfinished.iter().map(|at| &*documents[*at].source.text).collect();
 
         let Reader { mut writer, mut report, mut outline, assets, unchecked, .. } = reader;
         // Past this limit the reader has skipped prototypes, so the other checks would mislead.
         if let Err(message) = writer.check_size(&[]) {
-            report.add(of_last_file(&documents, Severity::Error, message));
+            report.add(of_last_file(&documents, message));
         } else {
             check_mentions(&outline, &unread, &mut report);
+            check_repeats(&outline, &writer, &mut report);
+            // An earlier file with an error may have the id, and a later one may be no data at all.
+            if report.errors() == 0 {
+                check_new_ids(&outline, files[0].layer, &mut report);
+            }
             inherit(&mut outline, &mut writer, &mut report);
         }
         let mut catalog = Catalog::default();
@@ -77,18 +94,18 @@ impl<'a> Load<'a> {
         }
         if report.errors() == 0 {
             check_labels(&outline, schema, &catalog, &mut report);
-            check_new_ids(&outline, &mut report);
+            check_ranges(&catalog, &outline, &mut writer, &mut report);
         }
-        catalog.warnings = [warnings, &finish(report, &documents)?].concat();
+        finish(report, &documents)?;
         (catalog.ids, catalog.assets) = (core::mem::take(&mut outline.ids), assets);
-        Ok(Self { catalog: Arc::new(catalog), documents, outline, writer, unchecked })
+        Ok(Self { catalog: Arc::new(catalog), documents, outline, writer, unchecked, scratch })
     }
 }
 
-fn of_last_file(documents: &[Document<'_>], severity: Severity, message: String) -> Diagnostic {
+fn of_last_file(documents: &[Document<'_>], message: String) -> Diagnostic {
     let file = documents.len() - 1;
     let start = Position { file: file as u32, at: 0 }.place();
-    Diagnostic::new(severity, start, message).in_file(&documents[file].source.name)
+    Diagnostic::error(start, message).in_file(&documents[file].source.name)
 }
 
 /// The files that have been read so far.
@@ -97,9 +114,35 @@ struct Parsed<'a> {
     documents: Vec<Document<'a>>,
     /// The documents that could not be parsed to their end.
     unfinished: Vec<usize>,
+    scratch: Vec<(&'a str, String)>,
 }
 
 impl<'a> Parsed<'a> {
+    fn new(reader: Reader<'a>) -> Self {
+        Self { reader, documents: Vec::new(), unfinished: Vec::new(), scratch: Vec::new() }
+    }
+
+    /// A workbook's exports are read in its place, so that every build gets the same values.
+    fn add_layer(&mut self, files: &[File<'a>]) {
+        for &file in files {
+            let exports = exports::beside(file, files);
+            if exports.is_empty() {
+                self.add(file);
+            } else if let Err(message) = exports::check(file, &exports, &self.reader) {
+                self.refuse(file, message);
+            }
+        }
+        #[cfg(feature = "xlsx")]
+        if let [only] = files
+            && self.documents.last().is_none_or(|document| document.layer != only.layer)
+        {
+            self.refuse(
+                *only,
+                "no sheet of this workbook has an `id` header and a declared name beside it".into(),
+            );
+        }
+    }
+
     fn add(&mut self, file: File<'a>) {
         let added =
             file.bytes.map_err(String::from).and_then(|bytes| match Format::of(file.name) {
@@ -109,19 +152,16 @@ impl<'a> Parsed<'a> {
                 _ => self.add_text(file, bytes),
             });
         if let Err(message) = added {
-            self.add_without_text(file, Severity::Error, message);
+            self.refuse(file, message);
         }
     }
 
-    /// A document for a problem with a whole file.
-    fn add_without_text(
-        &mut self,
-        File { layer, name, .. }: File<'_>,
-        severity: Severity,
-        message: String,
-    ) {
-        self.documents.push(Document { source: Source::new(name, "".into()), layer, sheet: None });
-        self.reader.report.add(of_last_file(&self.documents, severity, message));
+    /// Reports a problem with a whole file.
+    fn refuse(&mut self, File { layer, name, .. }: File<'_>, message: String) {
+        self.unfinished.push(self.documents.len());
+        let source = Source::new(name, "".into());
+        self.documents.push(Document { source, layer, sheet: None, is_foreign: false });
+        self.reader.report.add(of_last_file(&self.documents, message));
     }
 
     fn add_text(
@@ -133,40 +173,36 @@ impl<'a> Parsed<'a> {
         self.reader.file = CurrentFile {
             number: self.documents.len() as u32,
             layer,
+            has_data: false,
             is_yaml: Format::of(name) == Some(Format::Yaml),
             is_lossy: source.is_lossy,
             is_legacy: source.is_legacy,
         };
         let parsed = check_not_empty(name, &source.text)
             .and_then(|()| parse(&source.text, &mut self.reader));
+        let is_foreign = !self.reader.file.has_data;
         if let Err(error) = parsed {
             self.reader.error(error);
             self.unfinished.push(self.documents.len());
         }
-        self.documents.push(Document { source, layer, sheet: None });
+        self.documents.push(Document { source, layer, sheet: None, is_foreign });
         Ok(())
     }
 
     #[cfg(feature = "xlsx")]
-    fn add_workbook(&mut self, file: File<'_>, bytes: &[u8]) -> Result<(), String> {
-        let (layer, before) = (file.layer, self.documents.len());
+    fn add_workbook(&mut self, file: File<'a>, bytes: &[u8]) -> Result<(), String> {
         for sheet in crate::format::workbook::sheets(bytes)? {
-            let number = self.documents.len() as u32;
+            let (number, layer) = (self.documents.len() as u32, file.layer);
             self.reader.file = CurrentFile { number, layer, ..CurrentFile::default() };
             if sheet.parse(&mut self.reader).map_err(|error| error.message)? {
                 self.reader.writer.patches.overhead +=
                     sheet.text.len() + size_of_val(&sheet.places[..]);
-                let source = Source::new(file.name, sheet.text.into());
-                self.documents.push(Document {
-                    source,
-                    layer,
-                    sheet: Some((sheet.name, sheet.places)),
-                });
+                let (source, sheet) =
+                    (Source::new(file.name, sheet.text.into()), Some((sheet.name, sheet.places)));
+                self.documents.push(Document { source, layer, sheet, is_foreign: false });
+            } else if !sheet.places.is_empty() {
+                self.scratch.push((file.name, sheet.name));
             }
-        }
-        if self.documents.len() == before {
-            let message = "no sheet of this workbook has an `id` header, so it adds nothing";
-            self.add_without_text(file, Severity::Warning, message.into());
         }
         Ok(())
     }

@@ -1,0 +1,68 @@
+//! `qtn conflicts`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+use serde_json::json;
+use timer_data::{Disagreement, Explained};
+use timer_source::printable;
+
+use crate::data::{Data, Declared, SkipOption, origin_json};
+use crate::output::{BOLD, Output, Status, Streamed, counted, paint};
+use crate::project::Declarations;
+
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  qtn conflicts qtn --data data --data mods/hard --data mods/loot
+
+Exit status: 0 if the layers agree, 1 if they do not.")]
+pub(crate) struct Conflicts {
+    #[command(flatten)]
+    declarations: Declarations,
+
+    /// The base, and then each layer in its order
+    #[arg(long, value_name = "PATH", required = true)]
+    data: Vec<PathBuf>,
+
+    #[command(flatten)]
+    skip: SkipOption,
+}
+
+/// The result as JSON.
+#[derive(Serialize)]
+struct Summary<C> {
+    ok: bool,
+    conflicts: C,
+}
+
+impl Conflicts {
+    pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
+        let declared = Declared::new(&self.declarations.load(output)?.model);
+        Data::new(&self.data, &self.skip)
+            .load(&declared, output, |loaded, output| self.print(loaded, output))
+    }
+
+    fn print(&self, loaded: &Explained<'_>, output: &mut Output) -> Result<(), Status> {
+        let ok = loaded.disagreements().next().is_none();
+        if output.is_json() {
+            let conflicts = loaded.disagreements().map(|Disagreement { path, loser, winner }| {
+                let [loser, winner] =
+                    [loser, winner].map(|origin| origin_json(&origin, &self.data));
+                json!({ "path": path, "loser": loser, "winner": winner })
+            });
+            output.json(&Summary { ok, conflicts: Streamed::new(conflicts) });
+        } else {
+            let mut count = 0;
+            for Disagreement { path, loser, winner } in loaded.disagreements() {
+                let [path, loser, winner] =
+                    [path, loser.address, winner.address].map(|text| printable(&text));
+                output.line(format!("{}: {winner} wins over {loser}", paint(BOLD, path)));
+                count += 1;
+            }
+            output.line(counted(count, "conflict"));
+        }
+        if ok { Ok(()) } else { Err(Status::Failed) }
+    }
+}

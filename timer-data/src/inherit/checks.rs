@@ -1,0 +1,96 @@
+//! Checks between entries: each mention names a prototype, and a layer sets each value once.
+
+use alloc::format;
+use alloc::string::String;
+
+use crate::names::nearest;
+use crate::patch::outline::{Mention, Outline};
+use crate::patch::overlap::overlaps;
+use crate::patch::write::Writer;
+use crate::report::{Report, quoted, shortened};
+
+/// Reports the mentions of no prototype, but for ids that a file with bad syntax may define.
+pub(crate) fn check_mentions(outline: &Outline, unread: &[&str], report: &mut Report) {
+    let missing = |mention: &Mention, path: String, report: &mut Report| {
+        let name = outline.ids.name(mention.id);
+        let hint = hint(outline, name, u32::MAX, report);
+        report.add(
+            mention.place.error(path, format!("there is no prototype {}{hint}", quoted(name))),
+        );
+    };
+    // Searching a large file for each of very many ids would take minutes.
+    let mut budget = 1usize << 30;
+    let mut is_missing = |mention: &Mention| {
+        outline.get(mention.id).is_none()
+            && !unread.iter().any(|text| {
+                budget = budget.saturating_sub(text.len());
+                budget == 0 || text.contains(outline.ids.name(mention.id))
+            })
+    };
+    for (id, _) in outline.defined() {
+        for parent in outline.parents_of(id).iter().filter(|parent| is_missing(parent)) {
+            missing(parent, outline.extends_path(id), report);
+        }
+    }
+    for row in outline.blank_rows.iter().filter(|row| is_missing(row)) {
+        let message = "this row has an id and nothing else: if it is a heading, put `#` before it, and else give it a value";
+        report.add(row.place.error(shortened(outline.ids.name(row.id)), message));
+    }
+    for (mention, path) in &outline.references {
+        if is_missing(mention) {
+            missing(mention, path.clone(), report);
+        } else if outline
+            .get(mention.id)
+            .is_some_and(|target| target.is_abstract && !target.is_withdrawn)
+        {
+            let name = quoted(outline.ids.name(mention.id));
+            report.add(
+                mention.place.error(path, format!("{name} is abstract: it can only be extended")),
+            );
+        }
+    }
+}
+
+/// Offers the nearest id of the layers below `layer`.
+fn hint(outline: &Outline, name: &str, layer: u32, report: &Report) -> String {
+    let known = outline.defined().filter(|(_, definition)| definition.layer < layer);
+    let known = known.map(|(id, _)| outline.ids.name(id));
+    let near = report.wants_hint(outline.ids.len()).then(|| nearest(name, known)).flatten();
+    near.map(|near| format!(": did you mean {}?", quoted(near))).unwrap_or_default()
+}
+
+/// Reports the ids that a layer above `base` brings without saying that they are new.
+pub(crate) fn check_new_ids(outline: &Outline, base: u32, report: &mut Report) {
+    for (id, definition) in outline.defined().filter(|(_, definition)| definition.layer > base) {
+        let mut first =
+            outline.entries_of(definition).take_while(|it| it.layer == definition.layer);
+        if !first
+            .any(|entry| entry.is_new || entry.parents.is_some_and(|it| !it.range().is_empty()))
+        {
+            let name = outline.ids.name(id);
+            let hint =
+                Some(hint(outline, name, definition.layer, report)).filter(|it| !it.is_empty());
+            let message = format!(
+                "no earlier layer has a prototype {}{} To add one, give it `new = true` or `extends`. To skip this entry when there is none, give it `if_present = true`",
+                quoted(name),
+                hint.as_deref().unwrap_or(".")
+            );
+            report.add(definition.place.error(shortened(name), message));
+        }
+    }
+}
+
+/// Reports the values that two files of one layer both set.
+pub(crate) fn check_repeats(outline: &Outline, writer: &Writer<'_>, report: &mut Report) {
+    for (id, definition) in outline.defined() {
+        let mut entries = outline.entries_of(definition);
+        while let Some(first) = entries.next().filter(|_| !report.is_full()) {
+            for again in entries.clone().take_while(|again| again.layer == first.layer) {
+                for overlap in overlaps(outline, writer, outline.ids.name(id), [first, again]) {
+                    let [first, again] = overlap.places;
+                    report.add(again.repeat(first, overlap.path, "this value"));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! A workbook and the exports beside it, which must say the same.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use timer_runtime::codec::{Checksum, Sink};
+
+use super::{File, Parsed};
+use crate::format::Format;
+use crate::patch::Patch;
+use crate::patch::edit::Edit;
+use crate::read::Reader;
+use crate::report::{finish, quoted};
+
+/// The exports of a workbook among the sorted files of its layer: `units.csv` or
+/// `units - Heroes.csv` beside `units.xlsx`. Any other file has none.
+pub(super) fn beside<'a>(workbook: File<'_>, files: &[File<'a>]) -> Vec<File<'a>> {
+    let is_workbook = Format::of(workbook.name) == Some(Format::Workbook);
+    let Some((stem, _)) = workbook.name.rsplit_once('.').filter(|_| is_workbook) else {
+        return Vec::new();
+    };
+    let is_export = |file: &&File<'_>| {
+        let rest = &file.name[stem.len()..];
+        Format::of(rest) == Some(Format::Csv)
+            && rest.starts_with(['.', ' ', '-', '_'])
+            && !rest.contains(['/', '\\'])
+    };
+    let namesakes = files[files.partition_point(|file| file.name < stem)..].iter();
+    namesakes.take_while(|file| file.name.starts_with(stem)).filter(is_export).copied().collect()
+}
+
+/// Compares what a workbook and its exports say of each id. A build that cannot read the workbook
+/// has to trust the exports.
+pub(super) fn check<'a>(
+    workbook: File<'a>,
+    exports: &[File<'a>],
+    reader: &Reader<'a>,
+) -> Result<(), String> {
+    if !cfg!(feature = "xlsx") {
+        return Ok(());
+    }
+    // The exports' own errors are reported when the load reads them.
+    let Ok(exported) = contents(exports, reader) else { return Ok(()) };
+    let original = contents(&[workbook], reader)
+        .map_err(|why| format!("this workbook cannot be compared with its export: {why}"))?;
+    let only_in = |these: &[(String, u64)], others: &[(String, u64)]| {
+        these.iter().find(|entry| others.binary_search(entry).is_err()).map(|(id, _)| quoted(id))
+    };
+    match only_in(&original, &exported).or_else(|| only_in(&exported, &original)) {
+        None => Ok(()),
+        Some(id) => Err(format!(
+            "this workbook and its export {} differ in {id}, so one is stale: export each table again, or remove the export. If that file is no export, give it another name",
+            quoted(exports[0].name.rsplit(['/', '\\']).next().unwrap_or_default())
+        )),
+    }
+}
+
+/// The id of each entry in some files, with a checksum of what it says. They are sorted.
+fn contents<'a>(files: &[File<'a>], reader: &Reader<'a>) -> Result<Vec<(String, u64)>, String> {
+    let mut parsed = Parsed::new(reader.trial());
+    files.iter().for_each(|file| parsed.add(*file));
+    let reader = &mut parsed.reader;
+    finish(core::mem::take(&mut reader.report), &parsed.documents).map_err(|error| {
+        let first = &error.problems()[0];
+        first.location().map_or(first.message().into(), |at| format!("{at}: {}", first.message()))
+    })?;
+    let outline = &reader.outline;
+    let entries = outline.entries.iter().map(|entry| {
+        let mut sum = Checksum::default();
+        sum.bytes(&[
+            entry.is_abstract.map_or(2, u8::from),
+            entry.is_new.into(),
+            entry.parents.is_some().into(),
+        ]);
+        for parent in &outline.parents[entry.parents.unwrap_or_default().range()] {
+            sum.text(outline.ids.name(parent.id));
+        }
+        [entry.reset, entry.patch].into_iter().for_each(|patch| add(patch, reader, &mut sum));
+        (outline.ids.name(entry.id).into(), sum.finish())
+    });
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_unstable();
+    Ok(entries)
+}
+
+fn add(patch: Patch, reader: &Reader<'_>, sum: &mut Checksum) {
+    let patches = &reader.writer.patches;
+    match patch {
+        Patch::Whole(_) => sum.bytes(patches.bytes(patch)),
+        Patch::Timer(timer) => sum.text(&format!("{timer:?}")),
+        Patch::Fields(_) => {
+            sum.unsigned(patch.settings().len() as u64);
+            for setting in patches.settings(patch) {
+                sum.unsigned(setting.field.into());
+                add(setting.patch, reader, sum);
+            }
+        }
+        Patch::Edit(number) => match &reader.outline.edits[number as usize] {
+            Edit::Relative { text, .. } => sum.text(text),
+            Edit::Signed { value, .. } | Edit::Ends(value) => add(*value, reader, sum),
+            Edit::Reset => sum.text("reset"),
+            Edit::Remove => sum.text("remove"),
+            Edit::Variant { place, fields } => {
+                sum.unsigned((*place).into());
+                add(*fields, reader, sum);
+            }
+            Edit::Items { whole, entries, items } => {
+                whole.iter().chain(entries).for_each(|patch| add(*patch, reader, sum));
+                for item in items {
+                    sum.text(&format!("{:?}", item.selector));
+                    add(item.patch, reader, sum);
+                }
+            }
+        },
+    }
+}

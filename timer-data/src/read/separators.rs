@@ -1,0 +1,136 @@
+//! The items of a list, and what stands between those of one cell.
+
+use alloc::format;
+
+use timer_schema::{Scalar, Type, TypeId};
+
+use super::relative::Measure;
+use super::{Read, Reader};
+use crate::components::without_options;
+use crate::decimal_mark::{DecimalMark, Marks, marks};
+use crate::report::{TextError, quoted};
+use crate::tree::{Kind, Node};
+
+type Separators = &'static [char];
+
+/// A bar is part of no value, so a cell that has one is split nowhere else.
+const BAR: Separators = &['|'];
+/// An id or an asset's name may have a slash.
+pub(super) const NAME_SEPARATORS: Separators = &['|', ',', ';'];
+pub(super) const WORD_SEPARATORS: Separators = &['|', ',', ';', '/'];
+
+/// The items of a list or of a cell; `None` for any other value.
+pub(super) fn items<'a>(
+    node: &Node<'a>,
+    separators: Separators,
+) -> Option<impl Iterator<Item = Node<'a>> + use<'a>> {
+    let node = *node;
+    let (listed, in_cell) = match node.kind {
+        Kind::List if node.text.is_empty() => (Some(node.children()), None),
+        Kind::Cell(_) if node.text != "[]" => (None, Some(node.text.split(separators))),
+        Kind::Cell(_) | Kind::Empty => (None, None),
+        _ => return None,
+    };
+    let in_cell = in_cell.into_iter().flatten().map(str::trim).filter(|item| !item.is_empty());
+    Some(listed.into_iter().flatten().chain(in_cell.map(move |item| node.with_text(item))))
+}
+
+impl Reader<'_> {
+    /// What separates the items of type `item` in a cell: a mark that cannot be part of one.
+    /// `count` is how many there must be, if that is known.
+    pub(super) fn separators(
+        &self,
+        node: &Node<'_>,
+        item: TypeId,
+        count: Option<usize>,
+    ) -> Read<Separators> {
+        let Kind::Cell(file) = node.kind else { return Ok(BAR) };
+        let ty = &self.schema[without_options(self.schema, item)];
+        let found = match (ty, self.measure(item)) {
+            (Type::Enum(_) | Type::Bool, _) => Some(WORD_SEPARATORS),
+            _ if self.is_name(item) => Some(NAME_SEPARATORS),
+            _ if node.text.contains('|') => Some(BAR),
+            (_, Some(measure)) => {
+                let has_ratios = matches!(ty, Type::Scalar(Scalar::Scale));
+                between_numbers(node.text, file, measure, has_ratios, count)
+            }
+            (Type::Text(_), _) if node.text.contains([',', ';', '\n']) => None,
+            _ => Some(BAR),
+        };
+        found.ok_or_else(|| ambiguous(node))
+    }
+}
+
+pub(super) fn ambiguous(node: &Node<'_>) -> TextError {
+    let text = quoted(node.text);
+    let message = match is_date(node.text) {
+        true => format!(
+            "{text} is a date, as a spreadsheet makes of numbers with slashes: put `|` between items"
+        ),
+        false => format!(
+            "{text} may be several items or one: put `|` between items, or after a single one"
+        ),
+    };
+    TextError::new(node.at, message)
+}
+
+/// `None` if there is more than one reading.
+pub(super) fn between_numbers(
+    text: &str,
+    file: DecimalMark,
+    measure: Measure,
+    has_ratios: bool,
+    count: Option<usize>,
+) -> Option<Separators> {
+    let has = |mark: char| text.matches(mark).count();
+    let is_counted = |mark: char| count == Some(has(mark) + 1);
+    let is_spaced =
+        |three: &[u8]| three[0].is_ascii_digit() && three[1] == b' ' && three[2].is_ascii_digit();
+    if text.contains([';', '\n']) {
+        return Some(&[';', '\n']);
+    }
+    if text.contains(", ") {
+        return (text.matches(", ").count() == has(',')).then_some(&[',']);
+    }
+    if has('/') > 0 && (!has_ratios || has(',') == 0) {
+        let may_be_ratio = has_ratios && has('/') == 1 && !is_counted('/');
+        return (!may_be_ratio && !is_date(text)).then_some(&['/']);
+    }
+    if has(',') == 0 {
+        return (!text.as_bytes().windows(3).any(is_spaced)).then_some(BAR);
+    }
+    // The commas may be those of one number: a decimal one, or those between thousands.
+    let number = text.trim_matches(|letter: char| !letter.is_ascii_digit());
+    match (marks(number), measure) {
+        _ if is_counted(',') => Some(&[',']),
+        (Some(Marks::Clear(Some(','))), Measure::Whole) => Some(&[',']),
+        (Some(Marks::Clear(Some(',')) | Marks::Either(',')), Measure::Fraction | Measure::Time)
+            if file.mark == ',' =>
+        {
+            Some(BAR)
+        }
+        (None, Measure::Whole) => Some(&[',']),
+        (None, _) if file.mark == '.' => Some(&[',']),
+        // As in `1m 2,5s`.
+        (None, _)
+            if has(',') == 1
+                && text
+                    .split(',')
+                    .next()
+                    .is_some_and(|it| it.ends_with(|last: char| last.is_ascii_digit())) =>
+        {
+            Some(BAR)
+        }
+        _ => None,
+    }
+}
+
+/// `8/7/2006` or `08/07/06`, as a spreadsheet saves a typed `8/7/6`.
+fn is_date(text: &str) -> bool {
+    let parts = || text.split('/');
+    let is_year = |part: &str| part.len() == 4 && matches!(part.parse(), Ok(1900..=2099u32));
+    let is_day = |part: &str| part.len() <= 2 && matches!(part.parse(), Ok(..=31u32));
+    parts().count() == 3
+        && parts().filter(|part| is_day(part)).count() >= 2
+        && parts().any(|part| is_year(part) || (part.len() == 2 && part.starts_with('0')))
+}
