@@ -163,6 +163,12 @@ fn a_workbook_and_its_exports_must_agree() {
     let (first, second) =
         (("units - A.csv", "id;speed\na;1,50"), ("units - B.csv", "id,digits[+]\nb,2"));
     assert!(beside(&[first, second]).unwrap().ids().eq(["a", "b"]));
+    let files = [
+        ("a.xlsx", one_sheet("id|speed\na|1")),
+        ("a_2.xlsx", one_sheet("id|speed\nb|2")),
+        ("a_2.csv", "id,speed\nb,2".into()),
+    ];
+    assert!(Loaded::from_files(files).unwrap().ids().eq(["a", "b"]));
     for stale in [&[first][..], &[first, (second.0, "id,digits[+]\nb,3")]] {
         assert!(only_message(&beside(stale).unwrap_err()).contains("differ in `b`"));
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::{Serialize, Serializer};
 use serde_json::json;
 use timer_data::folder::Layers;
 use timer_data::{DataError, Explained, Origin, Row, explain};
@@ -48,6 +49,21 @@ impl Data {
     }
 }
 
+/// Fails unless each of these prototypes is small enough to be taken apart, which needs a hundred
+/// times its size.
+pub(crate) fn check_sizes<'a>(
+    ids: impl IntoIterator<Item = &'a str>,
+    loaded: &Explained<'_>,
+    output: &mut Output,
+) -> Result<(), Status> {
+    const MAX_BYTES: usize = 2 << 20;
+    let is_large = |id: &&str| loaded.encoded(id).is_some_and(|bytes| bytes.len() > MAX_BYTES);
+    let Some(id) = ids.into_iter().find(is_large) else { return Ok(()) };
+    let message =
+        format!("the prototype `{id}` is larger than the limit of 2 MiB for printing one");
+    Err(output.fail(Status::Failed, &[Diagnostic::error(None, message)]))
+}
+
 pub(crate) fn diagnostics_of(error: &DataError) -> Vec<Diagnostic> {
     let unlisted = error.unlisted();
     let more = Diagnostic::error(None, format!("{unlisted} more are not listed"));
@@ -56,7 +72,7 @@ pub(crate) fn diagnostics_of(error: &DataError) -> Vec<Diagnostic> {
 
 /// What the declarations add to the data.
 pub(crate) struct Declared {
-    prototypes: Schema,
+    pub prototypes: Schema,
     pub state: Schema,
     /// The assets that defaults name, which no data file need mention.
     assets: BTreeMap<AssetRef, String>,
@@ -119,15 +135,71 @@ pub(crate) fn origin_json(origin: &Origin<'_>, layers: &[PathBuf]) -> serde_json
     json
 }
 
-/// Booleans, numbers and text are JSON's own, and other values are in their text form.
-pub(crate) fn value_to_json(value: &Value) -> serde_json::Value {
-    match value {
-        Value::Bool(flag) => json!(flag),
-        Value::Text(text) => json!(text),
-        Value::Option(None) => json!(null),
-        Value::Int(_) | Value::FP(_) => exact_number(value.to_string()),
-        other => json!(other.to_string()),
+/// A value as a JSON data file has it, written as it is walked.
+pub(crate) struct Structured<'a>(pub &'a Value);
+
+impl Serialize for Structured<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Bool(flag) => to.serialize_bool(*flag),
+            Value::Text(text) => to.serialize_str(text),
+            Value::Int(_) | Value::FP(_) | Value::Scale(_) => {
+                exact_number(self.0.to_string()).serialize(to)
+            }
+            Value::Option(item) => item.as_deref().map(Structured).serialize(to),
+            Value::BitSet(bits) => bits.serialize(to),
+            Value::Flags(flags) => to.collect_seq(flags.names()),
+            Value::Array(items) | Value::List(items) | Value::Set(items) => {
+                to.collect_seq(items.iter().map(Structured))
+            }
+            Value::Map(entries) if entries.iter().all(|(key, _)| word(key).is_some()) => to
+                .collect_map(
+                    entries
+                        .iter()
+                        .map(|(key, item)| (word(key).unwrap_or_default(), Structured(item))),
+                ),
+            Value::Map(pairs) => {
+                to.collect_seq(pairs.iter().map(|(key, item)| [key, item].map(Structured)))
+            }
+            Value::Struct(record) => Fields(record).serialize(to),
+            Value::Variant(variant) if variant.record().fields().len() > 0 => {
+                let record = variant.record();
+                match record.get("0").filter(|_| record.fields().len() == 1) {
+                    Some(payload) => to.collect_map([(record.name(), Structured(payload))]),
+                    None => to.collect_map([(record.name(), Fields(record))]),
+                }
+            }
+            other => to.serialize_str(&word(other).unwrap_or_else(|| other.to_string())),
+        }
     }
+}
+
+struct Fields<'a>(&'a Record);
+
+impl Serialize for Fields<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(self.0.fields().map(|(name, value)| (name, Structured(value))))
+    }
+}
+
+/// The text of a value that has no parts.
+pub(crate) fn word(value: &Value) -> Option<String> {
+    Some(match value {
+        Value::Text(text) => text.clone(),
+        Value::EntityRef(entity) if entity.is_none() => "none".into(),
+        Value::EntityRef(entity) => entity.to_bits().to_string(),
+        Value::AssetRef(asset) if asset.is_none() => String::new(),
+        Value::AssetRef(asset) => format!("#{:016x}", asset.id()),
+        Value::PrototypeRef(prototype) => prototype.id().into(),
+        Value::Variant(variant) if variant.record().fields().len() == 0 => value.to_string(),
+        Value::Bool(_)
+        | Value::Int(_)
+        | Value::FP(_)
+        | Value::Scale(_)
+        | Value::Span(_)
+        | Value::TimerPrototype(_) => value.to_string(),
+        _ => return None,
+    })
 }
 
 /// A JSON number if it prints with the same digits, else the digits as text.

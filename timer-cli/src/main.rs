@@ -24,6 +24,7 @@ Examples:
                                        See what a mod or a balance patch changes
   qtn conflicts qtn --data data --data mods/a --data mods/b
                                        See where two mods disagree
+  qtn export qtn --data data > all.csv Put the final values in one table
   qtn schema qtn > data/game.schema.json
                                        Let an editor complete and check data files
   qtn check qtn --save old.save        See whether an old save will still open

@@ -10,7 +10,7 @@ use anstyle::{AnsiColor, Style};
 use clap::ValueEnum;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
-use timer_source::{Diagnostic, Severity};
+use timer_source::{Diagnostic, Severity, printable};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
@@ -19,6 +19,8 @@ pub(crate) enum Format {
     Text,
     /// For tools: one JSON value on standard output
     Json,
+    /// For GitHub Actions: text, with each finding as an annotation on standard output
+    Github,
 }
 
 /// How a command ended.
@@ -62,6 +64,35 @@ pub(crate) fn diagnostics_json(diagnostics: &[Diagnostic]) -> Value {
         })
     };
     diagnostics.iter().map(to_json).collect()
+}
+
+/// A workflow command, which GitHub shows beside the line in a pull request.
+fn annotation(diagnostic: &Diagnostic) -> String {
+    let escaped = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let kind = match diagnostic.severity() {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note | Severity::Info => "notice",
+    };
+    let file = diagnostic.file().replace(std::path::MAIN_SEPARATOR, "/");
+    let file =
+        escaped(&printable(file.trim_start_matches("./"))).replace(':', "%3A").replace(',', "%2C");
+    // A workbook has no lines, and the message names the cell.
+    let place = match diagnostic.line().zip(diagnostic.column()) {
+        _ if file.is_empty() => String::new(),
+        Some((line, column)) if diagnostic.sheet().is_none() => {
+            format!(" file={file},line={line},col={column}")
+        }
+        _ => format!(" file={file}"),
+    };
+    format!("::{kind}{place}::{}", escaped(&diagnostic.to_string()))
+}
+
+/// One value as JSON text that is safe to print.
+pub(crate) fn json_text(value: &impl Serialize) -> String {
+    let mut text = Vec::new();
+    serde_json::to_writer(EscapingJson(&mut text), value).expect("every key is text");
+    String::from_utf8_lossy(&text).into()
 }
 
 /// A JSON array whose items are written as they are made, so that it may be of any size.
@@ -163,6 +194,9 @@ impl Output {
 
     /// Prints diagnostics as text. In JSON they are part of the result instead.
     pub(crate) fn diagnostics(&mut self, diagnostics: &[Diagnostic]) {
+        if self.format == Format::Github {
+            return diagnostics.iter().for_each(|diagnostic| self.line(annotation(diagnostic)));
+        }
         self.flush();
         let mut stderr = anstream::stderr().lock();
         for diagnostic in diagnostics {
@@ -197,6 +231,7 @@ impl Output {
         self.flush();
         match self.failure.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
             Some(error) => {
+                self.format = Format::Text;
                 self.diagnostics(&[Diagnostic::error(
                     None,
                     format!("cannot write the result: {error}"),

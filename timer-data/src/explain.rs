@@ -52,7 +52,7 @@ pub struct Row<'a> {
     /// The component's name, and those of the fields down to the value.
     pub path: Vec<&'a str>,
     /// The same by their places in the schema.
-    places: Vec<u32>,
+    pub places: Vec<u32>,
     /// Its type in the schema.
     pub ty: TypeId,
     /// That of an imported type is a text that describes what was written.

@@ -16,6 +16,7 @@
     not(all(
         feature = "std",
         feature = "toml",
+        feature = "json",
         feature = "ron",
         feature = "yaml",
         feature = "csv"

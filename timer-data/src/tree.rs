@@ -19,6 +19,8 @@ pub(crate) enum Kind {
     Scalar,
     /// A spreadsheet's cell, with its file's decimal mark. Its child is its column's unit.
     Cell(DecimalMark),
+    /// A cell under a `(json)` header, whose text is still to be parsed.
+    Json,
     /// Items with no keys. Its text is the name before it, as in `Seconds(1.5)`.
     List,
     /// Items with keys, and a name like a list's.
@@ -214,7 +216,7 @@ impl<'a> Node<'a> {
     /// The offset to name for this item of a table. A cell's key is in the header, so its own is used.
     #[inline]
     pub(crate) fn origin(&self) -> u32 {
-        if let Kind::Cell(_) = self.kind { self.at } else { self.key_at }
+        if let Kind::Cell(_) | Kind::Json = self.kind { self.at } else { self.key_at }
     }
 
     /// The value in RON's `Some(…)`.

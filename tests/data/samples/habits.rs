@@ -72,6 +72,7 @@ pub(crate) const MEANT: &[(&str, &str)] = &[
      "a.Barn = { bales = [1, 2, 3], shifts = ['1.5s', '2s', '3s'], sown = ['Kale', 'Beans'], shares = [0.5, 0.25] }\na.Animal.stall = [100, 200]"),
     ("@a.csv\nid;bales;shifts (s);coat;signs\na;10, 20;1,5/2,5/3;1, 2, 3;Open, mostly | Shut",
      "a.Barn = { bales = [10, 20], shifts = ['1.5s', '2.5s', '3s'], signs = ['Open, mostly', 'Shut'] }\na.Animal.coat = '#010203'"),
+    ("@a.csv\nid,plots (json),title (JSON)\na,\"[{ size: 2 }]\",' x'", "a = { Barn.plots = [{ size = 2 }], Animal.title = ' x' }"),
     ("@a.csv\nHerd,by Kim\n# old,7\nid,weight\na,1", "a.Animal.weight = 1"),
     ("@a.csv\nid,weight,pace\na,10,1\nb,20,2\nMax,20,1.4", "a.Animal = { weight = 10, pace = 1 }\nb.Animal = { weight = 20, pace = 2 }\nMax.Animal = { weight = 20, pace = 1.4 }"),
 ];
@@ -122,6 +123,7 @@ pub(crate) const REFUSED: &[(&str, &str, &str)] = &[
     ("@a.ron\n(a: Anmal())", "0/a.ron:1", "adds no component"),
     // Sheets.
     ("@a.csv\nid,worth\na,1", "0/a.csv:1", "`Animal.worth` or `Barn.worth`"),
+    ("@a.csv\nid,bales (json)\na,[1", "0/a.csv:2", "a.Barn.bales: "),
     ("@a.csv\nid,signs\na,Open; Shut", "0/a.csv:2", "put `|` between"),
     ("@a.csv\nid,shares\na,1/2", "0/a.csv:2", "put `|` between"),
     ("@a.csv\nid,bales\na,5/10/2015", "0/a.csv:2", "is a date"),

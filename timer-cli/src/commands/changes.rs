@@ -10,7 +10,7 @@ use timer_data::Explained;
 use timer_dsl::Value;
 use timer_source::printable;
 
-use crate::data::{Data, Declared, SkipOption, value_to_json};
+use crate::data::{Data, Declared, SkipOption, Structured, check_sizes};
 use crate::output::{GREEN, Output, RED, Status, Streamed, YELLOW, counted, paint};
 use crate::project::Declarations;
 
@@ -59,6 +59,9 @@ impl Changes {
         let [from, to] = [&self.from, &self.to].map(|paths| Data::new(paths, &self.skip));
         let is_same = from.load(&declared, output, |before, output| {
             to.load(&declared, output, |after, output| {
+                let changed = || after.ids().filter(|id| before.encoded(id) != after.encoded(id));
+                check_sizes(changed(), before, output)?;
+                check_sizes(changed(), after, output)?;
                 Ok(print([before, after], &declared, output))
             })
         })?;
@@ -184,8 +187,7 @@ impl Change {
     }
 
     fn to_json(&self, id: &str) -> serde_json::Value {
-        let [before, after] =
-            [&self.before, &self.after].map(|side| side.as_ref().map(value_to_json));
+        let [before, after] = [&self.before, &self.after].map(|side| side.as_ref().map(Structured));
         json!({ "id": id, "path": self.path, "before": before, "after": after, "percent": self.percent() })
     }
 }

@@ -4,6 +4,7 @@ mod changes;
 mod check;
 mod conflicts;
 mod diff;
+mod export;
 mod inspect;
 mod schema;
 mod show;
@@ -22,6 +23,8 @@ pub(crate) enum Command {
     Changes(changes::Changes),
     /// Print the values on which two mods disagree, and which one wins
     Conflicts(conflicts::Conflicts),
+    /// Print the final values as one CSV table, or as JSON, which loads back equal
+    Export(export::Export),
     /// Print a JSON Schema, so that editors complete and check data files
     Schema(schema::Schema),
     /// Print a save as text, with each timer's state and time left
@@ -37,6 +40,7 @@ impl Command {
             Self::Show(command) => command.run(output),
             Self::Changes(command) => command.run(output),
             Self::Conflicts(command) => command.run(output),
+            Self::Export(command) => command.run(output),
             Self::Schema(command) => command.run(output),
             Self::Inspect(command) => command.run(output),
             Self::Diff(command) => command.run(output),

@@ -42,7 +42,7 @@ fn every_good_sample_passes_with_the_games_values() {
 }
 
 /// A project with `farm.qtn` and the layers of a case, and those as arguments after `option`.
-fn farm(case: &str, option: &str) -> (Project, String) {
+pub(crate) fn farm(case: &str, option: &str) -> (Project, String) {
     let (project, layers) = (Project::new(&[]), layers(case));
     project.write("farm.qtn", std::fs::read(format!("{SAMPLES}/farm.qtn")).unwrap());
     layers.iter().flatten().for_each(|(name, text)| project.write(name, text));

@@ -133,3 +133,15 @@ fn watching_checks_again_after_each_edit() {
     watcher.wait().unwrap();
     assert_eq!(verdicts, [Ok(true), Ok(false), Ok(true)]);
 }
+
+#[test]
+fn each_finding_is_one_annotation_for_github() {
+    let project = Project::new(&[("x,y.toml", "[a.Character]\nhealth = \"5%\\n::error::no\"")]);
+    let ran = project.run("check game.qtn --data ./x,y.toml --format github");
+    let [annotation, verdict] = ran.out.lines().collect::<Vec<_>>()[..] else {
+        panic!("{}", ran.out)
+    };
+    assert!(annotation.starts_with("::error file=x%2Cy.toml,line=2,col=10::"), "{annotation}");
+    assert!(annotation.contains("5%25") && annotation.contains("%0A"), "{annotation}");
+    assert_eq!((ran.status, verdict), (1, "failed: 1 error"));
+}

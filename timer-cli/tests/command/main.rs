@@ -3,6 +3,7 @@
 mod agreement;
 mod changes;
 mod check;
+mod export;
 mod layers;
 mod manual;
 #[path = "../../../tests/data/samples/habits.rs"]

@@ -103,3 +103,32 @@ fn gameplay_types_are_shown_as_they_are_written() {
         );
     }
 }
+
+#[test]
+fn a_field_is_one_column_for_the_prototypes_that_have_it() {
+    let data = "imp.Character.health = 7\ngiant = { extends = 'imp', Character.health = 'times 100' }\n[rock]";
+    let project = Project::new(&[("a.toml", data)]);
+    let ran = project.run("show game.qtn --data a.toml --field character.Health");
+    assert_eq!(ran.out, "giant  700  a.toml:2\nimp    7    a.toml:1\n");
+    assert_eq!(project.run("show game.qtn --data a.toml --field Character.helth").status, 1);
+}
+
+#[test]
+fn values_in_json_have_their_structure() {
+    let data = "a.Everything = { rack = [{ damage = 2 }], holds.Run = '1s', deals.Slow = 0.5 }";
+    let project = Project::new(&[("a.toml", data)]);
+    let value = |field| {
+        let call = format!("show game.qtn --data a.toml --field Everything.{field} --format json");
+        project.run(&call).json()["prototypes"][0]["values"][0]["value"].to_string()
+    };
+    let expected =
+        [r#"[{"damage":2,"reload":"1.5s ready"}]"#, r#"{"Run":"1s"}"#, r#"{"Slow":0.5}"#];
+    assert_eq!(["rack", "holds", "deals"].map(value), expected);
+}
+
+#[test]
+fn a_prototype_too_large_to_print_is_refused_by_the_limit() {
+    let data = format!("id,Everything.story\na,{}", "x".repeat(2 << 20));
+    let ran = Project::new(&[("a.csv", &data)]).run("show game.qtn --data a.csv");
+    assert!(ran.status == 1 && ran.errors.contains("limit of 2 MiB"), "{}", ran.errors);
+}

@@ -35,7 +35,7 @@ fn key<'t>(cursor: &mut Cursor<'t>) -> Parsed<Key<'t>> {
     Ok(Key { text, at })
 }
 
-fn value(cursor: &mut Cursor<'_>) -> Parsed<Link> {
+pub(super) fn value(cursor: &mut Cursor<'_>) -> Parsed<Link> {
     let (first, at) = (cursor.peek(), cursor.at);
     match first {
         Some(b'{') => {

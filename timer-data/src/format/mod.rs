@@ -1,7 +1,6 @@
 //! The file formats. Each turns text into the same [`Tree`], and knows no types.
 
 mod cursor;
-#[cfg(feature = "json")]
 mod json;
 pub(crate) mod receiver;
 mod ron;
@@ -17,6 +16,7 @@ mod yaml;
 use alloc::format;
 use alloc::string::String;
 
+use self::cursor::Cursor;
 use self::receiver::Receiver;
 use crate::report::{HOW_TO_SKIP, TextError};
 use crate::tree::{Link, Tree};
@@ -79,11 +79,24 @@ pub(crate) fn parser_for(file_name: &str) -> Result<Parser, String> {
 
 /// The key in a path such as `prices["a b"]`. The tools print keys in a subset of RON.
 pub(crate) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), TextError> {
-    let mut cursor = cursor::Cursor::new(text, true);
-    let key = ron::value(&mut cursor)?;
-    cursor.end()?;
+    parse_part(Cursor::new(text, true), ron::value, at)
+}
+
+/// A cell under a `(json)` header.
+pub(crate) fn parse_cell(text: &str, at: u32) -> Result<(Tree<'_>, Link), TextError> {
+    parse_part(Cursor::new(text, false), json::value, at)
+}
+
+/// A value inside a key or a cell. All its parts, and any error, are placed at `at`.
+fn parse_part<'t>(
+    mut cursor: Cursor<'t>,
+    value: fn(&mut Cursor<'_>) -> Result<Link, TextError>,
+    at: u32,
+) -> Result<(Tree<'t>, Link), TextError> {
+    let link = value(&mut cursor).and_then(|link| cursor.end().map(|()| link));
+    let link = link.map_err(|error| TextError { at, ..error })?;
     cursor.tree.slots.iter_mut().for_each(|slot| (slot.at, slot.key.at) = (at, at));
-    Ok((cursor.tree, key))
+    Ok((cursor.tree, link))
 }
 
 /// An empty TOML or YAML file is a valid document, and the other formats have no such thing.

@@ -20,6 +20,7 @@ pub(crate) trait Receiver {
     fn fits(&self, node: &Node<'_>) -> bool;
 
     /// Whether a header has a declared name, or nearly so.
+    #[cfg_attr(not(feature = "xlsx"), expect(dead_code))]
     fn is_near_a_name(&mut self, header: &str) -> bool;
 
     /// Checks a column's header, even if no cell below it is filled. `None` to skip the column.

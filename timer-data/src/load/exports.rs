@@ -16,18 +16,31 @@ use crate::report::{finish, quoted};
 /// The exports of a workbook among the sorted files of its layer: `units.csv` or
 /// `units - Heroes.csv` beside `units.xlsx`. Any other file has none.
 pub(super) fn beside<'a>(workbook: File<'_>, files: &[File<'a>]) -> Vec<File<'a>> {
-    let is_workbook = Format::of(workbook.name) == Some(Format::Workbook);
-    let Some((stem, _)) = workbook.name.rsplit_once('.').filter(|_| is_workbook) else {
-        return Vec::new();
+    let Some(stem) = workbook_stem(workbook.name) else { return Vec::new() };
+    let namesakes = &files[files.partition_point(|file| file.name < stem)..];
+    let namesakes = &namesakes[..namesakes.partition_point(|file| file.name.starts_with(stem))];
+    // `units_2.csv` belongs to `units_2.xlsx`, if there is one.
+    let others: Vec<_> = namesakes
+        .iter()
+        .filter_map(|file| workbook_stem(file.name))
+        .filter(|other| *other != stem)
+        .collect();
+    let is_own = |file: &&File<'_>| {
+        is_export(file.name, stem) && !others.iter().any(|other| is_export(file.name, other))
     };
-    let is_export = |file: &&File<'_>| {
-        let rest = &file.name[stem.len()..];
+    namesakes.iter().filter(is_own).copied().collect()
+}
+
+fn workbook_stem(name: &str) -> Option<&str> {
+    Some(name.rsplit_once('.')?.0).filter(|_| Format::of(name) == Some(Format::Workbook))
+}
+
+fn is_export(name: &str, stem: &str) -> bool {
+    name.strip_prefix(stem).is_some_and(|rest| {
         Format::of(rest) == Some(Format::Csv)
             && rest.starts_with(['.', ' ', '-', '_'])
             && !rest.contains(['/', '\\'])
-    };
-    let namesakes = files[files.partition_point(|file| file.name < stem)..].iter();
-    namesakes.take_while(|file| file.name.starts_with(stem)).filter(is_export).copied().collect()
+    })
 }
 
 /// Compares what a workbook and its exports say of each id. A build that cannot read the workbook

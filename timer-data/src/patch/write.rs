@@ -100,6 +100,12 @@ impl<'s> Writer<'s> {
                 if let Some(spelling) = self.schema.spelling(ty)
                     && let Notation::Fields(_) = spelling.notation
                     && let Err(refusal) = (spelling.check)(&out.written()[start..])
+                    && !self.is_whole_default(
+                        &record.fields,
+                        patch,
+                        default,
+                        &out.written()[start..],
+                    )
                 {
                     self.add_conflict(&record.fields, patch, refusal);
                 }
@@ -122,18 +128,29 @@ impl<'s> Writer<'s> {
         patches.merge(alpha, colour)
     }
 
+    /// Whether every field is set to its default, as by `reset` or an export. A default needs no check.
+    #[cold]
+    fn is_whole_default(
+        &mut self,
+        fields: &[Field],
+        patch: Patch,
+        default: Patch,
+        bytes: &[u8],
+    ) -> bool {
+        let mut out = Encoder::default();
+        patch.settings().len() == fields.len()
+            && self.write_fields(fields, Patch::NO_FIELDS, default, &mut out).is_ok()
+            && out.written() == bytes
+    }
+
     /// Blames the field that the type names if a file set it, and else the last one that a file set.
     #[cold]
     fn add_conflict(&mut self, fields: &[Field], patch: Patch, (name, message): (&str, String)) {
         let name_of = |setting: &Setting| &*fields[setting.field as usize].label.name;
         let settings = self.patches.settings(patch);
         let written = settings.iter().filter(|setting| setting.owner != Setting::NO_OWNER);
-        let blamed = written.clone().max_by_key(|it| (name_of(it) == name, it.owner, it.at));
-        // Only `reset` sets every field from one place, and a default needs no check.
-        let same_place =
-            |it: &&Setting| blamed.is_some_and(|last| (it.owner, it.at) == (last.owner, last.at));
+        let blamed = written.max_by_key(|it| (name_of(it) == name, it.owner, it.at));
         if let Some(&setting) = blamed
-            && written.filter(same_place).count() < fields.len()
             && self.conflicts.len() < MAX_PROBLEMS
         {
             self.conflicts.push(Conflict {

@@ -272,8 +272,7 @@ impl Reader<'_> {
     fn key_selector(&mut self, text: &str, leaf: Leaf<'_>, target: Target<'_>) -> Read<Selector> {
         let mut out = Encoder::default();
         if text.starts_with(['"', '\'', '{', '(', '[']) {
-            let (tree, key) =
-                parse_key(text, leaf.key.at).map_err(|why| leaf.error(why.message))?;
+            let (tree, key) = parse_key(text, leaf.key.at)?;
             self.encode(&tree.node(key), target, &mut out)?;
         } else {
             let mut key = leaf.key.with_text(text);

@@ -7,6 +7,7 @@ use super::leaf::{boolean, within_range};
 use super::number::float;
 use super::{Read, Reader};
 use crate::components::is_colour;
+use crate::format::parse_cell;
 use crate::limits::MAX_PROBLEMS;
 use crate::patch::Patch;
 use crate::patch::target::Target;
@@ -41,6 +42,10 @@ impl Reader<'_> {
     pub(super) fn try_read(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         match node.kind {
             Kind::Broken => return Ok(Patch::INVALID),
+            Kind::Json => {
+                let (tree, value) = parse_cell(node.text, node.at)?;
+                return Ok(self.read(&tree.node(value), target));
+            }
             Kind::Empty if self.file.is_yaml => self.check_nothing(node, target)?,
             _ => {}
         }

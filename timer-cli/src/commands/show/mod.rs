@@ -5,14 +5,16 @@ mod timing;
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 use serde_json::json;
 use timer_data::{Explained, Origin, Row, Step};
 use timer_dsl::{Frame, Value};
+use timer_source::spelling::is_same_name;
 use timer_source::{Diagnostic, printable};
 
 use self::timing::{Timing, timings};
-use crate::data::{Data, Declared, SkipOption, origin_json, value_to_json};
-use crate::output::{BOLD, FAINT, Output, Status, paint};
+use crate::data::{Data, Declared, SkipOption, Structured, check_sizes, origin_json};
+use crate::output::{BOLD, FAINT, Output, Status, Streamed, paint};
 use crate::project::Declarations;
 
 /// A longer value pushes only its own line's origin to the right.
@@ -23,6 +25,7 @@ const WIDEST_COLUMN: usize = 56;
 Examples:
   qtn show qtn --data data
   qtn show qtn --data data --data mods/hard ogre
+  qtn show qtn --data data --field Unit.hp
   qtn show qtn --data data goblin_chief --rate 30")]
 pub(crate) struct Show {
     #[command(flatten)]
@@ -37,6 +40,10 @@ pub(crate) struct Show {
 
     /// The prototype to show; all of them if left out
     id: Option<String>,
+
+    /// Show only this value, such as Unit.hp, with a line for each prototype that has it
+    #[arg(long, value_name = "PATH")]
+    field: Option<String>,
 
     /// The game's frames a second
     #[arg(long, default_value = "60", value_parser = frame_at_rate)]
@@ -58,6 +65,14 @@ struct Line<'a> {
     steps: Vec<Step<'a>>,
 }
 
+/// The result as JSON.
+#[derive(Serialize)]
+struct Summary<P> {
+    ok: bool,
+    rate: u32,
+    prototypes: P,
+}
+
 impl Show {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
         let declared = Declared::new(&self.declarations.load(output)?.model);
@@ -73,32 +88,54 @@ impl Show {
     ) -> Result<(), Status> {
         let ids: Vec<&str> =
             self.id.as_deref().map_or_else(|| loaded.ids().collect(), |id| vec![id]);
-        let mut prototypes = Vec::new();
-        for (place, id) in ids.into_iter().enumerate() {
-            let rows = loaded.rows(id, true).map_err(|error| {
-                output.fail(Status::Failed, &[Diagnostic::error(None, error.to_string())])
-            })?;
-            let lines: Vec<_> =
-                rows.into_iter().map(|row| self.line(id, &row, loaded, declared)).collect();
-            let parents = loaded.parents(id);
-            if output.is_json() {
-                let values: Vec<_> = lines.iter().map(|line| line.to_json(&self.data)).collect();
-                prototypes.push(json!({ "id": id, "extends": parents, "values": values }));
-                continue;
-            }
-            let gap = if place == 0 { "" } else { "\n" };
-            let extends = if parents.is_empty() {
-                String::new()
-            } else {
-                format!(" extends {}", parents.join(", "))
-            };
-            output.line(format!("{gap}{}{}", paint(BOLD, printable(id)), printable(&extends)));
-            print_lines(id, &lines, output);
+        check_sizes(ids.iter().copied(), loaded, output)?;
+        let mut fail = |message| output.fail(Status::Failed, &[Diagnostic::error(None, message)]);
+        if let Some(id) = &self.id {
+            loaded.rows(id, true).map_err(|error| fail(error.to_string()))?;
+        }
+        let lines_of = |id: &str| {
+            let rows = loaded.rows(id, self.field.is_none()).unwrap_or_default();
+            let rows =
+                rows.iter().filter(|row| self.field.as_ref().is_none_or(|it| is_under(row, it)));
+            rows.map(|row| self.line(id, row, loaded, declared)).collect::<Vec<_>>()
+        };
+        let all = ids.iter().map(|id| (*id, lines_of(id)));
+        let mut shown =
+            all.filter(|(_, lines)| self.field.is_none() || !lines.is_empty()).peekable();
+        if let (Some(field), None) = (&self.field, shown.peek()) {
+            return Err(fail(format!(
+                "no prototype has a value `{field}`: expected a path such as `Unit.hp`"
+            )));
         }
         if output.is_json() {
-            output.json(
-                &json!({ "ok": true, "rate": self.rate.update_rate(), "prototypes": prototypes }),
-            );
+            let prototypes = Streamed::new(shown.map(|(id, lines)| {
+                let values: Vec<_> = lines.iter().map(|line| line.to_json(&self.data)).collect();
+                json!({ "id": id, "extends": loaded.parents(id), "values": values })
+            }));
+            output.json(&Summary { ok: true, rate: self.rate.update_rate(), prototypes });
+        } else if let Some(field) = &self.field {
+            let rows = shown.flat_map(|(id, lines)| {
+                lines.into_iter().map(move |line| {
+                    let inner = line
+                        .path
+                        .splitn(field.split('.').count() + 1, '.')
+                        .nth(field.split('.').count());
+                    let name = inner.map_or(id.into(), |inner| format!("{id} {inner}"));
+                    [name, line.value.to_string(), origin_text(id, line.origin())]
+                })
+            });
+            print_columns("", rows.collect(), output);
+        } else {
+            for (place, (id, lines)) in shown.enumerate() {
+                let (gap, parents) = (if place == 0 { "" } else { "\n" }, loaded.parents(id));
+                let extends = if parents.is_empty() {
+                    String::new()
+                } else {
+                    format!(" extends {}", parents.join(", "))
+                };
+                output.line(format!("{gap}{}{}", paint(BOLD, printable(id)), printable(&extends)));
+                print_lines(id, &lines, output);
+            }
         }
         Ok(())
     }
@@ -122,6 +159,12 @@ impl Show {
             steps,
         }
     }
+}
+
+/// Whether a row is the value at a written path, or a part of it.
+fn is_under(row: &Row<'_>, path: &str) -> bool {
+    let mut names = row.path.iter();
+    path.split('.').all(|written| names.next().is_some_and(|name| is_same_name(name, written)))
 }
 
 fn print_lines(id: &str, lines: &[Line<'_>], output: &mut Output) {
@@ -148,6 +191,10 @@ fn print_lines(id: &str, lines: &[Line<'_>], output: &mut Output) {
             [format!("  {}", timing.path), format!("{} ({timing})", timing.span), String::new()]
         }));
     }
+    print_columns("  ", rows, output);
+}
+
+fn print_columns(indent: &str, rows: Vec<[String; 3]>, output: &mut Output) {
     let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| printable(&cell))).collect();
     let [paths, values] = [0, 1].map(|column| {
         let widths = rows.iter().map(|row| row[column].chars().count());
@@ -155,9 +202,9 @@ fn print_lines(id: &str, lines: &[Line<'_>], output: &mut Output) {
     });
     for [path, value, origin] in rows {
         output.line(match &*origin {
-            "" => format!("  {path:paths$}  {value}"),
+            "" => format!("{indent}{path:paths$}  {value}"),
             _ => {
-                format!("  {path:paths$}  {value:values$}  {}", paint(FAINT, origin))
+                format!("{indent}{path:paths$}  {value:values$}  {}", paint(FAINT, origin))
             }
         });
     }
@@ -188,14 +235,14 @@ impl Line<'_> {
         let timers: Vec<_> = self.timings.iter().map(|timing| timing.to_json(&self.path)).collect();
         let mut json = json!({
             "path": self.path,
-            "value": value_to_json(&self.value),
+            "value": Structured(&self.value),
             "origin": origin(self.origin()),
             "timers": timers,
             "unchecked": self.is_unchecked,
         });
         if self.has_edits() {
             let step = |step: &Step<'_>| {
-                let value = step.value.as_ref().map(value_to_json);
+                let value = step.value.as_ref().map(Structured);
                 json!({ "edit": step.edit, "value": value, "origin": origin(step.origin.as_ref()) })
             };
             json["steps"] = self.steps.iter().map(step).collect();

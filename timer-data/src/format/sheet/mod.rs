@@ -155,7 +155,11 @@ impl<'c> Builder<'c> {
             table = inner;
         }
         let typed = DecimalMark { mark: '.', evidence: Evidence::CellType };
-        let kind = Kind::Cell(if cell.content == Content::Number { typed } else { *mark });
+        let kind = match (column.unit, cell.content) {
+            (Some("json" | "JSON"), _) => Kind::Json,
+            (_, Content::Number) => Kind::Cell(typed),
+            _ => Kind::Cell(*mark),
+        };
         let value = tree.add_with_key((&column.key, column.at), kind, cell.text.clone(), at);
         tree.append(table, value);
         if let Some(unit) = column.unit {

@@ -67,7 +67,7 @@ impl<'t> Cell<'t> {
                 format!("{} is a spreadsheet's error: mend the formula in this cell", quoted(text))
             }
             Content::Date => "this cell is a date, as a spreadsheet makes of `1/3` or `1.5`: format it as a number or as text, and type it again".into(),
-            Content::Uncalculated => "this formula has no stored result: open the workbook in a spreadsheet program, and save it".into(),
+            Content::Uncalculated => "this formula has no stored result: open the workbook in a spreadsheet program, have it recalculate all cells, and save it".into(),
         };
         Some(TextError::new(self.at, message))
     }
