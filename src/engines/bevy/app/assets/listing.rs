@@ -27,6 +27,9 @@ const INTERVAL: Duration = Duration::from_millis(500);
 /// Ends the walk of a folder that links to itself.
 const MAX_ENTRIES: usize = 100_000;
 
+pub(super) const OUTSIDE: &str =
+    "this path starts outside the asset folder: register its folder as an asset source";
+
 /// The files and folders of each layer, lowest first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layers {
@@ -160,6 +163,10 @@ async fn walk(
     server: &AssetServer,
     root: &AssetPath<'static>,
 ) -> Result<Option<Vec<AssetPath<'static>>>, String> {
+    // Bevy's reader panics when it lists a folder that is not under its own.
+    if root.path().has_root() {
+        return Err(OUTSIDE.into());
+    }
     let source = server.get_source(root.source()).map_err(|error| error.to_string())?;
     let reader = match server.mode() {
         AssetServerMode::Unprocessed => source.reader(),

@@ -20,7 +20,7 @@ use bevy_asset::{
 use bevy_ecs::prelude::*;
 use file::{DataFile, DataFileLoader};
 pub(super) use listing::Layers;
-use listing::Lister;
+use listing::{Lister, OUTSIDE};
 
 use super::declared::BevyComponents;
 use super::spawn::{self, Cause, PrototypeError};
@@ -143,9 +143,7 @@ impl<C: BevyComponents> DataFiles<C> {
         }
         let read = |(name, handle): &NamedHandle| match server.load_state(handle) {
             // For a path that it does not approve, the server gives a handle that never loads.
-            _ if handle.path().is_none() => Some(Err(format!(
-                "{name}: this is outside the asset folder: register its folder as an asset source"
-            ))),
+            _ if handle.path().is_none() => Some(Err(format!("{name}: {OUTSIDE}"))),
             LoadState::Failed(error) => Some(Err(format!("{name}: {error}"))),
             _ => assets.get(handle).map(|file| Ok((name.clone(), file.0.clone()))),
         };

@@ -251,8 +251,13 @@ fn layers_load_in_order_and_reload() {
 #[test]
 fn a_layer_inside_the_base_applies_once_and_its_manifest_is_passed_over() {
     let hard = ("data/hard/goblin.toml", "goblin.Character.health = 'times 2'");
-    let layers = |plugin: Ours| plugin.with_prototypes("data").with_layer("data/hard").skipping("mod.toml");
-    let mut game = Game::with(AssetMode::Unprocessed, layers, &[GOBLIN, hard, ("data/hard/mod.toml", "version = 2")]);
+    let layers =
+        |plugin: Ours| plugin.with_prototypes("data").with_layer("data/hard").skipping("mod.toml");
+    let mut game = Game::with(
+        AssetMode::Unprocessed,
+        layers,
+        &[GOBLIN, hard, ("data/hard/mod.toml", "version = 2")],
+    );
     game.wait_for("added goblin");
     assert_eq!(game.health_of("goblin"), 60);
 }
@@ -270,7 +275,8 @@ fn a_layer_outside_the_asset_folder_is_an_error() {
 #[test]
 fn the_asset_processor_keeps_a_jsonc_file() {
     let files = [("data/a.jsonc", "{ imp: { Character: {} } }")];
-    Game::with(AssetMode::Processed, |plugin| plugin.with_prototypes("data"), &files).wait_for("added imp");
+    Game::with(AssetMode::Processed, |plugin| plugin.with_prototypes("data"), &files)
+        .wait_for("added imp");
 }
 
 #[test]
