@@ -51,3 +51,34 @@ fn a_relative_value_on_a_whole_list_is_an_error() {
         assert!(error.contains("a relative value changes one item"), "{error}");
     }
 }
+
+#[test]
+fn habits_that_are_damaged_or_laid_over_each_other_load_or_give_a_report() {
+    const PIECES: [&str; 12] =
+        ["[+]", "[-]", "[0]", ",", "/", "|", "+", "%", "0", "null", "times ", ".max"];
+    let cases: Vec<_> =
+        MEANT.iter().map(|case| case.0).chain(REFUSED.iter().map(|case| case.0)).collect();
+    let mut random = fastrand::Rng::with_seed(9);
+    for _ in 0..500 {
+        let mut all: Vec<_> = (0..random.usize(1..4))
+            .flat_map(|_| layers(cases[random.usize(..cases.len())]))
+            .collect();
+        if random.u8(..4) == 0 {
+            all = vec![all.concat()];
+        }
+        for (_, text) in all.iter_mut().flatten() {
+            let at = text.floor_char_boundary(random.usize(..=text.len()));
+            text.insert_str(at, PIECES.get(random.usize(..4 * PIECES.len())).unwrap_or(&""));
+        }
+        match Prototypes::<Components>::from_layers(all.clone()) {
+            Ok(loaded) => assert!(loaded.ids().all(|id| loaded.prototype(id).is_ok()), "{all:?}"),
+            Err(error) => {
+                let is_located = error.problems().iter().all(|problem| problem.line().is_some());
+                assert!(
+                    is_located && !error.to_string().contains("written in Rust"),
+                    "{all:?}\n{error}"
+                );
+            }
+        }
+    }
+}

@@ -14,12 +14,40 @@ use timer_source::Diagnostic;
 use timer_syntax::Model;
 
 use crate::output::{Output, Status};
+use crate::project::Declarations;
 
 #[derive(Args)]
 pub(crate) struct SkipOption {
     /// A file or folder to pass over in data folders, such as a mod's manifest; may be given several times
     #[arg(long, value_name = "NAME")]
     skip: Vec<PathBuf>,
+}
+
+/// The arguments of a command that looks at one set of data.
+#[derive(Args)]
+pub(crate) struct Game {
+    #[command(flatten)]
+    declarations: Declarations,
+
+    /// A data file, or a folder of them; give it several times for layers, the base first
+    #[arg(long, value_name = "PATH", required = true)]
+    pub data: Vec<PathBuf>,
+
+    #[command(flatten)]
+    skip: SkipOption,
+}
+
+impl Game {
+    /// If the declarations or the data are not sound, this prints why.
+    pub(crate) fn load(
+        &self,
+        output: &mut Output,
+        look: impl FnOnce(&Explained<'_>, &Declared, &mut Output) -> Result<(), Status>,
+    ) -> Result<(), Status> {
+        let declared = Declared::new(&self.declarations.load(output)?.model);
+        Data::new(&self.data, &self.skip)
+            .load(&declared, output, |loaded, output| look(loaded, &declared, output))
+    }
 }
 
 pub(crate) struct Data {

@@ -1,16 +1,13 @@
 //! `qtn conflicts`
 
-use std::path::PathBuf;
-
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 use timer_data::{Disagreement, Explained};
 use timer_source::printable;
 
-use crate::data::{Data, Declared, SkipOption, origin_json};
+use crate::data::{Game, origin_json};
 use crate::output::{BOLD, Output, Status, Streamed, counted, paint};
-use crate::project::Declarations;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -20,14 +17,7 @@ Example:
 Exit status: 0 if the layers agree, 1 if they do not.")]
 pub(crate) struct Conflicts {
     #[command(flatten)]
-    declarations: Declarations,
-
-    /// The base, and then each layer in its order
-    #[arg(long, value_name = "PATH", required = true)]
-    data: Vec<PathBuf>,
-
-    #[command(flatten)]
-    skip: SkipOption,
+    game: Game,
 }
 
 /// The result as JSON.
@@ -39,9 +29,7 @@ struct Summary<C> {
 
 impl Conflicts {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
-        let declared = Declared::new(&self.declarations.load(output)?.model);
-        Data::new(&self.data, &self.skip)
-            .load(&declared, output, |loaded, output| self.print(loaded, output))
+        self.game.load(output, |loaded, _, output| self.print(loaded, output))
     }
 
     fn print(&self, loaded: &Explained<'_>, output: &mut Output) -> Result<(), Status> {
@@ -49,7 +37,7 @@ impl Conflicts {
         if output.is_json() {
             let conflicts = loaded.disagreements().map(|Disagreement { path, loser, winner }| {
                 let [loser, winner] =
-                    [loser, winner].map(|origin| origin_json(&origin, &self.data));
+                    [loser, winner].map(|origin| origin_json(&origin, &self.game.data));
                 json!({ "path": path, "loser": loser, "winner": winner })
             });
             output.json(&Summary { ok, conflicts: Streamed::new(conflicts) });

@@ -1,7 +1,6 @@
 //! `qtn export`
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use clap::Args;
 use serde::{Serialize, Serializer};
@@ -10,9 +9,8 @@ use timer_dsl::schema::Type;
 use timer_dsl::{TimerPrototype, TimerStart, Value};
 use timer_source::{Diagnostic, printable};
 
-use crate::data::{Data, Declared, SkipOption, Structured, check_sizes, word};
+use crate::data::{Declared, Game, Structured, check_sizes, word};
 use crate::output::{Output, Status, json_text};
-use crate::project::Declarations;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -21,22 +19,14 @@ Examples:
   qtn export qtn --data data --data mods/hard --format json > hard.json")]
 pub(crate) struct Export {
     #[command(flatten)]
-    declarations: Declarations,
-
-    /// A data file, or a folder of them; give it several times for layers
-    #[arg(long, value_name = "PATH", required = true)]
-    data: Vec<PathBuf>,
-
-    #[command(flatten)]
-    skip: SkipOption,
+    game: Game,
 }
 
 impl Export {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
-        let declared = Declared::new(&self.declarations.load(output)?.model);
-        Data::new(&self.data, &self.skip).load(&declared, output, |loaded, output| {
+        self.game.load(output, |loaded, declared, output| {
             check_sizes(loaded.ids(), loaded, output)?;
-            let table = Table { loaded, declared: &declared };
+            let table = Table { loaded, declared };
             if let Some(message) = table.obstacle(output.is_json()) {
                 return Err(output.fail(Status::Failed, &[Diagnostic::error(None, message)]));
             }

@@ -138,7 +138,7 @@ impl Walk<'_> {
                     &path.join(PathStep::Name(&variant.label.name)),
                 );
             }
-            _ if !self.is_suspect[ty.index()] => return Value::read(schema, ty, input).map(drop),
+            _ if !self.is_suspect[ty.index()] => return schema.skip(ty, input),
             Type::Option(item) => {
                 return if input.flag()? { self.value(*item, input, path) } else { Ok(()) };
             }

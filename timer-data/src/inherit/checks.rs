@@ -82,7 +82,7 @@ pub(crate) fn check_new_ids(outline: &Outline, base: u32, report: &mut Report) {
 
 /// Reports the values that two files of one layer both set.
 pub(crate) fn check_repeats(outline: &Outline, writer: &Writer<'_>, report: &mut Report) {
-    for (id, definition) in outline.defined() {
+    for (id, definition) in outline.defined().filter(|(_, it)| it.entries[0] != it.entries[1]) {
         let mut entries = outline.entries_of(definition);
         while let Some(first) = entries.next().filter(|_| !report.is_full()) {
             for again in entries.clone().take_while(|again| again.layer == first.layer) {

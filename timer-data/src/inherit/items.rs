@@ -42,11 +42,13 @@ impl Resolver<'_, '_> {
     ) -> Resolved {
         let (schema, mut out) = (self.writer.schema, Encoder::default());
         let ty = without_options(schema, target.ty);
-        let mut before = self.present(target.ty, base.value(), &mut out)?;
-        if let (Some(entries), [], None | Some([0])) = (entries, edits, before.as_deref()) {
-            out.bytes(self.bytes(entries));
-            return self.store(&out);
+        // Most dictionaries have nothing to merge with.
+        if let (Some(entries), [], [0]) = (entries, edits, self.bytes(base.value()))
+            && ty == target.ty
+        {
+            return Ok(entries);
         }
+        let mut before = self.present(target.ty, base.value(), &mut out)?;
         let entries = entries.map(|entries| self.bytes(entries).to_vec());
         let declared = match self.is_reset {
             true => self.present(target.ty, base.default, &mut Encoder::default())?,

@@ -163,6 +163,10 @@ impl Resolver<'_, '_> {
         let (schema, start) = (self.writer.schema, self.writer.patches.open.len());
         for index in patch.settings() {
             let setting = self.writer.patches.settings[index];
+            if !self.is_reset && !self.writer.patches.has_edit(setting.patch) {
+                self.writer.patches.open.push(setting);
+                continue;
+            }
             let field = &fields[setting.field as usize];
             let inside = |patch| self.writer.patches.setting(patch, setting.field);
             let default = inside(defaults).map_or(Patch::NO_FIELDS, |default| default.patch);

@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Decoder};
-use timer_schema::{Schema, Type, TypeId, Value};
+use timer_schema::{Schema, Type, TypeId};
 
 use super::Patch;
 use crate::arithmetic::{Operand, Operator};
@@ -71,7 +71,7 @@ pub(crate) fn split_items<'b>(
     };
     let mut next = |ty: TypeId| {
         let rest = input.rest();
-        Value::read(schema, ty, input).map(|_| &rest[..rest.len() - input.rest().len()])
+        schema.skip(ty, input).map(|()| &rest[..rest.len() - input.rest().len()])
     };
     let entry = |index| {
         let key = key.map(&mut next).transpose()?;

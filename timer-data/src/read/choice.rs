@@ -112,11 +112,10 @@ impl Reader<'_> {
         place: u32,
         fields: Patch,
     ) -> Read {
-        let (patches, schema) = (&self.writer.patches, self.schema);
-        let whole =
-            patches.settings(fields).iter().filter(|it| matches!(it.patch, Patch::Whole(_)));
-        let is_complete = matches!(&schema[target.ty], Type::Enum(choice) if choice.variants[place as usize].fields.len() == whole.count());
-        if patches.has_edit(fields) || !(is_complete || self.is_whole) {
+        let Type::Enum(choice) = &self.schema[target.ty] else { return Ok(Patch::INVALID) };
+        let is_final =
+            self.is_whole || self.is_complete(fields, &choice.variants[place as usize].fields);
+        if !is_final || self.writer.patches.has_edit(fields) {
             return Ok(self.edit(Edit::Variant { place, fields }));
         }
         let mut bytes = Encoder::default();
@@ -127,6 +126,20 @@ impl Reader<'_> {
             .and_then(|()| self.writer.check_size(bytes.written()))
             .map_err(|why| TextError::new(node.at, why))?;
         Ok(self.writer.patches.whole(|out| out.bytes(bytes.written())))
+    }
+
+    /// Whether a patch leaves nothing in these fields to inherit.
+    fn is_complete(&self, patch: Patch, fields: &[Field]) -> bool {
+        let settings = self.writer.patches.settings(patch);
+        settings.len() == fields.len()
+            && settings.iter().zip(fields).all(|(setting, field)| {
+                match (setting.patch, &self.schema[field.ty]) {
+                    (Patch::Fields(_), Type::Struct(record)) => {
+                        self.is_complete(setting.patch, &record.fields)
+                    }
+                    (patch, _) => matches!(patch, Patch::Whole(_)),
+                }
+            })
     }
 
     /// A list of names, names with `|` or `,` between them, or the bits as a number.

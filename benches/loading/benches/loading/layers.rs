@@ -34,7 +34,7 @@ fn every_prototype_patched(bencher: Bencher, count: usize) {
     measure(bencher, count, &layer, 2);
 }
 
-/// As many new ids as old ones, each of which is checked for being a misspelt old one.
+/// As many new ids as old ones.
 #[divan::bench(args = COUNTS, sample_count = 5, sample_size = 1)]
 fn as_many_added(bencher: Bencher, count: usize) {
     measure(bencher, count, &rows("id,extends", count, |at| format!("elite_{at},unit_{at}")), 1);

@@ -13,9 +13,8 @@ use timer_source::spelling::is_same_name;
 use timer_source::{Diagnostic, printable};
 
 use self::timing::{Timing, timings};
-use crate::data::{Data, Declared, SkipOption, Structured, check_sizes, origin_json};
+use crate::data::{Declared, Game, Structured, check_sizes, origin_json};
 use crate::output::{BOLD, FAINT, Output, Status, Streamed, paint};
-use crate::project::Declarations;
 
 /// A longer value pushes only its own line's origin to the right.
 const WIDEST_COLUMN: usize = 56;
@@ -29,14 +28,7 @@ Examples:
   qtn show qtn --data data goblin_chief --rate 30")]
 pub(crate) struct Show {
     #[command(flatten)]
-    declarations: Declarations,
-
-    /// A data file, or a folder of them; give it several times for layers
-    #[arg(long, value_name = "PATH", required = true)]
-    data: Vec<PathBuf>,
-
-    #[command(flatten)]
-    skip: SkipOption,
+    game: Game,
 
     /// The prototype to show; all of them if left out
     id: Option<String>,
@@ -75,9 +67,7 @@ struct Summary<P> {
 
 impl Show {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
-        let declared = Declared::new(&self.declarations.load(output)?.model);
-        let data = Data::new(&self.data, &self.skip);
-        data.load(&declared, output, |loaded, output| self.print(loaded, &declared, output))
+        self.game.load(output, |loaded, declared, output| self.print(loaded, declared, output))
     }
 
     fn print(
@@ -109,7 +99,8 @@ impl Show {
         }
         if output.is_json() {
             let prototypes = Streamed::new(shown.map(|(id, lines)| {
-                let values: Vec<_> = lines.iter().map(|line| line.to_json(&self.data)).collect();
+                let values: Vec<_> =
+                    lines.iter().map(|line| line.to_json(&self.game.data)).collect();
                 json!({ "id": id, "extends": loaded.parents(id), "values": values })
             }));
             output.json(&Summary { ok: true, rate: self.rate.update_rate(), prototypes });
