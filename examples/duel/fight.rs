@@ -27,7 +27,8 @@ impl Duel {
         let ([rogue, mage], [first, second]) = (&mut self.fighters, NAMES);
         act(frame, (first, rogue), (second, mage), &mut self.random, &mut news);
         act(frame, (second, mage), (first, rogue), &mut self.random, &mut news);
-        self.fighters.iter_mut().for_each(|fighter| set_speeds(frame, fighter));
+        set_speeds(frame, rogue, mage);
+        set_speeds(frame, mage, rogue);
         news
     }
 }
@@ -42,6 +43,9 @@ fn act(
     if fighter.dash.regained_this_tick(frame) > 0 {
         news.push(format!("{name} regains a dash"));
     }
+    if fighter.magazine.has_filled_this_tick(frame) {
+        news.push(format!("{name} has reloaded"));
+    }
     if fighter.bubble.take_expired(frame) {
         news.push(format!("{name} leaves the bubble"));
     }
@@ -50,12 +54,16 @@ fn act(
         fighter.health -= damage;
         news.push(format!("{name} loses {damage:.1} to poison: {:.1} left", fighter.health));
     }
-    if fighter.bubble_cast.take_expired(frame) {
+    if fighter.mana.try_spend(frame, fighter.bubble_cost) {
         let length = fighter.bubble_length.pick(random);
         target.bubble.run_at_least(frame, length);
-        news.push(format!("{name} slows {target_name} for {} s", length.seconds_text(frame, 1)));
+        let (seconds, mana) = (length.seconds_text(frame, 1), fighter.mana.value(frame));
+        news.push(format!("{name} slows {target_name} for {seconds} s: {mana:.0} mana left"));
     }
     for _ in 0..fighter.swing.repeat(frame) {
+        if !fighter.magazine.try_spend(frame, 1) {
+            break;
+        }
         if target.dash.try_use(frame, 1) {
             target.haste.apply(frame);
             let left = target.dash.available(frame);
@@ -73,9 +81,10 @@ fn act(
 }
 
 /// Setting a speed loses nothing, so the speeds are simply worked out again on every frame.
-fn set_speeds(frame: &Frame, fighter: &mut Fighter) {
+fn set_speeds(frame: &Frame, fighter: &mut Fighter, target: &mut Fighter) {
     let speed = if fighter.haste.is_active(frame) { fighter.haste_speed } else { Scale::ONE };
     fighter.swing.set_speed(frame, speed);
+    target.poison.set_pulse_speed(frame, target.poison_period, speed);
     let scale = if fighter.bubble.is_running(frame) { fighter.scale_in_bubble } else { Scale::ONE };
     gameplay::set_time_scale(fighter, frame, scale);
 }

@@ -1,4 +1,4 @@
-//! A duel with a dash, a stacking poison, haste and a time bubble, all from data files.
+//! A duel with mana, a magazine, a dash, a stacking poison, haste and a time bubble, all from data files.
 //!
 //! ```text
 //! cargo run --example duel [-- DATA_FOLDER]

@@ -86,7 +86,7 @@ fn a_moved_entry_goes_behind_those_with_its_new_deadline() {
 }
 
 #[test]
-fn a_repeating_entry_keeps_its_handle_and_makes_up_one_turn_per_drain() {
+fn a_repeating_entry_keeps_its_handle_and_fires_every_due_turn() {
     let (frame, mut scheduler) = (frame_at(60, 35), FrameScheduler::new());
     let handle = scheduler.insert_at(10, ());
     let mut turns = Vec::new();
@@ -96,14 +96,14 @@ fn a_repeating_entry_keeps_its_handle_and_makes_up_one_turn_per_drain() {
             Some(Span::ticks(10))
         });
     }
-    assert_eq!(turns, [(0, 10), (1, 20), (2, 30)]);
+    assert_eq!(turns, [(0, 10), (0, 20), (0, 30)]);
     assert_eq!(scheduler.get(handle).unwrap().deadline, 40);
     scheduler.repeat(&frame_at(60, 40), |_| None);
     assert!(scheduler.is_empty());
 }
 
 #[test]
-fn repeat_all_keeps_up_with_a_high_time_scale_and_has_no_backlog_afterwards() {
+fn repeat_keeps_up_with_a_high_time_scale_and_has_no_backlog_afterwards() {
     let (mut frame, mut scheduler) = (Frame::new(60), GameScheduler::new());
     scheduler.insert(&frame, Span::seconds(0.2), ());
     let turns_in_a_second_at = |scale| {
@@ -111,7 +111,7 @@ fn repeat_all_keeps_up_with_a_high_time_scale_and_has_no_backlog_afterwards() {
         frame.set_game_time_scale(scale);
         for _ in 0..60 {
             frame.advance();
-            scheduler.repeat_all(&frame, |_| {
+            scheduler.repeat(&frame, |_| {
                 turns += 1;
                 Some(Span::seconds(0.2))
             });
@@ -122,7 +122,7 @@ fn repeat_all_keeps_up_with_a_high_time_scale_and_has_no_backlog_afterwards() {
 }
 
 #[test]
-fn repeat_all_gives_the_same_turns_and_state_however_time_is_sliced() {
+fn repeat_gives_the_same_turns_and_state_however_time_is_sliced() {
     let run = |step: u64| {
         let (mut frame, mut scheduler) = (Frame::new(60), GameScheduler::new());
         let (mut random, mut turns) = (fastrand::Rng::with_seed(5), Vec::new());
@@ -130,7 +130,7 @@ fn repeat_all_gives_the_same_turns_and_state_however_time_is_sliced() {
         (0..1500).for_each(|_| _ = scheduler.insert(&frame, span(), ()));
         while frame.number() < 60 {
             frame.advance_by(step);
-            scheduler.repeat_all(&frame, |due| {
+            scheduler.repeat(&frame, |due| {
                 turns.push((due.deadline, due.handle));
                 (turns.len() % 50 > 0).then(&mut span)
             });
@@ -142,12 +142,12 @@ fn repeat_all_gives_the_same_turns_and_state_however_time_is_sliced() {
 }
 
 #[test]
-fn in_repeat_all_a_zero_interval_waits_for_the_next_drain_and_holds_up_no_other() {
+fn in_repeat_a_zero_interval_waits_for_the_next_drain_and_holds_up_no_other() {
     let (frame, mut scheduler) = (frame_at(60, 3), FrameScheduler::new());
     [0, 1].into_iter().for_each(|interval| _ = scheduler.insert_at(1, interval));
     for expected in [&[0, 1, 1, 1][..], &[0]] {
         let mut turns = Vec::new();
-        scheduler.repeat_all(&frame, |due| {
+        scheduler.repeat(&frame, |due| {
             turns.push(*due.value);
             Some(Span::ticks(*due.value))
         });
@@ -246,4 +246,23 @@ fn a_cancelled_entry_at_the_end_of_time_hides_no_other() {
     assert_eq!(scheduler.next_deadline_on(Clock::Real), Some(end));
     scheduler.cancel(handles[2]);
     assert_eq!(scheduler.next_deadline_on(Clock::Real), None);
+}
+
+#[test]
+fn after_a_peak_it_costs_what_it_holds_and_old_handles_stay_stale() {
+    let (frame, mut scheduler) = (frame_at(60, 5), FrameScheduler::new());
+    let kept = scheduler.insert_at(9, 0);
+    let old: Vec<_> = (0..20_000).map(|value| scheduler.insert_at(5, value)).collect();
+    assert_eq!(scheduler.drain(&frame).count(), 20_000);
+    let bytes = save::to_vec(&frame, &scheduler).unwrap();
+    assert!(bytes.len() < 1000, "{}", bytes.len());
+
+    let (_, mut loaded): (_, FrameScheduler<i32>) = save::from_slice(&bytes).unwrap();
+    for value in 0..20_000 {
+        assert_eq!(scheduler.insert_at(7, value), loaded.insert_at(7, value));
+    }
+    assert!(scheduler == loaded && old.iter().all(|handle| !scheduler.contains(*handle)));
+    assert_eq!(scheduler.drain(&frame_at(60, 9)).last().map(|due| due.handle), Some(kept));
+    loaded.clear();
+    assert!(save::to_vec(&frame, &loaded).unwrap().len() < bytes.len());
 }

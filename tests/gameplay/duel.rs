@@ -13,7 +13,12 @@ fn the_duel_shows_each_type_and_its_save_reaches_the_same_end() {
     let mut rest = &*text;
     for words in [
         "3.50 s rogue dashes away and is hasted: 0 in hand",
+        "3.92 s mage loses 4.0 to poison",
+        // Haste brings the next pulse of 1 s after two thirds of that.
+        "4.59 s mage loses 4.0 to poison",
+        "5.75 s rogue has reloaded",
         "6.00 s mage slows rogue",
+        "0 mana left",
         "saved on frame 480",
         "rogue leaves the bubble",
         "rogue regains a dash",

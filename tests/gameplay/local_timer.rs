@@ -49,6 +49,8 @@ macro_rules! call {
     }};
 }
 
+/// The lengths and scales are binary fractions, of which a `GameTimer` rounds nothing. `exact.rs` has
+/// the decimal ones.
 #[test]
 fn at_speed_one_it_equals_a_game_timer_under_every_call() {
     for seed in 0..400 {
@@ -56,12 +58,12 @@ fn at_speed_one_it_equals_a_game_timer_under_every_call() {
         let mut frame = Frame::new(60);
         let (mut local, mut game) = (LocalTimer::UNSET, GameTimer::UNSET);
         for step in 0..150 {
-            let length = [0, 1, 65536, random.i64(0..2_000_000), 1 << 60][random.usize(..5)];
+            let length = [0, 1, 65536, random.i64(0..4000) << 9, 1 << 60][random.usize(..5)];
             let call = random.u8(..24);
             match call {
                 15..=18 => frame.advance_by(random.u64(..8)),
                 19 if seed % 8 == 0 => frame.advance_by(random.u64(..1 << 44)),
-                20 => frame.set_game_time_scale([0.0, 1.0, 0.1, 7.5][random.usize(..4)]),
+                20 => frame.set_game_time_scale([0.0, 1.0, 0.125, 7.5][random.usize(..4)]),
                 21 if seed % 2 == 1 => {
                     // Factors that are taken back on the same tick leave no trace.
                     local.set_speed(&frame, 4);
@@ -71,7 +73,7 @@ fn at_speed_one_it_equals_a_game_timer_under_every_call() {
                 }
                 22 if seed % 2 == 0 => {
                     let bytes = save::to_vec(&frame, &(local, game)).unwrap();
-                    frame = frame.with_rate([60, 50, 7][random.usize(..3)]);
+                    frame = frame.with_rate([60, 120, 240][random.usize(..3)]);
                     frame.advance_by(random.u64(..3));
                     let load = if random.bool() { save::resume } else { save::catch_up };
                     if let Ok(loaded) = load(&bytes, &frame) {
@@ -79,6 +81,27 @@ fn at_speed_one_it_equals_a_game_timer_under_every_call() {
                     }
                 }
                 _ => {}
+            }
+            // Only a `LocalTimer` keeps a part of a raw tick, which these calls can leave.
+            let pauses = call == 7 || (game.is_paused() && [4, 5, 11].contains(&call));
+            if pauses || call == 13 || call == 22 {
+                let gain = if call == 13 { length / game.duration().raw().max(1) + 1 } else { 1 };
+                let answers = (
+                    call!(local: LocalTimer, &frame, call, raw_span(length)),
+                    call!(game: GameTimer, &frame, call, raw_span(length)),
+                );
+                assert_eq!(
+                    (answers.0.0, answers.0.1, local.span()),
+                    (answers.1.0, answers.1.1, game.span()),
+                    "seed {seed}, step {step}"
+                );
+                let gap = local.remaining_ticks(&frame) - game.remaining_ticks(&frame);
+                assert!(
+                    gap.raw().abs() <= 2 * gain,
+                    "seed {seed}, step {step}: {local:?}, {game:?}"
+                );
+                local = game.into();
+                continue;
             }
             assert_eq!(
                 call!(local: LocalTimer, &frame, call, raw_span(length)),

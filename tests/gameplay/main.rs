@@ -1,10 +1,13 @@
 //! Timers with their own time, charges, timed effects, and the walk over them.
 
+mod changes;
 mod duel;
+mod exact;
 mod limits;
 mod local_timer;
 mod model;
 mod other_frames;
+mod pool;
 mod script;
 mod slicing;
 mod stored;

@@ -1,21 +1,28 @@
 //! Random scripts against a plain model, which is ticked on every step and plays each pulse in turn.
 //!
-//! Its lengths are exact fractions of 1/65536 tick, all over the denominator of `Scale`.
+//! Its lengths are exact fractions of 1/65536 tick, in which any product of two scales is whole.
 
 use fastrand::Rng;
 use timer_dsl::gameplay;
 use timer_dsl::{Frame, Scale};
 
-use crate::script::{Unit, random_script, raw, span};
+use crate::script::{Unit, random_script, raw};
 
-const DENOMINATOR: i128 = 368_640_000;
+const SCALE: i128 = 368_640_000;
+/// The units of `Scale` in 1/65536.
+const PER_RAW: i128 = SCALE >> 16;
+const DENOMINATOR: i128 = SCALE * PER_RAW;
+const THOUSANDTH: i128 = (DENOMINATOR << 16) / 1000;
 
+/// The raw ticks that name a length: the next above it, or those that a thousandth rounds down to.
 fn up(length: i128) -> i64 {
-    ((length.max(0) + DENOMINATOR - 1) / DENOMINATOR) as i64
+    let length = length.max(0);
+    let thousandth = (length + THOUSANDTH - 1) / THOUSANDTH * THOUSANDTH;
+    ((length + DENOMINATOR - 1) / DENOMINATOR).min(thousandth / DENOMINATOR) as i64
 }
 
 fn numerator(scale: Scale) -> i128 {
-    (scale.to_f64() * DENOMINATOR as f64).round() as i128
+    (scale.to_f64() * SCALE as f64).round() as i128
 }
 
 #[derive(Default)]
@@ -96,14 +103,16 @@ impl Effect {
 
     fn apply(&mut self) {
         let (duration, max) = (self.duration.unwrap_or(0), self.keys[2].parse().unwrap());
-        let carry = duration / DENOMINATOR * numerator(self.keys[4].parse().unwrap());
+        let carry = duration * numerator(self.keys[4].parse().unwrap()) / SCALE;
+        // It is stored, so it is a whole thousandth or a whole raw tick.
+        let carry = if carry % THOUSANDTH == 0 { carry } else { carry - carry % DENOMINATOR };
         match (self.stacks, &*self.keys[3]) {
             _ if max == 0 => {}
             (0, _) => {
                 (self.left, self.since_pulse) = (duration, 0);
                 self.pulse(i128::from(self.keys[6] == "true") << 16);
             }
-            (_, "restart") => self.left = duration + self.left.min(carry - carry % DENOMINATOR),
+            (_, "restart") => self.left = duration + self.left.min(carry),
             (_, "extend") => self.left += duration,
             _ => {}
         }
@@ -113,6 +122,8 @@ impl Effect {
 
 #[derive(Default)]
 struct Model {
+    /// The game time, in the units of `Scale`.
+    clock: i128,
     factors: [Scale; 2],
     timer: Timer,
     bucket: Bucket,
@@ -128,9 +139,11 @@ impl Model {
     }
 
     fn advance(&mut self, frame: &mut Frame, frames: u64) {
-        let before = frame.game_tick();
         frame.advance_by(frames);
-        let time = i128::from((frame.game_tick() - before).raw()) * self.rate();
+        let passed = i128::from(frames) * numerator(frame.game_time_scale());
+        let time = passed * self.rate();
+        self.clock += passed;
+
         let Self { timer, bucket, effect, .. } = self;
         timer.has_stopped = false;
         if let Some(left) = timer.left.as_mut().filter(|_| !timer.is_paused) {
@@ -147,8 +160,11 @@ impl Model {
 
     fn step(&mut self, frame: &mut Frame, step: &str, argument: &str) -> [i64; 2] {
         let words: Vec<_> = argument.split(' ').collect();
-        let at_rate = *frame;
-        let length = |text| i128::from(span(text).to_ticks(&at_rate).raw()) * DENOMINATOR;
+        let rate = f64::from(frame.update_rate());
+        let length = |text: &str| {
+            let (number, unit) = text.strip_suffix('t').map_or((text, rate), |ticks| (ticks, 1.0));
+            (number.parse::<f64>().unwrap() * unit * 1000.0).round() as i128 * THOUSANDTH
+        };
         let number = || words[0].parse::<i128>().unwrap();
         let Self { timer, bucket, effect, .. } = self;
         let is_running = timer.left > Some(0);
@@ -186,8 +202,10 @@ impl Model {
                     (timer.left, answer) = (Some(left + timer.duration), answer + 1);
                 }
             }
-            "take" if has_ended => (timer.left, answer) = (None, 1),
-            "pause" if is_running && !timer.is_paused => (timer.is_paused, answer) = (true, 1),
+            "take" if has_ended => (timer.left, timer.is_paused, answer) = (None, false, 1),
+            "pause" if timer.left.is_some() && !timer.is_paused => {
+                (timer.is_paused, answer) = (true, 1)
+            }
             "resume" if timer.is_paused => (timer.is_paused, answer) = (false, 1),
             "extend" if is_running => {
                 (timer.left, answer) = (timer.left.map(|left| left + length(argument)), 1);
@@ -213,7 +231,9 @@ impl Model {
 
     fn in_game_time(&self, length: Option<i128>) -> Option<i64> {
         let rate = self.rate();
-        length.filter(|left| *left > 0 && rate > 0).map(|left| ((left + rate - 1) / rate) as i64)
+        length
+            .filter(|left| *left > 0 && rate > 0)
+            .map(|left| ((self.clock % PER_RAW + left / rate) / PER_RAW).max(1) as i64)
     }
 
     fn state(&self) -> [i64; 10] {

@@ -16,7 +16,10 @@ fn at_the_same_rate_resume_keeps_everything_and_catch_up_equals_waiting() {
     for seed in 0..400 {
         let (mut saved, unit) = random_unit(seed);
         let bytes = save::to_vec(&saved, &unit).unwrap();
-        let mut other = later_frame(saved.update_rate());
+        // Whole ticks later, so that both clocks are as far between two raw ticks.
+        let mut other = saved;
+        other.set_game_time_scale(1);
+        other.advance_by(1234);
         let resumed: Unit = save::resume(&bytes, &other).unwrap();
         assert!(!resumed.timer.has_stopped_this_tick(&other));
 
@@ -43,8 +46,8 @@ fn at_another_rate_resume_keeps_counts_and_factors_and_rescales_lengths() {
         };
         let scaled = |raw| raw * i64::from(frame.update_rate()) / i64::from(saved.update_rate());
         for (old, new) in lengths(&old, &saved).into_iter().zip(lengths(&new, &frame)) {
-            // What was saved had been rounded up by less than one unit.
-            assert!((scaled(old - 1)..=scaled(old).max(1)).contains(&new), "seed {seed}");
+            // What was saved had been rounded by less than one unit, and what is loaded is too.
+            assert!((scaled(old - 1)..=scaled(old + 1) + 1).contains(&new), "seed {seed}");
             assert_eq!(old == 0, new == 0, "seed {seed}");
         }
         let kept = |unit: &mut Unit, frame| {

@@ -145,14 +145,38 @@ fn a_diagnostic_is_data_and_its_line_is_safe_to_print() {
 }
 
 #[test]
+fn one_error_lists_every_type_that_signals_lack_with_lines_that_cure_it() {
+    let text = "signal OnHit(HitData* hit, FP damage);\nsignal OnCast(Spell spell, HitData hit);\n";
+    let checked = check_text("a.qtn", text.as_bytes());
+    let [error] = &checked.diagnostics[..] else { panic!("{:?}", checked.diagnostics) };
+    assert_eq!(error.message(), "unknown types in signals or events: `HitData`, `Spell`");
+    for lines in ["import HitData; import Spell;", "struct HitData {} struct Spell {}"] {
+        assert!(error.to_string().contains(lines), "{error}");
+        assert!(check_text("a.qtn", format!("{text}{lines}").as_bytes()).diagnostics.is_empty());
+    }
+}
+
+#[test]
+fn flags_that_may_be_numbered_by_bit_position_are_refused() {
+    let errors = |text: &str| check_text("a.qtn", text.as_bytes()).errors().count();
+    let refused = ["flags F { X = 0, Y = 1, Z = 2 }", "flags F { North = 0, South = 1 }"];
+    let accepted = [
+        "flags F { X, Y }",
+        "flags F { None = 0, X = 1 }",
+        "flags F { NoTeam = 0 }",
+        "[Flags] enum F { X = 0, Y = 1 }",
+    ];
+    assert_eq!((refused.map(errors), accepted.map(errors)), ([1; 2], [0; 4]));
+}
+
+#[test]
 fn near_misses_of_attributes_and_pragmas_are_warnings() {
-    let text = "#pragma bevvy\nflags Axis { X = 0 }\n\
+    let text = "#pragma bevvy\n\
         struct A { [ExcludeFromPrototyp, Header(\"h\"), Whatever] FP B; [Range(0, 1)] Boolean C; }";
     let checked = check_text("a.qtn", text.as_bytes());
     let messages: Vec<&str> = checked.diagnostics.iter().map(|warning| warning.message()).collect();
     let expected = [
         "`#pragma bevvy` has no effect",
-        "the flag `X` has no bit, so every value contains it",
         "unknown attribute `[ExcludeFromPrototyp]` has no effect",
         "`[Range]` has no effect here",
     ];

@@ -40,7 +40,8 @@ fn what_comes_in_is_validated() {
         ("health", json!(1.5), "health: expected a valid Int32"),
         ("mood", json!("Sad"), "variant of Mood"),
         ("keys", json!([1]), "array<Byte>[2]"),
-        ("skill", json!({ "state": "paused", "duration": 5, "remaining": 0 }), "valid GameTimer"),
+        ("skill", json!({ "state": "paused", "duration": 5 }), "valid GameTimer"),
+        ("skill", json!({ "state": "ready", "duration": 5, "deadline": 3 }), "valid GameTimer"),
         ("skill", json!({ "state": "ready", "duration": -1 }), "valid GameTimer"),
         ("helth", json!(1), "unknown field"),
     ] {

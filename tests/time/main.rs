@@ -2,6 +2,7 @@
 
 mod for_players;
 mod frame;
+mod interruptions;
 mod numbers;
 mod spans;
 mod table;

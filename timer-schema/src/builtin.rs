@@ -62,7 +62,11 @@ pub const BUILTINS: &[Builtin] = &[
                 .with("max", charges.max())
                 .with("recharge", charges.recharge())
                 .with("next_in", charges.next_in(frame));
-            Some(with_factors(status, charges.speed(), charges.time_scale()))
+            Some(with_factors(
+                with_pause(status, charges.is_paused()),
+                charges.speed(),
+                charges.time_scale(),
+            ))
         },
     ),
     Builtin::started::<TimedEffect>(
@@ -76,7 +80,11 @@ pub const BUILTINS: &[Builtin] = &[
                 .with("remaining", effect.remaining(frame).map_or("endless".into(), Value::from))
                 .with("pulses_due", effect.take_pulses(frame).count)
                 .with("expiry_due", effect.take_expired(frame));
-            Some(with_factors(status, effect.speed(), effect.time_scale()))
+            Some(with_factors(
+                with_pause(status, effect.is_paused()),
+                effect.speed(),
+                effect.time_scale(),
+            ))
         },
     ),
     Builtin::started::<Stopwatch>(
@@ -87,11 +95,24 @@ pub const BUILTINS: &[Builtin] = &[
             let status = Record::new("Stopwatch")
                 .with("state", if watch.is_running() { "running" } else { "stopped" })
                 .with("elapsed", watch.elapsed(frame));
-            Some(with_factors(status, watch.speed(), watch.time_scale()))
+            Some(with_factors(
+                with_pause(status, watch.is_paused()),
+                watch.speed(),
+                watch.time_scale(),
+            ))
         },
     ),
+    Builtin::started::<Pool>("gameplay::Pool", "gameplay::PoolPrototype", |bytes, frame| {
+        let pool = decoded::<Pool>(bytes)?;
+        let status = Record::new("Pool").with("value", pool.value(frame)).with("max", pool.max());
+        Some(with_factors(with_pause(status, pool.is_paused()), pool.speed(), pool.time_scale()))
+    }),
     Builtin::new::<SpanRange>("gameplay::SpanRange"),
 ];
+
+fn with_pause(status: Record, is_paused: bool) -> Record {
+    if is_paused { status.with("paused", true) } else { status }
+}
 
 /// Ends a status with the factors that are not 1.
 fn with_factors(status: Record, speed: Scale, time_scale: Scale) -> Record {

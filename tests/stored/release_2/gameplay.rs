@@ -34,6 +34,8 @@ fn state() -> (Frame, State) {
     let mut frame = Frame::new(60);
     frame.advance_by(5_000_000_000);
     let mut fighter = FighterPrototype::default().materialize(&frame);
+    // Release 2 rounded this length down to 1/65536 tick, as a `GameTimer` still stores it.
+    fighter.ended = GameTimer::from_seconds(&frame, 0.37).into();
     fighter.hasted.set_speed(&frame, Scale::ratio(4, 3));
     gameplay::set_time_scale(&mut fighter, &frame, 0.5);
     assert!(fighter.dash.try_use(&frame, 2));

@@ -105,6 +105,22 @@ fn aura() -> TimedEffectPrototype {
         .with_active(true)
 }
 
+/// The value with the moment in `field` as release 2 worked it out. It rounded to the next raw tick
+/// and left out the frame's carry, so today's calls give a moment up to 1/65536 tick away.
+fn as_released<T: serde::Serialize + serde::de::DeserializeOwned>(
+    value: T,
+    field: &str,
+    moment: (f64, f64, u32),
+) -> T {
+    let mut json = serde_json::to_value(value).unwrap();
+    let tick = json[field]["game_tick"].as_f64().unwrap();
+    assert!((tick - moment.0).abs() < 2.5 / 65536.0, "{tick}");
+    json[field]["game_tick"] = moment.0.into();
+    json[field]["ticks_past"] = moment.1.into();
+    json[field]["fraction"] = moment.2.into();
+    serde_json::from_value(json).unwrap()
+}
+
 pub(super) fn gameplay() -> Gameplay {
     let (start, two_seconds) = (start(), Span::seconds(2));
     let [mut hasted, mut frozen] = [LocalTimer::new(&start, two_seconds); 2];
@@ -131,13 +147,13 @@ pub(super) fn gameplay() -> Gameplay {
     stopped.stop(&midway());
 
     Gameplay {
-        local: six_states!(LocalTimer),
-        hasted,
+        local: six_states!(GameTimer).map(LocalTimer::from),
+        hasted: as_released(hasted, "end", (696.23378, 0.0, 368_557_017)),
         frozen,
         full,
         dash,
         unused,
-        poison,
+        poison: as_released(poison, "next_event", (675.16668, 0.00002, 0)),
         frenzy,
         aura: aura().materialize(&start),
         stun,

@@ -1,6 +1,6 @@
 //! Timers for combat, and a walk over every timer inside a value.
 //!
-//! [`LocalTimer`], [`Charges`], [`TimedEffect`] and [`Stopwatch`] each count their **own time**:
+//! [`LocalTimer`], [`Charges`], [`Pool`], [`TimedEffect`] and [`Stopwatch`] each count their **own time**:
 //! game time multiplied by the value's `speed` (haste) and its `time_scale` (a time bubble on its
 //! owner). Like the other timers they are never ticked, and give the same answers however time is
 //! cut into steps.
@@ -25,6 +25,7 @@ mod charges;
 mod effect;
 mod local_timer;
 mod own_time;
+mod pool;
 mod span_range;
 mod stopwatch;
 mod visit;
@@ -33,7 +34,8 @@ mod whole_value;
 pub use charges::{Charges, ChargesPrototype};
 pub use effect::{EffectDuration, Expiry, Pulses, Refresh, TimedEffect, TimedEffectPrototype};
 pub use local_timer::{LocalTimer, OnOwnTime};
+pub use pool::{Pool, PoolPrototype, Refill};
 pub use span_range::SpanRange;
 pub use stopwatch::{Stopwatch, StopwatchPrototype};
 pub use visit::{TimerMut, TimerRef, for_each_timer, for_each_timer_mut};
-pub use whole_value::{ends_in, set_time_scale};
+pub use whole_value::{ends_in, rebase, set_time_scale, with_time_scale};

@@ -53,13 +53,14 @@ impl Stopwatch {
     /// ```
     pub fn start(&mut self, frame: &Frame) {
         if !self.is_running {
-            *self = Self { is_running: true, ..*self }.reading(now(frame), self.zero.past.get());
+            *self =
+                Self { is_running: true, ..*self }.reading(now(frame), self.read_at(now(frame)));
         }
     }
 
     /// Stops counting, and keeps its reading.
     pub fn stop(&mut self, frame: &Frame) {
-        *self = Self { is_running: false, ..*self }.reading(0, self.read_at(now(frame)));
+        *self = Self { is_running: false, ..*self }.reading(now(frame), self.read_at(now(frame)));
     }
 
     /// Sets the reading to zero. A running stopwatch goes on running.
@@ -90,19 +91,24 @@ impl Stopwatch {
     }
 
     #[inline]
-    fn read_at(&self, tick: i64) -> Exact {
-        let rate = if self.is_running { self.factors.rate() } else { 0 };
-        self.zero.past_at(tick, rate).clamp(0, LONGEST)
+    fn read_at(&self, now: Moment) -> Exact {
+        self.zero.past_at(now, self.rate()).clamp(0, LONGEST)
     }
 
-    /// The same stopwatch, but reading `elapsed` on this game tick.
-    fn reading(self, tick: i64, elapsed: Exact) -> Self {
-        let tick = if self.is_running { tick } else { 0 };
-        Self { zero: Mark { tick, past: Packed::new(elapsed.min(LONGEST)) }, ..self }
+    #[inline]
+    fn rate(&self) -> Exact {
+        if self.is_running { self.factors.rate() } else { 0 }
+    }
+
+    /// The same stopwatch, but reading `elapsed` at this moment.
+    fn reading(self, now: Moment, elapsed: Exact) -> Self {
+        let now = if self.is_running { now } else { Moment::at(0) };
+        Self { zero: Mark::after(now, -elapsed.min(LONGEST), self.rate()), ..self }
     }
 }
 
 own_time_methods!(Stopwatch, "stopwatch", { start: StoredTime, is_running: bool });
+pause_methods!(Stopwatch);
 
 impl OwnTime for Stopwatch {
     type Stored = (StoredTime, bool);
@@ -122,14 +128,16 @@ impl OwnTime for Stopwatch {
 
     fn from_stored((StoredTime { factors, mark, .. }, is_running): Self::Stored) -> Option<Self> {
         let last = if is_running { Axis::Game.last() } else { 0 };
-        let is_valid =
-            (0..=last).contains(&{ mark.tick }) && (0..=LONGEST).contains(&mark.past.get());
-        is_valid.then_some(Self { zero: mark, factors, is_running })
+        let watch = Self { zero: mark, factors, is_running };
+        let is_valid = (0..=last).contains(&{ mark.tick })
+            && mark.is_by_its_tick(watch.rate())
+            && mark.past.get() <= LONGEST;
+        is_valid.then_some(watch)
     }
 
     fn moved(self, rebase: &Rebase) -> Self {
-        let (saved, now) = rebase.game_ticks();
-        self.reading(now, rescaled(self.read_at(saved), rebase))
+        let (saved, now) = rebase.moments();
+        self.reading(now, rebase.exact_length(self.read_at(saved)))
     }
 }
 

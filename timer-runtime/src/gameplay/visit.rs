@@ -2,7 +2,7 @@
 
 use core::any::Any;
 
-use super::{Charges, LocalTimer, Stopwatch, TimedEffect};
+use super::{Charges, LocalTimer, Pool, Stopwatch, TimedEffect};
 use crate::path::Path;
 use crate::save::{Save, Visit, VisitMut};
 use crate::timer::{FrameTimer, GameTimer};
@@ -23,6 +23,7 @@ pub enum TimerRef<'a> {
     Charges(&'a Charges),
     TimedEffect(&'a TimedEffect),
     Stopwatch(&'a Stopwatch),
+    Pool(&'a Pool),
 }
 
 /// A timer of any kind, as [`for_each_timer_mut`] finds it.
@@ -42,6 +43,7 @@ pub enum TimerMut<'a> {
     Charges(&'a mut Charges),
     TimedEffect(&'a mut TimedEffect),
     Stopwatch(&'a mut Stopwatch),
+    Pool(&'a mut Pool),
 }
 
 /// Visits every timer inside a value, however nested, in the order of the fields.
@@ -114,4 +116,4 @@ macro_rules! visitors {
         }
     };
 }
-visitors!(FrameTimer, GameTimer, LocalTimer, Charges, TimedEffect, Stopwatch);
+visitors!(FrameTimer, GameTimer, LocalTimer, Charges, TimedEffect, Stopwatch, Pool);

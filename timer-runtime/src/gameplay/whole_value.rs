@@ -1,15 +1,16 @@
 //! Calls that reach every timer inside a value.
 
-use super::own_time::now;
+use super::own_time::{now, span_until};
 use super::{TimerMut, TimerRef, for_each_timer, for_each_timer_mut};
+use crate::codec::{DecodeError, Decoder, Encoder};
 use crate::number::Scale;
 use crate::save::Save;
-use crate::timer::{Frame, Span};
+use crate::timer::{Frame, Rebase, Span};
 
 /// Sets the time scale of everything inside a value that counts its own time, however nested.
 ///
 /// Each keeps its speed. `FrameTimer`s and `GameTimer`s have no own time and are passed over, and
-/// so are sets and the keys of dictionaries. A value that is made later starts at a scale of 1.
+/// so are sets and the keys of dictionaries. For a value that is made later, see [`with_time_scale`].
 ///
 /// ```
 /// use timer_runtime::gameplay::{self, LocalTimer};
@@ -28,11 +29,53 @@ pub fn set_time_scale<T: Save>(value: &mut T, frame: &Frame, scale: impl Into<Sc
         TimerMut::LocalTimer(timer) => timer.set_time_scale(frame, scale),
         TimerMut::Charges(charges) => charges.set_time_scale(frame, scale),
         TimerMut::TimedEffect(effect) => effect.set_time_scale(frame, scale),
+        TimerMut::Pool(pool) => pool.set_time_scale(frame, scale),
         TimerMut::Stopwatch(stopwatch) => stopwatch.set_time_scale(frame, scale),
     });
 }
 
-/// The game time until the next end, charge, lost stack or pulse inside a value, rounded up.
+/// A new value, started at its owner's time scale.
+///
+/// ```
+/// use timer_runtime::gameplay::{self, LocalTimer};
+/// use timer_runtime::{Frame, Span};
+///
+/// let frame = Frame::new(60);
+/// let stun = gameplay::with_time_scale(LocalTimer::from_ticks(&frame, 60), &frame, 0.25);
+/// assert_eq!(stun.ends_in(&frame), Some(Span::ticks(240)));
+/// ```
+#[must_use]
+pub fn with_time_scale<T: Save>(mut value: T, frame: &Frame, scale: impl Into<Scale>) -> T {
+    set_time_scale(&mut value, frame, scale);
+    value
+}
+
+/// Takes live state from one frame to another, which may have another rate, with its time left.
+///
+/// The result is that of a save and `save::resume`, so it reaches schedulers too, and a field that
+/// saves skip becomes its default.
+///
+/// # Errors
+/// If a type of yours refuses to be read back. The value is then unchanged.
+///
+/// ```
+/// use timer_runtime::{Frame, GameTimer, Span, gameplay};
+///
+/// let (mut lobby, arena) = (Frame::new(30), Frame::new(60));
+/// let mut buffs = vec![GameTimer::from_seconds(&lobby, 10)];
+/// lobby.advance_by(4 * 30);
+/// gameplay::rebase(&mut buffs, &lobby, &arena).unwrap();
+/// assert_eq!(buffs[0].remaining(&arena), Span::ticks(6 * 60));
+/// ```
+pub fn rebase<T: Save>(value: &mut T, from: &Frame, to: &Frame) -> Result<(), DecodeError> {
+    let (mut out, rebase) = (Encoder::without_depth_limit(), Rebase::resume(from, to));
+    value.encode(&mut out);
+    *value =
+        T::decode(&mut Decoder::without_depth_limit(out.written()).with_rebase(Some(&rebase)))?;
+    Ok(())
+}
+
+/// The game time until the next end, charge, lost stack, pulse, or full or empty pool inside a value.
 ///
 /// It ignores `FrameTimer`s, whatever is paused or stands still, and whatever is already due. A
 /// server can sleep for this long.
@@ -53,12 +96,13 @@ pub fn ends_in<T: Save>(value: &T, frame: &Frame) -> Option<Span> {
     for_each_timer(value, |timer, _| {
         let next = match timer {
             TimerRef::FrameTimer(_) | TimerRef::Stopwatch(_) => None,
-            TimerRef::GameTimer(timer) => timer.countdown.deadline().filter(|end| *end > now),
+            TimerRef::GameTimer(timer) => timer.countdown.deadline().filter(|end| *end > now.tick),
             TimerRef::LocalTimer(timer) => timer.next_event_after(now),
             TimerRef::Charges(charges) => charges.next_event_after(now),
+            TimerRef::Pool(pool) => pool.next_event_after(now),
             TimerRef::TimedEffect(effect) => effect.next_event_after(now),
         };
         first = next.into_iter().chain(first).min();
     });
-    first.map(|tick| Span::from_raw_ticks((tick - now) as u64))
+    first.map(|tick| span_until(tick, frame))
 }

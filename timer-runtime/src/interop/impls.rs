@@ -40,6 +40,6 @@ by_save!([const BITS: usize, const BYTES: usize] BitSet<BITS, BYTES>);
 by_save!([const N: usize] QString<N>);
 by_save!([const N: usize] QStringUtf8<N>);
 by_save!(LocalTimer Charges ChargesPrototype Stopwatch StopwatchPrototype SpanRange);
-by_save!(TimedEffect TimedEffectPrototype EffectDuration Refresh Expiry);
+by_save!(TimedEffect TimedEffectPrototype EffectDuration Refresh Expiry Pool PoolPrototype Refill);
 by_save!([C: Timeline, T: Save] Scheduler<C, T>);
 by_save!(ScheduleHandle Clock Stamp GameClock Ticker ClockUpdate ClockPing ClockPong);

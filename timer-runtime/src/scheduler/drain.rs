@@ -110,7 +110,11 @@ impl<C: Timeline, T> Scheduler<C, T> {
         let key = (0..C::LANES.min(self.queues.len())).find_map(|lane| {
             let (queue, entries) = self.lane(lane);
             queue.first_due(drain.now[lane], |key| key.order > drain.last_order, &entries)
-        })?;
+        });
+        let Some(key) = key else {
+            self.shrink_if_sparse();
+            return None;
+        };
         self.remove(self.slab.handle(key.slot))
     }
 
@@ -128,38 +132,7 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
     /// to end it.
     ///
     /// The entry keeps its handle, and the time counts from its old deadline, so repeats do not
-    /// drift. It fires once in a drain: if it is several turns behind, each drain makes up one. Use
-    /// [`repeat_all`](Self::repeat_all) if a step can be longer than the interval.
-    ///
-    /// ```
-    /// use timer_runtime::{Frame, GameScheduler, Span};
-    ///
-    /// let mut frame = Frame::new(60);
-    /// let (mut guns, reload) = (GameScheduler::new(), Span::seconds(0.125));
-    /// let gun = guns.insert(&frame, reload, 0);
-    /// for _ in 0..3600 {
-    ///     frame.advance();
-    ///     guns.repeat(&frame, |due| {
-    ///         *due.value += 1;
-    ///         Some(reload)
-    ///     });
-    /// }
-    /// assert_eq!(guns.cancel(gun), Some(480));
-    /// ```
-    #[inline]
-    pub fn repeat(
-        &mut self,
-        frame: &Frame,
-        fire: impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
-    ) {
-        self.release_held();
-        if let Some(queue) = self.queues.first_mut() {
-            repeat_due::<C, T, false>(&mut self.slab, queue, frame, fire);
-        }
-    }
-
-    /// Like [`repeat`](Self::repeat), but it fires every turn that is due, so no entry falls behind
-    /// at a high time scale or after a long step.
+    /// drift. Every turn that is due fires, so no entry falls behind after a long step.
     ///
     /// The turns of all entries fire in order of deadline, as they would over single steps, and the
     /// call takes time for each. An entry that asks for a zero interval waits for the next drain,
@@ -174,40 +147,39 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
     ///
     /// frame.set_game_time_scale(20);
     /// frame.advance_by(60);
-    /// guns.repeat_all(&frame, |due| {
+    /// guns.repeat(&frame, |due| {
     ///     *due.value += 1;
     ///     Some(reload)
     /// });
     /// assert_eq!(guns.cancel(gun), Some(100));
     /// ```
     #[inline]
-    pub fn repeat_all(
+    pub fn repeat(
         &mut self,
         frame: &Frame,
         fire: impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
     ) {
         self.release_held();
         if let Some(queue) = self.queues.first_mut() {
-            repeat_due::<C, T, true>(&mut self.slab, queue, frame, fire);
+            repeat_due::<C, T>(&mut self.slab, queue, frame, fire);
         }
+        self.shrink_if_sparse();
     }
 }
 
 /// It takes the slab and the queue apart, so that the compiler knows that they do not alias.
-fn repeat_due<C: FrameTimeline, T, const ALL_TURNS: bool>(
+fn repeat_due<C: FrameTimeline, T>(
     slab: &mut Slab<C::Point, T>,
     queue: &mut Queue,
     frame: &Frame,
     mut fire: impl FnMut(Scheduled<C::Deadline, &mut T>) -> Option<Span>,
 ) {
-    let (now, last_order) = (C::read(frame)[0], slab.last_order);
+    let now = C::read(frame)[0];
     // The entries that asked for a zero interval.
     let mut stalled = BTreeSet::new();
-    while let Some(Key { slot, .. }) = queue.first_due(
-        now,
-        |key| if ALL_TURNS { stalled.contains(&key.slot) } else { key.order > last_order },
-        &Lane::<C, T> { slab, lane: 0 },
-    ) {
+    while let Some(Key { slot, .. }) =
+        queue.first_due(now, |key| stalled.contains(&key.slot), &Lane::<C, T> { slab, lane: 0 })
+    {
         let Slot::Waiting { generation, order, deadline, value } = &mut slab.slots[slot as usize]
         else {
             unreachable!("a due entry is waiting");
@@ -219,7 +191,7 @@ fn repeat_due<C: FrameTimeline, T, const ALL_TURNS: bool>(
             continue;
         };
         let next = C::after(C::locate(*deadline).1, span, frame);
-        if ALL_TURNS && next == *deadline {
+        if next == *deadline {
             stalled.insert(slot);
         }
         (*order, *deadline) = (next_order(&mut slab.last_order), next);

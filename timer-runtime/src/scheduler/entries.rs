@@ -44,9 +44,8 @@ pub type GameScheduler<T> = Scheduler<OnGameTicks, T>;
 /// data the scheduler is `Clone` and [`Save`](crate::Save), and a copy goes on exactly like the
 /// original, down to the handles that it gives.
 ///
-/// It never shrinks, because its slots record which handles are stale. One that once held a million
-/// entries costs about 5 ms for each clone for good, and its saves and checksums cover every slot.
-/// After such a peak, move the entries to a new scheduler and drop the old handles.
+/// After a peak it gives back the slots beyond its last entry, so a clone or a save does not go on
+/// paying for them.
 ///
 /// ```
 /// use timer_runtime::{Frame, GameScheduler, Span};
@@ -213,11 +212,14 @@ impl<C: Timeline, T> Scheduler<C, T> {
     /// ```
     #[inline]
     pub fn cancel(&mut self, handle: ScheduleHandle) -> Option<T> {
-        self.remove(handle).map(|entry| entry.value)
+        let entry = self.remove(handle)?;
+        if self.is_empty() {
+            self.shrink_if_sparse();
+        }
+        Some(entry.value)
     }
 
-    /// Cancels every entry. Their handles stay stale, so it frees no memory, and a clone or a save
-    /// still covers every slot.
+    /// Cancels every entry. Their handles stay stale.
     ///
     /// ```
     /// use timer_runtime::FrameScheduler;
@@ -226,7 +228,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
     /// actions.insert_at(60, "explode");
     /// actions.clear();
     /// assert!(actions.is_empty());
-    /// assert_ne!(actions, FrameScheduler::new(), "it keeps its slots");
+    /// assert_ne!(actions, FrameScheduler::new(), "it knows which handles are stale");
     /// ```
     pub fn clear(&mut self) {
         self.retain(|_| false);
@@ -249,6 +251,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
                 self.remove(handle);
             }
         }
+        self.shrink_if_sparse();
     }
 
     /// Whether the entry still waits.
@@ -305,8 +308,28 @@ impl<C: Timeline, T> Scheduler<C, T> {
         handle
     }
 
+    #[inline]
+    pub(super) fn shrink_if_sparse(&mut self) {
+        if self.slab.is_sparse() && self.slab.shrink() {
+            self.rebuild_queues();
+        }
+    }
+
+    /// Makes the queues afresh from the entries.
     #[cold]
-    pub(super) fn make_queues(&mut self) {
+    pub(super) fn rebuild_queues(&mut self) {
+        self.queues = Vec::new();
+        if !self.is_empty() {
+            self.make_queues();
+            for lane in 0..C::LANES {
+                let (queue, entries) = self.lane(lane);
+                queue.rebuild(&entries);
+            }
+        }
+    }
+
+    #[cold]
+    fn make_queues(&mut self) {
         self.queues = alloc::vec![Queue::default(); C::LANES];
     }
 
@@ -407,7 +430,6 @@ impl<C: Timeline, T> Default for Scheduler<C, T> {
     }
 }
 
-/// A clone copies every slot that the scheduler has ever needed: about 5 ms for a million.
 impl<C: Timeline, T: Clone> Clone for Scheduler<C, T> {
     fn clone(&self) -> Self {
         Self { slab: self.slab.clone(), queues: self.queues.clone() }

@@ -56,9 +56,14 @@ pub(super) struct Slab<P, T> {
     /// The order of the latest insertion or move.
     pub(super) last_order: u64,
     pub(super) len: usize,
+    /// The generation that a new slot counts from: the highest of any slot that was given back.
+    pub(super) first_generation: u32,
     /// A bit for each slot that holds an entry. Unlike the slots, these stay in the cache.
     waiting: Vec<u64>,
 }
+
+/// A slab of up to this many slots is not worth shrinking.
+const FEW_SLOTS: usize = 4096;
 
 /// Counts an insertion or a move.
 #[inline]
@@ -70,15 +75,54 @@ pub(super) fn next_order(last_order: &mut u64) -> NonZeroU64 {
 
 impl<P: Copy, T> Slab<P, T> {
     pub(super) const fn new() -> Self {
-        Self { slots: Vec::new(), free: Vec::new(), last_order: 0, len: 0, waiting: Vec::new() }
+        Self {
+            slots: Vec::new(),
+            free: Vec::new(),
+            last_order: 0,
+            len: 0,
+            first_generation: 0,
+            waiting: Vec::new(),
+        }
     }
 
-    pub(super) fn from_parts(slots: Vec<Slot<P, T>>, free: Vec<u32>, last_order: u64) -> Self {
+    pub(super) fn from_parts(
+        slots: Vec<Slot<P, T>>,
+        free: Vec<u32>,
+        last_order: u64,
+        first_generation: u32,
+    ) -> Self {
         let bit = |slot: &Slot<P, T>| u64::from(matches!(slot, Slot::Waiting { .. }));
         let word = |run: &[_]| run.iter().rev().fold(0, |word, slot| word << 1 | bit(slot));
         let waiting: Vec<u64> = slots.chunks(64).map(word).collect();
         let len = waiting.iter().map(|word| word.count_ones() as usize).sum();
-        Self { slots, free, last_order, len, waiting }
+        Self { slots, free, last_order, len, first_generation, waiting }
+    }
+
+    /// Whether it may be worth calling [`shrink`](Self::shrink).
+    #[inline]
+    pub(super) fn is_sparse(&self) -> bool {
+        self.slots.len() > FEW_SLOTS.max(4 * self.len)
+    }
+
+    /// Gives back the slots after the last entry, if that is at least half of them.
+    pub(super) fn shrink(&mut self) -> bool {
+        let words = self.waiting.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1);
+        let kept = words * 64;
+        if kept > self.slots.len() / 2 {
+            return false;
+        }
+        let generation =
+            self.slots[kept..].iter().map(Slot::generation).fold(self.first_generation, u32::max);
+        // New slots must have generations left.
+        if generation > u32::MAX / 2 {
+            return false;
+        }
+        self.first_generation = generation;
+        self.slots.truncate(kept);
+        self.slots.shrink_to_fit();
+        self.waiting = self.waiting[..words].to_vec();
+        self.free = self.free.iter().copied().filter(|slot| (*slot as usize) < kept).collect();
+        true
     }
 
     #[inline]
@@ -98,7 +142,7 @@ impl<P: Copy, T> Slab<P, T> {
             if self.slots.len().is_multiple_of(64) {
                 self.waiting.push(0);
             }
-            self.slots.push(Slot::Free { generation: 0 });
+            self.slots.push(Slot::Free { generation: self.first_generation });
             count.expect("a scheduler holds fewer than 2^32 entries") - 1
         });
         let order = next_order(&mut self.last_order);

@@ -94,7 +94,10 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
 
     fn encode<S: Sink>(&self, out: &mut S) {
         if out.enter(Level::Record) {
-            self.slab.slots.encode(out);
+            match self.slab.first_generation {
+                0 => self.slab.slots.encode(out),
+                generation => encode_with_last(&self.slab.slots, &Slot::Free { generation }, out),
+            }
             self.slab.free.encode(out);
             self.slab.last_order.encode(out);
             out.leave(Level::Record);
@@ -108,13 +111,7 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
             move_deadlines::<C, T>(&mut slab.slots, rebase);
         }
         let mut scheduler = Self { slab, queues: Vec::new() };
-        if !scheduler.is_empty() {
-            scheduler.make_queues();
-            for lane in 0..C::LANES {
-                let (queue, entries) = scheduler.lane(lane);
-                queue.rebuild(&entries);
-            }
-        }
+        scheduler.rebuild_queues();
         Ok(scheduler)
     }
 
@@ -135,13 +132,28 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
 starts_as_default!([C: Timeline, T] Scheduler<C, T>);
 starts_as_default!([] ScheduleHandle);
 
+/// A scheduler that has shrunk stores its first generation as one more slot, which the free list
+/// leaves out.
+fn encode_with_last<T: Save>(slots: &[T], last: &T, out: &mut impl Sink) {
+    out.unsigned(slots.len() as u64 + 1);
+    if out.enter(Level::Collection) {
+        slots.iter().chain([last]).for_each(|slot| slot.encode(out));
+        out.leave(Level::Collection);
+    }
+}
+
 /// The slab made of these parts, if they are consistent.
 fn checked<C: Timeline, T>(
-    slots: Vec<Slot<C::Point, T>>,
+    mut slots: Vec<Slot<C::Point, T>>,
     free: Vec<u32>,
     last_order: u64,
 ) -> Option<Slab<C::Point, T>> {
     u32::try_from(slots.len()).ok()?;
+    let last = slots.len().saturating_sub(1) as u32;
+    let is_marker = |slot: &mut Slot<_, _>| {
+        slot.is_reusable() && slot.generation() > 0 && !free.contains(&last)
+    };
+    let first_generation = slots.pop_if(is_marker).map_or(0, |slot| slot.generation());
     let mut orders = Vec::new();
     for slot in &slots {
         if let Slot::Waiting { order, deadline, .. } = slot {
@@ -157,7 +169,7 @@ fn checked<C: Timeline, T>(
     listed.sort_unstable();
     let reusable = (0..).zip(&slots).filter(|(_, slot)| slot.is_reusable()).map(|(at, _)| at);
     let is_sound = are_orders_sound && listed.into_iter().eq(reusable);
-    is_sound.then(|| Slab::from_parts(slots, free, last_order))
+    is_sound.then(|| Slab::from_parts(slots, free, last_order, first_generation))
 }
 
 /// At a lower rate two deadlines can become one. Their entries then swap orders, so that the one

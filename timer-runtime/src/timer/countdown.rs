@@ -11,7 +11,11 @@ pub(crate) mod code {
     pub(crate) const COUNTING: u64 = 2;
     /// Ended in an earlier run, so it does not report stopping again.
     pub(crate) const REPORTED: u64 = 3;
+    /// With time left, or after its end.
     pub(crate) const PAUSED: u64 = 4;
+    /// Ended while its clock stood still, so it reports the stop when that next moves. Rows have no
+    /// such state, so it is stored as ready, with the point of the report negated.
+    pub(crate) const DEFERRED: u64 = 5;
     /// Never stored: marks a timer that a load made on its own frame, and must not move.
     pub(crate) const PINNED: u64 = 7;
 
@@ -23,6 +27,11 @@ pub(crate) mod code {
 /// A paused timer's deadline is this plus the time left. No clock gets so far, which makes
 /// "is running" a single comparison.
 pub(super) const PAUSED_FROM: i64 = 1 << 62;
+
+/// A timer that is paused after its end has its overshoot, negated, for a deadline. On the frame of
+/// its stop it must go on reporting that. It then lies beyond the longest overshoot, as the overshoot
+/// times this prime, plus the clock modulo it.
+const STAMPS: u64 = (1 << 31) - 1;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Countdown {
@@ -55,7 +64,7 @@ impl Countdown {
 
     #[inline]
     pub(crate) const fn is_counting(self) -> bool {
-        matches!(self.code(), code::COUNTING | code::REPORTED)
+        matches!(self.code(), code::COUNTING | code::REPORTED | code::DEFERRED)
     }
 
     #[inline]
@@ -65,17 +74,71 @@ impl Countdown {
 
     #[inline]
     pub(crate) const fn has_ended(self, clock: Reading) -> bool {
-        !self.is_running(clock) && self.is_counting()
+        !self.is_running(clock) && self.code() > code::READY
     }
 
     #[inline]
-    pub(crate) const fn has_just_stopped(self, clock: Reading) -> bool {
-        clock.just_reached(self.deadline) && self.code() == code::COUNTING
+    pub(crate) fn has_just_stopped(self, clock: Reading, axis: Axis) -> bool {
+        match self.code() {
+            _ if self.is_running(clock) => false,
+            code @ ..code::PAUSED => clock.previous < self.deadline && code == code::COUNTING,
+            code::PAUSED => {
+                rarely();
+                !clock.stood_still() && self.held_end(axis).1 == Some(clock.now as u64 % STAMPS)
+            }
+            _ => clock.just_reached(self.deadline + 1),
+        }
+    }
+
+    /// The state of a timer that starts to count with so much time left.
+    #[inline]
+    pub(crate) const fn counting_code(has_time_left: bool, clock: Reading) -> u64 {
+        if has_time_left || !clock.stood_still() { code::COUNTING } else { code::DEFERRED }
+    }
+
+    /// Whether it is paused after its end.
+    #[inline]
+    pub(crate) const fn is_held_end(self) -> bool {
+        self.is_paused() && self.deadline <= 0
+    }
+
+    /// The deadline of a timer that is paused after its end. `stop` is the clock's point, if the
+    /// timer stopped in the last step.
+    pub(crate) fn hold_end(overshoot: u64, stop: Option<i64>, axis: Axis) -> i64 {
+        let stamped = stop.filter(|_| overshoot < axis.longest() / STAMPS);
+        let stamp = |now: i64| axis.longest() + 1 + overshoot * STAMPS + now as u64 % STAMPS;
+        -(stamped.map_or(overshoot.min(axis.longest()), stamp) as i64)
+    }
+
+    /// The overshoot and the stamp that [`hold_end`](Self::hold_end) put in the deadline.
+    pub(crate) fn held_end(self, axis: Axis) -> (u64, Option<u64>) {
+        match self.deadline.unsigned_abs().checked_sub(axis.longest() + 1) {
+            Some(stamped) => (stamped / STAMPS, Some(stamped % STAMPS)),
+            None => (self.deadline.unsigned_abs(), None),
+        }
+    }
+
+    /// The two words with a deferred stop in its stored form.
+    #[inline]
+    pub(crate) const fn without_deferred(self) -> Self {
+        match self.code() {
+            code::DEFERRED => Self::new(-1 - self.deadline, self.duration(), code::READY),
+            _ => self,
+        }
+    }
+
+    /// The reverse, for a ready timer with a deadline.
+    pub(crate) fn as_deferred(self, axis: Axis) -> Option<Self> {
+        let is_valid = self.code() == code::READY && (-1 - axis.last()..0).contains(&self.deadline);
+        is_valid.then(|| Self::new(-1 - self.deadline, self.duration(), code::DEFERRED))
     }
 
     /// The state's name in `Debug` text and in serde's formats.
     pub(crate) const fn state_name(self) -> &'static str {
-        code::NAMES[self.code() as usize]
+        code::NAMES[match self.code() {
+            code::DEFERRED => code::COUNTING,
+            code => code,
+        } as usize]
     }
 
     #[inline]
@@ -86,7 +149,7 @@ impl Countdown {
     #[inline]
     pub(crate) fn remaining(self, clock: Reading) -> u64 {
         let from = if self.is_paused() { PAUSED_FROM } else { clock.now };
-        (self.deadline - from).max(0) as u64
+        self.deadline.max(from).wrapping_sub(from) as u64
     }
 
     /// This timer on another frame, or on the frame's other clock.
@@ -95,6 +158,13 @@ impl Countdown {
         match self.code() {
             code::UNSET => self,
             code::READY => Self::new(0, duration, code::READY),
+            code::PAUSED if self.is_held_end() => {
+                let overshoot = rebase.length(self.held_end(from).0, from, to);
+                Self::new(Self::hold_end(overshoot, None, to), duration, code::PAUSED)
+            }
+            code::DEFERRED if rebase.is_saved_at(self.deadline, from) => {
+                Self::new(rebase.deadline(self.deadline, from, to), duration, code::DEFERRED)
+            }
             code::PAUSED => {
                 let left = rebase.length((self.deadline - PAUSED_FROM) as u64, from, to);
                 Self::new(PAUSED_FROM + left as i64, duration, code::PAUSED)

@@ -2,6 +2,7 @@
 
 use super::amount::Seconds;
 use super::countdown::{Countdown, code, rarely};
+use super::exact::{Exact, RAW, mul_div};
 use super::frame::{Frame, Reading};
 use super::kind::TimerKind;
 use super::span::Span;
@@ -33,8 +34,8 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// A timer with no duration. This is the default.
     pub const UNSET: Self = Self::at_normal_pace(Countdown::new(0, 0, code::UNSET));
 
-    /// Starts a timer now. One with no length has stopped on this frame or, if its clock
-    /// stood still in the last step, stops when the clock next moves.
+    /// Starts a timer now. One with no length has ended. It reports its stop on this frame or, if
+    /// its clock stood still in the last step, when the clock next moves.
     ///
     /// ```
     /// # use timer_runtime::{Frame, GameTimer, Span};
@@ -81,9 +82,9 @@ impl<K: TimerKind> DeadlineTimer<K> {
         match self.countdown.code() {
             code::UNSET => TimerState::Unset,
             code::READY => TimerState::Ready,
+            _ if !self.is_running(frame) => TimerState::Ended,
             code::PAUSED => TimerState::Paused,
-            _ if self.is_running(frame) => TimerState::Running,
-            _ => TimerState::Ended,
+            _ => TimerState::Running,
         }
     }
 
@@ -112,6 +113,12 @@ impl<K: TimerKind> DeadlineTimer<K> {
     #[inline]
     pub fn is_running(&self, frame: &Frame) -> bool {
         self.countdown.is_running(Self::clock(frame))
+    }
+
+    /// Whether it is a cooldown that is over: it has a duration, and no time remains.
+    #[inline]
+    pub fn is_ready(&self, frame: &Frame) -> bool {
+        !self.is_running(frame) && self.is_set()
     }
 
     /// The duration as a [`Span`], which knows its unit.
@@ -239,16 +246,45 @@ impl<K: TimerKind> DeadlineTimer<K> {
     #[inline]
     pub fn restart(&mut self, frame: &Frame) -> bool {
         if self.is_set() {
-            self.count(frame, Self::exact(self.countdown.duration().max(1)));
+            self.count(frame, K::length(self.countdown.duration().max(1)));
         }
         self.is_set()
+    }
+
+    /// Restarts it if it [is ready](Self::is_ready), and says whether it was.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, Span};
+    /// let frame = Frame::new(60);
+    /// let mut dash = GameTimer::ready(&frame, Span::seconds(4));
+    /// assert!(dash.try_use(&frame) && !dash.try_use(&frame));
+    /// ```
+    #[inline]
+    pub fn try_use(&mut self, frame: &Frame) -> bool {
+        !self.is_running(frame) && self.restart(frame)
+    }
+
+    /// Starts afresh with another duration. Unlike a new timer, a `LocalTimer` keeps its speed and
+    /// time scale.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::LocalTimer};
+    /// let (frame, mut cast) = (Frame::new(60), LocalTimer::UNSET);
+    /// cast.set_speed(&frame, 2);
+    /// cast.restart_with(&frame, Span::ticks(60));
+    /// assert_eq!(cast.ends_in(&frame), Some(Span::ticks(30)));
+    /// ```
+    pub fn restart_with(&mut self, frame: &Frame, span: Span) {
+        let duration = Self::units(frame, span);
+        self.countdown = Countdown::new(0, duration, code::READY);
+        self.count(frame, K::length(duration));
     }
 
     /// Like [`restart`](Self::restart), but an ended timer counts from its old deadline,
     /// so that repeats do not drift.
     ///
-    /// Call it under `while`, or use [`repeat`](Self::repeat). Under `if has_stopped…`, one step
-    /// that passes two intervals leaves the timer ended, and it never reports a stop again.
+    /// Each call handles one interval, and a step may pass several, whose stops all fall on this
+    /// frame. So call it under `while`, or use [`repeat`](Self::repeat).
     ///
     /// ```
     /// # use timer_runtime::{Frame, GameTimer, Span};
@@ -301,7 +337,7 @@ impl<K: TimerKind> DeadlineTimer<K> {
             return 0;
         }
         rarely();
-        if self.countdown.is_counting() { self.skip_intervals(frame) } else { 0 }
+        if self.has_ended(frame) { self.skip_intervals(frame) } else { 0 }
     }
 
     /// True once after the end, however late it is asked. The timer is then ready.
@@ -322,9 +358,10 @@ impl<K: TimerKind> DeadlineTimer<K> {
         has_ended
     }
 
-    /// Holds this timer alone. False unless it was running.
+    /// Holds this timer alone. False if it is unset, ready or paused already.
     ///
-    /// It does nothing to an ended timer, so first call `repeat` on one that repeats.
+    /// An ended timer still reads as ended, and its overshoot stands still. So one that repeats
+    /// gains no intervals while it is paused.
     ///
     /// ```
     /// # use timer_runtime::{Frame, GameTimer, Span};
@@ -337,18 +374,22 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// ```
     #[inline]
     pub fn pause(&mut self, frame: &Frame) -> bool {
-        let was_running = self.state(frame) == TimerState::Running;
-        if was_running {
-            self.hold(self.left(frame));
+        let is_counting = self.countdown.is_counting();
+        if self.has_ended(frame) && is_counting {
+            self.hold_end(frame);
+        } else if is_counting {
+            self.hold(K::rounded(self.exact_left(frame)).max(1));
         }
-        was_running
+        is_counting
     }
 
     /// Lets a paused timer count again. False unless it was paused.
     #[inline]
     pub fn resume(&mut self, frame: &Frame) -> bool {
         let was_paused = self.is_paused();
-        if was_paused {
+        if self.countdown.is_held_end() {
+            self.release_end(frame);
+        } else if was_paused {
             self.count(frame, self.left(frame));
         }
         was_paused
@@ -364,12 +405,12 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// assert_eq!((buff.remaining(&frame), buff.span()), (Span::ticks(15), Span::ticks(10)));
     /// ```
     pub fn extend(&mut self, frame: &Frame, span: Span) -> bool {
-        self.set_left(frame, self.left(frame) + Self::exact(Self::units(frame, span)))
+        self.add_time(frame, K::exact_length(Self::units(frame, span)))
     }
 
     /// Takes from the time left; the duration stays. False unless running or paused.
     ///
-    /// Shortened to nothing, it ends, unpaused. On a `FrameTimer` the span is rounded up
+    /// Shortened to nothing, it ends at once, unpaused. On a `FrameTimer` the span is rounded up
     /// to whole frames, like every length.
     ///
     /// ```
@@ -380,7 +421,7 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// assert!(cooldown.has_stopped_this_tick(&frame));
     /// ```
     pub fn shorten(&mut self, frame: &Frame, span: Span) -> bool {
-        self.set_left(frame, self.left(frame) - Self::exact(Self::units(frame, span)))
+        self.add_time(frame, -K::exact_length(Self::units(frame, span)))
     }
 
     /// Starts afresh with this duration unless more time is left: the longer stun wins.
@@ -394,18 +435,14 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// assert_eq!(stun.remaining(&frame), Span::ticks(30));
     /// ```
     pub fn run_at_least(&mut self, frame: &Frame, span: Span) {
-        let duration = Self::units(frame, span);
-        if self.remaining_units(frame) <= duration {
-            self.countdown = Countdown::new(0, duration, code::READY);
-            self.count(frame, Self::exact(duration));
+        if self.remaining_units(frame) <= Self::units(frame, span) {
+            self.restart_with(frame, span);
         }
     }
 
     /// Changes the duration and keeps the fraction done. An unset timer becomes ready.
     ///
-    /// The time left is rounded up on each call, so calling this on every frame can keep a
-    /// `FrameTimer` from ever ending. For haste, set the speed of a
-    /// [`LocalTimer`](crate::gameplay::LocalTimer).
+    /// A `FrameTimer` rounds the time left to the nearest frame.
     ///
     /// ```
     /// # use timer_runtime::{Frame, FrameTimer, Span};
@@ -413,17 +450,16 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// let mut cooldown = FrameTimer::from_frames(&frame, 10);
     /// frame.advance();
     /// cooldown.set_duration(&frame, Span::ticks(5));
-    /// assert_eq!(cooldown.remaining_frames(&frame), 5); // 4.5, rounded up
+    /// assert_eq!(cooldown.remaining_frames(&frame), 5); // 4.5, to the nearest
     /// ```
     pub fn set_duration(&mut self, frame: &Frame, span: Span) {
-        let (left, old, new) =
-            (self.left(frame), self.countdown.duration(), Self::units(frame, span));
-        // The whole units and the rest are multiplied apart, so that nothing overflows.
-        let [whole, rest] =
-            [left / K::PARTS, left % K::PARTS].map(|part| part as u128 * u128::from(new));
-        let product = whole + rest.div_ceil(K::PARTS as u128);
-        let left = if old == 0 { new.into() } else { product.div_ceil(old.into()) };
-        self.set_left(frame, Self::exact(u64::try_from(left).unwrap_or(u64::MAX)));
+        let (old, new) = (self.countdown.duration(), Self::units(frame, span));
+        if old != new && self.is_running(frame) {
+            let [old, new] = [old, new].map(K::exact_length);
+            let left =
+                if old == 0 { new } else { mul_div(self.exact_left(frame).max(0), new, old).0 };
+            self.set_left(frame, K::rounded(left).max((new > 0).into()));
+        }
         let code = self.countdown.code().max(code::READY);
         self.countdown = Countdown::new(self.countdown.deadline, new, code);
     }
@@ -466,8 +502,9 @@ impl<K: TimerKind> DeadlineTimer<K> {
 
     #[inline]
     fn started(frame: &Frame, duration: u64) -> Self {
-        let deadline = Self::clock(frame).deadline_after(duration);
-        Self::at_normal_pace(Countdown::new(deadline, duration, code::COUNTING))
+        let mut timer = Self::at_normal_pace(Countdown::new(0, duration, code::READY));
+        timer.count(frame, K::length(duration));
+        timer
     }
 
     #[inline]
@@ -476,13 +513,13 @@ impl<K: TimerKind> DeadlineTimer<K> {
     }
 
     #[inline]
-    const fn exact(units: u64) -> i128 {
-        units as i128 * K::PARTS
+    fn has_ended(&self, frame: &Frame) -> bool {
+        self.countdown.has_ended(Self::clock(frame))
     }
 
     #[inline]
-    fn has_ended(&self, frame: &Frame) -> bool {
-        self.countdown.has_ended(Self::clock(frame))
+    pub(crate) fn has_just_stopped(&self, frame: &Frame) -> bool {
+        self.countdown.has_just_stopped(Self::clock(frame), K::AXIS)
     }
 
     #[inline]
@@ -490,10 +527,22 @@ impl<K: TimerKind> DeadlineTimer<K> {
         self.pace.left(self.countdown, Self::clock(frame))
     }
 
+    fn exact_left(&self, frame: &Frame) -> Exact {
+        self.pace.exact_left(self.countdown, Self::clock(frame))
+    }
+
+    fn add_time(&mut self, frame: &Frame, time: Exact) -> bool {
+        let left = match time % RAW {
+            0 => self.left(frame) + time / RAW * K::PARTS,
+            _ => K::rounded(self.exact_left(frame) + time).max((time > 0).into()),
+        };
+        self.set_left(frame, left)
+    }
+
     /// Rounded up.
     #[inline]
     pub(super) fn remaining_units(&self, frame: &Frame) -> u64 {
-        K::whole_units(self.left(frame) + K::PARTS - 1)
+        K::units_up(self.left(frame))
     }
 
     #[inline]
@@ -518,7 +567,7 @@ impl<K: TimerKind> DeadlineTimer<K> {
     #[inline]
     fn count(&mut self, frame: &Frame, left: i128) {
         let deadline = self.pace.count(Self::clock(frame), left);
-        self.set_deadline(deadline, code::COUNTING);
+        self.set_deadline(deadline, Countdown::counting_code(left > 0, Self::clock(frame)));
     }
 
     #[inline]
@@ -527,10 +576,35 @@ impl<K: TimerKind> DeadlineTimer<K> {
         self.set_deadline(deadline, code::PAUSED);
     }
 
+    #[cold]
+    fn hold_end(&mut self, frame: &Frame) {
+        let clock = Self::clock(frame);
+        let stop = self.has_just_stopped(frame).then_some(clock.now);
+        let overshoot = self.pace.hold_overshoot(self.pace.past(self.countdown, clock));
+        self.set_deadline(Countdown::hold_end(overshoot, stop, K::AXIS), code::PAUSED);
+    }
+
+    #[cold]
+    fn release_end(&mut self, frame: &Frame) {
+        let clock = Self::clock(frame);
+        let code = if self.has_just_stopped(frame) { code::COUNTING } else { code::REPORTED };
+        let deadline = self.pace.count(clock, -self.pace.past(self.countdown, clock));
+        self.set_deadline(deadline, code);
+    }
+
+    /// Makes a change that counts from the old deadline, and pauses the timer again.
+    #[cold]
+    fn change_while_paused<R>(&mut self, frame: &Frame, change: impl FnOnce(&mut Self) -> R) -> R {
+        self.release_end(frame);
+        let answer = change(self);
+        self.pause(frame);
+        answer
+    }
+
     /// Sets the time left of a running or paused timer, and says whether it was one.
     fn set_left(&mut self, frame: &Frame, left: i128) -> bool {
         let is_running = self.is_running(frame);
-        match left.clamp(0, Self::exact(K::AXIS.longest())) {
+        match left.clamp(0, K::length(K::AXIS.longest())) {
             _ if !is_running => {}
             left @ 1.. if self.is_paused() => self.hold(left),
             left => self.count(frame, left),
@@ -541,11 +615,17 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// Counts `duration` from the deadline of an ended timer, and says whether it was one.
     #[inline]
     fn follow(&mut self, frame: &Frame, duration: u64) -> bool {
+        let follow = |timer: &mut Self| {
+            let (deadline, is_new) =
+                timer.pace.follow(timer.countdown, Self::clock(frame), duration);
+            let code = if is_new { code::COUNTING } else { timer.countdown.code() };
+            timer.countdown = Countdown::new(deadline, duration, code);
+        };
         let has_ended = self.has_ended(frame);
-        if has_ended {
-            let (deadline, is_new) = self.pace.follow(self.countdown, Self::clock(frame), duration);
-            let code = if is_new { code::COUNTING } else { self.countdown.code() };
-            self.countdown = Countdown::new(deadline, duration, code);
+        match has_ended {
+            true if self.is_paused() => self.change_while_paused(frame, follow),
+            true => follow(self),
+            false => {}
         }
         has_ended
     }
@@ -553,12 +633,16 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// It is out of line so that a polling loop is only a comparison and a step.
     #[inline(never)]
     fn skip_intervals(&mut self, frame: &Frame) -> u64 {
+        if self.is_paused() {
+            return self.change_while_paused(frame, |timer| timer.skip_intervals(frame));
+        }
         let past = self.pace.past(self.countdown, Self::clock(frame));
-        let duration = Self::exact(self.countdown.duration());
+        let duration = K::length(self.countdown.duration());
         if duration == 0 {
             return self.restart(frame).into();
         }
-        let intervals = if past < duration { 1 } else { past / duration + 1 };
+        let due = past + self.pace.slack(self.countdown, Self::clock(frame));
+        let intervals = if due < duration { 1 } else { due / duration + 1 };
         self.count(frame, intervals * duration - past);
         u64::try_from(intervals).unwrap_or(u64::MAX)
     }

@@ -3,6 +3,7 @@
 use core::fmt;
 use core::time::Duration;
 
+use super::exact::{Exact, RAW, recovered};
 use super::{NANOS_PER_SECOND, Seconds, Ticks};
 use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, Scale};
@@ -69,10 +70,44 @@ pub(crate) struct Reading {
     /// −1 until the first step, so that a timer can stop on frame 0.
     pub(crate) previous: i64,
     pub(crate) now: i64,
+    /// Time short of a whole unit: billionths of a frame, or game time in the units of `Scale`.
+    carry: u32,
+}
+
+/// A point on the game clock, with the part of a raw tick that the frame carries.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub(crate) tick: i64,
+    carry: u32,
+}
+
+impl Moment {
+    /// The start of a raw tick.
+    #[inline]
+    pub(crate) const fn at(tick: i64) -> Self {
+        Self { tick, carry: 0 }
+    }
+
+    /// The time since the start of its raw tick, if a whole one is worth `rate`.
+    #[inline]
+    pub(crate) fn offset(self, rate: Exact) -> Exact {
+        (u64::from(self.carry) * rate as u64 / Scale::PER_RAW).into()
+    }
+
+    /// The exact time to a deadline that was rounded down.
+    pub(super) fn until(self, deadline: i64) -> Exact {
+        recovered(Exact::from(deadline - self.tick) * RAW - self.offset(RAW))
+    }
 }
 
 impl Reading {
-    const START: Self = Self { previous: -1, now: 0 };
+    const START: Self = Self { previous: -1, now: 0, carry: 0 };
+
+    /// The present on the game clock.
+    #[inline]
+    pub(crate) const fn moment(self) -> Moment {
+        Moment { tick: self.now, carry: self.carry }
+    }
 
     /// Whether the last step reached `point`.
     #[inline]
@@ -80,11 +115,10 @@ impl Reading {
         point <= self.now && self.previous < point
     }
 
-    /// The point so many units from now. With none, a timer stops on this frame. A clock that stood
-    /// still cannot show that, so the stop waits for its next move.
+    /// Whether the last step left it where it was. It then cannot show that anything has happened.
     #[inline]
-    pub(crate) fn deadline_after(self, units: u64) -> i64 {
-        self.now + units.max((self.previous == self.now).into()) as i64
+    pub(crate) const fn stood_still(self) -> bool {
+        self.previous == self.now
     }
 
     #[inline]
@@ -93,12 +127,15 @@ impl Reading {
         self.now += units.min((axis.last() - self.now) as u128) as i64;
     }
 
-    /// The same last step, ending at `now` and measured at another rate.
-    fn moved_to(self, now: u128, axis: Axis, from: u32, to: u32) -> Self {
-        let now = now.min(axis.last() as u128) as i64;
+    /// The same moment and last step at another rate. A unit has so many `parts` of carry.
+    fn at_rate(self, axis: Axis, parts: u64, from: u32, to: u32) -> Self {
+        let parts = u128::from(parts);
+        let total = self.now as u128 * parts + u128::from(self.carry);
+        let total = total * u128::from(to) / u128::from(from);
+        let now = (total / parts).min(axis.last() as u128) as i64;
         let step = ((self.now - self.previous) as u128 * u128::from(to)).div_ceil(from.into());
         let previous = if self.previous < 0 { -1 } else { now - step.min(now as u128) as i64 };
-        Self { previous, now }
+        Self { previous, now, carry: (total % parts) as u32 }
     }
 }
 
@@ -123,10 +160,6 @@ pub struct Frame {
     game: Reading,
     scale: Scale,
     rate: u32,
-    /// Measured time short of a whole frame, in billionths of one.
-    time_carry: u32,
-    /// Game time short of 1/65536 tick, in the units of `Scale`.
-    tick_carry: u16,
     scales_delta_time: bool,
 }
 
@@ -161,8 +194,6 @@ impl Frame {
             game: Reading::START,
             scale: Scale::ONE,
             rate,
-            time_carry: 0,
-            tick_carry: 0,
             scales_delta_time: true,
         })
     }
@@ -194,7 +225,7 @@ impl Frame {
     /// One step of `frames` frames in which game time gains `game` ticks, in the units of `Scale`.
     #[inline]
     pub(crate) fn step(&mut self, frames: u64, game: u128) {
-        let game = game + u128::from(self.tick_carry);
+        let game = game + u128::from(self.game.carry);
         // The narrow division is a multiplication; the wide one is a call.
         let (raw, carry) = match u64::try_from(game) {
             Ok(game) => ((game / Scale::PER_RAW).into(), game % Scale::PER_RAW),
@@ -202,7 +233,7 @@ impl Frame {
         };
         self.frames.step(frames.into(), Axis::Frames);
         self.game.step(raw, Axis::Game);
-        self.tick_carry = carry as u16;
+        self.game.carry = carry as u32;
     }
 
     /// Advances by the whole frames in a measured time, as one step, and says how many.
@@ -223,14 +254,14 @@ impl Frame {
 
     /// The whole frames in `time` and the carry, keeping the rest as the new carry.
     pub(crate) fn take_whole_frames(&mut self, time: Duration) -> u64 {
-        let billionths = time.as_nanos() * u128::from(self.rate) + u128::from(self.time_carry);
-        self.time_carry = (billionths % u128::from(NANOS_PER_SECOND)) as u32;
+        let billionths = time.as_nanos() * u128::from(self.rate) + u128::from(self.frames.carry);
+        self.frames.carry = (billionths % u128::from(NANOS_PER_SECOND)) as u32;
         u64::try_from(billionths / u128::from(NANOS_PER_SECOND)).unwrap_or(u64::MAX)
     }
 
     /// The same moment, in seconds, at another rate.
     ///
-    /// Timers hold frame numbers, so take them across with `save::catch_up`.
+    /// Timers hold frame numbers, so take them across with [`rebase`](crate::gameplay::rebase).
     ///
     /// # Panics
     /// If `rate` is not from 1 to 10,000.
@@ -245,20 +276,10 @@ impl Frame {
     #[track_caller]
     pub fn with_rate(&self, rate: u32) -> Self {
         let rate = Self::new(rate).rate;
-        let convert = |clock: Reading, carry: u32, parts: u64| {
-            let parts = u128::from(parts);
-            let total = clock.now as u128 * parts + u128::from(carry);
-            let total = total * u128::from(rate) / u128::from(self.rate);
-            (total / parts, (total % parts) as u32)
-        };
-        let (number, time_carry) = convert(self.frames, self.time_carry, NANOS_PER_SECOND);
-        let (tick, tick_carry) = convert(self.game, self.tick_carry.into(), Scale::PER_RAW);
         Self {
-            frames: self.frames.moved_to(number, Axis::Frames, self.rate, rate),
-            game: self.game.moved_to(tick, Axis::Game, self.rate, rate),
+            frames: self.frames.at_rate(Axis::Frames, NANOS_PER_SECOND, self.rate, rate),
+            game: self.game.at_rate(Axis::Game, Scale::PER_RAW, self.rate, rate),
             rate,
-            time_carry,
-            tick_carry: tick_carry as u16,
             ..*self
         }
     }
@@ -311,15 +332,18 @@ impl Frame {
 
     /// The game time that the last step took, in seconds; 1 / rate before the first step.
     ///
-    /// It is rounded down, so a sum of these runs slow: by 8% at a scale of 0.01. Use
-    /// [`per_second`](Self::per_second) for an amount, and a timer for a time.
+    /// Each is the difference of two running totals, so they add up to the time that has passed, and
+    /// one can differ from the next by 1/65536.
     ///
     /// ```
-    /// # use timer_runtime::Frame;
-    /// let mut frame = Frame::new(60);
+    /// # use timer_runtime::{FP, Frame};
+    /// let (mut frame, mut sum) = (Frame::new(60), FP::ZERO);
     /// frame.set_game_time_scale(0.01);
-    /// frame.advance();
-    /// assert_eq!(frame.delta_time().raw(), 10); // 10.92 in 65536ths
+    /// for _ in 0..6000 {
+    ///     frame.advance();
+    ///     sum += frame.delta_time();
+    /// }
+    /// assert_eq!(sum, FP::ONE);
     /// ```
     #[inline]
     pub fn delta_time(&self) -> FP {
@@ -359,13 +383,15 @@ impl Frame {
     fn last_step(&self, axis: Axis) -> FP {
         match self.reading(axis) {
             Reading { previous: ..0, .. } => Axis::Frames.seconds(1, self),
-            Reading { previous, now } => axis.seconds((now - previous) as u64, self),
+            Reading { previous, now, .. } => {
+                axis.seconds(now as u64, self) - axis.seconds(previous as u64, self)
+            }
         }
     }
 
     /// Sets the time scale so that a frame is worth `delta` seconds.
     ///
-    /// 1 / rate rounded down, as [`unscaled_delta_time`](Self::unscaled_delta_time) gives it, sets
+    /// 1 / rate rounded either way, as [`unscaled_delta_time`](Self::unscaled_delta_time) gives it, sets
     /// a scale of exactly 1.
     ///
     /// ```
@@ -381,7 +407,7 @@ impl Frame {
         // An `FP` lost under a nanosecond on its way in; find it again, so that it stays exact.
         let fixed = FP::from_raw((nanos << 16).div_ceil(second) as i64);
         let is_fixed = Seconds::from(fixed) == delta;
-        let is_one_frame = (is_fixed && fixed == Axis::Frames.seconds(1, self))
+        let is_one_frame = (is_fixed && (fixed.raw() as u128 * rate).abs_diff(1 << 16) < rate)
             || (nanos * rate).abs_diff(second) < rate;
         self.scale = match (is_one_frame, is_fixed) {
             (true, _) => Scale::ONE,
@@ -428,8 +454,8 @@ impl Frame {
             out.unsigned((clock.now - clock.previous) as u64);
         }
         out.unsigned(self.scale.units());
-        out.unsigned(self.tick_carry.into());
-        out.unsigned(self.time_carry.into());
+        out.unsigned(self.game.carry.into());
+        out.unsigned(self.frames.carry.into());
         out.byte(self.scales_delta_time.into());
     }
 
@@ -439,11 +465,11 @@ impl Frame {
         let mut frame = Self::try_new(rate).map_err(|_| DecodeError::invalid("frame"))?;
         for (clock, axis) in [(&mut frame.frames, Axis::Frames), (&mut frame.game, Axis::Game)] {
             let now = at_most(axis.last() as u64)?;
-            *clock = Reading { previous: now as i64 - at_most(now + 1)? as i64, now: now as i64 };
+            (clock.previous, clock.now) = (now as i64 - at_most(now + 1)? as i64, now as i64);
         }
         frame.scale = Scale::from_units(at_most(Scale::MAX.units())?.into());
-        frame.tick_carry = at_most(Scale::PER_RAW - 1)? as u16;
-        frame.time_carry = at_most(NANOS_PER_SECOND - 1)? as u32;
+        frame.game.carry = at_most(Scale::PER_RAW - 1)? as u32;
+        frame.frames.carry = at_most(NANOS_PER_SECOND - 1)? as u32;
         frame.scales_delta_time = input.flag()?;
         Ok(frame)
     }
@@ -458,8 +484,8 @@ impl fmt::Debug for Frame {
             .field("game_time_scale", &self.scale)
             .field("previous_number", &self.frames.previous)
             .field("previous_game_tick", &FP::from_raw(self.game.previous))
-            .field("tick_carry", &self.tick_carry)
-            .field("time_carry", &self.time_carry)
+            .field("tick_carry", &self.game.carry)
+            .field("time_carry", &self.frames.carry)
             .field("scales_delta_time", &self.scales_delta_time)
             .finish()
     }

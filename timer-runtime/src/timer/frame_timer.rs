@@ -54,7 +54,7 @@ impl FrameTimer {
     /// ```
     #[inline]
     pub fn has_stopped_this_frame(&self, frame: &Frame) -> bool {
-        self.countdown.has_just_stopped(Self::clock(frame))
+        self.has_just_stopped(frame)
     }
 
     /// The duration in frames; zero if unset.

@@ -53,7 +53,7 @@ impl<K: CountsTicks> DeadlineTimer<K> {
     /// ```
     #[inline]
     pub fn has_stopped_this_tick(&self, frame: &Frame) -> bool {
-        self.countdown.has_just_stopped(Self::clock(frame))
+        self.has_just_stopped(frame)
     }
 
     /// The duration in ticks; zero if unset.

@@ -3,6 +3,7 @@
 use core::hash::Hash;
 
 use super::countdown::{Countdown, PAUSED_FROM};
+use super::exact::{Exact, RAW, exact, floor_raw};
 use super::frame::{Axis, Reading};
 
 /// What a [`DeadlineTimer`](crate::DeadlineTimer) counts: [`OnFrames`], [`OnGameTicks`] or
@@ -11,12 +12,12 @@ use super::frame::{Axis, Reading};
 /// ```
 /// use timer_runtime::{DeadlineTimer, Frame, FrameTimer, GameTimer, Span, TimerKind};
 ///
-/// fn try_use<K: TimerKind>(cooldown: &mut DeadlineTimer<K>, frame: &Frame) -> bool {
-///     !cooldown.is_running(frame) && cooldown.restart(frame)
+/// fn refund<K: TimerKind>(cooldown: &mut DeadlineTimer<K>, frame: &Frame) -> bool {
+///     cooldown.shorten(frame, Span::seconds(3)) && cooldown.is_ready(frame)
 /// }
 /// let frame = Frame::new(60);
-/// assert!(try_use(&mut GameTimer::ready(&frame, Span::seconds(4)), &frame));
-/// assert!(!try_use(&mut FrameTimer::from_seconds(&frame, 4), &frame));
+/// assert!(refund(&mut GameTimer::from_seconds(&frame, 2), &frame));
+/// assert!(!refund(&mut FrameTimer::from_seconds(&frame, 4), &frame));
 /// ```
 #[expect(private_bounds, reason = "the private supertrait seals it")]
 pub trait TimerKind: Pace + Copy + Eq + Hash + Send + Sync + 'static {}
@@ -41,6 +42,37 @@ pub(crate) trait Pace: Copy {
         length as u64
     }
 
+    /// The same, rounded up.
+    #[inline]
+    fn units_up(length: i128) -> u64 {
+        length as u64
+    }
+
+    /// The length of so many units.
+    #[inline]
+    fn length(units: u64) -> i128 {
+        units.into()
+    }
+
+    /// What so many units stand for. A frame counts as a raw tick here.
+    #[inline]
+    fn exact_length(units: u64) -> Exact {
+        exact(units)
+    }
+
+    /// The time left of a running or paused timer, with what rounding took from it.
+    fn exact_left(self, countdown: Countdown, clock: Reading) -> Exact {
+        match countdown.deadline() {
+            Some(deadline) if Self::AXIS == Axis::Game => clock.moment().until(deadline),
+            _ => Self::exact_length(countdown.remaining(clock)),
+        }
+    }
+
+    /// An exact length in parts. Rounding down never makes an end late.
+    fn rounded(length: Exact) -> i128 {
+        floor_raw(length).into()
+    }
+
     /// The units that pass for each unit of the clock, unless the timer is paused.
     #[inline]
     fn speed(self) -> f64 {
@@ -56,19 +88,34 @@ pub(crate) trait Pace: Copy {
     /// The time since the end of a timer that has ended.
     #[inline]
     fn past(self, countdown: Countdown, clock: Reading) -> i128 {
+        if countdown.is_paused() {
+            return countdown.held_end(Self::AXIS).0.into();
+        }
         ((clock.now - countdown.deadline) as u64).into()
     }
 
-    /// The deadline for so much time from now.
+    /// How far ahead a later end may lie and still fall in the clock's present unit.
+    #[inline]
+    fn slack(self, _: Countdown, _: Reading) -> i128 {
+        0
+    }
+
+    /// The deadline for so much time from now, or ago if it is negative.
     #[inline]
     fn count(&mut self, clock: Reading, left: i128) -> i64 {
-        clock.deadline_after(left as u64)
+        clock.now + left as i64
     }
 
     /// The deadline of a timer that is paused with so much time left.
     #[inline]
     fn hold(&mut self, left: i128) -> i64 {
         PAUSED_FROM + left as i64
+    }
+
+    /// Keeps what it can of the overshoot of a timer that is being paused, and gives the rest.
+    #[inline]
+    fn hold_overshoot(&mut self, past: i128) -> u64 {
+        past as u64
     }
 
     /// The deadline that lies `duration` after the old one, and whether it is a new end to report.
@@ -116,6 +163,16 @@ pub struct OnGameTicks;
 impl Pace for OnFrames {
     const AXIS: Axis = Axis::Frames;
     const NORMAL: Self = Self;
+
+    #[inline]
+    fn exact_length(frames: u64) -> Exact {
+        Exact::from(frames) * RAW
+    }
+
+    /// To the nearest frame, so that changes on many frames do not add up to a delay.
+    fn rounded(length: Exact) -> i128 {
+        floor_raw(length + RAW / 2).into()
+    }
 }
 
 impl Pace for OnGameTicks {

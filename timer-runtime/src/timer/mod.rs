@@ -3,6 +3,7 @@
 mod amount;
 mod countdown;
 mod deadline_timer;
+mod exact;
 mod frame;
 mod frame_timer;
 mod game_timer;
@@ -29,6 +30,7 @@ pub use timer_prototype::{TimerPrototype, TimerStart};
 
 pub(crate) use amount::NANOS_PER_SECOND;
 pub(crate) use countdown::{Countdown, code, rarely};
-pub(crate) use frame::{Axis, Reading};
+pub(crate) use exact::{Exact, LONGEST, RAW, WIDEST, ceil_raw, exact, floor_raw, mul_div};
+pub(crate) use frame::{Axis, Moment, Reading};
 pub(crate) use kind::Pace;
 pub(crate) use span_text::NOT_A_SPAN;

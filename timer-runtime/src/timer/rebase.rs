@@ -1,6 +1,7 @@
 //! Moving deadlines from the frame they were saved on to another.
 
-use super::{Axis, Frame, Ticks};
+use super::exact::{Exact, RAW, WIDEST, exact, floor_raw};
+use super::{Axis, Frame, Moment, Ticks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Keep {
@@ -41,24 +42,63 @@ impl Rebase {
         &self.target
     }
 
+    /// Whether the saved frame's clock stands on this point.
+    pub(crate) fn is_saved_at(&self, point: i64, axis: Axis) -> bool {
+        self.saved.reading(axis).now == point
+    }
+
     /// The saved and the target update rate.
     pub(crate) fn rates(&self) -> (u32, u32) {
         (self.saved.update_rate(), self.target.update_rate())
     }
 
-    /// The saved frame's raw game tick, and where that moment lies on the target's game clock.
-    pub(crate) fn game_ticks(&self) -> (i64, i64) {
-        let saved = self.saved.reading(Axis::Game).now;
-        match self.keep {
-            Keep::Deadline => (saved, self.scaled_point(saved) as i64),
-            Keep::TimeLeft | Keep::Everything => (saved, self.target.reading(Axis::Game).now),
+    /// The saved frame's moment, and where that lies on the target's game clock.
+    pub(crate) fn moments(&self) -> (Moment, Moment) {
+        let then = match self.keep {
+            Keep::Deadline => self.saved.with_rate(self.target.update_rate()),
+            Keep::TimeLeft | Keep::Everything => self.target,
+        };
+        (self.saved.reading(Axis::Game).moment(), then.reading(Axis::Game).moment())
+    }
+
+    /// The same number of seconds at the target rate, rounded down, but never to zero.
+    pub(crate) fn exact_length(&self, length: Exact) -> Exact {
+        match self.rates() {
+            (from, to) if from == to || length <= 0 => length,
+            (from, to) => (length.min(WIDEST) * Exact::from(to) / Exact::from(from)).max(1),
         }
     }
 
-    /// The same number of seconds at the target rate. It is rounded down, but never to zero.
+    /// The same for a length in the units of a clock.
     pub(crate) fn length(&self, units: u64, from: Axis, to: Axis) -> u64 {
-        let raw = self.scaled_point(from.raw(units) as i64).max((units > 0).into());
-        to.units(Ticks::from_raw(u64::try_from(raw).unwrap_or(u64::MAX)))
+        if from == to && self.has_one_rate() {
+            return units.min(to.longest());
+        }
+        self.in_units(exact(from.raw(units)), from, to)
+    }
+
+    fn in_units(&self, length: Exact, from: Axis, to: Axis) -> u64 {
+        let raw = Ticks::from_raw(floor_raw(self.exact_length(length)));
+        let units = match (from, to) {
+            // To the nearest, or each trip to another rate and back would add a frame.
+            (Axis::Frames, Axis::Frames) => (raw.raw() + to.raw(1) / 2) / to.raw(1),
+            _ => to.units(raw),
+        };
+        units.max((length > 0).into())
+    }
+
+    fn has_one_rate(&self) -> bool {
+        self.saved.update_rate() == self.target.update_rate()
+    }
+
+    /// The target's units to a deadline that had not passed.
+    fn time_left(&self, deadline: i64, from: Axis, to: Axis) -> u64 {
+        let (saved, target) = (self.saved.reading(from), self.target.reading(to));
+        let is_in_step = || saved.moment().offset(RAW) == target.moment().offset(RAW);
+        if from == Axis::Frames || (to == from && self.has_one_rate() && is_in_step()) {
+            return self.length((deadline - saved.now) as u64, from, to);
+        }
+        self.in_units(saved.moment().until(deadline), from, to)
     }
 
     /// Where a deadline on the saved frame's clock `from` lies on the target's clock `to`.
@@ -74,9 +114,7 @@ impl Rebase {
                 };
                 rounded.max(self.scaled_point(then) + 1)
             }
-            (_, true) => {
-                i128::from(now) + i128::from(self.length((deadline - then) as u64, from, to))
-            }
+            (_, true) => i128::from(now) + i128::from(self.time_left(deadline, from, to)),
             (_, false) => {
                 let overshoot = self.scaled_point(from.raw((then - deadline) as u64) as i64);
                 i128::from(now) - overshoot / i128::from(to.raw(1))

@@ -56,6 +56,27 @@ impl Span {
         Self::from_nanos(seconds.into().nanos())
     }
 
+    /// So many minutes. The number may be of any type that [`seconds`](Self::seconds) takes.
+    ///
+    /// ```
+    /// # use timer_runtime::Span;
+    /// assert_eq!(Span::minutes(1.5), Span::seconds(90));
+    /// assert_eq!((Span::hours(2), Span::days(0.5)), (Span::minutes(120), Span::hours(12)));
+    /// ```
+    pub fn minutes(minutes: impl Into<Seconds>) -> Self {
+        Self::seconds(minutes).scaled(60, 1)
+    }
+
+    /// So many hours.
+    pub fn hours(hours: impl Into<Seconds>) -> Self {
+        Self::minutes(hours).scaled(60, 1)
+    }
+
+    /// So many days of 24 hours.
+    pub fn days(days: impl Into<Seconds>) -> Self {
+        Self::hours(days).scaled(24, 1)
+    }
+
     /// Whether this is no time at all, in either unit.
     #[inline]
     pub const fn is_zero(self) -> bool {

@@ -23,7 +23,7 @@ pub enum TimerState {
     Running,
     /// Time remains, and it is not counting.
     Paused,
-    /// Its deadline has come.
+    /// Its deadline has come. It may have been paused since.
     Ended,
 }
 

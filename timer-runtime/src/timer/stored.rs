@@ -16,7 +16,8 @@ impl<K: Steady> DeadlineTimer<K> {
     pub(crate) fn parts(self) -> (&'static str, FP, FP) {
         let ticks = |units: i64| FP::from_raw(units * K::AXIS.raw(1) as i64);
         let duration = ticks(self.countdown.duration() as i64);
-        (self.countdown.state_name(), duration, ticks(self.stored_deadline()))
+        let stored = self.stored();
+        (stored.state_name(), duration, ticks(stored.deadline))
     }
 
     /// The reverse of [`parts`](Self::parts), if they make a timer.
@@ -30,8 +31,12 @@ impl<K: Steady> DeadlineTimer<K> {
     }
 
     #[inline]
-    fn stored_deadline(self) -> i64 {
-        self.countdown.deadline - if self.is_paused() { PAUSED_FROM } else { 0 }
+    fn stored(self) -> Countdown {
+        let Countdown { deadline, meta } = self.countdown.without_deferred();
+        Countdown {
+            deadline: deadline - if deadline > PAUSED_FROM { PAUSED_FROM } else { 0 },
+            meta,
+        }
     }
 
     /// The timer that a stored pair stands for, if any.
@@ -40,9 +45,21 @@ impl<K: Steady> DeadlineTimer<K> {
         let limits = &const { &StoredLimits::by_code(K::AXIS) }[stored.code() as usize];
         let is_valid = stored.meta <= limits.highest_meta
             && stored.deadline.wrapping_sub(limits.earliest) as u64 <= limits.spread;
-        is_valid.then(|| {
-            Self::at_normal_pace(Countdown { deadline: stored.deadline + limits.offset, ..stored })
-        })
+        if !is_valid {
+            return Self::checked_after_end(stored);
+        }
+        Some(Self::at_normal_pace(Countdown {
+            deadline: stored.deadline + limits.offset,
+            ..stored
+        }))
+    }
+
+    /// The rare states: paused after the end, and a deferred stop.
+    #[cold]
+    fn checked_after_end(stored: Countdown) -> Option<Self> {
+        let is_held = stored.is_held_end() && stored.deadline >= -K::AXIS.last();
+        let countdown = if is_held { Some(stored) } else { stored.as_deferred(K::AXIS) };
+        countdown.filter(|_| stored.duration() <= K::AXIS.longest()).map(Self::at_normal_pace)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -50,7 +67,8 @@ impl<K: Steady> DeadlineTimer<K> {
         if S::PINS {
             out.pair(code::PINNED, 0);
         }
-        out.pair(self.countdown.meta, self.stored_deadline());
+        let stored = self.stored();
+        out.pair(stored.meta, stored.deadline);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -94,13 +112,14 @@ impl DeadlineTimer<OnGameTicks> {
 
 impl<K: Steady> fmt::Debug for DeadlineTimer<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (state, duration, time) = self.parts();
-        write!(f, "{}({state}", K::NAME)?;
+        let (_, duration, time) = self.parts();
+        write!(f, "{}({}", K::NAME, self.countdown.state_name())?;
         if self.is_set() {
             write!(f, ", {duration} {}", if K::AXIS == Axis::Game { "ticks" } else { "frames" })?;
         }
         match self.countdown.deadline() {
-            Some(_) => write!(f, ", ends at {time})"),
+            Some(end) => write!(f, ", ends at {})", FP::from_raw(end * K::AXIS.raw(1) as i64)),
+            None if self.countdown.is_held_end() => f.write_str(", ended)"),
             None if self.is_paused() => write!(f, ", {time} left)"),
             None => f.write_str(")"),
         }

@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 
 use timer_schema::IntType;
-use timer_source::Diagnostic;
 
 use super::Checker;
 use super::collect::Members;
 use super::constant::Siblings;
 use crate::ast::{self, Item, Name};
 use crate::model::{Notes, Shape, Type, Variant};
-use crate::names::rust_name;
+use crate::names::{rust_name, snake_case};
 
 /// A save lists the flags of a type, and is refused if it lists more.
 const MAX_FLAGS: usize = 1024;
@@ -68,7 +67,7 @@ impl Checker<'_> {
             let value = value.filter(|&value| fits(value));
             next = value.map(|value| if written.is_flags { next_bit(value) } else { value + 1 });
             if written.is_flags && value == Some(0) {
-                self.warn_of_bit_position(&variant.name);
+                self.refuse_bit_position(&variant.name);
             }
             let name = Name { text: rust_name(&variant.name.text), place: variant.name.place };
             let notes = self.notes(&variant.notes, &[]);
@@ -80,13 +79,16 @@ impl Checker<'_> {
         variants
     }
 
-    /// Quantum reads the numbers in `flags` as bit positions. A flag of 0 suggests that this was meant.
-    fn warn_of_bit_position(&mut self, flag: &Name) {
-        let lowered = flag.text.to_lowercase();
-        if !["no", "empty", "default", "zero"].iter().any(|meaning| lowered.starts_with(meaning)) {
-            let message = format!("the flag `{flag}` has no bit, so every value contains it");
-            let help = "numbers here are masks; for bit positions remove them, or write `1 << 0`";
-            self.report.add(Diagnostic::warning(flag.place, message).with_help(help));
+    /// Quantum turns `X = 0, Y = 1, Z = 2` into the bits 1, 2 and 4. Here numbers are masks, so a
+    /// flag of 0 is taken at its word only if its name says that it is empty.
+    fn refuse_bit_position(&mut self, flag: &Name) {
+        let is_empty = |word| ["no", "none", "nothing", "empty", "default", "zero"].contains(&word);
+        if !snake_case(&flag.text).split('_').any(is_empty) {
+            let message = format!(
+                "`{flag} = 0` is ambiguous: it is the first bit in Quantum, and no bit as a mask"
+            );
+            let help = "for a bit each, remove the numbers; for masks, name it `None`, or declare a `[Flags] enum`";
+            self.report.error(flag.place, message, help);
         }
     }
 

@@ -43,6 +43,7 @@ pub(crate) fn check(document: &Document, report: &mut Report) -> Model {
     for (id, items) in declarations.iter().enumerate() {
         checker.record(id, items);
     }
+    checker.report_unimported();
     checker.check_struct_defaults();
     checker.inherit_event_fields(&declarations);
     checker.check_layouts();
@@ -82,6 +83,8 @@ pub(crate) struct Checker<'a> {
     imported_components: Vec<(usize, &'a ast::Item)>,
     /// The type, the field and the value of each default in braces that is still to be checked.
     struct_defaults: Vec<(usize, usize, ast::Expr)>,
+    /// The first use of each unknown type in an event or a signal.
+    unimported: Vec<Name>,
     /// The recursion depth of constant evaluation.
     depth: usize,
     /// Whether unknown names are left for the compiler to resolve, as in a derive.
@@ -100,6 +103,7 @@ impl<'a> Checker<'a> {
             suggestions: Vec::new(),
             imported_components: Vec::new(),
             struct_defaults: Vec::new(),
+            unimported: Vec::new(),
             depth: 0,
             imports_everything: false,
         }

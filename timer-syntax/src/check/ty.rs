@@ -1,5 +1,7 @@
 //! Resolves the type of a field.
 
+use std::collections::HashSet;
+
 use timer_schema::TextType;
 use timer_source::spelling::is_same_name;
 use timer_source::{Diagnostic, Place};
@@ -56,6 +58,8 @@ const GENERICS: &[(Generic, &str, &[&str])] = &[
 /// The engine's own assets, which an event can carry without an `asset` line.
 const ENGINE_ASSETS: &[&str] =
     &["AssetObject", "EntityPrototype", "EntityView", "Map", "BinaryData"];
+
+const FLOATS: &[&str] = &["float", "double", "decimal", "Single", "Double", "f32", "f64"];
 
 const PHYSICS: &[&str] = &[
     "Shape",
@@ -122,7 +126,37 @@ impl Checker<'_> {
             (None, Some(ty)) => Ok(ty),
             _ if self.imports_everything => Ok(Type::Imported(self.add_import(path))),
             (None, _) if site == Site::Message && ENGINE_ASSETS.contains(&name) => asset(),
+            (None, _)
+                if site == Site::Message
+                    && name.starts_with(char::is_uppercase)
+                    && !FLOATS.contains(&name) =>
+            {
+                self.unimported.push(path.name.clone());
+                Err(Reported)
+            }
             _ => self.report.fail(self.unknown_type(&path.name)),
+        }
+    }
+
+    /// Quantum passes any C# type to a signal with no import, so a project may have dozens.
+    pub(super) fn report_unimported(&mut self) {
+        let (mut names, mut seen) = (std::mem::take(&mut self.unimported), HashSet::new());
+        names.retain(|name| seen.insert(name.text.clone()));
+        let each = |spell: fn(&Name) -> String, between| {
+            names.iter().map(spell).collect::<Vec<_>>().join(between)
+        };
+        match &names[..] {
+            [] => {}
+            [name] => self.report.add(self.unknown_type(name)),
+            [first, ..] => self.report.error(
+                first.place,
+                format!("unknown types in signals or events: {}", each(|name| format!("`{name}`"), ", ")),
+                format!(
+                    "to use Rust types of these names, add `{}`; until you have written them, add `{}`",
+                    each(|name| format!("import {name};"), " "),
+                    each(|name| format!("struct {name} {{}}"), " "),
+                ),
+            ),
         }
     }
 
@@ -131,7 +165,7 @@ impl Checker<'_> {
         let text = name.text.as_str();
         let import = format!("to use a Rust type of this name, add `import {name};`");
         match text {
-            "float" | "double" | "decimal" | "Single" | "Double" | "f32" | "f64" => {
+            _ if FLOATS.contains(&text) => {
                 return error(format!(
                     "`{name}` is not allowed: machines round floats differently, \
                      so their games would drift apart"

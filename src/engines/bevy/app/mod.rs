@@ -21,7 +21,7 @@ pub(super) mod time_scale;
 pub use assets::PrototypesLoaded;
 pub use conditions::{every, once_after};
 pub use declared::BevyComponents;
-pub use ends::{ChargeRegained, EffectExpired, EffectPulsed, TimerEnded};
+pub use ends::{ChargeRegained, EffectExpired, EffectPulsed, PoolEmptied, PoolFilled, TimerEnded};
 pub use entities::ToEntity;
 pub use frame::FramePlugin;
 pub use loading::LoadStatus;

@@ -18,7 +18,7 @@ use crate::{Frame, Save, Scale};
 
 /// Keeps the `time_scale` of everything on its entity equal to this: a time bubble, or a hit-stop.
 ///
-/// It reaches each `LocalTimer`, `Charges`, `TimedEffect` and `Stopwatch` in the entity's declared
+/// It reaches each `LocalTimer`, `Charges`, `Pool`, `TimedEffect` and `Stopwatch` in the entity's declared
 /// and tracked components. It is applied when inserted, before each advance and after each step,
 /// so no time passes at another scale, not even for a timer that was added later. Removing it puts
 /// the scale back to 1. It is saved and rolled back with the entity, and does not reach children.
@@ -82,6 +82,7 @@ fn set<T: Declared>(world: &mut World, entity: Entity, frame: &Frame, scale: Sca
             TimerRef::LocalTimer(timer) => timer.time_scale() != scale,
             TimerRef::Charges(charges) => charges.time_scale() != scale,
             TimerRef::TimedEffect(effect) => effect.time_scale() != scale,
+            TimerRef::Pool(pool) => pool.time_scale() != scale,
             TimerRef::Stopwatch(watch) => watch.time_scale() != scale,
             _ => false,
         }

@@ -33,6 +33,23 @@ fn hero() -> Hero {
 }
 
 #[test]
+fn a_pool_and_the_states_of_pauses_are_columns() {
+    let (mut frame, mut hero) = (Frame::new(60), hero());
+    let mut mana = gameplay::PoolPrototype::new(100).with_regen(1).materialize(&frame);
+    let (mut ended, mut cut) =
+        (GameTimer::from_seconds(&frame, 0.11), GameTimer::from_ticks(&frame, 90));
+    mana.drain(&frame, 100);
+    frame.advance_by(7);
+    assert!(mana.pause(&frame) && ended.pause(&frame) && hero.dash.pause(&frame));
+    frame.advance_by(0);
+    assert!(cut.shorten(&frame, Span::seconds(5)));
+    assert_is_stored(&mana);
+    assert_is_stored(&ended);
+    assert_is_stored(&cut);
+    assert_is_stored(&hero);
+}
+
+#[test]
 fn each_is_a_column_alone_and_inside_a_component() {
     for hero in [hero(), Hero::default()] {
         assert_is_stored(&hero);
@@ -62,7 +79,19 @@ fn their_names_do_not_clash_with_a_games_own() {
 /// `gameplay.txt` is the layout that these types were first released with.
 #[test]
 fn they_keep_their_released_layout() {
+    let released = include_str!("gameplay.txt");
+    let hex = released.trim_end().rsplit_once(' ').unwrap().1;
+    let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap();
+    let row: Vec<_> = (0..hex.len()).step_by(2).map(byte).collect();
+    let Hero { fireball, .. } = spacetimedb_lib::bsatn::from_slice(&row).unwrap();
+
+    // That release named the raw tick after an end, and today's names the one that it falls in.
+    let mut frame = Frame::new(60);
+    frame.advance_by(200);
+    assert_eq!(fireball.remaining(&frame), Span::ticks(380));
+    assert_eq!(hero().fireball.remaining(&frame), Span::ticks(380));
+
     let mut listing = Listing::default();
-    listing.row(hero());
-    assert_lists(&listing.finish(), include_str!("gameplay.txt"));
+    listing.row(Hero { fireball, ..hero() });
+    assert_lists(&listing.finish(), released);
 }

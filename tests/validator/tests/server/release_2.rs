@@ -90,7 +90,8 @@ fn holders_of_timers(listing: &mut Listing) {
     let frame = frame();
     let stun = FrameTimer::from_frames(&frame, 120);
     let cooldown = GameTimer::from_ticks(&frame, fp!(2.5));
-    let cast = LocalTimer::from_seconds(&frame, 3);
+    // Release 2 left the frame's carry out of a start, as a `GameTimer` still does.
+    let cast = LocalTimer::from(GameTimer::from_seconds(&frame, 3));
     listing.row(Skills {
         stuns: [(1, stun)].into(),
         cooldowns: [("dash".into(), cooldown)].into(),

@@ -3,6 +3,7 @@
 use core::hint::select_unpredictable;
 
 use crate::gameplay::own_time::*;
+use crate::number::FP;
 use crate::timer::{Frame, Span};
 
 /// Charges that come back one at a time, such as three dashes with a recharge of 8 s each.
@@ -32,7 +33,9 @@ pub struct Charges {
     pub(super) count: u32,
     pub(super) max: u32,
     /// The next charge. It is idle if the bucket was full at the last change.
-    pub(super) next: Mark,
+    pub(super) next: ShortMark,
+    /// The charges regained in the step of the last change.
+    pub(super) recent: Recent,
     pub(super) factors: Factors,
     /// In raw ticks.
     pub(super) recharge: u64,
@@ -74,8 +77,8 @@ impl Charges {
     pub fn is_full(&self, frame: &Frame) -> bool {
         match self.full_at {
             _ if self.next.tick == Mark::IDLE.tick => true,
-            i64::MAX => self.level(now(frame)) == self.capacity(),
-            full_at => now(frame) >= full_at,
+            i64::MAX => self.level(now(frame)) >= self.capacity(),
+            full_at => now(frame).tick >= full_at,
         }
     }
 
@@ -95,7 +98,7 @@ impl Charges {
     pub fn try_use(&mut self, frame: &Frame, count: u32) -> bool {
         let has_enough = self.available(frame) >= count;
         if has_enough {
-            self.pour(frame, -self.time_of(count));
+            self.change(frame, |charges, level| level - charges.time_of(count));
         }
         has_enough
     }
@@ -112,6 +115,44 @@ impl Charges {
     /// ```
     pub fn add(&mut self, frame: &Frame, count: u32) {
         self.pour(frame, self.time_of(count));
+    }
+
+    /// Gives `count` charges, even past the maximum. Nothing recharges until fewer than that are left.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// # let frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::seconds(8));
+    /// dash.overfill(&frame, 2);
+    /// assert!(dash.try_use(&frame, 1) && dash.is_full(&frame));
+    /// assert_eq!(dash.available(&frame), 4);
+    /// ```
+    pub fn overfill(&mut self, frame: &Frame, count: u32) {
+        self.change(frame, |charges, level| level + charges.time_of(count));
+    }
+
+    /// Changes the time that a charge takes. The charges stay, and so does the fraction of the next.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// let mut frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::ticks(100));
+    /// dash.try_use(&frame, 2);
+    /// frame.advance_by(25);
+    /// dash.set_recharge(&frame, Span::ticks(40));
+    /// assert_eq!((dash.available(&frame), dash.next_in(&frame)), (1, Span::ticks(30)));
+    /// ```
+    pub fn set_recharge(&mut self, frame: &Frame, recharge: Span) {
+        let (old, recharge) = (*self, raw_ticks(recharge, frame));
+        if recharge != old.recharge {
+            self.change(frame, |charges, level| {
+                charges.recharge = recharge;
+                match old.recharge {
+                    0 => charges.capacity(),
+                    _ => mul_div(level, charges.time_of(1), old.time_of(1)).0,
+                }
+            });
+        }
     }
 
     /// Takes so much off the recharge. What the next charge does not need goes to later ones.
@@ -138,9 +179,11 @@ impl Charges {
     /// assert_eq!((dash.available(&frame), dash.next_in(&frame)), (2, Span::ticks(100)));
     /// ```
     pub fn set_max(&mut self, frame: &Frame, max: u32) {
-        let level = self.level(now(frame));
-        self.max = max;
-        self.set_level(now(frame), level);
+        self.change(frame, |charges, level| {
+            // An overfill is lost only to a lower maximum.
+            let is_lower = core::mem::replace(&mut charges.max, max) > max;
+            if is_lower { level.min(charges.capacity()) } else { level }
+        });
     }
 
     /// The own time until the next charge, rounded up; zero when full.
@@ -163,9 +206,31 @@ impl Charges {
         Span::from_raw_ticks(ceil_raw(self.capacity() - self.level(now(frame))))
     }
 
+    /// The game time until the next charge at the present speed; `None` if full or standing still.
+    pub fn ends_in(&self, frame: &Frame) -> Option<Span> {
+        self.next_event_after(now(frame)).map(|tick| span_until(tick, frame))
+    }
+
+    /// How much of the next charge is done, from 0 to 1; 1 when full.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, fp, gameplay::Charges};
+    /// let mut frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::ticks(100));
+    /// dash.try_use(&frame, 3);
+    /// frame.advance_by(125);
+    /// assert_eq!(dash.fraction(&frame), fp!(0.25));
+    /// ```
+    pub fn fraction(&self, frame: &Frame) -> FP {
+        match self.level(now(frame)) {
+            level if level >= self.capacity() => FP::ONE,
+            level => fraction(level % self.time_of(1), self.time_of(1)),
+        }
+    }
+
     /// How many charges came back during the frame's last step.
     ///
-    /// Ask before anything changes the value on this frame: after a change the answer is 0.
+    /// The answer holds all through the frame, whatever changes the value. A change caps it at 65,535.
     ///
     /// ```
     /// # use timer_runtime::{Frame, Span, gameplay::Charges};
@@ -179,7 +244,8 @@ impl Charges {
     /// ```
     #[inline]
     pub fn regained_this_tick(&self, frame: &Frame) -> u32 {
-        self.available(frame).saturating_sub(self.available_at(previous(frame)))
+        let since_change = self.available(frame).saturating_sub(self.available_at(previous(frame)));
+        since_change.saturating_add(self.recent.events(frame).into())
     }
 
     pub(super) fn holding(frame: &Frame, count: u32, max: u32, recharge: Span) -> Self {
@@ -188,34 +254,44 @@ impl Charges {
         charges
     }
 
-    pub(in crate::gameplay) fn next_event_after(&self, tick: i64) -> Option<i64> {
+    pub(in crate::gameplay) fn next_event_after(&self, now: Moment) -> Option<i64> {
         let mut settled = *self;
-        if tick >= self.next.tick {
-            settled.set_level(tick, self.level(tick));
+        if now.tick >= self.next.tick {
+            settled.set_level(now, self.level(now));
         }
-        settled.next.awaited_tick(self.factors)
+        settled.next.get().awaited_tick(self.factors)
     }
 
     #[inline]
-    pub(super) fn available_at(&self, tick: i64) -> u32 {
+    pub(super) fn available_at(&self, now: Moment) -> u32 {
         // Full and recharging buckets lie mixed in a list, so a branch between them mispredicts and
         // takes over twice as long. One comparison finds the ticks from `next` up to `full_at`.
-        let since_next = tick.wrapping_sub(self.next.tick) as u64;
+        let since_next = now.tick.wrapping_sub(self.next.tick) as u64;
         if since_next < (self.full_at - self.next.tick) as u64 {
-            return self.count_at(tick);
+            return self.count_at(now);
         }
-        select_unpredictable(tick >= self.full_at, self.max, self.count)
+        select_unpredictable(now.tick >= self.full_at, self.max, self.count)
     }
 
     /// It is out of line so that a polling loop stays short.
     #[cold]
     #[inline(never)]
-    fn count_at(&self, tick: i64) -> u32 {
-        self.count_in(self.level(tick))
+    fn count_at(&self, now: Moment) -> u32 {
+        if self.full_at == i64::MAX {
+            return self.count_in(self.level(now));
+        }
+        // Between `next` and `full_at` no limit applies, which makes this the short way.
+        let due = self.next.due_past(now, self.factors.rate());
+        self.count + 1 + if due < self.time_of(1) { 0 } else { self.count_in(due) }
     }
 
     pub(super) fn count_in(&self, level: Exact) -> u32 {
-        floor_raw(level).checked_div(self.recharge).map_or(self.max, |count| count as u32)
+        // The narrow division is an instruction; the wide one is a call.
+        match (u64::try_from(level), u64::try_from(self.time_of(1))) {
+            (_, Ok(0)) => self.max,
+            (Ok(level), Ok(recharge)) => (level / recharge) as u32,
+            _ => (level / self.time_of(1)) as u32,
+        }
     }
 
     pub(super) fn time_of(&self, count: u32) -> Exact {
@@ -231,35 +307,48 @@ impl Charges {
         (self.time_of(count) + exact(self.recharge)).min(self.capacity())
     }
 
-    /// The own time in the bucket.
-    pub(super) fn level(&self, tick: i64) -> Exact {
-        if self.next == Mark::IDLE {
-            return self.capacity();
+    /// The own time in the bucket. It is above the capacity only after `overfill`.
+    pub(super) fn level(&self, now: Moment) -> Exact {
+        let (next, rate, least) = (self.next.get(), self.factors.rate(), self.time_of(self.count));
+        if next == Mark::IDLE {
+            return self.capacity().max(least);
         }
-        let level = self.level_after(self.count) + self.next.past_at(tick, self.factors.rate());
-        level.max(self.time_of(self.count)).min(self.capacity())
+        let level = self.level_after(self.count) + next.past_at(now, rate);
+        match (level + next.slack_at(now, rate)).max(least) {
+            due if due >= self.capacity() => self.capacity(),
+            due => level.max(self.time_of(self.count_in(due))),
+        }
     }
 
+    /// Adds time up to the capacity.
     fn pour(&mut self, frame: &Frame, time: Exact) {
-        self.set_level(now(frame), self.level(now(frame)) + time);
+        self.change(frame, |charges, level| (level + time).min(charges.capacity()).max(level));
     }
 
-    pub(super) fn set_level(&mut self, tick: i64, level: Exact) {
-        let level = level.min(self.capacity());
+    /// Lets `change` alter the bucket, and turn its level into the new one.
+    pub(super) fn change(&mut self, frame: &Frame, change: impl FnOnce(&mut Self, Exact) -> Exact) {
+        self.recent =
+            Recent::new(frame, self.regained_this_tick(frame).try_into().unwrap_or(u16::MAX));
+        let level = change(self, self.level(now(frame)));
+        self.set_level(now(frame), level);
+    }
+
+    pub(super) fn set_level(&mut self, now: Moment, level: Exact) {
+        let level = level.min(self.time_of(u32::MAX)).min(LONGEST);
         self.count = self.count_in(level);
         self.set_next(match self.level_after(self.count) - level {
-            0 => Mark::IDLE,
-            left => Mark::after(tick, left, self.factors.rate()),
+            ..=0 => Mark::IDLE,
+            left => Mark::after(now, left, self.factors.rate()),
         });
     }
 
     pub(super) fn set_next(&mut self, next: Mark) {
         let rest = self.capacity() - self.level_after(self.count);
-        self.next = next;
+        self.next = ShortMark::new(next);
         self.full_at = match next {
             // A bucket at the limit of 2^44 ticks never has all its charges.
             _ if self.time_of(self.max) > LONGEST => i64::MAX,
-            Mark::IDLE => i64::MAX,
+            Mark { tick: Mark::NEVER.., .. } => i64::MAX,
             _ => next.later_by(rest, self.factors.rate()).tick,
         };
     }
@@ -268,7 +357,7 @@ impl Charges {
 /// No charges and no room for any, with both factors 1.
 impl Default for Charges {
     fn default() -> Self {
-        let (next, factors) = (Mark::IDLE, Factors::ONE);
-        Self { full_at: i64::MAX, count: 0, max: 0, next, factors, recharge: 0 }
+        let (next, recent, factors) = (ShortMark::new(Mark::IDLE), Recent::default(), Factors::ONE);
+        Self { full_at: i64::MAX, count: 0, max: 0, next, recent, factors, recharge: 0 }
     }
 }

@@ -14,6 +14,8 @@ own_time_methods!(Charges, "charges", {
     recharge: Length,
 });
 
+pause_methods!(Charges);
+
 impl OwnTime for Charges {
     type Stored = (StoredTime, u32, u32, Length);
 
@@ -23,14 +25,15 @@ impl OwnTime for Charges {
     }
 
     fn change_rate(&mut self, frame: &Frame, factors: Factors) {
-        let level = self.level(now(frame));
-        self.factors = factors;
-        self.set_level(now(frame), level);
+        self.change(frame, |charges, level| {
+            charges.factors = factors;
+            level
+        });
     }
 
     #[inline]
     fn to_stored(self) -> Self::Stored {
-        let next = StoredTime::new(self.factors, self.next);
+        let next = StoredTime::new(self.factors, self.next.get());
         (next, self.count, self.max, Length(self.recharge))
     }
 
@@ -39,8 +42,9 @@ impl OwnTime for Charges {
         let mut charges = Self { count, max, recharge, factors: time.factors, ..Self::default() };
         let room = charges.level_after(count) - charges.time_of(count);
         let is_valid = match next {
+            Mark::IDLE if count > max => recharge > 0 && charges.time_of(count) <= LONGEST,
             Mark::IDLE => count == charges.count_in(charges.capacity()),
-            _ => room > 0 && -next.past.get() <= room,
+            _ => room > 0 && (next.tick < Mark::NEVER || -next.past.get() <= room),
         };
         is_valid.then(|| {
             charges.set_next(next);
@@ -50,12 +54,14 @@ impl OwnTime for Charges {
 
     /// Only the part-made charge is rescaled: rounding the whole bucket could lose a charge.
     fn moved(self, rebase: &Rebase) -> Self {
-        let (saved, now) = rebase.game_ticks();
+        let (saved, now) = rebase.moments();
         let count = self.available_at(saved);
         let mut moved = Self { recharge: rescaled_raw(self.recharge, rebase), ..self };
         let level = match self.level_after(count) - self.level(saved) {
-            0 => moved.capacity(),
-            left => (moved.level_after(count) - rescaled(left, rebase)).max(moved.time_of(count)),
+            ..=0 => moved.capacity().max(moved.time_of(count)),
+            left => {
+                (moved.level_after(count) - rebase.exact_length(left)).max(moved.time_of(count))
+            }
         };
         moved.set_level(now, level);
         moved
@@ -64,9 +70,11 @@ impl OwnTime for Charges {
 
 impl fmt::Debug for Charges {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Charges({} of {} x {}", self.count, self.max, self.recharge())?;
-        if let Some(tick) = self.next.awaited_tick(self.factors) {
-            write!(f, ", next at {}", FP::from_raw(tick))?;
+        write!(f, "Charges({} x {}, ", self.max, self.recharge())?;
+        // With no frame it cannot know the present count, so it says until when this one holds.
+        match self.next.get().awaited_tick(self.factors) {
+            Some(tick) => write!(f, "{} until {}", self.count, FP::from_raw(tick))?,
+            None => write!(f, "{} available", self.count)?,
         }
         write!(f, "{})", self.factors)
     }

@@ -1,7 +1,7 @@
 //! An effect at one moment, and the arithmetic that brings it there in constant time.
 
 use super::rules::{Refresh, Rules};
-use crate::gameplay::own_time::{Exact, RAW, exact};
+use crate::gameplay::own_time::{Exact, exact, mul_div};
 use crate::number::FP;
 
 /// The pulses that [`TimedEffect::take_pulses`](super::TimedEffect::take_pulses) gives.
@@ -55,13 +55,13 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn apply(&mut self, rules: &Rules) {
-        if !rules.can_apply() {
+    /// An endless effect ignores the duration.
+    pub(super) fn apply(&mut self, rules: &Rules, duration: Exact) {
+        if !rules.can_apply() || (duration == 0 && !rules.is_endless) {
             return;
         }
-        let duration = exact(rules.duration);
         if self.stacks == 0 {
-            self.end_in = rules.duration().map(exact);
+            self.end_in = rules.duration().and(Some(duration));
             self.pulse_in = rules.period().map(exact);
             if rules.pulse_on_apply {
                 self.pulses.add(1, STACK);
@@ -80,11 +80,11 @@ impl Progress {
         (self.stacks, self.end_in, self.pulse_in) = (0, None, None);
     }
 
-    /// Plays the ends and pulses that are due, which are those with no time left or less.
-    pub(super) fn catch_up(&mut self, rules: &Rules) {
+    /// Plays the ends and pulses that have no more than `slack` left.
+    pub(super) fn catch_up(&mut self, rules: &Rules, slack: Exact) {
         let (duration, period) = (exact(rules.duration), exact(rules.period));
-        let (first_end, all_ends) = (self.end_in.unwrap_or(1), rules.ends(self.stacks));
-        let ends = due(first_end, duration).min(all_ends.into());
+        let (first_end, all_ends) = (self.end_in.unwrap_or(slack + 1), rules.ends(self.stacks));
+        let ends = due(first_end - slack, duration).min(all_ends.into());
         let runs_out = ends == i128::from(all_ends);
         // Each end that is not the last takes one stack.
         let lost = ends - i128::from(runs_out);
@@ -92,7 +92,7 @@ impl Progress {
         let end_in = first_end + lost * duration;
 
         if let Some(first_pulse) = self.pulse_in {
-            let until = if runs_out { end_in } else { 0 };
+            let until = if runs_out { end_in } else { slack };
             let count = due(first_pulse - until, period);
             // Every pulse has `last_stacks`, and one more for each lost stack that outlived it.
             let outlived = pulses_up_to_ends(first_end - first_pulse, lost, rules);
@@ -101,8 +101,7 @@ impl Progress {
             let pulse_in = first_pulse + count * period;
             self.pulse_in = Some(pulse_in);
             if runs_out && rules.partial_last_pulse {
-                let weight = share(last_stacks, period - (pulse_in - until), rules.period);
-                self.pulses.add((weight > 0).into(), weight);
+                self.add_partial_pulse(last_stacks, period - (pulse_in - until), period);
             }
         }
         self.stacks = last_stacks as u32;
@@ -111,6 +110,42 @@ impl Progress {
             self.clear();
             self.has_expired = true;
         }
+    }
+
+    /// Takes from the time left. No time passes, so no whole pulse falls.
+    pub(super) fn shorten(&mut self, rules: &Rules, time: Exact) {
+        let Some(first_end) = self.end_in.map(|left| left - time) else { return };
+        let ends = due(first_end, exact(rules.duration));
+        if ends < i128::from(rules.ends(self.stacks)) {
+            self.stacks -= ends as u32;
+            self.end_in = Some(first_end + ends * exact(rules.duration));
+            return;
+        }
+        if let Some(pulse_in) = self.pulse_in.filter(|_| rules.partial_last_pulse) {
+            let (stacks, period) = (self.stacks + 1 - rules.ends(self.stacks), exact(rules.period));
+            self.add_partial_pulse(stacks.into(), period - pulse_in, period);
+        }
+        self.clear();
+        self.has_expired = true;
+    }
+
+    /// Goes on under other rules, with the same time left and the same share of a period done.
+    pub(super) fn change_rules(&mut self, old: &Rules, new: &Rules) {
+        self.stacks = if new.can_apply() { self.stacks.min(new.max_stacks) } else { 0 };
+        if self.stacks == 0 {
+            return self.clear();
+        }
+        self.end_in = new.duration().map(|duration| self.end_in.unwrap_or(exact(duration)));
+        self.pulse_in = new.period().map(exact).map(|period| match self.pulse_in {
+            Some(left) => mul_div(left, period, exact(old.period)).0.max(1),
+            None => period,
+        });
+    }
+
+    /// It weighs so many stacks for the part `passed` of a period, rounded down.
+    fn add_partial_pulse(&mut self, stacks: i128, passed: Exact, period: Exact) {
+        let weight = mul_div(stacks * STACK, passed.max(0), period).0;
+        self.pulses.add((weight > 0).into(), weight);
     }
 }
 
@@ -123,20 +158,12 @@ fn due(first_in: Exact, interval: Exact) -> i128 {
     }
 }
 
-/// The raw weight of so many stacks for the part `passed` of a period, rounded down.
-fn share(stacks: i128, passed: Exact, raw_period: u64) -> i128 {
-    // The whole raw ticks and the rest are multiplied apart, so that nothing overflows.
-    let (weight, passed) = (stacks * STACK, passed.max(0));
-    (weight * (passed / RAW) + weight * (passed % RAW) / RAW) / i128::from(raw_period)
-}
-
 /// For each of the first `ends` ends, the pulses up to and on it; summed.
-fn pulses_up_to_ends(pulse_to_end: Exact, ends: i128, rules: &Rules) -> i128 {
+fn pulses_up_to_ends(gap: Exact, ends: i128, rules: &Rules) -> i128 {
     if ends == 0 {
         return 0;
     }
-    let (duration, period) = (i128::from(rules.duration), i128::from(rules.period));
-    let gap = pulse_to_end.div_euclid(RAW);
+    let (duration, period) = (exact(rules.duration), exact(rules.period));
     // The ends before the first pulse add nothing.
     let early = (-gap.div_euclid(duration)).clamp(0, ends);
     floor_sum(ends - early, duration, gap + early * duration + period, period)

@@ -6,7 +6,7 @@ use core::str::FromStr;
 use super::rules::{Expiry, Refresh, Rules};
 use super::state::TimedEffect;
 use crate::codec::{DecodeError, Decoder, Sink};
-use crate::gameplay::own_time::{Exact, LONGEST, floor_raw, raw_ticks, starts_from};
+use crate::gameplay::own_time::{LONGEST, RAW, exact, floor_raw, mul_div, raw_ticks, starts_from};
 use crate::number::{ParseError, Scale};
 use crate::save::Save;
 use crate::save::decoded;
@@ -219,12 +219,20 @@ impl TimedEffectPrototype {
 
     /// The effect on this frame, with both factors 1.
     pub fn materialize(&self, frame: &Frame) -> TimedEffect {
+        let mut effect = TimedEffect::inactive(self.rules(frame));
+        if self.active {
+            effect.apply(frame);
+        }
+        effect
+    }
+
+    fn rules(&self, frame: &Frame) -> Rules {
         let (duration, is_endless) = match self.duration {
             EffectDuration::Timed(span) => (raw_ticks(span, frame), false),
             EffectDuration::Endless => (0, true),
         };
-        let carry_over = Exact::from(duration) * Exact::from(self.carry_over.units());
-        let mut effect = TimedEffect::inactive(Rules {
+        let carry_over = mul_div(exact(duration), self.carry_over.units().into(), RAW).0;
+        Rules {
             duration,
             period: self.period.map_or(0, |period| raw_ticks(period, frame)),
             carry_over: floor_raw(carry_over.min(LONGEST)),
@@ -234,11 +242,27 @@ impl TimedEffectPrototype {
             expiry: self.expiry,
             pulse_on_apply: self.pulse_on_apply,
             partial_last_pulse: self.partial_last_pulse,
-        });
-        if self.active {
-            effect.apply(frame);
         }
-        effect
+    }
+}
+
+impl TimedEffect {
+    /// Takes other rules, as after an upgrade or a reload of the data. `active` is ignored.
+    ///
+    /// An active effect keeps its time left, the share of a period that is done, and its stacks up
+    /// to the new limit. One that was endless gets the new duration.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// let frame = Frame::new(60);
+    /// let rules = TimedEffectPrototype::new(Span::ticks(100));
+    /// let mut rage = rules.with_active(true).materialize(&frame);
+    /// rage.set_rules(&frame, rules.with_max_stacks(3));
+    /// rage.apply(&frame);
+    /// assert_eq!(rage.stacks(&frame), 2);
+    /// ```
+    pub fn set_rules(&mut self, frame: &Frame, rules: TimedEffectPrototype) {
+        self.change_rules(frame, rules.rules(frame));
     }
 }
 

@@ -3,7 +3,8 @@
 use super::progress::{Progress, Pulses};
 use super::rules::Rules;
 use crate::gameplay::own_time::*;
-use crate::timer::{Frame, Span};
+use crate::number::{FP, Scale};
+use crate::timer::{Frame, Span, Ticks};
 
 /// A buff or damage over time: a duration, stacks, and optional pulses.
 ///
@@ -43,10 +44,15 @@ pub struct TimedEffect {
     pub(super) stacks: u32,
     pub(super) has_expired: bool,
     pub(super) rules: Rules,
+    /// [`PULSED`] and [`EXPIRED`], for the step of the last change.
+    pub(super) recent: Recent,
     pub(super) factors: Factors,
     /// From the next pulse to the next end; zero unless both will come.
     pub(super) pulse_to_end: Packed,
 }
+
+const PULSED: u16 = 1;
+const EXPIRED: u16 = 2;
 
 impl TimedEffect {
     /// Applies the effect once.
@@ -66,7 +72,77 @@ impl TimedEffect {
     /// ```
     pub fn apply(&mut self, frame: &Frame) {
         let rules = self.rules;
-        self.change(now(frame), |progress| progress.apply(&rules));
+        self.change(frame, |progress| progress.apply(&rules, exact(rules.duration)));
+    }
+
+    /// Like [`apply`](Self::apply), with another duration for this application alone. An endless
+    /// effect stays endless.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// let frame = Frame::new(60);
+    /// let mut stun = TimedEffectPrototype::new(Span::ticks(100)).materialize(&frame);
+    /// stun.apply_for(&frame, Span::ticks(30));
+    /// assert_eq!(stun.remaining(&frame), Some(Span::ticks(30)));
+    /// ```
+    pub fn apply_for(&mut self, frame: &Frame, duration: Span) {
+        let (rules, duration) = (self.rules, exact(raw_ticks(duration, frame)));
+        self.change(frame, |progress| progress.apply(&rules, duration));
+    }
+
+    /// Adds to the time left. False, and no change, if it is inactive or endless.
+    pub fn extend(&mut self, frame: &Frame, span: Span) -> bool {
+        self.take_time(frame, -exact(raw_ticks(span, frame)))
+    }
+
+    /// Takes from the time left. False, and no change, if it is inactive or endless.
+    ///
+    /// The pulses of the time taken are lost. Shortened to nothing, it runs out as if by time;
+    /// under [`Expiry::OneStack`](super::Expiry::OneStack) the rest comes off the next stack.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// let frame = Frame::new(60);
+    /// let mut curse = TimedEffectPrototype::new(Span::seconds(2)).materialize(&frame);
+    /// curse.apply(&frame);
+    /// assert!(curse.shorten(&frame, Span::seconds(2)) && curse.take_expired(&frame));
+    /// ```
+    pub fn shorten(&mut self, frame: &Frame, span: Span) -> bool {
+        self.take_time(frame, exact(raw_ticks(span, frame)))
+    }
+
+    /// Takes up to `count` stacks, and says how many it took. Taking the last is like
+    /// [`clear`](Self::clear).
+    pub fn remove_stacks(&mut self, frame: &Frame, count: u32) -> u32 {
+        let count = count.min(self.stacks(frame));
+        self.change(frame, |progress| match progress.stacks - count {
+            0 => progress.clear(),
+            left => progress.stacks = left,
+        });
+        count
+    }
+
+    /// Makes it pulse `speed` times in each `period`: haste that adds pulses and leaves the duration.
+    ///
+    /// The share of a period that is done stays. The effect stores only the hasted period, so each
+    /// call names the normal one. At a speed of 0 the period is the longest that there is.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// let (mut frame, period) = (Frame::new(60), Span::seconds(1));
+    /// let rules = TimedEffectPrototype::new(Span::seconds(4)).with_period(period);
+    /// let mut poison = rules.with_active(true).materialize(&frame);
+    /// poison.set_pulse_speed(&frame, period, 1.5);
+    /// frame.advance_by(4 * 60);
+    /// assert_eq!((poison.take_pulses(&frame).count, poison.is_active(&frame)), (6, false));
+    /// ```
+    pub fn set_pulse_speed(&mut self, frame: &Frame, period: Span, speed: impl Into<Scale>) {
+        let period = match (exact(raw_ticks(period, frame)), speed.into().units()) {
+            (0, _) => 0,
+            (_, 0) => Ticks::MAX_RAW,
+            (period, speed) => floor_raw((period * RAW / Exact::from(speed)).clamp(RAW, LONGEST)),
+        };
+        self.change_rules(frame, Rules { period, ..self.rules });
     }
 
     /// The stacks now; 0 if inactive.
@@ -106,6 +182,26 @@ impl TimedEffect {
         }
     }
 
+    /// The game time until stacks are next lost at the present speed. It is `None` if the effect is
+    /// inactive, endless or standing still.
+    pub fn ends_in(&self, frame: &Frame) -> Option<Span> {
+        let left = self.progress_at(now(frame)).end_in?;
+        let end = Mark::after(now(frame), left, self.factors.rate()).awaited_tick(self.factors)?;
+        Some(span_until(end, frame))
+    }
+
+    /// The fraction of the duration that is done, as a timer's: 0 when just applied or endless, and
+    /// 1 when inactive. It stays 0 while more than the duration is left.
+    pub fn fraction(&self, frame: &Frame) -> FP {
+        let duration = exact(self.rules.duration);
+        match self.progress_at(now(frame)) {
+            Progress { stacks: 0, .. } => FP::ONE,
+            Progress { end_in, .. } => {
+                end_in.map_or(FP::ZERO, |left| fraction(duration - left, duration))
+            }
+        }
+    }
+
     /// The length of one application in ticks, or `None` if it is endless.
     pub fn duration(&self) -> Option<Span> {
         self.rules.duration().map(Span::from_raw_ticks)
@@ -127,7 +223,7 @@ impl TimedEffect {
     /// ```
     #[inline]
     pub fn take_pulses(&mut self, frame: &Frame) -> Pulses {
-        self.settle(now(frame));
+        self.settle(frame);
         // With nothing to take it writes nothing, which keeps the cache line clean.
         if self.pulses.count == 0 { Pulses::default() } else { core::mem::take(&mut self.pulses) }
     }
@@ -146,7 +242,7 @@ impl TimedEffect {
     /// ```
     #[inline]
     pub fn take_expired(&mut self, frame: &Frame) -> bool {
-        self.settle(now(frame));
+        self.settle(frame);
         self.has_expired && core::mem::take(&mut self.has_expired)
     }
 
@@ -162,13 +258,12 @@ impl TimedEffect {
     /// assert_eq!((curse.take_pulses(&frame).count, curse.take_expired(&frame)), (2, false));
     /// ```
     pub fn clear(&mut self, frame: &Frame) {
-        self.change(now(frame), Progress::clear);
+        self.change(frame, Progress::clear);
     }
 
     /// Whether a pulse fell during the frame's last step. It takes nothing.
     ///
-    /// Ask before any `&mut` call on this frame, after which the answer is false.
-    /// [`take_pulses`](Self::take_pulses) misses nothing.
+    /// The answer holds all through the frame, whatever changes the value. A pulse on applying counts.
     ///
     /// ```
     /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
@@ -182,71 +277,121 @@ impl TimedEffect {
     /// ```
     #[inline]
     pub fn has_pulsed_this_tick(&self, frame: &Frame) -> bool {
-        let count_at = |tick| self.progress_at(tick).pulses.count;
-        now(frame) >= self.next.tick && count_at(now(frame)) > count_at(previous(frame))
+        // From a count of zero, so that a saturated one hides nothing.
+        let count_at =
+            |moment| Self { pulses: Pulses::default(), ..*self }.progress_at(moment).pulses.count;
+        let is_next_a_pulse = self.rules.period > 0 && self.pulse_to_end.get() >= 0;
+        let has_pulsed_since = || {
+            (is_next_a_pulse && previous(frame).tick < self.next.tick)
+                || count_at(now(frame)) > count_at(previous(frame))
+        };
+        self.recent.events(frame) & PULSED != 0
+            || now(frame).tick >= self.next.tick && has_pulsed_since()
     }
 
     /// Whether it ran out during the frame's last step. It takes nothing.
     ///
-    /// Ask before any `&mut` call on this frame, after which the answer is false.
-    /// [`take_expired`](Self::take_expired) misses nothing.
+    /// The answer holds all through the frame, even if the effect is applied again.
     #[inline]
     pub fn has_expired_this_tick(&self, frame: &Frame) -> bool {
-        !self.is_active(frame) && self.stacks_at(previous(frame)) > 0
+        self.has_run_out(frame, || self.stacks(frame))
     }
 
-    pub(in crate::gameplay) fn next_event_after(&self, tick: i64) -> Option<i64> {
+    /// Whether it ran out in the last step. The stacks are asked for only if they may have changed.
+    #[inline]
+    fn has_run_out(&self, frame: &Frame, stacks: impl FnOnce() -> u32) -> bool {
+        self.recent.events(frame) & EXPIRED != 0
+            || now(frame).tick >= self.next.tick
+                && stacks() == 0
+                && self.stacks_at(previous(frame)) > 0
+    }
+
+    pub(in crate::gameplay) fn next_event_after(&self, now: Moment) -> Option<i64> {
         let mut settled = *self;
-        settled.settle(tick);
+        if now.tick >= self.next.tick {
+            settled.set_progress(now, self.progress_at(now));
+        }
         settled.next.awaited_tick(self.factors)
     }
 
+    fn take_time(&mut self, frame: &Frame, time: Exact) -> bool {
+        let (rules, will_end) = (self.rules, self.is_active(frame) && !self.rules.is_endless);
+        if will_end {
+            self.change(frame, |progress| progress.shorten(&rules, time));
+        }
+        will_end
+    }
+
+    pub(super) fn change_rules(&mut self, frame: &Frame, rules: Rules) {
+        if rules != self.rules {
+            let old = self.rules;
+            self.change(frame, |progress| progress.change_rules(&old, &rules));
+            self.rules = rules;
+        }
+    }
+
     #[inline]
-    fn stacks_at(&self, tick: i64) -> u32 {
-        if tick < self.next.tick { self.stacks } else { self.stacks_after_next(tick) }
+    fn stacks_at(&self, now: Moment) -> u32 {
+        if now.tick < self.next.tick { self.stacks } else { self.stacks_after_next(now) }
     }
 
     /// It is out of line so that a polling loop stays short.
     #[cold]
     #[inline(never)]
-    fn stacks_after_next(&self, tick: i64) -> u32 {
-        self.progress_at(tick).stacks
+    fn stacks_after_next(&self, now: Moment) -> u32 {
+        self.progress_at(now).stacks
     }
 
     /// Brings the stored stacks, pulses and expiry up to this tick.
     #[inline]
-    fn settle(&mut self, tick: i64) {
-        if tick >= self.next.tick {
+    fn settle(&mut self, frame: &Frame) {
+        if now(frame).tick >= self.next.tick {
             crate::timer::rarely();
-            self.change(tick, |_| {});
+            self.change(frame, |_| {});
         }
     }
 
     #[inline(never)]
-    fn change(&mut self, tick: i64, change: impl FnOnce(&mut Progress)) {
-        let mut progress = self.progress_at(tick);
-        change(&mut progress);
-        self.set_progress(tick, progress);
+    fn change(&mut self, frame: &Frame, change: impl FnOnce(&mut Progress)) {
+        self.change_with_factors(frame, self.factors, change);
     }
 
-    pub(super) fn progress_at(&self, tick: i64) -> Progress {
+    pub(super) fn change_with_factors(
+        &mut self,
+        frame: &Frame,
+        factors: Factors,
+        change: impl FnOnce(&mut Progress),
+    ) {
+        let before = self.progress_at(now(frame));
+        let mut after = Progress { has_expired: false, ..before };
+        change(&mut after);
+        let has_pulsed = after.pulses != before.pulses || self.has_pulsed_this_tick(frame);
+        let has_expired = after.has_expired || self.has_run_out(frame, || before.stacks);
+        self.recent =
+            Recent::new(frame, u16::from(has_pulsed) * PULSED + u16::from(has_expired) * EXPIRED);
+        after.has_expired |= before.has_expired;
+        self.factors = factors;
+        self.set_progress(now(frame), after);
+    }
+
+    pub(super) fn progress_at(&self, now: Moment) -> Progress {
         let Self { stacks, pulses, has_expired, rules, .. } = *self;
         let mut progress = Progress { stacks, pulses, has_expired, end_in: None, pulse_in: None };
         if self.next != Mark::IDLE {
-            let next_in = (-self.next.past_at(tick, self.factors.rate())).min(LONGEST);
+            let next_in = (-self.next.past_at(now, self.factors.rate())).min(LONGEST);
             let gap = self.pulse_to_end.get();
             progress.end_in = rules.duration().map(|_| next_in + gap.max(0));
             progress.pulse_in = rules.period().map(|_| next_in - gap.min(0));
-            progress.catch_up(&rules);
+            progress.catch_up(&rules, self.next.slack_at(now, self.factors.rate()));
         }
         progress
     }
 
-    pub(super) fn set_progress(&mut self, tick: i64, progress: Progress) {
+    pub(super) fn set_progress(&mut self, now: Moment, progress: Progress) {
         let [end_in, pulse_in] =
             [progress.end_in, progress.pulse_in].map(|left| left.map(|left| left.min(LONGEST)));
         let next_in = end_in.into_iter().chain(pulse_in).min();
-        self.next = next_in.map_or(Mark::IDLE, |left| Mark::after(tick, left, self.factors.rate()));
+        self.next = next_in.map_or(Mark::IDLE, |left| Mark::after(now, left, self.factors.rate()));
         self.pulse_to_end = Packed::new(end_in.zip(pulse_in).map_or(0, |(end, pulse)| end - pulse));
         Progress { stacks: self.stacks, pulses: self.pulses, has_expired: self.has_expired, .. } =
             progress;
@@ -259,6 +404,7 @@ impl TimedEffect {
             stacks: 0,
             has_expired: false,
             rules,
+            recent: Recent::default(),
             factors: Factors::ONE,
             pulse_to_end: Packed::ZERO,
         }

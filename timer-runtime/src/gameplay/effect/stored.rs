@@ -7,7 +7,7 @@ use super::rules::Rules;
 use super::state::TimedEffect;
 use crate::gameplay::own_time::*;
 use crate::number::FP;
-use crate::timer::{Frame, Rebase, Ticks};
+use crate::timer::{Frame, Rebase};
 
 /// How many of an effect's coming ends a load at another rate searches for a pulse.
 const ENDS_SEARCHED: u32 = 1000;
@@ -23,6 +23,8 @@ own_time_methods!(TimedEffect, "timed effect", {
     has_expired: bool,
 });
 
+pause_methods!(TimedEffect);
+
 impl OwnTime for TimedEffect {
     type Stored = (StoredTime, Rules, u32, FP, u32, u64, FP, bool);
 
@@ -32,9 +34,7 @@ impl OwnTime for TimedEffect {
     }
 
     fn change_rate(&mut self, frame: &Frame, factors: Factors) {
-        let progress = self.progress_at(now(frame));
-        self.factors = factors;
-        self.set_progress(now(frame), progress);
+        self.change_with_factors(frame, factors, |_| {});
     }
 
     #[inline]
@@ -53,33 +53,47 @@ impl OwnTime for TimedEffect {
         let is_valid = stacks <= if rules.can_apply() { rules.max_stacks } else { 0 }
             && (next != Mark::IDLE) == (will_end || will_pulse)
             && (gap == 0 || (will_end && will_pulse))
-            && gap.abs() - next.past.get().min(0) <= LONGEST
+            && gap.abs() - next.past.get().min(0) <= LONGEST + time.factors.rate()
             && weight >= FP::ZERO
             && (count == 0) == (weight == FP::ZERO);
         let (pulses, pulse_to_end) = (Pulses { count, weight }, Packed::new(gap));
         let factors = time.factors;
-        is_valid.then_some(Self { pulses, next, stacks, has_expired, rules, factors, pulse_to_end })
+        let inactive = Self::inactive(rules);
+        is_valid.then_some(Self {
+            pulses,
+            next,
+            stacks,
+            has_expired,
+            factors,
+            pulse_to_end,
+            ..inactive
+        })
     }
 
     fn moved(mut self, rebase: &Rebase) -> Self {
-        let ((saved, now), old) = (rebase.game_ticks(), self.rules);
+        let ((saved, now), old) = (rebase.moments(), self.rules);
         let before = self.progress_at(saved);
         let [duration, period, carry_over] =
             [old.duration, old.period, old.carry_over].map(|raw| rescaled_raw(raw, rebase));
-        self.rules = Rules { duration, period, carry_over, ..old };
+        (self.rules, self.recent) =
+            (Rules { duration, period, carry_over, ..old }, Recent::default());
         let [end_in, pulse_in] =
-            [before.end_in, before.pulse_in].map(|left| left.map(|left| rescaled(left, rebase)));
+            [before.end_in, before.pulse_in].map(|left| left.map(|left| rebase.exact_length(left)));
         let mut after = Progress { end_in, pulse_in, ..before };
 
         // Rounding each length alone could part a pulse from the end that it falls on. The lengths
         // between the two then follow the period, rounded up so that the end is never earlier.
         if let (Some(gap), Some(end_in)) = (gap_with_a_pulse_on_an_end(&before, &old), end_in) {
-            let follow = |raw: i128| -(-raw * i128::from(period)).div_euclid(old.period.into());
-            let gap = follow(gap / RAW).clamp(-LONGEST / RAW, LONGEST / RAW) * RAW;
-            let pulse_in = Some(end_in - gap).filter(|left| *left > 0).unwrap_or(RAW);
+            let follow = |length: Exact| {
+                let (whole, rest) = mul_div(length.abs(), exact(period), exact(old.period));
+                if length < 0 { -whole } else { whole + Exact::from(rest > 0) }
+                    .clamp(-LONGEST, LONGEST)
+            };
+            let gap = follow(gap);
+            let pulse_in = Some(end_in - gap).filter(|left| *left > 0).unwrap_or(1);
             (after.pulse_in, after.end_in) = (Some(pulse_in), Some(pulse_in + gap));
             if old.ends(before.stacks) > 1 {
-                self.rules.duration = follow(old.duration.into()).min(Ticks::MAX_RAW.into()) as u64;
+                self.rules.duration = ceil_raw(follow(exact(old.duration)));
             }
         }
         self.set_progress(now, after);

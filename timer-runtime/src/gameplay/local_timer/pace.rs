@@ -1,6 +1,8 @@
 //! The kind of timer that counts its own time.
 
-use crate::gameplay::own_time::{Exact, Factors, Mark, Packed, RAW, exact, floor_raw};
+use crate::gameplay::own_time::{
+    Exact, Factors, LONGEST, Mark, Moment, Packed, RAW, ceil_raw, exact, floor_raw,
+};
 use crate::timer::{Axis, Countdown, CountsTicks, Pace, Reading, TimerKind};
 
 /// The [`TimerKind`] of a [`LocalTimer`](super::LocalTimer), which holds its speed and time scale.
@@ -43,6 +45,24 @@ impl Pace for OnOwnTime {
         floor_raw(length)
     }
 
+    #[inline]
+    fn units_up(length: Exact) -> u64 {
+        ceil_raw(length)
+    }
+
+    #[inline]
+    fn length(units: u64) -> Exact {
+        exact(units)
+    }
+
+    fn exact_left(self, countdown: Countdown, clock: Reading) -> Exact {
+        self.left(countdown, clock)
+    }
+
+    fn rounded(length: Exact) -> Exact {
+        length.min(LONGEST)
+    }
+
     fn speed(self) -> f64 {
         self.factors.rate() as f64 / RAW as f64
     }
@@ -54,20 +74,25 @@ impl Pace for OnOwnTime {
 
     #[inline]
     fn past(self, countdown: Countdown, clock: Reading) -> Exact {
-        self.end(countdown).past_at(clock.now, self.rate(countdown))
+        self.end(countdown).past_at(clock.moment(), self.rate(countdown))
+    }
+
+    #[inline]
+    fn slack(self, countdown: Countdown, clock: Reading) -> Exact {
+        self.end(countdown).slack_at(clock.moment(), self.rate(countdown))
     }
 
     fn count(&mut self, clock: Reading, left: Exact) -> i64 {
-        // With nothing left on a clock that stood still, it waits for the next move at any speed.
-        self.set_end(match (left, self.factors.rate()) {
-            (0, 0) if clock.previous == clock.now => Mark { tick: clock.now + 1, ..Mark::ZERO },
-            (0, rate) if clock.previous == clock.now => Mark::after(clock.now, RAW, rate),
-            (_, rate) => Mark::after(clock.now, left, rate),
-        })
+        self.set_end(Mark::after(clock.moment(), left, self.factors.rate()))
+    }
+
+    fn hold_overshoot(&mut self, past: Exact) -> u64 {
+        self.past = Packed::new(past.max(0));
+        0
     }
 
     fn hold(&mut self, left: Exact) -> i64 {
-        self.set_end(Mark::after(0, left, 0))
+        self.set_end(Mark::after(Moment::at(0), left, 0))
     }
 
     fn follow(&mut self, countdown: Countdown, clock: Reading, duration: u64) -> (i64, bool) {
@@ -76,7 +101,7 @@ impl Pace for OnOwnTime {
         // A change of speed on this tick hides when earlier moments fell. The present speed then
         // decides whether the new end was in the last step.
         let last_step = Exact::from(clock.now - clock.previous) * rate;
-        let is_recent = duration > 0 && end.past_at(clock.now, rate) < last_step;
+        let is_recent = duration > 0 && end.past_at(clock.moment(), rate) < last_step;
         (self.set_end(end), is_recent || end.tick > countdown.deadline)
     }
 

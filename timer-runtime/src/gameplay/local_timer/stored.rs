@@ -5,7 +5,7 @@ use core::fmt;
 use super::timer::LocalTimer;
 use crate::gameplay::own_time::*;
 use crate::number::FP;
-use crate::timer::{Axis, Frame, Reading, Rebase, code};
+use crate::timer::{Axis, Frame, Rebase, code};
 
 /// In the order of the codes.
 #[derive(Clone, Copy)]
@@ -34,49 +34,63 @@ impl OwnTime for LocalTimer {
         self.pace.factors = factors;
         if countdown.is_counting() && self.rate() != before.rate() {
             // An ended timer's mark moves to this tick. That must not look like a new end.
-            let is_reported = countdown.has_ended(clock) && !countdown.has_just_stopped(clock);
-            let code = if is_reported { code::REPORTED } else { code::COUNTING };
-            let end = Mark::after(clock.now, before.until_end(clock), self.rate());
+            let code = match countdown.code() {
+                code::DEFERRED if countdown.deadline == clock.now => code::DEFERRED,
+                _ if countdown.has_ended(clock) && !before.has_just_stopped(frame) => {
+                    code::REPORTED
+                }
+                _ => code::COUNTING,
+            };
+            let end = Mark::after(now(frame), before.until_end(now(frame)), self.rate());
             *self = Self::ending(end, countdown.duration(), code, factors);
         }
     }
 
     #[inline]
     fn to_stored(self) -> Self::Stored {
-        let (time, state) =
-            (StoredTime::new(self.factors(), self.pace.end(self.countdown)), self.countdown.code());
-        (time, State::ALL[state as usize], Length(self.countdown.duration()))
+        let countdown = self.countdown.without_deferred();
+        let time = StoredTime::new(self.factors(), self.pace.end(countdown));
+        (time, State::ALL[countdown.code() as usize], Length(countdown.duration()))
     }
 
     #[inline]
     fn from_stored((time, state, Length(duration)): Self::Stored) -> Option<Self> {
-        let end = time.mark;
+        let (end, rate) = (time.mark, time.factors.rate());
+        let mut timer = Self::ending(end, duration, state as u64, time.factors);
         let is_out_of_reach = end.tick == Mark::NEVER;
         let is_valid = match state {
             State::Unset => end == Mark::ZERO && duration == 0,
-            State::Ready => end == Mark::ZERO,
-            State::Counting if is_out_of_reach => end.could_be_awaited(time.factors.rate()),
-            State::Counting | State::Reported => !is_out_of_reach && end.past.get() >= 0,
-            State::Paused => end.could_be_awaited(0),
+            State::Ready if end == Mark::ZERO => true,
+            State::Ready => {
+                timer.countdown = timer.countdown.as_deferred(Axis::Game)?;
+                end.is_by_its_tick(rate)
+            }
+            State::Counting if is_out_of_reach => end.could_be_awaited(rate),
+            State::Counting | State::Reported => !is_out_of_reach && end.is_by_its_tick(rate),
+            State::Paused => end.could_be_awaited(0) || (end.tick <= 0 && end.past.get() >= 0),
         };
-        is_valid.then_some(Self::ending(end, duration, state as u64, time.factors))
+        (is_valid && !time.factors.is_paused()).then_some(timer)
     }
 
     fn moved(self, rebase: &Rebase) -> Self {
-        // Without own time it is a `GameTimer`, and moves with exactly that one's rounding.
-        let is_plain = self.rate() == RAW && self.pace.past == Packed::ZERO;
-        if is_plain || self.countdown.code() <= code::READY {
+        if self.countdown.code() <= code::READY {
             return Self {
                 countdown: self.countdown.moved(rebase, Axis::Game, Axis::Game),
                 ..self
             };
         }
-        let (saved, now) = rebase.game_ticks();
-        let (left, code) = match self.until_end(Reading { previous: saved, now: saved }) {
-            left @ ..=0 => (-rescaled(-left, rebase), code::REPORTED),
-            left if self.is_paused() => (rescaled(left, rebase).min(LONGEST), code::PAUSED),
-            left => (rescaled(left, rebase).min(LONGEST), code::COUNTING),
+        let (saved, now) = rebase.moments();
+        let left = self.until_end(saved);
+        let code = match self.countdown.code() {
+            code::PAUSED => code::PAUSED,
+            code::DEFERRED if self.countdown.deadline == saved.tick => code::DEFERRED,
+            _ if left > 0 => code::COUNTING,
+            _ => code::REPORTED,
         };
+        // The time away comes off before the time left saturates.
+        let away = Exact::from(Self::clock(rebase.target()).now - now.tick) * self.rate();
+        let left = (left.signum() * rebase.exact_length(left.abs())).min(LONGEST + away);
+        let now = if self.is_paused() { Moment::at(0) } else { now };
         let duration = rescaled_raw(self.countdown.duration(), rebase);
         Self::ending(Mark::after(now, left, self.rate()), duration, code, self.factors())
     }
@@ -91,7 +105,9 @@ impl fmt::Debug for LocalTimer {
         }
         if end.tick == Mark::NEVER && self.rate() == 0 {
             write!(f, ", {} left", FP::from_raw(ceil_raw(-end.past.get()) as i64))?;
-        } else if self.countdown.code() > code::READY {
+        } else if self.is_paused() {
+            f.write_str(", ended")?;
+        } else if self.countdown.is_counting() {
             write!(f, ", ends at {}", FP::from_raw(end.tick))?;
         }
         write!(f, "{})", self.factors())

@@ -1,12 +1,12 @@
 //! `LocalTimer`, and the methods that only it has.
 
 use super::pace::OnOwnTime;
-use crate::gameplay::own_time::{Exact, Factors, Mark, exact, now};
-use crate::timer::{Countdown, DeadlineTimer, Frame, GameTimer, Pace, Reading, Span};
+use crate::gameplay::own_time::{Exact, Factors, Mark, Moment, Packed, exact, now, span_until};
+use crate::timer::{Axis, Countdown, DeadlineTimer, Frame, GameTimer, Span};
 
 /// A timer with its own speed and time scale, for haste, slows, time bubbles and hit-stop.
 ///
-/// It has every method of [`GameTimer`], and at speed 1 gives the same answers. Lengths are in its
+/// It has every method of [`GameTimer`], and at speed 1 ends on the same frames. Lengths are in its
 /// own time: time left is rounded up to 1/65536 tick, and time elapsed or overshot down. Own time
 /// goes on after the end, so [`repeat`](DeadlineTimer::repeat) misses nothing across a change
 /// of speed.
@@ -30,7 +30,7 @@ use crate::timer::{Countdown, DeadlineTimer, Frame, GameTimer, Pace, Reading, Sp
 pub type LocalTimer = DeadlineTimer<OnOwnTime>;
 
 impl LocalTimer {
-    /// The game time until it ends at its present speed, rounded up.
+    /// The game time until it ends at its present speed.
     ///
     /// It is `None` unless the timer is running, unpaused, at a speed above 0.
     ///
@@ -45,8 +45,7 @@ impl LocalTimer {
     /// assert_eq!(timer.ends_in(&frame), None);
     /// ```
     pub fn ends_in(&self, frame: &Frame) -> Option<Span> {
-        let end = self.next_event_after(now(frame))?;
-        Some(Span::from_raw_ticks((end - now(frame)) as u64))
+        self.next_event_after(now(frame)).map(|end| span_until(end, frame))
     }
 
     #[inline]
@@ -56,8 +55,8 @@ impl LocalTimer {
     }
 
     #[inline]
-    pub(in crate::gameplay) fn next_event_after(&self, tick: i64) -> Option<i64> {
-        self.countdown.deadline().filter(|end| *end > tick && self.rate() > 0)
+    pub(in crate::gameplay) fn next_event_after(&self, now: Moment) -> Option<i64> {
+        self.countdown.deadline().filter(|end| *end > now.tick && self.rate() > 0)
     }
 
     #[inline]
@@ -66,11 +65,9 @@ impl LocalTimer {
     }
 
     /// The own time until the end, which is negative after it.
-    pub(super) fn until_end(self, clock: Reading) -> Exact {
-        match self.pace.left(self.countdown, clock) {
-            0 => -self.pace.past(self.countdown, clock),
-            left => left,
-        }
+    pub(super) fn until_end(self, now: Moment) -> Exact {
+        let left = -self.pace.end(self.countdown).past_at(now, self.rate());
+        if self.countdown.deadline > now.tick { left } else { left.min(0) }
     }
 }
 
@@ -78,7 +75,9 @@ impl LocalTimer {
 impl From<GameTimer> for LocalTimer {
     fn from(plain: GameTimer) -> Self {
         let mut timer = Self::at_normal_pace(plain.countdown);
-        if plain.is_paused() {
+        if plain.countdown.is_held_end() {
+            timer.pace.past = Packed::new(exact(plain.countdown.held_end(Axis::Game).0));
+        } else if plain.is_paused() {
             timer.hold(exact(plain.parts().2.raw() as u64));
         }
         timer

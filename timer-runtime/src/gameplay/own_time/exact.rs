@@ -1,37 +1,17 @@
 //! Exact lengths of own time.
 
-use crate::number::Scale;
-use crate::timer::{Axis, Frame, Rebase, Span, Ticks};
+use crate::number::FP;
+use crate::timer::{Axis, Frame, Rebase, Span};
+pub(crate) use crate::timer::{
+    Exact, LONGEST, Moment, RAW, WIDEST, ceil_raw, exact, floor_raw, mul_div,
+};
 
-/// A length of own time in 1/368,640,000 of 1/65536 tick: a raw game tick times a unit of `Scale`.
-/// Every product of game time and a rate is whole in these units.
-pub(crate) type Exact = i128;
-
-/// The exact units in 1/65536 tick.
-pub(crate) const RAW: Exact = Scale::UNIT as Exact;
-/// Where lengths saturate: 2^44 ticks.
-pub(crate) const LONGEST: Exact = exact(Ticks::MAX_RAW);
-/// The most that a [`Packed`] length holds. It covers any overshoot of a `GameTimer`.
-pub(crate) const WIDEST: Exact = 4 * LONGEST;
-
-/// Raw ticks in exact units.
-#[inline]
-pub(crate) const fn exact(raw: u64) -> Exact {
-    raw as Exact * RAW
-}
-
-/// A length in raw ticks, rounded down. Less than nothing is zero.
-#[inline]
-pub(crate) fn floor_raw(length: Exact) -> u64 {
-    let length = length.clamp(0, WIDEST);
-    // Lengths up to 3.5 hours at 60 Hz fit 64 bits, where this division is a multiplication.
-    u64::try_from(length).map_or_else(|_| (length / RAW) as u64, |length| length / Scale::UNIT)
-}
-
-/// A length in raw ticks, rounded up.
-#[inline]
-pub(crate) fn ceil_raw(length: Exact) -> u64 {
-    floor_raw(length + RAW - 1)
+/// `part / whole`, rounded down and kept from 0 to 1. All of nothing is 1.
+pub(crate) fn fraction(part: i128, whole: i128) -> FP {
+    match part {
+        _ if part >= whole => FP::ONE,
+        _ => FP::from_raw(mul_div(part.max(0), FP::UNIT.into(), whole).0 as i64),
+    }
 }
 
 /// A span in raw ticks, as a `GameTimer` counts it.
@@ -40,26 +20,21 @@ pub(crate) fn raw_ticks(span: Span, frame: &Frame) -> u64 {
     span.at_rate(frame.update_rate()).raw()
 }
 
-/// The frame's raw game tick.
+/// The frame's present on the game clock.
 #[inline]
-pub(crate) const fn now(frame: &Frame) -> i64 {
-    frame.reading(Axis::Game).now
+pub(crate) const fn now(frame: &Frame) -> Moment {
+    frame.reading(Axis::Game).moment()
 }
 
-/// The raw game tick before the frame's last step.
+/// The raw game tick before the frame's last step. What was due then does not depend on the carry.
 #[inline]
-pub(crate) const fn previous(frame: &Frame) -> i64 {
-    frame.reading(Axis::Game).previous
+pub(crate) const fn previous(frame: &Frame) -> Moment {
+    Moment::at(frame.reading(Axis::Game).previous)
 }
 
-/// A part-done length after a load. At another rate it is rounded down, but never to zero.
-pub(crate) fn rescaled(length: Exact, rebase: &Rebase) -> Exact {
-    match rebase.rates() {
-        (from, to) if from == to || length <= 0 => length,
-        (from, to) => {
-            exact(floor_raw(length.min(WIDEST) * Exact::from(to) / Exact::from(from)).max(1))
-        }
-    }
+/// The game time from now to a later raw game tick.
+pub(crate) fn span_until(tick: i64, frame: &Frame) -> Span {
+    Span::from_raw_ticks((tick - now(frame).tick) as u64)
 }
 
 /// A whole length in raw ticks after a load, such as a duration.

@@ -5,7 +5,7 @@ use core::fmt;
 use super::exact::Exact;
 use crate::number::Scale;
 
-/// A value's speed and time scale, in six bytes each.
+/// A value's speed and time scale, in six bytes each. The top bit says whether it is paused.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Factors([[u8; 6]; 2]);
 
@@ -21,9 +21,22 @@ impl Factors {
         Self([pack(speed), pack(time_scale)])
     }
 
+    const PAUSED: u8 = 0x80;
+
+    #[inline]
+    pub(crate) const fn is_paused(self) -> bool {
+        self.0[1][5] & Self::PAUSED != 0
+    }
+
+    #[inline]
+    pub(crate) const fn paused_if(mut self, is_paused: bool) -> Self {
+        self.0[1][5] = self.0[1][5] & !Self::PAUSED | if is_paused { Self::PAUSED } else { 0 };
+        self
+    }
+
     #[inline]
     fn unpack([a, b, c, d, e, f]: [u8; 6]) -> Scale {
-        Scale::from_units(u64::from_le_bytes([a, b, c, d, e, f, 0, 0]).into())
+        Scale::from_units(u64::from_le_bytes([a, b, c, d, e, f & !Self::PAUSED, 0, 0]).into())
     }
 
     #[inline]
@@ -40,6 +53,7 @@ impl Factors {
     #[inline]
     pub(crate) fn rate(self) -> Exact {
         let product = match (self.speed(), self.time_scale()) {
+            _ if self.is_paused() => Scale::ZERO,
             (factor, Scale::ONE) | (Scale::ONE, factor) => factor,
             (speed, time_scale) => speed * time_scale,
         };
@@ -50,6 +64,7 @@ impl Factors {
 /// The factors that are not 1, each after a comma. It ends a value's `Debug` text.
 impl fmt::Display for Factors {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_paused() { ", paused" } else { "" })?;
         [("speed", self.speed()), ("time scale", self.time_scale())]
             .into_iter()
             .filter(|(_, factor)| *factor != Scale::ONE)

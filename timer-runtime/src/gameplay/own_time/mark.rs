@@ -1,12 +1,13 @@
 //! A moment in own time.
 
-use super::exact::{Exact, Packed, RAW, ceil_raw};
+use super::exact::{Exact, LONGEST, Moment, Packed, RAW, floor_raw};
 use super::factors::Factors;
 
 /// A moment in own time, tied to the game clock: on the game tick `tick`, it lies `past` ago.
 ///
-/// For a moment still to come, `tick` is the first game tick that reaches it, or
-/// [`NEVER`](Self::NEVER) if no clock gets so far; `past` is then negative.
+/// For a moment still to come, `tick` is the raw game tick in which it falls, or
+/// [`NEVER`](Self::NEVER) if no clock gets so far. It is due from that tick on: the frame may stand
+/// on it exactly, by its carry, and polling compares only ticks.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(C, packed(4))]
 pub(crate) struct Mark {
@@ -21,27 +22,44 @@ impl Mark {
     /// For a value that waits for nothing.
     pub(crate) const IDLE: Self = Self { tick: i64::MAX, past: Packed::ZERO };
 
-    /// The moment that lies `left` of own time after the game tick `now`.
-    pub(crate) fn after(now: i64, left: Exact, rate: Exact) -> Self {
-        let most = Exact::from(Self::NEVER - now);
-        let wait = match rate {
-            _ if left <= 0 => 0,
-            0 => most,
-            RAW => most.min(ceil_raw(left).into()),
-            _ => most.min((left - 1) / rate + 1),
-        };
-        Self { tick: now + wait as i64, past: Packed::new(wait * rate - left) }
+    /// The moment that lies `left` of own time after `now`. Unless that is nothing, it is not due yet.
+    pub(crate) fn after(now: Moment, left: Exact, rate: Exact) -> Self {
+        Self::after_tick(now.tick, left + now.offset(rate), rate, (left > 0).into())
     }
 
     /// The moment that lies `length` of own time after this one.
     pub(crate) fn later_by(self, length: Exact, rate: Exact) -> Self {
-        Self::after(self.tick, length - self.past.get(), rate)
+        Self::after_tick(self.tick, length - self.past.get(), rate, 0)
     }
 
-    /// The own time since the moment, on the game tick `now`. It is negative before the moment.
+    fn after_tick(tick: i64, left: Exact, rate: Exact, least_wait: Exact) -> Self {
+        let most = Exact::from(Self::NEVER - tick);
+        let wait = match rate {
+            _ if left <= 0 => 0,
+            0 => most,
+            RAW => floor_raw(left).into(),
+            _ => left / rate,
+        };
+        let wait = wait.max(least_wait).min(most);
+        Self { tick: tick + wait as i64, past: Packed::new(wait * rate - left) }
+    }
+
+    /// The own time since the moment. It is negative before the moment.
     #[inline]
-    pub(crate) fn past_at(self, now: i64, rate: Exact) -> Exact {
-        self.past.get() + Exact::from(now - self.tick) * rate
+    pub(crate) fn past_at(self, now: Moment, rate: Exact) -> Exact {
+        let past = self.past.get() + Exact::from(now.tick - self.tick) * rate + now.offset(rate);
+        if now.tick < self.tick { past.min(-1) } else { past }
+    }
+
+    /// How far ahead of `now` this moment or a later one may lie, and be due.
+    #[inline]
+    pub(crate) fn slack_at(self, now: Moment, rate: Exact) -> Exact {
+        if now.tick < self.tick { 0 } else { (rate - 1 - now.offset(rate)).max(0) }
+    }
+
+    /// Whether the moment is not after its raw game tick.
+    pub(crate) fn is_by_its_tick(self, rate: Exact) -> bool {
+        self.past.get() > -rate.max(1)
     }
 
     /// The game tick, unless nothing is awaited or time stands still before it.
@@ -54,23 +72,66 @@ impl Mark {
     /// Whether [`after`](Self::after) gives such a mark for a moment still to come.
     pub(crate) fn could_be_awaited(self, rate: Exact) -> bool {
         let (tick, past) = (self.tick, self.past.get());
-        tick > 0 && past < rate && (past >= 0 || tick == Self::NEVER)
+        tick > 0 && past < rate && (self.is_by_its_tick(rate) || tick == Self::NEVER)
+    }
+}
+
+/// A [`Mark`] that is awaited or idle, in 14 bytes.
+///
+/// Within reach, `past` is smaller than a rate. Out of reach, the whole raw ticks that are left go
+/// into `tick`, which no clock gets to either way.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C, packed(2))]
+pub(crate) struct ShortMark {
+    pub(crate) tick: i64,
+    past: [u8; 6],
+}
+
+impl ShortMark {
+    pub(crate) fn new(mark: Mark) -> Self {
+        let past = mark.past.get().max(-2 * LONGEST);
+        let whole = if mark.tick == Mark::NEVER { floor_raw(-past) } else { 0 };
+        let [past @ .., _, _] = ((past + Exact::from(whole) * RAW) as i64).to_le_bytes();
+        Self { tick: mark.tick + whole as i64, past }
+    }
+
+    /// The own time from a moment that has come to the end of the raw tick of `now`.
+    #[inline]
+    pub(crate) fn due_past(self, now: Moment, rate: Exact) -> Exact {
+        self.past() + Exact::from(now.tick - self.tick + 1) * Exact::from(rate as i64) - 1
+    }
+
+    #[inline]
+    fn past(self) -> Exact {
+        let [a, b, c, d, e, f] = self.past;
+        (i64::from_le_bytes([0, 0, a, b, c, d, e, f]) >> 16).into()
+    }
+
+    pub(crate) fn get(self) -> Mark {
+        let past = self.past();
+        let tick =
+            if self.tick == Mark::IDLE.tick { self.tick } else { self.tick.min(Mark::NEVER) };
+        Mark { tick, past: Packed::new(past - Exact::from(self.tick - tick) * RAW) }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gameplay::own_time::exact::{LONGEST, WIDEST};
+    use crate::gameplay::own_time::exact::WIDEST;
     use crate::number::Scale;
 
     #[test]
-    fn a_mark_gives_back_its_length_and_falls_on_the_first_tick_that_reaches_it() {
+    fn a_mark_gives_back_its_length_and_is_not_due_before_its_tick() {
         for rate in [0, 1, 7, RAW / 3, RAW, RAW + 1, RAW << 16] {
             for left in [1, RAW - 1, RAW, 1000 * RAW + 1, LONGEST] {
-                let mark = Mark::after(5, left, rate);
-                assert_eq!(mark.past_at(5, rate), -left);
-                assert!(mark.could_be_awaited(rate) && mark.past_at(mark.tick - 1, rate) < 0);
+                let mark = Mark::after(Moment::at(5), left, rate);
+                assert_eq!(mark.past_at(Moment::at(5), rate), -left);
+                assert!(ShortMark::new(mark).get() == mark);
+                assert!(
+                    mark.could_be_awaited(rate)
+                        && mark.slack_at(Moment::at(mark.tick - 1), rate) == 0
+                );
             }
         }
     }

@@ -21,10 +21,19 @@ pub(crate) trait OwnTime: Copy {
 
     #[inline]
     fn set_factors(&mut self, frame: &Frame, speed: Scale, time_scale: Scale) {
-        let factors = Factors::new(speed, time_scale);
+        let factors = Factors::new(speed, time_scale).paused_if(self.factors().is_paused());
         if factors != self.factors() {
             self.change_rate(frame, factors);
         }
+    }
+
+    /// Says whether that was a change.
+    fn set_paused(&mut self, frame: &Frame, is_paused: bool) -> bool {
+        let is_change = self.factors().is_paused() != is_paused;
+        if is_change {
+            self.change_rate(frame, self.factors().paused_if(is_paused));
+        }
+        is_change
     }
 }
 
@@ -118,6 +127,31 @@ macro_rules! own_time_methods {
     };
 }
 
+/// `pause` and `resume` for an [`OwnTime`] type that is not a timer, which has its own.
+macro_rules! pause_methods {
+    ($target:ident) => {
+        impl $target {
+            /// Stops its time until [`resume`](Self::resume). False if it was paused already.
+            ///
+            /// It keeps its speed and time scale, and every other method works meanwhile.
+            pub fn pause(&mut self, frame: &$crate::timer::Frame) -> bool {
+                self.set_paused(frame, true)
+            }
+
+            /// Lets its time pass again. False unless it was paused.
+            pub fn resume(&mut self, frame: &$crate::timer::Frame) -> bool {
+                self.set_paused(frame, false)
+            }
+
+            /// Whether [`pause`](Self::pause) is holding it.
+            #[inline]
+            pub fn is_paused(&self) -> bool {
+                self.factors().is_paused()
+            }
+        }
+    };
+}
+
 /// `Prototype` for a type whose prototype has a default and a `materialize` method.
 macro_rules! starts_from {
     ($target:ident, $prototype:ident) => {
@@ -135,4 +169,4 @@ macro_rules! starts_from {
     };
 }
 
-pub(crate) use {own_time_methods, starts_from};
+pub(crate) use {own_time_methods, pause_methods, starts_from};

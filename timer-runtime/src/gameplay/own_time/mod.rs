@@ -8,10 +8,12 @@ mod exact;
 mod factors;
 mod mark;
 mod methods;
+mod recent;
 mod stored;
 
 pub(super) use exact::*;
 pub(super) use factors::Factors;
-pub(super) use mark::Mark;
-pub(super) use methods::{OwnTime, own_time_methods, starts_from};
+pub(super) use mark::{Mark, ShortMark};
+pub(super) use methods::{OwnTime, own_time_methods, pause_methods, starts_from};
+pub(super) use recent::Recent;
 pub(super) use stored::*;

@@ -13,6 +13,9 @@ use crate::timer::{Axis, Ticks};
 /// never in a save.
 const PINNED: u32 = 1 << 31;
 
+/// Added to the fraction of a paused value. The fields of a stored row can never change.
+const PAUSED: u32 = 1 << 30;
+
 /// The factors and a mark. A value that waits for nothing stores [`Mark::ZERO`].
 #[derive(Clone, Copy)]
 pub(crate) struct StoredTime {
@@ -55,6 +58,7 @@ impl Save for StoredTime {
     fn encode<S: Sink>(&self, out: &mut S) {
         let (past, fraction) = split_exact(self.mark.past.get());
         let fraction = if S::PINS { fraction | PINNED } else { fraction };
+        let fraction = if self.factors.is_paused() { fraction | PAUSED } else { fraction };
         let tick = FP::from_raw(self.mark.tick);
         (self.factors.speed(), self.factors.time_scale(), tick, past, fraction).encode(out);
     }
@@ -63,11 +67,13 @@ impl Save for StoredTime {
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         let (speed, time_scale, tick, past, fraction) = <(_, _, FP, _, u32)>::decode(input)?;
         let is_pinned = fraction >= PINNED && input.accepts_pinned();
-        let past = join_exact(past, if is_pinned { fraction - PINNED } else { fraction })
-            .filter(|_| (-Axis::Game.last()..=Mark::NEVER).contains(&tick.raw()))
+        let fraction = if is_pinned { fraction - PINNED } else { fraction };
+        let past = join_exact(past, fraction & !PAUSED)
+            .filter(|_| (-1 - Axis::Game.last()..=Mark::NEVER).contains(&tick.raw()))
             .ok_or_else(|| DecodeError::invalid("own time"))?;
         let mark = Mark { tick: tick.raw(), past: Packed::new(past) };
-        Ok(Self { factors: Factors::new(speed, time_scale), mark, is_pinned })
+        let factors = Factors::new(speed, time_scale).paused_if(fraction & PAUSED != 0);
+        Ok(Self { factors, mark, is_pinned })
     }
 }
 

@@ -79,8 +79,9 @@ pub(super) fn from_entries(
     let parts = || {
         let get = |name| entries.iter().find(|(key, _)| key == name).map(|(_, word)| &**word);
         let state = get("state")?;
-        let time = time_key(state).map_or(Some("0"), get)?;
-        (entries.len() == 2 + usize::from(time_key(state).is_some())).then_some(())?;
+        let key = time_key(state, entries.len() > 2);
+        let time = key.map_or(Some("0"), get)?;
+        (entries.len() == 2 + usize::from(key.is_some())).then_some(())?;
         Some((state, get("duration")?.parse().ok()?, time.parse().ok()?))
     };
     match scalar {

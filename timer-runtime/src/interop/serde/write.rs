@@ -216,19 +216,22 @@ impl Serialize for Number {
 }
 
 /// The key under which a timer in this state has its deadline or its time left.
-pub(super) fn time_key(state: &str) -> Option<&'static str> {
+pub(super) fn time_key(state: &str, has_time: bool) -> Option<&'static str> {
     match state {
-        "unset" | "ready" => None,
         "paused" => Some("remaining"),
+        // A stop that waits for the clock to move.
+        "ready" if has_time => Some("deadline"),
+        "unset" | "ready" => None,
         _ => Some("deadline"),
     }
 }
 
 fn timer<S: Serializer>((state, duration, time): (&str, FP, FP), to: S) -> Result<S::Ok, S::Error> {
-    let mut map = to.serialize_map(Some(2 + usize::from(time_key(state).is_some())))?;
+    let mut map =
+        to.serialize_map(Some(2 + usize::from(time_key(state, time != FP::ZERO).is_some())))?;
     map.serialize_entry("state", state)?;
     map.serialize_entry("duration", &Number(duration))?;
-    if let Some(key) = time_key(state) {
+    if let Some(key) = time_key(state, time != FP::ZERO) {
         map.serialize_entry(key, &Number(time))?;
     }
     map.end()

@@ -98,6 +98,29 @@ pub struct EffectExpired<T> {
     details: Details<T>,
 }
 
+/// A `Pool` in `T` has become full, by time or by a method. It comes as [`TimerEnded`] does.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use timer_dsl::engines::bevy::PoolFilled;
+/// # timer_dsl::qtn! { #pragma bevy component Gun { Pool Magazine; } }
+/// fn click(filled: On<PoolFilled<Gun>>) {
+///     println!("{} is full", filled.field());
+/// }
+/// ```
+pub struct PoolFilled<T> {
+    /// The entity with the component.
+    pub entity: Entity,
+    details: Details<T>,
+}
+
+/// A `Pool` in `T` has become empty, by time or by a method. It comes as [`PoolFilled`] does.
+pub struct PoolEmptied<T> {
+    /// The entity with the component.
+    pub entity: Entity,
+    details: Details<T>,
+}
+
 struct Details<T> {
     place: Place,
     amount: Amount,
@@ -154,7 +177,7 @@ macro_rules! events {
     )*};
 }
 
-events!(TimerEnded ChargeRegained EffectPulsed EffectExpired);
+events!(TimerEnded ChargeRegained EffectPulsed EffectExpired PoolFilled PoolEmptied);
 
 impl<T> ChargeRegained<T> {
     /// How many came back: more than one after a long step, or while the entity was disabled.
@@ -192,16 +215,20 @@ pub(super) fn trigger<T: 'static>(world: &mut World, Due { entity, kind, place, 
         Kind::Charge => world.trigger_ref(&mut ChargeRegained { entity, details }),
         Kind::Pulses => world.trigger_ref(&mut EffectPulsed { entity, details }),
         Kind::Expiry => world.trigger_ref(&mut EffectExpired { entity, details }),
+        Kind::Filled => world.trigger_ref(&mut PoolFilled { entity, details }),
+        Kind::Emptied => world.trigger_ref(&mut PoolEmptied { entity, details }),
     }
     world.flush();
 }
 
 /// In the order of [`Kind`].
-pub(super) fn keys<T: 'static>(world: &mut World) -> [EventKey; 4] {
+pub(super) fn keys<T: 'static>(world: &mut World) -> [EventKey; Kind::COUNT] {
     [
         world.register_event_key::<TimerEnded<T>>(),
         world.register_event_key::<ChargeRegained<T>>(),
         world.register_event_key::<EffectPulsed<T>>(),
         world.register_event_key::<EffectExpired<T>>(),
+        world.register_event_key::<PoolFilled<T>>(),
+        world.register_event_key::<PoolEmptied<T>>(),
     ]
 }

@@ -12,7 +12,7 @@ use timer_runtime::path::{Path, PathStep};
 
 use crate::engines::field_id::name_hash;
 use crate::gameplay::{self, TimedEffect, TimerRef};
-use crate::{FP, Frame, Save, TimerState, save};
+use crate::{DeadlineTimer, FP, Frame, Save, TimerKind, TimerState, save};
 
 /// Which event.
 #[derive(Save, Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,17 @@ pub(crate) enum Kind {
     Charge,
     Pulses,
     Expiry,
+    Filled,
+    Emptied,
+}
+
+impl Kind {
+    pub(super) const COUNT: usize = 6;
+
+    /// Whether the value shows it for a whole frame, from whenever in that frame it happens.
+    fn may_come_at_any_look(self) -> bool {
+        matches!(self, Self::Ended | Self::Filled | Self::Emptied)
+    }
 }
 
 /// How often something happened and, for pulses, their weight.
@@ -53,7 +64,7 @@ pub(super) struct Look<'a> {
     /// Whether nothing has looked since the frame last moved.
     pub(super) is_first: bool,
     /// By [`Kind`].
-    pub(super) observed: [bool; 4],
+    pub(super) observed: [bool; Kind::COUNT],
 }
 
 impl Look<'_> {
@@ -97,6 +108,10 @@ impl Look<'_> {
                         self.wants(Kind::Pulses) && Amount::untaken(effect, next).count > 0
                             || self.wants(Kind::Expiry) && has_expired()
                     }
+                    TimerRef::Pool(pool) => [now, next].into_iter().any(|frame| {
+                        self.wants(Kind::Filled) && pool.has_filled_this_tick(frame)
+                            || self.wants(Kind::Emptied) && pool.has_emptied_this_tick(frame)
+                    }),
                     _ => false,
                 }
             },
@@ -105,7 +120,8 @@ impl Look<'_> {
     }
 }
 
-/// A timer that has ended, a charge that is there, pulses not yet taken, or an effect that is over.
+/// A timer that has ended, a charge that is there, pulses not yet taken, an effect that is over, or
+/// a pool at a limit.
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
     /// Equal for timers that might be the same one: a hash of its kind, its value, and the names
@@ -116,7 +132,7 @@ pub(super) struct Mark {
     /// How many timers come before it in the component.
     pub(super) ordinal: u32,
     pub(super) kind: Kind,
-    /// Whether it is a timer that stopped on this frame.
+    /// Whether it is a timer that stopped, or a pool that reached a limit, on this frame.
     is_recent: bool,
     /// Whether it was owed an event when the present round of events began.
     pub(super) is_due: bool,
@@ -130,7 +146,7 @@ impl Mark {
     /// Takes over from the same timer's mark of the last look.
     fn follow(&mut self, old: &Self, is_first: bool) {
         self.owed = match self.kind {
-            Kind::Ended if old.is_recent && !is_first => old.owed,
+            _ if old.is_recent && !is_first => old.owed,
             // Fewer than before means that they were taken, and these are new.
             Kind::Pulses if self.shown.count < old.shown.count => self.shown,
             Kind::Pulses => Amount {
@@ -169,7 +185,7 @@ impl Marks {
             let mut add = |kind: Kind, value: u64, shown: Amount, owed: Amount| {
                 let identity = (value ^ names_hash(path)).wrapping_add(kind as u64);
                 let (item, is_recent) =
-                    (path.item_checksum(), kind == Kind::Ended && owed.count > 0);
+                    (path.item_checksum(), kind.may_come_at_any_look() && owed.count > 0);
                 let is_due = false;
                 marks.list.push(Mark {
                     identity,
@@ -186,10 +202,10 @@ impl Marks {
             let has_ended = |state| look.wants(Kind::Ended) && state == TimerState::Ended;
             let (value, has_stopped) = match timer {
                 TimerRef::FrameTimer(timer) if has_ended(timer.state(frame)) => {
-                    (save::checksum(timer), timer.has_stopped_this_frame(frame))
+                    (save::checksum(&resumed(*timer, frame)), timer.has_stopped_this_frame(frame))
                 }
                 TimerRef::GameTimer(timer) if has_ended(timer.state(frame)) => {
-                    (save::checksum(timer), timer.has_stopped_this_tick(frame))
+                    (save::checksum(&resumed(*timer, frame)), timer.has_stopped_this_tick(frame))
                 }
                 // Its duration stands for it, since a change of speed alters the rest.
                 TimerRef::LocalTimer(timer) if has_ended(timer.state(frame)) => {
@@ -208,6 +224,25 @@ impl Marks {
                     if look.wants(Kind::Expiry) && !effect.is_active(frame) {
                         let is_new = look.is_first && effect.has_expired_this_tick(frame);
                         add(Kind::Expiry, 0, Amount::ONCE, once_if(is_new));
+                    }
+                    return;
+                }
+                TimerRef::Pool(pool) => {
+                    if look.wants(Kind::Filled) && pool.is_full(frame) {
+                        add(
+                            Kind::Filled,
+                            0,
+                            Amount::ONCE,
+                            once_if(pool.has_filled_this_tick(frame)),
+                        );
+                    }
+                    if look.wants(Kind::Emptied) && pool.is_empty(frame) {
+                        add(
+                            Kind::Emptied,
+                            0,
+                            Amount::ONCE,
+                            once_if(pool.has_emptied_this_tick(frame)),
+                        );
                     }
                     return;
                 }
@@ -264,6 +299,12 @@ impl Marks {
             unpaired_old.sort_by_key(|mark| mark.ordinal);
         }
     }
+}
+
+/// Pausing an ended timer changes its value, but must not make it look like another timer.
+fn resumed<K: TimerKind>(mut timer: DeadlineTimer<K>, frame: &Frame) -> DeadlineTimer<K> {
+    timer.resume(frame);
+    timer
 }
 
 /// Keeps the code for a timer that is not running out of the loop's straight path.

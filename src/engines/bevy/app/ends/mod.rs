@@ -18,7 +18,9 @@ use core::any::TypeId;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bevy_ecs::prelude::*;
-pub use events::{ChargeRegained, EffectExpired, EffectPulsed, TimerEnded};
+pub use events::{
+    ChargeRegained, EffectExpired, EffectPulsed, PoolEmptied, PoolFilled, TimerEnded,
+};
 pub(super) use marks::{Amount, Kind};
 pub(crate) use reporter::Ledger;
 use reporter::{Reporter, Scope};

@@ -61,7 +61,7 @@ pub(super) fn restart(reporter: &mut Reporter, world: &World, owed: Vec<Owed>) {
         let Some(watcher) = watcher_of(owed, &reporter.watchers) else { continue };
         let (key, entity) = (SortKey::of(owed.entity, world), owed.entity);
         let mut record = Record { key, watcher, entity, marks: Marks::default() };
-        let look = Look { frame: world.resource(), is_first: false, observed: [true; 4] };
+        let look = Look { frame: world.resource(), is_first: false, observed: [true; Kind::COUNT] };
         reporter.watchers[watcher as usize].finder.update(world, &mut record, look);
         records.insert((entity, watcher), record);
     }

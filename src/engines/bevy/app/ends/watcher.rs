@@ -15,7 +15,7 @@ use super::super::declared::Declared;
 use super::super::entities::{SortKey, SpawnOrder};
 use super::super::version::bevy_ecs;
 use super::events::{self, Due, Trigger};
-use super::marks::{Amount, Look, Marks};
+use super::marks::{Amount, Kind, Look, Marks};
 use super::place::Place;
 use crate::Frame;
 
@@ -30,9 +30,9 @@ pub(super) struct Record {
 
 pub(super) struct Watcher {
     pub(super) component: TypeId,
-    pub(super) events: [EventKey; 4],
+    pub(super) events: [EventKey; Kind::COUNT],
     /// Which of them had an observer at the last search.
-    pub(super) observed: [bool; 4],
+    pub(super) observed: [bool; Kind::COUNT],
     pub(super) finder: alloc::boxed::Box<dyn Find>,
     pub(super) trigger: Trigger,
 }
@@ -47,13 +47,13 @@ impl Watcher {
         Self {
             component: TypeId::of::<T>(),
             events: events::keys::<T>(world),
-            observed: [false; 4],
+            observed: [false; Kind::COUNT],
             finder: alloc::boxed::Box::new(Finder::<T> { all, enabled: None }),
             trigger: events::trigger::<T>,
         }
     }
 
-    pub(super) fn observed_now(&self, world: &World) -> [bool; 4] {
+    pub(super) fn observed_now(&self, world: &World) -> [bool; Kind::COUNT] {
         self.events.map(|event| {
             world.observers().try_get_observers(event).is_some_and(|observers| {
                 !observers.global_observers().is_empty() || !observers.entity_observers().is_empty()

@@ -12,6 +12,7 @@ qtn! {
         Charges Dash = 2 x 3 ticks;
         TimedEffect Poison = { duration = 6 ticks, period = 2 ticks, max_stacks = 5, pulse_on_apply = true };
         list<Spell> Spells;
+        Pool Shield = { max = 4, regen = 1, per = 1 ticks, delay = 2 ticks };
     }
 }
 
@@ -30,6 +31,12 @@ fn hero_app() -> (App, Entity) {
     })
     .add_observer(|it: On<EffectExpired<Hero>>, frame: Res<Frame>, mut log: ResMut<Log>| {
         note(&mut log, &frame, format!("{} over", it.path()));
+    })
+    .add_observer(|it: On<PoolFilled<Hero>>, frame: Res<Frame>, mut log: ResMut<Log>| {
+        note(&mut log, &frame, format!("{} full", it.path()));
+    })
+    .add_observer(|it: On<PoolEmptied<Hero>>, frame: Res<Frame>, mut log: ResMut<Log>| {
+        note(&mut log, &frame, format!("{} empty", it.path()));
     });
     let hero = Hero::materialize(&Hero::default_prototype(), &frame(&app));
     let hero = app.world_mut().spawn(hero).id();
@@ -155,4 +162,33 @@ fn of_two_equal_timers_the_one_whose_item_was_removed_gets_no_event() {
     });
     run(&mut app, 3);
     assert_eq!(logged(&app), [(2, "spells[0].timer")]);
+}
+
+#[test]
+fn a_pool_has_one_event_each_time_it_becomes_empty_or_full_with_or_without_loads() {
+    for has_loads in [false, true] {
+        let (mut app, hero) = hero_app();
+        change(&mut app, hero, |hero, frame| {
+            hero.fireball.make_ready();
+            assert_eq!(hero.shield.drain(frame, 9), fp!(4));
+        });
+        for _ in 0..10 {
+            if has_loads {
+                let bytes = app.world().save_state::<Components>().unwrap();
+                app.world_mut().load_state::<Components>(&bytes).unwrap();
+            }
+            run(&mut app, 1);
+        }
+        assert_eq!(logged(&app), [(0, "shield empty"), (6, "shield full")]);
+    }
+}
+
+#[test]
+fn a_timer_that_its_observer_pauses_has_one_event() {
+    let (mut app, _) = hero_app();
+    app.add_observer(|_: On<TimerEnded<Hero>>, frame: Res<Frame>, mut hero: Single<&mut Hero>| {
+        assert!(hero.fireball.pause(&frame));
+    });
+    run(&mut app, 10);
+    assert_eq!(logged(&app), [(4, "fireball")]);
 }

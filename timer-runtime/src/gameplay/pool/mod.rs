@@ -1,0 +1,10 @@
+//! An amount that regenerates.
+
+mod prototype;
+mod rules;
+mod state;
+mod stored;
+
+pub use prototype::PoolPrototype;
+pub use rules::Refill;
+pub use state::Pool;
