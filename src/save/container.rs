@@ -97,8 +97,6 @@ pub(super) fn write<S: Save>(version: u32, frame: &Frame, state: &S) -> Result<V
     let header = Header { version, length: (bytes.len() + CHECKSUM_SIZE) as u64 };
     bytes[..HEADER_SIZE].copy_from_slice(&header.to_bytes());
     seal(&mut bytes);
-    // The buffer has doubled as it grew, and a save may be the largest allocation of a game.
-    bytes.shrink_to_fit();
     Ok(bytes)
 }
 

@@ -72,6 +72,15 @@ impl Encoder {
     }
 }
 
+/// The bytes that most records fit in.
+const ROOM: usize = 256;
+
+/// Grows by half and not double, since a save may be the largest allocation that a game makes.
+#[cold]
+fn grow(buffer: &mut Vec<u8>) {
+    buffer.reserve_exact(2 * ROOM + buffer.len() / 2);
+}
+
 impl Sink for Encoder {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn byte(&mut self, byte: u8) {
@@ -91,6 +100,11 @@ impl Sink for Encoder {
 
     #[inline]
     fn enter(&mut self, level: Level) -> bool {
+        // A check for each level costs less than one for each number. The vector grows by itself
+        // if a level needs more.
+        if self.buffer.capacity() - self.buffer.len() < ROOM {
+            grow(&mut self.buffer);
+        }
         let has_room = self.headroom.enter(level);
         if !has_room {
             self.went_too_deep = true;

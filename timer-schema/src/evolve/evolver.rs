@@ -103,7 +103,7 @@ impl<'a> Evolver<'a> {
         (self.out.into_bytes(), self.changes)
     }
 
-    /// The output counts twice, because its buffer doubles as it grows.
+    /// The output counts twice, because its buffer may double as it grows.
     #[inline]
     pub(super) fn check_memory(&self) -> Result<(), DecodeError> {
         let has_room = self.out.written().len() as u64 <= self.memory_left / 2;

@@ -1,8 +1,6 @@
 //! Chooses the form for a Rust value. The rest works on its bytes, and so is compiled only once
 //! for each format.
 
-use alloc::vec::Vec;
-
 use serde_core::{Deserializer, Serializer, de, ser};
 
 use super::read::{self, Rules};
@@ -19,7 +17,7 @@ pub fn serialize<T: Save, S: Serializer>(
     name: &str,
     is_prototype: bool,
 ) -> Result<S::Ok, S::Error> {
-    let mut out = Encoder::new(Vec::with_capacity(64));
+    let mut out = Encoder::default();
     value.encode(&mut out);
     out.check().map_err(ser::Error::custom)?;
     match to.is_human_readable() {
