@@ -294,3 +294,19 @@ fn random_numbers_are_splitmix64s() {
     assert_eq!(random.next_in(5..5), 5);
     assert!((FP::ZERO..FP::ONE).contains(&random.next_fp()));
 }
+
+#[test]
+fn start_only_marks_a_field_of_the_state_and_of_the_prototype() {
+    use timer_dsl::schema::{Schema, Type};
+
+    timer_dsl::qtn! { struct Grunt { Int32 Damage; [StartOnly] Int32 Hp; } }
+    #[derive(Save, Prototype)]
+    struct Purse(u32, #[qtn(start_only)] u32);
+
+    let schemas =
+        [Schema::of::<Grunt>, Schema::of::<GruntPrototype>, Schema::of::<Purse>].map(|of| of());
+    for schema in schemas {
+        let Type::Struct(record) = &schema[schema.root()] else { panic!("not a struct") };
+        assert_eq!([0, 1].map(|at| record.fields[at].start_only), [false, true]);
+    }
+}

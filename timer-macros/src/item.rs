@@ -45,6 +45,7 @@ pub(crate) struct Field {
     pub(crate) default: Option<Typed>,
     pub(crate) range: Option<[TokenStream; 2]>,
     pub(crate) start: Start,
+    pub(crate) start_only: bool,
 }
 
 /// An expression and its type.

@@ -67,6 +67,7 @@ pub fn derive_save(input: TokenStream) -> TokenStream {
 /// | `default` | a variant | the variant when no data file sets it; else the `#[default]` one, else the first |
 /// | `range = 0..=100` | a field | the values that data files may give it |
 /// | `exclude` | a field | leaves it out of the prototype, so that it starts as its default |
+/// | `start_only` | a field | the prototype gives only its first value, so retuning leaves it alone |
 #[proc_macro_derive(Prototype, attributes(qtn))]
 pub fn derive_prototype(input: TokenStream) -> TokenStream {
     derive::expand(input.into(), derive::prototype).into()

@@ -121,6 +121,7 @@ impl<'a> Describer<'a> {
         let describe = |field: &Field| {
             let label = label(&field.name.text, &field.notes, form);
             let mut described = schema::Field::new(label, self.ty(&field.ty, form));
+            described.start_only = field.start_only;
             let ty = described.ty;
             let default = field.default.as_ref().and_then(|default| self.value(&field.ty, default));
             described.default = default.map(|default| self.constant(ty, default));

@@ -114,6 +114,7 @@ impl Call<'_> {
                 .as_ref()
                 .map(|(min, max)| [bound(min, self.root), bound(max, self.root)]),
             start: self.start(field, default, has_imports),
+            start_only: field.start_only,
         }
     }
 

@@ -182,6 +182,7 @@ impl Lowerer<'_> {
             default,
             range,
             start,
+            start_only: options.start_only,
         }
     }
 

@@ -15,7 +15,7 @@ impl Target {
     pub(super) const TYPE: Target = Target("a type", &["formerly", "as", "text", "crate"]);
     pub(super) const VARIANT: Target = Target("a variant", &["formerly", "default"]);
     pub(super) const FIELD: Target =
-        Target("a field", &["default", "formerly", "range", "exclude", "as"]);
+        Target("a field", &["default", "formerly", "range", "exclude", "start_only", "as"]);
 }
 
 #[derive(Default)]
@@ -28,6 +28,7 @@ pub(super) struct Options {
     /// The dots of a range that was written `a..b`.
     pub(super) open_end: Option<Span>,
     pub(super) exclude: bool,
+    pub(super) start_only: bool,
     pub(super) is_text: bool,
     pub(super) saved_as: Option<TokenStream>,
     pub(super) root: Option<TokenStream>,
@@ -110,7 +111,8 @@ impl Options {
             }
             "exclude" if value.is_empty() => self.exclude = true,
             "text" if value.is_empty() => self.is_text = true,
-            "exclude" | "text" => return Err(usage(&key)),
+            "start_only" if value.is_empty() => self.start_only = true,
+            "exclude" | "start_only" | "text" => return Err(usage(&key)),
             "default" if value.is_empty() && keys.contains(&"range") => {
                 self.default = Some(quote!(::core::default::Default::default()))
             }

@@ -82,6 +82,7 @@ fn describe_fields(fields: &[Field], audience: Audience, root: &Root, steps: &mu
         if let Some(Typed { ty, value }) = &field.default {
             steps.extend(quote!(__type.default::<#ty>(#value);));
         }
+        steps.extend(field.start_only.then(|| quote!(__type.start_only();)));
         if let (Some([min, max]), Audience::Designers) = (&field.range, audience) {
             steps.extend(quote!(__type.range(#min, #max);));
         }

@@ -96,6 +96,12 @@ impl<'a> Description<'a> {
         }
     }
 
+    pub fn start_only(&mut self) {
+        if let Some(field) = self.fields().last_mut() {
+            field.start_only = true;
+        }
+    }
+
     pub fn into_record(self) -> Type {
         Type::record(self.label, self.fields)
     }

@@ -144,12 +144,14 @@ pub struct Field {
     pub default: Option<ConstantId>,
     /// The lowest and highest value that data files may give it.
     pub range: Option<[ConstantId; 2]>,
+    /// Whether the prototype only gives its first value, so that retuning leaves it alone.
+    pub start_only: bool,
 }
 
 impl Field {
     /// A field with no default and no range.
     pub fn new(label: impl Into<Label>, ty: TypeId) -> Self {
-        Self { label: label.into(), ty, default: None, range: None }
+        Self { label: label.into(), ty, default: None, range: None, start_only: false }
     }
 
     /// Whether these are a tuple's fields, named `0`, `1`, …

@@ -13,6 +13,7 @@ use crate::names::nearest;
 const EFFECTIVE: &[&str] = &[
     "ExcludeFromPrototype",
     "OnlyInPrototype",
+    "StartOnly",
     "Range",
     "RangeEx",
     "Tooltip",

@@ -13,6 +13,7 @@ use crate::names::{rust_name, snake_case};
 
 const EXCLUDE: &str = "ExcludeFromPrototype";
 const ONLY: &str = "OnlyInPrototype";
+const START_ONLY: &str = "StartOnly";
 const RANGES: &[&str] = &["Range", "RangeEx"];
 
 impl Item {
@@ -113,6 +114,7 @@ impl Checker<'_> {
         let is_measured = matches!(ty.element(), Type::Int(_) | Type::Imported(_) | Type::Unknown)
             || ty.element().notation().is_some_and(|notation| notation.is_measured());
         let mut applicable = vec![EXCLUDE];
+        applicable.extend((site == Site::State).then_some(START_ONLY));
         applicable.extend((site == Site::State && role != Role::Union).then_some(ONLY));
         applicable.extend(RANGES.iter().filter(|_| is_measured));
 
@@ -127,6 +129,7 @@ impl Checker<'_> {
         // A type such as `Stamp` has nothing that a data file could set.
         field.in_prototype = !written.notes.has(EXCLUDE)
             && !field.ty.is_builtin(|builtin| builtin.prototype == "()");
+        field.start_only = written.notes.has(START_ONLY);
         field.in_state = !(applicable.contains(&ONLY) && written.notes.has(ONLY));
         if !field.in_prototype && !field.in_state {
             let message =

@@ -130,6 +130,8 @@ pub struct Field {
     pub in_state: bool,
     /// False under `[ExcludeFromPrototype]`.
     pub in_prototype: bool,
+    /// True under `[StartOnly]`.
+    pub start_only: bool,
 }
 
 impl Field {
@@ -144,6 +146,7 @@ impl Field {
             range: None,
             in_state: true,
             in_prototype: true,
+            start_only: false,
         }
     }
 }
