@@ -52,6 +52,7 @@ pub mod save;
 
 #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
 use timer_data as data;
+pub use timer_data::origin::{Origin, Origins};
 pub use timer_data::{
     DataError, Diagnostic, PrototypeChanges, PrototypeHandle, PrototypeKey, Prototypes,
     UnknownPrototype,

@@ -22,6 +22,7 @@ mod limits;
 mod manual;
 mod misreads;
 mod reloading;
+mod retuning;
 mod rust_types;
 #[path = "samples/habits.rs"]
 mod sample_habits;

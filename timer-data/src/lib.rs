@@ -45,11 +45,13 @@ mod inherit;
 pub mod limits;
 mod load;
 mod names;
+pub mod origin;
 mod patch;
 mod path;
 mod prototypes;
 mod read;
 mod report;
+mod retune;
 mod tree;
 #[cfg(feature = "std")]
 mod watch;

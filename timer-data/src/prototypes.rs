@@ -10,7 +10,7 @@ use std::path::Path;
 
 use timer_runtime::codec::Decoder;
 use timer_runtime::{AssetRef, Component, ComponentSet, ComponentSource, Frame, Prototype, Save};
-use timer_schema::Schema;
+use timer_schema::{Schema, TypeTable};
 
 use crate::catalog::Catalog;
 use crate::catalog::changes::PrototypeChanges;
@@ -20,6 +20,7 @@ use crate::error::DataError;
 use crate::folder::Layers;
 use crate::ids;
 use crate::load::{File, Load};
+use crate::origin::Layout;
 #[cfg(feature = "std")]
 use crate::watch::Watch;
 
@@ -50,6 +51,7 @@ pub struct Prototypes<C> {
     catalog: Arc<Catalog>,
     /// The Rust type of each component, in the order of the fields of `C`.
     component_types: Arc<[TypeId]>,
+    pub(crate) layout: Arc<Layout>,
     /// Where the files are, and how they looked when they were last read.
     #[cfg(feature = "std")]
     origin: Option<Arc<Watch>>,
@@ -201,6 +203,7 @@ impl<C: ComponentSet> Prototypes<C> {
         Self {
             catalog,
             component_types: types.0.into(),
+            layout: Layout::new(TypeTable::of::<C>()).into(),
             #[cfg(feature = "std")]
             origin: None,
             components: PhantomData,
@@ -453,6 +456,7 @@ impl<C> Clone for Prototypes<C> {
         Self {
             catalog: self.catalog.clone(),
             component_types: self.component_types.clone(),
+            layout: self.layout.clone(),
             #[cfg(feature = "std")]
             origin: self.origin.clone(),
             components: PhantomData,

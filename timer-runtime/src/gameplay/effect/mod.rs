@@ -2,6 +2,7 @@
 
 mod progress;
 mod prototype;
+mod retune;
 mod rules;
 mod state;
 mod stored;

@@ -1,6 +1,7 @@
 //! An amount that regenerates.
 
 mod prototype;
+mod retune;
 mod rules;
 mod state;
 mod stored;
