@@ -10,6 +10,7 @@
 ))]
 
 mod access;
+mod children;
 mod errors;
 mod folders;
 mod formats;

@@ -10,6 +10,21 @@ pub fn components(schema: &Schema) -> &[Field] {
     }
 }
 
+/// The attribute of a component that is an engine's own.
+pub(crate) const FOREIGN: &str = "Reflected";
+/// What a prototype has besides components.
+pub(crate) const KEYS: [&str; 7] =
+    ["extends", "abstract", "reset", "new", "if_present", "formerly", "children"];
+
+/// Whether one of the [`components`] is an engine's own. Those come after the declared ones.
+pub fn is_foreign(component: &Field) -> bool {
+    component.label.attributes.iter().any(|attribute| **attribute == *FOREIGN)
+}
+
+pub(crate) fn declared_count(schema: &Schema) -> usize {
+    components(schema).partition_point(|component| !is_foreign(component))
+}
+
 /// What the option at this place among the [`components`] holds.
 pub fn component_type(schema: &Schema, place: usize) -> TypeId {
     let field = components(schema)[place].ty;
@@ -19,6 +34,7 @@ pub fn component_type(schema: &Schema, place: usize) -> TypeId {
 /// A component's name as it was declared.
 pub fn component_name(schema: &Schema, place: usize) -> &str {
     match &schema[component_type(schema, place)] {
+        _ if is_foreign(&components(schema)[place]) => &components(schema)[place].label.name,
         Type::Opaque(name) => name,
         ty => &ty.label().unwrap_or(&components(schema)[place].label).name,
     }
@@ -38,7 +54,7 @@ pub(crate) fn field_name<'s>(
 }
 
 pub(crate) fn is_component(schema: &Schema, ty: TypeId) -> bool {
-    (0..components(schema).len()).any(|place| component_type(schema, place) == ty)
+    (0..declared_count(schema)).any(|place| component_type(schema, place) == ty)
 }
 
 /// The type inside any options.
@@ -54,4 +70,9 @@ pub(crate) fn without_options(schema: &Schema, mut ty: TypeId) -> TypeId {
 pub fn is_colour(record: &StructType) -> bool {
     *record.label.name == *"ColorRGBA"
         && record.fields.iter().map(|field| &*field.label.name).eq(["r", "g", "b", "a"])
+}
+
+/// Whether a struct is an engine's rotation: `x`, `y` and `z` in degrees, of which one number is `z`.
+pub fn is_rotation(record: &StructType) -> bool {
+    *record.label.name == *"rotation::Degrees"
 }

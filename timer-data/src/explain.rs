@@ -145,7 +145,7 @@ impl<'a> Explained<'a> {
 
     /// A prototype's values in their stored form, which are equal if the values are. `None` if
     /// there is no such prototype, or it is abstract.
-    pub fn encoded(&self, id: &str) -> Option<&[u8]> {
+    pub fn encoded(&self, id: &str) -> Option<Vec<u8>> {
         self.load.catalog.bytes_named(id)
     }
 

@@ -6,6 +6,17 @@ use alloc::vec::Vec;
 use hashbrown::HashTable;
 use timer_runtime::codec::{Checksum, Sink};
 
+/// What stands between an owner's id and its child's name, in the child's id.
+pub(crate) const CHILD: &str = ".children.";
+/// The step from a child to its owner, in a reference.
+pub(crate) const PARENT: &str = "parent";
+
+/// `None` unless the id is a child's.
+pub(crate) fn child_name(id: &str) -> Option<&str> {
+    let (owner, name) = id.rsplit_once('.')?;
+    owner.ends_with(&CHILD[..CHILD.len() - 1]).then_some(name)
+}
+
 /// The same in every run and on every machine, so that a handle can be just this.
 pub(crate) fn hash(id: &str) -> u64 {
     let mut sum = Checksum::default();

@@ -39,6 +39,7 @@ mod error;
 mod explain;
 #[cfg(feature = "std")]
 pub mod folder;
+pub mod foreign;
 mod format;
 mod ids;
 mod inherit;
@@ -52,6 +53,7 @@ mod prototypes;
 mod read;
 mod report;
 mod retune;
+mod spawning;
 mod tree;
 #[cfg(feature = "std")]
 mod watch;
@@ -60,7 +62,9 @@ pub use timer_source::{Diagnostic, Severity};
 
 pub use crate::catalog::changes::PrototypeChanges;
 pub use crate::catalog::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
-pub use crate::components::{component_name, component_type, components, is_colour};
+pub use crate::components::{
+    component_name, component_type, components, is_colour, is_foreign, is_rotation,
+};
 pub use crate::error::DataError;
 #[cfg(feature = "std")]
 pub use crate::explain::{Disagreement, Explained, Origin, Row, Step, explain};

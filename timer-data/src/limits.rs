@@ -42,3 +42,8 @@ pub(crate) const TOO_MANY_EDITED_ITEMS: &str =
 /// each link has several takes time by the square of its length.
 pub(crate) const MAX_ANCESTOR_VISITS: usize = 1 << 29;
 pub(crate) const TOO_MANY_ANCESTORS: &str = "finding the ancestors of prototypes with several parents takes more than the limit of 2^29 steps";
+
+/// A few lines can double the number of children many times.
+pub(crate) const MAX_CHILDREN: usize = 1 << 20;
+pub(crate) const TOO_MANY_CHILDREN: &str =
+    "with inheritance, the prototypes have more than the limit of 1,048,576 children";

@@ -1,5 +1,6 @@
 //! [`Prototypes`], which joins the loader to the Rust types of a game.
 
+use alloc::borrow::Cow;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::any::TypeId;
@@ -48,7 +49,9 @@ use crate::watch::Watch;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Prototypes<C> {
-    catalog: Arc<Catalog>,
+    pub(crate) catalog: Arc<Catalog>,
+    /// That of `C`'s prototypes with an engine's components, if there is an engine.
+    pub(crate) schema: Option<Arc<Schema>>,
     /// The Rust type of each component, in the order of the fields of `C`.
     component_types: Arc<[TypeId]>,
     pub(crate) layout: Arc<Layout>,
@@ -128,7 +131,7 @@ impl<C: ComponentSet> Prototypes<C> {
             paths: paths.into_iter().map(|path| path.as_ref().into()).collect(),
             skipped: skipped.into_iter().map(|name| name.as_ref().into()).collect(),
         });
-        let catalog = Self::catalog_of(watch.read()?.borrowed())?;
+        let catalog = Self::catalog_of(None, watch.read()?.borrowed())?;
         Ok(Self { origin: Some(watch.into()), ..Self::new(catalog) })
     }
 
@@ -179,6 +182,19 @@ impl<C: ComponentSet> Prototypes<C> {
     pub fn from_layers(
         layers: impl IntoIterator<Item = impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>>,
     ) -> Result<Self, DataError> {
+        Self::catalog_of_layers(None, layers).map(Self::new)
+    }
+
+    /// No prototypes yet. Reloads go by a schema from [`schema_with`](crate::foreign::schema_with).
+    #[doc(hidden)]
+    pub fn with_schema(schema: Arc<Schema>) -> Self {
+        Self { schema: Some(schema), ..Self::default() }
+    }
+
+    fn catalog_of_layers(
+        schema: Option<&Schema>,
+        layers: impl IntoIterator<Item = impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>>,
+    ) -> Result<Arc<Catalog>, DataError> {
         let numbered = (0..)
             .zip(layers)
             .flat_map(|(layer, files)| files.into_iter().map(move |file| (layer, file)));
@@ -188,13 +204,16 @@ impl<C: ComponentSet> Prototypes<C> {
             name: name.as_ref(),
             bytes: Ok(bytes.as_ref()),
         });
-        Self::catalog_of(files.collect()).map(Self::new)
+        Self::catalog_of(schema, files.collect())
     }
 
-    fn catalog_of(files: Vec<File<'_>>) -> Result<Arc<Catalog>, DataError> {
-        let schema = Schema::of::<C::Prototype>();
+    fn catalog_of(
+        schema: Option<&Schema>,
+        files: Vec<File<'_>>,
+    ) -> Result<Arc<Catalog>, DataError> {
+        let schema = schema.map_or_else(|| Cow::Owned(Schema::of::<C::Prototype>()), Cow::Borrowed);
         let trial = |bytes: &[u8]| C::Prototype::decode(&mut Decoder::new(bytes)).map(drop);
-        Ok(Load::run([&schema; 2], files, trial)?.catalog)
+        Ok(Load::run([&*schema; 2], files, trial)?.catalog)
     }
 
     fn new(catalog: Arc<Catalog>) -> Self {
@@ -202,6 +221,7 @@ impl<C: ComponentSet> Prototypes<C> {
         C::gather(&mut types);
         Self {
             catalog,
+            schema: None,
             component_types: types.0.into(),
             layout: Layout::new(TypeTable::of::<C>()).into(),
             #[cfg(feature = "std")]
@@ -277,7 +297,7 @@ impl<C: ComponentSet> Prototypes<C> {
                 "these prototypes came from memory: give their files to `reload_from_files`";
             return Err(DataError::of_file("(no file)", message));
         };
-        let catalog = Self::catalog_of(Arc::make_mut(watch).read()?.borrowed())?;
+        let catalog = Self::catalog_of(None, Arc::make_mut(watch).read()?.borrowed())?;
         Ok(self.replace(catalog))
     }
 
@@ -335,7 +355,7 @@ impl<C: ComponentSet> Prototypes<C> {
         &mut self,
         layers: impl IntoIterator<Item = impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>>,
     ) -> Result<PrototypeChanges, DataError> {
-        Ok(self.replace(Self::from_layers(layers)?.catalog))
+        Ok(self.replace(Self::catalog_of_layers(self.schema.as_deref(), layers)?))
     }
 
     fn replace(&mut self, catalog: Arc<Catalog>) -> PrototypeChanges {
@@ -455,6 +475,7 @@ impl<C> Clone for Prototypes<C> {
     fn clone(&self) -> Self {
         Self {
             catalog: self.catalog.clone(),
+            schema: self.schema.clone(),
             component_types: self.component_types.clone(),
             layout: self.layout.clone(),
             #[cfg(feature = "std")]

@@ -9,6 +9,7 @@ use timer_runtime::PrototypeRef;
 use timer_source::printable;
 
 use super::Catalog;
+use crate::ids::CHILD;
 use crate::names::nearest;
 use crate::report::quoted;
 
@@ -84,11 +85,18 @@ impl Catalog {
     #[inline]
     pub(crate) fn find(&self, key: Result<&str, PrototypeHandle>) -> Option<(u32, &[u8])> {
         let id = match key {
-            Ok(id) => self.ids.find(id)?,
+            Ok(id) => self.ids.find(id).or_else(|| self.renamed_child(id))?,
             Err(PrototypeHandle(hash)) => self.ids.by_hash(hash)?,
         };
         let found = |id| Some((id, self.bytes_of(id)?));
         found(id).or_else(|| found(*self.renames.get(&id)?))
+    }
+
+    #[cold]
+    fn renamed_child(&self, id: &str) -> Option<u32> {
+        let (owner, rest) = id.split_once(CHILD)?;
+        let owner = self.ids.name(*self.renames.get(&self.ids.find(owner)?)?);
+        self.ids.find(&format!("{owner}{CHILD}{rest}"))
     }
 
     #[cold]

@@ -4,17 +4,20 @@ pub(crate) mod changes;
 pub(crate) mod key;
 pub(crate) mod ranges;
 pub(crate) mod references;
+pub(crate) mod relatives;
 
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::num::NonZeroU64;
 use core::ops::Range;
 
 use timer_runtime::codec::{Checksum, DecodeError, Encoder, Sink};
+use timer_source::Diagnostic;
 
-use crate::components::{component_name, components};
-use crate::ids::Ids;
+use crate::components::{component_name, components, declared_count};
+use crate::ids::{Ids, child_name};
 use crate::patch::outline::Outline;
 use crate::patch::write::{Writer, Written};
 use crate::patch::{Patch, Run};
@@ -28,6 +31,10 @@ struct Stored {
     bytes: Run,
     /// Its run of [`Catalog::starts`].
     components: Run,
+    /// How many of its bytes the declared components take.
+    declared: u32,
+    /// The checksum of the others, by name: their places depend on the engine's plugins.
+    foreign: Option<NonZeroU64>,
 }
 
 /// An absent component takes one byte, however large its Rust type is.
@@ -45,6 +52,11 @@ pub(crate) struct Catalog {
     pub checksum: u64,
     /// The id that each former one stands for.
     pub renames: BTreeMap<u32, u32>,
+    /// As in [`Outline`].
+    pub children: BTreeMap<u32, Vec<u32>>,
+    pub relatives: BTreeMap<u64, String>,
+    /// For each asset, the error to give if an engine cannot load it.
+    pub asset_errors: BTreeMap<u64, Diagnostic>,
 }
 
 impl Catalog {
@@ -57,6 +69,8 @@ impl Catalog {
     ) -> Self {
         let mut catalog = Self { stored: alloc::vec![None; outline.ids.len()], ..Self::default() };
         catalog.renames.extend(outline.renames.iter().map(|(id, rename)| (*id, rename.to.id)));
+        (catalog.children, catalog.relatives) =
+            (outline.children.clone(), outline.relatives.clone());
         let mut out = Encoder::default();
         for (id, definition) in outline.defined().filter(|(_, definition)| !definition.is_abstract)
         {
@@ -76,7 +90,7 @@ impl Catalog {
                 complain(format!("a type that is written in Rust refuses its value: {error}"));
             }
             catalog.stored[id as usize] = Some(stored);
-            catalog.sorted.push(id);
+            catalog.sorted.extend(child_name(outline.ids.name(id)).is_none().then_some(id));
         }
         catalog.bytes = out.into_bytes();
         catalog.bytes.shrink_to_fit();
@@ -93,6 +107,8 @@ impl Catalog {
     ) -> Written<Stored> {
         let (fields, mut next) = (components(writer.schema), 0);
         let (first_byte, first_start) = (out.written().len(), self.starts.len());
+        let (first_foreign, mut foreign, mut foreign_bytes) =
+            (declared_count(writer.schema), Checksum::default(), 0);
         for at in 0..writer.patches.settings(patch).len() {
             let setting = writer.patches.settings(patch)[at];
             let place = setting.field as usize;
@@ -108,6 +124,11 @@ impl Catalog {
             }
             if out.written()[start] != 0 {
                 self.starts.push((setting.field, start as u32 + 1));
+                if place >= first_foreign {
+                    foreign.text(component_name(writer.schema, place));
+                    foreign.bytes(&out.written()[start..]);
+                    foreign_bytes += out.written().len() - start - 1;
+                }
             }
             next = place + 1;
         }
@@ -115,7 +136,15 @@ impl Catalog {
         (next..fields.len().max(1)).for_each(|_| out.byte(0));
         writer.check_size(out.written())?;
         let bytes = Run::new(first_byte, out.written().len());
-        Ok(Stored { bytes, components: Run::new(first_start, self.starts.len()) })
+        let declared =
+            (bytes.range().len() - foreign_bytes - (fields.len() - first_foreign)) as u32;
+        let foreign = NonZeroU64::new(foreign.finish()).filter(|_| foreign_bytes > 0);
+        Ok(Stored {
+            bytes,
+            components: Run::new(first_start, self.starts.len()),
+            declared,
+            foreign,
+        })
     }
 
     fn sort_and_sum(&mut self, ids: &Ids) {
@@ -123,14 +152,23 @@ impl Catalog {
         let mut named: Vec<_> = self.sorted.iter().map(keyed).collect();
         named.sort_unstable();
         let mut sum = Checksum::default();
-        for (_, name, id) in &named {
-            let bytes = self.bytes_of(*id).unwrap_or_default();
-            sum.text(name);
-            sum.unsigned(bytes.len() as u64);
-            sum.bytes(bytes);
-        }
+        named.iter().for_each(|(.., id)| self.write_whole(*id, ids, &mut sum));
         self.checksum = sum.finish();
         self.sorted = named.into_iter().map(|(.., id)| id).collect();
+    }
+
+    /// Writes all that tells a prototype from another, with its children.
+    pub(crate) fn write_whole(&self, id: u32, ids: &Ids, out: &mut impl Sink) {
+        let Some(stored) = self.stored[id as usize] else { return };
+        out.text(ids.name(id));
+        out.unsigned(stored.declared.into());
+        out.bytes(&self.bytes[stored.bytes.range()][..stored.declared as usize]);
+        stored.foreign.iter().for_each(|sum| out.word(sum.get()));
+        self.children_of(id).iter().for_each(|child| self.write_whole(*child, ids, out));
+    }
+
+    pub(crate) fn children_of(&self, id: u32) -> &[u32] {
+        self.children.get(&id).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn names(
@@ -145,8 +183,11 @@ impl Catalog {
         Some(&self.bytes[self.stored[id as usize]?.bytes.range()])
     }
 
-    pub(crate) fn bytes_named(&self, name: &str) -> Option<&[u8]> {
-        self.bytes_of(self.ids.find(name)?)
+    /// What [`write_whole`](Self::write_whole) writes, unless there is no such prototype.
+    pub(crate) fn bytes_named(&self, name: &str) -> Option<Vec<u8>> {
+        let mut out = Encoder::default();
+        self.write_whole(self.ids.find(name)?, &self.ids, &mut out);
+        Some(out.into_bytes()).filter(|bytes| !bytes.is_empty())
     }
 
     /// The places of a prototype's components; none for an abstract id.

@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 
+use crate::ids::child_name;
 use crate::names::nearest;
 use crate::patch::outline::{Mention, Outline};
 use crate::patch::overlap::overlaps;
@@ -64,8 +65,9 @@ pub(crate) fn check_new_ids(outline: &Outline, base: u32, report: &mut Report) {
     for (id, definition) in outline.defined().filter(|(_, definition)| definition.layer > base) {
         let mut first =
             outline.entries_of(definition).take_while(|it| it.layer == definition.layer);
-        if !first
-            .any(|entry| entry.is_new || entry.parents.is_some_and(|it| !it.range().is_empty()))
+        if child_name(outline.ids.name(id)).is_none()
+            && !first
+                .any(|entry| entry.is_new || entry.parents.is_some_and(|it| !it.range().is_empty()))
         {
             let name = outline.ids.name(id);
             let hint =

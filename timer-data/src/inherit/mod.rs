@@ -1,6 +1,8 @@
 //! Inheritance: each ancestor's entries apply once, on the result so far, and then the prototype's own.
 
+mod ancestry;
 pub(crate) mod checks;
+mod children;
 mod items;
 mod resolve;
 
@@ -8,8 +10,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
+use self::ancestry::Ancestry;
 use self::resolve::Resolver;
-use crate::limits::{MAX_ANCESTOR_VISITS, RECORD_BYTES, TOO_MANY_ANCESTORS};
+use crate::ids::child_name;
+use crate::limits::RECORD_BYTES;
 use crate::patch::Patch;
 use crate::patch::outline::{Entry, Outline};
 use crate::patch::write::{Writer, Written};
@@ -25,7 +29,18 @@ enum Progress {
 
 /// Gives each prototype that can be materialized its patch.
 pub(crate) fn inherit(outline: &mut Outline, writer: &mut Writer<'_>, report: &mut Report) {
-    let order = parents_first(outline, report);
+    let errors = report.errors();
+    let mut order = parents_first(outline, true, report);
+    if !outline.written_children.is_empty() {
+        // With a cycle there would be no end of children.
+        if report.errors() == errors {
+            children::inherit_children(&order, outline, writer, report);
+        }
+        if report.errors() > errors {
+            return;
+        }
+        order = parents_first(outline, false, report);
+    }
     // A prototype starts from its first parent's patch. Any other abstract one is never worked out
     // alone, so its relative values need nothing to start from.
     let mut is_needed = vec![false; outline.ids.len()];
@@ -35,7 +50,7 @@ pub(crate) fn inherit(outline: &mut Outline, writer: &mut Writer<'_>, report: &m
             is_needed[first.id as usize] = true;
         }
     }
-    let mut ancestry = Ancestry::new(outline);
+    let mut ancestry = Ancestry::default();
     for id in order.into_iter().filter(|id| is_needed[*id as usize]) {
         let Some(place) = outline.get(id).map(|definition| definition.place) else { continue };
         if let Err(message) = work_out(id, &mut ancestry, outline, writer, report) {
@@ -44,8 +59,8 @@ pub(crate) fn inherit(outline: &mut Outline, writer: &mut Writer<'_>, report: &m
     }
 }
 
-/// Every id after its parents. A chain of any length needs no stack.
-fn parents_first(outline: &Outline, report: &mut Report) -> Vec<u32> {
+/// Every id after its parents and, if asked, its written children. A chain of any length needs no stack.
+fn parents_first(outline: &Outline, with_children: bool, report: &mut Report) -> Vec<u32> {
     let mut order = Vec::with_capacity(outline.ids.len());
     let mut progress = vec![Progress::Waiting; outline.ids.len()];
     // Each open prototype, with how many of its parents have been visited.
@@ -56,7 +71,10 @@ fn parents_first(outline: &Outline, report: &mut Report) -> Vec<u32> {
             walk.push((start, 0));
         }
         while let Some((id, visited)) = walk.pop() {
-            let Some(&parent) = outline.parents_of(id).get(visited) else {
+            let parents = outline.parents_of(id);
+            let children = outline.written_children.get(&id).filter(|_| with_children);
+            let child = || Some(&children?.get(visited - parents.len())?.0);
+            let Some(&parent) = parents.get(visited).or_else(child) else {
                 progress[id as usize] = Progress::Done;
                 order.push(id);
                 continue;
@@ -79,44 +97,6 @@ fn parents_first(outline: &Outline, report: &mut Report) -> Vec<u32> {
         }
     }
     order
-}
-
-/// Finds ancestors, each once.
-struct Ancestry {
-    /// For each id, the last prototype among whose ancestors it was found.
-    found_for: Vec<u32>,
-    visits: usize,
-}
-
-impl Ancestry {
-    fn new(outline: &Outline) -> Self {
-        Self { found_for: vec![u32::MAX; outline.ids.len()], visits: 0 }
-    }
-
-    /// The ancestors that only the later parents of `id` bring, each after its own parents.
-    fn mixins(&mut self, outline: &Outline, id: u32) -> Written<Vec<u32>> {
-        let mut mixins = Vec::new();
-        if outline.parents_of(id).len() < 2 {
-            return Ok(mixins);
-        }
-        self.found_for[id as usize] = id;
-        let mut walk = vec![(id, 0)];
-        while let Some((ancestor, visited)) = walk.pop() {
-            self.visits += 1;
-            match outline.parents_of(ancestor).get(visited) {
-                _ if self.visits > MAX_ANCESTOR_VISITS => return Err(TOO_MANY_ANCESTORS.into()),
-                Some(parent) => {
-                    walk.push((ancestor, visited + 1));
-                    if core::mem::replace(&mut self.found_for[parent.id as usize], id) != id {
-                        walk.push((parent.id, 0));
-                    }
-                }
-                None => mixins
-                    .extend(walk.first().filter(|(_, parents)| *parents > 1).map(|_| ancestor)),
-            }
-        }
-        Ok(mixins)
-    }
 }
 
 fn work_out(
@@ -169,5 +149,7 @@ fn cycle(outline: &Outline, chain: &[(u32, usize)]) -> String {
     }
     let tail = &chain[chain.len().saturating_sub(ENDS).max(ENDS).min(chain.len())..];
     names.extend(tail.iter().chain(&chain[..1]).map(name));
-    format!("`extends` goes round in a cycle: {}", names.join(" -> "))
+    let has_child = chain.iter().any(|(id, _)| child_name(outline.ids.name(*id)).is_some());
+    let key = if has_child { "children" } else { "extends" };
+    format!("`{key}` goes round in a cycle: {}", names.join(" -> "))
 }

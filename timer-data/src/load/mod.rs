@@ -2,6 +2,7 @@
 
 mod exports;
 
+use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -11,7 +12,9 @@ use timer_source::{Diagnostic, Source};
 
 use crate::catalog::ranges::check_ranges;
 use crate::catalog::references::{check_final_references, check_labels};
+use crate::catalog::relatives::check_relatives;
 use crate::catalog::{Catalog, Trial};
+use crate::components::{components, is_foreign};
 use crate::error::DataError;
 use crate::format::receiver::Receiver;
 use crate::format::{Format, check_not_empty, parser_for};
@@ -21,7 +24,7 @@ use crate::limits::{FILE_TOO_LARGE, MAX_FILE_BYTES};
 use crate::patch::outline::Outline;
 use crate::patch::write::{Conflict, Writer};
 use crate::read::{CurrentFile, Reader};
-use crate::report::{Document, Position, finish};
+use crate::report::{Document, Position, finish, locate, quoted};
 
 #[derive(Clone, Copy)]
 pub(crate) struct File<'a> {
@@ -86,6 +89,7 @@ impl<'a> Load<'a> {
         if report.errors() == 0 {
             catalog = Catalog::new(&outline, &mut writer, trial, &mut report);
             check_final_references(encoded, &catalog, &outline, &mut report);
+            check_relatives(encoded, &catalog, &outline, &mut report);
         }
         for Conflict { setting, path, message } in writer.conflicts.drain(..) {
             let place =
@@ -97,6 +101,12 @@ impl<'a> Load<'a> {
             check_ranges(&catalog, &outline, &mut writer, &mut report);
         }
         finish(report, &documents)?;
+        let has_engine = components(schema).last().is_some_and(is_foreign);
+        for (asset, place) in outline.asset_places.iter().filter(|_| has_engine) {
+            let error =
+                place.error("", format!("the asset {} did not load", quoted(&assets[asset])));
+            catalog.asset_errors.insert(*asset, error.located(|place| locate(place, &documents)));
+        }
         (catalog.ids, catalog.assets) = (core::mem::take(&mut outline.ids), assets);
         Ok(Self { catalog: Arc::new(catalog), documents, outline, writer, unchecked, scratch })
     }

@@ -32,6 +32,27 @@ pub(crate) struct Entry {
     pub next: Option<NonZeroU32>,
 }
 
+impl Entry {
+    /// One that says nothing yet.
+    pub(crate) fn new(id: u32, place: Position, layer: u32) -> Self {
+        let [reset, patch, inherited] = [Patch::NO_FIELDS; 3];
+        let (parents, is_abstract, next, is_new, has_edits) = (None, None, None, false, false);
+        Self {
+            id,
+            place,
+            layer,
+            parents,
+            is_abstract,
+            is_new,
+            reset,
+            patch,
+            has_edits,
+            inherited,
+            next,
+        }
+    }
+}
+
 /// An id's entries together.
 #[derive(Clone, Copy)]
 pub(crate) struct Definition {
@@ -41,7 +62,7 @@ pub(crate) struct Definition {
     pub is_abstract: bool,
     /// Whether it became abstract only in a later layer.
     pub is_withdrawn: bool,
-    parents: Run,
+    pub parents: Run,
     /// The numbers of its first and last entry.
     pub entries: [u32; 2],
     /// All that it sets and inherits, after inheritance.
@@ -80,6 +101,16 @@ pub(crate) struct Outline {
     pub labelled: Vec<(Mention, String, u32)>,
     /// The rows that have only an id, and so define nothing.
     pub blank_rows: Vec<Mention>,
+    /// By owner, each child that its entries set or, with false, remove.
+    pub written_children: BTreeMap<u32, Vec<(Mention, bool)>>,
+    /// By owner, its children after inheritance.
+    pub children: BTreeMap<u32, Vec<u32>>,
+    /// The way to a child or a parent that an entity's bits stand for.
+    pub relatives: BTreeMap<u64, String>,
+    /// The entry, bits and place of each mention of those.
+    pub relative_places: Vec<(u32, u64, Position)>,
+    /// The first mention of each asset.
+    pub asset_places: BTreeMap<u64, Position>,
 }
 
 impl Outline {
@@ -167,6 +198,14 @@ impl Outline {
         known.is_withdrawn |= is_later && !known.is_abstract && entry.is_abstract == Some(true);
         known.is_abstract = entry.is_abstract.unwrap_or(known.is_abstract);
         known.parents = entry.parents.unwrap_or(known.parents);
+    }
+
+    /// Drops all that was written for a child, so that a later entry starts afresh.
+    pub(crate) fn forget(&mut self, id: u32) {
+        self.definitions.get_mut(id as usize).map(Option::take);
+        for (child, _) in self.written_children.remove(&id).unwrap_or_default() {
+            self.forget(child.id);
+        }
     }
 
     /// Whether a later layer made a prototype abstract. Only the final values tell whether a

@@ -11,9 +11,10 @@ use timer_schema::{Notation, Type, TypeId};
 use timer_source::spelling::{folded, is_same_name};
 
 use super::Reader;
+use super::children::is_children;
 use super::prototype::{KEYWORDS, Part};
 use super::relative::Measure;
-use crate::components::{component_name, component_type, components, without_options};
+use crate::components::{component_name, component_type, declared_count, without_options};
 use crate::format::receiver::Heading;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::names::nearest;
@@ -37,9 +38,13 @@ impl Reader<'_> {
         if self.is_for_notes(path) {
             return None;
         }
+        // A child's column is read like its owner's.
+        let (path, nested) = self.within_children(path);
         let checked = segments(path)
             .ok_or_else(|| "the brackets in this header do not match".into())
-            .and_then(|segments| self.column_type(&segments))
+            .and_then(
+                |segments| if path.is_empty() { Ok(None) } else { self.column_type(&segments) },
+            )
             .and_then(|ty| ty.map_or(Ok(false), |ty| self.check_unit(ty, unit)));
         let is_list = checked.map_err(|why| {
             self.complain(
@@ -48,15 +53,33 @@ impl Reader<'_> {
             )
         });
         let is_list = is_list.ok()?;
-        if let Ok(Some(place)) = self.implied_component(first_name(path)) {
-            parts.insert(0, String::from(component_name(self.schema, place)).into());
+        if let Ok(Some(place)) = self.implied_component(path) {
+            parts.insert(nested, String::from(component_name(self.schema, place)).into());
         }
         Some(Heading { is_list, parts, unit })
     }
 
+    /// A header without each `children.NAME` at its start, and how many parts those were.
+    fn within_children<'h>(&mut self, mut path: &'h str) -> (&'h str, usize) {
+        let mut count = 0;
+        while let Some((first, rest)) = path.split_once('.')
+            && is_children(first)
+            && self.part(first).is_none()
+            && self.components_with_field(first).is_empty()
+        {
+            (path, count) = (rest.split_once('.').map_or("", |(_, rest)| rest), count + 2);
+        }
+        (path, count)
+    }
+
     /// The component of a header that starts with a field's name, which only one may have.
-    fn implied_component(&mut self, name: &str) -> Result<Option<usize>, String> {
-        if self.part(name).is_some() {
+    fn implied_component(&mut self, header: &str) -> Result<Option<usize>, String> {
+        let (name, declared) = (first_name(header), declared_count(self.schema));
+        // A declared field wins over an engine's component.
+        if self
+            .part(name)
+            .is_some_and(|it| !matches!(it, Part::Component(at) if at as usize >= declared))
+        {
             return Ok(None);
         }
         match self.components_with_field(name)[..] {
@@ -75,7 +98,7 @@ impl Reader<'_> {
     /// Whether a header starts with a declared name, or with a misspelling of one.
     pub(super) fn resembles_a_name(&mut self, header: &str) -> bool {
         let (schema, name) = (self.schema, first_name(header));
-        let names = (0..components(schema).len()).flat_map(|place| {
+        let names = (0..declared_count(schema)).flat_map(|place| {
             let fields = match &schema[component_type(schema, place)] {
                 Type::Struct(record) => &record.fields[..],
                 _ => &[],
@@ -84,14 +107,17 @@ impl Reader<'_> {
         });
         // "New" and "Reset" are everyday words.
         let names = names.chain(KEYWORDS[..2].iter().map(|(name, _)| *name));
-        matches!(self.part(name), Some(Part::Component(_)))
+        // So are an engine's `Name` and `Text`.
+        let is_plain = |at| (at as usize) < declared_count(schema) || header.contains('.');
+        matches!(self.part(name), Some(Part::Component(at)) if is_plain(at))
+            || self.within_children(header).1 > 0
             || !self.components_with_field(name).is_empty()
             || nearest(name, names).is_some()
     }
 
     /// Whether the header ends like `drops[2]`, and not in a unit or a remark like `dash [s]`.
     fn ends_in_item(&mut self, header: &str) -> bool {
-        let segments = segments(header).unwrap_or_default();
+        let segments = segments(self.within_children(header).0).unwrap_or_default();
         let Some((Segment::Item(text), outer)) = segments.split_last() else { return false };
         let Ok(Some(ty)) = self.column_type(outer) else { return false };
         let ty = without_options(self.schema, ty);

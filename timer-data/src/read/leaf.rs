@@ -140,6 +140,8 @@ impl Reader<'_> {
             return Ok(self.whole(&AssetRef::from_id(id)));
         }
         let asset = AssetRef::named(name);
+        let place = self.place(node.at);
+        self.outline.asset_places.entry(asset.id()).or_insert(place);
         let known = self.assets.entry(asset.id()).or_insert_with(|| name.into());
         if known != name {
             let message =

@@ -1,6 +1,7 @@
 //! From trees to patches, by the declared types. Every format shares this, and so its messages.
 
 mod cell;
+mod children;
 mod choice;
 mod collection;
 mod colour;

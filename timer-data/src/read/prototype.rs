@@ -8,12 +8,14 @@ use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Field, Type};
 use timer_source::spelling::is_same_name;
 
+use super::children::is_children;
 use super::leaf::boolean;
 use super::path_key::Leaf;
 use super::separators::{NAME_SEPARATORS, items};
 use super::{Read, Reader, expected};
-use crate::components::{component_name, component_type, components};
+use crate::components::{component_name, component_type, components, declared_count, is_foreign};
 use crate::format::receiver::{Heading, Receiver};
+use crate::ids::CHILD;
 use crate::names::without_minus;
 use crate::patch::edit::Edit;
 use crate::patch::outline::{Entry, Mention, Rename};
@@ -60,7 +62,7 @@ impl Receiver for Reader<'_> {
             self.check_name(node, &path);
         }
         if !self.is_for_absent_id(node) {
-            self.entry(node, &path);
+            self.entry(node, node.children(), &path);
         }
     }
 
@@ -99,6 +101,7 @@ impl Reader<'_> {
             _ if id.starts_with("//") || id.starts_with("/*") || id.starts_with('#') => {
                 "this looks like a comment, but would become a prototype: remove it or, in a sheet, start its row with `#`".into()
             }
+            _ if id.contains(CHILD) => "only a child's id has `.children.` in it: write `children` inside its owner".into(),
             _ if id.trim().len() < id.len() => {
                 "this id starts or ends with a space or a no-break space: remove that".into()
             }
@@ -136,29 +139,23 @@ impl Reader<'_> {
             && self.outline.named(node.key).is_none_or(|it| it.layer >= self.file.layer)
     }
 
-    fn entry(&mut self, node: &Node<'_>, path: &Path<'_>) {
+    pub(super) fn entry<'n>(
+        &mut self,
+        node: &Node<'_>,
+        items: impl IntoIterator<Item = Node<'n>>,
+        path: &Path<'_>,
+    ) {
         self.owner = self.outline.entries.len() as u32;
         let (id, first_edit) = (self.outline.ids.intern(node.key), self.outline.edits.len());
         let start = self.writer.patches.open.len();
         let (mut seen, mut has_paths) = ([None; KEYWORDS.len()], false);
-        let mut entry = Entry {
-            id,
-            place: self.place(node.key_at),
-            layer: self.file.layer,
-            parents: None,
-            is_abstract: None,
-            is_new: false,
-            reset: Patch::NO_FIELDS,
-            patch: Patch::NO_FIELDS,
-            has_edits: false,
-            inherited: Patch::NO_FIELDS,
-            next: None,
-        };
+        let mut entry = Entry::new(id, self.place(node.key_at), self.file.layer);
+        let mut children = Vec::new();
         let is_table = matches!(node.kind, Kind::Table | Kind::Empty | Kind::Null | Kind::Broken);
         if !is_table {
             self.complain(path, expected("a table of components", node));
         }
-        for item in node.children().filter(|_| is_table) {
+        for item in items.into_iter().filter(|_| is_table) {
             let key_path = path.join(PathStep::Name(item.key));
             let part = self.part(item.key);
             self.file.has_data |= part.is_some();
@@ -174,6 +171,11 @@ impl Reader<'_> {
                         self.complain_of_repeat(&key_path, &quoted(item.key), first, item.key_at);
                     }
                     self.keyword(keyword, &item, &mut entry, path)
+                }
+                None if is_children(item.key) => {
+                    self.file.has_data = true;
+                    children.push(item);
+                    continue;
                 }
                 None => {
                     has_paths = true;
@@ -197,6 +199,9 @@ impl Reader<'_> {
         };
         entry.has_edits = self.outline.edits.len() > first_edit;
         self.outline.define(entry, &mut self.report);
+        if !children.is_empty() {
+            self.children(self.outline.present(id), &children, path);
+        }
     }
 
     fn keyword(
@@ -319,7 +324,7 @@ impl Reader<'_> {
         if is_same_name(key, "global") {
             return self.member(schema.root(), "globals");
         }
-        (0..components(schema).len() as u32).find(|place| {
+        (0..declared_count(schema) as u32).find(|place| {
             let label = schema[component_type(schema, *place as usize)].label();
             label.is_some_and(|label| label.formerly.iter().any(|former| is_same_name(former, key)))
         })
@@ -331,7 +336,7 @@ impl Reader<'_> {
             label.formerly.iter().chain([&label.name]).any(|known| is_same_name(known, name))
         };
         let has_it = |place: &usize| matches!(&schema[component_type(schema, *place)], Type::Struct(record) if record.fields.iter().any(is_named));
-        (0..components(schema).len()).filter(has_it).collect()
+        (0..declared_count(schema)).filter(has_it).collect()
     }
 
     #[cold]
@@ -341,6 +346,16 @@ impl Reader<'_> {
             (0..components(schema).len(), || format!("unknown component {}", quoted(key)));
         if let Some(name) = without_minus(key).map(shortened) {
             return format!("{}: to take a component away, write `{name} = false`", unknown());
+        }
+        let paths = components(schema).iter().filter(|it| is_foreign(it)).map(|it| &*it.label.name);
+        let has_name =
+            |path: &&str| path.rsplit_once("::").is_some_and(|it| is_same_name(it.1, key));
+        if let paths @ [_, _, ..] = &paths.filter(has_name).collect::<Vec<_>>()[..] {
+            return format!(
+                "several components are called {}: write `\"{}\"`",
+                quoted(key),
+                paths.join("\"` or `\"")
+            );
         }
         if !self.report.wants_hint(places.len()) {
             return unknown();
@@ -366,6 +381,9 @@ impl Reader<'_> {
             if !node.is_scalar() {
                 return Err(expected("a prototype's id, or a list of ids", &node));
             }
+            if node.text.contains(CHILD) {
+                return Err(expected("the id of a prototype that is no child", &node));
+            }
             take(self, self.text(&node)?, node.at);
             Ok(())
         };
@@ -388,6 +406,13 @@ impl Reader<'_> {
         let target =
             Target { ty: component_type(schema, place as usize), field: None, path: &path };
         let is_present = match (&schema[target.ty], node.kind) {
+            (Type::Bool, _) => None,
+            (_, Kind::Scalar | Kind::Cell(_))
+                if node.text.eq_ignore_ascii_case("false")
+                    && is_foreign(&components(schema)[place as usize]) =>
+            {
+                Some(false)
+            }
             (Type::Struct(_), Kind::Scalar | Kind::Cell(_) | Kind::List) => boolean(node).ok(),
             (Type::Opaque(_), Kind::Scalar | Kind::Cell(_)) => boolean(node).ok().filter(|is| !is),
             _ => None,

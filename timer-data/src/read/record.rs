@@ -12,7 +12,7 @@ use super::path_key::Leaf;
 use super::prototype::KEYWORDS;
 use super::separators::items;
 use super::{Read, Reader, expected};
-use crate::components::{is_colour, is_component};
+use crate::components::{is_colour, is_component, is_rotation};
 use crate::names::without_minus;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
@@ -39,6 +39,11 @@ impl Reader<'_> {
                 }))
             }
             _ if is_colour(record) => Some(self.colour(node, fields, target)?),
+            _ if is_rotation(record) && node.is_scalar() && !node.text.contains('|') => {
+                let start = self.writer.patches.open.len();
+                self.field(node, fields, 2, target.path);
+                Some(self.writer.patches.close(start))
+            }
             Kind::Null if fields.is_empty() => Some(Patch::NO_FIELDS),
             Kind::Scalar if fields.is_empty() && is_same_name(node.text, name) => {
                 Some(Patch::NO_FIELDS)

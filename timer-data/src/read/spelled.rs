@@ -37,6 +37,11 @@ impl Reader<'_> {
             Notation::Entity if node.is_nothing() || is_same_name(node.text, "none") => {
                 Ok(self.whole(&EntityRef::NONE))
             }
+            Notation::Entity
+                if node.text.starts_with(|it: char| it.is_alphabetic() || it == '_') =>
+            {
+                self.relative_entity(node)
+            }
             Notation::Entity => {
                 let bits = integer(node, 0, u64::MAX.into(), "`none` or an entity's bits")?;
                 Ok(self.whole(&EntityRef::from_bits(bits as u64)))

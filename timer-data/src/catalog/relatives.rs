@@ -1,0 +1,58 @@
+//! The check that each reference to a child or a parent finds one.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+
+use timer_runtime::codec::Decoder;
+use timer_schema::{Schema, Value};
+
+use super::Catalog;
+use crate::ids::{CHILD, PARENT};
+use crate::patch::outline::Outline;
+use crate::report::{Report, quoted, shortened};
+
+pub(crate) fn check_relatives(
+    schema: &Schema,
+    catalog: &Catalog,
+    outline: &Outline,
+    report: &mut Report,
+) {
+    let mut places = BTreeMap::new();
+    for &(entry, bits, place) in &outline.relative_places {
+        places.insert((outline.entries.get(entry as usize).map(|entry| entry.id), bits), place);
+    }
+    for (id, definition) in outline.defined().filter(|_| !places.is_empty()) {
+        let read = |bytes| Value::read(schema, schema.root(), &mut Decoder::new(bytes)).ok();
+        let Some(mut values) = catalog.bytes_of(id).and_then(read) else { continue };
+        values.for_each(|value| {
+            if let Value::EntityRef(entity) = value
+                && let Some(way) = outline.relatives.get(&entity.to_bits())
+                && let Some(missing) = missing_on(way, outline.ids.name(id), outline)
+            {
+                let place = places.get(&(Some(id), entity.to_bits())).unwrap_or(&definition.place);
+                let message = format!(
+                    "the reference {} finds no child {}: write a child's name, `parent` or `none`",
+                    quoted(way),
+                    quoted(missing)
+                );
+                report.add(place.error(shortened(outline.ids.name(id)), message));
+            }
+        });
+    }
+}
+
+/// The first step of `way` that leads nowhere. Above the top, only the game knows the entities.
+fn missing_on<'w>(way: &'w str, from: &str, outline: &Outline) -> Option<&'w str> {
+    let mut at = String::from(from);
+    for step in way.split('.') {
+        at = match step {
+            PARENT => at.rsplit_once(CHILD)?.0.into(),
+            _ => format!("{at}{CHILD}{step}"),
+        };
+        if outline.named(&at).is_none() {
+            return Some(step);
+        }
+    }
+    None
+}

@@ -1,0 +1,49 @@
+//! An engine's own components, which a schema can have beside the declared ones.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use timer_runtime::{ComponentSet, Save};
+use timer_schema::{Field, Label, Name, Schema, SchemaBuilder, Type, TypeId};
+use timer_source::spelling::folded;
+
+use crate::components::{FOREIGN, KEYS};
+
+/// A component that is known only when the game runs.
+#[derive(Debug)]
+pub struct Foreign {
+    /// The name that data files use, unless it is taken.
+    pub name: &'static str,
+    /// The name that always works.
+    pub path: &'static str,
+    /// Its type in the builder.
+    pub ty: TypeId,
+}
+
+/// The schema of `C`'s prototypes, with further components after those of `C`.
+pub fn schema_with<C: ComponentSet>(mut builder: SchemaBuilder, foreign: &[Foreign]) -> Schema {
+    let declared = C::Prototype::describe(&mut builder);
+    let mut fields: Vec<_> =
+        builder.get(declared).clone().fields_mut().map(|it| it.clone()).collect();
+    // A struct with no fields has one byte, which reads as one absent component.
+    if fields.is_empty() {
+        let nothing = Option::<()>::describe(&mut builder);
+        fields.push(Field::new("", nothing));
+    }
+    let mut uses = BTreeMap::<String, u32>::new();
+    let taken =
+        fields.iter().flat_map(|field| field.label.formerly.iter().chain([&field.label.name]));
+    for name in taken.map(|name| &**name).chain(KEYS).chain(foreign.iter().map(|it| it.name)) {
+        *uses.entry(folded(name)).or_default() += 1;
+    }
+    for &Foreign { name, path, ty } in foreign {
+        let name = if uses[&folded(name)] == 1 { name } else { path };
+        let (formerly, attributes) = ([path.into()].into(), [Name::from(FOREIGN)].into());
+        let option = builder.reserve();
+        builder.define(option, Type::Option(ty));
+        fields.push(Field::new(Label { formerly, attributes, ..name.into() }, option));
+    }
+    let root = builder.add(Type::record("Components", fields));
+    Schema::new(builder.finish(root), [])
+}

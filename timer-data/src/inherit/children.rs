@@ -1,0 +1,93 @@
+//! Inheriting children. A child extends those of its name that its owner's ancestors have.
+
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::ancestry::Ancestry;
+use crate::ids::{CHILD, child_name};
+use crate::limits::{MAX_CHILDREN, MAX_NESTING, RECORD_BYTES, TOO_DEEP, TOO_MANY_CHILDREN};
+use crate::patch::Run;
+use crate::patch::outline::{Entry, Mention, Outline};
+use crate::patch::write::{Writer, Written};
+use crate::report::{Report, shortened};
+
+/// Defines every child of every prototype. `order` has each id after its parents.
+pub(super) fn inherit_children(
+    order: &[u32],
+    outline: &mut Outline,
+    writer: &mut Writer<'_>,
+    report: &mut Report,
+) {
+    let is_top = |id: &u32| child_name(outline.ids.name(*id)).is_none();
+    // A child's parents are at the top, or children of what came before its owner.
+    let mut waiting: VecDeque<_> = order.iter().copied().filter(is_top).collect();
+    let (mut ancestry, mut count) = (Ancestry::default(), 0);
+    while let Some(id) = waiting.pop_front() {
+        let Some(place) = outline.get(id).map(|definition| definition.place) else { continue };
+        let children = define_children(id, &mut ancestry, outline, writer).and_then(|children| {
+            count += children.len();
+            if count > MAX_CHILDREN { Err(TOO_MANY_CHILDREN.into()) } else { Ok(children) }
+        });
+        match children {
+            Ok(children) if children.is_empty() => {}
+            Ok(children) => {
+                waiting.extend(&children);
+                outline.children.insert(id, children);
+            }
+            Err(message) => {
+                return report.add(place.error(shortened(outline.ids.name(id)), message));
+            }
+        }
+    }
+}
+
+fn define_children(
+    id: u32,
+    ancestry: &mut Ancestry,
+    outline: &mut Outline,
+    writer: &mut Writer<'_>,
+) -> Written<Vec<u32>> {
+    let first = outline.parents_of(id).first().and_then(|it| outline.children.get(&it.id));
+    let inherited = first
+        .into_iter()
+        .flatten()
+        .filter_map(|&id| Some((Mention { id, place: outline.get(id)?.place }, true)));
+    let sources = ancestry.mixins(outline, id)?.into_iter().chain([id]);
+    let written = sources.flat_map(|it| outline.written_children.get(&it).into_iter().flatten());
+    // By name, each child's turn and the children that it is made of.
+    let mut named = BTreeMap::<String, (usize, Vec<Mention>)>::new();
+    for (turn, (child, is_there)) in inherited.chain(written.copied()).enumerate() {
+        let name = child_name(outline.ids.name(child.id)).unwrap_or_default();
+        match is_there {
+            true => named.entry(name.into()).or_insert((turn, Vec::new())).1.push(child),
+            false => drop(named.remove(name)),
+        }
+    }
+    let mut named: Vec<_> = named.into_iter().collect();
+    named.sort_by_key(|(_, (turn, _))| *turn);
+
+    let is_abstract = outline.get(id).is_some_and(|owner| owner.is_abstract);
+    let define = |(name, (_, mut parents)): (String, (usize, Vec<Mention>))| {
+        let name = format!("{}{CHILD}{name}", outline.ids.name(id));
+        writer.patches.overhead += RECORD_BYTES + name.len();
+        writer.check_size(&[])?;
+        if name.matches(CHILD).count() > MAX_NESTING {
+            return Err(TOO_DEEP.into());
+        }
+        let child = outline.ids.intern(&name);
+        if outline.get(child).is_none() {
+            outline.define(Entry::new(child, parents[0].place, 0), &mut Report::default());
+        }
+        parents.retain(|parent| parent.id != child);
+        parents.extend(outline.parents_of(child));
+        let run = Run::new(outline.parents.len(), outline.parents.len() + parents.len());
+        outline.parents.extend(parents);
+        if let Some(definition) = &mut outline.definitions[child as usize] {
+            (definition.parents, definition.is_abstract) = (run, is_abstract);
+        }
+        Ok(child)
+    };
+    named.into_iter().map(define).collect()
+}
