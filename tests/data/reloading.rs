@@ -88,3 +88,22 @@ fn a_file_is_not_read_while_it_is_being_written() {
 fn prototypes_from_memory_have_no_files_to_read_again() {
     assert!(load("a.toml", "[a]").reload().unwrap_err().to_string().contains("reload_from_files"));
 }
+
+/// A socket stands in for a locked file, since permissions do not stop every user.
+#[cfg(unix)]
+#[test]
+fn a_file_that_could_not_be_read_is_tried_again_though_it_looks_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a.toml");
+    fs::write(&file, "[a]").unwrap();
+    let mut loaded = Loaded::load(folder.path()).unwrap();
+    fs::remove_file(&file).unwrap();
+    std::os::unix::net::UnixListener::bind(&file).unwrap();
+    let time = fs::metadata(&file).unwrap().modified().unwrap();
+    assert!(next_reload(&mut loaded).unwrap_err().to_string().contains("cannot be read"));
+    assert!(loaded.reload_if_modified().is_none());
+
+    fs::remove_file(&file).unwrap();
+    fs::File::create(&file).unwrap().set_modified(time).unwrap();
+    assert_eq!(loaded.reload_if_modified().unwrap().unwrap().removed(), ["a"]);
+}

@@ -1,4 +1,4 @@
-//! Workbooks that LibreOffice wrote from the `.fods` files beside them.
+//! Workbooks that LibreOffice wrote from the `.fods` files beside them, and that Python wrote.
 
 use std::fs;
 use std::io::{Cursor, Read, Write};
@@ -138,4 +138,15 @@ fn a_cut_or_renamed_file_is_refused() {
 fn an_empty_file_is_refused_as_a_failed_export() {
     let error = Loaded::from_files([("a.xlsx", b"")]).unwrap_err();
     assert!(only_message(&error).contains("the file is empty"), "{error}");
+}
+
+#[test]
+fn the_workbooks_of_python_libraries_are_read_until_a_formula_was_never_calculated() {
+    let meant = "a.Character = { health = 4, stun = '90s', speed = 0.15 }\nb.Character.health = 4";
+    for library in ["openpyxl", "xlsxwriter"] {
+        let loaded = Loaded::load(sample(&format!("{library}.xlsx"))).unwrap();
+        assert_eq!(loaded.checksum(), crate::load("a.toml", meant).checksum(), "{library}");
+        let error = Loaded::load(sample(&format!("{library}-formula.xlsx"))).unwrap_err();
+        assert!(only_message(&error).contains("no stored result"), "{error}");
+    }
 }

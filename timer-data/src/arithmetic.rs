@@ -35,16 +35,18 @@ impl Fraction {
         Self::of_decimal(above.trim())?.times(Self(below.1, below.0))
     }
 
-    fn of_decimal(text: &str) -> Option<Self> {
+    fn of_decimal<'t>(text: &'t str) -> Option<Self> {
         Decimal::parse(text)?;
-        let text = text.replace('_', "");
-        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
-        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        let exponent = exponent.parse::<i32>().ok()?.checked_sub(fraction.len() as i32)?;
-        let (digits, power) = (
-            [whole, fraction].concat().parse().ok()?,
+        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let values = |digits: &'t str| digits.chars().filter_map(|digit| digit.to_digit(10));
+        let places = digits.split_once('.').map_or(0, |(_, fraction)| values(fraction).count());
+        let exponent = exponent.parse::<i32>().ok()?.checked_sub(places as i32)?;
+        let (sign, power) = (
+            if text.starts_with('-') { -1 } else { 1 },
             10i128.checked_pow(exponent.unsigned_abs())?,
         );
+        let digits = values(digits)
+            .try_fold(0i128, |sum, it| sum.checked_mul(10)?.checked_add(sign * i128::from(it)))?;
         Self(digits, 1).times(if exponent < 0 { Self(1, power) } else { Self(power, 1) })
     }
 
@@ -120,23 +122,22 @@ impl Operator {
             Value::FP(fixed) => {
                 let exact = exact(fixed.raw().into(), FP::ONE.raw().into())?;
                 // A difference that is less than a step is meant as zero, as in 0.1 minus 0.1.
-                if self == Self::Times && exact.0 != 0 && exact.toward_zero() == 0 {
+                let is_product = self == Self::Times || *fixed == FP::ZERO;
+                if is_product && exact.0 != 0 && exact.toward_zero() == 0 {
                     return Err(
                         "the result is too small for an FP, and would be kept as zero".into()
                     );
                 }
-                let raw = exact.toward_zero();
-                FP::from_raw(raw.try_into().map_err(|_| "the result is outside the range of FP")?)
-                    .into()
+                let raw = exact.toward_zero().try_into();
+                FP::from_raw(raw.map_err(|_| "the result is outside the range of FP")?).into()
             }
             Value::Scale(scale) => {
                 let units = exact(scale.units().into(), Scale::ONE.units().into())?;
-                match u128::try_from(units.away_from_zero()) {
-                    Ok(units) if units <= u128::from(Scale::MAX.units()) => {
-                        Scale::from_units(units).into()
-                    }
-                    _ => return Err(format!("a scale is from 0 to {}", Scale::MAX)),
+                let units = units.away_from_zero();
+                if !(0..=Scale::MAX.units().into()).contains(&units) {
+                    return Err(format!("a scale is from 0 to {}", Scale::MAX));
                 }
+                Scale::from_units(units as u128).into()
             }
             Value::F32(value) => (float(format!("{value:e}"))? as f32).into(),
             Value::F64(value) => float(format!("{value:e}"))?.into(),

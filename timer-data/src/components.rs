@@ -1,13 +1,11 @@
 //! The components in a schema of prototypes.
 
+use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Field, Schema, StructType, Type, TypeId};
 
 /// The fields of the schema's root: one `Option` for each component.
 pub fn components(schema: &Schema) -> &[Field] {
-    match &schema[schema.root()] {
-        Type::Struct(root) => &root.fields,
-        _ => &[],
-    }
+    struct_fields(schema, schema.root())
 }
 
 /// The attribute of a component that is an engine's own.
@@ -40,16 +38,36 @@ pub fn component_name(schema: &Schema, place: usize) -> &str {
     }
 }
 
-/// The name of a field for a path. The root's fields go by the names of their components.
-pub(crate) fn field_name<'s>(
-    schema: &'s Schema,
-    ty: TypeId,
-    fields: &'s [Field],
+/// None unless the type is a struct.
+pub(crate) fn struct_fields(schema: &Schema, ty: TypeId) -> &[Field] {
+    if let Type::Struct(record) = &schema[ty] { &record.fields } else { &[] }
+}
+
+/// The fields of a struct, or of all variants of an enum.
+pub(crate) fn declared_fields(ty: &Type) -> impl Iterator<Item = &Field> {
+    let (own, variants): (&[_], &[_]) = match ty {
+        Type::Struct(record) => (&record.fields, &[]),
+        Type::Enum(choice) => (&[], &choice.variants),
+        _ => (&[], &[]),
+    };
+    own.iter().chain(variants.iter().flat_map(|variant| &variant.fields))
+}
+
+/// The path to one of the `fields` of a `ty`. The root's go by the names of their components, and
+/// the one value of a variant has no name.
+#[inline]
+pub(crate) fn field_path<'a>(
+    schema: &'a Schema,
+    (ty, fields): (TypeId, &'a [Field]),
     place: u32,
-) -> &'s str {
-    match ty == schema.root() {
-        true => component_name(schema, place as usize),
-        false => &fields[place as usize].label.name,
+    outer: &'a Path<'a>,
+) -> Path<'a> {
+    match &*fields[place as usize].label.name {
+        _ if ty == schema.root() => {
+            outer.join(PathStep::Name(component_name(schema, place as usize)))
+        }
+        "0" if matches!(schema[ty], Type::Enum(_)) => *outer,
+        name => outer.join(PathStep::Name(name)),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeSet;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 use alloc::vec::Vec;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,27 +32,6 @@ impl From<&Path> for Layers {
     }
 }
 
-/// Each file's layer, name, and bytes or why there are none.
-pub(crate) struct Files(Vec<(u32, String, Result<Vec<u8>, String>)>);
-
-impl Files {
-    pub(crate) fn borrowed(&self) -> Vec<File<'_>> {
-        let files = self.0.iter();
-        files
-            .map(|(layer, name, bytes)| File {
-                layer: *layer,
-                name,
-                bytes: bytes.as_deref().map_err(|why| &**why),
-            })
-            .collect()
-    }
-
-    /// The files that could not be read.
-    pub(crate) fn unread(&self) -> impl Iterator<Item = PathBuf> {
-        self.0.iter().filter(|(.., bytes)| bytes.is_err()).map(|(_, name, _)| name.into())
-    }
-}
-
 impl Layers {
     /// The files of each layer.
     fn find(&self) -> impl Iterator<Item = Vec<PathBuf>> {
@@ -78,9 +57,11 @@ impl Layers {
         })
     }
 
+    /// The files of all layers.
+    ///
     /// # Errors
     /// If a layer has no data file.
-    pub(crate) fn read(&self) -> Result<Files, DataError> {
+    pub fn read(&self) -> Result<Vec<File<'static>>, DataError> {
         let (mut read, mut total) = (Vec::new(), 0);
         for ((layer, root), files) in (0..).zip(&self.paths).zip(self.find()) {
             let refused = |message| Err(DataError::of_file(&root.display().to_string(), message));
@@ -96,10 +77,11 @@ impl Layers {
                 if total > MAX_LOAD_BYTES {
                     return refused(LOAD_TOO_LARGE.into());
                 }
-                read.push((layer, file.display().to_string(), bytes));
+                let name = file.display().to_string().into();
+                read.push(File { layer, name, bytes: bytes.map(Into::into) });
             }
         }
-        Ok(Files(read))
+        Ok(read)
     }
 
     /// Tells of an edit to any file that a load reads.
@@ -111,16 +93,16 @@ impl Layers {
 /// Whether a text file starts like a table, as one does that a spreadsheet saved as text. The load
 /// then refuses its name.
 fn is_table(file: &Path) -> bool {
-    const START_BYTES: usize = 4096;
-    let bytes = read_file(file, START_BYTES - 1).unwrap_or_default();
+    let bytes = read_file(file, (16 << 10) - 1).unwrap_or_default();
     let Ok(start) = Source::decode("", &bytes) else { return false };
     let is_id = |cell: &str| is_same_name(cell.trim_matches('"'), "id");
-    let is_header = |line: &str, mark| line.contains(mark) && line.split(mark).any(is_id);
-    start
-        .text
-        .lines()
-        .take(5)
-        .any(|line| ['\t', ',', ';'].into_iter().any(|mark| is_header(line, mark)))
+    let lines: Vec<_> = start.text.lines().take(100).collect();
+    // Prose may list an id too, but its next line has other marks.
+    let is_header = |pair: &[&str], mark| {
+        let [first, second] = [pair[0], pair[1]].map(|line| line.matches(mark).count());
+        first > 0 && first == second && pair[0].split(mark).any(is_id)
+    };
+    lines.windows(2).any(|pair| ['\t', ',', ';'].into_iter().any(|mark| is_header(pair, mark)))
 }
 
 /// Whether a file of this name, in a folder, is read.

@@ -1,4 +1,4 @@
-//! Every id that the files define or mention, numbered in the order met.
+//! Names, such as the ids that the files define or mention, numbered in the order met.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -24,7 +24,7 @@ pub(crate) fn hash(id: &str) -> u64 {
     sum.finish()
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ids {
     /// All ids, end to end.
     text: String,

@@ -1,5 +1,5 @@
 //! Prototypes, read from data files. A game uses [`Prototypes`], through `timer-dsl`. A tool that has
-//! a schema and no Rust types uses `explain`.
+//! a schema and no Rust types uses `explain`, or in an editor a `Loader`.
 //!
 //! A load has these stages. `load` runs them, and none imports a later one.
 //!
@@ -11,10 +11,11 @@
 //! | `catalog` | those patches | the bytes of each prototype, with its defaults |
 
 #![no_std]
-// Each format uses a part of the tree and the cursor, so with some turned off a part is idle.
+// Each format uses a part of the tree and the cursor, and the tools use what a load keeps to explain
+// itself. So with some turned off a part is idle.
 #![cfg_attr(
     not(all(
-        feature = "std",
+        feature = "tools",
         feature = "toml",
         feature = "json",
         feature = "ron",
@@ -35,8 +36,7 @@ mod catalog;
 mod components;
 mod decimal_mark;
 mod error;
-#[cfg(feature = "std")]
-mod explain;
+
 #[cfg(feature = "std")]
 pub mod folder;
 pub mod foreign;
@@ -53,7 +53,10 @@ mod prototypes;
 mod read;
 mod report;
 mod retune;
+mod sort;
 mod spawning;
+#[cfg(feature = "tools")]
+mod tools;
 mod tree;
 #[cfg(feature = "std")]
 mod watch;
@@ -67,5 +70,11 @@ pub use crate::components::{
 };
 pub use crate::error::DataError;
 #[cfg(feature = "std")]
-pub use crate::explain::{Disagreement, Explained, Origin, Row, Step, explain};
+pub use crate::load::File;
 pub use crate::prototypes::Prototypes;
+#[cfg(feature = "tools")]
+pub use crate::{
+    read::uses::Meaning,
+    tools::draft::{Draft, Loader, Use, explain},
+    tools::explain::{Disagreement, Explained, Origin, Row, Step},
+};

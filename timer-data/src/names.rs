@@ -5,79 +5,73 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_schema::{Field, Label, Name, Type};
-use timer_source::spelling::{self, folded};
+use timer_source::spelling::{self, folded, is_same_name};
 
+use crate::ids::Ids;
 use crate::report::quoted;
 
 /// The fields, variants or flags of one type, by any spelling.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Members {
-    /// Each spelling that has been met, shortest first, so that most look-ups fold nothing.
-    met: Vec<(Name, u32)>,
-    /// Sorted by folded name, with present names before former ones.
-    folded: Vec<(String, u32)>,
+    /// The declared and the folded names, and some other spellings that have been met.
+    names: Ids,
+    places: Vec<u32>,
+    /// How many more spellings to remember.
+    room: usize,
 }
 
 impl Members {
     #[cold]
     pub(crate) fn of_type(ty: &Type) -> Self {
-        match ty {
-            Type::Struct(record) => Self::of_fields(&record.fields),
-            Type::Enum(choice) => Self::new(
-                choice.variants.iter().map(|variant| (&variant.label, &variant.aliases[..])),
-            ),
-            Type::Flags(set) => Self::new(set.flags.iter().map(|flag| (&flag.label, &[][..]))),
-            _ => Self::default(),
+        let labels: Vec<(&Label, &[Name])> = match ty {
+            Type::Struct(record) => record.fields.iter().map(|it| (&it.label, &[][..])).collect(),
+            Type::Enum(ty) => ty.variants.iter().map(|it| (&it.label, &it.aliases[..])).collect(),
+            Type::Flags(set) => set.flags.iter().map(|it| (&it.label, &[][..])).collect(),
+            _ => Vec::new(),
+        };
+        let (mut members, labels) = (Self::default(), labels.into_iter().zip(0..));
+        // Of two with one spelling the earlier wins, so an exact name beats a loose or a former one.
+        labels.clone().for_each(|((label, _), place)| members.add(&label.name, place));
+        for ((label, aliases), place) in labels.clone() {
+            aliases.iter().chain([&label.name]).for_each(|name| members.add(&folded(name), place));
         }
+        for ((label, _), place) in labels {
+            label.formerly.iter().for_each(|name| members.add(&folded(name), place));
+        }
+        Self { room: 4 * members.places.len() + 16, ..members }
     }
 
-    pub(crate) fn of_fields(fields: &[Field]) -> Self {
-        Self::new(fields.iter().map(|field| (&field.label, &[][..])))
-    }
-
-    /// From each member's label and second names.
-    fn new<'s>(members: impl Iterator<Item = (&'s Label, &'s [Name])> + Clone) -> Self {
-        let members = members.zip(0..);
-        let present = members.clone().flat_map(|((label, aliases), place)| {
-            aliases.iter().chain([&label.name]).map(move |name| (name.clone(), place))
-        });
-        let former = members.flat_map(|((label, _), place)| {
-            label.formerly.iter().map(move |name| (name.clone(), place))
-        });
-        let mut met: Vec<_> = present.clone().collect();
-        met.sort_by(|(left, _), (right, _)| (left.len(), &**left).cmp(&(right.len(), right)));
-        let mut folded: Vec<_> =
-            present.chain(former).map(|(name, place)| (folded(&name), place)).collect();
-        folded.sort_by(|left, right| left.0.cmp(&right.0));
-        Self { met, folded }
+    pub(crate) fn add(&mut self, name: &str, place: u32) {
+        self.names.intern(name);
+        self.places.resize(self.names.len(), place);
     }
 
     #[inline]
     pub(crate) fn find(&mut self, name: &str) -> Option<u32> {
-        const FEW: usize = 8;
-        if self.met.len() <= FEW
-            && let Some((_, place)) = self.met.iter().find(|(met, _)| **met == *name)
-        {
-            return Some(*place);
+        if let Some(number) = self.names.find(name) {
+            return Some(self.places[number as usize]);
         }
-        let order =
-            |(met, _): &(Name, u32)| met.len().cmp(&name.len()).then_with(|| (**met).cmp(name));
-        match self.met.binary_search_by(order) {
-            Ok(at) => Some(self.met[at].1),
-            Err(at) => self.find_folded(name, at),
-        }
-    }
-
-    fn find_folded(&mut self, name: &str, met_at: usize) -> Option<u32> {
         // Hyphens are ignored in names, but one at the start is an attempt to remove something.
-        let wanted = Some(folded(name)).filter(|_| without_minus(name).is_none())?;
-        let first = self.folded.get(self.folded.partition_point(|(name, _)| *name < wanted));
-        let (_, place) = first.filter(|(name, _)| *name == wanted)?;
-        if self.met.len() < 4 * self.folded.len() {
-            self.met.insert(met_at, (Name::copied(name), *place));
+        let number = self.names.find(&folded(name)).filter(|_| without_minus(name).is_none())?;
+        let place = self.places[number as usize];
+        if self.room > 0 {
+            self.room -= 1;
+            self.add(name, place);
         }
-        Some(*place)
+        Some(place)
     }
+}
+
+/// Whether this is a label's present or former name, in any spelling.
+pub(crate) fn answers_to(label: &Label, name: &str) -> bool {
+    let mut known = label.formerly.iter().chain([&label.name]);
+    known.any(|known| is_same_name(known, name)) && without_minus(name).is_none()
+}
+
+pub(crate) fn field_named(fields: &[Field], name: &str) -> Option<u32> {
+    let exact = fields.iter().position(|field| *field.label.name == *name);
+    let place = exact.or_else(|| fields.iter().position(|field| answers_to(&field.label, name)));
+    place.map(|place| place as u32)
 }
 
 /// The name in `-Explode`.

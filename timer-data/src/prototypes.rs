@@ -10,6 +10,7 @@ use core::marker::PhantomData;
 use std::path::Path;
 
 use timer_runtime::codec::Decoder;
+use timer_runtime::save::decoded;
 use timer_runtime::{AssetRef, Component, ComponentSet, ComponentSource, Frame, Prototype, Save};
 use timer_schema::{Schema, TypeTable};
 
@@ -50,6 +51,7 @@ use crate::watch::Watch;
 /// ```
 pub struct Prototypes<C> {
     pub(crate) catalog: Arc<Catalog>,
+    checksum: u64,
     /// That of `C`'s prototypes with an engine's components, if there is an engine.
     pub(crate) schema: Option<Arc<Schema>>,
     /// The Rust type of each component, in the order of the fields of `C`.
@@ -131,7 +133,7 @@ impl<C: ComponentSet> Prototypes<C> {
             paths: paths.into_iter().map(|path| path.as_ref().into()).collect(),
             skipped: skipped.into_iter().map(|name| name.as_ref().into()).collect(),
         });
-        let catalog = Self::catalog_of(None, watch.read()?.borrowed())?;
+        let catalog = Self::catalog_of(None, &watch.read()?)?;
         Ok(Self { origin: Some(watch.into()), ..Self::new(catalog) })
     }
 
@@ -201,25 +203,24 @@ impl<C: ComponentSet> Prototypes<C> {
         let files: Vec<_> = numbered.collect();
         let files = files.iter().map(|(layer, (name, bytes))| File {
             layer: *layer,
-            name: name.as_ref(),
-            bytes: Ok(bytes.as_ref()),
+            name: name.as_ref().into(),
+            bytes: Ok(bytes.as_ref().into()),
         });
-        Self::catalog_of(schema, files.collect())
+        Self::catalog_of(schema, &Vec::from_iter(files))
     }
 
-    fn catalog_of(
-        schema: Option<&Schema>,
-        files: Vec<File<'_>>,
-    ) -> Result<Arc<Catalog>, DataError> {
+    fn catalog_of(schema: Option<&Schema>, files: &[File<'_>]) -> Result<Arc<Catalog>, DataError> {
         let schema = schema.map_or_else(|| Cow::Owned(Schema::of::<C::Prototype>()), Cow::Borrowed);
         let trial = |bytes: &[u8]| C::Prototype::decode(&mut Decoder::new(bytes)).map(drop);
-        Ok(Load::run([&*schema; 2], files, trial)?.catalog)
+        let Load { catalog, outcome, .. } = Load::run([&*schema; 2], files, Some(trial));
+        outcome.map(|()| catalog)
     }
 
     fn new(catalog: Arc<Catalog>) -> Self {
         let mut types = ComponentTypes(Vec::new());
         C::gather(&mut types);
         Self {
+            checksum: catalog.checksum(),
             catalog,
             schema: None,
             component_types: types.0.into(),
@@ -263,8 +264,8 @@ impl<C: ComponentSet> Prototypes<C> {
     /// # Errors
     /// If no prototype has this id, or it is abstract.
     pub fn prototype(&self, id: impl PrototypeKey) -> Result<C::Prototype, UnknownPrototype> {
-        let (_, bytes) = self.catalog.find(id.id()).ok_or_else(|| self.catalog.unknown(id.id()))?;
-        Ok(decoded(bytes))
+        let id = self.catalog.find(id.id()).ok_or_else(|| self.catalog.unknown(id.id()))?;
+        Ok(self.catalog.with_root(id, decoded).expect("the load decoded these bytes once"))
     }
 
     /// One component's prototype, without the cost of the others. `None` if there is no such
@@ -282,7 +283,7 @@ impl<C: ComponentSet> Prototypes<C> {
         id: impl PrototypeKey,
     ) -> Option<T::Prototype> {
         let place = self.component_types.iter().position(|ty| *ty == TypeId::of::<T>())?;
-        self.catalog.component(self.catalog.find(id.id())?.0, place).map(decoded)
+        decoded(self.catalog.component(self.catalog.find(id.id())?, place)?)
     }
 
     /// Reads the files again. Handles stay valid, and what was materialized is left alone.
@@ -297,7 +298,7 @@ impl<C: ComponentSet> Prototypes<C> {
                 "these prototypes came from memory: give their files to `reload_from_files`";
             return Err(DataError::of_file("(no file)", message));
         };
-        let catalog = Self::catalog_of(None, Arc::make_mut(watch).read()?.borrowed())?;
+        let catalog = Self::catalog_of(None, &Arc::make_mut(watch).read()?)?;
         Ok(self.replace(catalog))
     }
 
@@ -359,6 +360,7 @@ impl<C: ComponentSet> Prototypes<C> {
     }
 
     fn replace(&mut self, catalog: Arc<Catalog>) -> PrototypeChanges {
+        self.checksum = catalog.checksum();
         let old = core::mem::replace(&mut self.catalog, catalog);
         PrototypeChanges::between(&old, &self.catalog)
     }
@@ -387,7 +389,7 @@ impl<C> Prototypes<C> {
 
     /// The id that a handle or a former id stands for, if there is such a prototype.
     pub fn id(&self, handle: impl PrototypeKey) -> Option<&str> {
-        self.catalog.find(handle.id()).map(|(id, _)| self.catalog.ids.name(id))
+        self.catalog.find(handle.id()).map(|id| self.catalog.ids.name(id))
     }
 
     /// Whether a prototype with this id can be materialized.
@@ -432,7 +434,7 @@ impl<C> Prototypes<C> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn checksum(&self) -> u64 {
-        self.catalog.checksum
+        self.checksum
     }
 
     /// The name of an asset that the data files mention.
@@ -457,10 +459,6 @@ impl<C> Prototypes<C> {
     }
 }
 
-fn decoded<T: Save>(bytes: &[u8]) -> T {
-    T::decode(&mut Decoder::new(bytes)).expect("the load decoded these bytes once")
-}
-
 /// Notes the type of each component that it is asked for.
 struct ComponentTypes(Vec<TypeId>);
 
@@ -480,7 +478,7 @@ impl<C> Clone for Prototypes<C> {
             layout: self.layout.clone(),
             #[cfg(feature = "std")]
             origin: self.origin.clone(),
-            components: PhantomData,
+            ..*self
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::limits::MAX_PROBLEMS;
 pub(crate) type Report = timer_source::Report<MAX_PROBLEMS>;
 
 /// A file, or one sheet of a workbook.
+#[derive(Clone)]
 pub(crate) struct Document<'a> {
     pub source: Source<'a>,
     pub layer: u32,
@@ -119,7 +120,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 pub(crate) fn shortened(text: &str) -> String {
-    match text.char_indices().nth(80) {
+    match (text.len() > 80).then(|| text.char_indices().nth(80)).flatten() {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
     }

@@ -7,7 +7,7 @@ use core::fmt::Display;
 use timer_runtime::{AssetRef, EntityRef};
 
 use crate::catalog::key::PrototypeKey;
-use crate::components::declared_count;
+
 use crate::error::DataError;
 use crate::ids::child_name;
 use crate::prototypes::Prototypes;
@@ -27,7 +27,7 @@ impl<C> Prototypes<C> {
     /// ```
     pub fn children(&self, id: impl PrototypeKey) -> impl Iterator<Item = (&str, &str)> {
         let children =
-            self.catalog.find(id.id()).map_or(&[][..], |(id, _)| self.catalog.children_of(id));
+            self.catalog.find(id.id()).map_or(&[][..], |id| self.catalog.children_of(id));
         let ids = children.iter().map(|child| self.catalog.ids.name(*child));
         ids.map(|id| (child_name(id).unwrap_or_default(), id))
     }
@@ -47,15 +47,10 @@ impl<C> Prototypes<C> {
         self.catalog.relatives.get(&entity.to_bits()).map(|way| &**way)
     }
 
-    /// Each of a prototype's foreign components: its place among them, and the bytes from its value on.
+    /// Each of a prototype's foreign components: its place among them, and its bytes.
     #[doc(hidden)]
     pub fn foreign(&self, id: &str) -> impl Iterator<Item = (usize, &[u8])> {
-        let found = self.catalog.find(Ok(id)).zip(self.schema.as_deref().map(declared_count));
-        found.into_iter().flat_map(move |((id, _), declared)| {
-            self.catalog.components_of(id).filter_map(move |place| {
-                Some((place.checked_sub(declared)?, self.catalog.component(id, place)?))
-            })
-        })
+        self.catalog.find(Ok(id)).into_iter().flat_map(|id| self.catalog.foreign_components(id))
     }
 
     /// The error for assets that did not load, each at its first mention. `None` for no assets.

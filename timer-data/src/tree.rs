@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::decimal_mark::{DecimalMark, Evidence};
-use crate::report::quoted;
+use crate::report::{TextError, quoted};
 
 /// The shape of a value as it was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -243,6 +243,11 @@ impl<'a> Node<'a> {
     /// The key as a value of its own.
     pub(crate) fn key_as_value(&self) -> Self {
         Self { kind: Kind::Scalar, text: self.key, at: self.key_at, first: NO_LINK, ..*self }
+    }
+
+    #[cold]
+    pub(crate) fn error(&self, message: impl Into<String>) -> TextError {
+        TextError::new(self.at, message)
     }
 
     /// What this is, to follow "found" in a message.

@@ -8,7 +8,8 @@ use std::time::Instant;
 use timer_source::folder::{Fingerprint, read_file};
 
 use crate::error::DataError;
-use crate::folder::{Files, Layers};
+use crate::folder::Layers;
+use crate::load::File;
 
 /// How long changed files must stay as they are, since programs save a file in steps.
 const REST: Duration = Duration::from_millis(100);
@@ -29,10 +30,11 @@ impl Watch {
     }
 
     /// Notes how the files look before reading them, so that an edit during the load is not missed.
-    pub(crate) fn read(&mut self) -> Result<Files, DataError> {
+    pub(crate) fn read(&mut self) -> Result<Vec<File<'static>>, DataError> {
         (self.read, self.changed) = (Some(self.layers.fingerprint()), None);
         let files = self.layers.read();
-        self.unread = files.iter().flat_map(Files::unread).collect();
+        let unread = files.iter().flatten().filter(|file| file.bytes.is_err());
+        self.unread = unread.map(|file| (*file.name).into()).collect();
         files
     }
 

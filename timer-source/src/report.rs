@@ -18,7 +18,7 @@ pub struct Reported;
 /// The diagnostics so far: at most `LIMIT` errors, and as many others.
 ///
 /// One that is added again is listed once, since a CSV header or a YAML anchor is read many times.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Report<const LIMIT: usize> {
     listed: Vec<Diagnostic>,
     seen: BTreeSet<(Option<Place>, Severity, String)>,

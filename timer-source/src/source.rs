@@ -16,6 +16,7 @@ const STRIDE: usize = 1024;
 const CONTEXT: usize = 120;
 
 /// One decoded file.
+#[derive(Clone)]
 pub struct Source<'a> {
     /// What messages call the file.
     pub name: String,

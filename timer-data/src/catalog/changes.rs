@@ -38,10 +38,8 @@ impl PrototypeChanges {
                 _ => {}
             }
         }
-        changes
-            .removed
-            .extend(old.names().filter(|id| new.bytes_named(id).is_none()).map(String::from));
-        changes
+        let removed = old.names().filter(|id| new.bytes_named(id).is_none());
+        Self { removed: removed.map(String::from).collect(), ..changes }
     }
 
     /// The ids that are new.

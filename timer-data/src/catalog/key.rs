@@ -81,21 +81,20 @@ pub(crate) mod sealed {
 }
 
 impl Catalog {
-    /// The number and bytes of a prototype that is not abstract, by its present id or a former one.
+    /// The number of a prototype that is not abstract, by its present id or a former one.
     #[inline]
-    pub(crate) fn find(&self, key: Result<&str, PrototypeHandle>) -> Option<(u32, &[u8])> {
+    pub(crate) fn find(&self, key: Result<&str, PrototypeHandle>) -> Option<u32> {
         let id = match key {
             Ok(id) => self.ids.find(id).or_else(|| self.renamed_child(id))?,
             Err(PrototypeHandle(hash)) => self.ids.by_hash(hash)?,
         };
-        let found = |id| Some((id, self.bytes_of(id)?));
-        found(id).or_else(|| found(*self.renames.get(&id)?))
+        self.present.get(id as usize).copied().filter(|id| self.has(*id))
     }
 
     #[cold]
     fn renamed_child(&self, id: &str) -> Option<u32> {
         let (owner, rest) = id.split_once(CHILD)?;
-        let owner = self.ids.name(*self.renames.get(&self.ids.find(owner)?)?);
+        let owner = self.ids.name(*self.present.get(self.ids.find(owner)? as usize)?);
         self.ids.find(&format!("{owner}{CHILD}{rest}"))
     }
 

@@ -1,19 +1,17 @@
 //! The catalog: the loaded prototypes as encoded bytes, which need no Rust type.
 
 pub(crate) mod changes;
+pub(crate) mod checks;
 pub(crate) mod key;
-pub(crate) mod ranges;
-pub(crate) mod references;
 pub(crate) mod relatives;
 
 use alloc::collections::BTreeMap;
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::num::NonZeroU64;
-use core::ops::Range;
+use alloc::{format, vec};
 
 use timer_runtime::codec::{Checksum, DecodeError, Encoder, Sink};
+use timer_runtime::path::{Path, PathStep};
 use timer_source::Diagnostic;
 
 use crate::components::{component_name, components, declared_count};
@@ -22,36 +20,28 @@ use crate::patch::outline::Outline;
 use crate::patch::write::{Writer, Written};
 use crate::patch::{Patch, Run};
 use crate::report::{Report, shortened};
+use crate::sort::sort_by;
 
 /// Tries the bytes of one prototype on the Rust types, which may refuse what the schema allows.
 pub(crate) type Trial = fn(&[u8]) -> Result<(), DecodeError>;
 
-#[derive(Clone, Copy)]
-struct Stored {
-    bytes: Run,
-    /// Its run of [`Catalog::starts`].
-    components: Run,
-    /// How many of its bytes the declared components take.
-    declared: u32,
-    /// The checksum of the others, by name: their places depend on the engine's plugins.
-    foreign: Option<NonZeroU64>,
-}
-
-/// An absent component takes one byte, however large its Rust type is.
+/// An absent component takes no memory, so a game may declare thousands.
 #[derive(Default)]
 pub(crate) struct Catalog {
     pub ids: Ids,
     /// The ids that are not abstract, in the order of their names.
     pub sorted: Vec<u32>,
-    /// By the number of the id; none for an abstract one.
-    stored: Vec<Option<Stored>>,
+    /// By the number of the id, its run of `parts`. An abstract id has none.
+    stored: Vec<Option<Run>>,
+    /// For each component that a prototype has, its place in the root and its run of `bytes`.
+    parts: Vec<(u32, Run)>,
     bytes: Vec<u8>,
-    /// For each component that a prototype has, its place in the root and where its bytes start.
-    starts: Vec<(u32, u32)>,
+    /// How many components are declared, and the names of an engine's, whose places follow.
+    declared: usize,
+    foreign: Vec<String>,
     pub assets: BTreeMap<u64, String>,
-    pub checksum: u64,
-    /// The id that each former one stands for.
-    pub renames: BTreeMap<u32, u32>,
+    /// For each id, the one that it stands for.
+    present: Vec<u32>,
     /// As in [`Outline`].
     pub children: BTreeMap<u32, Vec<u32>>,
     pub relatives: BTreeMap<u64, String>,
@@ -64,107 +54,89 @@ impl Catalog {
     pub(crate) fn new(
         outline: &Outline,
         writer: &mut Writer<'_>,
-        trial: Trial,
+        trial: Option<Trial>,
         report: &mut Report,
     ) -> Self {
-        let mut catalog = Self { stored: alloc::vec![None; outline.ids.len()], ..Self::default() };
-        catalog.renames.extend(outline.renames.iter().map(|(id, rename)| (*id, rename.to.id)));
-        (catalog.children, catalog.relatives) =
-            (outline.children.clone(), outline.relatives.clone());
-        let mut out = Encoder::default();
-        for (id, definition) in outline.defined().filter(|(_, definition)| !definition.is_abstract)
-        {
-            let mut complain = |message| {
-                report.add(definition.place.error(shortened(outline.ids.name(id)), message))
-            };
-            let stored = match catalog.store(definition.patch, outline, writer, &mut out) {
-                Ok(stored) => stored,
+        let (ids, mut out) = (&outline.ids, Encoder::default());
+        let (declared, all) = (declared_count(writer.schema), components(writer.schema));
+        let mut catalog = Self {
+            stored: vec![None; ids.len()],
+            declared,
+            foreign: all[declared..].iter().map(|it| (*it.label.name).into()).collect(),
+            children: outline.children.clone(),
+            relatives: outline.relatives.clone(),
+            present: (0..ids.len() as u32).map(|id| outline.present(id)).collect(),
+            ..Self::default()
+        };
+        let (mut named, concrete) =
+            (Vec::new(), || outline.defined().filter(|(_, it)| !it.is_abstract));
+        for (id, definition) in concrete() {
+            match catalog.store(ids.name(id), definition.patch, writer, &mut out) {
+                Ok(stored) => catalog.stored[id as usize] = Some(stored),
                 Err(message) => {
-                    complain(message);
-                    break;
+                    report.add(definition.place.error(shortened(ids.name(id)), message));
+                    return Self::default();
                 }
-            };
-            if writer.conflicts.is_empty()
-                && let Err(error) = trial(&out.written()[stored.bytes.range()])
-            {
-                complain(format!("a type that is written in Rust refuses its value: {error}"));
             }
-            catalog.stored[id as usize] = Some(stored);
-            catalog.sorted.extend(child_name(outline.ids.name(id)).is_none().then_some(id));
+            let name = ids.name(id);
+            named.extend(child_name(name).is_none().then(|| (first_bytes(name), name, id)));
         }
+        sort_by(&mut named, Ord::cmp);
+        catalog.sorted = named.into_iter().map(|(.., id)| id).collect();
         catalog.bytes = out.into_bytes();
         catalog.bytes.shrink_to_fit();
-        catalog.sort_and_sum(&outline.ids);
+        let Some(trial) = trial.filter(|_| writer.conflicts.is_empty()) else { return catalog };
+        for (id, definition) in concrete() {
+            if let Err(error) = catalog.with_root(id, trial) {
+                let message = format!("a type that is written in Rust refuses its value: {error}");
+                report.add(definition.place.error(shortened(ids.name(id)), message));
+            }
+        }
         catalog
     }
 
     fn store(
         &mut self,
+        id: &str,
         patch: Patch,
-        outline: &Outline,
         writer: &mut Writer<'_>,
         out: &mut Encoder,
-    ) -> Written<Stored> {
-        let (fields, mut next) = (components(writer.schema), 0);
-        let (first_byte, first_start) = (out.written().len(), self.starts.len());
-        let (first_foreign, mut foreign, mut foreign_bytes) =
-            (declared_count(writer.schema), Checksum::default(), 0);
-        for at in 0..writer.patches.settings(patch).len() {
-            let setting = writer.patches.settings(patch)[at];
-            let place = setting.field as usize;
-            (next..place).for_each(|_| out.byte(0));
-            let (start, conflicts) = (out.written().len(), writer.conflicts.len());
-            writer.write(fields[place].ty, setting.patch, Patch::NO_FIELDS, out)?;
-            for conflict in &mut writer.conflicts[conflicts..] {
-                let id = shortened(
-                    outline.ids.name(outline.entries[conflict.setting.owner as usize].id),
-                );
-                conflict.path =
-                    format!("{id}.{}{}", component_name(writer.schema, place), conflict.path);
+    ) -> Written<Run> {
+        let (schema, path) = (writer.schema, Path::ROOT.join(PathStep::Name(id)));
+        let first = self.parts.len();
+        for at in patch.settings() {
+            let setting = writer.patches.settings[at];
+            if writer.patches.bytes(setting.patch) != [0] {
+                let (place, start) = (setting.field as usize, out.written().len() + 1);
+                let path = path.join(PathStep::Name(component_name(schema, place)));
+                writer.write(components(schema)[place].ty, setting.patch, &path, out)?;
+                self.parts.push((setting.field, Run::new(start, out.written().len())));
             }
-            if out.written()[start] != 0 {
-                self.starts.push((setting.field, start as u32 + 1));
-                if place >= first_foreign {
-                    foreign.text(component_name(writer.schema, place));
-                    foreign.bytes(&out.written()[start..]);
-                    foreign_bytes += out.written().len() - start - 1;
-                }
-            }
-            next = place + 1;
         }
-        // A struct with no fields has one byte too.
-        (next..fields.len().max(1)).for_each(|_| out.byte(0));
         writer.check_size(out.written())?;
-        let bytes = Run::new(first_byte, out.written().len());
-        let declared =
-            (bytes.range().len() - foreign_bytes - (fields.len() - first_foreign)) as u32;
-        let foreign = NonZeroU64::new(foreign.finish()).filter(|_| foreign_bytes > 0);
-        Ok(Stored {
-            bytes,
-            components: Run::new(first_start, self.starts.len()),
-            declared,
-            foreign,
-        })
+        Ok(Run::new(first, self.parts.len()))
     }
 
-    fn sort_and_sum(&mut self, ids: &Ids) {
-        let keyed = |id: &u32| (first_bytes(ids.name(*id)), ids.name(*id), *id);
-        let mut named: Vec<_> = self.sorted.iter().map(keyed).collect();
-        named.sort_unstable();
+    /// Of every id and value.
+    pub(crate) fn checksum(&self) -> u64 {
         let mut sum = Checksum::default();
-        named.iter().for_each(|(.., id)| self.write_whole(*id, ids, &mut sum));
-        self.checksum = sum.finish();
-        self.sorted = named.into_iter().map(|(.., id)| id).collect();
+        self.sorted.iter().for_each(|id| self.write_whole(*id, &mut sum));
+        sum.finish()
     }
 
     /// Writes all that tells a prototype from another, with its children.
-    pub(crate) fn write_whole(&self, id: u32, ids: &Ids, out: &mut impl Sink) {
-        let Some(stored) = self.stored[id as usize] else { return };
-        out.text(ids.name(id));
-        out.unsigned(stored.declared.into());
-        out.bytes(&self.bytes[stored.bytes.range()][..stored.declared as usize]);
-        stored.foreign.iter().for_each(|sum| out.word(sum.get()));
-        self.children_of(id).iter().for_each(|child| self.write_whole(*child, ids, out));
+    fn write_whole(&self, id: u32, out: &mut impl Sink) {
+        out.text(self.ids.name(id));
+        self.with_root(id, |bytes| {
+            out.unsigned(bytes.len() as u64);
+            out.bytes(bytes);
+        });
+        // The places of an engine's components depend on its plugins, so they go by name.
+        for (place, bytes) in self.foreign_components(id) {
+            out.text(&self.foreign[place]);
+            out.bytes(bytes);
+        }
+        self.children_of(id).iter().for_each(|child| self.write_whole(*child, out));
     }
 
     pub(crate) fn children_of(&self, id: u32) -> &[u32] {
@@ -177,32 +149,49 @@ impl Catalog {
         self.sorted.iter().map(|id| self.ids.name(*id))
     }
 
-    /// The encoded prototype of every component; `None` for an abstract id.
+    /// Whether the id is defined, and not abstract.
     #[inline]
-    pub(crate) fn bytes_of(&self, id: u32) -> Option<&[u8]> {
-        Some(&self.bytes[self.stored[id as usize]?.bytes.range()])
+    pub(crate) fn has(&self, id: u32) -> bool {
+        matches!(self.stored.get(id as usize), Some(Some(_)))
     }
 
     /// What [`write_whole`](Self::write_whole) writes, unless there is no such prototype.
     pub(crate) fn bytes_named(&self, name: &str) -> Option<Vec<u8>> {
         let mut out = Encoder::default();
-        self.write_whole(self.ids.find(name)?, &self.ids, &mut out);
-        Some(out.into_bytes()).filter(|bytes| !bytes.is_empty())
+        self.write_whole(self.ids.find(name).filter(|id| self.has(*id))?, &mut out);
+        Some(out.into_bytes())
     }
 
-    /// The places of a prototype's components; none for an abstract id.
-    pub(crate) fn components_of(&self, id: u32) -> impl Iterator<Item = usize> {
-        let run = self.stored[id as usize].map(|stored| stored.components).unwrap_or_default();
-        self.starts[run.range()].iter().map(|(place, _)| *place as usize)
+    /// The place and bytes of each component that a prototype has; none for an abstract id.
+    #[inline]
+    pub(crate) fn components(&self, id: u32) -> impl Iterator<Item = (usize, &[u8])> {
+        let parts = self.parts[self.stored[id as usize].unwrap_or_default().range()].iter();
+        parts.map(|(place, run)| (*place as usize, &self.bytes[run.range()]))
     }
 
-    /// The bytes from one component's prototype on.
+    /// The same for an engine's components, each with its place among those.
+    pub(crate) fn foreign_components(&self, id: u32) -> impl Iterator<Item = (usize, &[u8])> {
+        self.components(id).filter_map(|(at, bytes)| Some((at.checked_sub(self.declared)?, bytes)))
+    }
+
     pub(crate) fn component(&self, id: u32, place: usize) -> Option<&[u8]> {
-        let stored = self.stored[id as usize]?;
-        let starts = &self.starts[stored.components.range()];
-        let (_, start) = starts.iter().find(|(component, _)| *component as usize == place)?;
-        let Range { end, .. } = stored.bytes.range();
-        Some(&self.bytes[*start as usize..end])
+        self.components(id).find(|(it, _)| *it == place).map(|(_, bytes)| bytes)
+    }
+
+    /// Lends a prototype as its Rust type encodes it, with an option for every declared component.
+    #[inline]
+    pub(crate) fn with_root<T>(&self, id: u32, take: impl FnOnce(&[u8]) -> T) -> T {
+        let declared = || self.components(id).take_while(|(place, _)| *place < self.declared);
+        // A struct with no fields has one byte too.
+        let length = declared().fold(self.declared.max(1), |sum, (_, it)| sum + it.len());
+        let (mut small, mut copied) = ([0; 256], 0);
+        let root = if length <= 256 { &mut small[..length] } else { &mut vec![0; length][..] };
+        for (place, bytes) in declared() {
+            root[place + copied] = 1;
+            root[place + copied + 1..][..bytes.len()].copy_from_slice(bytes);
+            copied += bytes.len();
+        }
+        take(root)
     }
 }
 

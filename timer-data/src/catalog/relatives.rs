@@ -8,6 +8,7 @@ use timer_runtime::codec::Decoder;
 use timer_schema::{Schema, Value};
 
 use super::Catalog;
+use crate::components::component_type;
 use crate::ids::{CHILD, PARENT};
 use crate::patch::outline::Outline;
 use crate::report::{Report, quoted, shortened};
@@ -23,9 +24,10 @@ pub(crate) fn check_relatives(
         places.insert((outline.entries.get(entry as usize).map(|entry| entry.id), bits), place);
     }
     for (id, definition) in outline.defined().filter(|_| !places.is_empty()) {
-        let read = |bytes| Value::read(schema, schema.root(), &mut Decoder::new(bytes)).ok();
-        let Some(mut values) = catalog.bytes_of(id).and_then(read) else { continue };
-        values.for_each(|value| {
+        let read = |(place, bytes)| {
+            Value::read(schema, component_type(schema, place), &mut Decoder::new(bytes))
+        };
+        Value::List(catalog.components(id).flat_map(read).collect()).for_each(|value| {
             if let Value::EntityRef(entity) = value
                 && let Some(way) = outline.relatives.get(&entity.to_bits())
                 && let Some(missing) = missing_on(way, outline.ids.name(id), outline)

@@ -45,7 +45,7 @@ impl Format {
             "ron" => Self::Ron,
             "yaml" | "yml" => Self::Yaml,
             "csv" | "tsv" => Self::Csv,
-            "xlsx" | "xlsm" | "xls" | "ods" => Self::Workbook,
+            "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Self::Workbook,
             _ => return None,
         })
     }

@@ -26,6 +26,9 @@ pub(crate) trait Receiver {
     /// Checks a column's header, even if no cell below it is filled. `None` to skip the column.
     fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>>;
 
+    /// Whether it takes what a parser has guessed after an error.
+    fn is_lenient(&self) -> bool;
+
     /// An error after which the parser goes on.
     fn error(&mut self, error: TextError);
 }

@@ -4,17 +4,19 @@
 //! and its error for a repeated key has only one of the two places.
 
 use alloc::borrow::Cow;
-use alloc::collections::BTreeMap;
+
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
+use hashbrown::HashTable;
 use toml_parser::decoder::Encoding;
 use toml_parser::parser::{EventReceiver, ValidateWhitespace, parse_document};
 use toml_parser::{ErrorSink, Expected, ParseError, Raw, Source, Span};
 
 use super::receiver::Receiver;
+use crate::ids::hash;
 use crate::limits::{MAX_NESTING, MAX_PROBLEMS, MAX_TOML_TOKENS, TOO_DEEP, TOO_MANY_TOML_TOKENS};
 use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Tree};
@@ -35,9 +37,10 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), TextE
     // After an error of structure, the parser may misread the values that follow.
     let is_sure = |value: &TextError| error.as_ref().is_none_or(|error| value.at < error.at);
     builder.bad_values.into_iter().filter(is_sure).for_each(|error| receiver.error(error));
-    error.map_or(Ok(()), Err)?;
-    builder.tree.node(root).children().for_each(|prototype| receiver.prototype(&prototype));
-    Ok(())
+    if error.is_none() || receiver.is_lenient() {
+        builder.tree.node(root).children().for_each(|prototype| receiver.prototype(&prototype));
+    }
+    error.map_or(Ok(()), Err)
 }
 
 /// TOML has no bare key like `cooldowns[2]`.
@@ -78,6 +81,7 @@ struct Open {
 /// A table that later keys may add to, or an array of tables.
 #[derive(Clone, Copy)]
 struct Known {
+    parent: Link,
     link: Link,
     has_header: bool,
 }
@@ -86,7 +90,7 @@ struct Known {
 struct Builder<'t> {
     text: &'t str,
     tree: Tree<'t>,
-    known: BTreeMap<(Link, Cow<'t, str>), Known>,
+    known: HashTable<Known>,
     /// The table of the last header. The root is at link 0.
     section: Open,
     inline: Vec<Open>,
@@ -107,8 +111,14 @@ impl<'t> Builder<'t> {
     /// `header` is given for the last key of a header.
     fn open(&mut self, parent: Link, key: Key<'t>, header: Option<Kind>) -> Link {
         let link = self.tree.slots.len() as Link;
-        let fresh = Known { link, has_header: header.is_some() };
-        let known = self.known.entry((parent, key.text.clone())).or_insert(fresh);
+        let fresh = Known { parent, link, has_header: header.is_some() };
+        let hash_of =
+            |parent: Link, key: &str| hash(key) ^ u64::from(parent).wrapping_mul(hash(""));
+        let key_of = |known: &Known| &*self.tree[known.link].key.text;
+        let is_same = |known: &Known| known.parent == parent && key_of(known) == key.text;
+        let rehash = |known: &Known| hash_of(known.parent, key_of(known));
+        let entry = self.known.entry(hash_of(parent, &key.text), is_same, rehash);
+        let known = entry.or_insert(fresh).into_mut();
         let is_reopened = known.link != fresh.link
             && match (header, self.tree[known.link].kind) {
                 (None, _) | (Some(Kind::List), Kind::List) => true,

@@ -1,13 +1,14 @@
 //! YAML, from `saphyr-parser`'s events. A scalar stays text, so `no` and `1:30` are what they say.
 
 use alloc::borrow::Cow;
-use alloc::collections::{BTreeMap, BTreeSet};
+
 use alloc::format;
 use alloc::vec::Vec;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
 use super::receiver::{NOT_A_TABLE, Receiver};
+use crate::ids::Ids;
 use crate::limits::{MAX_FILE_BYTES, MAX_NESTING, MAX_YAML_MARKS, TOO_DEEP, TOO_MANY_YAML_MARKS};
 use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Tree};
@@ -27,7 +28,7 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), TextE
         parser: Parser::new_from_str(text),
         offsets: Offsets { text, is_ascii: text.is_ascii(), letters: 0, bytes: 0 },
         tree: Tree::default(),
-        anchors: BTreeMap::new(),
+        anchors: Vec::new(),
         size: 0,
         aliased: 0,
         deepest: 0,
@@ -78,7 +79,8 @@ struct Builder<'t> {
     parser: Parser<'t, StrInput<'t>>,
     offsets: Offsets<'t>,
     tree: Tree<'t>,
-    anchors: BTreeMap<usize, Anchor>,
+    /// By the parser's numbers. One whose value is still being read has none.
+    anchors: Vec<Option<Anchor>>,
     /// The bytes of all values so far as if aliases were written out, and the aliases' part of it.
     size: usize,
     aliased: usize,
@@ -132,16 +134,20 @@ impl<'t> Builder<'t> {
         let outer_deepest = core::mem::replace(&mut self.deepest, depth);
         self.size += VALUE_BYTES;
         let (link, anchor) = match event {
-            Event::Scalar(text, style, anchor, tag) => (self.scalar(text, style, tag, at), anchor),
+            Event::Scalar(text, style, anchor, tag) => {
+                (self.scalar(text, style, tag.as_deref(), at), anchor)
+            }
             Event::SequenceStart(anchor, tag) => {
-                let list = self.open(Kind::List, tag, at, depth + 1)?;
+                self.reach(depth + 1, at)?;
+                let list = self.tree.add(Kind::List, name(tag.as_deref()), at);
                 while let Some(item) = self.value(depth + 1)? {
                     self.tree.append(list, item);
                 }
                 (list, anchor)
             }
             Event::MappingStart(anchor, tag) => {
-                let table = self.open(Kind::Table, tag, at, depth + 1)?;
+                self.reach(depth + 1, at)?;
+                let table = self.tree.add(Kind::Table, name(tag.as_deref()), at);
                 self.fill(table, depth + 1)?;
                 (table, anchor)
             }
@@ -153,7 +159,8 @@ impl<'t> Builder<'t> {
         };
         if anchor != 0 {
             let (size, height) = (self.size - size, self.deepest - depth);
-            self.anchors.insert(anchor, Anchor { link, size, height });
+            self.anchors.resize(self.anchors.len().max(anchor + 1), None);
+            self.anchors[anchor] = Some(Anchor { link, size, height });
         }
         self.deepest = self.deepest.max(outer_deepest);
         Ok(Some(link))
@@ -163,11 +170,15 @@ impl<'t> Builder<'t> {
         &mut self,
         text: Cow<'t, str>,
         style: ScalarStyle,
-        tag: Option<Cow<'t, Tag>>,
+        tag: Option<&Tag>,
         at: usize,
     ) -> Link {
         self.size += text.len();
-        let is_text = tag.as_ref().is_some_and(|tag| tag.suffix == "str");
+        // The parser copies each scalar, and an editor finds a word by its address.
+        let start = at + usize::from(style != ScalarStyle::Plain);
+        let written = self.offsets.text.get(start..start + text.len()).filter(|it| **it == *text);
+        let text = written.map_or(text, Cow::Borrowed);
+        let is_text = tag.is_some_and(|tag| tag.suffix == "str");
         let kind = match &*text {
             _ if style != ScalarStyle::Plain || is_text => Kind::Scalar,
             "" => Kind::Empty,
@@ -186,28 +197,15 @@ impl<'t> Builder<'t> {
         }
     }
 
-    fn open(
-        &mut self,
-        kind: Kind,
-        tag: Option<Cow<'t, Tag>>,
-        at: usize,
-        depth: usize,
-    ) -> Result<Link, TextError> {
-        self.reach(depth, at)?;
-        Ok(self.tree.add(kind, name(tag), at))
-    }
-
     fn reach(&mut self, depth: usize, at: usize) -> Result<(), TextError> {
         self.deepest = depth;
         if depth > MAX_NESTING { Err(TextError::new(at as u32, TOO_DEEP)) } else { Ok(()) }
     }
 
     fn alias(&mut self, anchor: usize, at: usize, depth: usize) -> Result<Link, TextError> {
-        let Some(&Anchor { link, size, height }) = self.anchors.get(&anchor) else {
-            return Err(TextError::new(
-                at as u32,
-                "this alias is inside the value that it stands for",
-            ));
+        let Some(&Some(Anchor { link, size, height })) = self.anchors.get(anchor) else {
+            let message = "this alias is inside the value that it stands for";
+            return Err(TextError::new(at as u32, message));
         };
         self.reach(depth + height, at)?;
         (self.size, self.aliased) = (self.size + size, self.aliased + size);
@@ -234,15 +232,15 @@ impl<'t> Builder<'t> {
 
     /// `<<: *other` adds the keys that the table, and earlier merged tables, do not have.
     fn merge(&mut self, table: Link, mergeds: &[Link]) -> Result<(), TextError> {
-        let key = |tree: &Tree<'t>, item: Link| tree[item].key.text.clone();
-        let mut keys: BTreeSet<_> =
-            self.tree.children(table).map(|item| key(&self.tree, item)).collect();
+        let mut keys = Ids::default();
+        self.tree.children(table).for_each(|item| _ = keys.intern(&self.tree[item].key.text));
         for &merged in mergeds {
             if self.tree[merged].kind != Kind::Table {
                 return Err(TextError::new(self.tree[merged].at, "expected a table after `<<`"));
             }
             for item in self.tree.children(merged).collect::<Vec<_>>() {
-                if self.tree[item].kind == Kind::Pair || keys.insert(key(&self.tree, item)) {
+                let is_new = keys.len() as u32 == keys.intern(&self.tree[item].key.text);
+                if is_new || self.tree[item].kind == Kind::Pair {
                     let shared = self.tree.share(item);
                     self.tree.append(table, shared);
                 }
@@ -253,7 +251,7 @@ impl<'t> Builder<'t> {
 }
 
 /// A tag such as `!Seconds` is a name, as in RON. YAML's own tags say nothing that matters here.
-fn name<'t>(tag: Option<Cow<'_, Tag>>) -> Cow<'t, str> {
+fn name<'t>(tag: Option<&Tag>) -> Cow<'t, str> {
     match tag {
         Some(tag) if !tag.is_yaml_core_schema() && tag.suffix != "!" => tag.suffix.clone().into(),
         _ => "".into(),

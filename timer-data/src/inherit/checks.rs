@@ -5,7 +5,7 @@ use alloc::string::String;
 
 use crate::ids::child_name;
 use crate::names::nearest;
-use crate::patch::outline::{Mention, Outline};
+use crate::patch::outline::{Entry, Mention, Outline, Reference};
 use crate::patch::overlap::overlaps;
 use crate::patch::write::Writer;
 use crate::report::{Report, quoted, shortened};
@@ -14,10 +14,9 @@ use crate::report::{Report, quoted, shortened};
 pub(crate) fn check_mentions(outline: &Outline, unread: &[&str], report: &mut Report) {
     let missing = |mention: &Mention, path: String, report: &mut Report| {
         let name = outline.ids.name(mention.id);
-        let hint = hint(outline, name, u32::MAX, report);
-        report.add(
-            mention.place.error(path, format!("there is no prototype {}{hint}", quoted(name))),
-        );
+        let hint = hint(outline, name, u32::MAX, report).unwrap_or_default();
+        let message = format!("there is no prototype {}{hint}", quoted(name));
+        report.add(mention.place.error(path, message));
     };
     // Searching a large file for each of very many ids would take minutes.
     let mut budget = 1usize << 30;
@@ -37,27 +36,23 @@ pub(crate) fn check_mentions(outline: &Outline, unread: &[&str], report: &mut Re
         let message = "this row has an id and nothing else: if it is a heading, put `#` before it, and else give it a value";
         report.add(row.place.error(shortened(outline.ids.name(row.id)), message));
     }
-    for (mention, path) in &outline.references {
-        if is_missing(mention) {
-            missing(mention, path.clone(), report);
-        } else if outline
-            .get(mention.id)
-            .is_some_and(|target| target.is_abstract && !target.is_withdrawn)
-        {
-            let name = quoted(outline.ids.name(mention.id));
-            report.add(
-                mention.place.error(path, format!("{name} is abstract: it can only be extended")),
-            );
+    for Reference { to, path, .. } in &outline.references {
+        if is_missing(to) {
+            missing(to, path.clone(), report);
+        } else if outline.get(to.id).is_some_and(|it| it.is_abstract && !it.is_withdrawn) {
+            let name = quoted(outline.ids.name(to.id));
+            report
+                .add(to.place.error(path, format!("{name} is abstract: it can only be extended")));
         }
     }
 }
 
 /// Offers the nearest id of the layers below `layer`.
-fn hint(outline: &Outline, name: &str, layer: u32, report: &Report) -> String {
+fn hint(outline: &Outline, name: &str, layer: u32, report: &Report) -> Option<String> {
     let known = outline.defined().filter(|(_, definition)| definition.layer < layer);
     let known = known.map(|(id, _)| outline.ids.name(id));
     let near = report.wants_hint(outline.ids.len()).then(|| nearest(name, known)).flatten();
-    near.map(|near| format!(": did you mean {}?", quoted(near))).unwrap_or_default()
+    near.map(|near| format!(": did you mean {}?", quoted(near)))
 }
 
 /// Reports the ids that a layer above `base` brings without saying that they are new.
@@ -65,13 +60,10 @@ pub(crate) fn check_new_ids(outline: &Outline, base: u32, report: &mut Report) {
     for (id, definition) in outline.defined().filter(|(_, definition)| definition.layer > base) {
         let mut first =
             outline.entries_of(definition).take_while(|it| it.layer == definition.layer);
-        if child_name(outline.ids.name(id)).is_none()
-            && !first
-                .any(|entry| entry.is_new || entry.parents.is_some_and(|it| !it.range().is_empty()))
-        {
+        let is_new = |it: &Entry| it.is_new || !it.parents.unwrap_or_default().range().is_empty();
+        if child_name(outline.ids.name(id)).is_none() && !first.any(is_new) {
             let name = outline.ids.name(id);
-            let hint =
-                Some(hint(outline, name, definition.layer, report)).filter(|it| !it.is_empty());
+            let hint = hint(outline, name, definition.layer, report);
             let message = format!(
                 "no earlier layer has a prototype {}{} To add one, give it `new = true` or `extends`. To skip this entry when there is none, give it `if_present = true`",
                 quoted(name),

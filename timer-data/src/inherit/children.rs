@@ -12,6 +12,7 @@ use crate::patch::Run;
 use crate::patch::outline::{Entry, Mention, Outline};
 use crate::patch::write::{Writer, Written};
 use crate::report::{Report, shortened};
+use crate::sort::sort_by;
 
 /// Defines every child of every prototype. `order` has each id after its parents.
 pub(super) fn inherit_children(
@@ -66,7 +67,7 @@ fn define_children(
         }
     }
     let mut named: Vec<_> = named.into_iter().collect();
-    named.sort_by_key(|(_, (turn, _))| *turn);
+    sort_by(&mut named, |(_, (left, _)), (_, (right, _))| left.cmp(right));
 
     let is_abstract = outline.get(id).is_some_and(|owner| owner.is_abstract);
     let define = |(name, (_, mut parents)): (String, (usize, Vec<Mention>))| {
@@ -76,9 +77,10 @@ fn define_children(
         if name.matches(CHILD).count() > MAX_NESTING {
             return Err(TOO_DEEP.into());
         }
-        let child = outline.ids.intern(&name);
+        let child = outline.intern(&name);
         if outline.get(child).is_none() {
-            outline.define(Entry::new(child, parents[0].place, 0), &mut Report::default());
+            outline.add(Entry { id: child, place: parents[0].place, ..Entry::default() });
+            outline.define(outline.entries.len() as u32 - 1, &mut Report::default());
         }
         parents.retain(|parent| parent.id != child);
         parents.extend(outline.parents_of(child));

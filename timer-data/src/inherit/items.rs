@@ -3,7 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
-use alloc::string::String;
+
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
@@ -16,7 +16,7 @@ use crate::limits::{MAX_EDITED_ITEMS, TOO_MANY_EDITED_ITEMS};
 use crate::patch::Patch;
 use crate::patch::edit::{Edit, Item, Selector, split_items};
 use crate::patch::target::Target;
-use crate::path::path_text;
+
 use crate::report::quoted;
 
 /// The encoded items of a collection, in their stored order. Those of a set are empty.
@@ -58,10 +58,10 @@ impl Resolver<'_, '_> {
             let bits =
                 |bytes: Option<_>| bytes.map_or(Ok(0), |bytes| Decoder::new(bytes).unsigned());
             out.unsigned(self.flags(edits, bits(before.as_deref())?, bits(declared.as_deref())?));
-            return self.store(&out);
+            return Ok(self.writer.store(out.written())?);
         }
         if let (None, Type::Array(..)) = (&before, &schema[ty]) {
-            let zeros = self.writer.default_of(ty)?;
+            let zeros = self.writer.default_of(ty, 0)?;
             before = Some(self.bytes(zeros).into());
         }
         self.check_item_count(before.as_deref().unwrap_or_default(), ty)?;
@@ -72,7 +72,7 @@ impl Resolver<'_, '_> {
         let problems = self.report.errors();
         for edit in edits {
             let path = target.path.join(PathStep::Key(PathKey::shown(&edit.text)));
-            let set = self.item(edit, &mut items, &declared, Target { ty, path: &path, ..target });
+            let set = self.item(edit, &mut items, &declared, target.item(ty, &path));
             self.reported(set.map(|()| Patch::NO_FIELDS), edit.at, &path);
             if self.report.errors() > problems {
                 return Ok(Patch::INVALID);
@@ -87,14 +87,14 @@ impl Resolver<'_, '_> {
             }
             out.bytes(bytes);
         }
-        self.store(&out)
+        Ok(self.writer.store(out.written())?)
     }
 
     /// Taking a collection apart needs far more memory than its bytes.
     fn check_item_count(&self, bytes: &[u8], ty: TypeId) -> Result<(), Failure> {
         let is_counted = !bytes.is_empty() && !matches!(self.writer.schema[ty], Type::Array(..));
         if is_counted && Decoder::new(bytes).length()? > MAX_EDITED_ITEMS {
-            return Err(String::from(TOO_MANY_EDITED_ITEMS).into());
+            return Err(TOO_MANY_EDITED_ITEMS.into());
         }
         Ok(())
     }
@@ -117,23 +117,20 @@ impl Resolver<'_, '_> {
         target: Target<'_>,
     ) -> Result<(), Failure> {
         let (selector, count) = (&edit.selector, items.len());
-        let refused = match *selector {
+        match *selector {
             Selector::Removed | Selector::Appended => {
                 return self.remove_or_append(edit, items, target.ty);
             }
             Selector::Index(index)
                 if index as usize >= count && !self.may_grow && !self.is_reset =>
             {
-                Some(format!(
-                    "there is no such item, as the list's length is {count}: to add one in a later layer, write `[+]` for the index"
-                ))
+                return Err(format!("there is no such item, as the list's length is {count}: to add one in a later layer, write `[+]` for the index").into());
             }
-            Selector::Index(index) if index as usize > count => Some(format!(
-                "this leaves a gap: the list's length is {count}, so the next item is `[{count}]`"
-            )),
-            _ => None,
-        };
-        refused.map_or(Ok(()), Err)?;
+            Selector::Index(index) if index as usize > count => {
+                return Err(format!("this leaves a gap: the list's length is {count}, so the next item is `[{count}]`").into());
+            }
+            _ => {}
+        }
         let replacement = match self.writer.schema[target.ty] {
             _ if matches!(self.edit(edit.patch), Some(Edit::Remove)) => None,
             _ if self.resets(edit.patch) => declared.get(selector).cloned(),
@@ -147,10 +144,7 @@ impl Resolver<'_, '_> {
         match (replacement, selector) {
             (Some(bytes), _) => drop(items.insert(selector.clone(), bytes)),
             (None, Selector::Index(_)) => {
-                return Err(String::from(
-                    "the declared default has no such item: reset the whole list",
-                )
-                .into());
+                return Err("the declared default has no such item: reset the whole list".into());
             }
             (None, _) => drop(items.remove(selector)),
         }
@@ -186,11 +180,10 @@ impl Resolver<'_, '_> {
         target: Target<'_>,
     ) -> Result<Cow<'static, [u8]>, Failure> {
         if let (None, Some(Edit::Relative { text, .. })) = (before, self.edit(edit.patch)) {
-            return Err(format!(
-                "{} needs a value to start from, and there is no such item",
-                quoted(text)
-            )
-            .into());
+            let text = quoted(text);
+            return Err(
+                format!("{text} needs a value to start from, and there is no such item").into()
+            );
         }
         let mut split = |bytes| self.writer.split(target.ty, &mut Decoder::new(bytes));
         let (inherited, default) =
@@ -206,16 +199,13 @@ impl Resolver<'_, '_> {
             this.resolve(edit.patch, edit.at, Base { inherited, default }, target)
         });
         let merged = self.writer.patches.merge(inherited.unwrap_or(Patch::NO_FIELDS), resolved);
-        let (mut out, conflicts) = (Encoder::default(), self.writer.conflicts.len());
-        self.writer.write(target.ty, merged, Patch::NO_FIELDS, &mut out)?;
-        self.writer.prefix_conflicts(conflicts, || path_text(target.path));
-        Ok(out.into_bytes().into())
+        Ok(self.writer.encoded(target.ty, merged, target.path)?.into())
     }
 
     /// What a new item starts from. An empty collection or option is one zero byte.
     fn empty(&mut self, ty: TypeId) -> Resolved {
         match self.writer.schema[ty] {
-            Type::Array(..) => Ok(self.writer.default_of(ty)?),
+            Type::Array(..) => Ok(self.writer.default_of(ty, 0)?),
             Type::Enum(_) => Ok(Patch::NO_FIELDS),
             _ => Ok(self.writer.patches.whole(|out| out.byte(0))),
         }

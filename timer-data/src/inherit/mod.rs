@@ -86,11 +86,8 @@ fn parents_first(outline: &Outline, with_children: bool, report: &mut Report) ->
                     walk.push((parent.id, 0));
                 }
                 Progress::Open(depth) => {
-                    report.add(
-                        parent
-                            .place
-                            .error(outline.extends_path(id), cycle(outline, &walk[depth..])),
-                    );
+                    let message = cycle(outline, &walk[depth..]);
+                    report.add(parent.place.error(outline.extends_path(id), message));
                 }
                 Progress::Done => {}
             }
@@ -114,7 +111,7 @@ fn work_out(
         let mut next = Some(definition.entries[0]);
         while let Some(mut owner) = next {
             let entry = outline.entries[owner as usize];
-            next = entry.next.map(u32::from);
+            next = entry.next;
             if !entry.has_edits {
                 patch = writer.patches.merge(patch, entry.patch);
                 continue;

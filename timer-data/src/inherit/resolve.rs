@@ -1,8 +1,10 @@
 //! Resolving the edits of an entry into plain patches, once what it inherits is known.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::error::Error;
 
 use timer_runtime::Save;
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
@@ -10,31 +12,16 @@ use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Field, Notation, Type, TypeId, Value};
 
 use crate::arithmetic::{Operand, Operator};
-use crate::components::{field_name, without_options};
+use crate::components::{field_path, without_options};
 use crate::patch::edit::Edit;
-use crate::patch::target::{Target, check_range};
-use crate::patch::write::{Writer, write_int};
+use crate::patch::target::Target;
+use crate::patch::write::Writer;
 use crate::patch::{Patch, Setting, TimerPatch};
 use crate::path::path_text;
 use crate::report::{Position, Report, quoted};
 
-pub(super) enum Failure {
-    Message(String),
-    /// The earlier value cannot be decoded, as happens when it had an error of its own.
-    Undecodable(DecodeError),
-}
-
-impl From<String> for Failure {
-    fn from(message: String) -> Self {
-        Self::Message(message)
-    }
-}
-
-impl From<DecodeError> for Failure {
-    fn from(error: DecodeError) -> Self {
-        Self::Undecodable(error)
-    }
-}
+/// A message, or the [`DecodeError`] of an earlier value that had an error of its own.
+pub(super) type Failure = Box<dyn Error>;
 
 pub(super) type Resolved = Result<Patch, Failure>;
 
@@ -70,11 +57,8 @@ pub(super) struct Resolver<'r, 's> {
 impl Resolver<'_, '_> {
     /// The prototype `id` after `patch` is applied to `inherited`.
     pub(super) fn apply(&mut self, id: &str, inherited: Patch, patch: Patch) -> Patch {
-        let target = Target {
-            ty: self.writer.schema.root(),
-            field: None,
-            path: &Path::ROOT.join(PathStep::Name(id)),
-        };
+        let path = Path::ROOT.join(PathStep::Name(id));
+        let target = Target { ty: self.writer.schema.root(), field: None, path: &path };
         let base = Base { inherited: Some(inherited), default: Patch::NO_FIELDS };
         let resolved = self.resolve(patch, self.place.at, base, target);
         self.writer.patches.merge(inherited, resolved)
@@ -94,8 +78,7 @@ impl Resolver<'_, '_> {
             Patch::Edit(edit) => match &edits[edit as usize] {
                 Edit::Reset | Edit::Remove => Ok(self.explicit(base.default, at)),
                 Edit::Relative { operator, operand, text } => {
-                    let before = base.value();
-                    self.relative((*operator, *operand), text, before, target)
+                    self.relative((*operator, *operand), text, base.value(), target)
                 }
                 Edit::Signed { text, .. } if base.inherited.is_some() => {
                     Err(two_readings(text).into())
@@ -106,7 +89,7 @@ impl Resolver<'_, '_> {
                     self.growing(whole.is_some(), |this| this.items(*entries, items, base, target))
                 }
                 Edit::Ends(ends) => self.ends(*ends, base, target),
-                Edit::Variant { place, fields } => self.variant(*place, *fields, base, target),
+                Edit::Variant(place, fields) => self.variant(*place, *fields, base, target),
             },
             _ => self.record(patch, base, target),
         };
@@ -129,9 +112,10 @@ impl Resolver<'_, '_> {
     pub(super) fn reported(&mut self, resolved: Resolved, at: u32, path: &Path<'_>) -> Patch {
         let message = match resolved {
             Ok(patch) => return patch,
-            Err(Failure::Undecodable(_)) if self.report.errors() > 0 => return Patch::INVALID,
-            Err(Failure::Undecodable(error)) => error.to_string(),
-            Err(Failure::Message(message)) => message,
+            Err(why) if why.is::<DecodeError>() && self.report.errors() > 0 => {
+                return Patch::INVALID;
+            }
+            Err(why) => why.to_string(),
         };
         self.report.add(Position { at, ..self.place }.error(path_text(path), message));
         Patch::INVALID
@@ -149,7 +133,7 @@ impl Resolver<'_, '_> {
             other => other.unwrap_or(Patch::NO_FIELDS),
         };
         let is_declared = !base.default.settings().is_empty();
-        let defaults = if is_declared { base.default } else { self.writer.default_of(ty)? };
+        let defaults = if is_declared { base.default } else { self.writer.default_of(ty, 0)? };
         Ok(self.fields(patch, [inherited, defaults], &record.fields, Target { ty, ..target }))
     }
 
@@ -176,9 +160,7 @@ impl Resolver<'_, '_> {
             {
                 continue;
             }
-            let name = field_name(schema, outer.ty, fields, setting.field);
-            let is_payload = name == "0" && matches!(schema[outer.ty], Type::Enum(_));
-            let path = if is_payload { *outer.path } else { outer.path.join(PathStep::Name(name)) };
+            let path = field_path(schema, (outer.ty, fields), setting.field, outer.path);
             let was_reset =
                 earlier.is_some_and(|it| it.owner == self.owner && it.patch.settings().is_empty());
             let patch = self.growing(was_reset, |this| {
@@ -190,7 +172,7 @@ impl Resolver<'_, '_> {
     }
 
     pub(super) fn edit(&self, patch: Patch) -> Option<&Edit> {
-        if let Patch::Edit(number) = patch { Some(&self.edits[number as usize]) } else { None }
+        patch.edit(self.edits)
     }
 
     pub(super) fn resets(&self, patch: Patch) -> bool {
@@ -215,10 +197,8 @@ impl Resolver<'_, '_> {
     fn explicit(&mut self, default: Patch, at: u32) -> Patch {
         if let Patch::Timer(timer) = default {
             let timer = timer.prototype();
-            return Patch::Timer(TimerPatch::new(
-                timer.span(),
-                timer.start().or(Some(<_>::default())),
-            ));
+            let start = timer.start().unwrap_or_default();
+            return Patch::Timer(TimerPatch::new(timer.span(), Some(start)));
         }
         let Patch::Fields(_) = default else { return default };
         let start = self.writer.patches.open.len();
@@ -247,30 +227,23 @@ impl Resolver<'_, '_> {
         let value = match before {
             Patch::Timer(timer) => timer.prototype().span().ok_or_else(unset)?.into(),
             _ => {
-                let before = self.encoded(target.ty, before)?;
+                let before = self.whole(before, target)?;
                 let bytes = self.present(target.ty, before, &mut out)?.ok_or_else(unset)?;
                 Value::read(schema, ty, &mut Decoder::new(&bytes))?
             }
         };
         let explained = |why: String| format!("{value} {text}: {why}");
         let result = operator.apply(&value, operand).map_err(explained)?;
-        target
-            .field
-            .map_or(Ok(()), |field| check_range(self.writer.schema, field, &result))
-            .map_err(explained)?;
+        target.check_range(schema, &result).map_err(explained)?;
         match (result, &schema[ty]) {
             (Value::Span(span), _) if matches!(before, Patch::Timer(_)) => {
                 return Ok(Patch::Timer(TimerPatch::new(Some(span), None)));
             }
-            (Value::Int(whole), Type::Int(int)) if int.holds(whole) => {
-                write_int(*int, whole as u128, &mut out);
-            }
+            (Value::Int(whole), Type::Int(int)) if int.holds(whole) => int.write(whole, &mut out),
             (Value::Span(span), _) => span.encode(&mut out),
             // A `SpanRange`.
             (Value::Struct(ends), _) => {
-                ends.fields()
-                    .filter_map(|(_, end)| end.as_span())
-                    .for_each(|end| end.encode(&mut out));
+                ends.fields().flat_map(|(_, it)| it.as_span()).for_each(|it| it.encode(&mut out))
             }
             (Value::FP(number), _) => number.encode(&mut out),
             (Value::Scale(scale), _) => scale.encode(&mut out),
@@ -281,7 +254,7 @@ impl Resolver<'_, '_> {
                 return Err(explained(format!("{result} does not fit `{name}`")).into());
             }
         }
-        self.store(&out)
+        Ok(self.writer.store(out.written())?)
     }
 
     /// The bytes of the value inside any options, or `None` if one is empty. Either way, `out` gets
@@ -301,25 +274,18 @@ impl Resolver<'_, '_> {
         Ok(is_present.then(|| input.rest().to_vec()))
     }
 
-    pub(super) fn store(&mut self, value: &Encoder) -> Resolved {
-        self.writer.check_size(value.written())?;
-        Ok(self.writer.patches.whole(|out| out.bytes(value.written())))
-    }
-
     /// A struct's fields as one whole value. Any other patch stays as it is.
-    fn encoded(&mut self, ty: TypeId, patch: Patch) -> Resolved {
+    fn whole(&mut self, patch: Patch, target: Target<'_>) -> Resolved {
         if patch.settings().is_empty() {
             return Ok(patch);
         }
-        let mut out = Encoder::default();
-        self.writer.write(ty, patch, Patch::NO_FIELDS, &mut out)?;
-        self.store(&out)
+        let bytes = self.writer.encoded(target.ty, patch, target.path)?;
+        Ok(self.writer.store(&bytes)?)
     }
 
     fn ends(&mut self, patch: Patch, base: Base, target: Target<'_>) -> Resolved {
         let (schema, errors) = (self.writer.schema, self.report.errors());
-        let (ty, before) =
-            (without_options(schema, target.ty), self.encoded(target.ty, base.value())?);
+        let (ty, before) = (without_options(schema, target.ty), self.whole(base.value(), target)?);
         let bytes = self.bytes(before).to_vec();
         let before =
             self.writer.split(target.ty, &mut Decoder::new(&bytes)).unwrap_or(Patch::NO_FIELDS);
@@ -328,11 +294,10 @@ impl Resolver<'_, '_> {
             return Ok(Patch::INVALID);
         }
         let merged = self.writer.patches.merge(before, resolved);
-        let result = self.encoded(target.ty, merged)?;
+        let result = self.whole(merged, target)?;
         let bytes = self.present(target.ty, result, &mut Encoder::default())?.unwrap_or_default();
         schema.spelling(ty).map_or(Ok(()), |it| (it.check)(&bytes)).map_err(|(_, why)| why)?;
-        let value = Value::read(schema, ty, &mut Decoder::new(&bytes))?;
-        target.field.map_or(Ok(()), |field| check_range(schema, field, &value))?;
+        target.check_range(schema, &Value::read(schema, ty, &mut Decoder::new(&bytes))?)?;
         Ok(result)
     }
 
@@ -340,10 +305,8 @@ impl Resolver<'_, '_> {
         let (schema, mut out) = (self.writer.schema, Encoder::default());
         let ty = without_options(schema, target.ty);
         let Type::Enum(choice) = &schema[ty] else { return Ok(Patch::INVALID) };
-        let (name, fields) = {
-            let variant = &choice.variants[place as usize];
-            (&*variant.label.name, &variant.fields[..])
-        };
+        let variant = &choice.variants[place as usize];
+        let (name, fields) = (&*variant.label.name, &variant.fields[..]);
         let bytes = self.present(target.ty, base.value(), &mut out)?.unwrap_or_default();
         let input = &mut Decoder::new(&bytes);
         let inherited = if input.unsigned().is_ok_and(|held| held == u64::from(place)) {
@@ -353,33 +316,24 @@ impl Resolver<'_, '_> {
         } else {
             Patch::NO_FIELDS
         };
-        let defaults = self.writer.variant_defaults(ty, place)?;
+        let defaults = self.writer.default_of(ty, place)?;
         let inner = Target { ty, field: None, path: &target.path.join(PathStep::Name(name)) };
         let resolved = self.fields(patch, [inherited, defaults], fields, inner);
         let merged = self.writer.patches.merge(inherited, resolved);
-        let conflicts = self.writer.conflicts.len();
-        self.writer.write_variant(ty, place, merged, &mut out)?;
-        self.writer.prefix_conflicts(conflicts, || path_text(target.path));
-        self.store(&out)
+        Ok(self.writer.store_variant(ty, (place, merged), target.path, out)?)
     }
 }
 
 /// The error for `+10` or `-10%` over an earlier value.
 fn two_readings(text: &str) -> String {
     let amount = text.trim_start_matches(['+', '-', '−']);
-    let (word, sign) = if text.starts_with('+') { ("more", "") } else { ("less", "-") };
-    let (change, plain) = match amount.strip_suffix('%') {
-        None => (format!("`plus {amount}`"), format!("`{amount}`")),
-        Some(_) => {
-            let (factor, fraction) = if sign.is_empty() { (110, "0.1") } else { (90, "-0.1") };
-            (
-                format!("a factor, as `times {factor}%` is 10% {word}"),
-                format!("a fraction, as in `{fraction}`"),
-            )
-        }
+    let (change, plain) = match (amount.ends_with('%'), text.starts_with('+')) {
+        (false, _) => (&*format!("`plus {amount}`"), &*format!("`{amount}`")),
+        (true, true) => ("a factor, as `times 110%` is 10% more", "a fraction, as in `0.1`"),
+        (true, false) => ("a factor, as `times 90%` is 10% less", "a fraction, as in `-0.1`"),
     };
+    let text = quoted(text);
     format!(
-        "{} may change the earlier value or replace it. To change it, write {change}. To replace it, write {plain}",
-        quoted(text)
+        "{text} may change the earlier value or replace it. To change it, write {change}. To replace it, write {plain}"
     )
 }

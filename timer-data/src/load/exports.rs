@@ -12,21 +12,19 @@ use crate::patch::Patch;
 use crate::patch::edit::Edit;
 use crate::read::Reader;
 use crate::report::{finish, quoted};
+use crate::sort::sort_by;
 
 /// The exports of a workbook among the sorted files of its layer: `units.csv` or
 /// `units - Heroes.csv` beside `units.xlsx`. Any other file has none.
-pub(super) fn beside<'a>(workbook: File<'_>, files: &[File<'a>]) -> Vec<File<'a>> {
-    let Some(stem) = workbook_stem(workbook.name) else { return Vec::new() };
-    let namesakes = &files[files.partition_point(|file| file.name < stem)..];
+pub(super) fn beside<'a>(workbook: &File<'_>, files: &[&'a File<'a>]) -> Vec<&'a File<'a>> {
+    let Some(stem) = workbook_stem(&workbook.name) else { return Vec::new() };
+    let namesakes = &files[files.partition_point(|file| *file.name < *stem)..];
     let namesakes = &namesakes[..namesakes.partition_point(|file| file.name.starts_with(stem))];
     // `units_2.csv` belongs to `units_2.xlsx`, if there is one.
-    let others: Vec<_> = namesakes
-        .iter()
-        .filter_map(|file| workbook_stem(file.name))
-        .filter(|other| *other != stem)
-        .collect();
-    let is_own = |file: &&File<'_>| {
-        is_export(file.name, stem) && !others.iter().any(|other| is_export(file.name, other))
+    let others = namesakes.iter().filter_map(|file| workbook_stem(&file.name));
+    let others: Vec<_> = others.filter(|other| *other != stem).collect();
+    let is_own = |file: &&&File<'_>| {
+        is_export(&file.name, stem) && !others.iter().any(|other| is_export(&file.name, other))
     };
     namesakes.iter().filter(is_own).copied().collect()
 }
@@ -46,8 +44,8 @@ fn is_export(name: &str, stem: &str) -> bool {
 /// Compares what a workbook and its exports say of each id. A build that cannot read the workbook
 /// has to trust the exports.
 pub(super) fn check<'a>(
-    workbook: File<'a>,
-    exports: &[File<'a>],
+    workbook: &'a File<'a>,
+    exports: &[&'a File<'a>],
     reader: &Reader<'a>,
 ) -> Result<(), String> {
     if !cfg!(feature = "xlsx") {
@@ -70,10 +68,11 @@ pub(super) fn check<'a>(
 }
 
 /// The id of each entry in some files, with a checksum of what it says. They are sorted.
-fn contents<'a>(files: &[File<'a>], reader: &Reader<'a>) -> Result<Vec<(String, u64)>, String> {
+fn contents<'a>(files: &[&'a File<'a>], reader: &Reader<'a>) -> Result<Vec<(String, u64)>, String> {
     let mut parsed = Parsed::new(reader.trial());
-    files.iter().for_each(|file| parsed.add(*file));
+    files.iter().for_each(|file| parsed.add(file));
     let reader = &mut parsed.reader;
+    reader.outline.link(&mut reader.report);
     finish(core::mem::take(&mut reader.report), &parsed.documents).map_err(|error| {
         let first = &error.problems()[0];
         first.location().map_or(first.message().into(), |at| format!("{at}: {}", first.message()))
@@ -81,11 +80,15 @@ fn contents<'a>(files: &[File<'a>], reader: &Reader<'a>) -> Result<Vec<(String, 
     let outline = &reader.outline;
     let entries = outline.entries.iter().map(|entry| {
         let mut sum = Checksum::default();
-        sum.bytes(&[
-            entry.is_abstract.map_or(2, u8::from),
-            entry.is_new.into(),
-            entry.parents.is_some().into(),
-        ]);
+        sum.text(&format!(
+            "{:?}",
+            (
+                entry.is_abstract,
+                entry.is_new,
+                entry.parents.is_some(),
+                entry.child_of.map(|it| it.1)
+            )
+        ));
         for parent in &outline.parents[entry.parents.unwrap_or_default().range()] {
             sum.text(outline.ids.name(parent.id));
         }
@@ -93,7 +96,7 @@ fn contents<'a>(files: &[File<'a>], reader: &Reader<'a>) -> Result<Vec<(String, 
         (outline.ids.name(entry.id).into(), sum.finish())
     });
     let mut entries: Vec<_> = entries.collect();
-    entries.sort_unstable();
+    sort_by(&mut entries, Ord::cmp);
     Ok(entries)
 }
 
@@ -114,7 +117,7 @@ fn add(patch: Patch, reader: &Reader<'_>, sum: &mut Checksum) {
             Edit::Signed { value, .. } | Edit::Ends(value) => add(*value, reader, sum),
             Edit::Reset => sum.text("reset"),
             Edit::Remove => sum.text("remove"),
-            Edit::Variant { place, fields } => {
+            Edit::Variant(place, fields) => {
                 sum.unsigned((*place).into());
                 add(*fields, reader, sum);
             }

@@ -11,6 +11,7 @@ use timer_schema::{Schema, Type, TypeId};
 use super::Patch;
 use crate::arithmetic::{Operand, Operator};
 
+#[derive(Clone)]
 pub(crate) enum Edit {
     /// `times 1.5`, with its text as written.
     Relative { operator: Operator, operand: Operand, text: String },
@@ -27,15 +28,23 @@ pub(crate) enum Edit {
         /// In the order of their selectors.
         items: Vec<Item>,
     },
-    /// A union's choice, whose other fields are kept if the union already holds it.
-    Variant { place: u32, fields: Patch },
+    /// The place of a union's choice, and some of its fields. The others are kept if the union
+    /// already holds it.
+    Variant(u32, Patch),
     /// Some fields of a struct that is checked as a whole: the ends of a `SpanRange`.
     Ends(Patch),
     /// Takes an entry out of a dictionary.
     Remove,
 }
 
+impl Patch {
+    pub(crate) fn edit(self, edits: &[Edit]) -> Option<&Edit> {
+        if let Self::Edit(number) = self { Some(&edits[number as usize]) } else { None }
+    }
+}
+
 /// One item of a collection. In a set or in flags its patch is a boolean: whether it is there.
+#[derive(Clone)]
 pub(crate) struct Item {
     pub selector: Selector,
     /// The selector as written.

@@ -72,6 +72,12 @@ impl TimerPatch {
     }
 }
 
+impl Default for Patch {
+    fn default() -> Self {
+        Self::NO_FIELDS
+    }
+}
+
 impl Patch {
     pub(crate) const NO_FIELDS: Self = Self::Fields(Run(0));
     /// Stands for a value that had an error. Such a load gives no prototypes.
@@ -104,7 +110,7 @@ impl Setting {
 }
 
 /// The pools that patches point into. Nothing in them changes, so children share what they inherit.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Patches {
     pub bytes: Encoder,
     pub settings: Vec<Setting>,

@@ -5,15 +5,17 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::iter;
-use core::num::NonZeroU32;
+
+use timer_source::Diagnostic;
 
 use super::edit::Edit;
 use super::{Patch, Run};
 use crate::ids::Ids;
 use crate::report::{Position, Report, quoted, shortened};
+use crate::sort::sort_by;
 
 /// What one file or sheet says about one id.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Entry {
     pub id: u32,
     pub place: Position,
@@ -22,6 +24,8 @@ pub(crate) struct Entry {
     pub parents: Option<Run>,
     pub is_abstract: Option<bool>,
     pub is_new: bool,
+    /// If it is a child's: its owner, and whether it sets the child or removes it.
+    pub child_of: Option<(u32, bool)>,
     /// Its `reset` list, and then its values.
     pub reset: Patch,
     pub patch: Patch,
@@ -29,28 +33,7 @@ pub(crate) struct Entry {
     /// What `patch` was applied to, after inheritance.
     pub inherited: Patch,
     /// The id's entry in a later file.
-    pub next: Option<NonZeroU32>,
-}
-
-impl Entry {
-    /// One that says nothing yet.
-    pub(crate) fn new(id: u32, place: Position, layer: u32) -> Self {
-        let [reset, patch, inherited] = [Patch::NO_FIELDS; 3];
-        let (parents, is_abstract, next, is_new, has_edits) = (None, None, None, false, false);
-        Self {
-            id,
-            place,
-            layer,
-            parents,
-            is_abstract,
-            is_new,
-            reset,
-            patch,
-            has_edits,
-            inherited,
-            next,
-        }
-    }
+    pub next: Option<u32>,
 }
 
 /// An id's entries together.
@@ -60,7 +43,8 @@ pub(crate) struct Definition {
     pub place: Position,
     pub layer: u32,
     pub is_abstract: bool,
-    /// Whether it became abstract only in a later layer.
+    /// Whether it became abstract only in a later layer. Only the final values then tell whether a
+    /// reference to it is left.
     pub is_withdrawn: bool,
     pub parents: Run,
     /// The numbers of its first and last entry.
@@ -76,29 +60,37 @@ pub(crate) struct Mention {
     pub place: Position,
 }
 
-/// What a former id stands for, and the layer that says so.
-#[derive(Clone, Copy)]
-pub(crate) struct Rename {
+/// A `prototype_ref`, which is checked once every file is read.
+#[derive(Clone)]
+pub(crate) struct Reference {
     pub to: Mention,
-    pub layer: u32,
+    pub path: String,
+    /// The component in a `prototype_ref<Label>`.
+    pub component: Option<u32>,
 }
 
-#[derive(Default)]
+/// What reading a file needs to know of an id from the other files.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    /// If it is a former id: what it stands for, and the layer that says so.
+    rename: Option<(Mention, u32)>,
+    /// The lowest layer that has it, and the highest that took it for absent.
+    first_layer: Option<u32>,
+    absent_in: u32,
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Outline {
     pub ids: Ids,
-    /// By the number of the id. An id that was only mentioned has none.
+    /// These two go by the number of the id. One that was only mentioned has no definition.
+    known: Vec<Known>,
     pub definitions: Vec<Option<Definition>>,
     pub entries: Vec<Entry>,
     pub edits: Vec<Edit>,
     pub parents: Vec<Mention>,
-    /// By the number of the former id.
-    pub renames: BTreeMap<u32, Rename>,
-    /// Whether an id was mentioned before a `formerly` told what it stands for.
-    pub has_late_rename: bool,
-    /// The references to check once every file is read, each with its path.
-    pub references: Vec<(Mention, String)>,
-    /// The references in a `prototype_ref<Label>`, each with its path and the label's component.
-    pub labelled: Vec<(Mention, String, u32)>,
+    pub references: Vec<Reference>,
+    /// Whether a file was read on an assumption that a later one has overturned, as by `formerly`.
+    pub is_stale: bool,
     /// The rows that have only an id, and so define nothing.
     pub blank_rows: Vec<Mention>,
     /// By owner, each child that its entries set or, with false, remove.
@@ -118,52 +110,97 @@ impl Outline {
         self.definitions.get(id as usize)?.as_ref()
     }
 
+    /// Only the former ids, to read the files again.
+    pub(crate) fn renames(self) -> Self {
+        let known = self.known.iter().map(|it| Known { rename: it.rename, ..Known::default() });
+        Self { known: known.collect(), ids: self.ids, ..Self::default() }
+    }
+
     /// The id that a former one stands for. Any other stands for itself.
     #[inline]
     pub(crate) fn present(&self, id: u32) -> u32 {
-        self.renames.get(&id).map_or(id, |rename| rename.to.id)
+        self.known[id as usize].rename.map_or(id, |(to, _)| to.id)
+    }
+
+    #[inline]
+    pub(crate) fn intern(&mut self, name: &str) -> u32 {
+        let id = self.ids.intern(name);
+        self.known.extend((self.known.len() < self.ids.len()).then(Known::default));
+        id
     }
 
     /// The number of the present id for a name.
     #[inline]
     pub(crate) fn mention(&mut self, name: &str) -> u32 {
-        let id = self.ids.intern(name);
+        let id = self.intern(name);
         self.present(id)
     }
 
-    /// The prototype that has or had this id, if one is defined so far.
+    /// The prototype that has or had this id.
     pub(crate) fn named(&self, name: &str) -> Option<&Definition> {
         self.get(self.present(self.ids.find(name)?))
     }
 
+    /// Whether no layer below this one has the id.
+    pub(crate) fn is_absent(&mut self, name: &str, layer: u32) -> bool {
+        let id = self.mention(name);
+        let known = &mut self.known[id as usize];
+        let is_absent = known.first_layer.is_none_or(|first| first >= layer);
+        known.absent_in = known.absent_in.max(if is_absent { layer } else { 0 });
+        is_absent
+    }
+
     /// Lets `former` stand for another id.
-    pub(crate) fn rename(&mut self, former: &str, rename: Rename, report: &mut Report) {
-        let is_mentioned = self.ids.find(former).is_some();
-        let id = self.ids.intern(former);
-        let known = *self.renames.entry(id).or_insert(rename);
-        self.has_late_rename |= is_mentioned;
-        let first = match self.get(id) {
-            Some(definition) => definition.place,
-            None if known.to.id != rename.to.id => known.to.place,
-            None => return,
-        };
-        let path = shortened(self.ids.name(rename.to.id)) + ".formerly";
-        report.add(rename.to.place.repeat(first, path, &format!("the id {}", quoted(former))));
+    pub(crate) fn rename(&mut self, former: &str, to: Mention, layer: u32, report: &mut Report) {
+        self.is_stale |= self.ids.find(former).is_some();
+        let id = self.intern(former);
+        let (first, _) = *self.known[id as usize].rename.get_or_insert((to, layer));
+        if first.id != to.id {
+            report.add(self.taken(id, first.place, to.place));
+        }
+    }
+
+    fn taken(&self, id: u32, first: Position, again: Position) -> Diagnostic {
+        let name = self.ids.name(id);
+        again.repeat(first, shortened(name), &format!("the id {}", quoted(name)))
     }
 
     /// Adds an entry under the id that was written, which in a later layer may be a former one.
-    pub(crate) fn define(&mut self, mut entry: Entry, report: &mut Report) {
-        let (place, name) = (entry.place, self.ids.name(entry.id));
-        let repeat =
-            |first| place.repeat(first, shortened(name), &format!("the id {}", quoted(name)));
-        let rename = self.renames.get(&entry.id);
-        entry.id = rename.map_or(entry.id, |rename| rename.to.id);
-        let number = self.entries.len() as u32;
+    pub(crate) fn add(&mut self, entry: Entry) {
+        let id = self.present(entry.id);
+        let known = &mut self.known[id as usize];
+        known.first_layer = Some(known.first_layer.unwrap_or(u32::MAX).min(entry.layer));
+        self.is_stale |= entry.layer < known.absent_in;
         self.entries.push(entry);
-        if let Some(rename) = rename.filter(|rename| rename.layer >= entry.layer) {
-            return report.add(repeat(rename.to.place));
-        }
+    }
+
+    /// Gathers the entries of each id, in the order of the files, whichever was read first.
+    pub(crate) fn link(&mut self, report: &mut Report) {
+        let mut numbers: Vec<_> = self.entries.iter().map(|it| it.place.file).zip(0..).collect();
+        sort_by(&mut numbers, Ord::cmp);
+        numbers.into_iter().for_each(|(_, number)| self.define(number, report));
+    }
+
+    pub(crate) fn define(&mut self, number: u32, report: &mut Report) {
         self.definitions.resize(self.ids.len(), None);
+        let written = self.entries[number as usize].id;
+        self.entries[number as usize].id = self.present(written);
+        let (entry, name) = (self.entries[number as usize], self.ids.name(written));
+        let place = entry.place;
+        if let Some((owner, is_there)) = entry.child_of {
+            let child = Mention { id: entry.id, place };
+            self.written_children.entry(owner).or_default().push((child, is_there));
+            if !is_there {
+                return self.forget(child.id);
+            }
+        }
+        if let Some((to, layer)) = self.known[written as usize].rename
+            && layer >= entry.layer
+        {
+            let is_later = (place.file, place.at) > (to.place.file, to.place.at);
+            let [first, again] = if is_later { [to.place, place] } else { [place, to.place] };
+            return report.add(self.taken(written, first, again));
+        }
         let Some(known) = &mut self.definitions[entry.id as usize] else {
             if let Some(twin) = self.ids.twin(entry.id) {
                 let twin = quoted(self.ids.name(twin));
@@ -183,35 +220,27 @@ impl Outline {
         };
         let last = &mut self.entries[known.entries[1] as usize];
         if last.place.file == place.file {
-            return report.add(repeat(last.place));
+            let first = last.place;
+            return report.add(self.taken(written, first, place));
         }
         let is_later = known.layer < entry.layer;
         if entry.is_new && is_later {
             let message = "this prototype is marked `new`, but its id is taken: choose another, or remove `new` to change that one";
-            report.add(
-                place
-                    .error(shortened(name), message)
-                    .with_note(known.place.place(), "the first is"),
-            );
+            let error = place.error(shortened(name), message);
+            report.add(error.with_note(known.place.place(), "the first is"));
         }
-        (last.next, known.entries[1]) = (NonZeroU32::new(number), number);
+        (last.next, known.entries[1]) = (Some(number), number);
         known.is_withdrawn |= is_later && !known.is_abstract && entry.is_abstract == Some(true);
         known.is_abstract = entry.is_abstract.unwrap_or(known.is_abstract);
         known.parents = entry.parents.unwrap_or(known.parents);
     }
 
     /// Drops all that was written for a child, so that a later entry starts afresh.
-    pub(crate) fn forget(&mut self, id: u32) {
-        self.definitions.get_mut(id as usize).map(Option::take);
+    fn forget(&mut self, id: u32) {
+        self.definitions[id as usize] = None;
         for (child, _) in self.written_children.remove(&id).unwrap_or_default() {
             self.forget(child.id);
         }
-    }
-
-    /// Whether a later layer made a prototype abstract. Only the final values tell whether a
-    /// reference to it is left.
-    pub(crate) fn has_withdrawn(&self) -> bool {
-        self.defined().any(|(_, definition)| definition.is_withdrawn)
     }
 
     pub(crate) fn defined(&self) -> impl Iterator<Item = (u32, &Definition)> {
@@ -224,7 +253,7 @@ impl Outline {
         definition: &Definition,
     ) -> impl Iterator<Item = &Entry> + Clone {
         let first = &self.entries[definition.entries[0] as usize];
-        iter::successors(Some(first), |entry| Some(&self.entries[entry.next?.get() as usize]))
+        iter::successors(Some(first), |entry| Some(&self.entries[entry.next? as usize]))
     }
 
     pub(crate) fn parents_of(&self, id: u32) -> &[Mention] {

@@ -1,6 +1,5 @@
 //! The values that two entries of one id both set.
 
-use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
@@ -12,9 +11,10 @@ use super::Patch;
 use super::edit::{Edit, Selector, split_items};
 use super::outline::{Entry, Outline};
 use super::write::Writer;
-use crate::components::{field_name, without_options};
+use crate::components::{field_path, without_options};
 use crate::path::path_text;
 use crate::report::Position;
+use crate::sort::sort_by;
 
 /// A value that two entries both set.
 pub(crate) struct Overlap {
@@ -74,50 +74,33 @@ impl<'a> Search<'a> {
     }
 
     fn edit(&self, said: Said<'_>) -> Option<&'a Edit> {
-        let Said::Patch(Patch::Edit(number), _) = said else { return None };
-        Some(&self.edits[number as usize])
+        if let Said::Patch(patch, _) = said { patch.edit(self.edits) } else { None }
     }
 
     fn compare(&mut self, both: [Said<'a>; 2], ty: TypeId, path: &Path<'_>) {
         let schema = self.writer.schema;
         let ty = without_options(schema, ty);
-        let is_overridden = match (both, both.map(|said| self.edit(said)), &schema[ty]) {
-            (
-                [Said::Patch(a @ Patch::Fields(_), _), Said::Patch(b @ Patch::Fields(_), _)],
-                _,
-                Type::Struct(record),
-            ) => {
+        use Edit::{Ends, Items, Relative, Remove, Reset, Variant};
+        let patches =
+            both.map(|said| if let Said::Patch(it, _) = said { it } else { Patch::INVALID });
+        let is_overridden = match (patches, both.map(|said| self.edit(said)), &schema[ty]) {
+            ([a @ Patch::Fields(_), b @ Patch::Fields(_)], _, Type::Struct(record))
+            | (_, [Some(&Ends(a)), Some(&Ends(b))], Type::Struct(record)) => {
                 return self.fields([a, b], ty, &record.fields, path);
             }
-            (
-                _,
-                [
-                    Some(Edit::Variant { place, fields: a }),
-                    Some(Edit::Variant { place: other, fields: b }),
-                ],
-                Type::Enum(choice),
-            ) if place == other => {
-                let variant = &choice.variants[*place as usize];
+            (_, [Some(&Variant(place, a)), Some(&Variant(other, b))], Type::Enum(choice))
+                if place == other =>
+            {
+                let variant = &choice.variants[place as usize];
                 let path = path.join(PathStep::Name(&variant.label.name));
-                return self.fields([*a, *b], ty, &variant.fields, &path);
+                return self.fields([a, b], ty, &variant.fields, &path);
             }
-            (_, [Some(Edit::Ends(a)), Some(Edit::Ends(b))], Type::Struct(record)) => {
-                return self.fields([*a, *b], ty, &record.fields, path);
-            }
-            (
-                _,
-                [Some(Edit::Items { whole: None, .. }), Some(Edit::Items { whole: None, .. })],
-                _,
-            ) => {
+            (_, [Some(Items { whole: None, .. }), Some(Items { whole: None, .. })], _) => {
                 return self.items(both, ty, path);
             }
-            (_, [_, Some(Edit::Relative { .. } | Edit::Items { whole: None, .. })], _) => false,
-            (
-                _,
-                [Some(Edit::Reset), Some(Edit::Reset)] | [Some(Edit::Remove), Some(Edit::Remove)],
-                _,
-            ) => false,
-            ([Said::Patch(Patch::Timer(a), _), Said::Patch(Patch::Timer(b), _)], ..) => a != b,
+            (_, [_, Some(Relative { .. } | Items { whole: None, .. })], _)
+            | (_, [Some(Reset), Some(Reset)] | [Some(Remove), Some(Remove)], _) => false,
+            ([Patch::Timer(a), Patch::Timer(b)], ..) => a != b,
             _ => {
                 let [a, b] = both.map(|said| match said {
                     Said::Patch(patch, _) => self.writer.patches.bytes(patch),
@@ -133,9 +116,7 @@ impl<'a> Search<'a> {
         let Writer { patches, schema, .. } = self.writer;
         for first in patches.settings(a) {
             let Some(second) = patches.setting(b, first.field) else { continue };
-            let name = field_name(schema, ty, fields, first.field);
-            let is_payload = name == "0" && matches!(schema[ty], Type::Enum(_));
-            let path = if is_payload { *outer } else { outer.join(PathStep::Name(name)) };
+            let path = field_path(schema, (ty, fields), first.field, outer);
             let both = [*first, second].map(|it| Said::Patch(it.patch, it.at));
             self.compare(both, fields[first.field as usize].ty, &path);
         }
@@ -148,8 +129,8 @@ impl<'a> Search<'a> {
             _ => ty,
         };
         let [first, second] = both.map(|said| self.items_of(said, ty));
-        for (selector, (said, written)) in first {
-            let Some((other, _)) = second.get(&selector) else { continue };
+        for (selector, said, written) in first {
+            let Ok(at) = second.binary_search_by(|(it, ..)| it.cmp(&selector)) else { continue };
             let text = match (&selector, &schema[ty]) {
                 (Selector::Key(bytes), Type::Map(key, _)) if written.is_empty() => {
                     let key = Value::read(schema, *key, &mut Decoder::new(bytes));
@@ -157,24 +138,29 @@ impl<'a> Search<'a> {
                 }
                 _ => written.into(),
             };
-            self.compare([said, *other], item, &outer.join(PathStep::Key(PathKey::shown(&text))));
+            self.compare(
+                [said, second[at].1],
+                item,
+                &outer.join(PathStep::Key(PathKey::shown(&text))),
+            );
         }
     }
 
     /// The items that an edit sets, with their selectors as written. `[+]` and `[-]` set none.
-    fn items_of(&self, said: Said<'a>, ty: TypeId) -> BTreeMap<Selector, (Said<'a>, &'a str)> {
-        let (Some(Edit::Items { entries, items, .. }), Said::Patch(_, at)) =
+    fn items_of(&self, said: Said<'a>, ty: TypeId) -> Vec<(Selector, Said<'a>, &'a str)> {
+        let (Writer { patches, schema, .. }, mut found) = (self.writer, Vec::new());
+        if let (Some(Edit::Items { entries, items, .. }), Said::Patch(_, at)) =
             (self.edit(said), said)
-        else {
-            return BTreeMap::new();
-        };
-        let Writer { patches, schema, .. } = self.writer;
-        let entries = entries.and_then(|it| split_items(schema, ty, patches.bytes(it)).ok());
-        let entries =
-            entries.into_iter().flatten().map(|(key, bytes)| (key, (Said::Bytes(bytes, at), "")));
-        let items = items.iter().filter(|item| item.selector < Selector::Removed);
-        let items = items
-            .map(|item| (item.selector.clone(), (Said::Patch(item.patch, item.at), &*item.text)));
-        entries.chain(items).collect()
+        {
+            let entries = entries.and_then(|it| split_items(schema, ty, patches.bytes(it)).ok());
+            found.extend(
+                entries.into_iter().flatten().map(|(key, it)| (key, Said::Bytes(it, at), "")),
+            );
+            for item in items.iter().filter(|item| item.selector < Selector::Removed) {
+                found.push((item.selector.clone(), Said::Patch(item.patch, item.at), &*item.text));
+            }
+        }
+        sort_by(&mut found, |left, right| left.0.cmp(&right.0));
+        found
     }
 }

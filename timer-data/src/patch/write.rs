@@ -1,21 +1,19 @@
 //! From a patch to the bytes of a whole value, with defaults for what nobody set.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
+use timer_runtime::path::{Path, PathStep};
 use timer_runtime::{Save, TimerPrototype};
 use timer_schema::evolve::Evolver;
-use timer_schema::{
-    Field, IntType, Notation, Record, Scalar, Schema, SchemaBuilder, TextType, Type, TypeId, Value,
-    Variant,
-};
+use timer_schema::{Field, Notation, Record, Scalar, Schema, Type, TypeId, Value, Variant};
 
 use super::{Patch, Patches, Setting, TimerPatch};
-use crate::components::is_colour;
+use crate::components::{field_path, is_colour};
 use crate::limits::{MAX_PROBLEMS, MAX_VALUE_BYTES, TOO_MANY_VALUES};
+use crate::path::path_text;
 
 /// The error says why a value cannot be written. It is rare, and not caused by one place in a file.
 pub(crate) type Written<T = ()> = Result<T, String>;
@@ -23,48 +21,30 @@ pub(crate) type Written<T = ()> = Result<T, String>;
 const NOTHING_TO_EDIT: &str = "this value is part of one that is replaced whole, so it has no earlier \
     value to change: write it out, or name one item in the key, as in `levels[0]`";
 
-/// The schema as values are encoded: an imported type, which has no known bytes, is a text.
-pub(crate) fn with_text_for_imports(schema: &Schema) -> Option<Schema> {
-    schema.types().find(|(_, ty)| matches!(ty, Type::Opaque(_)))?;
-    let mut builder = SchemaBuilder::default();
-    for (_, ty) in schema.types() {
-        let id = builder.reserve();
-        let is_import = matches!(ty, Type::Opaque(_));
-        builder.define(id, if is_import { Type::Text(TextType::Unbounded) } else { ty.clone() });
-        schema.spelling(id).map(|spelling| builder.spelled(id, spelling));
-    }
-    Some(schema.with_table(builder.finish(schema.root())))
-}
-
 /// Fields that are each valid, but that their type refuses together, such as more charges at the
 /// start than the maximum.
+#[derive(Clone)]
 pub(crate) struct Conflict {
     /// The setting to blame.
     pub setting: Setting,
-    /// It grows at the front as the writing returns, up to the prototype's id.
+
     pub path: String,
     pub message: String,
 }
 
+#[derive(Clone)]
 pub(crate) struct Writer<'s> {
     pub conflicts: Vec<Conflict>,
     pub schema: &'s Schema,
     pub patches: Patches,
-    /// The default of each type that has been needed.
-    defaults: Vec<Option<Patch>>,
-    variant_defaults: BTreeMap<(TypeId, u32), Patch>,
+    /// For each type, the defaults that have been needed: its own, or those of its variants.
+    defaults: Vec<Vec<Option<Patch>>>,
 }
 
 impl<'s> Writer<'s> {
     pub(crate) fn new(schema: &'s Schema) -> Self {
-        let defaults = alloc::vec![None; schema.types().len()];
-        Self {
-            conflicts: Vec::new(),
-            schema,
-            patches: Patches::default(),
-            defaults,
-            variant_defaults: BTreeMap::new(),
-        }
+        let defaults = alloc::vec![Vec::new(); schema.types().len()];
+        Self { conflicts: Vec::new(), schema, patches: Patches::default(), defaults }
     }
 
     pub(crate) fn check_size(&self, out: &[u8]) -> Written {
@@ -72,12 +52,34 @@ impl<'s> Writer<'s> {
         if fits { Ok(()) } else { Err(TOO_MANY_VALUES.into()) }
     }
 
-    /// Writes `patch` as a `ty`. `default` is the declared default of the field that holds it.
+    /// Keeps an encoded value.
+    pub(crate) fn store(&mut self, bytes: &[u8]) -> Written<Patch> {
+        self.check_size(bytes)?;
+        Ok(self.patches.whole(|out| out.bytes(bytes)))
+    }
+
+    /// The bytes of `patch` as a `ty`.
+    pub(crate) fn encoded(&mut self, ty: TypeId, patch: Patch, path: &Path) -> Written<Vec<u8>> {
+        let mut out = Encoder::default();
+        self.write(ty, patch, path, &mut out).map(|()| out.into_bytes())
+    }
+
     pub(crate) fn write(
         &mut self,
         ty: TypeId,
         patch: Patch,
-        default: Patch,
+        path: &Path,
+        out: &mut Encoder,
+    ) -> Written {
+        self.write_over(ty, [Patch::NO_FIELDS, patch], path, out)
+    }
+
+    /// `default` is the declared default of the field that holds the value.
+    fn write_over(
+        &mut self,
+        ty: TypeId,
+        [default, patch]: [Patch; 2],
+        path: &Path<'_>,
         out: &mut Encoder,
     ) -> Written {
         if let Patch::Whole(run) = patch {
@@ -88,26 +90,26 @@ impl<'s> Writer<'s> {
             (_, Patch::Edit(_)) => return Err(NOTHING_TO_EDIT.into()),
             (Type::Option(item), _) => {
                 out.byte(1);
-                return self.write(*item, patch, default, out);
+                return self.write_over(*item, [default, patch], path, out);
             }
             (Type::Struct(record), _) if record.fields.is_empty() => out.empty(),
             (Type::Struct(record), _) => {
-                let is_declared = !self.patches.settings(default).is_empty();
-                let default = if is_declared { default } else { self.default_of(ty)? };
+                let default =
+                    if default.settings().is_empty() { self.default_of(ty, 0)? } else { default };
                 let patch = if is_colour(record) { self.opaque(patch, default) } else { patch };
-                let start = out.written().len();
-                self.write_fields(&record.fields, patch, default, out)?;
+                let (start, fields) = (out.written().len(), (ty, &record.fields[..]));
+                self.write_fields(fields, [default, patch], path, out)?;
                 if let Some(spelling) = self.schema.spelling(ty)
                     && let Notation::Fields(_) = spelling.notation
                     && let Err(refusal) = (spelling.check)(&out.written()[start..])
-                    && !self.is_whole_default(
-                        &record.fields,
-                        patch,
-                        default,
-                        &out.written()[start..],
-                    )
                 {
-                    self.add_conflict(&record.fields, patch, refusal);
+                    // A default needs no check, even if `reset` or an export has set each field to it.
+                    let declared = &mut Encoder::default();
+                    self.write_fields(fields, [default, Patch::NO_FIELDS], path, declared)?;
+                    let is_complete = patch.settings().len() == record.fields.len();
+                    if !is_complete || *declared.written() != out.written()[start..] {
+                        self.add_conflict(&record.fields, patch, path, refusal);
+                    }
                 }
             }
             (_, Patch::Timer(timer)) => timer.over(default).prototype().encode(out),
@@ -128,24 +130,15 @@ impl<'s> Writer<'s> {
         patches.merge(alpha, colour)
     }
 
-    /// Whether every field is set to its default, as by `reset` or an export. A default needs no check.
+    /// Blames the field that the type names if a file set it, and else the last one that a file set.
     #[cold]
-    fn is_whole_default(
+    fn add_conflict(
         &mut self,
         fields: &[Field],
         patch: Patch,
-        default: Patch,
-        bytes: &[u8],
-    ) -> bool {
-        let mut out = Encoder::default();
-        patch.settings().len() == fields.len()
-            && self.write_fields(fields, Patch::NO_FIELDS, default, &mut out).is_ok()
-            && out.written() == bytes
-    }
-
-    /// Blames the field that the type names if a file set it, and else the last one that a file set.
-    #[cold]
-    fn add_conflict(&mut self, fields: &[Field], patch: Patch, (name, message): (&str, String)) {
+        path: &Path,
+        (name, message): (&str, String),
+    ) {
         let name_of = |setting: &Setting| &*fields[setting.field as usize].label.name;
         let settings = self.patches.settings(patch);
         let written = settings.iter().filter(|setting| setting.owner != Setting::NO_OWNER);
@@ -153,28 +146,17 @@ impl<'s> Writer<'s> {
         if let Some(&setting) = blamed
             && self.conflicts.len() < MAX_PROBLEMS
         {
-            self.conflicts.push(Conflict {
-                setting,
-                path: format!(".{}", name_of(&setting)),
-                message,
-            });
-        }
-    }
-
-    /// Puts `outer` before the paths of the conflicts from `first` on.
-    #[inline]
-    pub(crate) fn prefix_conflicts(&mut self, first: usize, outer: impl Fn() -> String) {
-        for conflict in &mut self.conflicts[first..] {
-            conflict.path.insert_str(0, &outer());
+            let path = path_text(&path.join(PathStep::Name(name_of(&setting))));
+            self.conflicts.push(Conflict { setting, path, message });
         }
     }
 
     /// `defaults` has every field.
     fn write_fields(
         &mut self,
-        fields: &[Field],
-        patch: Patch,
-        defaults: Patch,
+        (ty, fields): (TypeId, &[Field]),
+        [defaults, patch]: [Patch; 2],
+        path: &Path<'_>,
         out: &mut Encoder,
     ) -> Written {
         let mut set = patch.settings();
@@ -185,59 +167,68 @@ impl<'s> Writer<'s> {
             match self.patches.settings[chosen].patch {
                 Patch::Whole(run) => out.copy(&self.patches.bytes, run.range()),
                 patch => {
-                    let conflicts = self.conflicts.len();
-                    self.write(field.ty, patch, self.patches.settings[default].patch, out)?;
-                    self.prefix_conflicts(conflicts, || format!(".{}", &*field.label.name));
+                    let path = field_path(self.schema, (ty, fields), place, path);
+                    self.write_over(
+                        field.ty,
+                        [self.patches.settings[default].patch, patch],
+                        &path,
+                        out,
+                    )?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Writes a variant of the enum `ty`, with `patch` for its fields.
-    pub(crate) fn write_variant(
+    /// Adds a variant of the enum `ty` to `out`, with `patch` for its fields, and keeps the result.
+    pub(crate) fn store_variant(
         &mut self,
         ty: TypeId,
-        place: u32,
-        patch: Patch,
-        out: &mut Encoder,
-    ) -> Written {
-        let Type::Enum(choice) = &self.schema[ty] else { return Ok(()) };
+        (place, patch): (u32, Patch),
+        path: &Path<'_>,
+        mut out: Encoder,
+    ) -> Written<Patch> {
+        let Type::Enum(choice) = &self.schema[ty] else { return Ok(Patch::INVALID) };
+        let (variant, defaults) = (&choice.variants[place as usize], self.default_of(ty, place)?);
+        let path = path.join(PathStep::Name(&variant.label.name));
         out.unsigned(place.into());
-        let defaults = self.variant_defaults(ty, place)?;
-        self.write_fields(&choice.variants[place as usize].fields, patch, defaults, out)
+        self.write_fields((ty, &variant.fields), [defaults, patch], &path, &mut out)?;
+        self.store(out.written())
     }
 
-    /// The default of every field of a variant.
-    pub(crate) fn variant_defaults(&mut self, ty: TypeId, place: u32) -> Written<Patch> {
-        if let Some(known) = self.variant_defaults.get(&(ty, place)) {
+    /// Of a struct, or of an enum's variant at `place`, every field's default. Of an array, its bytes.
+    #[inline]
+    pub(crate) fn default_of(&mut self, ty: TypeId, place: u32) -> Written<Patch> {
+        if let Some(Some(known)) = self.defaults[ty.index()].get(place as usize) {
             return Ok(*known);
         }
-        let Type::Enum(choice) = &self.schema[ty] else { return Ok(Patch::NO_FIELDS) };
-        let variant = &choice.variants[place as usize];
-        let bytes = self.filled_in(ty, Variant::new(Record::new(&variant.label.name)).into())?;
-        let input = &mut Decoder::new(&bytes);
-        let split = input.unsigned().and_then(|_| self.split_fields(&variant.fields, input));
-        Ok(*self.variant_defaults.entry((ty, place)).or_insert(split.map_err(no_default)?))
-    }
-
-    /// Of a struct, every field's default. Of an array, its bytes.
-    pub(crate) fn default_of(&mut self, ty: TypeId) -> Written<Patch> {
-        if let Some(known) = self.defaults[ty.index()] {
-            return Ok(known);
-        }
-        let empty = match self.schema[ty] {
-            Type::Array(..) => Value::Array(Vec::new()),
-            _ => Record::default().into(),
-        };
-        let bytes = self.filled_in(ty, empty)?;
-        let default = self.split(ty, &mut Decoder::new(&bytes)).map_err(no_default)?;
-        Ok(*self.defaults[ty.index()].insert(default))
+        let default = self.find_default(ty, place as usize);
+        let default = default.map_err(|why| format!("its type has no usable default: {why}"))?;
+        let known = &mut self.defaults[ty.index()];
+        known.resize(known.len().max(place as usize + 1), None);
+        Ok(*known[place as usize].insert(default))
     }
 
     /// Defaults follow the rules by which an old save gains fields.
-    fn filled_in(&self, ty: TypeId, empty: Value) -> Written<Vec<u8>> {
-        Ok(Evolver::value(&self.schema.canonical(ty), &empty, None).map_err(no_default)?.0)
+    fn find_default(&mut self, ty: TypeId, place: usize) -> Written<Patch> {
+        let (empty, variant) = match &self.schema[ty] {
+            Type::Array(..) => (Value::Array(Vec::new()), None),
+            Type::Enum(choice) => {
+                let variant = &choice.variants[place];
+                (Variant::new(Record::new(&variant.label.name)).into(), Some(variant))
+            }
+            _ => (Record::default().into(), None),
+        };
+        let filled = Evolver::value(&self.schema.canonical(ty), &empty, None);
+        let bytes = filled.map_err(|why| why.to_string())?.0;
+        let input = &mut Decoder::new(&bytes);
+        let split = match variant {
+            Some(variant) => {
+                input.unsigned().and_then(|_| self.split_fields(&variant.fields, input))
+            }
+            None => self.split(ty, input),
+        };
+        split.map_err(|why| why.to_string())
     }
 
     /// An encoded value as a patch that sets everything.
@@ -260,7 +251,7 @@ impl<'s> Writer<'s> {
                 partial => return Ok(partial),
             },
             Type::Option(_) => {}
-            _ => drop(Value::read(schema, ty, input)?),
+            _ => schema.skip(ty, input)?,
         }
         Ok(self.patches.whole(|out| out.bytes(&bytes[..bytes.len() - input.rest().len()])))
     }
@@ -276,20 +267,5 @@ impl<'s> Writer<'s> {
             self.patches.open.push(Setting { field, patch, owner: Setting::NO_OWNER, at: 0 });
         }
         Ok(self.patches.close(start))
-    }
-}
-
-fn no_default(error: impl ToString) -> String {
-    format!("its type has no usable default: {}", error.to_string())
-}
-
-/// Encodes an integer that is given in two's complement.
-#[inline]
-pub(crate) fn write_int(int: IntType, bits: u128, out: &mut Encoder) {
-    match (int.bits(), int.is_signed()) {
-        (8, _) => (bits as u8).encode(out),
-        (128, _) => bits.encode(out),
-        (_, true) => (bits as i64).encode(out),
-        (_, false) => (bits as u64).encode(out),
     }
 }

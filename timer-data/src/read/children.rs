@@ -13,7 +13,7 @@ use super::prototype::{Keyword, Part};
 use super::{Read, Reader, expected};
 use crate::ids::{self, CHILD, PARENT};
 use crate::limits::{MAX_NESTING, TOO_DEEP};
-use crate::patch::outline::Mention;
+
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
@@ -94,16 +94,9 @@ impl Reader<'_> {
             })?,
         };
         if self.reserve(id.len()) {
-            let child =
-                Mention { id: self.outline.ids.intern(&id), place: self.place(node.key_at) };
-            self.outline.written_children.entry(owner).or_default().push((child, is_there));
             node.kind = Kind::Table;
-            match is_there {
-                true => {
-                    self.entry(&with_key(node, &id), items, &Path::ROOT.join(PathStep::Name(&id)))
-                }
-                false => self.outline.forget(child.id),
-            }
+            let path = Path::ROOT.join(PathStep::Name(&id));
+            self.entry(&with_key(node, &id), items, Some((owner, is_there)), &path);
         }
         Ok(())
     }
@@ -116,7 +109,7 @@ impl Reader<'_> {
         let known = self.outline.relatives.entry(bits).or_insert_with(|| way.into());
         if known != way {
             let message = format!("this name has the same hash as {}: rename one", quoted(known));
-            return Err(TextError::new(node.at, message));
+            return Err(node.error(message));
         }
         if self.reserve(way.len()) {
             self.outline.relative_places.push((self.owner, bits, place));

@@ -3,19 +3,20 @@
 use alloc::format;
 
 use timer_runtime::codec::{Encoder, Sink};
-use timer_runtime::path::{Path, PathStep};
+use timer_runtime::path::PathStep;
 use timer_schema::{EnumType, Field, FlagsType, Type, TypeId};
 use timer_source::spelling::is_same_name;
 
 use super::number::integer;
 use super::separators::{WORD_SEPARATORS, items};
+use super::uses::Meaning;
 use super::{Read, Reader, expected};
-use crate::names::{Members, without_minus};
+use crate::names::{answers_to, without_minus};
+use crate::patch::Patch;
 use crate::patch::edit::Edit;
 use crate::patch::target::Target;
-use crate::patch::{Patch, Setting};
-use crate::path::path_text;
-use crate::report::{TextError, shortened};
+
+use crate::report::shortened;
 use crate::tree::{Kind, Node};
 
 impl Reader<'_> {
@@ -56,7 +57,12 @@ impl Reader<'_> {
         let path = target.path.join(PathStep::Name(&variant.label.name));
         let is_called = !node.text.is_empty();
         let fields = match content {
-            Some(content) => self.content(&content, is_called, &variant.fields, &path)?,
+            Some(content) => self.content(
+                &content,
+                is_called,
+                &variant.fields,
+                Target { path: &path, ..target },
+            )?,
             None => Patch::NO_FIELDS,
         };
         self.variant(node, target, place, fields)
@@ -70,7 +76,7 @@ impl Reader<'_> {
     ) -> Read<u32> {
         let known = choice.variants.iter().map(|variant| &*variant.label.name);
         self.member(ty, name.text)
-            .ok_or_else(|| TextError::new(name.at, self.unknown("variant", name.text, known)))
+            .ok_or_else(|| name.error(self.unknown("variant", name.text, known)))
     }
 
     /// What a variant holds. `is_called` tells of `Burn(…)`, whose parentheses may be the variant's
@@ -80,24 +86,18 @@ impl Reader<'_> {
         node: &Node<'_>,
         is_called: bool,
         fields: &[Field],
-        path: &Path<'_>,
+        target: Target<'_>,
     ) -> Read {
+        let path = target.path;
         match (fields, node.kind) {
             ([payload], _) if *payload.label.name == *"0" => {
                 let inner = node.exactly().filter(|_| is_called && node.kind == Kind::List);
                 let patch =
                     self.read(&inner.map_or(*node, |[inner]| inner), Target::of(payload, path));
-                Ok(self.writer.patches.single(Setting {
-                    field: 0,
-                    patch,
-                    owner: self.owner,
-                    at: node.at,
-                }))
+                Ok(self.single(0, patch, node.at))
             }
             (_, Kind::Table | Kind::Empty | Kind::Null) => {
-                Ok(self.named_fields(node, fields, path, |_, key| {
-                    Members::of_fields(fields).find(key)
-                }))
+                Ok(self.named_fields(node, fields, target))
             }
             _ => self
                 .fields_in_order(node, fields, path)?
@@ -116,16 +116,11 @@ impl Reader<'_> {
         let is_final =
             self.is_whole || self.is_complete(fields, &choice.variants[place as usize].fields);
         if !is_final || self.writer.patches.has_edit(fields) {
-            return Ok(self.edit(Edit::Variant { place, fields }));
+            return Ok(self.edit(Edit::Variant(place, fields)));
         }
-        let mut bytes = Encoder::default();
-        let conflicts = self.writer.conflicts.len();
-        let written = self.writer.write_variant(target.ty, place, fields, &mut bytes);
-        self.writer.prefix_conflicts(conflicts, || path_text(target.path));
-        written
-            .and_then(|()| self.writer.check_size(bytes.written()))
-            .map_err(|why| TextError::new(node.at, why))?;
-        Ok(self.writer.patches.whole(|out| out.bytes(bytes.written())))
+        let stored =
+            self.writer.store_variant(target.ty, (place, fields), target.path, Encoder::default());
+        stored.map_err(|why| node.error(why))
     }
 
     /// Whether a patch leaves nothing in these fields to inherit.
@@ -144,7 +139,8 @@ impl Reader<'_> {
 
     /// A list of names, names with `|` or `,` between them, or the bits as a number.
     pub(super) fn flags(&mut self, node: &Node<'_>, flags: &FlagsType, target: Target<'_>) -> Read {
-        let is_named = node.kind == Kind::List && is_same_name(node.text, &flags.label.name);
+        let is_named = node.kind == Kind::List && answers_to(&flags.label, node.text);
+        self.note(if is_named { node.text } else { "" }, || Meaning::Type(target.ty));
         let node = if is_named { &node.with_text("") } else { node };
         let listed = items(node, WORD_SEPARATORS);
         let lone = (listed.is_none() && node.kind != Kind::Null).then_some(*node);
@@ -176,34 +172,27 @@ impl Reader<'_> {
                     let message = format!(
                         "the flag called `None` is not zero: write `[]` for no flags, or `{bits}` for this one"
                     );
-                    return Err(TextError::new(name.at, message));
+                    return Err(name.error(message));
                 }
                 Ok(bits)
             }
             None if name.text.is_empty() || is_same_name(name.text, "none") => Ok(0),
             None if name.text.starts_with(|first: char| first.is_ascii_digit()) => {
                 let bits = integer(name, 0, flags.mask().into(), "the flags' bits")? as u64;
-                match bits & !flags.flags.iter().fold(0, |named, flag| named | flag.bits) {
-                    0 => Ok(bits),
-                    _ => Err(expected(
-                        &format!("bits that `{}` has flags for", flags.label.name),
-                        name,
-                    )),
-                }
+                let is_named = bits & !flags.flags.iter().fold(0, |all, flag| all | flag.bits) == 0;
+                let what = || format!("bits that `{}` has flags for", flags.label.name);
+                is_named.then_some(bits).ok_or_else(|| expected(&what(), name))
             }
             None => {
+                let known = flags.flags.iter().map(|flag| &*flag.label.name);
                 let message = match (without_minus(name.text).map(shortened), target.field) {
                     (Some(flag), Some(field)) => format!(
                         "a `-` does not remove a flag: list those that stay, or write `\"{}[{flag}]\" = false`",
                         &*field.label.name
                     ),
-                    _ => self.unknown(
-                        "flag",
-                        name.text,
-                        flags.flags.iter().map(|flag| &*flag.label.name),
-                    ),
+                    _ => self.unknown("flag", name.text, known),
                 };
-                Err(TextError::new(name.at, message))
+                Err(name.error(message))
             }
         }
     }

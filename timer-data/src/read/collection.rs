@@ -17,8 +17,9 @@ use crate::arithmetic::split_operator;
 use crate::patch::Patch;
 use crate::patch::edit::{Edit, Item, Selector};
 use crate::patch::target::Target;
-use crate::path::path_text;
+
 use crate::report::{TextError, quoted};
+use crate::sort::sort_by;
 use crate::tree::{Kind, Node};
 
 /// An item of a set or dictionary among the encoded ones. It is small, since a file may hold millions.
@@ -93,20 +94,14 @@ impl Reader<'_> {
             && written.any(|item| item.trim().is_empty())
             && node.text.contains(|it| it != '|')
         {
-            return Err(TextError::new(
-                node.at,
-                "an item of this array is empty: write a value for each place up to the last",
-            ));
+            let message =
+                "an item of this array is empty: write a value for each place up to the last";
+            return Err(node.error(message));
         }
-        let (count, mut bytes) = self.encoded_items(
-            self.items_of(node, item, Some(length as usize))?,
-            Target { ty: item, ..target },
-        )?;
+        let items = self.items_of(node, item, Some(length as usize))?;
+        let (count, mut bytes) = self.encoded_items(items, target.item(item, target.path))?;
         let Some(missing) = (length as usize).checked_sub(count) else {
-            return Err(TextError::new(
-                node.at,
-                format!("expected at most {length} items, found {count}"),
-            ));
+            return Err(node.error(format!("expected at most {length} items, found {count}")));
         };
         if missing > 0
             && self.measure(item).is_some()
@@ -115,21 +110,17 @@ impl Reader<'_> {
             let message = format!(
                 "expected {length} items, found {count}: write them all, or name one in the key, as in `levels[0]`"
             );
-            return Err(TextError::new(node.at, message));
+            return Err(node.error(message));
         }
         if missing > 0 || length == 0 {
-            let default =
-                self.writer.default_of(target.ty).map_err(|why| TextError::new(node.at, why))?;
-            if let Patch::Whole(run) = default {
-                let zeros = &self.writer.patches.bytes.written()[run.range()];
-                bytes.extend_from_slice(&zeros[zeros.len() / length.max(1) as usize * count..]);
-            }
+            let zeros = self.writer.default_of(target.ty, 0).map_err(|why| node.error(why))?;
+            let zeros = self.writer.patches.bytes(zeros);
+            bytes.extend_from_slice(&zeros[zeros.len() / length.max(1) as usize * count..]);
         }
-        self.writer.check_size(&bytes).map_err(|why| TextError::new(node.at, why))?;
-        Ok(self.writer.patches.whole(|out| out.bytes(&bytes)))
+        self.writer.store(&bytes).map_err(|why| node.error(why))
     }
 
-    pub(super) fn set(&mut self, node: &Node<'_>, item: Target<'_>) -> Read {
+    pub(super) fn hash_set(&mut self, node: &Node<'_>, item: Target<'_>) -> Read {
         let (mut keyed, mut bytes) = (Vec::new(), Encoder::default());
         for (index, key) in self.items_of(node, item.ty, None)?.enumerate() {
             let path = item.path.join(PathStep::Index(index));
@@ -163,15 +154,15 @@ impl Reader<'_> {
             };
             let shown = if key.text.is_empty() { "…" } else { key.text };
             let path = item.path.join(PathStep::Key(PathKey::shown(&shown)));
-            let key =
-                self.key(&key, Target { ty: key_type, field: None, path: &path }, &mut bytes)?;
+            let item = item.item(item.ty, &path);
+            let key = self.key(&key, Target { ty: key_type, field: None, ..item }, &mut bytes)?;
             let Some(mut key) = key else {
-                self.read(&value, Target { path: &path, ..item });
+                self.read(&value, item);
                 continue;
             };
-            match self.entry_value(&value, Target { path: &path, ..item }) {
+            match self.entry_value(&value, item) {
                 patch if self.is_whole || matches!(patch, Patch::Whole(_)) => {
-                    self.write(patch, value.at, Target { path: &path, ..item }, &mut bytes)?;
+                    self.write(patch, value.at, item, &mut bytes)?;
                 }
                 // What is left open, or removed, has to wait for the inherited entry.
                 patch if self.reserve(shown.len()) => {
@@ -189,7 +180,7 @@ impl Reader<'_> {
         if self.is_whole || (!is_table && (is_empty || node.children().next().is_none())) {
             return Ok(entries);
         }
-        items.sort_by(|left, right| left.selector.cmp(&right.selector));
+        sort_by(&mut items, |left, right| left.selector.cmp(&right.selector));
         Ok(self.edit(Edit::Items { whole: None, entries: Some(entries), items }))
     }
 
@@ -223,8 +214,7 @@ impl Reader<'_> {
                 Err(error) => drop(self.complain(&target.path.join(PathStep::Index(index)), error)),
             }
         }
-        self.writer.check_size(&bytes).map_err(|why| TextError::new(node.at, why))?;
-        Ok(self.writer.patches.whole(|out| out.bytes(&bytes)))
+        self.writer.store(&bytes).map_err(|why| node.error(why))
     }
 
     pub(super) fn is_name(&self, ty: TypeId) -> bool {
@@ -241,7 +231,7 @@ impl Reader<'_> {
         if node.is_scalar() && self.measure(item).is_some() && split_operator(node.text).is_some() {
             let message =
                 "a relative value changes one item: name it in the key, as in `levels[0]`";
-            return Err(TextError::new(node.at, message));
+            return Err(node.error(message));
         }
         items(node, self.separators(node, item, count)?)
             .ok_or_else(|| expected(&format!("a list of `{}`", self.schema.type_name(item)), node))
@@ -254,11 +244,8 @@ impl Reader<'_> {
     ) -> Read<(usize, Vec<u8>)> {
         let (mut count, mut bytes) = (0, Encoder::default());
         for value in items {
-            self.encode(
-                &value,
-                Target { path: &item.path.join(PathStep::Index(count)), ..item },
-                &mut bytes,
-            )?;
+            let path = item.path.join(PathStep::Index(count));
+            self.encode(&value, item.item(item.ty, &path), &mut bytes)?;
             count += 1;
         }
         Ok((count, bytes.into_bytes()))
@@ -276,12 +263,9 @@ impl Reader<'_> {
     }
 
     fn write(&mut self, patch: Patch, at: u32, target: Target<'_>, out: &mut Encoder) -> Read<()> {
-        let conflicts = self.writer.conflicts.len();
-        let written = self.writer.write(target.ty, patch, Patch::NO_FIELDS, out);
-        self.writer.prefix_conflicts(conflicts, || path_text(target.path));
-        written
-            .and_then(|()| self.writer.check_size(out.written()))
-            .map_err(|why| TextError::new(at, why))
+        let written = self.writer.write(target.ty, patch, target.path, out);
+        let written = written.and_then(|()| self.writer.check_size(out.written()));
+        written.map_err(|why| TextError::new(at, why))
     }
 
     /// `None` if the key has an error, and so cannot be compared with others.
@@ -295,14 +279,8 @@ impl Reader<'_> {
         self.encode(key, target, out)?;
         let is_sound = self.report.errors() == errors && key.kind != Kind::Broken;
         let bytes = start as u32..out.written().len() as u32;
-        let text = key.is_scalar().then_some(key.text);
-        Ok(is_sound.then(|| Keyed {
-            text,
-            at: key.at,
-            key_length: bytes.len() as u32,
-            bytes,
-            is_deferred: false,
-        }))
+        let (text, key_length) = (key.is_scalar().then_some(key.text), bytes.len() as u32);
+        Ok(is_sound.then_some(Keyed { text, at: key.at, key_length, bytes, is_deferred: false }))
     }
 
     /// Sorting shows the repeats, and keeps the order in the file out of the checksum.
@@ -315,7 +293,7 @@ impl Reader<'_> {
     ) -> Patch {
         let all = |item: &Keyed<'_>| &bytes[item.bytes.start as usize..item.bytes.end as usize];
         let key = |item: &Keyed<'_>| &all(item)[..item.key_length as usize];
-        keyed.sort_unstable_by_key(|item| (key(item), item.bytes.start));
+        sort_by(&mut keyed, |left, right| key(left).cmp(key(right)));
         for pair in keyed.windows(2).filter(|pair| key(&pair[0]) == key(&pair[1])) {
             let what = match pair[1].text {
                 Some(text) => format!("the {what} {}", quoted(text)),

@@ -1,11 +1,10 @@
 //! Colours, as `#ff8800` or as their parts.
 
-use timer_runtime::codec::Sink;
 use timer_schema::Field;
 
 use super::separators::items;
 use super::{Read, Reader, expected};
-use crate::patch::Setting;
+
 use crate::patch::target::Target;
 use crate::tree::{Kind, Node};
 
@@ -14,7 +13,7 @@ const FORMS: &str = "a colour, such as \"#ff8800\", \"#ff880080\" or [255, 136, 
 impl Reader<'_> {
     /// A colour that is not a table of named parts. With no alpha it is opaque.
     pub(super) fn colour(&mut self, node: &Node<'_>, fields: &[Field], target: Target<'_>) -> Read {
-        let start = self.writer.patches.open.len();
+        let start = self.start();
         if let Some(digits) = node.text.trim().strip_prefix('#').filter(|_| node.is_scalar()) {
             let is_hex =
                 matches!(digits.len(), 6 | 8) && digits.bytes().all(|it| it.is_ascii_hexdigit());
@@ -31,7 +30,7 @@ impl Reader<'_> {
                 self.field(&part.without_key(), fields, place, target.path);
             }
         }
-        if self.writer.patches.open.len() - start == 3 {
+        if self.start() - start == 3 {
             self.add_part(start, u8::MAX, node);
         }
         Ok(self.writer.patches.close(start))
@@ -39,9 +38,7 @@ impl Reader<'_> {
 
     /// Sets the next of the parts that are open from `start` on.
     fn add_part(&mut self, start: usize, part: u8, node: &Node<'_>) {
-        let patches = &mut self.writer.patches;
-        let (field, patch) =
-            ((patches.open.len() - start) as u32, patches.whole(|out| out.byte(part)));
-        patches.open.push(Setting { field, patch, owner: self.owner, at: node.at });
+        let patch = self.whole(&part);
+        self.set((self.start() - start) as u32, patch, node.at);
     }
 }

@@ -14,7 +14,9 @@ use super::Reader;
 use super::children::is_children;
 use super::prototype::{KEYWORDS, Part};
 use super::relative::Measure;
-use crate::components::{component_name, component_type, declared_count, without_options};
+use crate::components::{
+    component_name, component_type, declared_count, struct_fields, without_options,
+};
 use crate::format::receiver::Heading;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::names::nearest;
@@ -46,13 +48,10 @@ impl Reader<'_> {
                 |segments| if path.is_empty() { Ok(None) } else { self.column_type(&segments) },
             )
             .and_then(|ty| ty.map_or(Ok(false), |ty| self.check_unit(ty, unit)));
-        let is_list = checked.map_err(|why| {
-            self.complain(
-                &Path::ROOT.join(PathStep::Name(&parts.join("."))),
-                TextError::new(at, why),
-            )
-        });
-        let is_list = is_list.ok()?;
+        let name = parts.join(".");
+        let complain =
+            |why| self.complain(&Path::ROOT.join(PathStep::Name(&name)), TextError::new(at, why));
+        let is_list = checked.map_err(complain).ok()?;
         if let Ok(Some(place)) = self.implied_component(path) {
             parts.insert(nested, String::from(component_name(self.schema, place)).into());
         }
@@ -99,10 +98,7 @@ impl Reader<'_> {
     pub(super) fn resembles_a_name(&mut self, header: &str) -> bool {
         let (schema, name) = (self.schema, first_name(header));
         let names = (0..declared_count(schema)).flat_map(|place| {
-            let fields = match &schema[component_type(schema, place)] {
-                Type::Struct(record) => &record.fields[..],
-                _ => &[],
-            };
+            let fields = struct_fields(schema, component_type(schema, place));
             fields.iter().map(|field| &*field.label.name).chain([component_name(schema, place)])
         });
         // "New" and "Reset" are everyday words.
@@ -148,10 +144,8 @@ impl Reader<'_> {
         let [Segment::Field(first), rest @ ..] = segments else { return Ok(None) };
         let implied = self.implied_component(first)?;
         let rest = if implied.is_some() { segments } else { rest };
-        let mut ty = match implied
-            .map(|place| Part::Component(place as u32))
-            .or_else(|| self.part(first))
-        {
+        let part = implied.map(|place| Part::Component(place as u32)).or_else(|| self.part(first));
+        let mut ty = match part {
             Some(Part::Component(place)) => component_type(schema, place as usize),
             Some(_) => return Ok(None),
             None if !rest.is_empty() => return Err(self.unknown_component(first)),
@@ -163,16 +157,13 @@ impl Reader<'_> {
             ty = without_options(schema, ty);
             ty = match (segment, &schema[ty]) {
                 (Segment::Field(name), Type::Struct(record)) => {
-                    let place = self
-                        .member(ty, name)
-                        .ok_or_else(|| self.unknown_field(name, &record.fields))?;
+                    let place = self.member(ty, name);
+                    let place = place.ok_or_else(|| self.unknown_field(name, &record.fields))?;
                     record.fields[place as usize].ty
                 }
                 (Segment::Field(name), Type::Enum(choice)) => {
-                    match self
-                        .member(ty, name)
-                        .map(|place| &choice.variants[place as usize].fields[..])
-                    {
+                    let place = self.member(ty, name);
+                    match place.map(|place| &choice.variants[place as usize].fields[..]) {
                         Some([payload]) if *payload.label.name == *"0" => payload.ty,
                         _ => return Ok(None),
                     }

@@ -7,32 +7,22 @@ use timer_runtime::{AssetRef, Save};
 use timer_schema::{Field, IntType, Schema, TextType, Value};
 
 use super::number::integer;
+use super::uses::Meaning;
 use super::{Read, Reader, expected};
 use crate::patch::Patch;
-use crate::patch::outline::Mention;
-use crate::patch::target::{Target, check_range};
-use crate::patch::write::write_int;
+use crate::patch::outline::{Mention, Reference};
+use crate::patch::target::Target;
+
 use crate::path::path_text;
-use crate::report::{TextError, quoted};
+use crate::report::quoted;
 use crate::tree::Node;
 
 /// The last of each list are what spreadsheets write in German, French, Spanish, Italian,
 /// Portuguese, Dutch, Polish and Russian.
+#[rustfmt::skip]
 const TRUE: &[&str] = &[
-    "true",
-    "yes",
-    "on",
-    "y",
-    "t",
-    "1",
-    "wahr",
-    "vrai",
-    "verdadero",
-    "vero",
-    "verdadeiro",
-    "waar",
-    "prawda",
-    "истина",
+    "true", "yes", "on", "y", "t", "1",
+    "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar", "prawda", "истина",
 ];
 const FALSE: &[&str] =
     &["false", "no", "off", "n", "f", "0", "falsch", "faux", "falso", "onwaar", "fałsz", "ложь"];
@@ -60,9 +50,8 @@ pub(super) fn within_range<T: Into<Value> + Clone>(
     node: &Node<'_>,
     target: Target<'_>,
 ) -> Read<T> {
-    if let Some(field) = target.field.filter(|field| field.range.is_some()) {
-        check_range(schema, field, &value.clone().into())
-            .map_err(|why| TextError::new(node.at, why))?;
+    if target.field.is_some_and(|field| field.range.is_some()) {
+        target.check_range(schema, &value.clone().into()).map_err(|why| node.error(why))?;
     }
     Ok(value)
 }
@@ -80,7 +69,7 @@ impl Reader<'_> {
         } else {
             within_range(self.writer.schema, bits, node, target)?;
         }
-        Ok(self.writer.patches.whole(|out| write_int(int, bits, out)))
+        Ok(self.writer.patches.whole(|out| int.write(bits as i128, out)))
     }
 
     /// A scalar's text, unless the file's encoding has spoiled it.
@@ -96,7 +85,7 @@ impl Reader<'_> {
         if self.file.is_lossy && node.text.contains(is_spoiled) {
             let message = "this text is not in UTF-8, so its letters cannot be told: save the file as \
                 UTF-8 (in Excel, as \"CSV UTF-8\")";
-            return Err(TextError::new(node.at, message));
+            return Err(node.error(message));
         }
         Ok(node.text)
     }
@@ -111,7 +100,7 @@ impl Reader<'_> {
             let message = format!(
                 "the text is too long: a `{kind}` holds {most} {unit}, and this has {length}"
             );
-            return Err(TextError::new(node.at, message));
+            return Err(node.error(message));
         }
         Ok(self.writer.patches.whole(|out| out.text(text)))
     }
@@ -132,7 +121,7 @@ impl Reader<'_> {
                 "{} would be an asset's name: for no asset, write `\"\"`, or in a sheet list the field under `reset`",
                 quoted(name)
             );
-            return Err(TextError::new(node.at, message));
+            return Err(node.error(message));
         }
         // This is how serde writes an asset, whose name it does not know.
         let id = name.strip_prefix('#').filter(|digits| digits.len() == 16);
@@ -146,31 +135,28 @@ impl Reader<'_> {
         if known != name {
             let message =
                 format!("this asset's name has the same hash as {}: rename one", quoted(known));
-            return Err(TextError::new(node.at, message));
+            return Err(node.error(message));
         }
         Ok(self.whole(&asset))
     }
 
     pub(super) fn reference(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         let name = self.name(node, "a prototype's id")?;
-        let id = (!name.is_empty()).then(|| self.outline.mention(name));
-        if let Some(id) = id {
-            let mention = Mention { id, place: self.place(node.at) };
-            if self.outline.get(id).is_none_or(|known| known.is_abstract) {
-                let path = path_text(target.path);
-                if self.reserve(path.len()) {
-                    self.outline.references.push((mention, path));
-                }
-            }
-            if let Some(component) = target.field.and_then(|field| self.label_of(field)) {
-                let path = path_text(target.path);
-                if self.reserve(path.len()) {
-                    self.outline.labelled.push((mention, path, component));
-                }
-            }
+        if name.is_empty() {
+            return Ok(self.absent());
         }
-        let name = id.map_or("", |id| self.outline.ids.name(id));
+        let (to, path) = (self.mention(name, node.at, Meaning::Reference), path_text(target.path));
+        let component = target.field.and_then(|field| self.label_of(field));
+        if self.reserve(path.len()) {
+            self.outline.references.push(Reference { to, path, component });
+        }
+        let name = self.outline.ids.name(to.id);
         Ok(self.writer.patches.whole(|out| out.text(name)))
+    }
+
+    pub(super) fn mention(&mut self, id: &str, at: u32, meaning: Meaning) -> Mention {
+        self.note(id, || meaning);
+        Mention { id: self.outline.mention(id), place: self.place(at) }
     }
 
     /// The component in a `prototype_ref<Buff>`, which the checker passes on as an attribute.
@@ -178,6 +164,6 @@ impl Reader<'_> {
         let mut attributes = field.label.attributes.iter();
         let label =
             attributes.find_map(|it| it.strip_prefix("prototype_ref<")?.strip_suffix('>'))?;
-        self.member(self.schema.root(), label)
+        self.component_named(label)
     }
 }

@@ -6,6 +6,7 @@ mod choice;
 mod collection;
 mod colour;
 mod column;
+mod join;
 mod leaf;
 mod number;
 mod path_key;
@@ -15,6 +16,7 @@ mod relative;
 mod separators;
 mod spelled;
 mod timer;
+pub(crate) mod uses;
 mod value;
 
 use alloc::collections::BTreeMap;
@@ -25,12 +27,13 @@ use alloc::vec::Vec;
 use timer_runtime::path::Path;
 use timer_schema::{Schema, TypeId};
 
+use self::uses::Meaning;
 use crate::limits::RECORD_BYTES;
 use crate::names::{Members, unknown};
-use crate::patch::Patch;
 use crate::patch::edit::Edit;
 use crate::patch::outline::Outline;
 use crate::patch::write::Writer;
+use crate::patch::{Patch, Setting};
 use crate::path::path_text;
 use crate::report::{Position, Report, TextError, quoted};
 use crate::tree::Node;
@@ -50,8 +53,9 @@ pub(crate) struct CurrentFile {
     pub is_legacy: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Reader<'s> {
-    schema: &'s Schema,
+    pub schema: &'s Schema,
     pub writer: Writer<'s>,
     pub report: Report,
     pub outline: Outline,
@@ -68,13 +72,16 @@ pub(crate) struct Reader<'s> {
     is_whole: bool,
     /// Whether the files are read apart from their load, and so have no earlier layers.
     is_trial: bool,
+    /// If an editor asks: the address, length and meaning of each word.
+    pub uses: Option<Vec<(usize, usize, Meaning)>>,
 }
 
 impl<'s> Reader<'s> {
-    pub(crate) fn new(schema: &'s Schema, writer: Writer<'s>) -> Self {
+    /// `encoded` is `schema`, unless that has imported types that it cannot see into.
+    pub(crate) fn new([schema, encoded]: [&'s Schema; 2]) -> Self {
         Self {
             schema,
-            writer,
+            writer: Writer::new(encoded),
             report: Report::default(),
             outline: Outline::default(),
             assets: BTreeMap::new(),
@@ -84,16 +91,13 @@ impl<'s> Reader<'s> {
             owner: 0,
             is_whole: false,
             is_trial: false,
+            uses: None,
         }
     }
 
     /// A reader of its own, to see what some files say without adding that to the load.
     pub(crate) fn trial(&self) -> Self {
-        Self {
-            file: self.file,
-            is_trial: true,
-            ..Self::new(self.schema, Writer::new(self.writer.schema))
-        }
+        Self { file: self.file, is_trial: true, ..Self::new([self.schema, self.writer.schema]) }
     }
 
     /// Reads a part of a value that is replaced whole.
@@ -106,6 +110,23 @@ impl<'s> Reader<'s> {
 
     fn place(&self, at: u32) -> Position {
         Position { file: self.file.number, at }
+    }
+
+    /// Adds a field to the struct that is being read.
+    #[inline]
+    fn set(&mut self, field: u32, patch: Patch, at: u32) {
+        self.writer.patches.open.push(Setting { field, patch, owner: self.owner, at });
+    }
+
+    /// Where the fields of a struct will start among the open ones.
+    #[inline]
+    fn start(&self) -> usize {
+        self.writer.patches.open.len()
+    }
+
+    /// A struct's patch that sets one field.
+    fn single(&mut self, field: u32, patch: Patch, at: u32) -> Patch {
+        self.writer.patches.single(Setting { field, patch, owner: self.owner, at })
     }
 
     #[cold]
@@ -150,12 +171,16 @@ impl<'s> Reader<'s> {
     /// The place of the field, variant or flag of `ty` that has this name in any spelling.
     #[inline]
     fn member(&mut self, ty: TypeId, name: &str) -> Option<u32> {
-        let schema = self.schema;
-        self.members[ty.index()].get_or_insert_with(|| Members::of_type(&schema[ty])).find(name)
+        if self.members[ty.index()].is_none() {
+            self.members[ty.index()] = Some(self.members_of(ty));
+        }
+        let place = self.members[ty.index()].as_mut()?.find(name);
+        self.note(name, || Meaning::Member(ty, place));
+        place
     }
 }
 
 #[cold]
 fn expected(what: &str, node: &Node<'_>) -> TextError {
-    TextError::new(node.at, format!("expected {what}, found {}", node.describe()))
+    node.error(format!("expected {what}, found {}", node.describe()))
 }

@@ -22,7 +22,7 @@ pub(super) fn digits<'a>(node: &Node<'a>, wanted: Wanted) -> Read<Cow<'a, str>> 
         }),
         Kind::Cell(mark) => {
             let number = plain_number(node.text, mark, wanted);
-            let number = number.map_err(|why| TextError::new(node.at, why))?;
+            let number = number.map_err(|why| node.error(why))?;
             // A whole number under `(%)` counts the percents themselves.
             match node.unit().and_then(|unit| places_of(unit.text)) {
                 Some(places) if wanted != Wanted::Whole && !node.text.ends_with('%') => {
@@ -118,7 +118,7 @@ pub(super) fn check_is_zero(node: &Node<'_>) -> Read<()> {
             "{} is too small for its type, and would be kept as zero: write 0, or use a smaller unit",
             node.describe()
         );
-        return Err(TextError::new(node.at, message));
+        return Err(node.error(message));
     }
     Ok(())
 }

@@ -5,22 +5,26 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::path::{Path, PathStep};
-use timer_schema::{Field, Type};
-use timer_source::spelling::is_same_name;
+use timer_schema::{Type, TypeId};
+use timer_source::spelling::{folded, is_same_name};
 
 use super::children::is_children;
 use super::leaf::boolean;
 use super::path_key::Leaf;
 use super::separators::{NAME_SEPARATORS, items};
+use super::uses::Meaning;
 use super::{Read, Reader, expected};
-use crate::components::{component_name, component_type, components, declared_count, is_foreign};
+use crate::components::{
+    component_name, component_type, components, declared_count, is_foreign, struct_fields,
+};
 use crate::format::receiver::{Heading, Receiver};
 use crate::ids::CHILD;
-use crate::names::without_minus;
+use crate::names::{Members, field_named, without_minus};
 use crate::patch::edit::Edit;
-use crate::patch::outline::{Entry, Mention, Rename};
+use crate::patch::outline::{Entry, Mention};
 use crate::patch::target::Target;
-use crate::patch::{Patch, Run, Setting};
+use crate::patch::{Patch, Run};
+use crate::path::Segment;
 use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
 
@@ -57,17 +61,18 @@ impl Receiver for Reader<'_> {
         }
         let (node, path) =
             (&node.inside_some().unwrap_or(*node), Path::ROOT.join(PathStep::Name(node.key)));
+        self.note(node.key, || Meaning::Entry);
         self.check_id(node, &path);
         if !node.text.is_empty() {
             self.check_name(node, &path);
         }
         if !self.is_for_absent_id(node) {
-            self.entry(node, node.children(), &path);
+            self.entry(node, node.children(), None, &path);
         }
     }
 
     fn blank_row(&mut self, id: &str, at: u32) {
-        let row = Mention { id: self.outline.mention(id), place: self.place(at) };
+        let row = self.mention(id, at, Meaning::Entry);
         if self.reserve(0) {
             self.outline.blank_rows.push(row);
         }
@@ -85,6 +90,10 @@ impl Receiver for Reader<'_> {
 
     fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>> {
         self.heading(header, at)
+    }
+
+    fn is_lenient(&self) -> bool {
+        self.uses.is_some()
     }
 
     fn error(&mut self, error: TextError) {
@@ -123,7 +132,7 @@ impl Reader<'_> {
             let name = shortened(node.text);
             let message =
                 format!("the name before a prototype adds no component: write `({name}: ())`");
-            self.complain(path, TextError::new(node.at, message));
+            self.complain(path, node.error(message));
         }
     }
 
@@ -134,23 +143,22 @@ impl Reader<'_> {
                 && self.part(item.key) == Some(Part::Keyword(Keyword::IfPresent))
                 && boolean(&item).is_ok_and(|is| is)
         });
-        is_optional
-            && !self.is_trial
-            && self.outline.named(node.key).is_none_or(|it| it.layer >= self.file.layer)
+        is_optional && !self.is_trial && self.outline.is_absent(node.key, self.file.layer)
     }
 
     pub(super) fn entry<'n>(
         &mut self,
         node: &Node<'_>,
         items: impl IntoIterator<Item = Node<'n>>,
+        child_of: Option<(u32, bool)>,
         path: &Path<'_>,
     ) {
         self.owner = self.outline.entries.len() as u32;
-        let (id, first_edit) = (self.outline.ids.intern(node.key), self.outline.edits.len());
-        let start = self.writer.patches.open.len();
+        let (id, first_edit, start) =
+            (self.outline.intern(node.key), self.outline.edits.len(), self.start());
         let (mut seen, mut has_paths) = ([None; KEYWORDS.len()], false);
-        let mut entry = Entry::new(id, self.place(node.key_at), self.file.layer);
-        let mut children = Vec::new();
+        let (place, layer, mut children) = (self.place(node.key_at), self.file.layer, Vec::new());
+        let mut entry = Entry { id, place, layer, child_of, ..Entry::default() };
         let is_table = matches!(node.kind, Kind::Table | Kind::Empty | Kind::Null | Kind::Broken);
         if !is_table {
             self.complain(path, expected("a table of components", node));
@@ -162,8 +170,7 @@ impl Reader<'_> {
             let read = match part {
                 Some(Part::Component(field)) => {
                     let patch = self.component(&item, field, path);
-                    let setting = Setting { field, patch, owner: self.owner, at: item.origin() };
-                    self.writer.patches.open.push(setting);
+                    self.set(field, patch, item.origin());
                     continue;
                 }
                 Some(Part::Keyword(keyword)) => {
@@ -177,28 +184,21 @@ impl Reader<'_> {
                     children.push(item);
                     continue;
                 }
-                None => {
+                None if item.key.contains(['.', '[']) => {
                     has_paths = true;
-                    let setting = match Leaf::of(&item) {
-                        Some(leaf) => self.component_along(leaf, path),
-                        None => Err(self.not_a_component(node.key, &item)),
-                    };
-                    setting.map(|setting| self.writer.patches.open.push(setting))
+                    let leaf = Leaf { key: item.key_as_value(), value: Some(&item) };
+                    self.component_along(leaf, path)
                 }
+                None => Err(self.not_a_component(node.key, &item)),
             };
             if let Err(error) = read {
                 self.complain(&key_path, error);
             }
         }
-        let schema = self.schema;
-        entry.patch = if has_paths {
-            let settings = self.writer.patches.open.split_off(start);
-            self.join_fields(settings, components(schema), path)
-        } else {
-            self.close_fields(start, path, |field| component_name(schema, field as usize))
-        };
+        let root = (self.schema.root(), components(self.schema));
+        entry.patch = self.close_fields(start, has_paths, root, path);
         entry.has_edits = self.outline.edits.len() > first_edit;
-        self.outline.define(entry, &mut self.report);
+        self.outline.add(entry);
         if !children.is_empty() {
             self.children(self.outline.present(id), &children, path);
         }
@@ -217,30 +217,25 @@ impl Reader<'_> {
             Keyword::Abstract => entry.is_abstract = Some(boolean(node)?),
             Keyword::New => entry.is_new = boolean(node)?,
             Keyword::IfPresent => drop(boolean(node)?),
-            Keyword::Reset => entry.reset = self.reset(node, path)?,
+            Keyword::Reset => entry.reset = self.reset(node, path),
             Keyword::Extends if node.kind == Kind::Empty && self.file.is_yaml => {
-                return Err(TextError::new(
-                    node.at,
-                    "nothing follows this key: name a parent, or write `[]` for none",
-                ));
+                return Err(
+                    node.error("nothing follows this key: name a parent, or write `[]` for none")
+                );
             }
             Keyword::Extends => {
                 let first = self.outline.parents.len();
                 self.for_each_id(node, |reader, id, at| {
-                    let parent =
-                        Mention { id: reader.outline.mention(id), place: reader.place(at) };
+                    let parent = reader.mention(id, at, Meaning::Parent);
                     reader.outline.parents.push(parent);
                 })?;
                 entry.parents = Some(Run::new(first, self.outline.parents.len()));
             }
             Keyword::Formerly => self.for_each_id(node, |reader, former, at| {
+                reader.note(former, || Meaning::Former);
                 let to = Mention { id: reader.outline.present(entry.id), place: reader.place(at) };
                 if reader.reserve(0) {
-                    reader.outline.rename(
-                        former,
-                        Rename { to, layer: entry.layer },
-                        &mut reader.report,
-                    );
+                    reader.outline.rename(former, to, entry.layer, &mut reader.report);
                 }
             })?,
         }
@@ -250,9 +245,7 @@ impl Reader<'_> {
     #[cold]
     fn not_a_component(&mut self, id: &str, item: &Node<'_>) -> TextError {
         let mut message = self.unknown_component(item.key);
-        if self.member(self.schema.root(), id).is_some()
-            && self.components_with_field(item.key).is_empty()
-        {
+        if self.component_named(id).is_some() && self.components_with_field(item.key).is_empty() {
             message +=
                 &format!("; if it is an id, that comes first: `{}.{id}`", shortened(item.key));
         }
@@ -260,83 +253,91 @@ impl Reader<'_> {
     }
 
     /// The paths in `reset`, as one patch.
-    fn reset(&mut self, node: &Node<'_>, path: &Path<'_>) -> Read {
+    fn reset(&mut self, node: &Node<'_>, path: &Path<'_>) -> Patch {
         // A comma or a semicolon may be part of a dictionary's key.
         let listed =
             items(node, if node.text.contains(['"', '{', '(']) { &['|'] } else { NAME_SEPARATORS });
         let lone = (listed.is_none() && node.kind != Kind::Null).then_some(*node);
-        let mut settings = Vec::new();
+        let start = self.start();
         for key in listed.into_iter().flatten().chain(lone) {
-            if !key.is_scalar() {
-                return Err(expected("a list of paths, such as [\"Unit.hp\"]", &key));
-            }
-            match self.component_along(Leaf { key, value: None }, path) {
-                Ok(setting) if self.reserve(0) => settings.push(setting),
-                Ok(_) => break,
-                Err(error) => drop(self.complain(&path.join(PathStep::Name("reset")), error)),
+            let set = match key.is_scalar() {
+                _ if !self.reserve(0) => break,
+                true => self.component_along(Leaf { key, value: None }, path),
+                false => Err(expected("a list of paths, such as [\"Unit.hp\"]", &key)),
+            };
+            if let Err(error) = set {
+                self.complain(&path.join(PathStep::Name("reset")), error);
             }
         }
-        Ok(self.join_fields(settings, components(self.schema), path))
+        self.close_fields(start, true, (self.schema.root(), components(self.schema)), path)
     }
 
-    /// Follows a path that starts with a component.
-    fn component_along(&mut self, leaf: Leaf<'_>, outer: &Path<'_>) -> Read<Setting> {
-        let (schema, (name, rest)) = (self.schema, leaf.split()?);
-        let Some(Part::Component(place)) = self.part(name) else {
-            return Err(leaf.error(self.unknown_component(name)));
-        };
+    /// Sets the component that a path starts with.
+    fn component_along(&mut self, leaf: Leaf<'_>, outer: &Path<'_>) -> Read<()> {
+        let (schema, segments) = (self.schema, leaf.split()?);
+        let [Segment::Field(name), rest @ ..] = &segments[..] else { return Ok(()) };
+        let place = self
+            .component_named(name)
+            .ok_or_else(|| leaf.key.error(self.unknown_component(name)))?;
         self.file.has_data = true;
         let path = outer.join(PathStep::Name(component_name(schema, place as usize)));
-        if !rest.is_empty() {
-            let target = Target::of(&components(schema)[place as usize], &path);
-            return self.setting_along(place, &rest, leaf, target);
-        }
-        // A component's own default is to be absent, so each of its fields is reset instead.
-        let Type::Struct(record) = &schema[component_type(schema, place as usize)] else {
-            return Err(leaf.error(format!("name the fields of {} to reset", quoted(name))));
+        let patch = match &schema[component_type(schema, place as usize)] {
+            _ if !rest.is_empty() => {
+                self.along(rest, leaf, Target::of(&components(schema)[place as usize], &path))?
+            }
+            // A component's own default is to be absent, so each of its fields is reset instead.
+            Type::Struct(record) => {
+                let (start, reset) = (self.start(), self.edit(Edit::Reset));
+                (0..record.fields.len() as u32)
+                    .for_each(|field| self.set(field, reset, leaf.key.at));
+                self.writer.patches.close(start)
+            }
+            _ => {
+                return Err(leaf
+                    .key
+                    .error(format!("name the fields of {} to reset", quoted(name))));
+            }
         };
-        let (start, patch) = (self.writer.patches.open.len(), self.edit(Edit::Reset));
-        let setting = Setting { field: place, patch, owner: self.owner, at: leaf.key.at };
-        let fields = (0..record.fields.len() as u32).map(|field| Setting { field, ..setting });
-        self.writer.patches.open.extend(fields);
-        Ok(Setting { patch: self.writer.patches.close(start), ..setting })
+        self.set(place, patch, leaf.at());
+        Ok(())
+    }
+
+    /// The root also answers to the former names of its components, and then to the keywords.
+    #[cold]
+    pub(super) fn members_of(&self, ty: TypeId) -> Members {
+        let (schema, mut members) = (self.schema, Members::of_type(&self.schema[ty]));
+        let count = if ty == schema.root() { components(schema).len() } else { return members };
+        for place in 0..declared_count(schema) {
+            let label = schema[component_type(schema, place)].label();
+            let formers = label.into_iter().flat_map(|label| &label.formerly).map(|name| &**name);
+            let global = (component_name(schema, place) == "Globals").then_some("global");
+            formers.chain(global).for_each(|name| members.add(&folded(name), place as u32));
+        }
+        (count as u32..)
+            .zip(KEYWORDS)
+            .for_each(|(place, (name, _))| members.add(&folded(name), place));
+        members
     }
 
     /// A component that is itself called `Extends` or `Abstract` is written with its capital. One
     /// that has another keyword's name wins in any spelling.
     pub(super) fn part(&mut self, key: &str) -> Option<Part> {
-        match key {
-            "extends" => return Some(Part::Keyword(Keyword::Extends)),
-            "abstract" => return Some(Part::Keyword(Keyword::Abstract)),
-            _ => {}
+        if let Some((_, keyword)) = KEYWORDS[..2].iter().find(|(name, _)| *name == key) {
+            return Some(Part::Keyword(*keyword));
         }
-        let keyword = || KEYWORDS.iter().find(|(name, _)| is_same_name(key, name));
-        self.member(self.schema.root(), key).map(Part::Component).or_else(|| match key {
-            _ if without_minus(key).is_some() => None,
-            _ => (self.renamed_component(key).map(Part::Component))
-                .or_else(|| keyword().map(|(_, keyword)| Part::Keyword(*keyword))),
-        })
+        let place = self.member(self.schema.root(), key)?;
+        let keyword = (place as usize).checked_sub(components(self.schema).len());
+        Some(keyword.map_or(Part::Component(place), |at| Part::Keyword(KEYWORDS[at].1)))
     }
 
-    /// By the former name of its type, or `global` as the declaration spells it.
-    fn renamed_component(&mut self, key: &str) -> Option<u32> {
-        let schema = self.schema;
-        if is_same_name(key, "global") {
-            return self.member(schema.root(), "globals");
-        }
-        (0..declared_count(schema) as u32).find(|place| {
-            let label = schema[component_type(schema, *place as usize)].label();
-            label.is_some_and(|label| label.formerly.iter().any(|former| is_same_name(former, key)))
-        })
+    pub(super) fn component_named(&mut self, name: &str) -> Option<u32> {
+        if let Part::Component(place) = self.part(name)? { Some(place) } else { None }
     }
 
     pub(super) fn components_with_field(&self, name: &str) -> Vec<usize> {
-        let schema = self.schema;
-        let is_named = |Field { label, .. }: &Field| {
-            label.formerly.iter().chain([&label.name]).any(|known| is_same_name(known, name))
-        };
-        let has_it = |place: &usize| matches!(&schema[component_type(schema, *place)], Type::Struct(record) if record.fields.iter().any(is_named));
-        (0..declared_count(schema)).filter(has_it).collect()
+        let fields = |place| struct_fields(self.schema, component_type(self.schema, place));
+        let places = 0..declared_count(self.schema);
+        places.filter(|place| field_named(fields(*place), name).is_some()).collect()
     }
 
     #[cold]
@@ -361,11 +362,8 @@ impl Reader<'_> {
             return unknown();
         }
         if let Some(&place) = self.components_with_field(key).first() {
-            return format!(
-                "{}: did you mean `{}.{key}`?",
-                unknown(),
-                component_name(schema, place)
-            );
+            let name = component_name(schema, place);
+            return format!("{}: did you mean `{name}.{key}`?", unknown());
         }
         let names = places.map(|place| component_name(schema, place));
         self.unknown("component", key, names.chain(KEYWORDS.map(|(name, _)| name)))
@@ -405,6 +403,7 @@ impl Reader<'_> {
         let path = outer.join(PathStep::Name(component_name(schema, place as usize)));
         let target =
             Target { ty: component_type(schema, place as usize), field: None, path: &path };
+        self.note_value(node, target);
         let is_present = match (&schema[target.ty], node.kind) {
             (Type::Bool, _) => None,
             (_, Kind::Scalar | Kind::Cell(_))

@@ -12,7 +12,7 @@ use crate::components::without_options;
 use crate::patch::Patch;
 use crate::patch::edit::Edit;
 use crate::patch::target::Target;
-use crate::report::{TextError, quoted, shortened};
+use crate::report::{quoted, shortened};
 use crate::tree::Node;
 
 /// What a numeric type measures.
@@ -38,10 +38,12 @@ impl Reader<'_> {
     }
 
     /// `None` unless the value is a relative one, for a type that takes those.
+    #[inline]
     pub(super) fn relative(&mut self, node: &Node<'_>, target: Target<'_>) -> Option<Read> {
-        let (operator, rest) = split_operator(node.text).filter(|_| node.is_scalar())?;
-        let operand =
-            self.operand(operator, &node.with_text(rest), self.measure(target.ty)?, target);
+        // Most values are numbers, which this tells at once.
+        node.text.bytes().next().filter(|first| !first.is_ascii_digit() && node.is_scalar())?;
+        let (measure, (operator, rest)) = (self.measure(target.ty)?, split_operator(node.text)?);
+        let operand = self.operand(operator, &node.with_text(rest), measure, target);
         let text = shortened(node.text.trim());
         Some(operand.map(|operand| self.edit(Edit::Relative { operator, operand, text })))
     }
@@ -71,7 +73,7 @@ impl Reader<'_> {
                     "under this header, {} may be a percentage or a plain factor: write its `%`, as in `times 110%` for a tenth more or `times 200%` for double",
                     quoted(node.text)
                 );
-                return Err(TextError::new(node.at, message));
+                return Err(node.error(message));
             }
             (Operator::Times, _) => (
                 digits(&node.without_unit(), Wanted::Fraction)?,
@@ -79,7 +81,7 @@ impl Reader<'_> {
             ),
             _ if is_share => {
                 let message = "a percentage here may be a share of the value or an amount: write a share as in `times 110%`, and an amount as in `plus 0.1`";
-                return Err(TextError::new(node.at, message));
+                return Err(node.error(message));
             }
             // The range applies to the result, not to the amount.
             (_, Measure::Time) => match self.parts(node, Target { field: None, ..target })? {

@@ -71,7 +71,7 @@ pub(super) fn ambiguous(node: &Node<'_>) -> TextError {
             "{text} may be several items or one: put `|` between items, or after a single one"
         ),
     };
-    TextError::new(node.at, message)
+    node.error(message)
 }
 
 /// `None` if there is more than one reading.

@@ -3,20 +3,20 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use timer_runtime::codec::{Decoder, Encoder, Sink};
+use timer_runtime::codec::Decoder;
 use timer_runtime::{Decimal, EntityRef};
 use timer_schema::{Notation, Spelling, Value};
 use timer_source::spelling::is_same_name;
 
 use super::cell::{Wanted, has_exponent, plain_time};
-use super::leaf::within_range;
+
 use super::number::{check_is_zero, digits, integer, not_a_number};
 use super::timer::check_no_months;
 use super::{Read, Reader, expected};
 use crate::patch::edit::Edit;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
-use crate::report::TextError;
+
 use crate::tree::{Kind, Node};
 
 impl Reader<'_> {
@@ -27,7 +27,7 @@ impl Reader<'_> {
         spelling: &Spelling,
         target: Target<'_>,
     ) -> Read {
-        let refused = |why| TextError::new(node.at, why);
+        let refused = |why| node.error(why);
         match spelling.notation {
             Notation::Number => self.number(node, spelling, target),
             Notation::Length => self.span(node, target),
@@ -80,7 +80,6 @@ impl Reader<'_> {
 
     #[inline]
     fn number(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
-        let start = self.writer.patches.bytes.written().len();
         let is_plain = node.kind == Kind::Scalar
             || (node.has_decimal_point() && node.unit().is_none() && !has_exponent(node.text));
         let patch = match is_plain.then(|| self.parse(node.text, spelling)) {
@@ -88,7 +87,7 @@ impl Reader<'_> {
             _ => {
                 let text = digits(node, Wanted::Fraction)?;
                 self.parse(&text, spelling).map_err(|why| match Decimal::parse(&text) {
-                    Some(_) => TextError::new(node.at, format!("{why}, found {}", node.describe())),
+                    Some(_) => node.error(format!("{why}, found {}", node.describe())),
                     None => not_a_number(spelling.expected, node),
                 })?
             }
@@ -96,17 +95,22 @@ impl Reader<'_> {
         if self.writer.patches.bytes(patch).iter().all(|byte| *byte == 0) {
             check_is_zero(node)?;
         }
-        if target.field.is_some_and(|field| field.range.is_some()) {
-            let input = &mut Decoder::new(&self.writer.patches.bytes.written()[start..]);
-            let value = Value::read(self.schema, target.ty, input);
-            within_range(
-                self.writer.schema,
-                value.map_err(|why| TextError::new(node.at, why.to_string()))?,
-                node,
-                target,
-            )?;
+        self.checked_range(patch, node, target)
+    }
+
+    /// Checks an encoded number, or the lengths in a struct, against the field's `[Range]`.
+    #[inline]
+    fn checked_range(&self, patch: Patch, node: &Node<'_>, target: Target<'_>) -> Read {
+        let (schema, bytes) = (self.schema, self.writer.patches.bytes(patch));
+        let has_range = target.field.is_some_and(|field| field.range.is_some());
+        match has_range.then(|| Value::read(schema, target.ty, &mut Decoder::new(bytes))) {
+            Some(Ok(Value::Struct(ends))) => {
+                ends.fields().try_for_each(|(_, end)| target.check_range(schema, end))
+            }
+            Some(Ok(number)) => target.check_range(schema, &number),
+            _ => Ok(()),
         }
-        Ok(patch)
+        .map_or_else(|why| Err(node.error(why)), |()| Ok(patch))
     }
 
     /// Text with lengths of time in it, which a spreadsheet may have written with a decimal comma.
@@ -119,7 +123,7 @@ impl Reader<'_> {
         let parsed = text.and_then(|text| {
             self.parse(&text, spelling).map_err(|why| format!("{why}; found {}", node.describe()))
         });
-        parsed.map_err(|why| TextError::new(node.at, why))
+        parsed.map_err(|why| node.error(why))
     }
 
     fn lengths(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
@@ -134,14 +138,7 @@ impl Reader<'_> {
                 ends => self.checked_table(ends, node, spelling, target)?,
             },
         };
-        let Patch::Whole(run) = patch else { return Ok(patch) };
-        let input = &mut Decoder::new(&self.writer.patches.bytes.written()[run.range()]);
-        if let Ok(Value::Struct(lengths)) = Value::read(self.schema, target.ty, input) {
-            lengths.fields().try_for_each(|(_, length)| {
-                within_range(self.writer.schema, length.clone(), node, target).map(drop)
-            })?;
-        }
-        Ok(patch)
+        self.checked_range(patch, node, target)
     }
 
     /// `3 x 8s` is short for a table of the first two fields, so the others are still inherited.
@@ -152,18 +149,16 @@ impl Reader<'_> {
         count: usize,
         target: Target<'_>,
     ) -> Read {
-        let Patch::Whole(run) = self.parse_lengths(node, spelling)? else {
-            return Ok(Patch::INVALID);
-        };
-        let bytes = self.writer.patches.bytes.written()[run.range()].to_vec();
+        let whole = self.parse_lengths(node, spelling)?;
+        let bytes = self.writer.patches.bytes(whole).to_vec();
         let all = self.writer.split(target.ty, &mut Decoder::new(&bytes));
-        let all = all.map_err(|why| TextError::new(node.at, why.to_string()))?;
-        let (patches, owner) = (&mut self.writer.patches, self.owner);
-        let start = patches.open.len();
+        let all = all.map_err(|why| node.error(why.to_string()))?;
+        let start = self.start();
         for at in all.settings().take(count) {
-            patches.open.push(Setting { owner, at: node.at, ..patches.settings[at] });
+            let Setting { field, patch, .. } = self.writer.patches.settings[at];
+            self.set(field, patch, node.at);
         }
-        Ok(patches.close(start))
+        Ok(self.writer.patches.close(start))
     }
 
     /// A table cannot say what the type's own text would refuse.
@@ -177,11 +172,10 @@ impl Reader<'_> {
         if self.writer.patches.has_error(patch) {
             return Ok(Patch::INVALID);
         }
-        let mut out = Encoder::default();
-        let written = self.writer.write(target.ty, patch, Patch::NO_FIELDS, &mut out);
-        written
-            .and_then(|()| (spelling.check)(out.written()).map_err(|(_, why)| why))
-            .map_err(|why| TextError::new(node.at, why))?;
-        Ok(self.writer.patches.whole(|bytes| bytes.bytes(out.written())))
+        let stored = self.writer.encoded(target.ty, patch, target.path).and_then(|bytes| {
+            (spelling.check)(&bytes).map_err(|(_, why)| why)?;
+            self.writer.store(&bytes)
+        });
+        stored.map_err(|why| node.error(why))
     }
 }

@@ -3,13 +3,13 @@
 use alloc::borrow::Cow;
 use alloc::format;
 
-use timer_runtime::path::Path;
 use timer_runtime::{Decimal, ParseError, Span, TimerPrototype, TimerStart};
 use timer_source::spelling::{folded, is_same_name};
 
 use super::cell::{Wanted, has_exponent, plain_time};
 use super::leaf::within_range;
 use super::number::{digits, not_a_number};
+use super::uses::Meaning;
 use super::{Read, Reader, expected};
 use crate::names::unknown;
 use crate::patch::target::Target;
@@ -31,10 +31,9 @@ impl Reader<'_> {
     pub(super) fn span(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         match self.parts(node, target)? {
             Some((Some(span), None)) => Ok(self.whole(&span)),
-            Some((Some(_), Some(_))) => Err(TextError::new(
-                node.at,
-                "a `Span` is only a length: it has no start, unlike a timer",
-            )),
+            Some((Some(_), Some(_))) => {
+                Err(node.error("a `Span` is only a length: it has no start, unlike a timer"))
+            }
             Some((None, _)) => Err(expected(LENGTH, node)),
             None => Ok(Patch::INVALID),
         }
@@ -49,7 +48,7 @@ impl Reader<'_> {
         let parts = match (node.kind, node.text) {
             (Kind::Scalar | Kind::Cell(_), _) => Some(from_text(node)?),
             (Kind::Null | Kind::Empty, _) => Some((None, None)),
-            (Kind::Table, "" | "TimerPrototype" | "Span") => self.table_parts(node, target.path)?,
+            (Kind::Table, "" | "TimerPrototype" | "Span") => self.table_parts(node, target)?,
             (Kind::List, name) if !name.is_empty() => {
                 let unit = unit_named(name).ok_or_else(|| unknown_unit(node))?;
                 let [amount] = node
@@ -66,10 +65,15 @@ impl Reader<'_> {
     }
 
     /// `{ seconds = 2, start = "ready" }` or `{ mode = "Seconds", value = 2 }`.
-    fn table_parts(&mut self, node: &Node<'_>, path: &Path<'_>) -> Read<Option<Parts>> {
+    fn table_parts(
+        &mut self,
+        node: &Node<'_>,
+        Target { ty, path, .. }: Target<'_>,
+    ) -> Read<Option<Parts>> {
         let [mut amount, mut mode, mut value, mut start]: [Option<Node<'_>>; 4] = [None; 4];
         let mut is_sound = true;
         for item in node.children().map(|item| item.inside_some().unwrap_or(item)) {
+            self.note(item.key, || Meaning::Member(ty, None));
             let slot = match item.key {
                 key if Span::is_unit(key) => &mut amount,
                 key if is_same_name(key, "start") => &mut start,
@@ -109,7 +113,7 @@ impl Reader<'_> {
             _ => {
                 let message =
                     "the length is missing: give `seconds`, `ticks`, or `mode` and `value`";
-                return Err(TextError::new(node.at, message));
+                return Err(node.error(message));
             }
         };
         Ok(Some((span, start.as_ref().map(start_named).transpose()?.or(start_in_text))))
@@ -136,10 +140,7 @@ pub(super) fn check_no_months(node: &Node<'_>) -> Read<()> {
     let mut words = node.text.split(|letter: char| !letter.is_alphabetic());
     let is_m = |unit: Node<'_>| unit.key == "M" || unit.text == "M";
     if (node.text.contains('M') && words.any(|word| word == "M")) || node.children().any(is_m) {
-        return Err(TextError::new(
-            node.at,
-            "`M` may be minutes or months: write `min`, or days as in `30d`",
-        ));
+        return Err(node.error("`M` may be minutes or months: write `min`, or days as in `30d`"));
     }
     Ok(())
 }
@@ -160,7 +161,7 @@ fn unit_named(name: &str) -> Option<Cow<'_, str>> {
 }
 
 fn unknown_unit(node: &Node<'_>) -> TextError {
-    TextError::new(node.at, unknown("mode", node.text, &["Seconds", "Ticks"]))
+    node.error(unknown("mode", node.text, &["Seconds", "Ticks"]))
 }
 
 fn start_named(node: &Node<'_>) -> Read<TimerStart> {
@@ -168,7 +169,7 @@ fn start_named(node: &Node<'_>) -> Read<TimerStart> {
         _ if !node.is_scalar() => Err(expected("`running` or `ready`", node)),
         name if is_same_name(name, "ready") => Ok(TimerStart::Ready),
         name if is_same_name(name, "running") => Ok(TimerStart::Running),
-        name => Err(TextError::new(node.at, unknown("start", name, &["running", "ready"]))),
+        name => Err(node.error(unknown("start", name, &["running", "ready"]))),
     }
 }
 
@@ -181,7 +182,7 @@ fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
             "this column is in `{unit}`, but its header also says `({})`: keep one",
             header.text
         );
-        return Err(TextError::new(header.at, message));
+        return Err(header.error(message));
     }
     let number = digits(amount, Wanted::for_unit(unit))?;
     Span::parse_in_unit(&number, unit).map_err(|error| match Decimal::parse(&number) {
@@ -194,7 +195,7 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
     let (text, column_unit) = match node.kind {
         Kind::Cell(mark) => {
             let text = plain_time(node.text, mark, node.unit().map_or("", |unit| unit.text));
-            (text.map_err(|why| TextError::new(node.at, why))?, node.unit())
+            (text.map_err(|why| node.error(why))?, node.unit())
         }
         _ => (node.text.into(), None),
     };
@@ -204,10 +205,7 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
         });
         if let (Some(_), Ok(start)) = (Decimal::parse(number), start.transpose()) {
             let name = unit_named(unit.text).ok_or_else(|| {
-                TextError::new(
-                    unit.at,
-                    unknown("unit", unit.text, &["s", "ms", "min", "h", "ticks", "frames"]),
-                )
+                unit.error(unknown("unit", unit.text, &["s", "ms", "min", "h", "ticks", "frames"]))
             })?;
             let span = Span::parse_in_unit(number, &name).map_err(|error| refused(node, error))?;
             return Ok((Some(span), start));
@@ -224,9 +222,9 @@ fn no_unit(node: &Node<'_>, number: &str) -> TextError {
     let header =
         if node.kind == Kind::Scalar { "" } else { ", or end the header in `(s)` or `(ticks)`" };
     let advice = format!("Write \"{number}s\" or \"{number} ticks\"{header}");
-    TextError::new(node.at, format!("`{number}` has no unit: seconds or ticks? {advice}"))
+    node.error(format!("`{number}` has no unit: seconds or ticks? {advice}"))
 }
 
 fn refused(node: &Node<'_>, error: ParseError) -> TextError {
-    TextError::new(node.at, format!("{error}; found {}", node.describe()))
+    node.error(format!("{error}; found {}", node.describe()))
 }

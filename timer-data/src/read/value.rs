@@ -12,30 +12,25 @@ use crate::limits::MAX_PROBLEMS;
 use crate::patch::Patch;
 use crate::patch::target::Target;
 use crate::path::path_text;
-use crate::report::TextError;
+
 use crate::tree::{Kind, Node};
 
 impl Reader<'_> {
     /// Reads a value and reports its errors, so that the caller can go on to the next.
     #[inline]
     pub(super) fn read(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
-        match self.try_read(node, target) {
+        self.note_value(node, target);
+        let read = self.relative(node, target).unwrap_or_else(|| self.try_read(node, target));
+        match read {
             Ok(value) if matches!(node.text.as_bytes(), [b'+', ..] | [.., b'%']) => {
                 self.signed(node, value, target)
             }
             Ok(value) => value,
-            Err(error) => self.retry(node, target, error),
+            Err(error) => match node.inside_some() {
+                Some(inner) => self.read(&inner, target),
+                None => self.complain(target.path, error),
+            },
         }
-    }
-
-    /// Tries the rare forms that any type may have, only once its own have failed.
-    #[cold]
-    fn retry(&mut self, node: &Node<'_>, target: Target<'_>, error: TextError) -> Patch {
-        if let Some(inner) = node.inside_some() {
-            return self.read(&inner, target);
-        }
-        let read = self.relative(node, target).unwrap_or(Err(error));
-        read.unwrap_or_else(|error| self.complain(target.path, error))
     }
 
     #[inline]
@@ -64,9 +59,7 @@ impl Reader<'_> {
                 Ok(())
             }
             Type::Opaque(_) => Ok(()),
-            _ => Err(TextError::new(
-                node.at,
-                "nothing follows this key: write a value, or `null`, `\"\"` or `[]` for none, and put quotes around text that starts with `#`",
+            _ => Err(node.error("nothing follows this key: write a value, or `null`, `\"\"` or `[]` for none, and put quotes around text that starts with `#`",
             )),
         }
     }
@@ -82,7 +75,7 @@ impl Reader<'_> {
             Type::List(item) => {
                 self.list(self.items_of(node, *item, None)?, Target { ty: *item, ..target })
             }
-            Type::Set(item) => self.set(node, Target { ty: *item, ..target }),
+            Type::Set(item) => self.hash_set(node, Target { ty: *item, ..target }),
             Type::Map(key, item) => self.dictionary(node, *key, Target { ty: *item, ..target }),
             Type::Enum(choice) => self.choice(node, choice, target),
             Type::Flags(flags) => self.flags(node, flags, target),
@@ -92,11 +85,7 @@ impl Reader<'_> {
             Type::F32 => Ok(self.whole(&within_range(schema, float::<f32>(node)?, node, target)?)),
             Type::F64 => Ok(self.whole(&within_range(schema, float::<f64>(node)?, node, target)?)),
             Type::Text(kind) => self.bounded_text(node, *kind),
-            Type::Scalar(_) => self.spelled(
-                node,
-                schema.spelling(target.ty).expect("each scalar has a text form"),
-                target,
-            ),
+            Type::Scalar(_) => unreachable!("each scalar has a text form"),
             Type::Opaque(_) => {
                 if self.unchecked.len() < MAX_PROBLEMS {
                     self.unchecked.push((self.place(node.at), path_text(target.path), target.ty));

@@ -8,7 +8,7 @@ use super::limits::{Headroom, Level};
 use super::sink::{Sink, start_unsigned};
 
 /// A sink that appends to a vector, in which what was written can be read at any time.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Encoder {
     buffer: Vec<u8>,
     headroom: Headroom,

@@ -1,7 +1,7 @@
 //! Finding the header among titles and notes, and what its columns stand for.
 
 use alloc::borrow::Cow;
-use alloc::collections::BTreeMap;
+
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -10,7 +10,9 @@ use timer_source::spelling::{folded, is_same_name};
 
 use super::rows::{Cell, Rows};
 use crate::format::receiver::{Heading, Receiver};
+use crate::ids::Ids;
 use crate::report::{TextError, quoted};
+use crate::sort::sort_by;
 
 /// How many rows of titles and notes may stand above the header.
 pub(in crate::format) const MAX_TITLE_ROWS: usize = 100;
@@ -20,12 +22,12 @@ pub(in crate::format) fn is_id(cell: &Cell<'_>) -> bool {
 }
 
 /// A row with an `id` cell, and the rows below it.
-type Candidate<'t, R> = (Vec<Cell<'t>>, R);
+type Candidate<'t> = (Vec<Cell<'t>>, Rows<'t>);
 
 /// Adds the rows near the top that could be the header.
-pub(in crate::format) fn candidates<'t, R: Rows<'t>>(
-    mut rows: R,
-    found: &mut Vec<Candidate<'t, R>>,
+pub(in crate::format) fn candidates<'t>(
+    mut rows: Rows<'t>,
+    found: &mut Vec<Candidate<'t>>,
 ) -> Result<(), TextError> {
     let mut row = Vec::new();
     for _ in 0..=MAX_TITLE_ROWS {
@@ -34,7 +36,7 @@ pub(in crate::format) fn candidates<'t, R: Rows<'t>>(
         }
         if row.iter().any(is_id) {
             let has_columns = filled(&row) > 1;
-            found.push((core::mem::take(&mut row), rows.fork()));
+            found.push((core::mem::take(&mut row), rows));
             if has_columns {
                 break;
             }
@@ -44,7 +46,7 @@ pub(in crate::format) fn candidates<'t, R: Rows<'t>>(
 }
 
 /// The first, except that a title that is just "ID" gives way to a row with more columns.
-pub(in crate::format) fn best<R>(found: Vec<Candidate<'_, R>>) -> Option<Candidate<'_, R>> {
+pub(in crate::format) fn best(found: Vec<Candidate<'_>>) -> Option<Candidate<'_>> {
     found.into_iter().min_by_key(|(row, _)| (filled(row) == 1, row[0].at))
 }
 
@@ -71,13 +73,15 @@ pub(super) fn columns<'h>(
     id: usize,
     receiver: &mut dyn Receiver,
 ) -> Vec<Column<'h>> {
-    let (mut columns, mut seen) = (Vec::new(), BTreeMap::new());
+    let (mut columns, mut seen, mut firsts) = (Vec::new(), Ids::default(), Vec::new());
     for (place, cell) in header.iter().enumerate() {
         let at = cell.at;
         if cell.text.is_empty() || cell.is_comment() {
             continue;
         }
-        let first = *seen.entry(comparable(&cell.text)).or_insert(place);
+        let number = seen.intern(&comparable(&cell.text)) as usize;
+        firsts.resize(seen.len(), place);
+        let first = firsts[number];
         if let Some(problem) = cell.problem() {
             receiver.error(problem);
         } else if first != place {
@@ -92,13 +96,11 @@ pub(super) fn columns<'h>(
             columns.push(Column { place, at, tables, key, shared: 0, unit, is_list });
         }
     }
-    columns.sort_by_cached_key(|column| {
-        column.tables.iter().map(|part| comparable(part)).collect::<Vec<_>>()
-    });
+    let tables = |column: &Column| Vec::from_iter(column.tables.iter().map(|it| comparable(it)));
+    sort_by(&mut columns, |left, right| tables(left).cmp(&tables(right)));
     for at in 1..columns.len() {
-        let tables = columns[at - 1].tables.iter().zip(&columns[at].tables);
-        columns[at].shared =
-            tables.take_while(|(left, right)| comparable(left) == comparable(right)).count();
+        let pairs = tables(&columns[at - 1]).into_iter().zip(tables(&columns[at]));
+        columns[at].shared = pairs.take_while(|(left, right)| left == right).count();
     }
     columns
 }

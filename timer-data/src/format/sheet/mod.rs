@@ -18,21 +18,22 @@ use crate::decimal_mark::{DecimalMark, Evidence};
 use crate::report::{TextError, quoted};
 use crate::tree::{Key, Kind, Link, Tree};
 
-pub(super) fn read<'t>(
-    header: &[Cell<'t>],
-    mut rows: impl Rows<'t>,
+pub(super) fn read(
+    header: &[Cell<'_>],
+    mut rows: Rows<'_>,
     receiver: &mut dyn Receiver,
 ) -> Result<(), TextError> {
     let id = header.iter().position(header::is_id).unwrap_or_default();
     let columns = header::columns(header, id, receiver);
-    let mark = sheet_mark(&rows, &columns);
+    let mark = sheet_mark(rows, &columns);
     let mut builder = Builder { columns: &columns, mark, tree: Tree::default(), open: Vec::new() };
-    check_titles(header, id, rows.rewound(), &mut builder, receiver)?;
-    let (mut row, mut summaries) = (Vec::new(), Summaries::new(rows.fork(), id, &columns, mark));
+    check_titles(header, id, Rows { at: 0, ..rows }, &mut builder, receiver)?;
+    let mut summaries =
+        Summaries { body: rows, id, columns: &columns, mark: mark.mark, tried: Vec::new() };
     let unnamed: Vec<_> =
         (0..header.len()).filter(|place| header[*place].text.is_empty()).collect();
     // A row with formulas and no id is an error only if a row with an id follows.
-    let mut filled_down = None;
+    let (mut row, mut filled_down) = (Vec::new(), None);
     while rows.next(&mut row)? {
         if is_skipped(&row, id, receiver) || repeats(header, &row) {
             continue;
@@ -58,7 +59,7 @@ pub(super) fn read<'t>(
             continue;
         };
         filled_down.take().into_iter().for_each(|error| receiver.error(error));
-        if let Some(problem) = id.problem().or_else(|| summaries.problem(id, &row, &rows)) {
+        if let Some(problem) = id.problem().or_else(|| summaries.problem(id, &row, rows)) {
             receiver.error(problem);
         } else if is_blank && !columns.is_empty() {
             receiver.blank_row(&id.text, id.at);
@@ -71,10 +72,10 @@ pub(super) fn read<'t>(
 }
 
 /// Reports the rows above the header that would load below it, as sorting a whole sheet leaves them.
-fn check_titles<'c, 't: 'c>(
+fn check_titles<'c>(
     header: &[Cell<'_>],
     id: usize,
-    mut rows: impl Rows<'t>,
+    mut rows: Rows<'c>,
     builder: &mut Builder<'c>,
     receiver: &mut dyn Receiver,
 ) -> Result<(), TextError> {

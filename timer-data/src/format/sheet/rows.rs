@@ -77,27 +77,39 @@ impl<'t> Cell<'t> {
     }
 }
 
-/// The rows of a sheet that are still to be read.
-pub(in crate::format) trait Rows<'t>: Sized {
-    /// Fills `row` with the next row, which has at least one cell. False at the end.
-    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, TextError>;
-
-    /// A second pass over the same rows.
-    fn fork(&self) -> Self;
-
-    /// A pass from the first row of the sheet.
-    fn rewound(&self) -> Self;
-
-    /// Whether only empty rows are left.
-    fn is_finished(&self) -> bool;
-
-    /// The decimal mark that goes with the delimiter, if one does.
-    fn customary_mark(&self) -> Option<char>;
-
-    /// Whether a comma can be part of a cell.
-    fn may_hold_commas(&self) -> bool;
+/// A CSV file, or a workbook's sheet.
+pub(in crate::format) trait Table {
+    /// Adds the cells of the first row from `at` on, if there is one, and gives where the next starts.
+    fn row<'t>(&'t self, at: usize, row: &mut Vec<Cell<'t>>) -> Result<usize, TextError>;
 }
 
-pub(super) fn filled<'r, 't>(row: &'r [Cell<'t>], place: usize) -> Option<&'r Cell<'t>> {
+/// The rows of a table that are still to be read.
+#[derive(Clone, Copy)]
+pub(in crate::format) struct Rows<'t> {
+    pub table: &'t dyn Table,
+    pub at: usize,
+    /// The decimal mark that goes with the delimiter, if one does.
+    pub customary_mark: Option<char>,
+    /// Whether a comma can be part of a cell.
+    pub may_hold_commas: bool,
+}
+
+impl<'t> Rows<'t> {
+    /// Fills `row` with the next row, which has at least one cell. False at the end.
+    pub(in crate::format) fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, TextError> {
+        row.clear();
+        self.at = self.table.row(self.at, row)?;
+        Ok(!row.is_empty())
+    }
+
+    /// Whether only empty rows are left.
+    pub(super) fn is_finished(mut self) -> bool {
+        let mut row = Vec::new();
+        while self.next(&mut row).is_ok_and(|has| has) && row.iter().all(|it| it.text.is_empty()) {}
+        row.is_empty()
+    }
+}
+
+pub(in crate::format) fn filled<'r, 't>(row: &'r [Cell<'t>], place: usize) -> Option<&'r Cell<'t>> {
     row.get(place).filter(|cell| !cell.text.is_empty())
 }

@@ -8,12 +8,11 @@ use crate::arithmetic::split_operator;
 use crate::decimal_mark::{DecimalMark, Evidence, Marks, marks};
 
 /// The mark that the sheet's unmistakable numbers agree on, else the one that goes with its delimiter.
-pub(super) fn sheet_mark<'t>(rows: &impl Rows<'t>, columns: &[Column<'_>]) -> DecimalMark {
-    let (customary, may_hold_commas) = (rows.customary_mark(), rows.may_hold_commas());
-    let (mut rows, mut row) = (rows.fork(), Vec::new());
+pub(super) fn sheet_mark(mut rows: Rows<'_>, columns: &[Column<'_>]) -> DecimalMark {
+    let (customary, mut row) = (rows.customary_mark, Vec::new());
     // Whether there is a point and whether a comma: in plain numbers, and inside other cells.
     let (mut plain, mut other) = ([false; 2], [false; 2]);
-    while (may_hold_commas || !plain[0])
+    while (rows.may_hold_commas || !(plain[0] || other[0]))
         && let Ok(true) = rows.next(&mut row)
     {
         for column in columns {

@@ -22,10 +22,24 @@ pub(super) const TOO_MANY_CELLS: &str = "the workbook has more than the limit of
 pub(crate) struct Sheet {
     pub name: String,
     pub text: String,
-    /// For each filled cell: its offset in `text`, and its row and column from 0.
-    pub places: Vec<[u32; 3]>,
-    /// For each filled cell: where its text ends, what it holds, and whether a formula gave it.
-    pub(super) cells: Vec<(u32, Content, bool)>,
+    pub(super) cells: Vec<Filled>,
+}
+
+impl Sheet {
+    /// For each filled cell: its offset in the text, and its row and column from 0.
+    pub(crate) fn places(&self) -> Vec<[u32; 3]> {
+        self.cells.iter().map(|cell| [cell.start, cell.address.0, cell.address.1]).collect()
+    }
+}
+
+/// A cell, and where its text is in that of its sheet.
+#[derive(Clone, Copy)]
+pub(super) struct Filled {
+    pub address: Address,
+    pub start: u32,
+    pub end: u32,
+    pub content: Content,
+    pub is_formula: bool,
 }
 
 /// A row and a column, from 0.
@@ -61,11 +75,11 @@ impl Workbook {
         let Some(sheet) = self.sheets.last_mut().filter(|_| !text.is_empty()) else {
             return Ok(());
         };
-        let (separator, first_new) = match sheet.places.last() {
-            Some(&[_, above, left]) if (above, left) >= (row, column) => {
+        let (separator, first_new) = match sheet.cells.last().map(|cell| cell.address) {
+            Some(last) if last >= (row, column) => {
                 return Err(damaged("its cells are out of order"));
             }
-            Some(&[_, above, left]) if above == row => (" | ", left + 1),
+            Some((above, left)) if above == row => (" | ", left + 1),
             _ => ("\n", 0),
         };
         self.cells += u64::from(column - first_new) + 1;
@@ -74,21 +88,22 @@ impl Workbook {
             return Err(if self.cells > MAX_CELLS { TOO_MANY_CELLS } else { TOO_MUCH_TEXT }.into());
         }
         sheet.text += separator;
-        sheet.places.push([sheet.text.len() as u32, row, column]);
+        let (start, address) = (sheet.text.len() as u32, (row, column));
         sheet.text += &text;
-        sheet.cells.push((sheet.text.len() as u32, content, is_formula));
+        sheet.cells.push(Filled {
+            address,
+            start,
+            end: sheet.text.len() as u32,
+            content,
+            is_formula,
+        });
         Ok(())
     }
 
     /// Gives all cells of each region of the last sheet the value of its first, which is the one shown.
     pub(super) fn merge(&mut self, regions: &[[Address; 2]]) -> Result<(), String> {
         let Some(old) = self.sheets.pop_if(|_| !regions.is_empty()) else { return Ok(()) };
-        let mut sources: BTreeMap<Address, usize> = old
-            .places
-            .iter()
-            .enumerate()
-            .map(|(index, [_, row, column])| ((*row, *column), index))
-            .collect();
+        let mut sources: BTreeMap<_, _> = old.cells.iter().map(|it| (it.address, it)).collect();
         // A region may span whole rows or columns.
         let (height, width) =
             sources.keys().fold((0, 0), |(_, width), (row, column)| (*row, width.max(*column)));
@@ -101,25 +116,25 @@ impl Workbook {
                 }
                 for column in left..=right.min(width) {
                     match shown {
-                        Some(index) => sources.insert((row, column), index),
+                        Some(cell) => sources.insert((row, column), cell),
                         None => sources.remove(&(row, column)),
                     };
                 }
             }
         }
         // The cells are counted again as they are added.
-        self.cells -= old.places.len() as u64;
-        self.text_bytes -= old
-            .places
-            .iter()
-            .zip(&old.cells)
-            .map(|([start, ..], (end, ..))| (end - start) as usize)
-            .sum::<usize>();
+        self.cells -= old.cells.len() as u64;
+        self.text_bytes -= old.cells.iter().map(|it| (it.end - it.start) as usize).sum::<usize>();
         self.start_sheet(&old.name);
-        sources.into_iter().try_for_each(|(address, index)| {
-            let ([start, ..], (end, content, is_formula)) = (old.places[index], old.cells[index]);
-            self.add(address, (old.text[start as usize..end as usize].into(), content), is_formula)
-        })
+        sources.into_iter().try_for_each(
+            |(address, &Filled { start, end, content, is_formula, .. })| {
+                self.add(
+                    address,
+                    (old.text[start as usize..end as usize].into(), content),
+                    is_formula,
+                )
+            },
+        )
     }
 }
 

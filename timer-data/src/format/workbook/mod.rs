@@ -13,9 +13,9 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 pub(crate) use self::cells::Sheet;
-use self::cells::{MAX_UNPACKED_BYTES, TOO_LARGE, Workbook, damaged};
+use self::cells::{Filled, MAX_UNPACKED_BYTES, TOO_LARGE, Workbook, damaged};
 use super::receiver::Receiver;
-use super::sheet::rows::{Cell, Content, Rows};
+use super::sheet::rows::{Cell, Content, Rows, Table, filled};
 use super::sheet::{self, header};
 use super::{EMPTY_FILE, EXTENSIONS};
 use crate::report::TextError;
@@ -67,7 +67,8 @@ impl Sheet {
         if self.name.starts_with('#') {
             return Ok(false);
         }
-        let (mut found, mut rows) = (Vec::new(), SheetRows { sheet: self, next: 0 });
+        let (mut found, mut rows) =
+            (Vec::new(), Rows { table: self, at: 0, customary_mark: None, may_hold_commas: true });
         header::candidates(rows, &mut found)?;
         let mut is_name = |cell: &Cell<'_>| {
             !cell.text.is_empty()
@@ -75,78 +76,55 @@ impl Sheet {
                 && !header::is_id(cell)
                 && receiver.is_near_a_name(&cell.text)
         };
-        if let Some((header, rows)) = header::best(found) {
-            let is_table = header.iter().any(is_name);
-            return if is_table {
-                sheet::read(&header, rows, receiver).map(|()| true)
-            } else {
-                Ok(false)
-            };
-        }
-        // With no `id` to tell it by, a header is a row of several texts above the first number.
         let mut row = Vec::new();
-        for _ in 0..=header::MAX_TITLE_ROWS {
-            if !rows.next(&mut row)? || row.iter().any(|cell| cell.content != Content::Text) {
-                break;
+        let problem = if let Some((header, mut rows)) = header::best(found) {
+            if header.iter().any(&mut is_name) {
+                return sheet::read(&header, rows, receiver).map(|()| true);
             }
-            let filled = || row.iter().filter(|cell| !cell.text.is_empty());
-            let has_several =
-                filled().zip(filled().skip(1)).any(|(left, right)| left.text != right.text);
-            if let Some(cell) = filled().find(|cell| has_several && is_name(cell)) {
-                let message = "this header names a field, but the sheet has no `id` column: add one or, if the sheet is not data, start its name with `#`";
-                receiver.error(TextError::new(cell.at, message));
-                return Ok(true);
+            let (id, mut has_fields) = (header.iter().position(header::is_id).unwrap_or(0), None);
+            while has_fields != Some(false) && rows.next(&mut row)? {
+                let below = filled(&row, id).filter(|cell| !cell.is_comment());
+                has_fields = below.map(&mut is_name).or(has_fields);
             }
-        }
-        Ok(false)
-    }
-}
-
-#[derive(Clone, Copy)]
-struct SheetRows<'t> {
-    sheet: &'t Sheet,
-    /// The first filled cell of the next row.
-    next: usize,
-}
-
-impl<'t> Rows<'t> for SheetRows<'t> {
-    fn next(&mut self, row: &mut Vec<Cell<'t>>) -> Result<bool, TextError> {
-        let Sheet { text, places, cells, .. } = self.sheet;
-        row.clear();
-        let Some(&[_, number, _]) = places.get(self.next) else { return Ok(false) };
-        while let Some(&[at, _, column]) =
-            places.get(self.next).filter(|[_, row, _]| *row == number)
-        {
-            let (end, content, is_formula) = cells[self.next];
-            row.resize_with(column as usize, || Cell::text("".into(), at));
-            row.push(Cell {
-                text: text[at as usize..end as usize].into(),
-                at,
-                content,
-                is_formula,
-            });
-            self.next += 1;
-        }
+            let message = "this table has a row for each field: give it a column for each, and a row for each id";
+            (has_fields == Some(true)).then_some((header[id].at, message))
+        } else {
+            // With no `id` to tell it by, a header is a row of several texts. One name is enough above
+            // the first number, and below it two, since calculations have labels too.
+            let (mut header, mut is_below_number) = (None, false);
+            for _ in 0..=header::MAX_TITLE_ROWS {
+                if header.is_some() || !rows.next(&mut row)? {
+                    break;
+                }
+                // A title in merged cells is the same in each.
+                row.retain(|cell| !cell.text.is_empty());
+                row.dedup_by(|left, right| left.text == right.text);
+                let is_text = row.iter().all(|cell| cell.content == Content::Text);
+                is_below_number |= !is_text;
+                let mut names = row.iter().filter(|cell| is_text && row.len() > 1 && is_name(cell));
+                header = names.nth(is_below_number.into()).map(|cell| cell.at);
+            }
+            header.map(|at| {
+                (at, "this header names a field, but the sheet has no `id` column: add one")
+            })
+        };
+        let Some((at, message)) = problem else { return Ok(false) };
+        let advice = "or, if the sheet is not data, start its name with `#`";
+        receiver.error(TextError::new(at, format!("{message} {advice}")));
         Ok(true)
     }
+}
 
-    fn fork(&self) -> Self {
-        *self
-    }
-
-    fn rewound(&self) -> Self {
-        Self { next: 0, ..*self }
-    }
-
-    fn is_finished(&self) -> bool {
-        self.next == self.sheet.places.len()
-    }
-
-    fn customary_mark(&self) -> Option<char> {
-        None
-    }
-
-    fn may_hold_commas(&self) -> bool {
-        true
+impl Table for Sheet {
+    /// `at` counts the filled cells.
+    fn row<'t>(&'t self, at: usize, row: &mut Vec<Cell<'t>>) -> Result<usize, TextError> {
+        let cells =
+            self.cells[at..].iter().take_while(|it| it.address.0 == self.cells[at].address.0);
+        for &Filled { address, start, end, content, is_formula } in cells.clone() {
+            row.resize_with(address.1 as usize, || Cell::text("".into(), start));
+            let text = self.text[start as usize..end as usize].into();
+            row.push(Cell { text, at: start, content, is_formula });
+        }
+        Ok(at + cells.count())
     }
 }

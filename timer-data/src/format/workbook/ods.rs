@@ -95,14 +95,13 @@ impl<R: BufRead> Xml<R> {
                     top = rows.end;
                     for row in rows.take_while(|_| !cells.is_empty()) {
                         for ([left, right], (text, content), is_formula) in &cells {
-                            let mut add = |column| {
+                            for column in *left..*right {
                                 workbook.add(
                                     (row, column),
                                     (Cow::Borrowed(text), *content),
                                     *is_formula,
-                                )
-                            };
-                            (*left..*right).try_for_each(&mut add)?;
+                                )?;
+                            }
                         }
                     }
                 }
@@ -121,30 +120,19 @@ impl<R: BufRead> Xml<R> {
         let (mut cells, mut left, mut text_bytes) = (Vec::new(), 0u32, 0);
         while let Some(cell) = self.next_start("table:table-row")? {
             let right = left.saturating_add(count(&cell, "table:number-columns-repeated")?);
-            let spans = (
-                count(&cell, "table:number-rows-spanned")?,
-                count(&cell, "table:number-columns-spanned")?,
-            );
-            if spans != (1, 1) {
-                let region = |left: u32| {
-                    [
-                        (row, left),
-                        (row.saturating_add(spans.0 - 1), left.saturating_add(spans.1 - 1)),
-                    ]
-                };
-                regions
-                    .extend((left..right).take(MAX_CELLS as usize + 1 - regions.len()).map(region));
+            let bottom = row.saturating_add(count(&cell, "table:number-rows-spanned")? - 1);
+            let more = count(&cell, "table:number-columns-spanned")? - 1;
+            if (bottom, more) != (row, 0) {
+                let room = MAX_CELLS as usize + 1 - regions.len();
+                let region = |left: u32| [(row, left), (bottom, left.saturating_add(more))];
+                regions.extend((left..right).take(room).map(region));
             }
             let is_formula = attribute(&cell, "table:formula").is_some();
             let value = written(&cell, self.paragraphs()?, is_formula)?;
             text_bytes += value.0.len();
             if regions.len() as u64 > MAX_CELLS || text_bytes > MAX_FILE_BYTES {
-                return Err(if text_bytes > MAX_FILE_BYTES {
-                    TOO_MUCH_TEXT
-                } else {
-                    TOO_MANY_CELLS
-                }
-                .into());
+                let is_text = text_bytes > MAX_FILE_BYTES;
+                return Err(if is_text { TOO_MUCH_TEXT } else { TOO_MANY_CELLS }.into());
             }
             cells.extend((!value.0.is_empty()).then_some(([left, right], value, is_formula)));
             left = right;

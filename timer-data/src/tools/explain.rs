@@ -1,4 +1,4 @@
-//! A load by the schema alone, for the `qtn` command: each value, and where it came from.
+//! Each value of a load, and where it came from.
 
 use alloc::collections::BTreeSet;
 use alloc::format;
@@ -8,39 +8,23 @@ use alloc::vec::Vec;
 use timer_runtime::AssetRef;
 use timer_runtime::codec::Decoder;
 use timer_schema::{Notation, Schema, Type, TypeId, Value};
-use timer_source::{Diagnostic, Severity};
+use timer_source::{Diagnostic, Location, Severity};
 
 use crate::catalog::key::UnknownPrototype;
-use crate::components::{component_name, component_type, components, without_options};
+use crate::components::{component_name, component_type, struct_fields, without_options};
 use crate::error::DataError;
-use crate::folder::Layers;
+
 use crate::load::Load;
 use crate::patch::edit::Edit;
 use crate::patch::overlap::overlaps;
-use crate::patch::write::with_text_for_imports;
+
 use crate::patch::{Patch, Setting};
 use crate::report::{Position, locate, quoted};
 
 /// The most steps that are given for one value. A long chain of parents could have thousands.
 const MAX_STEPS: usize = 100;
 
-/// Loads data as the game would, and lends the result to `look`.
-///
-/// # Errors
-/// The game's own.
-pub fn explain<T>(
-    schema: &Schema,
-    layers: impl Into<Layers>,
-    look: impl FnOnce(&Explained<'_>) -> T,
-) -> Result<T, DataError> {
-    let (read, encoded) = (layers.into().read()?, with_text_for_imports(schema));
-    let (files, schemas) = (read.borrowed(), [schema, encoded.as_ref().unwrap_or(schema)]);
-    let file_count = files.len();
-    let load = Load::run(schemas, files, |_| Ok(()))?;
-    Ok(look(&Explained { schema, load, file_count }))
-}
-
-/// Prototypes that loaded, with their files.
+/// A load, with its files. After an error it knows only the ids and their parents.
 pub struct Explained<'a> {
     schema: &'a Schema,
     load: Load<'a>,
@@ -99,6 +83,28 @@ pub struct Step<'a> {
 }
 
 impl<'a> Explained<'a> {
+    pub(super) fn new(load: Load<'a>, file_count: usize) -> Self {
+        Self { schema: load.schema, load, file_count }
+    }
+
+    /// What the game would refuse the files with.
+    pub fn error(&self) -> Option<&DataError> {
+        self.load.outcome.as_ref().err()
+    }
+
+    /// Every id that a file defines, and whether it is abstract.
+    pub fn definitions(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.load.outline.defined().map(|(id, it)| (self.load.catalog.ids.name(id), it.is_abstract))
+    }
+
+    /// The id that a present or former one stands for, and where each of its entries is.
+    pub fn entries(&self, name: &str) -> Option<(&str, impl Iterator<Item = Location>)> {
+        let Load { catalog, outline, documents, .. } = &self.load;
+        let id = outline.present(catalog.ids.find(name)?);
+        let entries = outline.entries_of(outline.get(id)?);
+        Some((catalog.ids.name(id), entries.flat_map(|it| locate(it.place.place(), documents))))
+    }
+
     /// The ids that are not abstract, sorted.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
         self.load.catalog.names()
@@ -132,13 +138,10 @@ impl<'a> Explained<'a> {
             all.filter(|later| later.layer > earlier.layer).flat_map(move |later| {
                 let found =
                     overlaps(outline, writer, catalog.ids.name(earlier.id), [earlier, later]);
-                found.into_iter().filter(|overlap| overlap.is_overridden).filter_map(
-                    move |overlap| {
-                        let [loser, winner] =
-                            overlap.places.map(|place| self.origin_at(earlier.id, place, None));
-                        Some(Disagreement { path: overlap.path, loser: loser?, winner: winner? })
-                    },
-                )
+                found.into_iter().filter(|it| it.is_overridden).filter_map(move |it| {
+                    let [loser, winner] = it.places.map(|at| self.origin_at(earlier.id, at, None));
+                    Some(Disagreement { path: it.path, loser: loser?, winner: winner? })
+                })
             })
         })
     }
@@ -151,7 +154,7 @@ impl<'a> Explained<'a> {
 
     /// What `Prototypes::checksum` gives, unless a value has an imported type.
     pub fn checksum(&self) -> u64 {
-        self.load.catalog.checksum
+        self.load.catalog.checksum()
     }
 
     /// The name of an asset that the files mention.
@@ -174,7 +177,7 @@ impl<'a> Explained<'a> {
     pub fn parents(&self, id: &str) -> Vec<&str> {
         let ids = &self.load.catalog.ids;
         let found = self.load.catalog.find(Ok(id));
-        let parents = found.map_or(&[][..], |(id, _)| self.load.outline.parents_of(id));
+        let parents = found.map_or(&[][..], |id| self.load.outline.parents_of(id));
         parents.iter().map(|parent| ids.name(parent.id)).collect()
     }
 
@@ -185,11 +188,10 @@ impl<'a> Explained<'a> {
     /// If there is no such prototype.
     pub fn rows(&self, name: &str, is_compact: bool) -> Result<Vec<Row<'_>>, UnknownPrototype> {
         let catalog = &self.load.catalog;
-        let (id, _) = catalog.find(Ok(name)).ok_or_else(|| catalog.unknown(Ok(name)))?;
+        let id = catalog.find(Ok(name)).ok_or_else(|| catalog.unknown(Ok(name)))?;
         let patch = self.load.outline.get(id).filter(|_| is_compact).map(|known| known.patch);
         let mut rows = Vec::new();
-        for place in 0..components(self.schema).len() {
-            let Some(bytes) = catalog.component(id, place) else { continue };
+        for (place, bytes) in catalog.components(id) {
             let route = [(component_name(self.schema, place), place as u32)];
             self.add_rows(&route, component_type(self.schema, place), bytes, patch, &mut rows);
         }
@@ -250,7 +252,7 @@ impl<'a> Explained<'a> {
     /// else from its default.
     pub fn steps(&self, name: &str, row: &Row<'_>) -> Vec<Step<'_>> {
         let Load { catalog, outline, .. } = &self.load;
-        let Some((id, _)) = catalog.find(Ok(name)) else { return Vec::new() };
+        let Some(id) = catalog.find(Ok(name)) else { return Vec::new() };
         let inside = |id: u32| self.setting(outline.get(id)?.patch, &row.places);
         let (mut steps, mut next) = (Vec::new(), inside(id));
         while steps.len() < MAX_STEPS {
@@ -266,7 +268,7 @@ impl<'a> Explained<'a> {
                 Some(Patch::Edit(edit)) => match &outline.edits[edit as usize] {
                     Edit::Signed { .. } => (None, true),
                     // A table that has nothing to merge with is simply written out.
-                    Edit::Variant { .. } | Edit::Items { entries: Some(_), .. }
+                    Edit::Variant(..) | Edit::Items { entries: Some(_), .. }
                         if self.setting(entry.inherited, &row.places).is_none() =>
                     {
                         (None, true)
@@ -323,7 +325,7 @@ impl<'a> Explained<'a> {
             Edit::Relative { text, .. } | Edit::Signed { text, .. } => text.clone(),
             Edit::Remove => "removed".into(),
             Edit::Reset => "reset".into(),
-            Edit::Variant { .. } | Edit::Ends(_) | Edit::Items { entries: Some(_), .. } => {
+            Edit::Variant(..) | Edit::Ends(_) | Edit::Items { entries: Some(_), .. } => {
                 "changed".into()
             }
             Edit::Items { items, .. } => {
@@ -342,20 +344,15 @@ impl<'a> Explained<'a> {
     /// The value that a patch gives a row. A timer is only its length, as its start may be inherited.
     fn value(&self, patch: Patch, row: &Row<'_>) -> Option<Value> {
         let writer = &self.load.writer;
-        let mut ty = self.schema.root();
-        for place in &row.places {
-            let Type::Struct(record) = &self.schema[without_options(self.schema, ty)] else {
-                return None;
-            };
-            ty = record.fields[*place as usize].ty;
-        }
+        let ty = row.places.iter().fold(self.schema.root(), |ty, place| {
+            struct_fields(self.schema, without_options(self.schema, ty))[*place as usize].ty
+        });
         match patch {
             Patch::Timer(timer) => timer.prototype().span().map(Value::from),
-            Patch::Whole(run) => {
-                let input = &mut Decoder::new(&writer.patches.bytes.written()[run.range()]);
-                Value::read_with::<true>(writer.schema, ty, input)
-                    .ok()
-                    .filter(|_| input.rest().is_empty())
+            Patch::Whole(_) => {
+                let input = &mut Decoder::new(writer.patches.bytes(patch));
+                let value = Value::read_with::<true>(writer.schema, ty, input);
+                value.ok().filter(|_| input.rest().is_empty())
             }
             _ => None,
         }

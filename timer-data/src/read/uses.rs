@@ -1,0 +1,50 @@
+//! What the words of a file stand for, which the reader notes when an editor asks.
+
+use alloc::string::String;
+
+use timer_schema::TypeId;
+
+use super::Reader;
+use crate::patch::target::Target;
+use crate::path::path_text;
+use crate::tree::Node;
+
+/// What a name or a value in a data file stands for.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(not(feature = "tools"), expect(unreachable_pub))]
+pub enum Meaning {
+    /// The field, variant or flag of a type at this place, or a name that the type lacks. The root's
+    /// fields are the components, and the places after them are the keywords.
+    Member(TypeId, Option<u32>),
+    /// The name of a struct or of flags, before parentheses.
+    Type(TypeId),
+    /// A value of this type at this path, or its key.
+    Value(TypeId, String),
+    /// The id of an entry.
+    Entry,
+    /// An id in `extends`.
+    Parent,
+    /// An id in `formerly`.
+    Former,
+    /// The id in a `prototype_ref`.
+    Reference,
+}
+
+impl Reader<'_> {
+    /// A word is kept as its address, which tells its place even inside a path or a cell.
+    #[inline]
+    pub(super) fn note(&mut self, word: &str, meaning: impl FnOnce() -> Meaning) {
+        if let Some(uses) = &mut self.uses {
+            uses.push((word.as_ptr().addr(), word.len(), meaning()));
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_value(&mut self, node: &Node<'_>, target: Target<'_>) {
+        if self.uses.is_some() {
+            for word in [node.key, node.text] {
+                self.note(word, || Meaning::Value(target.ty, path_text(target.path)));
+            }
+        }
+    }
+}
