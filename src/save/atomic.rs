@@ -12,6 +12,23 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+/// Runs one step that changes the disk. The tests make each step fail in turn.
+pub(super) fn step<T>(run: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    #[cfg(test)]
+    super::interrupted::next_step()?;
+    run()
+}
+
+/// Syncs a file or a folder, unless its file system cannot.
+fn sync(file: &File) -> io::Result<()> {
+    // `ENOTTY`, and the `ENOTSUP` of macOS and the BSDs, have no `ErrorKind`. SMB gives them there.
+    let is_refusal = |error: &io::Error| {
+        matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported)
+            || (cfg!(unix) && matches!(error.raw_os_error(), Some(25 | 45)))
+    };
+    step(|| file.sync_all()).or_else(|error| if is_refusal(&error) { Ok(()) } else { Err(error) })
+}
+
 /// The file to replace, which need not exist.
 pub(super) struct Target {
     path: PathBuf,
@@ -23,7 +40,14 @@ impl Target {
     /// Follows links, so that a link to the save stays a link, and clears the folder of leftovers.
     pub(super) fn resolve(path: &Path) -> io::Result<Self> {
         let path = follow_links(path)?;
-        let old = fs::metadata(&path).ok();
+        let old = match fs::metadata(&path) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                None
+            }
+            found => Some(found?),
+        };
         let folder = path.parent().filter(|_| old.as_ref().is_none_or(Metadata::is_file));
         let folder =
             folder.ok_or_else(|| io::Error::other("the path is not a file"))?.to_path_buf();
@@ -40,6 +64,10 @@ impl Target {
         &self.path
     }
 
+    pub(super) fn exists(&self) -> bool {
+        self.old.is_some()
+    }
+
     pub(super) fn modified(&self) -> Option<SystemTime> {
         self.old.as_ref()?.modified().ok()
     }
@@ -49,7 +77,7 @@ impl Target {
         let mut staged = self.create_temporary()?;
         #[cfg(unix)]
         self.old.iter().for_each(|old| unix::copy_owner(old, &staged.file));
-        staged.file.write_all(bytes)?;
+        step(|| staged.file.write_all(bytes))?;
         // Some file systems have no permissions or times to keep.
         if let Some(old) = &self.old {
             let _ = staged.file.set_permissions(old.permissions());
@@ -57,7 +85,7 @@ impl Target {
         if let Some(time) = modified {
             let _ = staged.file.set_modified(time);
         }
-        staged.file.sync_all()?;
+        sync(&staged.file)?;
         Ok(staged)
     }
 
@@ -70,7 +98,7 @@ impl Target {
         loop {
             let path = self.temporary_path(number);
             number += 1;
-            let file = match File::create_new(&path) {
+            let file = match step(|| File::create_new(&path)) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
                 created => created?,
             };
@@ -86,19 +114,15 @@ impl Target {
         }
     }
 
-    /// Makes the renames last. Only Unix can open a folder, and not every file system can sync one.
+    /// Makes the renames last. Only Unix can open a folder, and only if it may be listed.
     pub(super) fn sync_folder(&self) -> io::Result<()> {
-        use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-
-        if !cfg!(unix) {
+        let Some(folder) = File::open(&self.folder).ok().filter(|_| cfg!(unix)) else {
             return Ok(());
-        }
-        match File::open(&self.folder).and_then(|folder| folder.sync_all()) {
-            Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
-                Ok(())
-            }
-            synced => synced,
-        }
+        };
+        sync(&folder).or_else(|error| match error.kind() {
+            ErrorKind::PermissionDenied => Ok(()),
+            _ => Err(error),
+        })
     }
 }
 
@@ -122,7 +146,7 @@ pub(super) struct Staged {
 
 impl Staged {
     pub(super) fn rename_to(mut self, target: &Path) -> io::Result<()> {
-        self.path.iter().try_for_each(|path| fs::rename(path, target))?;
+        self.path.iter().try_for_each(|path| step(|| fs::rename(path, target)))?;
         self.path = None;
         Ok(())
     }

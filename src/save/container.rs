@@ -4,13 +4,11 @@
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, default_memory_limit};
-use timer_runtime::save::append;
-use timer_schema::evolve::{Changes, EvolveError, Evolver, Origin};
 use timer_schema::{Schema, View, validate};
 
 use super::stored_schema::{read_schema, write_schema};
 use super::{Error, ErrorKind};
-use crate::{Frame, Save, Value};
+use crate::{Frame, Save};
 
 /// A transfer that treats the file as text changes the high byte or the line ends.
 const MAGIC: [u8; 8] = *b"\x89QTN\r\n\x1a\n";
@@ -85,19 +83,32 @@ fn schema_bytes(schema: &Schema) -> Vec<u8> {
     out.into_bytes()
 }
 
-pub(super) fn write<S: Save>(version: u32, frame: &Frame, state: &S) -> Result<Vec<u8>, Error> {
-    let schema = schema_bytes(&Schema::of::<S>());
-    read_schema(&mut Decoder::new(&schema).with_memory_limit(SCHEMA_MEMORY))
+/// It refuses a state that a load with this memory limit would refuse.
+pub(super) fn write<S: Save>(
+    schema: &Schema,
+    frame: &Frame,
+    state: &S,
+    memory_limit: Option<u64>,
+) -> Result<Vec<u8>, Error> {
+    let stored = schema_bytes(schema);
+    read_schema(&mut Decoder::new(&stored).with_memory_limit(SCHEMA_MEMORY))
         .map_err(Error::unwritable)?;
-    let mut bytes = [&[0; HEADER_SIZE][..], &schema].concat();
-    append(frame, &mut bytes)
-        .and_then(|()| append(state, &mut bytes))
-        .map_err(Error::unwritable)?;
+    let mut out = Encoder::new([&[0; HEADER_SIZE][..], &stored].concat());
+    frame.encode(&mut out);
+    state.encode(&mut out);
+    let length = out.written().len() + CHECKSUM_SIZE;
+    check_readable(&out, memory_limit.unwrap_or(default_memory_limit(length)))?;
+    let mut bytes = out.into_bytes();
     bytes.reserve_exact(CHECKSUM_SIZE);
-    let header = Header { version, length: (bytes.len() + CHECKSUM_SIZE) as u64 };
+    let header = Header { version: schema.version(), length: length as u64 };
     bytes[..HEADER_SIZE].copy_from_slice(&header.to_bytes());
     seal(&mut bytes);
     Ok(bytes)
+}
+
+pub(super) fn check_readable(written: &Encoder, memory_limit: u64) -> Result<(), Error> {
+    let fits = if written.spent() <= memory_limit { Ok(()) } else { Err(DecodeError::TOO_LARGE) };
+    written.check().and(fits).map_err(Error::unwritable)
 }
 
 /// Checks a save's length and checksums. Gives its version, and its bytes up to the last checksum.
@@ -164,10 +175,10 @@ pub struct Opened<'a> {
     /// The frame that it was written on.
     pub frame: Frame,
     schema_bytes: &'a [u8],
-    payload: &'a [u8],
+    pub(super) payload: &'a [u8],
     /// Where the payload ends in the save, to give errors a place.
-    end: usize,
-    memory_limit: u64,
+    pub(super) end: usize,
+    pub(super) memory_limit: u64,
 }
 
 impl<'a> Opened<'a> {
@@ -203,16 +214,12 @@ impl<'a> Opened<'a> {
         Self { memory_limit: limit.unwrap_or(self.memory_limit), ..self }
     }
 
-    pub(super) fn memory_limit(&self) -> u64 {
-        self.memory_limit
-    }
-
     /// Whether the payload is laid out as `schema` says.
     pub(super) fn is_written_with(&self, schema: &Schema) -> bool {
         self.schema_bytes == schema_bytes(schema)
     }
 
-    pub(super) fn payload(&self) -> Decoder<'a> {
+    pub(super) fn input(&self) -> Decoder<'a> {
         Decoder::new(self.payload).with_memory_limit(self.memory_limit)
     }
 
@@ -228,45 +235,6 @@ impl<'a> Opened<'a> {
 
     /// Checks that the payload is a value of the stored schema, and builds nothing.
     pub fn validate(&self) -> Result<(), Error> {
-        self.read_all(self.payload(), |input| validate(&self.schema, self.schema.root(), input))
-    }
-
-    /// The state as a dynamic value, and how much of the memory limit is left.
-    pub(super) fn value(&self) -> Result<(Value, u64), Error> {
-        self.read_all(self.payload(), |input| {
-            Ok((Value::read(&self.schema, self.schema.root(), input)?, input.memory_left()))
-        })
-    }
-
-    /// The payload rewritten for `schema`. New timers start on the frame `loaded`.
-    pub fn evolve(&self, schema: &Schema, loaded: &Frame) -> Result<(Vec<u8>, Changes), Error> {
-        self.evolve_with(loaded, |input, origin| Evolver::bytes(schema, input, origin))
-    }
-
-    /// Rewrites the payload with `rewrite`, and gives an error its place.
-    pub(super) fn evolve_with<'s>(
-        &'s self,
-        loaded: &'s Frame,
-        rewrite: impl FnOnce(&mut Decoder<'_>, Origin<'s>) -> Result<(Vec<u8>, Changes), EvolveError>,
-    ) -> Result<(Vec<u8>, Changes), Error> {
-        let mut input = self.payload();
-        let evolved = rewrite(&mut input, self.origin(loaded));
-        let evolved = evolved.and_then(|evolved| Ok(input.finish().map(|()| evolved)?));
-        evolved.map_err(|error| Error::unevolvable(&error, self.end - input.rest().len()))
-    }
-
-    /// What migrations made of the state, written for `schema`.
-    pub(super) fn evolve_migrated(
-        &self,
-        (state, memory_left): (Value, u64),
-        schema: &Schema,
-        loaded: &Frame,
-    ) -> Result<(Vec<u8>, Changes), Error> {
-        Evolver::value_within(schema, &state, Some(self.origin(loaded)), memory_left)
-            .map_err(|error| Error::unevolvable(&error, self.end - self.payload.len()))
-    }
-
-    fn origin<'s>(&'s self, loaded: &'s Frame) -> Origin<'s> {
-        Origin { schema: &self.schema, saved: &self.frame, loaded }
+        self.read_all(self.input(), |input| validate(&self.schema, self.schema.root(), input))
     }
 }

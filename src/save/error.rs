@@ -38,9 +38,11 @@ pub enum ErrorKind {
     NewerVersion,
     /// A stored value does not fit the type that the game has now.
     Mismatch,
-    /// Loading would drop a field, and the options are strict.
+    /// The save holds a field, component or flag that the game neither declares nor has removed.
     WouldDrop,
-    /// A migration failed, or is for a version that the options do not have.
+    /// The save refers to a prototype that the game does not have.
+    UnknownPrototype,
+    /// A migration failed, or is for a version that the types do not have.
     Migration,
     /// The frame to catch up to lies before the save.
     EarlierFrame,
@@ -77,7 +79,7 @@ impl Error {
         self.0.kind
     }
 
-    /// For a [`Mismatch`](ErrorKind::Mismatch), the path of the value, such as `monsters[2].health`.
+    /// The path of the value that does not fit or is not known, such as `monsters[2].health`.
     ///
     /// ```
     /// use timer_dsl::prelude::*;
@@ -110,6 +112,11 @@ impl Error {
 
     pub(super) fn caused_by(mut self, source: MigrationError) -> Self {
         self.0.source = Some(source);
+        self
+    }
+
+    pub(super) fn at_field(mut self, path: String) -> Self {
+        self.0.field = Some(path);
         self
     }
 
@@ -147,11 +154,8 @@ impl Error {
     pub(super) fn unevolvable(error: &EvolveError, offset: usize) -> Self {
         match error {
             EvolveError::Decode(error) => Self::undecodable(*error, offset),
-            EvolveError::Mismatch(mismatch) => {
-                let mut unfit = Self::unfit(error);
-                unfit.0.field = Some(mismatch.path());
-                unfit
-            }
+            EvolveError::Mismatch(mismatch) => Self::unfit(error).at_field(mismatch.path()),
+            EvolveError::UnknownType(_) => Self::new(ErrorKind::Migration, error),
         }
     }
 

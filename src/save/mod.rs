@@ -1,8 +1,8 @@
 //! Saves that open after the game has changed, and checksums that prove two states equal.
 //!
 //! A save holds a [`Frame`], any state that is [`Save`], and the names and types of that state.
-//! When the game's types have changed, fields are matched by name. [`Options`] adds the game's own
-//! version, migrations and earlier saves to fall back on. The manual has a page on
+//! When the game's types have changed, fields are matched by name. [`Options`] adds migrations,
+//! and earlier saves to fall back on. The manual has a page on
 //! [saves](crate::manual::saves).
 //!
 //! | To get | Load with |
@@ -31,6 +31,9 @@
 mod atomic;
 mod container;
 mod error;
+#[cfg(all(test, feature = "std"))]
+mod interrupted;
+mod load;
 mod options;
 #[cfg(feature = "std")]
 mod previous;
@@ -57,6 +60,7 @@ pub use report::Report;
 pub use snapshot::{from_snapshot, to_snapshot};
 pub use timer_runtime::save::checksum;
 pub use timer_schema::diff::{Diff, Difference, diff};
+pub use timer_schema::evolve::StoredState;
 #[cfg(feature = "std")]
 pub use write::write_bytes;
 
@@ -64,7 +68,8 @@ use crate::{Frame, Save};
 
 /// The frame and the state as a save. The same state always gives the same bytes.
 ///
-/// State that could not be read back, because it nests more than 64 deep, is refused.
+/// State that could not be read back, because it nests more than 64 deep or would take more memory
+/// than a load may, is refused.
 ///
 /// Every timer in the state must belong to `frame`. Timers of a second [`Frame`] inside the state
 /// are misread by [`resume`], [`catch_up`], the defaults of new timers and `qtn inspect`.

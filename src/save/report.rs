@@ -14,10 +14,12 @@ use timer_schema::evolve::Changes;
 /// ```
 /// use timer_dsl::prelude::*;
 ///
-/// let bytes = save::to_vec(&Frame::new(60), &vec![(1, 2), (3, 4)])?;
-/// let (_, _, report) = save::Options::new().from_slice_with_report::<Vec<(i32,)>>(&bytes)?;
-/// assert_eq!(report.dropped(), ["[].1"]);
-/// assert!(report.defaulted().is_empty());
+/// mod old { timer_dsl::qtn! { struct Hero { Int32 Luck; } } }
+/// qtn! { [Removed("Luck")] struct Hero { Int32 Mana; } }
+///
+/// let bytes = save::to_vec(&Frame::new(60), &vec![old::Hero { luck: 7 }])?;
+/// let (_, _, report) = save::Options::new().from_slice_with_report::<Vec<Hero>>(&bytes)?;
+/// assert_eq!(report.to_string(), "dropped [].luck\ndefaulted [].mana\n");
 /// # Ok::<(), save::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +27,7 @@ pub struct Report {
     version: u32,
     dropped: Vec<String>,
     defaulted: Vec<String>,
+    unknown_prototypes: Vec<String>,
 }
 
 impl Report {
@@ -33,6 +36,11 @@ impl Report {
             version,
             dropped: changes.dropped.into_iter().collect(),
             defaulted: changes.defaulted.into_iter().collect(),
+            unknown_prototypes: changes
+                .unknown_prototypes
+                .into_iter()
+                .map(|it| it.detail)
+                .collect(),
         }
     }
 
@@ -41,7 +49,7 @@ impl Report {
         self.version
     }
 
-    /// The stored fields that the game no longer has, and the unnamed bits of flags that lost their
+    /// The stored fields and flags that the game no longer has, and the unnamed bits of flags that lost their
     /// meaning, such as `marks.0x2`.
     pub fn dropped(&self) -> &[String] {
         &self.dropped
@@ -52,9 +60,15 @@ impl Report {
         &self.defaulted
     }
 
-    /// Whether nothing was dropped or defaulted.
+    /// The ids that the save refers to and no prototype has, under
+    /// [`drop_unknown`](super::Options::drop_unknown).
+    pub fn unknown_prototypes(&self) -> &[String] {
+        &self.unknown_prototypes
+    }
+
+    /// Whether it lists nothing.
     pub fn is_empty(&self) -> bool {
-        self.dropped.is_empty() && self.defaulted.is_empty()
+        self.dropped.is_empty() && self.defaulted.is_empty() && self.unknown_prototypes.is_empty()
     }
 }
 
@@ -62,6 +76,7 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.dropped.iter().try_for_each(|path| writeln!(f, "dropped {path}"))?;
-        self.defaulted.iter().try_for_each(|path| writeln!(f, "defaulted {path}"))
+        self.defaulted.iter().try_for_each(|path| writeln!(f, "defaulted {path}"))?;
+        self.unknown_prototypes.iter().try_for_each(|id| writeln!(f, "unknown prototype {id:?}"))
     }
 }

@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use timer_runtime::codec::Decoder;
-use timer_runtime::save::append;
+use timer_runtime::codec::{Decoder, Encoder, default_memory_limit};
 
 use super::Error;
+use super::container::check_readable;
 use crate::Save;
 
 /// Replaces the buffer's contents with the state alone: no schema, version or checksum.
@@ -27,7 +27,11 @@ use crate::Save;
 /// ```
 pub fn to_snapshot<S: Save>(state: &S, buffer: &mut Vec<u8>) -> Result<(), Error> {
     buffer.clear();
-    append(state, buffer).map_err(Error::unwritable).inspect_err(|_| buffer.clear())
+    let mut out = Encoder::new(core::mem::take(buffer));
+    state.encode(&mut out);
+    let checked = check_readable(&out, default_memory_limit(out.written().len()));
+    *buffer = out.into_bytes();
+    checked.inspect_err(|_| buffer.clear())
 }
 
 /// Reads what [`to_snapshot`] wrote. Any other bytes give an error or some valid state.

@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use super::atomic::Target;
+use super::container::check_whole;
 use super::{Error, previous};
 
 /// Puts bytes from [`to_vec`](super::to_vec) on disk as safely as [`write`](super::write) does.
 ///
-/// With it a game can take the save in one frame, and wait for the disk on another thread.
+/// With it a game can take the save in one frame, and wait for the disk on another thread. Bytes that
+/// are not a whole save are refused.
 ///
 /// ```
 /// use timer_dsl::prelude::*;
@@ -25,13 +27,19 @@ pub fn write_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
 
 /// Writes a save, and keeps up to `count` of the saves that it follows.
 pub(super) fn write_keeping(path: &Path, bytes: &[u8], count: u32) -> Result<(), Error> {
+    check_whole(bytes).map_err(|error| error.in_file(path))?;
     let write = || {
         let target = Target::resolve(path)?;
-        // The new save is on disk before any older one moves, so a full disk changes nothing.
         let new = target.stage(bytes, None)?;
-        previous::keep(&target, count)?;
+        let old = if count > 0 { previous::copy(&target)? } else { None };
+        previous::claim(&target)?;
         new.rename_to(target.path())?;
-        target.sync_folder()
+        target.sync_folder().map(|()| (target, old))
     };
-    write().map_err(|error| Error::io("write", error).in_file(path))
+    let (target, old) = write().map_err(|error| Error::io("write", error).in_file(path))?;
+    // No earlier save moves until the new one is in place, so a failed write costs none of them.
+    let kept = old.map_or(Ok(()), |old| {
+        previous::keep(old, target.path(), count).and_then(|()| target.sync_folder())
+    });
+    kept.map_err(|error| Error::io("keep the previous version of", error).in_file(path))
 }

@@ -69,13 +69,11 @@ fn a_state_that_no_program_could_have_written_is_refused() {
 
 mod old {
     #[derive(timer_dsl::Save)]
-    pub(super) struct Unit {
-        pub(super) level: u8,
-    }
+    pub(super) struct Unit {}
 }
 
 #[test]
 fn a_field_that_an_old_save_lacks_is_the_default() {
-    let bytes = save::to_vec(&Frame::new(60), &old::Unit { level: 3 }).unwrap();
+    let bytes = save::to_vec(&Frame::new(60), &old::Unit {}).unwrap();
     assert_eq!(save::resume::<Unit>(&bytes, &Frame::new(50)).unwrap(), Unit::default());
 }

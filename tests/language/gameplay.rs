@@ -249,7 +249,7 @@ mod braces {
     }
 
     pub(super) mod old {
-        timer_dsl::qtn! { struct Knight { Int32 Gone; } }
+        timer_dsl::qtn! { struct Knight {} }
     }
 }
 

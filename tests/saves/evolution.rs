@@ -6,6 +6,8 @@ use std::fmt::Debug;
 use timer_dsl::prelude::*;
 use timer_dsl::save::ErrorKind;
 
+use crate::versioned::{Versioned, load_through_values, through_values};
+
 /// Declares the modules `old` and `new`. Each also has a `Nest`, which holds its `Hero` in a list,
 /// a map and a union.
 macro_rules! update {
@@ -47,13 +49,12 @@ fn reopen<New: Save>(old: &impl Save) -> Result<New, save::Error> {
     save::from_slice(&save::to_vec(&frame(), old)?).map(|(_, state)| state)
 }
 
-/// With no migration the bytes are rewritten as they stream; after one, from a dynamic value.
+/// A migration that changes nothing must not change the outcome.
 #[track_caller]
 fn becomes<New: Save + PartialEq + Debug>(old: impl Save, new: New) {
     assert_eq!(reopen::<New>(&old).unwrap(), new);
-    let migrating = save::Options::new().version(1).migrate_to(1, |_, _| Ok(()));
     let bytes = save::to_vec(&frame(), &old).unwrap();
-    assert_eq!(migrating.from_slice::<New>(&bytes).unwrap().1, new);
+    assert_eq!(load_through_values::<New>(&bytes).unwrap().1, new);
 }
 
 #[track_caller]
@@ -120,7 +121,15 @@ fn a_new_field_gets_its_declared_default() {
 
 #[test]
 fn a_new_frame_or_scheduler_starts_afresh() {
-    becomes((1_u8,), (1_u8, Frame::new(60), timer_dsl::GameScheduler::<u8>::new()));
+    #[derive(Save)]
+    struct Old {}
+    #[derive(Save, Debug, PartialEq)]
+    #[qtn(formerly = "Old")]
+    struct New {
+        frame: Frame,
+        spells: timer_dsl::GameScheduler<u8>,
+    }
+    becomes(Old {}, New { frame: Frame::new(60), spells: timer_dsl::GameScheduler::new() });
 }
 
 #[test]
@@ -163,11 +172,11 @@ fn a_new_first_variant_leaves_old_values_their_names() {
 }
 
 #[test]
-fn a_removed_field_is_reported_and_a_strict_load_refuses_it() {
+fn a_removed_field_is_dropped_and_reported() {
     update!({
         struct Hero { list<String> Titles; Int32 Gold; GameTimer Curse; }
     } => {
-        struct Hero { Int32 Gold; Int32 Mana; }
+        [Removed("Titles"), Removed("Curse")] struct Hero { Int32 Gold; Int32 Mana; }
     });
     let saved =
         old::nest(old::Hero { titles: vec!["the Bold".into()], gold: 5, curse: GameTimer::UNSET });
@@ -181,12 +190,121 @@ fn a_removed_field_is_reported_and_a_strict_load_refuses_it() {
         places.map(|at| [format!("{at}.curse"), format!("{at}.titles")]).concat()
     );
     assert_eq!(report.defaulted(), places.map(|at| format!("{at}.mana")));
+}
 
-    let strict = save::Options::new().strict(true);
-    let error = strict.from_slice::<new::Nest>(&bytes).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::WouldDrop);
-    assert!(error.to_string().contains("`party[].titles`"), "{error}");
-    assert!(strict.from_slice_with_report::<old::Nest>(&bytes).unwrap().2.is_empty());
+#[test]
+fn what_no_declaration_lets_go_is_an_error_with_the_line_to_add() {
+    mod old {
+        timer_dsl::qtn! {
+            flags Marks { Wet, Hot }
+            component Hero { Int32 MaxHP; Marks Marks; }
+            component WarHorse {}
+        }
+    }
+    mod careless {
+        timer_dsl::qtn! { flags Marks { Wet } component Hero { Int32 Health; Marks Marks; } }
+    }
+    mod new {
+        timer_dsl::qtn! {
+            #pragma removed WarHorse
+            [Removed("Hot")] flags Marks { Wet }
+            [Removed("MaxHp")] component Hero { Marks Marks; }
+        }
+    }
+    let hero = Some(old::Hero { max_hp: 5, marks: old::Marks::all() });
+    let saved = vec![old::Components { hero, war_horse: Some(old::WarHorse {}) }; 2];
+    let error = reopen::<Vec<careless::Components>>(&saved).unwrap_err();
+    assert_eq!((error.kind(), error.field()), (ErrorKind::WouldDrop, Some("[].war_horse")));
+    assert_eq!(
+        Vec::from_iter(error.to_string().lines().skip(1).take(3)),
+        [
+            "  `[].war_horse`: if it is meant to go, add `#pragma removed WarHorse`",
+            "  `[].hero.max_hp`: if it is meant to go, add `[Removed(\"MaxHp\")]` to `Hero`",
+            "  `[].hero.marks.Hot`: if it is meant to go, add `[Removed(\"Hot\")]` to `Marks`",
+        ]
+    );
+    let (loaded, dropped) = with_losses::<Vec<careless::Components>>(saved.clone());
+    assert_eq!(loaded[1].hero, Some(careless::Hero { health: 0, marks: careless::Marks::Wet }));
+    assert_eq!(dropped, ["[].hero.marks.Hot", "[].hero.max_hp", "[].war_horse"]);
+    becomes(saved, vec![new::Components { hero: Some(new::Hero { marks: new::Marks::Wet }) }; 2]);
+}
+
+#[test]
+fn a_rust_type_or_variant_declares_what_it_has_removed() {
+    #[derive(Save)]
+    enum Old {
+        Hit { damage: u8, luck: u8 },
+    }
+    #[derive(Save, Debug)]
+    #[qtn(formerly = "Old")]
+    enum Careless {
+        Hit { damage: u8 },
+    }
+    #[derive(Save, Debug, PartialEq)]
+    #[qtn(formerly = "Old")]
+    enum New {
+        #[qtn(removed = "luck")]
+        Hit { damage: u8 },
+    }
+    let hit = Old::Hit { damage: 1, luck: 2 };
+    assert_eq!(reopen::<Careless>(&hit).unwrap_err().field(), Some("Hit.luck"));
+    becomes(hit, New::Hit { damage: 1 });
+}
+
+#[test]
+fn a_tuple_changes_its_length_only_at_an_end_that_it_declares() {
+    #[derive(Save)]
+    struct Pair(u8, u8);
+    #[derive(Save, Debug)]
+    #[qtn(formerly = "Pair")]
+    struct Inserted(u8, #[qtn(default)] u8, u8);
+    #[derive(Save, Debug)]
+    #[qtn(formerly = "Pair")]
+    struct Cut(u8);
+    #[derive(Save, Debug, PartialEq)]
+    #[qtn(formerly = "Pair", removed = "1")]
+    struct First(u8);
+
+    for error in [
+        refusal::<(u8, u8, u8)>((1_u8, 2_u8)),
+        refusal::<(u8,)>((1_u8, 2_u8)),
+        refusal::<Inserted>(Pair(1, 2)),
+        refusal::<Cut>(Pair(1, 2)),
+    ] {
+        assert!(error.contains("its fields have no names, and went from 2 to"), "{error}");
+    }
+    becomes(Pair(1, 2), First(1));
+}
+
+#[test]
+fn a_saved_reference_follows_its_prototype_or_is_reported() {
+    use timer_dsl::PrototypeRef;
+
+    timer_dsl::qtn! { component Bag { dictionary<prototype_ref, Int32> Items; prototype_ref Held; } }
+    let data = Prototypes::<Components>::from_text("a.toml", "coin = {}\nsabre.formerly = 'sword'");
+    let options = save::Options::new().prototypes(&data.unwrap());
+    let bag = |ids: [&str; 2]| Bag {
+        items: ids.map(|id| (PrototypeRef::new(id), 1)).into(),
+        ..Default::default()
+    };
+    let saved = |ids| save::to_vec(&frame(), &bag(ids)).unwrap();
+
+    assert_eq!(
+        options.from_slice::<Bag>(&saved(["coin", "sword"])).unwrap().1,
+        bag(["coin", "sabre"])
+    );
+    let error = options.from_slice::<Bag>(&saved(["coin", "axe"])).unwrap_err();
+    assert_eq!((error.kind(), error.field()), (ErrorKind::UnknownPrototype, Some("items[key]")));
+    assert!(error.to_string().contains("add `formerly = \"axe\"`"), "{error}");
+    let error = options.from_slice::<Bag>(&saved(["sabre", "sword"])).unwrap_err();
+    assert!(error.to_string().contains("two keys become"), "{error}");
+
+    let lenient = options.drop_unknown(true).from_slice_with_report::<Bag>(&saved(["coin", "axe"]));
+    let (_, loaded, report) = lenient.unwrap();
+    assert_eq!(
+        (loaded, report.unknown_prototypes()),
+        (bag(["coin", "axe"]), &["axe".to_owned()][..])
+    );
 }
 
 #[test]
@@ -363,8 +481,12 @@ fn a_removed_variant_is_an_error_only_where_it_is_stored() {
 
 #[test]
 fn keys_that_an_update_makes_equal_are_an_error() {
-    let cells = BTreeMap::from([((1_u8, 1_u8), 10_u8), ((1, 2), 20)]);
-    assert!(refusal::<BTreeMap<(u8,), u8>>(cells).contains("key, given twice"));
+    timer_dsl::qtn! {
+        enum Old { A, B }
+        [FormerlySerializedAs("Old")] enum New { [FormerlySerializedAs("B")] A }
+    }
+    let cells = BTreeMap::from([(Old::A, 10_u8), (Old::B, 20)]);
+    assert!(refusal::<BTreeMap<New, u8>>(cells).contains("key, given twice"));
 }
 
 #[test]
@@ -422,9 +544,9 @@ fn docs_defaults_and_module_paths_leave_the_bytes_alone() {
 #[track_caller]
 fn with_losses<New: Save + PartialEq + Debug>(old: impl Save) -> (New, Vec<String>) {
     let bytes = save::to_vec(&frame(), &old).unwrap();
-    let migrating = save::Options::new().version(1).migrate_to(1, |_, _| Ok(()));
-    let [streamed, migrated] = [save::Options::new(), migrating].map(|options| {
-        let (_, state, report) = options.from_slice_with_report::<New>(&bytes).unwrap();
+    let options = save::Options::new().drop_unknown(true);
+    let [streamed, migrated] = [options.clone(), through_values(options)].map(|options| {
+        let (_, Versioned::<New>(state), report) = options.from_slice_with_report(&bytes).unwrap();
         (state, report.dropped().to_vec())
     });
     assert_eq!(streamed, migrated);
@@ -454,7 +576,7 @@ fn a_bit_with_no_name_never_becomes_another_flag() {
     assert_eq!((save::checksum(&grown), dropped), (save::checksum(&stored(18)), lost(&[])));
 
     let bytes = save::to_vec(&frame(), &stored(2)).unwrap();
-    let error = save::Options::new().strict(true).from_slice::<Moved>(&bytes).unwrap_err();
+    let error = save::from_slice::<Moved>(&bytes).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::WouldDrop);
 }
 
@@ -480,17 +602,17 @@ fn keys_that_become_one_are_named_with_their_path() {
         struct Cell { Byte Row; Byte Column; }
         struct Hero { hash_set<Cell> Seen; dictionary<Cell, Int32> Gold; }
     } => {
-        struct Cell { Int64 Row; }
+        [Removed("Column")] struct Cell { Int64 Row; }
         struct Hero { hash_set<Cell> Seen; dictionary<Cell, Int32> Gold; }
     });
     let cells = [(0, 9), (1, 1), (1, 2)].map(|(row, column)| old::Cell { row, column });
     let in_set = old::Hero { seen: cells.into(), ..Default::default() };
     let in_map = old::Hero { gold: cells.map(|cell| (cell, 5)).into(), ..Default::default() };
-    let migrating = save::Options::new().version(1).migrate_to(1, |_, _| Ok(()));
+    let migrating = through_values(save::Options::new());
     for (hero, path) in [(in_set, "[0].seen"), (in_map, "[0].gold")] {
         let bytes = save::to_vec(&frame(), &vec![hero]).unwrap();
         for options in [&save::Options::new(), &migrating] {
-            let error = options.from_slice::<Vec<new::Hero>>(&bytes).unwrap_err();
+            let error = options.from_slice::<Versioned<Vec<new::Hero>>>(&bytes).unwrap_err();
             assert_eq!((error.kind(), error.field()), (ErrorKind::Mismatch, Some(path)));
             let keys = "{ row: 1 }, namely { row: 1, column: 1 } and { row: 1, column: 2 }";
             assert!(error.to_string().ends_with(keys), "{error}");
@@ -503,12 +625,13 @@ fn keys_that_become_one_are_named_with_their_path() {
 
 #[test]
 fn a_report_shows_a_scheduler_as_a_collection() {
+    timer_dsl::qtn! { struct Old { Byte A; } [FormerlySerializedAs("Old"), Removed("A")] struct New {} }
     let mut old = timer_dsl::FrameScheduler::new();
-    old.insert(&frame(), Span::seconds(1), (1_u8, 2_u8));
+    old.insert(&frame(), Span::seconds(1), Old { a: 1 });
     let bytes = save::to_vec(&frame(), &(old,)).unwrap();
     let loaded =
-        save::Options::new().from_slice_with_report::<(timer_dsl::FrameScheduler<(u8,)>,)>(&bytes);
-    assert_eq!(loaded.unwrap().2.dropped(), ["0[].1"]);
+        save::Options::new().from_slice_with_report::<(timer_dsl::FrameScheduler<New>,)>(&bytes);
+    assert_eq!(loaded.unwrap().2.dropped(), ["0[].a"]);
 }
 
 #[test]

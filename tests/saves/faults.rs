@@ -4,6 +4,7 @@ use timer_dsl::prelude::*;
 use timer_dsl::save::ErrorKind;
 
 use crate::every_type::{Everything, everything};
+use crate::versioned::{Versioned, load_through_values, through_values};
 
 const HEADER: usize = 28;
 
@@ -125,13 +126,17 @@ fn chain(links: usize) -> Chain {
 fn nesting_past_64_is_neither_written_nor_read() {
     #[derive(Save)]
     #[qtn(formerly = "Chain")]
-    struct Longer(Option<Box<Longer>>, u8);
+    struct Longer(Option<Box<Longer>>, #[qtn(default)] u8);
 
     let frame = Frame::new(60);
     let deepest = save::to_vec(&frame, &chain(64)).unwrap();
-    let migrating = save::Options::new().version(1).migrate_to(1, |_, _| Ok(()));
     assert_eq!((fault::<Chain>(&deepest), fault::<Longer>(&deepest)), (None, None));
-    assert!(migrating.from_slice::<Longer>(&deepest).is_ok());
+    assert!(load_through_values::<Longer>(&deepest).is_ok());
+    let by_struct = save::Options::new().migrate_to(1, |state, _| {
+        state.for_each_struct("Chain", |link| link.set("1", 7));
+        Ok(())
+    });
+    assert_eq!(by_struct.from_slice::<Versioned<Longer>>(&deepest).unwrap().1.0.1, 7);
 
     assert_eq!(save::to_vec(&frame, &chain(65)).unwrap_err().kind(), ErrorKind::Limit);
     assert_eq!(
@@ -144,14 +149,23 @@ fn nesting_past_64_is_neither_written_nor_read() {
             (fault::<Chain>(&bytes), fault::<Longer>(&bytes)),
             (Some(ErrorKind::Limit), Some(ErrorKind::Limit))
         );
-        assert_eq!(migrating.from_slice::<Chain>(&bytes).err().unwrap().kind(), ErrorKind::Limit);
+        assert_eq!(load_through_values::<Chain>(&bytes).err().unwrap().kind(), ErrorKind::Limit);
+        assert_eq!(
+            by_struct.from_slice::<Versioned<Chain>>(&bytes).err().unwrap().kind(),
+            ErrorKind::Limit
+        );
     }
 }
 
 #[test]
 fn changed_bytes_under_a_valid_checksum_give_an_error_or_a_state_that_saves_again() {
     let (original, mut random) = (contents(&sample()), fastrand::Rng::with_seed(6));
-    let migrating = save::Options::new().version(1).migrate_to(1, |_, _| Ok(()));
+    let plain = save::Options::new().drop_unknown(true);
+    let by_struct = plain.clone().migrate_to(1, |state, _| {
+        state.for_each_struct("Everything", |_| {});
+        Ok(())
+    });
+    let all = [through_values(plain.clone()), plain, by_struct];
     let (mut opened, mut refused) = (0, 0);
     for round in 0..3000 {
         let mut contents = original.clone();
@@ -159,9 +173,8 @@ fn changed_bytes_under_a_valid_checksum_give_an_error_or_a_state_that_saves_agai
             contents[random.usize(..original.len())] = random.u8(..);
         }
         let (bytes, frame) = (sealed(1, &contents), Frame::new(random.u32(1..=10_000)));
-        let options = if round % 2 == 0 { &migrating } else { &save::Options::new() };
-        match options.resume::<Everything>(&bytes, &frame) {
-            Ok(state) => {
+        match all[round % 3].resume::<Versioned<Everything>>(&bytes, &frame) {
+            Ok(Versioned(state)) => {
                 let again = save::from_slice(&save::to_vec(&frame, &state).unwrap()).unwrap().1;
                 assert_eq!(save::diff(&state, &again).len(), 0);
                 opened += 1;
@@ -187,18 +200,34 @@ fn a_small_save_that_would_fill_the_memory_is_refused() {
     assert_eq!(fault::<Vec<Large>>(&nones), Some(ErrorKind::Limit));
 
     let limited = save::Options::new().memory_limit(1 << 20);
-    let migrating = limited.clone().version(1).migrate_to(1, |_, _| Ok(()));
+    let migrating = through_values(limited.clone());
     let bare = |count: usize| save::to_vec(&frame, &vec![Bare {}; count]).unwrap();
     let boxed = save::to_vec(&frame, &vec![None::<u8>; 1000]).unwrap();
     for error in [
         limited.from_slice::<Vec<Stocked>>(&bare(1000)).err(),
         limited.from_slice::<Vec<Stocked>>(&bare(100)).err(),
         limited.from_slice::<Vec<Box<Large>>>(&boxed).err(),
-        migrating.from_slice::<Vec<Stocked>>(&bare(1000)).err(),
-        migrating.from_slice::<Vec<Bare>>(&bare(100_000)).err(),
+        migrating.from_slice::<Versioned<Vec<Stocked>>>(&bare(1000)).err(),
+        migrating.from_slice::<Versioned<Vec<Bare>>>(&bare(100_000)).err(),
     ] {
         assert_eq!(error.map(|error| error.kind()), Some(ErrorKind::Limit));
     }
     assert!(limited.from_slice::<Vec<Stocked>>(&bare(10)).is_ok());
-    assert!(migrating.from_slice::<Vec<Stocked>>(&bare(10)).is_ok());
+    assert!(migrating.from_slice::<Versioned<Vec<Stocked>>>(&bare(10)).is_ok());
+}
+
+#[test]
+fn a_state_is_written_only_if_a_load_has_the_memory_for_it() {
+    fn agrees<S: Save>(state: &S) {
+        let bytes = save::to_vec(&Frame::new(60), state).unwrap();
+        let limited = |limit| save::Options::new().memory_limit(limit);
+        let limits = Vec::from_iter(0..100_000);
+        let least =
+            limits.partition_point(|limit| limited(*limit).from_slice::<S>(&bytes).is_err());
+        let written = |limit: usize| limited(limit as u64).to_vec(&Frame::new(60), state);
+        assert_eq!(written(least - 1).unwrap_err().kind(), ErrorKind::Limit);
+        assert_eq!(written(least).unwrap(), bytes);
+    }
+    agrees(&everything().1);
+    agrees(&(Box::new([0_u64; 100]), std::collections::BTreeMap::from([(1, vec![2])])));
 }

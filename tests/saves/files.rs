@@ -1,13 +1,15 @@
 //! Saves on disk, through kills and failed writes.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
 
 use timer_dsl::prelude::*;
 use timer_dsl::save::ErrorKind;
+
+use crate::versioned::Versioned;
 
 /// Set in a child process, which then plays the game that writes saves.
 const CHILD_SAVES_TO: &str = "TIMER_DSL_TEST_SAVE";
@@ -67,12 +69,16 @@ fn a_file_opens_after_each_of_200_kills() {
 #[test]
 fn a_failed_write_leaves_the_old_save() {
     if let Some(path) = env::var_os(CHILD_SAVES_TO) {
-        let error = write_round(path.as_ref(), 2).unwrap_err();
-        return println!("{:?}", error.kind());
+        // The first is too large itself, and the second needs a copy of the large old one.
+        let options = save::Options::new().keep_previous(2);
+        let write =
+            |state: String| options.write(&path, &Frame::new(60), &state).unwrap_err().kind();
+        return println!("{:?}", [state(2), "short".into()].map(write));
     }
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("slot.save");
-    write_round(&path, 1).unwrap();
+    let options = save::Options::new().keep_previous(2);
+    (0..2).for_each(|round| options.write(&path, &Frame::new(60), &state(round)).unwrap());
     let game = Command::new("sh")
         .args(["-c", r#"trap "" XFSZ; ulimit -f 64; exec "$0" "$@""#])
         .arg(env::current_exe().unwrap())
@@ -81,11 +87,12 @@ fn a_failed_write_leaves_the_old_save() {
         .output()
         .unwrap();
     assert!(
-        game.status.success() && String::from_utf8_lossy(&game.stdout).contains("Io\n"),
+        game.status.success() && String::from_utf8_lossy(&game.stdout).contains("[Io, Io]\n"),
         "{game:?}"
     );
     assert_eq!(save::read::<String>(&path).unwrap().1, state(1));
-    assert_eq!(file_count(folder.path()), 1);
+    assert_eq!(save::read::<String>(folder.path().join("slot.save.~1~")).unwrap().1, state(0));
+    assert_eq!(file_count(folder.path()), 2);
 }
 
 #[test]
@@ -178,7 +185,7 @@ fn the_owner_outlives_a_write() {
     let owner = |path: &Path| fs::metadata(path).map(|file| (file.uid(), file.gid())).unwrap();
     let before = owner(&path);
     save::Options::new().keep_previous(1).write(&path, &Frame::new(60), &1_u8).unwrap();
-    assert_eq!([owner(&path), owner(&folder.path().join("slot.save.1"))], [before; 2]);
+    assert_eq!([owner(&path), owner(&folder.path().join("slot.save.~1~"))], [before; 2]);
 }
 
 #[cfg(unix)]
@@ -203,42 +210,133 @@ fn what_killed_writers_left_is_cleared_and_a_live_writer_is_left_alone() {
     assert_eq!(file_count(folder.path()), 1);
 }
 
+/// A folder, and calls on slots that each hold a level.
+struct Slots(tempfile::TempDir, save::Options);
+
+impl Slots {
+    fn keeping(count: u32) -> Self {
+        Self(tempfile::tempdir().unwrap(), save::Options::new().keep_previous(count))
+    }
+
+    fn at(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, levels: impl IntoIterator<Item = u8>) {
+        levels
+            .into_iter()
+            .for_each(|it| self.1.write(self.at(name), &Frame::new(60), &it).unwrap());
+    }
+
+    /// Puts a file there as an earlier release did.
+    fn place(&self, name: &str, level: u8) {
+        fs::write(self.at(name), save::to_vec(&Frame::new(60), &level).unwrap()).unwrap();
+    }
+
+    fn damage(&self, name: &str) {
+        fs::write(self.at(name), "damaged").unwrap();
+    }
+
+    fn levels<const N: usize>(&self, names: [&str; N]) -> [Option<u8>; N] {
+        names.map(|name| save::read(self.at(name)).ok().map(|(_, level)| level))
+    }
+
+    fn newest(&self, name: &str) -> Result<u8, ErrorKind> {
+        self.1.read_newest(self.at(name)).map(|(_, level, _)| level).map_err(|error| error.kind())
+    }
+}
+
 #[test]
 fn a_read_falls_back_on_the_newest_whole_save() {
-    let folder = tempfile::tempdir().unwrap();
-    let at = |suffix: &str| folder.path().join(format!("slot.save{suffix}"));
-    let options = save::Options::new().keep_previous(3);
-    let newest = || {
-        let (_, level, chosen) = options.read_newest::<u8>(at("")).map_err(|error| error.kind())?;
-        let skipped = Vec::from_iter(chosen.skipped().iter().map(save::Error::kind));
-        Ok((level, chosen.file().to_owned(), skipped))
-    };
-    assert_eq!(newest(), Err(ErrorKind::NotFound));
-    (1..=5_u8).for_each(|level| options.write(at(""), &Frame::new(60), &level).unwrap());
-    assert_eq!((newest(), file_count(folder.path())), (Ok((5, at(""), vec![])), 4));
+    let slots = Slots::keeping(3);
+    assert_eq!(slots.newest("run"), Err(ErrorKind::NotFound));
+    slots.write("run", 1..=5);
+    assert_eq!((slots.newest("run"), file_count(slots.0.path())), (Ok(5), 4));
 
-    let mut bytes = fs::read(at("")).unwrap();
+    let mut bytes = fs::read(slots.at("run")).unwrap();
     bytes[30] ^= 1;
-    fs::write(at(""), &bytes).unwrap();
-    fs::write(at(".1"), &bytes[..10]).unwrap();
-    fs::remove_file(at(".2")).unwrap();
-    assert_eq!(newest(), Ok((2, at(".3"), vec![ErrorKind::Corrupt, ErrorKind::CutShort])));
+    fs::write(slots.at("run"), &bytes).unwrap();
+    fs::write(slots.at("run.~1~"), &bytes[..10]).unwrap();
+    fs::remove_file(slots.at("run.~2~")).unwrap();
+    let (_, level, chosen) = slots.1.read_newest::<u8>(slots.at("run")).unwrap();
+    let skipped = Vec::from_iter(chosen.skipped().iter().map(save::Error::kind));
+    assert_eq!((level, chosen.file()), (2, &*slots.at("run.~3~")));
+    assert_eq!(skipped, [ErrorKind::Corrupt, ErrorKind::CutShort]);
 
-    // The damaged save is not kept, and the gap is filled before the oldest save goes.
-    (6..=7_u8).for_each(|level| options.write(at(""), &Frame::new(60), &level).unwrap());
-    let level = |suffix| save::read::<u8>(at(suffix)).ok().map(|(_, level)| level);
-    assert_eq!(["", ".1", ".2", ".3"].map(level), [Some(7), Some(6), None, Some(2)]);
+    // No damaged save is kept, and the gap is filled before the oldest save goes.
+    slots.write("run", 6..=8);
+    assert_eq!(slots.levels(["run", "run.~1~", "run.~2~", "run.~3~"]), [8, 7, 6, 2].map(Some));
+}
 
-    ["", ".1", ".3"].into_iter().for_each(|suffix| fs::remove_file(at(suffix)).unwrap());
-    assert_eq!(newest(), Err(ErrorKind::CutShort));
+#[test]
+fn a_damaged_earlier_save_goes_before_a_whole_one() {
+    let slots = Slots::keeping(2);
+    slots.write("run", 1..=3);
+    slots.damage("run.~1~");
+    slots.write("run", [4]);
+    assert_eq!(slots.levels(["run", "run.~1~", "run.~2~"]), [4, 3, 1].map(Some));
+}
+
+#[test]
+fn slots_with_numbered_names_keep_apart() {
+    for order in [["run", "run.1"], ["run.1", "run"]] {
+        let slots = Slots::keeping(2);
+        order.iter().for_each(|name| slots.write(name, [name.len() as u8]));
+        slots.damage("run");
+        assert_eq!(slots.newest("run"), Err(ErrorKind::NotASave));
+        slots.write("run", 10..=13);
+        assert_eq!((slots.newest("run"), slots.newest("run.1")), (Ok(13), Ok(5)));
+        let error = save::write(slots.at("run.~1~"), &Frame::new(60), &0_u8).unwrap_err();
+        assert_eq!((error.kind(), slots.levels(["run.~1~"])), (ErrorKind::Io, [Some(12)]));
+    }
+}
+
+#[test]
+fn earlier_saves_under_their_old_names_are_the_last_resort() {
+    let slots = Slots::keeping(2);
+    [("run", 3), ("run.1", 2), ("run.2", 1)]
+        .iter()
+        .for_each(|(name, level)| slots.place(name, *level));
+    slots.write("run", [4]);
+    for (name, level) in [("run", 3), ("run.~1~", 2), ("run.1", 1)] {
+        slots.damage(name);
+        assert_eq!(slots.newest("run"), Ok(level));
+    }
+}
+
+#[test]
+fn a_deleted_slot_stays_deleted() {
+    let slots = Slots::keeping(2);
+    [("run", 2), ("run.1", 1)].iter().for_each(|(name, level)| slots.place(name, *level));
+    slots.write("run", 3..=4);
+    fs::remove_file(slots.at("run")).unwrap();
+    assert_eq!(slots.newest("run"), Err(ErrorKind::NotFound));
+
+    save::write(slots.at("run"), &Frame::new(60), &10_u8).unwrap();
+    slots.damage("run");
+    assert_eq!(slots.newest("run"), Err(ErrorKind::NotASave));
+}
+
+#[test]
+fn bytes_that_are_no_whole_save_are_not_written() {
+    let (slots, save) = (Slots::keeping(1), save::to_vec(&Frame::new(60), &2_u8).unwrap());
+    slots.write("run", [1]);
+    for (bytes, kind) in [
+        (&b"notes"[..], ErrorKind::NotASave),
+        (&[], ErrorKind::CutShort),
+        (&save[..40], ErrorKind::CutShort),
+    ] {
+        assert_eq!(slots.1.write_bytes(slots.at("run"), bytes).unwrap_err().kind(), kind);
+        assert_eq!(save::write_bytes(slots.at("run"), bytes).unwrap_err().kind(), kind);
+    }
+    assert_eq!((slots.newest("run"), file_count(slots.0.path())), (Ok(1), 1));
 }
 
 #[test]
 fn a_whole_save_that_does_not_load_is_not_passed_over() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, options) = (folder.path().join("slot.save"), save::Options::new().keep_previous(1));
-    options.write(&path, &Frame::new(60), &1_u8).unwrap();
-    options.clone().version(2).write(&path, &Frame::new(60), &2_u8).unwrap();
-    let error = options.read_newest::<u8>(&path).unwrap_err();
-    assert_eq!((error.kind(), error.file()), (ErrorKind::NewerVersion, Some(&*path)));
+    let slots = Slots::keeping(1);
+    slots.write("run", [1]);
+    slots.1.write(slots.at("run"), &Frame::new(60), &Versioned::<_, 2>(2_u8)).unwrap();
+    let error = slots.1.read_newest::<u8>(slots.at("run")).unwrap_err();
+    assert_eq!((error.kind(), error.file()), (ErrorKind::NewerVersion, Some(&*slots.at("run"))));
 }

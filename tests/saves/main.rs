@@ -7,6 +7,9 @@ mod evolution;
 mod faults;
 mod files;
 mod migrations;
+mod moves;
 mod other_frames;
 mod serde_formats;
 mod unbroken_run;
+#[path = "../stored/versioned.rs"]
+mod versioned;

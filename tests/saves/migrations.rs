@@ -1,11 +1,16 @@
 //! The game's own versions.
 
+use std::collections::BTreeMap;
+
 use timer_dsl::prelude::*;
-use timer_dsl::save::{ErrorKind, MigrationError, Options};
+use timer_dsl::save::{ErrorKind, MigrationError, Options, StoredState};
 use timer_dsl::{Record, TimerPrototype, Value, Variant};
+
+use crate::versioned::Versioned;
 
 mod first {
     timer_dsl::qtn! {
+        #pragma save_version 1
         struct Fighter { Int32 StunFrames; Boolean IsBoss; }
         struct Level { list<Fighter> Fighters; Int32 Silver; }
     }
@@ -13,27 +18,28 @@ mod first {
 
 mod third {
     timer_dsl::qtn! {
+        #pragma save_version 3
         enum Rank { Grunt, Boss }
         struct Fighter { FrameTimer Stun; Rank Rank; }
         struct Stage { list<Fighter> Fighters; Int32 Gold; Int32 Gems = 1; }
     }
 }
 
-fn count_in_gold(level: &mut Value, _: &Frame) -> Result<(), MigrationError> {
-    let level = level.as_record_mut().ok_or("no level")?;
+fn count_in_gold(state: &mut StoredState<'_>, _: &Frame) -> Result<(), MigrationError> {
+    let level = state.whole()?.as_record_mut().ok_or("no level")?;
     let silver = level.remove("silver").and_then(|silver| silver.as_int()).ok_or("no silver")?;
     level.set("gold", silver / 100);
     Ok(())
 }
 
-fn use_timers_and_ranks(level: &mut Value, _: &Frame) -> Result<(), MigrationError> {
-    level.for_each_struct("Fighter", |fighter| {
+fn use_timers_and_ranks(state: &mut StoredState<'_>, _: &Frame) -> Result<(), MigrationError> {
+    state.for_each_struct("Fighter", |fighter| {
         let frames = fighter.remove("stun_frames").unwrap().as_int().unwrap();
         fighter.set("stun", TimerPrototype::running(Span::ticks(frames)));
         let is_boss = fighter.remove("is_boss").unwrap().as_bool().unwrap();
         fighter.set("rank", Variant::new(Record::new(if is_boss { "Boss" } else { "Grunt" })));
     });
-    let level = level.as_record_mut().unwrap();
+    let level = state.whole()?.as_record_mut().unwrap();
     level.set_name("Stage");
     // Fails unless the earlier migration has run.
     let gold = level.get("gold").and_then(Value::as_int).ok_or("no gold")?;
@@ -42,28 +48,72 @@ fn use_timers_and_ranks(level: &mut Value, _: &Frame) -> Result<(), MigrationErr
 }
 
 fn current() -> Options {
-    Options::new().version(3).migrate_to(3, use_timers_and_ranks).migrate_to(2, count_in_gold)
+    Options::new().migrate_to(3, use_timers_and_ranks).migrate_to(2, count_in_gold)
+}
+
+fn saved(state: &impl Save) -> Vec<u8> {
+    save::to_vec(&Frame::new(60), state).unwrap()
 }
 
 fn first_save() -> Vec<u8> {
     let fighters = vec![first::Fighter { stun_frames: 20, is_boss: true }];
-    Options::new()
-        .version(1)
-        .to_vec(&Frame::new(60), &first::Level { fighters, silver: 500 })
-        .unwrap()
+    saved(&first::Level { fighters, silver: 500 })
+}
+
+/// Options with one migration, which changes each struct of a type.
+pub(crate) fn changing(
+    options: Options,
+    version: u32,
+    name: &'static str,
+    change: impl Fn(&mut Record) + Send + Sync + 'static,
+) -> Options {
+    options.migrate_to(version, move |state, _| {
+        state.for_each_struct(name, &change);
+        Ok(())
+    })
+}
+
+pub(crate) fn multiplies(field: &'static str, factor: i128) -> impl Fn(&mut Record) {
+    move |record| record.set(field, record.get(field).unwrap().as_int().unwrap() * factor)
 }
 
 #[test]
 fn migrations_run_in_order_and_then_fields_meet_by_name() {
-    let (frame, stage, report) =
-        current().strict(true).from_slice_with_report(&first_save()).unwrap();
+    let (frame, stage, report) = current().from_slice_with_report(&first_save()).unwrap();
     let boss =
         third::Fighter { stun: FrameTimer::from_frames(&frame, 20), rank: third::Rank::Boss };
     assert_eq!(third::Stage { fighters: vec![boss], gold: 6, gems: 1 }, stage);
     assert_eq!((report.version(), report.to_string()), (1, "defaulted gems\n".into()));
 
-    let saved_again = current().to_vec(&frame, &stage).unwrap();
-    assert_eq!(current().from_slice(&saved_again).ok(), Some((frame, stage)));
+    // The plain call marks a save too, so no migration runs twice.
+    assert_eq!(current().from_slice(&saved(&stage)).ok(), Some((frame, stage)));
+}
+
+#[test]
+fn a_save_has_the_highest_version_of_its_types() {
+    #[derive(Save)]
+    #[qtn(version = 2)]
+    struct Own(Vec<first::Fighter>);
+    #[derive(Save, Clone)]
+    #[qtn(as = u8, version = 7)]
+    struct Level(u8);
+    impl From<u8> for Level {
+        fn from(level: u8) -> Self {
+            Self(level)
+        }
+    }
+    impl From<Level> for u8 {
+        fn from(level: Level) -> Self {
+            level.0
+        }
+    }
+    let saves = [
+        saved(&0_u8),
+        saved(&Own(vec![])),
+        saved(&(Own(vec![]), None::<third::Rank>)),
+        saved(&Level(1)),
+    ];
+    assert_eq!(saves.map(|bytes| save::Encoded::open(bytes).unwrap().version), [0, 2, 3, 7]);
 }
 
 #[test]
@@ -76,43 +126,174 @@ fn a_timer_that_a_migration_makes_catches_up_like_the_saved_ones() {
 
 #[test]
 fn a_migration_may_spell_fields_as_the_declarations_do() {
-    let options = Options::new().version(1).strict(true).migrate_to(1, |fighter, _| {
-        let fighter = fighter.as_record_mut().unwrap();
-        let frames =
-            fighter.remove("StunFrames").and_then(|frames| frames.as_int()).ok_or("no stun")?;
+    let options = changing(Options::new(), 2, "Fighter", |fighter| {
+        let frames = fighter.remove("StunFrames").unwrap().as_int().unwrap();
         fighter.remove("IsBoss");
         fighter.set("Stun", TimerPrototype::running(Span::ticks(frames)));
-        Ok(())
     });
-    let bytes =
-        save::to_vec(&Frame::new(60), &first::Fighter { stun_frames: 9, is_boss: false }).unwrap();
+    let bytes = saved(&first::Fighter { stun_frames: 9, is_boss: false });
     assert_eq!(options.from_slice::<third::Fighter>(&bytes).unwrap().1.stun.duration(), 9);
 }
 
 #[test]
+fn a_migration_finds_a_type_and_a_field_by_any_of_their_names() {
+    timer_dsl::qtn! {
+        struct Hero { Int32 HP; }
+        [FormerlySerializedAs("Hero")] struct Knight { [FormerlySerializedAs("HP")] Int32 Life; }
+        [FormerlySerializedAs("Knight"), FormerlySerializedAs("Hero")]
+        struct Unit { [FormerlySerializedAs("Life"), FormerlySerializedAs("HP")] Int32 Health; }
+    }
+    let health = |options: &Options, bytes: &[u8]| {
+        options.from_slice::<Versioned<Unit>>(bytes).unwrap().1.0.health
+    };
+    for bytes in [saved(&Hero { hp: 42 }), saved(&Knight { life: 42 }), saved(&Unit { health: 42 })]
+    {
+        for (name, field) in
+            [("Hero", "hp"), ("Knight", "Life"), ("Unit", "health"), ("Unit", "HP")]
+        {
+            assert_eq!(
+                health(&changing(Options::new(), 1, name, multiplies(field, 10)), &bytes),
+                420
+            );
+            let on_whole = Options::new().migrate_to(1, move |state, _| {
+                state.whole()?.for_each_struct(name, multiplies(field, 10));
+                Ok(())
+            });
+            assert_eq!(health(&on_whole, &bytes), 420);
+        }
+    }
+    let by_hand = changing(Options::new(), 1, "Hero", |hero| {
+        hero.set("health", hero.get("hp").unwrap().as_int().unwrap() * 10);
+        hero.remove("hp");
+    });
+    assert_eq!(health(&by_hand, &saved(&Hero { hp: 42 })), 420);
+}
+
+#[test]
+fn a_type_that_nobody_knows_is_an_error() {
+    let load =
+        |name| changing(current(), 2, name, |_| {}).from_slice::<third::Stage>(&first_save());
+    assert!(load("Level").is_ok() && load("Stage").is_ok());
+    for name in ["Figther", "Rank"] {
+        let error = load(name).unwrap_err();
+        let cause = format!("neither the save nor the game has a struct called `{name}`");
+        assert_eq!(error.kind(), ErrorKind::Migration);
+        assert_eq!(error.to_string(), format!("the migration to version 2 failed: {cause}"));
+    }
+}
+
+#[test]
+fn a_migration_builds_only_the_types_that_it_names_one_at_a_time() {
+    timer_dsl::qtn! {
+        struct Tile { Byte Kind; }
+        struct Hero { Int32 Gold; }
+        struct Map { list<Tile> Tiles; Hero Hero; }
+    }
+    let map = |kind, gold| Map { tiles: vec![Tile { kind }; 100_000], hero: Hero { gold } };
+    let (bytes, limited) = (saved(&map(1, 5)), Options::new().memory_limit(1 << 20));
+    let load =
+        |options: Options| options.from_slice::<Versioned<Map>>(&bytes).map(|(_, map)| map.0);
+    assert_eq!(load(limited.clone().migrate_to(1, |_, _| Ok(()))).unwrap(), map(1, 5));
+    let on_hero = changing(limited.clone(), 1, "Hero", multiplies("gold", 100));
+    assert_eq!(load(on_hero.clone()).unwrap(), map(1, 500));
+    assert_eq!(load(changing(on_hero, 1, "Tile", multiplies("kind", 2))).unwrap(), map(2, 500));
+    assert_eq!(load(changing(limited, 1, "Map", |_| {})).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn a_migration_may_give_each_value_another_shape() {
+    mod old {
+        timer_dsl::qtn! {
+            flags Marks { Wet }
+            union Loot { Byte Coins; }
+            struct Node { Byte Id; Marks Marks; Loot Loot; list<Node> Children; }
+        }
+    }
+    timer_dsl::qtn! {
+        #pragma save_version 1
+        flags Marks { Even, Wet }
+        union Loot { Int64 Coins; String Note; }
+        struct Node {
+            Int64 Id; Marks Marks; Loot Loot; list<Node> Children;
+            Int32? Half; dictionary<Byte, FP> Odds; Charges Dash; bitset[70] Seen;
+        }
+    }
+    let old = |id, children| old::Node {
+        id,
+        marks: old::Marks::Wet,
+        loot: old::Loot::Coins(id),
+        children,
+    };
+    let options = Options::new().migrate_to(1, |state, _| {
+        let mut order = Vec::new();
+        state.for_each_struct("Node", |node| {
+            let id = node.get("id").unwrap().as_int().unwrap();
+            order.push(id);
+            node.set("id", id * 1000);
+            if id % 2 == 0 {
+                let Some(Value::Flags(marks)) = node.get_mut("marks") else { unreachable!() };
+                marks.set("Even", true);
+                node.set("half", id / 2);
+                node.set("loot", Value::of(&Loot::Note("empty".into())));
+                node.set("seen", Value::BitSet(vec![69]));
+            } else {
+                node.set("odds", Value::of(&BTreeMap::from([(1, 2)])));
+                node.set(
+                    "dash",
+                    Value::of(&"3 x 1s".parse::<timer_dsl::gameplay::ChargesPrototype>().unwrap()),
+                );
+            }
+        });
+        assert_eq!(order, [2, 3, 1]);
+        state.for_each_struct("Node", multiplies("id", 2));
+        Ok(())
+    });
+    let bytes = saved(&old(1, vec![old(2, vec![]), old(3, vec![])]));
+    let (frame, root) = options.from_slice::<Node>(&bytes).unwrap();
+    let odd = |id: i64, children| Node {
+        id: id * 2000,
+        marks: Marks::Wet,
+        loot: Loot::Coins(id),
+        children,
+        odds: [(1, fp!(2))].into(),
+        dash: timer_dsl::gameplay::Charges::new(&frame, 3, Span::seconds(1)),
+        ..Default::default()
+    };
+    let mut even = Node {
+        id: 4000,
+        marks: Marks::all(),
+        loot: Loot::Note("empty".into()),
+        half: Some(1),
+        ..Default::default()
+    };
+    even.seen.set(69, true);
+    assert_eq!(root, odd(1, vec![even, odd(3, vec![])]));
+}
+
+#[test]
 fn a_migration_runs_even_if_no_type_has_changed() {
-    let doubling = Options::new().version(1).migrate_to(1, |gold, frame| {
+    let doubling = Options::new().migrate_to(1, |state, frame| {
+        let gold = state.whole()?;
         *gold = (gold.as_int().unwrap() * i128::from(frame.update_rate())).into();
         Ok(())
     });
     let bytes = save::to_vec(&Frame::new(2), &21_u32).unwrap();
-    assert_eq!(doubling.resume::<u32>(&bytes, &Frame::new(60)).unwrap(), 42);
-    assert_eq!(doubling.catch_up::<u32>(&bytes, &Frame::new(60)).unwrap(), 42);
+    assert_eq!(doubling.resume::<Versioned<u32>>(&bytes, &Frame::new(60)).unwrap().0, 42);
+    assert_eq!(doubling.catch_up::<Versioned<u32>>(&bytes, &Frame::new(60)).unwrap().0, 42);
 }
 
 #[test]
 fn a_save_from_a_newer_version_is_an_error() {
-    let error = save::from_slice::<first::Level>(&first_save()).unwrap_err();
+    let error = save::from_slice::<first::Level>(&saved(&third::Rank::Boss)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::NewerVersion);
-    assert_eq!(
-        format!("{error:?}"),
-        "the save is from a newer version of the game, 1: this is 0 (`save::Options::version` sets it)"
-    );
+    assert_eq!(format!("{error:?}"), "the save is from a newer version of the game, 3: this is 1");
+    let error = save::from_slice::<u8>(&first_save()).unwrap_err();
+    assert!(error.to_string().contains("add `#pragma save_version 1`"), "{error}");
 }
 
 #[test]
 fn a_failed_migration_names_its_version_and_cause() {
-    let skipping = Options::new().version(3).migrate_to(3, use_timers_and_ranks);
+    let skipping = Options::new().migrate_to(3, use_timers_and_ranks);
     let error = skipping.from_slice::<third::Stage>(&first_save()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Migration);
     assert_eq!(error.to_string(), "the migration to version 3 failed: no gold");
@@ -120,9 +301,10 @@ fn a_failed_migration_names_its_version_and_cause() {
 
 #[test]
 fn a_migration_past_the_version_is_refused_before_it_marks_a_save() {
-    let forgot_the_version = Options::new().migrate_to(2, count_in_gold);
+    let error = current().to_vec(&Frame::new(60), &first::Level::default()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Migration);
     assert_eq!(
-        forgot_the_version.to_vec(&Frame::new(60), &1_u8).unwrap_err().kind(),
+        current().from_slice::<first::Level>(&first_save()).unwrap_err().kind(),
         ErrorKind::Migration
     );
 }

@@ -5,6 +5,7 @@
 mod format;
 mod release_1;
 mod release_2;
+mod versioned;
 
 fn file(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/stored/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()

@@ -75,6 +75,10 @@ pub(crate) struct Label {
     pub(crate) formerly: Vec<String>,
     /// A type whose own former names count too.
     pub(crate) formerly_as: Option<TokenStream>,
+    pub(crate) removed: Vec<String>,
+    pub(crate) moved_from: Vec<String>,
+    /// The save version that a type declares.
+    pub(crate) version: u32,
     pub(crate) description: String,
     pub(crate) inspector: Vec<String>,
     /// The docs and other Rust attributes that its definition gets.

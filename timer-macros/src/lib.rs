@@ -48,6 +48,9 @@ pub fn manual(untested: TokenStream) -> TokenStream {
 /// |---|---|---|
 /// | `default = 2s` | a field | its value when an older save lacks it: a literal of the `.qtn` language, or a Rust expression |
 /// | `formerly = "old"` | a type, variant or field | a name that older saves may use; repeat it for each |
+/// | `removed = "old"` | a type or variant | a field that older saves may lose |
+/// | `moved_from = "Stats.gold"` | a field | the type and field that older saves have it in |
+/// | `version = 3` | a type | the version of the saves that hold it |
 /// | `as = T` | a type or field | saves it as `T`; needs `Clone`, `Into<T>` and `TryFrom<T>` |
 /// | `text` | a type | data files and serde spell it with its `FromStr` and `Display`; it is its own prototype, and must be `Clone` |
 /// | `crate = path` | a type | where `timer-dsl` is, if the dependency was renamed |

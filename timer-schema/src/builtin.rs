@@ -44,7 +44,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::ordered::<Transform2D>("Transform2D"),
     Builtin::ordered::<Transform2DVertical>("Transform2DVertical"),
     Builtin::ordered::<Transform3D>("Transform3D"),
-    Builtin::started::<LocalTimer>("gameplay::LocalTimer", "TimerPrototype", |bytes, frame| {
+    Builtin::started::<LocalTimer>(Builtin::LOCAL_TIMER, "TimerPrototype", |bytes, frame| {
         let timer = decoded::<LocalTimer>(bytes)?;
         let status = Record::new("LocalTimer")
             .with("state", timer.state(frame).to_string())
@@ -152,6 +152,8 @@ pub struct Builtin {
 }
 
 impl Builtin {
+    pub(crate) const LOCAL_TIMER: &str = "gameplay::LocalTimer";
+
     /// A type that is its own prototype, and cannot be a key.
     const fn new<T: Save>(path: &'static str) -> Self {
         Self {

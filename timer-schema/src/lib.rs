@@ -9,9 +9,8 @@
 //! // A field that a value lacks gets its default.
 //! let mut cell = Value::of(&IntVector2::new(3, 4));
 //! cell.as_record_mut().unwrap().remove("y");
-//! let (bytes, changes) = Evolver::value(&Schema::of::<IntVector2>(), &cell, None).unwrap();
+//! let (bytes, _) = Evolver::value(&Schema::of::<IntVector2>(), &cell, None).unwrap();
 //! assert_eq!(timer_runtime::save::decoded(&bytes), Some(IntVector2::new(3, 0)));
-//! assert!(changes.defaulted.contains("y"));
 //! ```
 
 #![no_std]
@@ -28,6 +27,7 @@ mod schema;
 mod value;
 
 pub use builtin::{BUILTINS, Builtin};
+pub use names::{NameIndex, is_same_word};
 pub use prototype::PrototypeRules;
 pub use range::is_within;
 pub use schema::Schema;

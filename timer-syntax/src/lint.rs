@@ -9,24 +9,11 @@ use crate::ast::{self, Document, ItemKind, Name, TypeKind};
 use crate::model::{Model, Notes, Role, Shape, Type};
 use crate::source::Report;
 
-/// Tells whether it found any.
-pub(crate) fn lint(document: &Document, model: &mut Model, report: &mut Report) -> bool {
-    let mut has_warned = false;
-    let mut warn = |warning| {
-        has_warned = true;
-        report.add(warning);
-    };
+pub(crate) fn lint(document: &Document, model: &mut Model, report: &mut Report) {
+    let mut warn = |warning| report.add(warning);
     for declared in model.types.iter().filter(|declared| !matches!(declared.role, Role::Components))
     {
-        let members: Vec<_> = match &declared.shape {
-            Shape::Record(fields) => {
-                fields.iter().map(|field| (&field.name, &field.notes)).collect()
-            }
-            Shape::Choice { variants, .. } | Shape::Flags { flags: variants, .. } => {
-                variants.iter().map(|variant| (&variant.name, &variant.notes)).collect()
-            }
-        };
-        reused_names(&members).into_iter().for_each(&mut warn);
+        reused_names(&Vec::from_iter(declared.members())).into_iter().for_each(&mut warn);
         let Shape::Flags { flags, .. } = &declared.shape else { continue };
         for flag in flags.iter().filter(|flag| flag.value != 0 && folded(&flag.name.text) == "none")
         {
@@ -41,7 +28,6 @@ pub(crate) fn lint(document: &Document, model: &mut Model, report: &mut Report) 
         }
     }
     apply_labels(document, model).into_iter().for_each(warn);
-    has_warned
 }
 
 /// Finds the members whose former name is now another's.

@@ -22,8 +22,6 @@ pub struct Checked {
     pub model: Model,
     /// Errors and warnings, in the order of the input.
     pub diagnostics: Vec<Diagnostic>,
-    /// Whether a warning says that data files or saves may be read otherwise than was meant.
-    pub warns_of_values: bool,
     /// The files that were read from disk.
     pub files: Vec<PathBuf>,
     /// What the places in the model and the diagnostics refer to.
@@ -170,8 +168,8 @@ impl Loader {
 
     fn finish(mut self) -> Checked {
         let mut model = check(&self.document, &mut self.report);
-        let warns_of_values = lint(&self.document, &mut model, &mut self.report);
+        lint(&self.document, &mut model, &mut self.report);
         let diagnostics = self.sources.diagnostics(self.report);
-        Checked { model, diagnostics, warns_of_values, files: self.files, sources: self.sources }
+        Checked { model, diagnostics, files: self.files, sources: self.sources }
     }
 }

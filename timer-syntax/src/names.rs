@@ -1,6 +1,9 @@
 //! How a name in `.qtn` is spelled in Rust.
 
+use std::collections::HashSet;
+
 use timer_source::spelling;
+pub use timer_source::spelling::folded;
 
 /// The name of a field in Rust: `MaxHP` is `max_hp`, and `Self` is `self_`.
 pub fn snake_case(name: &str) -> String {
@@ -60,4 +63,22 @@ pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
 pub(crate) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
     let shown: Vec<String> = names.by_ref().take(8).map(|name| format!("`{name}`")).collect();
     shown.join(", ") + if names.next().is_some() { ", …" } else { "" }
+}
+
+/// Whether the text has the form `Type.Field`.
+pub fn is_field_of_type(text: &str) -> bool {
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(unicode_ident::is_xid_continue);
+    text.split_once('.').is_some_and(|(ty, field)| is_name(ty) && is_name(field))
+}
+
+/// The error and its help, if a member has or had one of the `removed` names, which are folded.
+pub fn reuse_of_removed(
+    name: &str,
+    formerly: &[String],
+    removed: &HashSet<String>,
+) -> Option<(String, &'static str)> {
+    let mut names = formerly.iter().map(String::as_str).chain([name]);
+    let reused = names.find(|name| !removed.is_empty() && removed.contains(&folded(name)))?;
+    let help = "choose another name: an old save would give this its removed value";
+    Some((format!("the name `{reused}` was removed, and cannot be used again"), help))
 }

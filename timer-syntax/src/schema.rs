@@ -75,6 +75,7 @@ impl<'a> Describer<'a> {
             let ty = self.describe(&self.model.types[id], form);
             self.builder.define(place, ty);
         }
+        self.builder.version(self.model.save_version);
         Schema::new(self.builder.finish(root), self.constants)
     }
 
@@ -220,7 +221,12 @@ fn flags_type(declared: &Declared) -> schema::Type {
 /// Only designers need docs and inspector attributes, so a state type's description has none.
 fn label(name: &str, notes: &Notes, form: Form) -> Label {
     let names = |names: &[String]| names.iter().map(|name| Name::copied(name)).collect();
-    let label = Label { formerly: names(&notes.formerly), ..Label::new(name.to_owned()) };
+    let label = Label {
+        formerly: names(&notes.formerly),
+        removed: names(&notes.removed),
+        moved_from: names(&notes.moved_from),
+        ..Label::new(name.to_owned())
+    };
     match form {
         Form::State => label,
         Form::Prototype => {

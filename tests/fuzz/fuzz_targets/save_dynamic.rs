@@ -6,14 +6,15 @@ use timer_dsl::prelude::*;
 use timer_dsl_fuzz::{World, check_round_trip, sealed};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let printing = save::Options::new().version(1).migrate_to(1, |state, _| {
-        assert!(!state.to_string().is_empty());
+    let printing = save::Options::new().migrate_to(1, |state, _| {
+        state.for_each_struct("Fighter", |_| {});
+        assert!(!state.whole()?.to_string().is_empty());
         Ok(())
     });
     let bytes = sealed(input);
     if let Ok((frame, world)) = printing.from_slice::<World>(&bytes) {
         check_round_trip(&frame, &world);
-        // The rules for dynamic values and the streamed rewrite agree.
+        // A migration that changes nothing leaves the outcome as it is.
         let (_, streamed) = save::from_slice::<World>(&bytes).unwrap();
         assert_eq!(save::checksum(&streamed), save::checksum(&world));
     }

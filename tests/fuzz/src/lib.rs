@@ -11,6 +11,7 @@ mod game {
 
 /// The state that the save targets load.
 #[derive(Save, Default)]
+#[qtn(version = 1)]
 pub struct World {
     entities: Vec<game::Components>,
     tree: Tree,

@@ -15,13 +15,17 @@ fn the_format_1_save_opens_whole() {
 
 #[test]
 fn the_format_1_save_opens_by_its_own_schema_too() {
-    let migrating = save::Options::new().version(1).migrate_to(1, |_, _| Ok(()));
-    assert_eq!(migrating.from_slice(FORMAT_1).unwrap(), everything());
+    assert_eq!(crate::versioned::load_through_values(FORMAT_1).unwrap(), everything());
 
     // Beside a new field it is rewritten as it streams, and every type in it is walked past.
+    #[derive(timer_dsl::Save)]
+    struct Old(Everything);
+    #[derive(timer_dsl::Save, Debug, PartialEq)]
+    #[qtn(formerly = "Old")]
+    struct New(Everything, #[qtn(default)] u8);
     let (frame, state) = everything();
-    let bytes = save::to_vec(&frame, &(state,)).unwrap();
-    assert_eq!(save::from_slice::<(Everything, u8)>(&bytes).unwrap().1, (everything().1, 0));
+    let bytes = save::to_vec(&frame, &Old(state)).unwrap();
+    assert_eq!(save::from_slice::<New>(&bytes).unwrap().1, New(everything().1, 0));
 }
 
 #[test]

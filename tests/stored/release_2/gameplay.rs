@@ -60,8 +60,7 @@ fn the_save_opens_whole_and_the_same_state_gives_the_same_bytes() {
 
 #[test]
 fn the_save_opens_by_its_own_schema_too() {
-    let migrating = save::Options::new().version(1).migrate_to(1, |_, _| Ok(()));
-    assert_eq!(migrating.from_slice(SAVE).unwrap(), state());
+    assert_eq!(crate::versioned::load_through_values(SAVE).unwrap(), state());
 }
 
 #[test]

@@ -10,6 +10,7 @@ use timer_dsl::*;
 
 use super::values::{World, now, world};
 use crate::release_1::kinds::Spell;
+use crate::versioned::Versioned;
 
 const WORLD: &[u8] = include_bytes!("../files/release-2/world.save");
 const VERSION_3: &[u8] = include_bytes!("../files/release-2/version-3.save");
@@ -41,8 +42,7 @@ fn the_save_opens_whole_and_the_same_state_gives_the_same_bytes() {
 
 #[test]
 fn the_save_opens_by_its_own_schema_too() {
-    let migrating = save::Options::new().version(1).migrate_to(1, |_, _| Ok(()));
-    assert_eq!(migrating.from_slice(WORLD).unwrap(), (now(), world()));
+    assert_eq!(crate::versioned::load_through_values(WORLD).unwrap(), (now(), world()));
 }
 
 #[test]
@@ -224,7 +224,8 @@ fn an_update_may_drop_most_of_the_save_and_change_its_timers() {
         timers: Timers,
         wide: super::values::Wide,
     }
-    let (frame, World { timers, wide }) = save::from_slice(WORLD).unwrap();
+    let options = save::Options::new().drop_unknown(true);
+    let (frame, World { timers, wide }) = options.from_slice(WORLD).unwrap();
     let left: Vec<_> = timers.on_frames.iter().map(|it| it.remaining_ticks(&frame)).collect();
     assert_eq!(left, [0, 0, 59, 210, 0, 0].map(FP::from));
     assert_eq!(frames_when(frame, |now| timers.on_ticks[2].has_stopped_this_tick(now)), [1320]);
@@ -238,17 +239,18 @@ fn only_the_migrations_after_a_saves_version_run() {
         gold: u32,
     }
     let times = |factor: i128| {
-        move |purse: &mut Value, _: &Frame| {
-            let gold = purse.get_mut("gold").unwrap();
+        move |purse: &mut save::StoredState<'_>, _: &Frame| {
+            let gold = purse.whole()?.get_mut("gold").unwrap();
             *gold = Value::Int(gold.as_int().unwrap() * factor);
             Ok(())
         }
     };
-    let version = |number| save::Options::new().version(number);
-    assert_eq!(version(3).to_vec(&Frame::new(30), &Purse { gold: 7 }).unwrap(), VERSION_3);
-    let migrating = version(4).migrate_to(3, times(2)).migrate_to(4, times(10));
-    assert_eq!(migrating.from_slice(VERSION_3).unwrap(), (Frame::new(30), Purse { gold: 70 }));
-    let error = version(2).from_slice::<Purse>(VERSION_3).unwrap_err();
+    let written = save::to_vec(&Frame::new(30), &Versioned::<_, 3>(Purse { gold: 7 }));
+    assert_eq!(written.unwrap(), VERSION_3);
+    let migrating = save::Options::new().migrate_to(3, times(2)).migrate_to(4, times(10));
+    let expected = (Frame::new(30), Versioned::<_, 4>(Purse { gold: 70 }));
+    assert_eq!(migrating.from_slice(VERSION_3).unwrap(), expected);
+    let error = save::from_slice::<Versioned<Purse, 2>>(VERSION_3).unwrap_err();
     assert_eq!(error.kind(), save::ErrorKind::NewerVersion);
 }
 

@@ -4,11 +4,11 @@
 //! If the shapes agree it keeps every row's bytes. `tests/validator` checks these rules against the
 //! server's own migration planner.
 
-use timer_dsl::schema::evolve::variant_place;
-use timer_dsl::schema::{EnumType, Field, IntType, Name, Scalar, Schema, Type, TypeId};
+use timer_dsl::schema::evolve::variant_places;
+use timer_dsl::schema::{EnumType, Field, IntType, Scalar, Schema, Type, TypeId};
 use timer_source::Severity;
 
-use super::graph::{Comparison, Effect, Graph, Member, Pair, Step};
+use super::graph::{Comparison, Effect, Graph, Member, Pair};
 use super::report::Report;
 use super::row_size::row_size;
 
@@ -17,7 +17,7 @@ const KEEP_THE_OLD: &str = "keep the stored type as it was, and put the new one 
 pub(super) fn report(saves: &Graph<'_>, roots: &[Pair], report: &mut Report<'_>) {
     let rules = Rules { old: &report.old.schema, new: &report.new.schema, saves };
     let columns = Graph::new(|pair| rules.compare(pair));
-    columns.visit(roots, |site, pair, comparison| {
+    columns.visit(roots, &[], |site, pair, comparison| {
         for change in &comparison.changes {
             let (site, message) = (site.of_change(change), &change.message);
             if change.effect == Effect::Misread {
@@ -27,7 +27,7 @@ pub(super) fn report(saves: &Graph<'_>, roots: &[Pair], report: &mut Report<'_>)
                     report.add(Severity::Error, &site, &message, Some(KEEP_THE_OLD));
                 }
             // A change that breaks saves has been reported already.
-            } else if !saves.get(pair).has(Effect::Refused) {
+            } else if !saves.get(pair).has(Effect::Refused) || report.has_migration() {
                 let message =
                     format!("{message}: SpacetimeDB needs a manual migration if a table holds it");
                 report.add(Severity::Info, &site, &message, None);
@@ -78,7 +78,6 @@ struct Rules<'a> {
 impl Rules<'_> {
     fn compare(&self, pair: Pair) -> Comparison {
         let mut found = Comparison::default();
-        let mut holds = |step, old, new| found.parts.push((step, Pair { old, new }));
         let types = (&self.old[pair.old], &self.new[pair.new]);
         match (types, plain(self.old, pair.old), plain(self.new, pair.new)) {
             ((Type::Opaque(_), _) | (_, Type::Opaque(_)), ..) => {}
@@ -89,7 +88,7 @@ impl Rules<'_> {
                 ),
                 ..,
             ) => {
-                holds(Step::Item, *from, *to);
+                found.holds("[]", *from, *to);
                 let is_safe = match types {
                     (Type::Array(_, old), Type::Array(_, new)) => old == new,
                     (_, Type::List(_)) | (Type::Set(_), Type::Set(_)) => true,
@@ -110,10 +109,10 @@ impl Rules<'_> {
                     found.add(Effect::Misread, None, message);
                 }
             }
-            ((Type::Option(from), Type::Option(to)), ..) => holds(Step::Content, *from, *to),
+            ((Type::Option(from), Type::Option(to)), ..) => found.holds("", *from, *to),
             ((Type::Map(from_key, from), Type::Map(to_key, to)), ..) => {
-                holds(Step::Key, *from_key, *to_key);
-                holds(Step::Item, *from, *to);
+                found.holds("[key]", *from_key, *to_key);
+                found.holds("[]", *from, *to);
             }
             ((Type::Struct(from), Type::Struct(to)), None, None) => {
                 found.is_named = true;
@@ -152,7 +151,7 @@ fn compare_fields(old: &[Field], new: &[Field], found: &mut Comparison) {
     if old.len() != new.len() || !old.iter().zip(new).all(is_same) {
         return found.add(Effect::Refused, None, "adds, removes, renames or moves a field");
     }
-    found.parts.extend(old.iter().zip(new).map(|(old, new)| part(&new.label.name, old, new)));
+    old.iter().zip(new).for_each(|(old, new)| found.holds_member(&new.label.name, old, new));
 }
 
 fn compare_variants(old: &EnumType, new: &EnumType, found: &mut Comparison) {
@@ -163,20 +162,17 @@ fn compare_variants(old: &EnumType, new: &EnumType, found: &mut Comparison) {
     if !is_kept || new.variants.len() < old.variants.len() {
         return found.add(Effect::Refused, None, "removes, renames or moves a variant");
     }
-    for (at, (from, to)) in pairs.enumerate() {
+    for (at, ((from, to), place)) in pairs.zip(variant_places(new, old)).enumerate() {
         let name = &to.label.name;
-        if let Some(place) = variant_place(new, old, at).filter(|place| *place != at) {
+        if let Some(place) = place.filter(|place| *place != at) {
             let message =
                 format!("was renamed to `{}`, and its name reused", new.variants[place].label.name);
             found.add(Effect::Misread, Some(Member::New(name.clone())), message);
         } else {
-            found
-                .parts
-                .extend(from.fields.iter().zip(&to.fields).map(|(old, new)| part(name, old, new)));
+            from.fields
+                .iter()
+                .zip(&to.fields)
+                .for_each(|(old, new)| found.holds_member(name, old, new));
         }
     }
-}
-
-fn part(name: &Name, old: &Field, new: &Field) -> (Step, Pair) {
-    (Step::Member(name.clone()), Pair { old: old.ty, new: new.ty })
 }

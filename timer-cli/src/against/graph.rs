@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 
-use timer_dsl::schema::{Name, TypeId};
+use timer_dsl::schema::{Field, Name, TypeId};
 
 /// A type of the old schema, and the type of the new schema that reads its values.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,7 +20,10 @@ pub(super) enum Effect {
     Refused,
     /// The server takes the update, and a row then fails to decode or means something else.
     Misread,
-    Dropped,
+    /// A stored name is gone, and no attribute says what has become of it.
+    Unknown,
+    /// A stored name is gone on purpose.
+    Removed,
     Defaulted,
     Unchecked,
 }
@@ -38,25 +41,23 @@ pub(super) struct Change {
     pub member: Option<Member>,
     /// The rest of a sentence that starts with the path.
     pub message: String,
+    pub help: Option<String>,
 }
 
-/// The way from a value to a value inside it.
-pub(super) enum Step {
-    /// A field, or a variant's content, by its new name.
-    Member(Name),
-    /// An item of a collection, or a value of a dictionary.
-    Item,
-    /// A key of a dictionary.
-    Key,
-    /// What an option holds.
-    Content,
+/// A value inside another.
+pub(super) struct Part {
+    /// The new name of its field, or of the variant that holds it.
+    pub member: Option<Name>,
+    /// What it adds to a path: `[]` for an item, `[key]` for a key.
+    pub suffix: &'static str,
+    pub pair: Pair,
 }
 
 /// How two types differ, not counting the types inside them.
 #[derive(Default)]
 pub(super) struct Comparison {
     pub changes: Vec<Change>,
-    pub parts: Vec<(Step, Pair)>,
+    pub parts: Vec<Part>,
     /// Whether these are two versions of a named type. Its changes are then reported once, under
     /// its own name, and not at each field of that type.
     pub is_named: bool,
@@ -68,7 +69,24 @@ pub(super) struct Comparison {
 
 impl Comparison {
     pub(super) fn add(&mut self, effect: Effect, member: Option<Member>, message: impl ToString) {
-        self.changes.push(Change { effect, member, message: message.to_string() });
+        self.changes.push(Change { effect, member, message: message.to_string(), help: None });
+    }
+
+    /// Adds an [`Effect::Unknown`], given the line that would declare the loss.
+    pub(super) fn add_unknown(&mut self, member: Option<Member>, message: String, advice: &str) {
+        let help = format!(
+            "if it is meant to go, {advice}; else use `[FormerlySerializedAs]` or `[MovedFrom]`"
+        );
+        self.changes.push(Change { effect: Effect::Unknown, member, message, help: Some(help) });
+    }
+
+    pub(super) fn holds(&mut self, suffix: &'static str, old: TypeId, new: TypeId) {
+        self.parts.push(Part { member: None, suffix, pair: Pair { old, new } });
+    }
+
+    pub(super) fn holds_member(&mut self, name: &Name, old: &Field, new: &Field) {
+        let pair = Pair { old: old.ty, new: new.ty };
+        self.parts.push(Part { member: Some(name.clone()), suffix: "", pair });
     }
 
     pub(super) fn has(&self, effect: Effect) -> bool {
@@ -97,15 +115,9 @@ impl Site {
         Self { member: change.member.clone().or(self.member.clone()), ..self.clone() }
     }
 
-    fn after(&self, step: &Step) -> Self {
-        let mut site = self.clone();
-        match step {
-            Step::Member(name) => site.member = Some(Member::New(name.clone())),
-            Step::Item => site.suffix += "[]",
-            Step::Key => site.suffix += "[key]",
-            Step::Content => {}
-        }
-        site
+    fn after(&self, part: &Part) -> Self {
+        let member = part.member.clone().map(Member::New).or(self.member.clone());
+        Self { owner: self.owner, member, suffix: self.suffix.clone() + part.suffix }
     }
 }
 
@@ -133,26 +145,32 @@ impl<'a> Graph<'a> {
             if test(pair, &comparison) {
                 return true;
             }
-            let parts = comparison.parts.iter().map(|(_, part)| *part);
+            let parts = comparison.parts.iter().map(|part| part.pair);
             waiting.extend(parts.filter(|part| seen.insert(*part)));
         }
         false
     }
 
-    /// Visits each named pair that `roots` reach once, and each other pair wherever it is used.
-    pub(super) fn visit(&self, roots: &[Pair], mut visit: impl FnMut(&Site, Pair, &Comparison)) {
+    /// Visits each named pair that `roots` or `more` reach once, and each other pair wherever it is used.
+    pub(super) fn visit(
+        &self,
+        roots: &[Pair],
+        more: &[(Site, Pair)],
+        mut visit: impl FnMut(&Site, Pair, &Comparison),
+    ) {
         let mut seen: HashSet<_> = roots.iter().copied().collect();
-        let mut owners: VecDeque<_> = roots.iter().copied().collect();
-        while let Some(owner) = owners.pop_front() {
-            let mut waiting = vec![(Site::of(owner), owner)];
+        let mut starts: VecDeque<_> = roots.iter().map(|root| (Site::of(*root), *root)).collect();
+        starts.extend(more.iter().filter(|(_, pair)| !seen.contains(pair)).cloned());
+        while let Some(start) = starts.pop_front() {
+            let mut waiting = vec![start];
             while let Some((site, pair)) = waiting.pop() {
                 let comparison = self.get(pair);
                 visit(&site, pair, &comparison);
-                for (step, part) in comparison.parts.iter().rev() {
-                    if !self.get(*part).is_named {
-                        waiting.push((site.after(step), *part));
-                    } else if seen.insert(*part) {
-                        owners.push_back(*part);
+                for part in comparison.parts.iter().rev() {
+                    if !self.get(part.pair).is_named {
+                        waiting.push((site.after(part), part.pair));
+                    } else if seen.insert(part.pair) {
+                        starts.push_back((Site::of(part.pair), part.pair));
                     }
                 }
             }

@@ -64,23 +64,22 @@ impl Probe {
         Origin { schema: &self.old, saved: &self.frame, loaded: &self.frame }
     }
 
-    /// Loads a value of the old type, given as the bytes that a save would hold.
-    fn load(&mut self, saved: Evolved) -> Result<Vec<u8>, (Effect, String)> {
+    /// Loads a value of the old type, given as the bytes that a save would hold. The error says
+    /// why it does not load.
+    fn load(&mut self, saved: Evolved) -> Result<(Vec<u8>, Changes), String> {
         let loaded = saved.and_then(|(saved, _)| {
             let loaded = Evolver::bytes(&self.new, &mut Decoder::of_evolved(&saved), self.origin());
             self.found.changes_bytes |= !loaded.as_ref().is_ok_and(|(bytes, _)| *bytes == saved);
             loaded
         });
-        match loaded {
-            Ok((bytes, changes)) if changes.dropped.is_empty() => Ok(bytes),
-            Ok(_) => Err((Effect::Dropped, "would be dropped".into())),
-            Err(EvolveError::Mismatch(mismatch)) => Err((Effect::Refused, mismatch.reason())),
+        loaded.map_err(|error| match error {
+            EvolveError::Mismatch(mismatch) => mismatch.reason(),
             // The value holds an imported type, and has no bytes. Only the kinds can be compared.
-            Err(EvolveError::Decode(_)) => {
+            _ => {
                 let [old, new] = [&self.old, &self.new].map(|ty| ty.type_name(ty.root()));
-                Err((Effect::Refused, format!("is stored as {old} and cannot be read as {new}")))
+                format!("is stored as {old} and cannot be read as {new}")
             }
-        }
+        })
     }
 
     fn save(&self, value: &Value) -> Evolved {
@@ -105,9 +104,8 @@ impl Probe {
     fn values(&mut self, extremes: &[Value]) {
         let saved = extremes.iter().map(|value| self.save(value)).chain([self.save_zero()]);
         let saved: Vec<_> = saved.collect();
-        if let Some((effect, message)) = saved.into_iter().find_map(|saved| self.load(saved).err())
-        {
-            self.found.add(effect, None, message);
+        if let Some(message) = saved.into_iter().find_map(|saved| self.load(saved).err()) {
+            self.found.add(Effect::Refused, None, message);
         }
     }
 
@@ -120,27 +118,24 @@ impl Probe {
         let singles = (0..64).map(|bit| 1 << bit).filter(|bit| all & bit != 0);
 
         // The new bits of each old bit, and the old bits that have been reported.
-        let mut images = Vec::<(u64, u64)>::new();
-        let (mut refused, mut dropped) = (0, 0);
+        let (mut images, mut reported) = (Vec::<(u64, u64)>::new(), 0);
         for bits in singles.chain(masks) {
             let value = Value::from(Flags::from_bits(old, bits));
-            let image = match self.load(self.save(&value)) {
-                Ok(bytes) => Decoder::new(&bytes).unsigned().unwrap_or_default(),
-                Err((effect, message)) => {
-                    let reported =
-                        if effect == Effect::Dropped { &mut dropped } else { &mut refused };
-                    if bits & *reported == 0 {
-                        self.found.add(
-                            effect,
-                            None,
-                            format!("can hold `{value}`, which {message}"),
-                        );
-                    }
-                    *reported |= bits;
-                    self.found.merges_values |= effect == Effect::Dropped;
-                    continue;
-                }
+            let (bytes, changes) = match self.load(self.save(&value)) {
+                Ok(loaded) => loaded,
+                Err(message) => return self.found.add(Effect::Refused, None, message),
             };
+            if !changes.dropped.is_empty() {
+                let message = format!("can hold `{value}`, which would be dropped");
+                match changes.unknown.first() {
+                    _ if bits & reported != 0 => {}
+                    Some(loss) => self.found.add_unknown(None, message, &loss.detail),
+                    None => self.found.add(Effect::Removed, None, message),
+                }
+                (reported, self.found.merges_values) = (reported | bits, true);
+                continue;
+            }
+            let image = Decoder::new(&bytes).unsigned().unwrap_or_default();
             let image_of = |bits: u64| {
                 let inside = images.iter().filter(|(bit, _)| bit & bits != 0);
                 inside.fold(0, |union, (_, image)| union | image)

@@ -1,19 +1,21 @@
 //! Gives each diagnostic its path, and its place in the old or the new declarations.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use timer_dsl::schema::{Schema, Type, TypeId};
 use timer_source::{Diagnostic, Severity};
-use timer_syntax::model::{Declared, Name, Shape};
+use timer_syntax::model::Declared;
 use timer_syntax::{Checked, Place};
 
 use super::graph::{Member, Site};
+use crate::saved::needs_migration;
 
 /// One version of the declarations.
 pub(super) struct Release<'a> {
-    checked: &'a Checked,
+    pub checked: &'a Checked,
     pub schema: Schema,
     declared: BTreeMap<TypeId, &'a Declared>,
+    members: HashMap<(TypeId, &'a str), Place>,
 }
 
 impl<'a> Release<'a> {
@@ -23,8 +25,12 @@ impl<'a> Release<'a> {
         let Type::Struct(all) = &schema[schema.root()] else {
             unreachable!("the root of a state schema is a tuple of the declared types")
         };
-        let declared = all.fields.iter().map(|field| field.ty).zip(&checked.model.types).collect();
-        Self { checked, schema, declared }
+        let types = all.fields.iter().map(|field| field.ty).zip(&checked.model.types);
+        let members = types.clone().flat_map(|(id, declared)| {
+            declared.members().map(move |(name, _)| ((id, &*name.text), name.place))
+        });
+        let (members, declared) = (members.collect(), types.collect());
+        Self { checked, schema, declared, members }
     }
 
     /// In the order of their declarations.
@@ -39,18 +45,9 @@ impl<'a> Release<'a> {
     /// `None` for a built-in type.
     fn place(&self, id: TypeId, member: Option<&str>) -> Option<(&'a Checked, Place)> {
         let declared = self.declared.get(&id)?;
-        let member = members(declared).find(|name| Some(name.text.as_str()) == member);
-        Some((self.checked, member.unwrap_or(&declared.name).place))
+        let member = member.and_then(|member| self.members.get(&(id, member)).copied());
+        Some((self.checked, member.unwrap_or(declared.name.place)))
     }
-}
-
-/// The names of a type's fields, variants or flags.
-pub(super) fn members(declared: &Declared) -> impl Iterator<Item = &Name> {
-    let (fields, variants): (&[_], &[_]) = match &declared.shape {
-        Shape::Record(fields) => (fields, &[]),
-        Shape::Choice { variants, .. } | Shape::Flags { flags: variants, .. } => (&[], variants),
-    };
-    fields.iter().map(|field| &field.name).chain(variants.iter().map(|variant| &variant.name))
 }
 
 pub(super) struct Report<'a> {
@@ -61,7 +58,23 @@ pub(super) struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub(super) fn new(old: &'a Release<'a>, new: &'a Release<'a>) -> Self {
-        Self { old, new, diagnostics: Vec::new() }
+        let (from, to) = (old.schema.version(), new.schema.version());
+        let message =
+            format!("the save version goes down from {from} to {to}, so no old save opens");
+        let error = Diagnostic::error(None, message)
+            .with_help(format!("write `#pragma save_version {from}`"));
+        Self { old, new, diagnostics: Vec::from_iter((to < from).then_some(error)) }
+    }
+
+    pub(super) fn has_migration(&self) -> bool {
+        self.new.schema.version() > self.old.schema.version()
+    }
+
+    /// A change that only a migration can make.
+    pub(super) fn refuse(&mut self, site: &Site, message: &str) {
+        let (severity, help) =
+            needs_migration(self.old.schema.version(), self.new.schema.version());
+        self.add(severity, site, message, Some(&help));
     }
 
     /// `message` is the rest of a sentence that starts with the site's path.

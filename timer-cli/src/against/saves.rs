@@ -3,30 +3,32 @@
 //! Names are matched by the evolver's own functions, and [`probe`] asks the evolver about every
 //! pair that is not two containers. So this file only has to know which types hold which.
 
-use timer_dsl::schema::evolve::{answers_to, meet, variant_place};
-use timer_dsl::schema::{EnumType, Field, Name, Schema, Type};
+use timer_dsl::schema::evolve::{advice_to_remove, answers_to, meet, variant_places, was_removed};
+use timer_dsl::schema::{EnumType, Label, Schema, StructType, Type};
 use timer_source::Severity;
 
-use super::graph::{Comparison, Effect, Graph, Member, Pair, Step};
+use super::graph::{Comparison, Effect, Graph, Member, Pair};
+use super::moves::Moves;
 use super::probe::probe;
 use super::report::Report;
 
-const NEEDS_MIGRATION: &str = "such a save opens only if a migration handles that";
-
-/// A field that would be lost has the severity `loss`.
-pub(super) fn report(saves: &Graph<'_>, roots: &[Pair], loss: Severity, report: &mut Report<'_>) {
+pub(super) fn report(saves: &Graph<'_>, roots: &[Pair], moves: &Moves, report: &mut Report<'_>) {
     let (old, new) = (&report.old.schema, &report.new.schema);
-    saves.visit(roots, |site, pair, comparison| {
+    saves.visit(roots, &moves.values, |site, pair, comparison| {
         for change in &comparison.changes {
-            let (severity, advice) = match change.effect {
-                Effect::Refused | Effect::Misread => (Severity::Error, Some(NEEDS_MIGRATION)),
-                Effect::Dropped => (loss, None),
-                Effect::Defaulted => (Severity::Info, None),
-                Effect::Unchecked => (Severity::Note, None),
-            };
-            report.add(severity, &site.of_change(change), &change.message, advice);
+            let (site, message) = (site.of_change(change), &change.message);
+            match &change.effect {
+                Effect::Refused | Effect::Misread => report.refuse(&site, message),
+                Effect::Unknown => {
+                    report.add(Severity::Error, &site, message, change.help.as_deref())
+                }
+                Effect::Removed | Effect::Defaulted => {
+                    report.add(Severity::Info, &site, message, None)
+                }
+                Effect::Unchecked => report.add(Severity::Note, &site, message, None),
+            }
         }
-        let Some(&(_, first)) = comparison.parts.first() else { return };
+        let Some(first) = comparison.parts.first().map(|part| part.pair) else { return };
         let message = match (&old[pair.old], &new[pair.new]) {
             (Type::Set(_), Type::Set(_)) | (Type::Map(..), Type::Map(..))
                 if saves.any(first, |_, part| part.merges_values) =>
@@ -40,95 +42,132 @@ pub(super) fn report(saves: &Graph<'_>, roots: &[Pair], loss: Severity, report: 
             }
             _ => return,
         };
-        report.add(Severity::Error, site, message, Some(NEEDS_MIGRATION));
+        report.refuse(site, message);
     });
 }
 
-pub(super) fn compare(old: &Schema, new: &Schema, pair: Pair) -> Comparison {
+pub(super) fn compare(old: &Schema, new: &Schema, moves: &Moves, pair: Pair) -> Comparison {
     let mut found = Comparison::default();
-    let mut holds = |step, old, new| found.parts.push((step, Pair { old, new }));
     match (&old[pair.old], &new[pair.new]) {
         (Type::Opaque(_), _) | (_, Type::Opaque(_)) => {
             found.add(Effect::Unchecked, None, "has an imported type, and is unchecked");
         }
-        (Type::Option(from), Type::Option(to)) => holds(Step::Content, *from, *to),
+        (Type::Option(from), Type::Option(to)) => found.holds("", *from, *to),
         (_, Type::Option(to)) => {
-            holds(Step::Content, pair.old, *to);
+            found.holds("", pair.old, *to);
             found.changes_bytes = true;
         }
         (Type::Array(from, length), Type::Array(to, room)) if length <= room => {
-            holds(Step::Item, *from, *to);
+            found.holds("[]", *from, *to);
             found.changes_bytes = length != room;
         }
         (Type::Array(from, _), Type::List(to)) => {
-            holds(Step::Item, *from, *to);
+            found.holds("[]", *from, *to);
             found.changes_bytes = true;
         }
         (Type::List(from), Type::List(to)) | (Type::Set(from), Type::Set(to)) => {
-            holds(Step::Item, *from, *to);
+            found.holds("[]", *from, *to);
         }
         (Type::Map(from_key, from), Type::Map(to_key, to)) => {
-            holds(Step::Key, *from_key, *to_key);
-            holds(Step::Item, *from, *to);
+            found.holds("[key]", *from_key, *to_key);
+            found.holds("[]", *from, *to);
         }
         (Type::Struct(from), Type::Struct(to)) if answers_to(&to.label, &from.label.name) => {
             found.is_named = true;
-            compare_fields(&from.fields, &to.fields, None, &mut found);
+            compare_fields(from, to, moves, pair, &mut found);
         }
         (Type::Enum(from), Type::Enum(to)) if answers_to(&to.label, &from.label.name) => {
             found.is_named = true;
             compare_variants(from, to, &mut found);
         }
-        _ => return probe(old, new, pair),
+        (from, to) if from.is_leaf() && from == to => found.is_named = from.label().is_some(),
+        _ => found = probe(old, new, pair),
+    }
+    if let (true, Some(from), Some(to)) =
+        (found.is_named, old[pair.old].label(), new[pair.new].label())
+    {
+        keep_removed(from, to, &mut found);
     }
     found
 }
 
-/// A union's content has no name of its own, so it goes by the new name of its `variant`.
-fn compare_fields(old: &[Field], new: &[Field], variant: Option<&Name>, found: &mut Comparison) {
-    let stored: Vec<&str> = old.iter().map(|field| &*field.label.name).collect();
-    let places = meet(&new.iter().map(|field| &field.label).collect::<Vec<_>>(), &stored);
-    found.changes_bytes |= !places.iter().copied().eq((0..old.len()).map(Some));
-
-    let mut is_kept = vec![false; old.len()];
-    for (field, place) in new.iter().zip(places) {
-        let name = variant.unwrap_or(&field.label.name).clone();
-        let Some(place) = place else {
-            let message = match variant {
-                Some(_) => "now holds a value, which would get its default",
-                None => "is new, and would get its default",
-            };
-            found.add(Effect::Defaulted, Some(Member::New(name)), message);
-            continue;
-        };
-        is_kept[place] = true;
-        found.parts.push((Step::Member(name), Pair { old: old[place].ty, new: field.ty }));
+/// Older saves still have what an earlier update removed.
+fn keep_removed(old: &Label, new: &Label, found: &mut Comparison) {
+    for name in old.removed.iter().filter(|name| !was_removed(new, name)) {
+        let message = format!("no longer says that `{name}` was removed, and older saves hold it");
+        found.add_unknown(None, message, &advice_to_remove(new, name));
     }
-    for (field, _) in old.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
-        let (member, message) = match variant {
-            Some(name) => (Member::New(name.clone()), "would lose the value that it holds"),
-            None => (
-                Member::Old(field.label.name.clone()),
-                "would be dropped: it is no longer declared",
-            ),
-        };
-        found.add(Effect::Dropped, Some(member), message);
+}
+
+fn compare_fields(
+    old: &StructType,
+    new: &StructType,
+    moves: &Moves,
+    pair: Pair,
+    found: &mut Comparison,
+) {
+    let stored: Vec<&str> = old.fields.iter().map(|field| &*field.label.name).collect();
+    let places = meet(&Vec::from_iter(new.fields.iter().map(|field| &field.label)), &stored);
+    let is_source = |name: &str| moves.sources.contains(&(pair.old, name.into()));
+    found.changes_bytes |= !places.iter().copied().eq((0..stored.len()).map(Some));
+
+    let mut is_kept = vec![false; stored.len()];
+    for (field, place) in new.fields.iter().zip(places) {
+        let name = &field.label.name;
+        if let Some(place) = place.filter(|place| !is_source(stored[*place])) {
+            is_kept[place] = true;
+            found.holds_member(name, &old.fields[place], field);
+        } else if !moves.targets.contains(&(pair.new, name.to_string())) {
+            let member = Some(Member::New(name.clone()));
+            found.add(Effect::Defaulted, member, "is new, and would get its default");
+        }
+    }
+    for (field, _) in old.fields.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
+        let name = &field.label.name;
+        let member = Some(Member::Old(name.clone()));
+        if is_source(name) {
+            continue;
+        } else if was_removed(&new.label, name) {
+            found.add(Effect::Removed, member, "is removed, and would be dropped");
+        } else {
+            let message = "can be stored, and is no longer declared".into();
+            found.add_unknown(member, message, &advice_to_remove(&new.label, name));
+        }
         found.merges_values = true;
     }
 }
 
 fn compare_variants(old: &EnumType, new: &EnumType, found: &mut Comparison) {
     let mut is_taken = vec![false; new.variants.len()];
-    for (at, variant) in old.variants.iter().enumerate() {
-        let place = variant_place(new, old, at);
+    for (at, (variant, place)) in old.variants.iter().zip(variant_places(new, old)).enumerate() {
         found.changes_bytes |= place != Some(at);
+        let (name, member) = (&variant.label.name, Some(Member::Old(variant.label.name.clone())));
         let Some(place) = place else {
-            let member = Member::Old(variant.label.name.clone());
-            found.add(Effect::Refused, Some(member), "can be stored, and is no longer declared");
+            let message = "can be stored, and is no longer declared".to_owned();
+            // `Event` and `Signal` have no declaration to put an attribute on.
+            match was_removed(&new.label, name) || ["Event", "Signal"].contains(&&*new.label.name) {
+                true => found.add(Effect::Refused, member, message),
+                false => found.add_unknown(member, message, &advice_to_remove(&new.label, name)),
+            }
             continue;
         };
         found.merges_values |= std::mem::replace(&mut is_taken[place], true);
         let successor = &new.variants[place];
-        compare_fields(&variant.fields, &successor.fields, Some(&successor.label.name), found);
+        let (name, member) =
+            (&successor.label.name, Some(Member::New(successor.label.name.clone())));
+        found.changes_bytes |= variant.fields.len() != successor.fields.len();
+        match (variant.payload(), successor.payload()) {
+            (Some(old), Some(new)) => found.holds_member(name, old, new),
+            (None, Some(_)) => found.add(
+                Effect::Defaulted,
+                member,
+                "now holds a value, which would get its default",
+            ),
+            (Some(_), None) => {
+                found.add(Effect::Refused, member, "would lose the value that it holds")
+            }
+            // The library's own enums have named fields, and do not change.
+            (None, None) => {}
+        }
     }
 }

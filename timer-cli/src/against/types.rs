@@ -1,39 +1,49 @@
 //! Matches the old declared types with the new ones, and reports those that are gone.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{HashMap, HashSet};
+use std::mem::{Discriminant, discriminant};
 
 use timer_dsl::schema::TypeId;
 use timer_source::Severity;
+use timer_source::spelling::folded;
 use timer_syntax::model::{Declared, Role};
 
 use super::graph::Pair;
-use super::report::{Release, Report, members};
-use crate::saved::successor;
+use super::report::{Release, Report};
+use crate::saved::Successors;
 
 /// Each old type that is still declared, with its new form. Any of them can be the root of a save.
-pub(super) fn match_types(loss: Severity, report: &mut Report<'_>) -> Vec<Pair> {
+pub(super) fn match_types(report: &mut Report<'_>) -> Vec<Pair> {
     let (old, new) = (report.old, report.new);
-    let old_names: BTreeSet<_> = old.types().map(|(_, ty)| ty.name.text.clone()).collect();
+    let successors = Successors::new(&old.schema, &new.schema);
+    let meant: HashSet<_> =
+        new.checked.model.removed.iter().map(|name| folded(&name.text)).collect();
     let (mut pairs, mut removed, mut is_related) = (Vec::new(), Vec::new(), false);
     for (id, declared) in old.types() {
         let is_written = !matches!(declared.role, Role::Components | Role::Events | Role::Signals);
-        match successor(&new.schema, &declared.name.text, &old_names) {
+        match successors.of(&declared.name.text) {
             Some(new) => {
                 pairs.push(Pair { old: id, new });
                 is_related |= is_written;
             }
-            None if is_written => removed.push((id, declared)),
+            None if is_written && !meant.contains(&folded(as_written(declared))) => {
+                removed.push((id, declared))
+            }
             None => {}
         }
     }
 
     let successors: HashSet<_> = pairs.iter().map(|pair| pair.new).collect();
-    let added: Vec<_> = new.types().filter(|(id, _)| !successors.contains(id)).collect();
+    let added = new.types().filter(|(id, _)| !successors.contains(id));
+    let added: HashMap<_, _> =
+        added.filter_map(|(_, added)| Some((outline(added)?, added))).collect();
     let held = reachable(old, pairs.iter().map(|pair| pair.old).collect());
     for (id, gone) in removed {
-        let lookalike = added.iter().map(|(_, added)| added).find(|added| is_alike(gone, added));
-        let advice =
-            format!("if it was renamed, give it [FormerlySerializedAs(\"{}\")]", as_written(gone));
+        let lookalike = outline(gone).and_then(|outline| added.get(&outline));
+        let advice = format!(
+            "if it was renamed, give it `[FormerlySerializedAs(\"{0}\")]`; if it is meant to go, add `#pragma removed {0}`",
+            as_written(gone)
+        );
         let (severity, message) = if new.imports(&gone.name.text) {
             (Severity::Note, "is now an imported type, and is unchecked".to_owned())
         } else if let Some(added) = lookalike {
@@ -47,6 +57,8 @@ pub(super) fn match_types(loss: Severity, report: &mut Report<'_>) -> Vec<Pair> 
         } else if !is_related {
             (Severity::Error, "is no longer declared, and neither is any other old type".into())
         } else if !held.contains(&id) {
+            let is_saved = matches!(gone.role, Role::Component | Role::Singleton | Role::Globals);
+            let loss = if is_saved { Severity::Error } else { Severity::Warning };
             (loss, "is no longer declared, so whatever was saved as one is lost".into())
         } else {
             // Each field that held it has a diagnostic of its own.
@@ -62,10 +74,10 @@ pub(super) fn match_types(loss: Severity, report: &mut Report<'_>) -> Vec<Pair> 
     pairs
 }
 
-/// Whether `added` is probably `gone` under another name.
-fn is_alike(gone: &Declared, added: &Declared) -> bool {
-    let names = |declared| members(declared).map(|name| &name.text);
-    gone.role == added.role && names(gone).next().is_some() && names(gone).eq(names(added))
+/// Two types with the same outline are probably one type under two names.
+fn outline(declared: &Declared) -> Option<(Discriminant<Role>, Vec<&str>)> {
+    let names: Vec<_> = declared.members().map(|(name, _)| &*name.text).collect();
+    (!names.is_empty()).then_some((discriminant(&declared.role), names))
 }
 
 fn reachable(release: &Release<'_>, mut waiting: Vec<TypeId>) -> HashSet<TypeId> {

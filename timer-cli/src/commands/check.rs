@@ -15,7 +15,7 @@ use crate::against::judge;
 use crate::data::{Data, SkipOption, diagnostics_of};
 use crate::output::{FAINT, GREEN, Output, RED, Status, counted, diagnostics_json, paint};
 use crate::project::{Declarations, failure_in};
-use crate::saved::{forecast, prototype_refs};
+use crate::saved::{forecast, unknown_prototypes};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -25,8 +25,8 @@ Examples:
   qtn check qtn
   qtn check qtn --data data --watch
   qtn check qtn --data data --data mods/hard --skip mod.toml
-  qtn check qtn --save v1.save --save v2.save --strict
-  qtn check qtn --against v1/qtn --strict
+  qtn check qtn --save v1.save --save v2.save
+  qtn check qtn --against v1/qtn
   qtn check src/game.rs --data data --format json")]
 pub(crate) struct Check {
     #[command(flatten)]
@@ -47,7 +47,7 @@ pub(crate) struct Check {
     #[arg(long, value_name = "OLD_QTN_PATH")]
     against: Vec<PathBuf>,
 
-    /// Fail on warnings about declarations and saves too, such as a field that an old save would lose
+    /// Fail on warnings about the declarations too
     #[arg(long)]
     strict: bool,
 
@@ -97,11 +97,7 @@ impl Check {
         self.check_saves(&checked.model, &mut outcome);
         self.check_against(&checked, &mut outcome);
         self.check_data(&checked.model, &mut outcome);
-        // A check of saves passes the warnings that concern only the code.
-        let is_of_saves = !self.saves.is_empty() || !self.against.is_empty();
-        let has_warned =
-            if is_of_saves { checked.warns_of_values } else { !checked.diagnostics.is_empty() };
-        if self.strict && has_warned {
+        if self.strict && !checked.diagnostics.is_empty() {
             outcome.fail(Status::Failed);
         }
         outcome
@@ -125,23 +121,12 @@ impl Check {
         }
     }
 
-    /// The severity of something that an old save would lose.
-    fn loss(&self) -> Severity {
-        if self.strict { Severity::Error } else { Severity::Warning }
-    }
-
     fn check_saved_references(&self, loaded: &Explained<'_>, outcome: &mut Outcome) {
-        for save in &self.saves {
-            for (path, id) in prototype_refs(save, |id| !loaded.contains(id)) {
-                let save = save.display();
-                let message = format!(
-                    "{save}: {path} refers to the prototype `{id}`, which was removed or is now abstract"
-                );
-                outcome.diagnostics.push(Diagnostic::new(self.loss(), None, message));
-                if self.strict {
-                    outcome.fail(Status::Failed);
-                }
-            }
+        for error in
+            self.saves.iter().flat_map(|save| unknown_prototypes(save, |id| loaded.contains(id)))
+        {
+            outcome.diagnostics.push(error);
+            outcome.fail(Status::Failed);
         }
     }
 
@@ -151,7 +136,7 @@ impl Check {
         }
         let declared = model.state_schema();
         for save in &self.saves {
-            let diagnostics = forecast(&declared, save, self.loss());
+            let diagnostics = forecast(&declared, save);
             if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
                 outcome.fail(failure_in(save));
             }
@@ -162,7 +147,7 @@ impl Check {
 
     fn check_against(&self, checked: &Checked, outcome: &mut Outcome) {
         for old in &self.against {
-            let diagnostics = judge(checked, old, self.loss());
+            let diagnostics = judge(checked, old);
             if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
                 outcome.fail(failure_in(old));
             }

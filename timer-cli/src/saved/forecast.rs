@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use timer_dsl::save::Opened;
-use timer_dsl::schema::evolve::answers_to;
-use timer_dsl::schema::{Schema, SchemaBuilder, Type, TypeId};
+use timer_dsl::schema::evolve::{Loss, answers_to};
+use timer_dsl::schema::{NameIndex, Schema, SchemaBuilder, Type, TypeId};
 use timer_dsl::*;
 use timer_source::{Diagnostic, Severity};
 
@@ -18,23 +18,58 @@ type BuiltIn = (
     (Transform2D, Transform2DVertical, Transform3D),
 );
 
-/// What loading the save would say. `declared` has a root with one field for each declared type,
-/// and a field that would be lost has the severity `loss`.
-pub(crate) fn forecast(declared: &Schema, path: &Path, loss: Severity) -> Vec<Diagnostic> {
-    let found = save::read_bytes(path).and_then(|bytes| {
-        let save = Opened::new(&bytes).map_err(|error| error.in_file(path))?;
-        Ok(examine(declared, &save, loss))
-    });
-    let about = |(severity, message)| {
-        Diagnostic::new(severity, None, format!("{}: {message}", path.display()))
+/// What loading the save would say. `declared` has a root with one field for each declared type.
+pub(crate) fn forecast(declared: &Schema, path: &Path) -> Vec<Diagnostic> {
+    findings(path, |save| examine(declared, save))
+        .unwrap_or_else(|error| vec![Diagnostic::error(None, error.to_string())])
+}
+
+/// The save's references to prototypes that `exists` denies. A save that does not open has none.
+pub(crate) fn unknown_prototypes(path: &Path, exists: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
+    let find = |id: &str| exists(id).then(|| PrototypeRef::new(id));
+    let error = |Loss { path, detail }| {
+        let id = detail.escape_debug();
+        let problem = format!("`{path}` refers to the prototype `{id}`, which is gone or abstract");
+        (
+            Severity::Error,
+            format!("{problem}: add `formerly = {detail:?}` to the one that replaces it"),
+        )
     };
-    found.map_or_else(
-        |error| vec![Diagnostic::error(None, error.to_string())],
-        |found| found.into_iter().map(about).collect(),
+    let found = findings(path, |save| {
+        let changes = save.forecast(&save.schema, Some(&find)).unwrap_or_default();
+        changes.unknown_prototypes.into_iter().map(error).collect()
+    });
+    found.unwrap_or_default()
+}
+
+/// How bad a change is that only a migration can make, and what to say of it.
+pub(crate) fn needs_migration(old: u32, new: u32) -> (Severity, String) {
+    if new > old {
+        return (
+            Severity::Info,
+            format!("the save version rises from {old} to {new}, so a migration must handle that"),
+        );
+    }
+    let next = old.saturating_add(1);
+    (
+        Severity::Error,
+        format!("write a migration for that, and declare `#pragma save_version {next}`"),
     )
 }
 
-fn examine(declared: &Schema, save: &Opened<'_>, loss: Severity) -> Vec<(Severity, String)> {
+fn findings(
+    path: &Path,
+    examine: impl Fn(&Opened<'_>) -> Vec<(Severity, String)>,
+) -> Result<Vec<Diagnostic>, save::Error> {
+    let bytes = save::read_bytes(path)?;
+    let found = examine(&Opened::new(&bytes).map_err(|error| error.in_file(path))?);
+    let about = |(severity, message)| {
+        Diagnostic::new(severity, None, format!("{}: {message}", path.display()))
+    };
+    Ok(found.into_iter().map(about).collect())
+}
+
+fn examine(declared: &Schema, save: &Opened<'_>) -> Vec<(Severity, String)> {
     let Graft { schema, undeclared, is_related } = Graft::of(declared, &save.schema);
     if !is_related {
         let root = save.schema.type_name(save.schema.root());
@@ -44,20 +79,26 @@ fn examine(declared: &Schema, save: &Opened<'_>, loss: Severity) -> Vec<(Severit
             format!("the save holds {root}, and no type in it is declared: {advice}"),
         )];
     }
-    let changes = match save.validate().and_then(|()| save.evolve(&schema, &save.frame)) {
-        Ok((_, changes)) => changes,
+    // A type that is written in Rust may declare a higher version.
+    let version = declared.version().max(if undeclared.is_empty() { 0 } else { save.version });
+    let opens = save.check_version(version).and_then(|()| save.validate());
+    let changes = match opens.and_then(|()| save.forecast(&schema, None)) {
+        Ok(changes) => changes,
         Err(error) if error.kind() == save::ErrorKind::Mismatch => {
-            return vec![(
-                Severity::Error,
-                format!("{error}; it opens only if a migration handles that"),
-            )];
+            let (severity, advice) = needs_migration(save.version, version);
+            return vec![(severity, format!("{error}; {advice}"))];
         }
         Err(error) => return vec![(Severity::Error, error.to_string())],
     };
     let each = |severity, items: BTreeSet<String>, words: &'static str| {
         items.into_iter().map(move |item| (severity, format!("`{item}` {words}")))
     };
-    each(loss, changes.dropped, "would be dropped: it is no longer declared")
+    let unknown = changes.unknown.iter().map(|Loss { path, detail }| {
+        (Severity::Error, format!("`{path}` is no longer declared: if it is meant to go, {detail}"))
+    });
+    let removed = if changes.unknown.is_empty() { changes.dropped } else { BTreeSet::new() };
+    unknown
+        .chain(each(Severity::Info, removed, "is removed, and would be dropped"))
         .chain(each(Severity::Info, changes.defaulted, "is new, and would get its default"))
         .chain(each(Severity::Note, changes.unchecked, "has an imported type, and is unchecked"))
         .chain(each(
@@ -80,8 +121,8 @@ impl Graft {
     fn of(declared: &Schema, stored: &Schema) -> Self {
         let mut builder = SchemaBuilder::default();
         let declared_places: Vec<_> = declared.types().map(|_| builder.reserve()).collect();
-        let stored_names = names(stored);
-        let successor = |ty: &Type| successor(declared, &ty.label()?.name, &stored_names);
+        let successors = Successors::new(stored, declared);
+        let successor = |ty: &Type| successors.of(&ty.label()?.name);
         let stored_places: Vec<_> = stored
             .types()
             .map(|(_, ty)| {
@@ -112,18 +153,34 @@ fn names(schema: &Schema) -> BTreeSet<String> {
     schema.types().filter_map(|(_, ty)| Some(ty.label()?.name.to_string())).collect()
 }
 
-/// The declared type that a stored one has become. A type that was renamed is preferred to a new
-/// type that has its old name.
-pub(crate) fn successor(
-    declared: &Schema,
-    name: &str,
-    stored_names: &BTreeSet<String>,
-) -> Option<TypeId> {
-    let Type::Struct(all) = &declared[declared.root()] else { return None };
-    let answering = all
-        .fields
-        .iter()
-        .filter(|field| declared[field.ty].label().is_some_and(|label| answers_to(label, name)));
-    let rank = |own_name: &str| (stored_names.contains(own_name), own_name != name);
-    answering.min_by_key(|field| rank(&field.label.name)).map(|field| field.ty)
+/// Finds the declared type that a stored one has become.
+pub(crate) struct Successors<'a> {
+    declared: &'a Schema,
+    index: NameIndex,
+    stored_names: BTreeSet<String>,
+}
+
+impl<'a> Successors<'a> {
+    pub(crate) fn new(stored: &Schema, declared: &'a Schema) -> Self {
+        let mut index = NameIndex::default();
+        if let Type::Struct(all) = &declared[declared.root()] {
+            for field in &all.fields {
+                let names = declared[field.ty]
+                    .label()
+                    .into_iter()
+                    .flat_map(|it| it.formerly.iter().chain([&it.name]));
+                names.for_each(|name| index.add(name, field.ty.index()));
+            }
+        }
+        Self { declared, index, stored_names: names(stored) }
+    }
+
+    /// A type that was renamed is preferred to a new type that has its old name.
+    pub(crate) fn of(&self, name: &str) -> Option<TypeId> {
+        let found = self.index.get(name).iter().map(|at| TypeId(*at as u32));
+        let labelled = found.filter_map(|id| Some((id, self.declared[id].label()?)));
+        let rank = |own: &str| (self.stored_names.contains(own), own != name);
+        let answering = labelled.filter(|(_, label)| answers_to(label, name));
+        answering.min_by_key(|(_, label)| rank(&label.name)).map(|(id, _)| id)
+    }
 }

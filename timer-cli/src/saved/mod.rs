@@ -2,7 +2,6 @@
 
 mod forecast;
 mod json;
-mod references;
 mod timers;
 
 use std::path::Path;
@@ -11,9 +10,8 @@ use timer_dsl::save::Encoded;
 use timer_dsl::{Frame, save};
 use timer_source::Diagnostic;
 
-pub(crate) use forecast::{forecast, successor};
+pub(crate) use forecast::{Successors, forecast, needs_migration, unknown_prototypes};
 pub(crate) use json::Json;
-pub(crate) use references::prototype_refs;
 pub(crate) use timers::TimerView;
 
 use crate::output::{Output, Status};

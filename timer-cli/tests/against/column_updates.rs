@@ -45,7 +45,7 @@ updates! {
     a_field_is_added: Manual
         { struct Row { Int32 A; } } => { struct Row { Int32 A; Int32 B; } };
     a_field_is_removed: Manual
-        { struct Row { Int32 A; Int32 B; } } => { struct Row { Int32 A; } };
+        { struct Row { Int32 A; Int32 B; } } => { [Removed("B")] struct Row { Int32 A; } };
     a_field_is_renamed: Manual
         { struct Row { Int32 A; } } => { struct Row { [FormerlySerializedAs("A")] Int32 B; } };
     fields_are_reordered: Manual

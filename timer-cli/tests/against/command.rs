@@ -29,7 +29,7 @@ fn a_finding_points_at_the_new_declarations_or_at_what_only_the_old_ones_have() 
 
 #[test]
 fn each_old_release_is_checked() {
-    let ran = run(FILES, "check qtn --against qtn --strict");
+    let ran = run(FILES, "check qtn --against qtn");
     assert_eq!((ran.status, &*ran.errors), (0, ""));
     assert_eq!(ran.out, "ok: 1 declaration file, saves of 1 old release will open\n");
     assert_eq!(run(FILES, "check qtn --against qtn --against v1").status, 1);

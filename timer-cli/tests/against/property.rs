@@ -15,19 +15,12 @@ use crate::values::extreme;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     Whole,
-    Lossy,
     Refused,
 }
 
 fn verdict(old: &str, new: &str) -> Outcome {
     let outcome = |finding: &String| match finding.split(':').next() {
         Some("error") => Outcome::Refused,
-        // The checker's own warnings, such as one about a flag called `None`, name no loss.
-        Some("warning")
-            if ["dropped", "lose", "lost"].iter().any(|word| finding.contains(word)) =>
-        {
-            Outcome::Lossy
-        }
         _ => Outcome::Whole,
     };
     findings(old, new, "").iter().map(outcome).max().unwrap_or(Outcome::Whole)
@@ -44,7 +37,7 @@ fn load(value: &Value, old: &Schema, new: &Schema) -> Outcome {
     let mut input = Decoder::of_evolved(&bytes);
     Value::read(new, new.root(), &mut input).unwrap();
     input.finish().unwrap();
-    if changes.dropped.is_empty() { Outcome::Whole } else { Outcome::Lossy }
+    if changes.unknown.is_empty() { Outcome::Whole } else { Outcome::Refused }
 }
 
 /// The worst that happens to saves of each old type, and whether some type has no new form.
@@ -81,7 +74,7 @@ fn valid(mut make: impl FnMut() -> Declarations) -> (Declarations, Model) {
 #[test]
 fn what_passes_loads_and_what_fails_has_a_save_that_shows_why() {
     const UPDATES: u64 = 400;
-    let (mut counts, mut unexplained) = ([0; 3], Vec::new());
+    let (mut counts, mut unexplained) = ([0; 2], Vec::new());
     for seed in 0..UPDATES {
         let random = &mut Rng::with_seed(seed);
         let (old, old_model) = valid(|| Declarations::random(random));
@@ -97,7 +90,7 @@ fn what_passes_loads_and_what_fails_has_a_save_that_shows_why() {
         }
         counts[verdict as usize] += u64::from(old != new);
     }
-    println!("{counts:?} whole, lossy and refused; {} unexplained", unexplained.len());
+    println!("{counts:?} whole and refused; {} unexplained", unexplained.len());
     assert!(counts.iter().all(|count| *count > UPDATES / 20), "{counts:?}");
     // Random values can miss the one that fails, and overlapping masks in keys are judged warily.
     assert!(unexplained.len() as u64 <= UPDATES / 100, "{}", unexplained.join("\n"));

@@ -89,10 +89,53 @@ fn a_path_leads_into_collections_and_unions() {
 }
 
 #[test]
-fn a_lost_field_is_a_warning_and_under_strict_an_error() {
+fn a_lost_field_is_an_error_until_it_is_declared_removed() {
     let (old, new) = ("struct S { Int32 A; Int32 B; }", "struct S { Int32 C; Int32 A; }");
-    assert_finds(old, new, &["info: `S.c` is new", "warning: `S.b` would be dropped"]);
-    assert!(findings(old, new, "--strict")[1].starts_with("error: `S.b` would be dropped"));
+    assert_finds(old, new, &["info: `S.c` is new", "error: `S.b` can be stored"]);
+    let removed = format!(r#"[Removed("B")] {new}"#);
+    assert_finds(old, &removed, &["info: `S.c` is new", "info: `S.b` is removed"]);
+    assert_finds(&removed, new, &["error: `S` no longer says that `B` was removed"]);
+}
+
+#[test]
+fn a_higher_version_allows_a_migration_but_no_forgotten_name() {
+    let old = "#pragma save_version 1\nenum E { A, B } struct S { Int32 A; Int32 B; }";
+    let new = r#"[Removed("B")] enum E { A } struct S { GameTimer A; Int32 B; }"#;
+    let at = |version: u32, text: &str| format!("#pragma save_version {version}\n{text}");
+    assert_finds(old, &at(1, new), &["error: `E.B`", "error: `S.a` is stored as Int32"]);
+    assert_finds(old, &at(2, new), &["info: `E.B`", "info: `S.a` is stored as Int32"]);
+    assert_finds(
+        old,
+        &at(2, "enum E { A } struct S { Int32 A; }"),
+        &["error: `E.B`", "error: `S.b`"],
+    );
+    assert_finds(&at(2, new), &at(1, new), &["error: the save version goes down from 2 to 1"]);
+}
+
+#[test]
+fn a_move_passes_if_each_value_has_one_place_and_fits() {
+    let stats = "component Stats { Int32 Gold; }";
+    let moved = |ty: &str| {
+        format!(
+            r#"component Stats {{}} component Purse {{ [MovedFrom("Stats.Gold")] {ty} Gold; }}"#
+        )
+    };
+    let added = "info: `Components.purse` is new";
+    assert_finds(stats, &moved("Int64"), &[added]);
+    assert_finds(stats, &moved("Byte"), &[added, "error: `Purse.gold` is stored as Int32"]);
+    assert_finds(&moved("Byte"), &moved("Byte"), &[]);
+    for (holder, reason) in [
+        ("struct H { list<Stats> A; }", "`list<Stats>` has no place for it"),
+        ("struct H { Stats A; }", "`H` has no place for it"),
+        ("component H { Stats A; }", "`Components` holds more than one"),
+    ] {
+        let error = format!("error: `Purse.gold` cannot be moved from `Stats.gold`: {reason}");
+        assert_finds(
+            &format!("{stats} {holder}"),
+            &format!("{} {holder}", moved("Int32")),
+            &[&error, added],
+        );
+    }
 }
 
 #[test]
@@ -101,7 +144,7 @@ fn a_type_is_reported_once_however_many_hold_it() {
     assert_finds(
         &format!("{holders} struct P {{ Int32 N; list<P> More; }}"),
         &format!("{holders} struct P {{ list<P> More; }}"),
-        &["warning: `P.n` would be dropped"],
+        &["error: `P.n` can be stored"],
     );
 }
 
@@ -138,9 +181,10 @@ fn a_removed_variant_or_flag_is_an_error() {
 fn part_of_a_mask_is_not_allowed_to_become_another_flag() {
     let (old, new) = ("flags F { A = 1, Team = 6 }", "flags F { A = 1, God = 2, Team = 12 }");
     let (two, four) =
-        ("warning: `F` can hold `0x2`, which would be dropped", "warning: `F` can hold `0x4`");
+        ("error: `F` can hold `0x2`, which would be dropped", "error: `F` can hold `0x4`");
     assert_finds(old, new, &[two, four]);
-    assert_finds(old, "flags F { A = 1 }", &[two, four, "error: `F` can hold `Team`"]);
+    assert_finds(old, "flags F { A = 1 }", &[two, four]);
+    assert_finds(old, r#"[Removed("Team")] flags F { A = 1 }"#, &["info: `F`", "info: `F`"]);
     assert_finds(old, "flags F { A = 1, Team = 6, God = 8 }", &[]);
 }
 
@@ -162,7 +206,7 @@ fn keys_that_could_become_one_are_an_error() {
     update(
         "struct K { In I; } struct In { FP X; FP Y; }",
         "struct K { In I; } struct In { FP X; }",
-        &[both[0], both[1], "warning: `In.y`"],
+        &[both[0], both[1], "error: `In.y`"],
     );
 }
 
@@ -183,9 +227,12 @@ fn a_removed_type_is_a_loss() {
     assert_finds(
         &format!("{kept} component B {{}}"),
         kept,
-        &["warning: `Components.b` would be dropped"],
+        &["error: `Components.b` can be stored"],
     );
     assert_finds(&format!("{kept} struct B {{}}"), kept, &["warning: `B` is no longer declared"]);
+    let meant = format!("#pragma removed B\n{kept}");
+    assert_finds(&format!("{kept} component B {{}}"), &meant, &["info: `Components.b` is removed"]);
+    assert_finds(&format!("{kept} struct B {{}}"), &meant, &[]);
 }
 
 #[test]
@@ -227,11 +274,7 @@ fn an_imported_type_is_unchecked() {
 fn a_field_that_only_prototypes_have_is_not_in_saves() {
     let old = "struct S { Int32 A; [OnlyInPrototype] Int32 B; }";
     assert_finds(old, "struct S { Int32 A; }", &[]);
-    assert_finds(
-        old,
-        "struct S { [OnlyInPrototype] Int32 A; }",
-        &["warning: `S.a` would be dropped"],
-    );
+    assert_finds(old, "struct S { [OnlyInPrototype] Int32 A; }", &["error: `S.a` can be stored"]);
 }
 
 #[test]

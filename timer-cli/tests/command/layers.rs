@@ -142,17 +142,16 @@ fn a_saved_reference_to_a_removed_prototype_is_found() {
     let chest = Chest { holds: ["coin", "gem"].map(timer_dsl::PrototypeRef::new).into() };
     save::write(project.path().join("a.save"), &Frame::new(60), &chest).unwrap();
     let call = "check a.qtn --data a.toml --save a.save";
-    assert_eq!(project.run(&format!("{call} --strict")).status, 0);
+    assert_eq!(project.run(call).status, 0);
 
     project.write("a.toml", "coin.formerly = 'gem'");
-    assert_eq!(project.run(&format!("{call} --strict")).status, 0);
+    assert_eq!(project.run(call).status, 0);
 
     project.write("a.toml", "[coin]");
     let ran = project.run(call);
     assert!(
-        ran.status == 0 && ran.errors.contains("holds[1]") && ran.errors.contains("`gem`"),
+        ran.status == 1 && ran.errors.contains("holds[]") && ran.errors.contains("`gem`"),
         "{}",
         ran.errors
     );
-    assert_eq!(project.run(&format!("{call} --strict")).status, 1);
 }

@@ -2,8 +2,10 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
+use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Fields, Member};
 use timer_syntax::model::{Literal, Type};
+use timer_syntax::names::{folded, reuse_of_removed};
 use timer_syntax::rust_field::{self, RustField};
 
 use super::bounds::{mentions, replace_self};
@@ -37,11 +39,11 @@ pub(super) fn lower(input: &DeriveInput, errors: &mut TokenStream) -> Option<Der
             "a type that borrows cannot be loaded from a save\nhelp: own the data, as `String` and `Vec` do",
         ),
         _ if options.saved_as.is_some() => Ok(Body::Struct(Vec::new())),
-        Data::Struct(data) => Ok(Body::Struct(lowerer.fields(&data.fields))),
+        Data::Struct(data) => Ok(Body::Struct(lowerer.fields(&data.fields, &options))),
         Data::Enum(data) if data.variants.is_empty() => {
             Err("an enum with no variants has no value to save\nhelp: give it a variant")
         }
-        Data::Enum(data) => Ok(lowerer.variants(data)),
+        Data::Enum(data) => Ok(lowerer.variants(data, &options)),
         Data::Union(_) => Err(
             "a Rust `union` does not know which of its fields to save\nhelp: use an enum, or `#[qtn(as = T)]`",
         ),
@@ -67,9 +69,17 @@ pub(super) fn lower(input: &DeriveInput, errors: &mut TokenStream) -> Option<Der
 }
 
 fn label(name: String, options: &Options) -> Label {
-    let (formerly, description) = (options.formerly.clone(), options.docs.clone());
-    let (prose, is_text) = (prose(&description), options.is_text);
-    Label { name, formerly, prose, description, is_text, ..Label::default() }
+    Label {
+        name,
+        formerly: options.formerly.clone(),
+        removed: options.removed.clone(),
+        moved_from: options.moved_from.clone(),
+        version: options.version,
+        prose: prose(&options.docs),
+        description: options.docs.clone(),
+        is_text: options.is_text,
+        ..Label::default()
+    }
 }
 
 struct Lowerer<'a> {
@@ -82,7 +92,7 @@ struct Lowerer<'a> {
 }
 
 impl Lowerer<'_> {
-    fn variants(&mut self, data: &syn::DataEnum) -> Body {
+    fn variants(&mut self, data: &syn::DataEnum, owner: &Options) -> Body {
         let mut variants = Vec::new();
         let mut default = None;
         for variant in &data.variants {
@@ -97,19 +107,32 @@ impl Lowerer<'_> {
                 label: label(unraw(&variant.ident), &options),
                 aliases: Vec::new(),
                 discriminant: TokenStream::new(),
-                fields: self.fields(&variant.fields),
+                fields: self.fields(&variant.fields, &options),
                 in_prototype: true,
             });
         }
+        self.refuse_removed(variants.iter().map(|it| (&it.label, it.ident.span())), owner);
         Body::Enum { variants, default: default.unwrap_or(0) }
     }
 
-    fn fields(&mut self, fields: &Fields) -> Vec<Field> {
+    fn fields(&mut self, fields: &Fields, owner: &Options) -> Vec<Field> {
+        let members = fields.iter().zip(fields.members());
+        let fields: Vec<_> = members.map(|(field, member)| self.field(field, member)).collect();
+        self.refuse_removed(fields.iter().map(|it| (&it.label, it.member.span())), owner);
         fields
-            .iter()
-            .zip(fields.members())
-            .map(|(field, member)| self.field(field, member))
-            .collect()
+    }
+
+    fn refuse_removed<'l>(
+        &mut self,
+        members: impl Iterator<Item = (&'l Label, Span)>,
+        owner: &Options,
+    ) {
+        let removed = owner.removed.iter().map(|name| folded(name)).collect();
+        for (label, span) in members {
+            if let Some((error, help)) = reuse_of_removed(&label.name, &label.formerly, &removed) {
+                self.errors.extend(compile_error(span, span, &format!("{error}\nhelp: {help}")));
+            }
+        }
     }
 
     fn field(&mut self, field: &syn::Field, member: Member) -> Field {

@@ -2,8 +2,8 @@
 
 use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
-use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Meta};
-use timer_syntax::names::nearest;
+use syn::{Attribute, Expr, ExprLit, Lit, LitInt, LitStr, Meta};
+use timer_syntax::names::{is_field_of_type, nearest};
 
 use crate::errors::compile_error;
 
@@ -12,16 +12,22 @@ use crate::errors::compile_error;
 pub(super) struct Target(&'static str, &'static [&'static str]);
 
 impl Target {
-    pub(super) const TYPE: Target = Target("a type", &["formerly", "as", "text", "crate"]);
-    pub(super) const VARIANT: Target = Target("a variant", &["formerly", "default"]);
-    pub(super) const FIELD: Target =
-        Target("a field", &["default", "formerly", "range", "exclude", "start_only", "as"]);
+    pub(super) const TYPE: Target =
+        Target("a type", &["formerly", "removed", "version", "as", "text", "crate"]);
+    pub(super) const VARIANT: Target = Target("a variant", &["formerly", "removed", "default"]);
+    pub(super) const FIELD: Target = Target(
+        "a field",
+        &["default", "formerly", "moved_from", "range", "exclude", "start_only", "as"],
+    );
 }
 
 #[derive(Default)]
 pub(super) struct Options {
     pub(super) docs: String,
     pub(super) formerly: Vec<String>,
+    pub(super) removed: Vec<String>,
+    pub(super) moved_from: Vec<String>,
+    pub(super) version: u32,
     /// Empty on a default variant.
     pub(super) default: Option<TokenStream>,
     pub(super) range: Option<[TokenStream; 2]>,
@@ -82,7 +88,7 @@ impl Options {
             };
             return Err(format!("`{key}` is not a key of `#[qtn]` on {target}\nhelp: {help}"));
         }
-        if key != "formerly" && seen.contains(&key) {
+        if !matches!(&*key, "formerly" | "removed" | "moved_from") && seen.contains(&key) {
             return Err(format!("`{key}` is given twice\nhelp: remove one of them"));
         }
         seen.push(key.clone());
@@ -100,10 +106,20 @@ impl Options {
                 .and_then(|text| text.parse())
                 .unwrap_or(tokens.clone())
         };
+        let text = || syn::parse2::<LitStr>(tokens.clone()).ok().map(|text| text.value());
         match key.as_str() {
             "formerly" => {
-                let name = syn::parse2::<LitStr>(tokens);
-                self.formerly.push(name.map_err(|_| usage("formerly = \"old_name\""))?.value());
+                self.formerly.push(text().ok_or_else(|| usage("formerly = \"old_name\""))?)
+            }
+            "removed" => self.removed.push(text().ok_or_else(|| usage("removed = \"old_field\""))?),
+            "moved_from" => {
+                let place = text().filter(|place| is_field_of_type(place));
+                self.moved_from.push(place.ok_or_else(|| usage("moved_from = \"Stats.gold\""))?);
+            }
+            "version" => {
+                let version =
+                    syn::parse2::<LitInt>(tokens).and_then(|number| number.base10_parse());
+                self.version = version.map_err(|_| usage("version = 1"))?;
             }
             "range" => {
                 self.range =

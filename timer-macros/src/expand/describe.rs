@@ -67,6 +67,9 @@ pub(super) fn describe_as(label: &Label, saved: &TokenStream, root: &Root) -> To
 
 fn signature(label: &Label, mut place: TokenStream, root: &Root) -> TokenStream {
     let private = &root.private;
+    if let version @ 1.. = label.version {
+        place = quote!({ __schema.version(#version); #place });
+    }
     if label.is_text {
         let spelling = quote!(&const { #private::Spelling::of::<Self>() });
         place = quote!(let __place = #place; __schema.spelled(__place, #spelling));
@@ -90,10 +93,11 @@ fn describe_fields(fields: &[Field], audience: Audience, root: &Root, steps: &mu
 }
 
 pub(crate) fn notes(label: &Label, audience: Audience) -> TokenStream {
-    let Label { formerly, description, inspector, .. } = label;
+    let Label { formerly, removed, moved_from, description, inspector, .. } = label;
     let formerly_as = label.formerly_as.iter();
     let mut steps =
         quote!(#(__type.formerly(#formerly);)* #(__type.formerly_as::<#formerly_as>();)*);
+    steps.extend(quote!(#(__type.removed(#removed);)* #(__type.moved_from(#moved_from);)*));
     if audience == Audience::Designers {
         let description = Some(description).filter(|text| !text.is_empty()).into_iter();
         steps.extend(quote!(#(__type.docs(#description);)* #(__type.attribute(#inspector);)*));

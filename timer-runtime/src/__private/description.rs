@@ -71,6 +71,14 @@ impl<'a> Description<'a> {
         self.last_label().formerly.push(name.into());
     }
 
+    pub fn removed(&mut self, name: &'static str) {
+        self.last_label().removed.push(name.into());
+    }
+
+    pub fn moved_from(&mut self, place: &'static str) {
+        self.last_label().moved_from.push(place.into());
+    }
+
     /// Adds the former names of the type `T`, which only its own description knows.
     pub fn formerly_as<T: Save>(&mut self) {
         let schema = TypeTable::of::<T>();

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::str::FromStr;
 
-use crate::codec::{DecodeError, Decoder};
+use crate::codec::DecodeError;
 use crate::components::{Component, ComponentVisitor};
 use crate::path::Path;
 use crate::prototype::Prototype;
@@ -52,7 +52,7 @@ pub fn text<T: FromStr + Default>(text: &str) -> T {
 
 /// A built-in type's default, from the bytes that the checker made of its literal.
 pub fn decoded<T: Save>(bytes: &[u8]) -> T {
-    T::decode(&mut Decoder::new(bytes)).expect("the checker encoded a valid value")
+    crate::save::decoded(bytes).expect("the checker encoded a valid value")
 }
 
 /// What a value with `#[qtn(as = Saved)]` is saved as.

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::any::Any;
 
 use super::error::DecodeError;
-use super::limits::{Headroom, Level, default_memory_limit};
+use super::limits::{Headroom, Level, allocation, default_memory_limit};
 
 /// A cursor over bytes, with what a load does to the values that it reads.
 #[derive(Clone)]
@@ -54,9 +54,7 @@ impl<'a> Decoder<'a> {
     /// Counts one allocation of `count` values against the memory limit.
     #[inline]
     pub fn spend<T>(&mut self, count: usize) -> Result<(), DecodeError> {
-        // What a typical allocator adds to each block, at most.
-        let overhead = if count == 0 { 0 } else { 32 };
-        let size = (count as u64).saturating_mul(size_of::<T>() as u64).saturating_add(overhead);
+        let size = allocation::<T>(count);
         self.memory_left = self.memory_left.checked_sub(size).ok_or(DecodeError::TOO_LARGE)?;
         Ok(())
     }

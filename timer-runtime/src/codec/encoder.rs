@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::error::DecodeError;
-use super::limits::{Headroom, Level};
+use super::limits::{Headroom, Level, allocation};
 use super::sink::{Sink, start_unsigned};
 
 /// A sink that appends to a vector, in which what was written can be read at any time.
@@ -13,6 +13,7 @@ pub struct Encoder {
     buffer: Vec<u8>,
     headroom: Headroom,
     went_too_deep: bool,
+    spent: u64,
 }
 
 impl Default for Encoder {
@@ -24,7 +25,7 @@ impl Default for Encoder {
 impl Encoder {
     /// Appends to `bytes`.
     pub fn new(bytes: Vec<u8>) -> Self {
-        Self { buffer: bytes, headroom: Headroom::LIMITED, went_too_deep: false }
+        Self { buffer: bytes, headroom: Headroom::LIMITED, went_too_deep: false, spent: 0 }
     }
 
     /// For bytes that never leave the process.
@@ -35,6 +36,11 @@ impl Encoder {
     /// Whether all that was written could be read back.
     pub fn check(&self) -> Result<(), DecodeError> {
         if self.went_too_deep { Err(DecodeError::TOO_DEEP) } else { Ok(()) }
+    }
+
+    /// The memory that reading it all back would count against its limit.
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 
     /// The bytes so far.
@@ -56,6 +62,22 @@ impl Encoder {
             Some(chunk) if length <= chunk.len() => self.put(chunk, length),
             _ => self.bytes(&source[..length]),
         }
+    }
+
+    /// Appends a bitset of `count` bits, in which `ones` are set. False if one is past its end.
+    pub fn bits(&mut self, ones: &[u32], count: u32) -> bool {
+        let (start, fits) = (self.buffer.len(), ones.iter().all(|bit| *bit < count));
+        if fits {
+            self.buffer.resize(start + count.div_ceil(8) as usize, 0);
+            ones.iter().for_each(|bit| self.buffer[start + *bit as usize / 8] |= 1 << (bit % 8));
+        }
+        fits
+    }
+
+    /// The bytes so far, to change them.
+    #[inline]
+    pub fn written_mut(&mut self) -> &mut Vec<u8> {
+        &mut self.buffer
     }
 
     /// The buffer.
@@ -115,6 +137,11 @@ impl Sink for Encoder {
     #[inline]
     fn leave(&mut self, level: Level) {
         self.headroom.leave(level);
+    }
+
+    #[inline]
+    fn spend<T>(&mut self, count: usize) {
+        self.spent = self.spent.saturating_add(allocation::<T>(count));
     }
 }
 

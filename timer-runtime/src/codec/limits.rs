@@ -11,6 +11,14 @@ pub fn default_memory_limit(input_size: usize) -> u64 {
     (input_size as u64).saturating_mul(64).max(2 << 30)
 }
 
+/// The memory that one allocation of `count` values takes, at most.
+#[inline]
+pub(super) fn allocation<T>(count: usize) -> u64 {
+    // What a typical allocator adds to each block.
+    let overhead = if count == 0 { 0 } else { 32 };
+    (count as u64).saturating_mul(size_of::<T>() as u64).saturating_add(overhead)
+}
+
 /// The two kinds of nesting, each of which has its own depth.
 #[derive(Clone, Copy, Debug)]
 pub enum Level {

@@ -42,6 +42,10 @@ pub trait Sink {
     /// Leaves a nested level.
     fn leave(&mut self, level: Level);
 
+    /// Notes that reading the value back allocates `count` values at once.
+    #[inline]
+    fn spend<T>(&mut self, _count: usize) {}
+
     /// An unsigned and then a signed number, which a checksum takes in one step.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn pair(&mut self, first: u64, second: i64) {

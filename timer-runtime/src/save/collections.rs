@@ -83,7 +83,7 @@ impl<T: Save> Erased for T {
 }
 
 macro_rules! list {
-    ($($list:ident<T $(: $bound:ident)?> as $kind:ident, from $from_vec:expr $(, $walk_mut:ident)?;)*) => {$(
+    ($($list:ident<T $(: $bound:ident)?> as $kind:ident, $copies:literal in memory, from $from_vec:expr $(, $walk_mut:ident)?;)*) => {$(
         impl<T: Save $(+ $bound)?> Save for $list<T> {
             fn describe(schema: &mut SchemaBuilder) -> TypeId {
                 let item = T::describe(schema);
@@ -92,6 +92,7 @@ macro_rules! list {
 
             #[inline]
             fn encode<S: Sink>(&self, out: &mut S) {
+                (0..$copies).for_each(|_| out.spend::<T>(self.len()));
                 encode_list(out, self.iter(), T::encode);
             }
 
@@ -116,9 +117,9 @@ macro_rules! list {
     )*};
 }
 list! {
-    Vec<T> as List, from |_, items| Ok(items), walk_items_mut;
-    VecDeque<T> as List, from |_, items: Vec<T>| Ok(items.into()), walk_items_mut;
-    BTreeSet<T: Ord> as Set, from |input, items| without_repeats(input, items, Self::len);
+    Vec<T> as List, 1 in memory, from |_, items| Ok(items), walk_items_mut;
+    VecDeque<T> as List, 1 in memory, from |_, items: Vec<T>| Ok(items.into()), walk_items_mut;
+    BTreeSet<T: Ord> as Set, 2 in memory, from |input, items| without_repeats(input, items, Self::len);
 }
 
 impl<K: Save + Ord, V: Save> Save for BTreeMap<K, V> {
@@ -128,6 +129,7 @@ impl<K: Save + Ord, V: Save> Save for BTreeMap<K, V> {
     }
 
     fn encode<S: Sink>(&self, out: &mut S) {
+        (0..2).for_each(|_| out.spend::<(K, V)>(self.len()));
         encode_list(out, self.iter(), |(key, value), out| {
             key.encode(out);
             value.encode(out);
@@ -163,6 +165,9 @@ impl<K: Save + Ord, V: Save> Save for BTreeMap<K, V> {
     }
 }
 
+/// A larger array is read on the heap, since it would take several times its size in stack.
+const LARGE_ARRAY: usize = 512;
+
 impl<T: Save, const N: usize> Save for [T; N] {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {
         let item = T::describe(schema);
@@ -174,6 +179,9 @@ impl<T: Save, const N: usize> Save for [T; N] {
         if out.enter(Level::Collection) {
             if N == 0 {
                 out.empty();
+            }
+            if size_of::<Self>() > LARGE_ARRAY {
+                out.spend::<T>(N);
             }
             for item in self {
                 item.encode(out);
@@ -188,8 +196,7 @@ impl<T: Save, const N: usize> Save for [T; N] {
             if N == 0 {
                 input.empty()?;
             }
-            // Small arrays stay off the heap; large ones would take several times their size in stack.
-            if size_of::<Self>() > 512 {
+            if size_of::<Self>() > LARGE_ARRAY {
                 return input.items(N, T::decode)?.try_into().map_err(|_| DecodeError::ENDED);
             }
             let mut items = [const { None }; N];
@@ -261,6 +268,7 @@ impl<T: Save> Save for Box<T> {
 
     #[inline]
     fn encode<S: Sink>(&self, out: &mut S) {
+        out.spend::<T>(1);
         T::encode(self, out);
     }
 

@@ -6,4 +6,4 @@ mod scalars;
 mod traits;
 
 pub(crate) use describe::parse;
-pub use traits::{Save, Visit, VisitMut, append, bytes_of, checksum, decoded};
+pub use traits::{Save, Visit, VisitMut, bytes_of, checksum, decoded};

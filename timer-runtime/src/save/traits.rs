@@ -71,15 +71,6 @@ pub fn checksum<S: Save>(state: &S) -> u64 {
     sum.finish()
 }
 
-/// Appends the state's bytes. It fails if they could not be read back.
-pub fn append<S: Save>(state: &S, bytes: &mut Vec<u8>) -> Result<(), DecodeError> {
-    let mut out = Encoder::new(core::mem::take(bytes));
-    state.encode(&mut out);
-    let checked = out.check();
-    *bytes = out.into_bytes();
-    checked
-}
-
 /// A value's bytes, for use within this process.
 pub fn bytes_of<T: Save>(value: &T) -> Vec<u8> {
     let mut out = Encoder::without_depth_limit();

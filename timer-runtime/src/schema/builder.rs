@@ -13,12 +13,14 @@ use super::types::{ConstantId, Type, TypeId};
 #[derive(Debug, Default)]
 pub struct SchemaBuilder {
     types: Vec<Type>,
-    /// The types with no name, each of which is in the table once.
-    unnamed: Vec<TypeId>,
+    /// The types with no name, each of which is in the table once. They are listed under the
+    /// newest type that they hold, plus one, so that a search is short.
+    unnamed: Vec<Vec<TypeId>>,
     /// Only looked up: the order of these keys differs between builds.
     named: BTreeMap<any::TypeId, TypeId>,
     spellings: Vec<Option<&'static Spelling>>,
     constants: Vec<Constant>,
+    version: u32,
     #[cfg(feature = "spacetimedb")]
     rust_types: RustTypes,
 }
@@ -35,13 +37,16 @@ pub(crate) struct RustTypes {
 
 impl SchemaBuilder {
     /// The id of a type that has no name of its own, such as `Int32` or `list<FP>`.
-    pub fn add(&mut self, ty: Type) -> TypeId {
-        if let Some(&known) = self.unnamed.iter().find(|id| self.types[id.index()] == ty) {
+    pub fn add(&mut self, mut ty: Type) -> TypeId {
+        let mut list = 0;
+        ty.for_each_link(|link| list = list.max(link.index() + 1));
+        self.unnamed.resize(self.types.len() + 1, Vec::new());
+        if let Some(&known) = self.unnamed[list].iter().find(|id| self.types[id.index()] == ty) {
             return known;
         }
         let id = self.reserve();
         self.define(id, ty);
-        self.unnamed.push(id);
+        self.unnamed[list].push(id);
         id
     }
 
@@ -65,6 +70,11 @@ impl SchemaBuilder {
         #[cfg(feature = "spacetimedb")]
         self.rust_types.paths.entry(id).or_insert((any::TypeId::of::<T>(), any::type_name::<T>()));
         id
+    }
+
+    /// Records the save version that a type declares.
+    pub fn version(&mut self, version: u32) {
+        self.version = self.version.max(version);
     }
 
     /// Records the `#pragma spacetimedb_prefix` of the declared type `T`.
@@ -122,7 +132,9 @@ impl SchemaBuilder {
 
     /// Finishes the table, with this type as its root.
     pub fn finish(self, root: TypeId) -> TypeTable {
-        TypeTable::new(self.types, root, self.spellings, self.constants)
+        let mut table = TypeTable::new(self.types, root, self.spellings, self.constants);
+        table.version = self.version;
+        table
     }
 
     /// The table of the type that `describe` adds.

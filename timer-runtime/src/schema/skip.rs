@@ -79,7 +79,7 @@ impl Run {
         runs
     }
 
-    fn of_leaf(ty: &Type) -> Option<Self> {
+    pub(super) fn of_leaf(ty: &Type) -> Option<Self> {
         Some(match ty {
             Type::Bool | Type::Int(IntType::U8 | IntType::I8) => Self::bytes(1),
             Type::F32 => Self::bytes(4),

@@ -20,6 +20,7 @@ pub struct TypeTable {
     /// By type.
     runs: Vec<Option<Run>>,
     constants: Vec<Constant>,
+    pub(super) version: u32,
 }
 
 /// A default or a range's limit, as its type and its bytes.
@@ -33,12 +34,34 @@ impl TypeTable {
         spellings: Vec<Option<&'static Spelling>>,
         constants: Vec<Constant>,
     ) -> Self {
-        Self { runs: Run::of_each(&types), types, root, spellings, constants }
+        Self { runs: Run::of_each(&types), types, root, spellings, constants, version: 0 }
     }
 
     /// The type that the table describes.
     pub fn root(&self) -> TypeId {
         self.root
+    }
+
+    /// The highest save version that any of its types declares.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Adds a type.
+    pub fn push(&mut self, ty: Type) -> TypeId {
+        self.runs.push(Run::of_leaf(&ty));
+        self.types.push(ty);
+        TypeId(self.types.len() as u32 - 1)
+    }
+
+    /// Reads the type of a [tagged](Type::tagged) value. It fails for an imported type.
+    pub fn read_tag(&self, ty: TypeId, input: &mut Decoder<'_>) -> Result<TypeId, DecodeError> {
+        match &self[ty] {
+            Type::Opaque(name) if **name == *"*" => {
+                Ok(TypeId(input.at_most(self.types.len() as u64 - 1, "tag")? as u32))
+            }
+            _ => Err(DecodeError::invalid("value of an imported type")),
+        }
     }
 
     /// How a type is written as text, if it has a way of its own. A save does not store this.
@@ -83,6 +106,7 @@ impl TypeTable {
                 input.leave(Level::Record);
                 Ok(())
             }
+            Type::Opaque(_) => self.skip(self.read_tag(ty, input)?, input),
             other => other.skip_parts(input, |part, input| self.skip(part, input)),
         }
     }

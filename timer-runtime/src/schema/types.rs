@@ -47,6 +47,11 @@ pub enum Type {
 }
 
 impl Type {
+    /// A value that starts with the index of its type. Only a load that migrates has these.
+    pub fn tagged() -> Self {
+        Self::Opaque("*".into())
+    }
+
     /// A struct; with an empty name, a tuple.
     pub fn record(label: impl Into<Label>, fields: impl Into<Vec<Field>>) -> Self {
         Self::Struct(StructType { label: label.into(), fields: fields.into() })
@@ -117,6 +122,10 @@ pub struct Label {
     pub name: Name,
     /// Names that old saves may use, the latest first. Case and underscores do not count.
     pub formerly: Vec<Name>,
+    /// The members that a type or variant has lost on purpose.
+    pub removed: Vec<Name>,
+    /// Where a field was before, each as `Type.Field`, the latest first.
+    pub moved_from: Vec<Name>,
     /// Doc comments and tooltips.
     pub docs: Name,
     /// Inspector attributes as written, such as `Header("Combat")`.

@@ -46,12 +46,12 @@ impl Evolver<'_> {
                 Type::Opaque(_) => {}
                 Type::BitSet(_) => evolver.fit(&Value::BitSet([].into()), ty)?,
                 Type::Array(item, length) => evolver.fit_array(&[], *item, *length)?,
-                Type::Struct(_) => evolver.fit(&Record::default().into(), ty)?,
+                Type::Struct(record) => evolver.fit_struct(&Record::default(), &record.fields)?,
                 Type::Enum(choice) => {
                     let variant = choice.variants.get(choice.default);
                     let variant = variant.ok_or(DecodeError::invalid("enum, with no variant"))?;
                     out.unsigned(choice.default as u64);
-                    evolver.fit_record(&Record::default(), &variant.fields, None)?;
+                    evolver.fit_record(&Record::default(), &variant.fields)?;
                 }
             }
             Ok(())

@@ -5,30 +5,31 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
 
-use crate::schema::Schema;
 use crate::value::Value;
 use timer_runtime::codec::{DecodeError, Decoder};
 use timer_runtime::path::PathStep;
-use timer_runtime::schema::{Name, TypeId};
+use timer_runtime::schema::{Name, TypeId, TypeTable};
 
 /// Why a value could not be rewritten.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum EvolveError {
     /// The stored bytes are not what their schema says.
     Decode(DecodeError),
     /// The stored value is not what the program can hold.
     Mismatch(Box<Mismatch>),
+    /// A migration named a struct that neither the save nor the program has.
+    UnknownType(String),
 }
 
 /// A stored value that the program's type cannot hold.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mismatch {
     /// The steps that are known so far, which are the last ones.
     path: String,
     cause: Cause,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Cause {
     /// The stored and the declared type, and why this value does not convert if others do.
     Types { stored: String, wanted: String, detail: Option<String> },
@@ -40,7 +41,7 @@ enum Cause {
 pub(super) const SMALL_VALUE: u64 = 1 << 20;
 
 /// A value for a message, cut short if it is long.
-pub(super) fn brief(value: &Value) -> String {
+fn brief(value: &Value) -> String {
     struct Bounded(String);
 
     impl fmt::Write for Bounded {
@@ -59,7 +60,7 @@ pub(super) fn brief(value: &Value) -> String {
 }
 
 /// Like [`brief`], for the value that `input` starts with.
-pub(super) fn brief_at(schema: &Schema, ty: TypeId, input: Decoder<'_>) -> String {
+pub(super) fn brief_at(schema: &TypeTable, ty: TypeId, input: Decoder<'_>) -> String {
     let value = Value::read(schema, ty, &mut input.with_memory_limit(SMALL_VALUE));
     value.map_or("…".into(), |value| brief(&value))
 }
@@ -174,6 +175,9 @@ impl fmt::Display for EvolveError {
         let mismatch = match self {
             Self::Decode(error) => return write!(f, "{error}"),
             Self::Mismatch(mismatch) => mismatch,
+            Self::UnknownType(name) => {
+                return write!(f, "neither the save nor the game has a struct called `{name}`");
+            }
         };
         match mismatch.path() {
             path if path.is_empty() => write!(f, "the state {}", mismatch.reason()),
@@ -181,3 +185,5 @@ impl fmt::Display for EvolveError {
         }
     }
 }
+
+impl core::error::Error for EvolveError {}

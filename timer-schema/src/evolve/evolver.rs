@@ -1,15 +1,16 @@
 //! The state of one rewrite, which the rules in the other files share.
 
 use alloc::collections::BTreeSet;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::error::EvolveError;
 use crate::schema::Schema;
 use crate::value::Value;
-use timer_runtime::Frame;
 use timer_runtime::codec::{DecodeError, Encoder, Level, Sink};
-use timer_runtime::schema::Type;
+use timer_runtime::schema::TypeTable;
+use timer_runtime::{Frame, PrototypeRef};
 
 /// The most paths that each list of [`Changes`] keeps.
 pub(super) const MOST_PATHS: usize = 10_000;
@@ -19,22 +20,41 @@ const MOST_PATH_BYTES: usize = 16 << 20;
 /// The way from a scheduler to its entries, which a report shortens to `[]`.
 const SCHEDULER_ENTRIES: &str = ".slots[].Waiting.value";
 
+/// The most losses that [`Changes`] keeps.
+const MOST_LOSSES: usize = 1000;
+
 /// The paths that only one side has. `[]` stands for every item of a collection.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Changes {
-    /// Stored fields that the program no longer has.
+    /// Stored fields and flags that the program no longer has.
     pub dropped: BTreeSet<String>,
     /// Fields that were not stored, and got their default.
     pub defaulted: BTreeSet<String>,
     /// Values of an imported type, which were passed over.
     pub unchecked: BTreeSet<String>,
+    /// What was dropped although no declaration says so, each at its first path.
+    pub unknown: Vec<Loss>,
+    /// The ids of prototypes that are gone, each at its first path.
+    pub unknown_prototypes: Vec<Loss>,
 }
+
+/// Something in a save that the game does not know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Loss {
+    /// Where it is.
+    pub path: String,
+    /// The line that would declare the loss, or the id of a prototype.
+    pub detail: String,
+}
+
+/// The id that a saved prototype has now, or `None` if it is gone.
+pub type PrototypeIds<'a> = dyn Fn(&str) -> Option<PrototypeRef> + 'a;
 
 /// The schema and the frames of a stored value.
 #[derive(Clone, Copy, Debug)]
 pub struct Origin<'a> {
     /// The schema that it was stored with.
-    pub schema: &'a Schema,
+    pub schema: &'a TypeTable,
     /// The frame that its timers are on.
     pub saved: &'a Frame,
     /// The frame on which new timers start.
@@ -47,11 +67,13 @@ pub struct Evolver<'a> {
     pub(super) schema: &'a Schema,
     pub(super) origin: Option<Origin<'a>>,
     pub(super) out: Encoder,
-    changes: Changes,
+    pub(super) changes: Changes,
     /// The path of the value being written, as [`Changes`] spells it.
     pub(super) path: String,
-    /// The fields that a default leaves out are not reported as changes.
+    /// A default is new at the load.
     pub(super) is_in_default: bool,
+    /// Those of the built-in types that were started so far.
+    pub(super) prototype_schemas: Vec<(&'static str, Schema)>,
     path_bytes: usize,
     /// The memory that the output and the plans may still take.
     pub(super) memory_left: u64,
@@ -76,6 +98,7 @@ impl<'a> Evolver<'a> {
             changes: Changes::default(),
             path: String::new(),
             is_in_default: false,
+            prototype_schemas: Vec::new(),
             path_bytes: 0,
             memory_left,
         }
@@ -84,17 +107,7 @@ impl<'a> Evolver<'a> {
     /// Encodes a dynamic value. Missing fields get their defaults. Without an origin no timer can
     /// start, which no prototype needs.
     pub fn value(schema: &'a Schema, value: &Value, origin: Option<Origin<'a>>) -> Evolved {
-        Self::value_within(schema, value, origin, u64::MAX)
-    }
-
-    /// Like [`value`](Self::value), with a limit on the memory that the bytes take.
-    pub fn value_within(
-        schema: &'a Schema,
-        value: &Value,
-        origin: Option<Origin<'a>>,
-        memory_limit: u64,
-    ) -> Evolved {
-        let mut evolver = Self::new(schema, origin, 0, memory_limit);
+        let mut evolver = Self::new(schema, origin, 0, u64::MAX);
         evolver.fit(value, schema.root())?;
         Ok(evolver.finish())
     }
@@ -116,54 +129,52 @@ impl<'a> Evolver<'a> {
         Ok(())
     }
 
-    /// Whether the value being written comes from a save, where a record with no name is a tuple.
-    pub(super) fn is_stored(&self) -> bool {
-        self.origin.is_some() && !self.is_in_default
-    }
-
-    /// The types of this name in the save.
-    pub(super) fn stored_types(&self, name: &str) -> impl Iterator<Item = &'a Type> {
-        let types = self.origin.into_iter().flat_map(|origin| origin.schema.types());
-        types
-            .map(|(_, ty)| ty)
-            .filter(move |ty| ty.label().is_some_and(|label| *label.name == *name))
-    }
-
-    /// Runs `write` a level down, with `step` added to the path.
+    /// Runs `write` a level down.
     pub(super) fn nested(
         &mut self,
         level: Level,
-        step: &[&str],
-        write: impl FnOnce(&mut Self) -> Result<(), EvolveError>,
-    ) -> Result<(), EvolveError> {
+        write: impl FnOnce(&mut Self) -> Written,
+    ) -> Written {
         if !self.out.enter(level) {
             self.out.check()?;
         }
-        self.under(step, write)?;
+        write(self)?;
         self.out.leave(level);
         Ok(())
     }
 
-    pub(super) fn under<T>(&mut self, step: &[&str], write: impl FnOnce(&mut Self) -> T) -> T {
-        let length = self.path.len();
-        self.path.extend(step.iter().copied());
-        let result = write(self);
-        self.path.truncate(length);
-        result
+    /// The path of the value being written, or of its `member`.
+    fn path_to(&self, member: &str) -> String {
+        let path = self.path.replace(SCHEDULER_ENTRIES, "[]");
+        let dot = if member.is_empty() { "" } else { "." };
+        let path = format!("{path}{dot}{}", member.escape_debug());
+        path.strip_prefix('.').unwrap_or(&path).into()
     }
 
-    pub(super) fn note(&mut self, step: &[&str], list: fn(&mut Changes) -> &mut BTreeSet<String>) {
-        let count = list(&mut self.changes).len();
-        // A list always takes its first path, since a strict load goes by whether it is empty.
-        let is_full = count >= MOST_PATHS || (count > 0 && self.path_bytes >= MOST_PATH_BYTES);
-        if self.is_in_default || is_full {
-            return;
+    pub(super) fn note(&mut self, member: &str, list: fn(&mut Changes) -> &mut BTreeSet<String>) {
+        if list(&mut self.changes).len() < MOST_PATHS && self.path_bytes < MOST_PATH_BYTES {
+            let path = self.path_to(member);
+            let length = path.len();
+            self.path_bytes += if list(&mut self.changes).insert(path) { length } else { 0 };
         }
-        let path = self.under(step, |evolver| evolver.path.replace(SCHEDULER_ENTRIES, "[]"));
-        let (path, list) = (path.strip_prefix('.').unwrap_or(&path), list(&mut self.changes));
-        if !list.contains(path) {
-            self.path_bytes += path.len();
-            list.insert(path.into());
+    }
+
+    pub(super) fn note_loss(
+        &mut self,
+        member: &str,
+        detail: String,
+        list: fn(&mut Changes) -> &mut Vec<Loss>,
+    ) {
+        let known = list(&mut self.changes);
+        let count = known.len();
+        if count < MOST_LOSSES
+            && known.iter().all(|loss| loss.detail != detail)
+            // A list always takes its first loss, since a load goes by whether it is empty.
+            && (count == 0 || self.path_bytes < MOST_PATH_BYTES)
+        {
+            let path = self.path_to(member);
+            self.path_bytes += path.len() + detail.len();
+            list(&mut self.changes).push(Loss { path, detail });
         }
     }
 }

@@ -1,80 +1,79 @@
-//! The rules for values that hold others.
+//! Writes a dynamic value as a declared type.
 
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::error::{EvolveError, brief};
-use super::evolver::{Evolver, Written};
-use super::names::{answers_to, field_step, is_meant_for, meet, no_variant, variant_named};
-use crate::value::{Record, Value, Variant};
+use timer_runtime::Save;
 use timer_runtime::codec::{Level, Sink};
-use timer_runtime::path::{PathKey, PathStep};
-use timer_runtime::schema::{EnumType, Field, Type, TypeId};
+use timer_runtime::gameplay::LocalTimer;
+use timer_runtime::path::PathStep;
+use timer_runtime::save::bytes_of;
+use timer_runtime::schema::{Field, Scalar, Type, TypeId};
+
+use super::error::EvolveError;
+use super::evolver::{Evolver, Written};
+use super::names::{is_meant_for, meet};
+use crate::builtin::Builtin;
+use crate::schema::Schema;
+use crate::value::{Record, Value};
 
 impl Evolver<'_> {
     /// Writes `value` as the type `ty`.
     pub(super) fn fit(&mut self, value: &Value, ty: TypeId) -> Written {
         self.check_memory()?;
-        match (value, &self.schema[ty]) {
-            (_, Type::Opaque(_)) => {
-                self.note(&[], |changes| &mut changes.unchecked);
-                Ok(())
+        let schema = self.schema;
+        let mismatch = |detail| EvolveError::mismatch(value, schema.type_name(ty), detail);
+        match (value, &schema[ty]) {
+            (_, Type::Opaque(_)) => {}
+            (Value::Option(None), Type::Option(_)) => self.out.byte(0),
+            (_, Type::Option(inner)) => {
+                let item = if let Value::Option(Some(item)) = value { item } else { value };
+                self.out.byte(1);
+                self.fit_items(core::slice::from_ref(item), *inner)?;
             }
-            (Value::Option(None), Type::Option(_)) => {
-                self.out.byte(0);
-                Ok(())
-            }
-            (Value::Option(Some(item)), Type::Option(inner)) => self.fit_some(item, *inner),
-            (item, Type::Option(inner)) => self.fit_some(item, *inner),
             (Value::Array(items), Type::Array(item, length)) if items.len() <= *length as usize => {
-                self.fit_array(items, *item, *length)
+                self.fit_array(items, *item, *length)?;
             }
-            (Value::Array(items) | Value::List(items), Type::List(item)) => {
+            (Value::Array(items) | Value::List(items), Type::List(item))
+            | (Value::Set(items), Type::Set(item)) => {
                 self.out.unsigned(items.len() as u64);
-                self.nested(Level::Collection, &["[]"], |evolver| evolver.fit_items(items, *item))
+                self.fit_items(items, *item)?;
             }
-            (Value::Set(keys), Type::Set(key)) => {
-                self.fit_keyed(keys.iter().map(|key| (key, None)), *key)
+            (Value::Map(entries), Type::Map(key_type, item_type)) => {
+                self.out.unsigned(entries.len() as u64);
+                self.nested(Level::Collection, |evolver| {
+                    entries.iter().try_for_each(|(key, item)| {
+                        evolver.fit(key, *key_type).and_then(|()| evolver.fit(item, *item_type))
+                    })
+                })?;
             }
-            (Value::Map(entries), Type::Map(key, item)) => {
-                self.fit_keyed(entries.iter().map(|(key, value)| (key, Some((value, *item)))), *key)
-            }
+            // A stored struct gets here only if it is not the declared one.
             (Value::Struct(record), Type::Struct(declared))
-                if answers_to(&declared.label, &record.name)
-                    || (record.name.is_empty() && !self.is_stored()) =>
+                if *declared.label.name == *record.name
+                    || (record.name.is_empty() && self.origin.is_none()) =>
             {
-                if declared.fields.is_empty() {
-                    self.out.empty();
-                }
-                self.fit_record(record, &declared.fields, None)
+                self.fit_struct(record, &declared.fields)?;
             }
             (Value::Variant(variant), Type::Enum(declared))
                 if is_meant_for(&declared.label, &variant.type_name) =>
             {
-                self.fit_variant(value, variant, ty, declared)
+                let name = &variant.record.name;
+                let place = declared.variants.iter().position(|it| it.label.name == *name);
+                let place =
+                    place.ok_or_else(|| mismatch(Some(format!("it has no variant `{name}`"))))?;
+                self.out.unsigned(place as u64);
+                self.fit_record(&variant.record, &declared.variants[place].fields)?;
             }
-            _ => self.fit_leaf(value, ty),
+            (_, leaf) if value.write_leaf(leaf, &mut self.out) => {}
+            (_, leaf) => self.convert(value, leaf).map_err(mismatch)?,
         }
-    }
-
-    pub(super) fn mismatch(
-        &self,
-        value: &Value,
-        ty: TypeId,
-        detail: Option<String>,
-    ) -> EvolveError {
-        EvolveError::mismatch(value, self.schema.type_name(ty), detail)
-    }
-
-    fn fit_some(&mut self, item: &Value, ty: TypeId) -> Written {
-        self.out.byte(1);
-        self.nested(Level::Collection, &[], |evolver| evolver.fit(item, ty))
+        Ok(())
     }
 
     fn fit_items(&mut self, items: &[Value], ty: TypeId) -> Written {
-        let mut items = items.iter().enumerate();
-        items.try_for_each(|(at, item)| {
-            self.fit(item, ty).map_err(|error| error.within(PathStep::Index(at)))
+        self.nested(Level::Collection, |evolver| {
+            items.iter().try_for_each(|it| evolver.fit(it, ty))
         })
     }
 
@@ -82,111 +81,87 @@ impl Evolver<'_> {
         if length == 0 {
             self.out.empty();
         }
-        self.nested(Level::Collection, &["[]"], |evolver| {
-            evolver.fit_items(items, ty)?;
-            evolver.write_zeros(ty, length as usize - items.len())
+        self.fit_items(items, ty)?;
+        self.write_zeros(ty, length as usize - items.len())
+    }
+
+    pub(super) fn fit_struct(&mut self, record: &Record, fields: &[Field]) -> Written {
+        if fields.is_empty() {
+            self.out.empty();
+        }
+        self.fit_record(record, fields)
+    }
+
+    /// The fields of a struct or a variant. Those that the record lacks get their defaults.
+    pub(super) fn fit_record(&mut self, record: &Record, fields: &[Field]) -> Written {
+        let names = Vec::from_iter(record.fields().map(|(name, _)| name));
+        let places = meet(&Vec::from_iter(fields.iter().map(|field| &field.label)), &names);
+        if places.iter().flatten().count() < names.len() {
+            return Err(EvolveError::unfit("has a field that its type lacks".into()));
+        }
+        self.nested(Level::Record, |evolver| {
+            fields.iter().zip(places).try_for_each(|(field, place)| match place {
+                None => evolver.write_default(field),
+                Some(place) => (evolver.fit(&record.fields[place].1, field.ty))
+                    .map_err(|error| error.within(PathStep::Name(names[place]))),
+            })
         })
     }
 
-    /// A set or a dictionary. Each key comes with its value and the value's type, if it has one.
-    fn fit_keyed<'v>(
-        &mut self,
-        entries: impl ExactSizeIterator<Item = (&'v Value, Option<(&'v Value, TypeId)>)> + Clone,
-        key_type: TypeId,
-    ) -> Written {
-        self.out.unsigned(entries.len() as u64);
-        let mut keys = Vec::with_capacity(if self.is_stored() { entries.len() } else { 0 });
-        self.nested(Level::Collection, &[], |evolver| {
-            entries.clone().enumerate().try_for_each(|(at, (key, value))| {
-                let (name, step) = if value.is_some() {
-                    ("[key]", PathStep::Key(PathKey::shown(&"key")))
-                } else {
-                    ("[]", PathStep::Index(at))
-                };
-                let start = evolver.out.written().len();
-                evolver
-                    .under(&[name], |evolver| evolver.fit(key, key_type))
-                    .map_err(|error| error.within(step))?;
-                if evolver.is_stored() {
-                    keys.push((start..evolver.out.written().len(), at));
-                }
-                let Some((value, ty)) = value else { return Ok(()) };
-                evolver
-                    .under(&["[]"], |evolver| evolver.fit(value, ty))
-                    .map_err(|error| error.within(PathStep::Key(PathKey::shown(&brief(key)))))
-            })
-        })?;
-        self.check_keys(key_type, &mut keys, &|at| {
-            entries.clone().nth(at).map(|(key, _)| brief(key)).unwrap_or_default()
-        })
+    /// Writes a value of another kind. The error says why not, if only the value is wrong.
+    #[inline(never)]
+    fn convert(&mut self, value: &Value, ty: &Type) -> Result<(), Option<String>> {
+        let too_large = || Some(format!("{value} does not fit"));
+        let (out, saved) = (&mut self.out, self.origin.map(|origin| origin.saved).ok_or(None));
+        let is_local = ty.label().is_some_and(|label| *label.name == *Builtin::LOCAL_TIMER);
+        match (value, ty) {
+            (Value::Int(_) | Value::BigInt(_), Type::Int(_)) => return Err(too_large()),
+            (Value::Int(_), Type::Scalar(Scalar::FP)) => {
+                value.as_fp().ok_or_else(too_large)?.encode(out);
+            }
+            (Value::Text(_), Type::Text(_)) => return Err(Some("the text is too long".into())),
+            (Value::BitSet(bits), Type::BitSet(count)) => {
+                return Err(bits
+                    .iter()
+                    .find(|bit| *bit >= count)
+                    .map(|bit| format!("bit {bit} is set")));
+            }
+            (Value::GameTimer(timer), Type::Scalar(Scalar::FrameTimer)) => {
+                timer.on_frame_clock(saved?).encode(out);
+            }
+            (Value::FrameTimer(timer), Type::Scalar(Scalar::GameTimer)) => {
+                timer.on_game_clock(saved?).encode(out);
+            }
+            (Value::GameTimer(timer), _) if is_local => LocalTimer::from(*timer).encode(out),
+            (Value::FrameTimer(timer), _) if is_local => {
+                LocalTimer::from(timer.on_game_clock(saved?)).encode(out);
+            }
+            _ => self.start(value, ty)?,
+        }
+        Ok(())
     }
 
-    fn fit_variant(
-        &mut self,
-        value: &Value,
-        variant: &Variant,
-        ty: TypeId,
-        declared: &EnumType,
-    ) -> Written {
-        let Record { name, fields } = &variant.record;
-        let stored = || {
-            self.stored_types(&variant.type_name).find_map(|ty| match ty {
-                Type::Enum(stored) if stored.variants.iter().any(|it| it.label.name == *name) => {
-                    Some(stored)
-                }
-                _ => None,
-            })
+    /// Starts a type that counts time from its prototype.
+    fn start(&mut self, value: &Value, ty: &Type) -> Result<(), Option<String>> {
+        let (builtin, origin) = Builtin::of(ty).zip(self.origin).ok_or(None)?;
+        let start = builtin.start.ok_or(None)?;
+        let prototype = match value {
+            Value::TimerPrototype(timer) if builtin.prototype == "TimerPrototype" => {
+                bytes_of(timer)
+            }
+            _ => {
+                let schemas = &mut self.prototype_schemas;
+                let known = schemas.iter().position(|(path, _)| *path == builtin.path);
+                let at = known.unwrap_or_else(|| {
+                    schemas.push((builtin.path, Schema::described_by(builtin.describe_prototype)));
+                    schemas.len() - 1
+                });
+                Evolver::value(&schemas[at].1, value, None).or(Err(None))?.0
+            }
         };
-        let place = variant_named(declared, name, fields.is_empty(), stored)
-            .ok_or_else(|| self.mismatch(value, ty, no_variant(name)))?;
-        self.out.unsigned(place as u64);
-        let declared = &declared.variants[place];
-        self.fit_record(&variant.record, &declared.fields, Some(&declared.label.name))
-            .map_err(|error| error.within_variant(name))
-    }
-
-    /// The fields of a struct, or of the declared variant called `variant`.
-    pub(super) fn fit_record(
-        &mut self,
-        record: &Record,
-        fields: &[Field],
-        variant: Option<&str>,
-    ) -> Written {
-        let step: &[&str] = if let Some(name) = variant { &[".", name] } else { &[] };
-        self.nested(Level::Record, step, |evolver| {
-            let names = || record.fields().map(|(name, _)| name);
-            let is_unchanged = names().eq(fields.iter().map(|field| &*field.label.name));
-            let places =
-                (!is_unchanged).then(|| evolver.meet_fields(fields, &Vec::from_iter(names())));
-            for (at, field) in fields.iter().enumerate() {
-                let Some(place) = places.as_ref().map_or(Some(at), |places| places[at]) else {
-                    evolver.write_default(field)?;
-                    continue;
-                };
-                let (name, value) = &record.fields[place];
-                evolver
-                    .under(&field_step(field, fields, variant.is_some()), |evolver| {
-                        evolver.fit(value, field.ty)
-                    })
-                    .map_err(|error| error.within(PathStep::Name(name)))?;
-            }
-            Ok(())
-        })
-    }
-
-    /// For each field, the place of the stored one that fills it. Notes those left over on either side.
-    pub(super) fn meet_fields(&mut self, fields: &[Field], stored: &[&str]) -> Vec<Option<usize>> {
-        let places = meet(&fields.iter().map(|field| &field.label).collect::<Vec<_>>(), stored);
-        for (field, _) in fields.iter().zip(&places).filter(|(_, place)| place.is_none()) {
-            self.note(&[".", &field.label.name], |changes| &mut changes.defaulted);
-        }
-        if places.iter().flatten().count() < stored.len() {
-            for (_, name) in
-                stored.iter().enumerate().filter(|(at, _)| !places.contains(&Some(*at)))
-            {
-                self.note(&[".", &name.escape_debug().to_string()], |changes| &mut changes.dropped);
-            }
-        }
-        places
+        // What a migration made is part of the save.
+        let frame = if self.is_in_default { origin.loaded } else { origin.saved };
+        start(&prototype, frame, self.is_in_default, &mut self.out)
+            .map_err(|why| Some(why.to_string()))
     }
 }

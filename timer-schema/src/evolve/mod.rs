@@ -1,20 +1,26 @@
 //! Rewrites stored values for the types that a program has now. Fields are matched by name.
 //!
-//! `fit` holds the rules, on dynamic values. `plan` and `stream` apply those for structs, enums and
-//! collections to bytes, and hand each changed leaf to `fit`. Both give bytes that generated code
-//! decodes.
+//! `migrate` and `moves` first change a few types of the save, which stays bytes with a schema.
+//! `plan` and `stream` then rewrite those bytes for generated code to decode. `fit` writes single
+//! dynamic values: the defaults, and each leaf whose type has changed.
 
 mod defaults;
 mod error;
 mod evolver;
 mod fit;
-mod fit_leaf;
 mod flags;
 mod keys;
+mod migrate;
+mod moves;
 mod names;
+mod pass;
 mod plan;
+mod retype;
 mod stream;
 
 pub use error::{EvolveError, Mismatch};
-pub use evolver::{Changes, Evolver, Origin};
-pub use names::{answers_to, meet, variant_place};
+pub use evolver::{Changes, Evolver, Loss, Origin, PrototypeIds};
+pub use migrate::StoredState;
+pub use moves::{Home, MovedField};
+pub use names::{advice_to_remove, answers_to, meet, variant_places, was_removed};
+pub use stream::Rewrite;

@@ -2,10 +2,11 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::names::{is_declared_spelling, is_same_word};
-use timer_runtime::schema::{EnumType, Field, Label, Name};
+use crate::names::{NameIndex, is_declared_spelling, is_same_word};
+use timer_runtime::schema::{EnumType, Field, Label};
 
 fn was_named(label: &Label, stored: &str) -> bool {
     label.formerly.iter().any(|former| is_same_word(former, stored))
@@ -26,73 +27,69 @@ pub fn meet(declared: &[&Label], stored: &[&str]) -> Vec<Option<usize>> {
         is_declared_spelling(name, &label.name)
             && declared.iter().filter(|other| is_same_word(name, &other.name)).count() == 1
     };
-    let exact = |(at, label): (usize, &&Label)| match stored.get(at) {
-        Some(name) if **name == *label.name => Some(at),
-        _ => (stored.iter().position(|name| **name == *label.name))
-            .or_else(|| stored.iter().position(|name| is_respelled(name, label))),
+    let mut index = NameIndex::default();
+    stored.iter().enumerate().for_each(|(at, name)| index.add(name, at));
+    let exact = |label: &&Label| {
+        let mut alike = index.get(&label.name).iter().copied();
+        (alike.clone().find(|at| *stored[*at] == *label.name))
+            .or_else(|| alike.find(|at| is_respelled(stored[*at], label)))
     };
-    let mut places: Vec<_> = declared.iter().enumerate().map(exact).collect();
-    let mut unmet: Vec<_> = (0..declared.len()).rev().filter(|at| places[*at].is_none()).collect();
-    let mut claimed = Vec::new();
+    let mut places: Vec<_> = declared.iter().map(exact).collect();
+    let (mut bearers, mut is_claimed) = (vec![None; stored.len()], vec![false; stored.len()]);
+    let mut unmet = Vec::new();
+    for (at, place) in places.iter().enumerate().rev() {
+        match place {
+            Some(place) => bearers[*place] = Some(at),
+            None => unmet.push(at),
+        }
+    }
     while let Some(claimant) = unmet.pop() {
-        let found = declared[claimant].formerly.iter().find_map(|former| {
-            (0..stored.len()).find(|at| !claimed.contains(at) && is_same_word(former, stored[*at]))
-        });
-        let Some(place) = found else { continue };
-        if let Some(bearer) = places.iter().position(|held| *held == Some(place)) {
+        let mut found = declared[claimant].formerly.iter().flat_map(|former| index.get(former));
+        let Some(&place) = found.find(|at| !is_claimed[**at]) else { continue };
+        if let Some(bearer) = bearers[place] {
             places[bearer] = None;
             unmet.push(bearer);
         }
-        places[claimant] = Some(place);
-        claimed.push(place);
+        (places[claimant], is_claimed[place]) = (Some(place), true);
     }
     places
 }
 
-/// The declared variant or flag that the stored one called `name` has become.
-pub(super) fn member<'l, 's>(
-    declared: impl Iterator<Item = &'l Label> + Clone,
-    name: &str,
-    stored_names: impl FnOnce() -> Option<Vec<&'s str>>,
-) -> Option<usize> {
-    let exact = declared.clone().position(|label| *label.name == *name);
-    let renamed = declared.clone().position(|label| was_named(label, name));
-    if exact.is_none() || renamed.is_none() {
-        return exact.or(renamed);
+/// For each stored variant or flag, the declared one that it has become. Several may become one.
+///
+/// Members of a type with no name were made by a migration, which uses today's names first.
+pub(super) fn members(declared: &[&Label], stored: &[&str], owner: &Label) -> Vec<Option<usize>> {
+    let (mut index, mut met) = (NameIndex::default(), vec![None; stored.len()]);
+    for (at, (label, place)) in declared.iter().zip(meet(declared, stored)).enumerate() {
+        label.formerly.iter().chain([&label.name]).for_each(|name| index.add(name, at));
+        place.into_iter().for_each(|place| met[place] = Some(at));
     }
-    // The name was used again, so only the other stored names can tell which is meant.
-    let Some(names) = stored_names() else { return exact };
-    let place = names.iter().position(|stored| *stored == name)?;
-    meet(&declared.collect::<Vec<_>>(), &names).iter().position(|met| *met == Some(place))
+    let member = |(name, met): (&&str, Option<usize>)| {
+        let mut alike = index.get(name).iter().copied();
+        let exact = alike.clone().find(|at| *declared[*at].name == **name);
+        match (exact, alike.find(|at| was_named(declared[*at], name))) {
+            // The name was used again, so only the other stored names can tell which is meant.
+            (Some(_), Some(_)) if !owner.name.is_empty() => met,
+            (exact, renamed) => exact.or(renamed),
+        }
+    };
+    stored.iter().zip(met).map(member).collect()
 }
 
-/// The declared variant that the stored one at `at` has become.
-pub fn variant_place(declared: &EnumType, stored: &EnumType, at: usize) -> Option<usize> {
-    let variant = &stored.variants[at];
-    variant_named(declared, &variant.label.name, variant.fields.is_empty(), || Some(stored))
-}
-
-/// Like [`variant_place`], by name. It asks for the stored type only if the name is not enough.
-pub(super) fn variant_named<'s>(
-    declared: &EnumType,
-    name: &str,
-    is_empty: bool,
-    stored: impl Fn() -> Option<&'s EnumType>,
-) -> Option<usize> {
+/// For each stored variant, the declared one that it has become.
+pub fn variant_places(declared: &EnumType, stored: &EnumType) -> Vec<Option<usize>> {
+    let labels: Vec<_> = declared.variants.iter().map(|variant| &variant.label).collect();
+    let names: Vec<_> = stored.variants.iter().map(|variant| &*variant.label.name).collect();
+    let mut places = members(&labels, &names, &stored.label);
+    for (place, name) in places.iter_mut().zip(names).filter(|(place, _)| place.is_none()) {
+        let mut variants = declared.variants.iter();
+        *place = variants.position(|variant| variant.aliases.iter().any(|it| **it == *name));
+    }
     // A union's empty variant changes its name when a member called `None` comes or goes.
-    if is_empty
-        && (name == "None" || name.starts_with("Empty"))
-        && empty_variant(declared).is_some_and(|own| own != name)
-        && stored().and_then(empty_variant) == Some(name)
-    {
-        return Some(0);
+    if empty_variant(declared).zip(empty_variant(stored)).is_some_and(|(new, old)| new != old) {
+        places[0] = Some(0);
     }
-    let variants = &declared.variants;
-    let stored_names =
-        || Some(stored()?.variants.iter().map(|variant| &*variant.label.name).collect());
-    member(variants.iter().map(|variant| &variant.label), name, stored_names).or_else(|| {
-        variants.iter().position(|variant| variant.aliases.iter().any(|alias| **alias == *name))
-    })
+    places
 }
 
 /// The name of a union's empty variant, or `None` if the type is not shaped as a union is.
@@ -104,7 +101,7 @@ fn empty_variant(choice: &EnumType) -> Option<&str> {
     }
     let is_free =
         |name: &str| !members.iter().any(|member| member.label.name.eq_ignore_ascii_case(name));
-    let numbered = (2..=members.len()).map(|number| format!("Empty{number}"));
+    let numbered = (2..=members.len().min(64)).map(|number| format!("Empty{number}"));
     let given =
         ["None".into(), "Empty".into()].into_iter().chain(numbered).find(|name| is_free(name))?;
     (*empty.label.name == *given).then_some(&empty.label.name)
@@ -115,9 +112,22 @@ pub(super) fn is_meant_for(label: &Label, type_name: &str) -> bool {
     type_name.is_empty() || answers_to(label, type_name)
 }
 
-/// Why a stored variant does not fit.
-pub(super) fn no_variant(name: &Name) -> Option<String> {
-    Some(format!("it has no variant `{name}` now"))
+/// Whether the declarations say that the type has lost this member on purpose.
+pub fn was_removed(owner: &Label, member: &str) -> bool {
+    owner.removed.iter().any(|removed| is_same_word(removed, member))
+}
+
+/// The line that says that a type has lost a member on purpose.
+pub fn advice_to_remove(owner: &Label, member: &str) -> String {
+    let words = member.escape_debug().collect::<String>();
+    let spelled = String::from_iter(words.split('_').flat_map(|word| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
+    }));
+    match &owner.name {
+        owner if **owner == *"Components" => format!("add `#pragma removed {spelled}`"),
+        owner => format!("add `[Removed(\"{spelled}\")]` to `{owner}`"),
+    }
 }
 
 /// What a field adds to a path. What a union holds has no name of its own.

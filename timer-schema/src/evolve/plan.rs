@@ -2,23 +2,30 @@
 //! reached, so that the report lists only what the save really holds.
 
 use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 use core::mem;
 
 use super::error::EvolveError;
 use super::evolver::{Evolver, MOST_PATHS, Written};
-use super::names::{answers_to, field_step, no_variant, variant_place};
-use crate::schema::Schema;
+use super::flags::FlagsUpdate;
+use super::names::{
+    advice_to_remove, answers_to, field_step, is_meant_for, meet, variant_places, was_removed,
+};
 use timer_runtime::codec::Sink;
-use timer_runtime::schema::{Field, Name, Run, Type, TypeId};
+use timer_runtime::schema::{Field, Label, Name, Run, Scalar, Type, TypeId, TypeTable};
+
+const PROTOTYPE_REF: Type = Type::Scalar(Scalar::PrototypeRef);
 
 /// An index into [`Planner::places`].
 pub(super) type PlaceId = usize;
 
-/// The stored and the declared type at a place, and the stored variant if the place is one.
-type Types = (TypeId, TypeId, Option<usize>);
+/// The stored and the declared type at a place. At a variant's place, also the stored variant and
+/// the declared one, if there is one.
+type Types = (TypeId, TypeId, Option<(usize, Option<usize>)>);
 
 /// A position in the type, such as `monsters[].health`.
 struct Place<'a> {
@@ -48,10 +55,14 @@ pub(super) enum Plan<'a> {
     Variant(&'a Name, usize, Fields<'a>),
     /// A value of an imported type, which is passed over.
     Unchecked(TypeId),
+    /// A value that a migration wrote after its type, with a place for each type that was met.
+    Tagged(RefCell<Vec<(TypeId, PlaceId)>>),
+    /// With the path of its place.
+    Flags(FlagsUpdate<'a>, String),
+    /// A reference to look up, with the path of its place.
+    Prototype(String),
     /// A leaf to convert, or a mismatch to report, by the rules for dynamic values.
-    ByValue {
-        path: String,
-    },
+    ByValue,
 }
 
 pub(super) struct Items {
@@ -89,7 +100,8 @@ pub(super) enum Stretch {
 
 pub(super) struct Planner<'a> {
     pub(super) evolver: Evolver<'a>,
-    pub(super) stored: &'a Schema,
+    pub(super) stored: &'a TypeTable,
+    looks_up_prototypes: bool,
     places: Vec<Place<'a>>,
     /// How many places were planned for each pair of types, and the latest plan.
     planned: BTreeMap<Types, (usize, Rc<Plan<'a>>)>,
@@ -99,11 +111,16 @@ pub(super) struct Planner<'a> {
 impl<'a> Planner<'a> {
     pub(super) const ROOT: PlaceId = 0;
 
-    pub(super) fn new(evolver: Evolver<'a>, stored: &'a Schema) -> Self {
+    pub(super) fn new(
+        evolver: Evolver<'a>,
+        stored: &'a TypeTable,
+        looks_up_prototypes: bool,
+    ) -> Self {
         let types = (stored.root(), evolver.schema.root(), None);
         Self {
             evolver,
             stored,
+            looks_up_prototypes,
             places: [Place { types, parent: None, step: ["", ""], plan: None }].into(),
             planned: BTreeMap::new(),
             unchanged: BTreeMap::new(),
@@ -147,7 +164,12 @@ impl<'a> Planner<'a> {
         steps.into_iter().rev().flatten().collect()
     }
 
-    fn add_place(&mut self, parent: PlaceId, types: Types, step: [&'a str; 2]) -> PlaceId {
+    pub(super) fn add_place(
+        &mut self,
+        parent: PlaceId,
+        types: Types,
+        step: [&'a str; 2],
+    ) -> PlaceId {
         self.places.push(Place { types, parent: Some(parent), step, plan: None });
         self.places.len() - 1
     }
@@ -169,9 +191,10 @@ impl<'a> Planner<'a> {
         };
         Ok(match (&stored[from], &declared[to]) {
             (_, Type::Opaque(_)) => {
-                self.evolver.note(&[], |changes| &mut changes.unchecked);
+                self.evolver.note("", |changes| &mut changes.unchecked);
                 Plan::Unchecked(from)
             }
+            (Type::Opaque(_), _) => Plan::Tagged(RefCell::default()),
             (Type::Option(from), Type::Option(to)) => Plan::Option(inner(from, to, "")),
             (_, Type::Option(to)) => Plan::Wrap(inner(&from, to, "")),
             (Type::List(from), Type::List(to)) => {
@@ -195,45 +218,45 @@ impl<'a> Planner<'a> {
                 value: Some(inner(from, to, "[]")),
             },
             (Type::Struct(old), Type::Struct(new)) if answers_to(&new.label, &old.label.name) => {
-                Plan::Record(self.plan_fields(place, &old.fields, &new.fields, false)?)
+                Plan::Record(self.plan_fields(
+                    place,
+                    &old.fields,
+                    (&new.label, &new.fields),
+                    false,
+                )?)
             }
-            (Type::Enum(old), Type::Enum(new))
-                if old.label.name.is_empty() || answers_to(&new.label, &old.label.name) =>
-            {
-                match variant.map(|at| (&old.variants[at], variant_place(new, old, at))) {
+            (Type::Enum(old), Type::Enum(new)) if is_meant_for(&new.label, &old.label.name) => {
+                match variant.map(|(at, declared)| (&old.variants[at], declared)) {
                     None => {
                         self.spend(old.variants.len(), 0)?;
-                        let variants = 0..old.variants.len();
-                        Plan::Choice(
-                            variants
-                                .map(|at| self.add_place(place, (from, to, Some(at)), ["", ""]))
-                                .collect(),
-                        )
+                        let variants = variant_places(new, old).into_iter().enumerate();
+                        let add =
+                            |variant| self.add_place(place, (from, to, Some(variant)), ["", ""]);
+                        Plan::Choice(variants.map(add).collect())
                     }
                     Some((old, Some(at))) => {
                         let new = &new.variants[at];
                         self.places[place].step = [".", &new.label.name];
                         self.evolver.path = self.path(place);
-                        Plan::Variant(
-                            &old.label.name,
-                            at,
-                            self.plan_fields(place, &old.fields, &new.fields, true)?,
-                        )
+                        let fields =
+                            self.plan_fields(place, &old.fields, (&new.label, &new.fields), true)?;
+                        Plan::Variant(&old.label.name, at, fields)
                     }
                     Some((old, None)) => {
-                        let detail = no_variant(&old.label.name);
-                        return Err(EvolveError::between(
-                            stored.type_name(from),
-                            declared.type_name(to),
-                            detail,
-                        ));
+                        let name = &old.label.name;
+                        return Err(self.mismatch(place, format!("it has no variant `{name}` now")));
                     }
                 }
             }
-            _ => {
-                self.spend(0, self.evolver.path.len())?;
-                Plan::ByValue { path: self.evolver.path.clone() }
+            (Type::Flags(old), Type::Flags(new)) if is_meant_for(&new.label, &old.label.name) => {
+                self.spend(old.flags.len() / 8, self.evolver.path.len())?;
+                Plan::Flags(FlagsUpdate::new(old, new), self.evolver.path.clone())
             }
+            (old, new) if *old == PROTOTYPE_REF && old == new => {
+                self.spend(0, self.evolver.path.len())?;
+                Plan::Prototype(self.evolver.path.clone())
+            }
+            _ => Plan::ByValue,
         })
     }
 
@@ -241,12 +264,12 @@ impl<'a> Planner<'a> {
         &mut self,
         place: PlaceId,
         stored: &'a [Field],
-        declared: &'a [Field],
+        (owner, declared): (&Label, &'a [Field]),
         is_variant: bool,
     ) -> Result<Fields<'a>, EvolveError> {
         self.spend(stored.len() + declared.len(), 0)?;
-        let names: Vec<&str> = stored.iter().map(|field| &*field.label.name).collect();
-        let sources = self.evolver.meet_fields(declared, &names);
+        self.check_tuple(place, stored, owner, declared)?;
+        let sources = self.meet_fields(stored, owner, declared);
         let is_in_order = sources.iter().flatten().is_sorted();
 
         let (mut parts, mut next) = (Vec::new(), 0);
@@ -290,6 +313,75 @@ impl<'a> Planner<'a> {
         Ok(Fields { stored, parts, is_in_order })
     }
 
+    /// Positions cannot tell where a tuple gained or lost a field. A tuple struct or a variant can
+    /// say that it was at the end, with a default or by naming it as removed.
+    fn check_tuple(
+        &self,
+        place: PlaceId,
+        stored: &[Field],
+        owner: &Label,
+        declared: &[Field],
+    ) -> Written {
+        let common = stored.len().min(declared.len());
+        let is_declared = common == 0
+            || (declared[common..].iter().all(|field| field.default.is_some())
+                && stored[common..].iter().all(|field| was_removed(owner, &field.label.name)));
+        if stored.len() == declared.len()
+            || !(Field::are_positional(stored) && Field::are_positional(declared))
+            || (is_declared && !owner.name.is_empty())
+        {
+            return Ok(());
+        }
+        let (old, new) = (stored.len(), declared.len());
+        let advice = match owner.name.is_empty() {
+            true => "",
+            false if old < new => "; if the new ones are last, give each a `#[qtn(default)]`",
+            false => {
+                &format!("; if the last ones are gone, add `#[qtn(removed = \"{new}\")]` and so on")
+            }
+        };
+        Err(self.mismatch(
+            place,
+            format!("its fields have no names, and went from {old} to {new}{advice}"),
+        ))
+    }
+
+    fn mismatch(&self, place: PlaceId, detail: String) -> EvolveError {
+        let (from, to, _) = self.types(place);
+        EvolveError::between(
+            self.stored.type_name(from),
+            self.evolver.schema.type_name(to),
+            Some(detail),
+        )
+    }
+
+    /// For each field, the place of the stored one that fills it. Notes those left over on either side.
+    fn meet_fields(
+        &mut self,
+        stored: &[Field],
+        owner: &Label,
+        declared: &[Field],
+    ) -> Vec<Option<usize>> {
+        let names: Vec<&str> = stored.iter().map(|field| &*field.label.name).collect();
+        let places = meet(&Vec::from_iter(declared.iter().map(|field| &field.label)), &names);
+        let mut is_kept = alloc::vec![false; stored.len()];
+        for (field, place) in declared.iter().zip(&places) {
+            match place {
+                Some(place) => is_kept[*place] = true,
+                None => self.evolver.note(&field.label.name, |changes| &mut changes.defaulted),
+            }
+        }
+        for (field, _) in stored.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
+            let name = &field.label.name;
+            self.evolver.note(name, |changes| &mut changes.dropped);
+            if !was_removed(owner, name) {
+                let advice = advice_to_remove(owner, name);
+                self.evolver.note_loss(name, advice, |changes| &mut changes.unknown);
+            }
+        }
+        places
+    }
+
     fn stretch(&self, ty: TypeId) -> Stretch {
         self.stored.run(ty).map_or(Stretch::Value(ty), Stretch::Run)
     }
@@ -306,20 +398,24 @@ impl<'a> Planner<'a> {
 
     fn is_unchanged(&mut self, from: TypeId, to: TypeId) -> bool {
         let (stored, declared) = (self.stored, self.evolver.schema);
-        *self
-            .unchanged
-            .entry((from, to))
-            .or_insert_with(|| is_same_type((stored, from), (declared, to)))
+        *self.unchanged.entry((from, to)).or_insert_with(|| {
+            is_same_type((stored, from), (declared, to), self.looks_up_prototypes)
+        })
     }
 }
 
 /// Whether two types have the same names and bytes all the way down.
-fn is_same_type((stored, from): (&Schema, TypeId), (declared, to): (&Schema, TypeId)) -> bool {
+fn is_same_type(
+    (stored, from): (&TypeTable, TypeId),
+    (declared, to): (&TypeTable, TypeId),
+    looks_up_prototypes: bool,
+) -> bool {
     // Each declared type is compared once, so no stored schema can make this slow.
     let (mut met, mut waiting) = (BTreeMap::new(), alloc::vec![(from, to)]);
     while let Some((from, to)) = waiting.pop() {
         let is_same = match met.insert(to, from) {
             Some(earlier) => earlier == from,
+            None if looks_up_prototypes && stored[from] == PROTOTYPE_REF => false,
             None => is_same_kind(&stored[from], &declared[to], &mut waiting),
         };
         if !is_same {

@@ -2,35 +2,55 @@
 
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 
 use super::error::{EvolveError, SMALL_VALUE, brief_at};
-use super::evolver::{Evolved, Evolver, Origin, Written};
+use super::evolver::{Evolved, Evolver, Origin, PrototypeIds, Written};
 use super::plan::{Fields, Items, Part, PlaceId, Plan, Planner, Stretch};
 use crate::schema::Schema;
 use crate::value::Value;
 use timer_runtime::codec::{DecodeError, Decoder, Level, Sink};
 use timer_runtime::path::{PathKey, PathStep};
-use timer_runtime::schema::Type;
+use timer_runtime::schema::{Type, TypeId};
+
+/// The settings for rewriting a stored value.
+#[derive(Clone, Copy)]
+pub struct Rewrite<'a> {
+    /// The types to write.
+    pub schema: &'a Schema,
+    /// What the value was stored with.
+    pub origin: Origin<'a>,
+    /// If given, each reference to a prototype is looked up.
+    pub prototypes: Option<&'a PrototypeIds<'a>>,
+    /// If false, keys that became equal are left for the decoder to refuse. Finding them here takes
+    /// a sort, which costs several times the rest of a load.
+    pub checks_keys: bool,
+}
 
 impl<'a> Evolver<'a> {
     /// Rewrites the value that `input` holds, within the input's memory limit, and moves past it.
     pub fn bytes(schema: &'a Schema, input: &mut Decoder<'_>, origin: Origin<'a>) -> Evolved {
-        Stream::rewrite(schema, input, origin, true)
+        Rewrite { schema, origin, prototypes: None, checks_keys: true }.run(input)
     }
+}
 
-    /// Like [`bytes`](Self::bytes), but leaves keys that became equal for the decoder to refuse.
-    /// Finding them here takes a sort, which costs several times the rest of a load.
-    pub fn bytes_with_unchecked_keys(
-        schema: &'a Schema,
-        input: &mut Decoder<'_>,
-        origin: Origin<'a>,
-    ) -> Evolved {
-        Stream::rewrite(schema, input, origin, false)
+impl Rewrite<'_> {
+    /// Like [`Evolver::bytes`].
+    pub fn run(self, input: &mut Decoder<'_>) -> Evolved {
+        let Self { schema, origin, prototypes, checks_keys } = self;
+        let size = input.rest().len();
+        let evolver = Evolver::new(schema, Some(origin), size + size / 4, input.memory_left());
+        let planner = Planner::new(evolver, origin.schema, prototypes.is_some());
+        let mut stream =
+            Stream { planner, prototypes, checks_keys, unchecked: 0, field_starts: Vec::new() };
+        stream.run(Planner::ROOT, input)?;
+        Ok(stream.planner.evolver.finish())
     }
 }
 
 struct Stream<'a> {
     planner: Planner<'a>,
+    prototypes: Option<&'a PrototypeIds<'a>>,
     checks_keys: bool,
     /// How many values of an imported type were passed over.
     unchecked: u64,
@@ -38,21 +58,7 @@ struct Stream<'a> {
     field_starts: Vec<usize>,
 }
 
-impl<'a> Stream<'a> {
-    fn rewrite(
-        schema: &'a Schema,
-        input: &mut Decoder<'_>,
-        origin: Origin<'a>,
-        checks_keys: bool,
-    ) -> Evolved {
-        let size = input.rest().len();
-        let evolver = Evolver::new(schema, Some(origin), size + size / 4, input.memory_left());
-        let planner = Planner::new(evolver, origin.schema);
-        let mut stream = Self { planner, checks_keys, unchecked: 0, field_starts: Vec::new() };
-        stream.run(Planner::ROOT, input)?;
-        Ok(stream.planner.evolver.finish())
-    }
-
+impl Stream<'_> {
     fn run(&mut self, place: PlaceId, input: &mut Decoder<'_>) -> Written {
         let plan = self.planner.plan(place)?;
         self.planner.evolver.check_memory()?;
@@ -88,8 +94,49 @@ impl<'a> Stream<'a> {
                 self.unchecked += 1;
                 Ok(self.skip(Stretch::Value(*ty), input)?)
             }
-            Plan::ByValue { path } => self.by_value(place, path, input),
+            Plan::Tagged(places) => {
+                let place = self.tagged(place, places, input)?;
+                self.run(place, input)
+            }
+            Plan::Flags(update, path) => {
+                let evolver = &mut self.planner.evolver;
+                path.clone_into(&mut evolver.path);
+                let bits = update.convert(input.at_most(update.stored.mask(), "flags")?, evolver);
+                evolver.out.unsigned(bits);
+                Ok(())
+            }
+            Plan::Prototype(path) => self.prototype(path, input),
+            Plan::ByValue => self.by_value(place, input),
         }
+    }
+
+    /// Reads a tag, and gives the place for a value of that type.
+    fn tagged(
+        &mut self,
+        place: PlaceId,
+        places: &RefCell<Vec<(TypeId, PlaceId)>>,
+        input: &mut Decoder<'_>,
+    ) -> Result<PlaceId, DecodeError> {
+        let ((from, to, _), mut places) = (self.planner.types(place), places.borrow_mut());
+        let ty = self.planner.stored.read_tag(from, input)?;
+        if let Some((_, known)) = places.iter().find(|(known, _)| *known == ty) {
+            return Ok(*known);
+        }
+        let added = self.planner.add_place(place, (ty, to, None), ["", ""]);
+        places.push((ty, added));
+        Ok(added)
+    }
+
+    #[inline(never)]
+    fn prototype(&mut self, path: &str, input: &mut Decoder<'_>) -> Written {
+        let (id, evolver) = (input.text()?, &mut self.planner.evolver);
+        let found = self.prototypes.filter(|_| !id.is_empty()).map(|find| find(id));
+        if let Some(None) = found {
+            path.clone_into(&mut evolver.path);
+            evolver.note_loss("", id.into(), |changes| &mut changes.unknown_prototypes);
+        }
+        evolver.out.text(found.flatten().as_ref().map_or(id, |current| current.id()));
+        Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -214,7 +261,7 @@ impl<'a> Stream<'a> {
     }
 
     #[inline(never)]
-    fn by_value(&mut self, place: PlaceId, path: &str, input: &mut Decoder<'_>) -> Written {
+    fn by_value(&mut self, place: PlaceId, input: &mut Decoder<'_>) -> Written {
         let (stored, (from, to, _)) = (self.planner.stored, self.planner.types(place));
         let evolver = &mut self.planner.evolver;
         // Every large value that converts has a plan. Reading one here could only find a mismatch.
@@ -231,7 +278,6 @@ impl<'a> Stream<'a> {
             }
             value => value?,
         };
-        path.clone_into(&mut evolver.path);
         evolver.fit(&value, to).map_err(|error| error.stored_as(stored.type_name(from)))
     }
 }

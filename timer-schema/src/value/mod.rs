@@ -3,12 +3,14 @@
 mod display;
 mod read;
 mod record;
+mod write;
 
 use alloc::boxed::Box;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use timer_runtime::schema::Name;
+use timer_runtime::schema::{Name, StructType};
 use timer_runtime::{
     AssetRef, EntityRef, FP, FrameTimer, GameTimer, PrototypeRef, Scale, Span, TimerPrototype,
 };
@@ -17,8 +19,8 @@ pub use read::validate;
 
 /// Saved state as plain data, which a migration can change without the old Rust types.
 ///
-/// Fields have their Rust names, and are also found by their `.qtn` spelling. Those of a tuple are
-/// `0`, `1`, …
+/// Fields have their Rust names, and are also found by their `.qtn` spelling. In a migration, a
+/// field or type that was renamed is found by any of its names. A tuple's fields are `0`, `1`, …
 ///
 /// ```
 /// use timer_runtime::{FPVector2, fp};
@@ -95,7 +97,12 @@ pub enum Value {
 pub struct Record {
     pub(crate) name: Name,
     pub(crate) fields: Vec<(Name, Value)>,
+    pub(crate) renames: Renames,
 }
+
+/// The declared type of a record in a migration, with only the fields that had other names.
+#[derive(Clone, Default)]
+pub(crate) struct Renames(pub(crate) Option<Arc<StructType>>);
 
 /// A value of an enum or union: a [`Record`] named after its variant.
 ///
@@ -123,14 +130,12 @@ pub struct Variant {
 /// marks.set("Cold", true);
 /// assert_eq!(Value::from(marks).to_string(), "Wet | Cold");
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Flags {
     pub(crate) type_name: Name,
     pub(crate) names: Vec<Name>,
     /// Bits that no name covers.
     pub(crate) unnamed: u64,
-    /// The masks that hold some of the unnamed bits, and so give them their meaning.
-    pub(crate) partial_masks: Vec<(Name, u64)>,
 }
 
 impl Value {
@@ -287,7 +292,7 @@ impl Value {
     /// ```
     pub fn for_each_struct(&mut self, name: &str, mut change: impl FnMut(&mut Record)) {
         self.for_each(|value| match value {
-            Self::Struct(record) if record.name() == name => change(record),
+            Self::Struct(record) if record.is_called(name) => change(record),
             _ => {}
         });
     }

@@ -88,6 +88,7 @@ impl Value {
                 read_record::<SPELLED>(schema, &variant.label, &variant.fields, input)
                     .map(|record| Variant::from_parts(choice.label.name.clone(), record).into())
             }
+            Type::Opaque(_) => read(&schema.read_tag(ty, input)?, input),
             leaf => read_counted_leaf(leaf, input),
         }
     }
@@ -121,7 +122,6 @@ fn read_counted_leaf(ty: &Type, input: &mut Decoder<'_>) -> Result<Value, Decode
         Value::Flags(flags) => {
             input.spend::<Flags>(1)?;
             input.spend::<Name>(flags.names.capacity())?;
-            input.spend::<(Name, u64)>(flags.partial_masks.capacity())?;
         }
         _ => {}
     }

@@ -1,10 +1,11 @@
 //! The methods of the values that have names: structs, variants and flags.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Flags, Record, Value, Variant};
-use crate::names::is_declared_spelling;
+use super::{Flags, Record, Renames, Value, Variant};
+use crate::names::{is_declared_spelling, is_name_of, is_same_word};
 use timer_runtime::schema::{FlagsType, Name};
 
 impl Record {
@@ -15,7 +16,7 @@ impl Record {
 
     /// A record whose names are shared with a schema.
     pub fn from_parts(name: Name, fields: Vec<(Name, Value)>) -> Self {
-        Self { name, fields }
+        Self { name, fields, renames: Renames::default() }
     }
 
     /// The name of the struct or variant; empty for a tuple.
@@ -25,7 +26,7 @@ impl Record {
 
     /// Makes it a struct or variant of another name.
     pub fn set_name(&mut self, name: &str) {
-        self.name = Name::copied(name);
+        (self.name, self.renames) = (Name::copied(name), Renames::default());
     }
 
     /// Each field's name and value, in order.
@@ -63,9 +64,16 @@ impl Record {
     /// assert_eq!(hero, Record::new("Hero").with("gold", 2));
     /// ```
     pub fn set(&mut self, field: &str, value: impl Into<Value>) {
-        match self.get_mut(field) {
-            Some(old) => *old = value.into(),
-            None => self.fields.push((Name::copied(field), value.into())),
+        let Some(at) = self.place(field) else {
+            return self.fields.push((Name::copied(field), value.into()));
+        };
+        self.fields[at].1 = value.into();
+        // After `set("health", …)`, a `remove("hp")` must not take the new value away.
+        if self.own_place(field).is_none()
+            && let Some(renames) = &mut self.renames.0
+        {
+            Arc::make_mut(renames).fields.retain(|renamed| !is_name_of(&renamed.label, field));
+            self.fields[at].0 = Name::copied(field);
         }
     }
 
@@ -103,10 +111,26 @@ impl Record {
         self.remove(old).map(|value| self.set(new, value)).is_some()
     }
 
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        *self.name == *name || self.renames.0.as_ref().is_some_and(|ty| is_name_of(&ty.label, name))
+    }
+
     fn place(&self, field: &str) -> Option<usize> {
+        self.own_place(field).or_else(|| {
+            let renamed = &self.renames.0.as_ref()?.fields;
+            let label = &renamed.iter().find(|renamed| is_name_of(&renamed.label, field))?.label;
+            let mut names = [&label.name].into_iter().chain(&label.formerly);
+            names.find_map(|name| self.fields().position(|(own, _)| is_same_word(own, name)))
+        })
+    }
+
+    fn own_place(&self, field: &str) -> Option<usize> {
         let names = || self.fields.iter().map(|(name, _)| &**name);
         let exact = names().position(|name| name == field);
-        exact.or_else(|| names().position(|name| is_declared_spelling(field, name)))
+        // An earlier migration may have set it under its `.qtn` spelling.
+        let is_alike =
+            |name| is_declared_spelling(field, name) || is_declared_spelling(name, field);
+        exact.or_else(|| names().position(is_alike))
     }
 
     /// Whether the fields are a tuple's.
@@ -150,20 +174,15 @@ impl Variant {
     }
 }
 
-impl PartialEq for Flags {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.type_name, &self.names, self.unnamed)
-            == (&other.type_name, &other.names, other.unnamed)
+impl PartialEq for Renames {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 
-impl fmt::Debug for Flags {
+impl fmt::Debug for Renames {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Flags")
-            .field("type_name", &self.type_name)
-            .field("names", &self.names)
-            .field("unnamed", &self.unnamed)
-            .finish()
+        f.write_str("..")
     }
 }
 
@@ -171,9 +190,15 @@ impl Flags {
     /// The flags of this type that are set in `bits`.
     pub fn from_bits(ty: &FlagsType, bits: u64) -> Self {
         let (names, unnamed) = ty.split(bits);
-        let partial = ty.flags.iter().filter(|flag| flag.bits & unnamed != 0);
-        let partial_masks = partial.map(|flag| (flag.label.name.clone(), flag.bits)).collect();
-        Self { type_name: ty.label.name.clone(), names, unnamed, partial_masks }
+        Self { type_name: ty.label.name.clone(), names, unnamed }
+    }
+
+    /// Its bits in a type that has all of its names.
+    pub(crate) fn bits_in(&self, ty: &FlagsType) -> Option<u64> {
+        let bits = self.names.iter().try_fold(self.unnamed, |bits, name| {
+            Some(bits | ty.flags.iter().find(|flag| flag.label.name == *name)?.bits)
+        });
+        bits.filter(|bits| bits & !ty.mask() == 0)
     }
 
     /// The name of the flags type. It is empty for [`Flags::default`], which fits any flags type.

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use timer_source::Diagnostic;
+use timer_source::spelling::folded;
 
 use super::{Checker, Reported};
 use crate::ast::{Annotations, Argument, Attribute, Document, Expr, ExprKind, RustAttribute};
 use crate::model::Notes;
-use crate::names::nearest;
+use crate::names::{is_field_of_type, nearest, reuse_of_removed};
 
 /// The attributes that have an effect. Any other is only recorded in the schema.
 const EFFECTIVE: &[&str] = &[
@@ -18,6 +19,8 @@ const EFFECTIVE: &[&str] = &[
     "RangeEx",
     "Tooltip",
     "FormerlySerializedAs",
+    "Removed",
+    "MovedFrom",
     "Flags",
 ];
 
@@ -65,6 +68,22 @@ impl Checker<'_> {
                     let former =
                         self.strings::<1>(attribute, "[FormerlySerializedAs(\"OldName\")]");
                     notes.formerly.extend(former.into_iter().flatten());
+                }
+                "Removed" if applicable.contains(&"Removed") => {
+                    let removed = self.strings::<1>(attribute, "[Removed(\"OldField\")]");
+                    notes.removed.extend(removed.into_iter().flatten());
+                }
+                "MovedFrom" if applicable.contains(&"MovedFrom") => {
+                    let example = "[MovedFrom(\"Stats.Gold\")]";
+                    match self.strings(attribute, example) {
+                        Ok([place]) if is_field_of_type(&place) => notes.moved_from.push(place),
+                        Ok(_) => {
+                            let message = "`[MovedFrom]` takes a type and its field";
+                            let help = format!("write `{example}`");
+                            self.report.error(attribute.name.place, message, help);
+                        }
+                        Err(Reported) => {}
+                    }
                 }
                 name if applicable.contains(&name) => {}
                 _ => {
@@ -132,6 +151,18 @@ impl Checker<'_> {
         };
         self.report.error(attribute.place, message, help);
         false
+    }
+
+    pub(super) fn refuse_removed_names(&mut self) {
+        for declared in &self.model.types {
+            let removed = declared.notes.removed.iter().map(|name| folded(name)).collect();
+            for (name, notes) in declared.members() {
+                if let Some((error, help)) = reuse_of_removed(&name.text, &notes.formerly, &removed)
+                {
+                    self.report.error(name.place, error, help);
+                }
+            }
+        }
     }
 
     /// Gives every type the `#![…]` attributes.

@@ -16,7 +16,7 @@ const MAX_FLAGS: usize = 1024;
 
 impl Checker<'_> {
     pub(super) fn enumeration(&mut self, id: usize, item: &Item, written: &ast::Enum) {
-        self.model.types[id].notes = self.notes(&item.notes, &["Flags"]);
+        self.model.types[id].notes = self.notes(&item.notes, &["Flags", "Removed"]);
         let repr = written.repr.as_ref().map_or(IntType::I32, |name| self.repr(name));
         let is_flags = written.is_flags || item.notes.has("Flags");
         let variants = self.number_variants(written, repr, is_flags);

@@ -106,6 +106,8 @@ impl Checker<'_> {
         self.claim_prototype_name(id);
         self.model.types[id].notes =
             Notes::documented("The components of one entity: each declared one, or `None`.");
+        self.model.types[id].notes.removed =
+            self.model.removed.iter().map(|name| name.text.clone()).collect();
         self.model.types[id].shape = Shape::Record(fields);
     }
 }

@@ -48,6 +48,7 @@ pub(crate) fn check(document: &Document, report: &mut Report) -> Model {
     checker.inherit_event_fields(&declarations);
     checker.check_layouts();
     checker.gather(&declarations);
+    checker.refuse_removed_names();
     checker.derive_traits();
     checker.attributes_for_all(document);
     checker.model

@@ -14,6 +14,7 @@ use crate::names::{rust_name, snake_case};
 const EXCLUDE: &str = "ExcludeFromPrototype";
 const ONLY: &str = "OnlyInPrototype";
 const START_ONLY: &str = "StartOnly";
+const REMOVED: &str = "Removed";
 const RANGES: &[&str] = &["Range", "RangeEx"];
 
 impl Item {
@@ -41,8 +42,10 @@ impl Checker<'_> {
         let mut names = Members::default();
         let mut fields = Vec::new();
         for item in items {
-            let notes =
-                self.notes(&item.notes, if site == Site::State { &[EXCLUDE, ONLY] } else { &[] });
+            let notes = self.notes(
+                &item.notes,
+                if site == Site::State { &[REMOVED, EXCLUDE, ONLY] } else { &[REMOVED] },
+            );
             self.model.types[id].notes.merge(notes);
             let attributes = item.notes.named(&[ONLY]).filter(|_| site == Site::State);
             let added: Vec<_> =
@@ -114,6 +117,7 @@ impl Checker<'_> {
         let is_measured = matches!(ty.element(), Type::Int(_) | Type::Imported(_) | Type::Unknown)
             || ty.element().notation().is_some_and(|notation| notation.is_measured());
         let mut applicable = vec![EXCLUDE];
+        applicable.extend((role != Role::Union).then_some("MovedFrom"));
         applicable.extend((site == Site::State).then_some(START_ONLY));
         applicable.extend((site == Site::State && role != Role::Union).then_some(ONLY));
         applicable.extend(RANGES.iter().filter(|_| is_measured));
@@ -237,9 +241,12 @@ impl Checker<'_> {
                         .add(error.with_help("the event inherits it; rename or remove this one")),
                 }
             }
-            merged.push((id, fields));
+            let removed =
+                ancestry.iter().flat_map(|&id| self.model.types[id].notes.removed.clone());
+            merged.push((id, fields, removed.collect()));
         }
-        for (id, fields) in merged {
+        for (id, fields, removed) in merged {
+            self.model.types[id].notes.removed = removed;
             self.model.types[id].shape = Shape::Record(fields);
         }
     }
@@ -272,6 +279,7 @@ impl Notes {
         self.tooltip =
             [self.tooltip.as_str(), &more.tooltip].join("\n\n").trim_matches('\n').to_owned();
         self.formerly.extend(more.formerly);
+        self.removed.extend(more.removed);
         self.inspector.extend(more.inspector);
         self.rust.extend(more.rust);
     }

@@ -23,6 +23,10 @@ pub struct Model {
     pub engines: Vec<EnginePragma>,
     /// The value of `#pragma spacetimedb_prefix`.
     pub spacetimedb_prefix: Option<Name>,
+    /// The highest `#pragma save_version`, or 0.
+    pub save_version: u32,
+    /// The names in `#pragma removed`.
+    pub removed: Vec<Name>,
     /// The names of the assets that defaults mention.
     pub assets: Vec<String>,
 }
@@ -66,6 +70,18 @@ impl Declared {
             Shape::Flags { .. } => (&[], &[]),
         };
         own.iter().chain(variants.iter().filter_map(|variant| variant.payload.as_ref()))
+    }
+
+    /// The name and notes of each field, variant or flag.
+    pub fn members(&self) -> impl Iterator<Item = (&Name, &Notes)> {
+        let (fields, variants): (&[_], &[_]) = match &self.shape {
+            Shape::Record(fields) => (fields, &[]),
+            Shape::Choice { variants, .. } | Shape::Flags { flags: variants, .. } => {
+                (&[], variants)
+            }
+        };
+        let fields = fields.iter().map(|field| (&field.name, &field.notes));
+        fields.chain(variants.iter().map(|variant| (&variant.name, &variant.notes)))
     }
 
     pub(crate) fn field_mut(&mut self, at: usize) -> Option<&mut Field> {
@@ -181,6 +197,10 @@ pub struct Notes {
     pub tooltip: String,
     /// The names in `[FormerlySerializedAs]`.
     pub formerly: Vec<String>,
+    /// The names in `[Removed]`.
+    pub removed: Vec<String>,
+    /// The places in `[MovedFrom]`.
+    pub moved_from: Vec<String>,
     /// The attributes that have no effect here, such as `Header("Combat")`.
     pub inspector: Vec<String>,
     /// What is between the brackets of each Rust attribute.

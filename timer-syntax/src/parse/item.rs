@@ -297,7 +297,11 @@ impl Parser<'_> {
         let name = self.declared_name("#pragma")?;
         // A macro call has no line ends to stop at, so there a pragma takes at most one value.
         let limit = if self.has_lines() { usize::MAX } else { 1 };
-        let (start, word, place) = (self.at, self.word(0), self.place());
+        let (start, place) = (self.at, self.place());
+        let word = match &self.peek(0).kind {
+            Kind::Word(text) | Kind::Number(text) => Some(text),
+            _ => None,
+        };
         for _ in 0..limit {
             if self.directive_ends() {
                 break;

@@ -7,7 +7,7 @@ use divan::{Bencher, black_box};
 use timer_dsl::prelude::*;
 
 use crate::COUNTS;
-use crate::world::{game, updated, world};
+use crate::world::{Migrated, game, updated, world};
 
 /// One way to hold characters, before and after they gained a field.
 trait Container {
@@ -55,7 +55,8 @@ fn old_save<C: Container>(count: usize) -> Vec<u8> {
     let bytes = save::to_vec(&frame, &old).unwrap();
     let (_, new, report) = save::Options::new().from_slice_with_report::<C::New>(&bytes).unwrap();
     assert!(report.defaulted().len() == 1 && report.dropped().is_empty());
-    assert!(save::from_slice::<C::Old>(&save::to_vec(&frame, &new).unwrap()).unwrap().1 == old);
+    let back = save::Options::new().drop_unknown(true);
+    assert!(back.from_slice::<C::Old>(&save::to_vec(&frame, &new).unwrap()).unwrap().1 == old);
     bytes
 }
 
@@ -72,15 +73,18 @@ fn field_added<C: Container>(bencher: Bencher, count: usize) {
 }
 
 /// Compare it with `load`, which has the same mixed components.
-#[divan::bench(args = COUNTS, sample_count = 3)]
+#[divan::bench(args = COUNTS, sample_count = 11)]
 fn migrated(bencher: Bencher, count: usize) {
     let (frame, world) = world(count);
     let bytes = save::to_vec(&frame, &world).unwrap();
-    let options = save::Options::new().version(1).migrate_to(1, |state, _| {
+    let options = save::Options::new().migrate_to(1, |state, _| {
         state.for_each_struct("Character", |character| {
             *character.get_mut("level").unwrap() = 1.into();
         });
         Ok(())
     });
-    bencher.bench_local(|| options.from_slice::<game::World>(black_box(&bytes)).unwrap());
+    let (_, migrated) = options.from_slice::<Migrated>(&bytes).unwrap();
+    let expected = world.characters.iter().map(|old| game::Character { level: 1, ..*old });
+    assert!(expected.eq(migrated.characters));
+    bencher.bench_local(|| options.from_slice::<Migrated>(black_box(&bytes)).unwrap());
 }

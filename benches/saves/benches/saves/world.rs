@@ -26,6 +26,16 @@ macro_rules! declare {
 declare!(game,);
 declare!(updated, Int32 Mana = 50;);
 
+/// The same world, one version later.
+#[derive(Save, Clone)]
+#[qtn(formerly = "World", version = 1)]
+pub struct Migrated {
+    pub characters: Vec<game::Character>,
+    projectiles: Vec<game::Projectile>,
+    plants: Vec<game::Plant>,
+    chests: Vec<game::Chest>,
+}
+
 /// What a game would write by hand, with each peer's derives.
 pub mod plain {
     macro_rules! plain {

@@ -1,7 +1,7 @@
 //! Reading the values that a readable format gives as one word, or as a few.
 
 use alloc::string::String;
-use alloc::vec;
+use alloc::vec::Vec;
 
 use super::write::time_key;
 use crate::codec::{Encoder, Sink};
@@ -51,12 +51,8 @@ pub(super) fn from_words<'a>(
             out.unsigned(bits.filter(|bits| *bits <= declared.mask())?);
         }
         Type::BitSet(count) => {
-            let mut bytes = vec![0; count.div_ceil(8) as usize];
-            for word in words {
-                let bit: u32 = word.parse().ok().filter(|bit| bit < count)?;
-                bytes[bit as usize / 8] |= 1 << (bit % 8);
-            }
-            out.bytes(&bytes);
+            let ones: Option<Vec<u32>> = words.map(|word| word.parse().ok()).collect();
+            out.bits(&ones?, *count).then_some(())?;
         }
         _ => return None,
     }

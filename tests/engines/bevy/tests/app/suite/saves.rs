@@ -317,7 +317,7 @@ fn a_state_of_the_first_release_loads_whole() {
     let mut app = loaded(&save::to_vec(&start, &old).unwrap());
     // Read by the old declaration, which leaves out the fields that came later.
     let (_, again): (_, library_release_1::WorldState<Components>) =
-        save::from_slice(&saved(&app)).unwrap();
+        save::Options::new().drop_unknown(true).from_slice(&saved(&app)).unwrap();
     assert_eq!(save::diff(&again, &old).to_string(), "");
     run(&mut app, 3);
     assert_eq!(logged(&app), [(0, "stun")]);

@@ -1,0 +1,261 @@
+//! Fields with `[MovedFrom]`.
+//!
+//! A field moves within its scope: the nearest struct that holds both types in fields or options,
+//! such as the `Components` of an entity.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use timer_runtime::schema::{Field, Label, Name, Type, TypeId, TypeTable};
+
+use super::error::EvolveError;
+use super::names::answers_to;
+use super::pass::holders;
+use crate::names::{NameIndex, is_name_of, is_same_word};
+use crate::schema::Schema;
+use crate::value::{Record, Value};
+
+/// A field of a type, each with all of its names.
+#[derive(Clone, Debug)]
+pub struct Home {
+    /// The type.
+    pub owner: Label,
+    /// The field.
+    pub field: Label,
+}
+
+/// A field that has moved.
+#[derive(Debug)]
+pub struct MovedField {
+    /// Where it is now and where it has been, back to where the save has it.
+    pub homes: Vec<Home>,
+}
+
+impl MovedField {
+    /// The declared fields that a save does not have in place yet.
+    pub fn all(stored: &TypeTable, declared: &TypeTable) -> Vec<Self> {
+        let moved = |(_, ty)| Some(fields(ty).iter().zip(core::iter::repeat(ty.label()?)));
+        let moved = declared.types().filter_map(moved).flatten();
+        let moved = Vec::from_iter(moved.filter(|(field, _)| !field.label.moved_from.is_empty()));
+        let mut index = NameIndex::default();
+        for (id, ty) in declared.types().filter(|_| !moved.is_empty()) {
+            let names = ty.label().into_iter().flat_map(|it| it.formerly.iter().chain([&it.name]));
+            names.for_each(|name| index.add(name, id.index()));
+        }
+        let earlier = |place: &Name| {
+            let (owner, field) = place.split_once('.')?;
+            let known =
+                index.get(owner).iter().filter_map(|at| declared[TypeId(*at as u32)].label());
+            let known = known.min_by_key(|label| *label.name != *owner).cloned();
+            let owner = known.unwrap_or_else(|| Label::new(Name::copied(owner)));
+            Some(Home { owner, field: Label::new(Name::copied(field)) })
+        };
+        let homes = |(field, owner): (&Field, &Label)| {
+            let now = Home { owner: owner.clone(), field: field.label.clone() };
+            let earlier = field.label.moved_from.iter().filter_map(earlier);
+            Self { homes: [now].into_iter().chain(earlier).collect() }
+        };
+        let mut moved = Vec::from_iter(moved.into_iter().map(homes));
+        for Self { homes } in &mut moved {
+            // If the save has it nowhere, a migration may yet make it.
+            let found = homes.iter().position(|home| home.is_in(stored));
+            homes.truncate(found.map_or(usize::MAX, |at| at + 1));
+        }
+        moved.retain(|field| field.homes.len() > 1);
+        moved
+    }
+
+    /// The stored structs within which the field would move. It fails if that is ambiguous.
+    pub fn scopes(&self, stored: &Schema, declared: &Schema) -> Result<Vec<TypeId>, EvolveError> {
+        let routes =
+            Route::all(&self.homes[self.homes.len() - 1], &self.homes[0], stored, declared)?;
+        let scopes = stored.types().filter(|(_, ty)| routes.iter().any(|route| route.is_scope(ty)));
+        Ok(scopes.map(|(id, _)| id).collect())
+    }
+}
+
+fn fields(ty: &Type) -> &[Field] {
+    if let Type::Struct(record) = ty { &record.fields } else { &[] }
+}
+
+/// The struct that a field holds, in an option or not.
+fn content(table: &TypeTable, field: &Field) -> TypeId {
+    if let Type::Option(item) = table[field.ty] { item } else { field.ty }
+}
+
+/// Whether a stored struct can be the declared one. Tuples are told apart by their lengths.
+fn is_counterpart(stored: &Type, declared: &Type) -> bool {
+    matches!((stored, declared), (Type::Struct(old), Type::Struct(new))
+        if answers_to(&new.label, &old.label.name)
+            && (!new.label.name.is_empty() || old.fields.len() == new.fields.len()))
+}
+
+impl Home {
+    fn is_owner(&self, ty: &Type) -> bool {
+        matches!(ty, Type::Struct(record) if is_name_of(&self.owner, &record.label.name))
+    }
+
+    /// The field, if this is its type and has it.
+    pub fn field_in<'t>(&self, ty: &'t Type) -> Option<&'t Field> {
+        let fields = if self.is_owner(ty) { fields(ty) } else { &[] };
+        fields.iter().find(|field| is_name_of(&self.field, &field.label.name))
+    }
+
+    pub(super) fn is_in(&self, table: &TypeTable) -> bool {
+        table.types().any(|(_, ty)| self.field_in(ty).is_some())
+    }
+
+    /// By type, whether it holds the owner with no collection or variant between them.
+    pub(super) fn holders(&self, table: &TypeTable) -> Vec<bool> {
+        let is_open = |ty: &Type| matches!(ty, Type::Struct(_) | Type::Option(_));
+        holders(table, &|id| self.is_owner(&table[id]), is_open)
+    }
+
+    /// Takes the field out of each owner in a record.
+    fn take(&self, record: &mut Record, taken: &mut Vec<Value>) {
+        let is_it = |(name, _): &(Name, Value)| is_name_of(&self.field, name);
+        if is_name_of(&self.owner, &record.name)
+            && let Some(at) = record.fields.iter().position(is_it)
+        {
+            return taken.push(record.fields.remove(at).1);
+        }
+        let inner = record.fields.iter_mut().filter_map(|(_, value)| as_struct(value));
+        inner.for_each(|inner| self.take(inner, taken));
+    }
+}
+
+fn as_struct(value: &mut Value) -> Option<&mut Record> {
+    match value {
+        Value::Struct(record) => Some(record),
+        Value::Option(Some(item)) => as_struct(item),
+        _ => None,
+    }
+}
+
+/// The way to move a field within one type of scope.
+pub(super) struct Route<'a> {
+    pub(super) from: &'a Home,
+    pub(super) to: &'a Home,
+    /// The schema that has the scope and the steps.
+    layout: &'a Schema,
+    scope: TypeId,
+    /// The fields that lead from the scope to the new owner.
+    steps: Vec<&'a Field>,
+}
+
+impl<'a> Route<'a> {
+    /// Every route between two homes. `stored` is the save's own schema.
+    pub(super) fn all(
+        from: &'a Home,
+        to: &'a Home,
+        stored: &'a Schema,
+        declared: &'a Schema,
+    ) -> Result<Vec<Self>, EvolveError> {
+        let is_declared = declared.types().any(|(_, ty)| to.is_owner(ty));
+        let layout = if is_declared { declared } else { stored };
+        let (held_before, held_now) = (from.holders(stored), from.holders(layout));
+        let before = Vec::from_iter(stored.types().filter(|(id, _)| held_before[id.index()]));
+        let is_scope = |scope: TypeId| {
+            held_now[scope.index()]
+                || before.iter().any(|(_, ty)| is_counterpart(ty, &layout[scope]))
+        };
+        let owners = layout.types().filter(|(_, ty)| to.is_owner(ty));
+        let mut waiting = Vec::from_iter(owners.map(|(scope, _)| Self {
+            from,
+            to,
+            layout,
+            scope,
+            steps: Vec::new(),
+        }));
+        let mut routes = Vec::new();
+        while let Some(route) = waiting.pop() {
+            if is_scope(route.scope) {
+                if routes.iter().any(|other: &Self| other.scope == route.scope) {
+                    return Err(route.ambiguous(to));
+                }
+                routes.push(route);
+                continue;
+            }
+            for (scope, ty) in layout.types() {
+                for field in fields(ty).iter().filter(|field| content(layout, field) == route.scope)
+                {
+                    let steps = [&[field], &route.steps[..]].concat();
+                    // A recursive type is entered once.
+                    if steps.iter().all(|step| content(layout, step) != scope) {
+                        waiting.push(Self { scope, steps, ..route });
+                    }
+                }
+            }
+        }
+        Ok(routes)
+    }
+
+    pub(super) fn is_scope(&self, ty: &Type) -> bool {
+        is_counterpart(ty, &self.layout[self.scope])
+    }
+
+    /// Whether the move can concern a field of the scope that does not hold the old owner.
+    pub(super) fn concerns(&self, field: &Field) -> bool {
+        let first = self.steps.first().map_or(&self.to.field, |step| &step.label);
+        [first, &self.from.field].iter().any(|label| is_name_of(label, &field.label.name))
+    }
+
+    fn ambiguous(&self, home: &Home) -> EvolveError {
+        let name = |home: &Home| -> String { format!("{}.{}", home.owner.name, home.field.name) };
+        let (from, to, scope) = (name(self.from), name(self.to), self.layout.type_name(self.scope));
+        EvolveError::unfit(format!(
+            "cannot move `{from}` to `{to}`, since a `{scope}` holds more than one `{}`",
+            home.owner.name
+        ))
+    }
+
+    /// Moves the field within one scope. It makes the structs on the way that are missing.
+    pub(super) fn follow(&self, scope: &mut Record) -> Result<(), EvolveError> {
+        let mut taken = Vec::new();
+        let mut moved = scope.clone();
+        self.from.take(&mut moved, &mut taken);
+        let Some(value) = taken.pop() else { return Ok(()) };
+        if !taken.is_empty() {
+            return Err(self.ambiguous(self.from));
+        }
+        if self.put(&mut moved, value).is_some() {
+            *scope = moved;
+        }
+        Ok(())
+    }
+
+    /// `None` if something else is in the way, or a migration has set the field.
+    fn put(&self, mut record: &mut Record, value: Value) -> Option<()> {
+        let place = |record: &Record, label: &Label| {
+            let mut names = [&label.name].into_iter().chain(&label.formerly);
+            names.find_map(|name| record.fields().position(|(own, _)| is_same_word(own, name)))
+        };
+        let mut is_new = false;
+        for step in &self.steps {
+            let ty = &self.layout[content(self.layout, step)];
+            let name = ty.label().map(|label| label.name.clone()).unwrap_or_default();
+            let at = place(record, &step.label).unwrap_or_else(|| {
+                let default = self.layout.default_of(step).cloned();
+                record
+                    .fields
+                    .push((step.label.name.clone(), default.unwrap_or(Value::Option(None))));
+                is_new = true;
+                record.fields.len() - 1
+            });
+            let holder = &mut record.fields[at].1;
+            if *holder == Value::Option(None) {
+                *holder = Record::from_parts(name, Vec::new()).into();
+            }
+            record = as_struct(holder)
+                .filter(|it| ty.label().is_none_or(|label| answers_to(label, &it.name)))?;
+        }
+        match place(record, &self.to.field) {
+            Some(at) => is_new.then(|| record.fields[at].1 = value),
+            None => {
+                record.fields.push((self.to.field.name.clone(), value));
+                Some(())
+            }
+        }
+    }
+}
