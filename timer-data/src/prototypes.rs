@@ -51,7 +51,7 @@ use crate::watch::Watch;
 /// ```
 pub struct Prototypes<C> {
     pub(crate) catalog: Arc<Catalog>,
-    checksum: u64,
+
     /// That of `C`'s prototypes with an engine's components, if there is an engine.
     pub(crate) schema: Option<Arc<Schema>>,
     /// The Rust type of each component, in the order of the fields of `C`.
@@ -220,7 +220,6 @@ impl<C: ComponentSet> Prototypes<C> {
         let mut types = ComponentTypes(Vec::new());
         C::gather(&mut types);
         Self {
-            checksum: catalog.checksum(),
             catalog,
             schema: None,
             component_types: types.0.into(),
@@ -360,7 +359,6 @@ impl<C: ComponentSet> Prototypes<C> {
     }
 
     fn replace(&mut self, catalog: Arc<Catalog>) -> PrototypeChanges {
-        self.checksum = catalog.checksum();
         let old = core::mem::replace(&mut self.catalog, catalog);
         PrototypeChanges::between(&old, &self.catalog)
     }
@@ -434,7 +432,7 @@ impl<C> Prototypes<C> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn checksum(&self) -> u64 {
-        self.checksum
+        self.catalog.checksum
     }
 
     /// The name of an asset that the data files mention.
@@ -478,7 +476,7 @@ impl<C> Clone for Prototypes<C> {
             layout: self.layout.clone(),
             #[cfg(feature = "std")]
             origin: self.origin.clone(),
-            ..*self
+            components: PhantomData,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One compiled sort for the whole loader. A copy for each type was a third of its code.
+//! A sort that is compiled once for all types, since each copy of the standard one slows a build.
 
 use alloc::vec::Vec;
 use core::cmp::Ordering;

@@ -39,6 +39,8 @@ pub(crate) struct Catalog {
     /// How many components are declared, and the names of an engine's, whose places follow.
     declared: usize,
     foreign: Vec<String>,
+    /// Its [`sum`](Self::sum), in a game.
+    pub checksum: u64,
     pub assets: BTreeMap<u64, String>,
     /// For each id, the one that it stands for.
     present: Vec<u32>,
@@ -68,36 +70,45 @@ impl Catalog {
             present: (0..ids.len() as u32).map(|id| outline.present(id)).collect(),
             ..Self::default()
         };
-        let (mut named, concrete) =
-            (Vec::new(), || outline.defined().filter(|(_, it)| !it.is_abstract));
-        for (id, definition) in concrete() {
-            match catalog.store(ids.name(id), definition.patch, writer, &mut out) {
+        let names: Vec<_> =
+            (0..all.len()).map(|place| component_name(writer.schema, place)).collect();
+        let mut keys = Vec::new();
+        for (id, definition) in outline.defined().filter(|(_, it)| !it.is_abstract) {
+            let name = ids.name(id);
+            match catalog.store((name, &names), definition.patch, writer, &mut out) {
                 Ok(stored) => catalog.stored[id as usize] = Some(stored),
                 Err(message) => {
-                    report.add(definition.place.error(shortened(ids.name(id)), message));
+                    report.add(definition.place.error(shortened(name), message));
                     return Self::default();
                 }
             }
-            let name = ids.name(id);
-            named.extend(child_name(name).is_none().then(|| (first_bytes(name), name, id)));
+            let is_top = outline.children.is_empty() || child_name(name).is_none();
+            keys.extend(is_top.then(|| sort_key(name, id)));
         }
-        sort_by(&mut named, Ord::cmp);
-        catalog.sorted = named.into_iter().map(|(.., id)| id).collect();
+        keys.sort_unstable();
+        for tied in
+            keys.chunk_by_mut(|left, right| left >> 32 == right >> 32).filter(|it| it.len() > 1)
+        {
+            sort_by(tied, |left, right| ids.name(*left as u32).cmp(ids.name(*right as u32)));
+        }
+        catalog.sorted = keys.into_iter().map(|key| key as u32).collect();
         catalog.bytes = out.into_bytes();
         catalog.bytes.shrink_to_fit();
-        let Some(trial) = trial.filter(|_| writer.conflicts.is_empty()) else { return catalog };
-        for (id, definition) in concrete() {
-            if let Err(error) = catalog.with_root(id, trial) {
-                let message = format!("a type that is written in Rust refuses its value: {error}");
-                report.add(definition.place.error(shortened(ids.name(id)), message));
-            }
+        if let Some(trial) = trial.filter(|_| writer.conflicts.is_empty()) {
+            catalog.checksum = catalog.sum(ids, &mut |id, bytes| {
+                if let (Err(error), Some(definition)) = (trial(bytes), outline.get(id)) {
+                    let message =
+                        format!("a type that is written in Rust refuses its value: {error}");
+                    report.add(definition.place.error(shortened(ids.name(id)), message));
+                }
+            });
         }
         catalog
     }
 
     fn store(
         &mut self,
-        id: &str,
+        (id, names): (&str, &[&str]),
         patch: Patch,
         writer: &mut Writer<'_>,
         out: &mut Encoder,
@@ -108,7 +119,7 @@ impl Catalog {
             let setting = writer.patches.settings[at];
             if writer.patches.bytes(setting.patch) != [0] {
                 let (place, start) = (setting.field as usize, out.written().len() + 1);
-                let path = path.join(PathStep::Name(component_name(schema, place)));
+                let path = path.join(PathStep::Name(names[place]));
                 writer.write(components(schema)[place].ty, setting.patch, &path, out)?;
                 self.parts.push((setting.field, Run::new(start, out.written().len())));
             }
@@ -117,17 +128,24 @@ impl Catalog {
         Ok(Run::new(first, self.parts.len()))
     }
 
-    /// Of every id and value.
-    pub(crate) fn checksum(&self) -> u64 {
+    /// The checksum of every id and value. `visit` sees each prototype as its Rust type encodes it.
+    pub(crate) fn sum(&self, ids: &Ids, visit: &mut dyn FnMut(u32, &[u8])) -> u64 {
         let mut sum = Checksum::default();
-        self.sorted.iter().for_each(|id| self.write_whole(*id, &mut sum));
+        self.sorted.iter().for_each(|id| self.write_whole(*id, ids, &mut sum, visit));
         sum.finish()
     }
 
     /// Writes all that tells a prototype from another, with its children.
-    fn write_whole(&self, id: u32, out: &mut impl Sink) {
-        out.text(self.ids.name(id));
+    fn write_whole(
+        &self,
+        id: u32,
+        ids: &Ids,
+        out: &mut impl Sink,
+        visit: &mut dyn FnMut(u32, &[u8]),
+    ) {
+        out.text(ids.name(id));
         self.with_root(id, |bytes| {
+            visit(id, bytes);
             out.unsigned(bytes.len() as u64);
             out.bytes(bytes);
         });
@@ -136,7 +154,7 @@ impl Catalog {
             out.text(&self.foreign[place]);
             out.bytes(bytes);
         }
-        self.children_of(id).iter().for_each(|child| self.write_whole(*child, out));
+        self.children_of(id).iter().for_each(|child| self.write_whole(*child, ids, out, visit));
     }
 
     pub(crate) fn children_of(&self, id: u32) -> &[u32] {
@@ -157,8 +175,8 @@ impl Catalog {
 
     /// What [`write_whole`](Self::write_whole) writes, unless there is no such prototype.
     pub(crate) fn bytes_named(&self, name: &str) -> Option<Vec<u8>> {
-        let mut out = Encoder::default();
-        self.write_whole(self.ids.find(name).filter(|id| self.has(*id))?, &mut out);
+        let (id, mut out) = (self.ids.find(name).filter(|id| self.has(*id))?, Encoder::default());
+        self.write_whole(id, &self.ids, &mut out, &mut |_, _| {});
         Some(out.into_bytes())
     }
 
@@ -195,9 +213,9 @@ impl Catalog {
     }
 }
 
-/// A number that sorts as the start of a name does, and is quicker to compare.
-fn first_bytes(name: &str) -> u128 {
-    let (mut bytes, length) = ([0; 16], name.len().min(16));
+/// The start of a name and then its number, which is quicker to compare than the name.
+fn sort_key(name: &str, id: u32) -> u128 {
+    let (mut bytes, length) = ([0; 16], name.len().min(12));
     bytes[..length].copy_from_slice(&name.as_bytes()[..length]);
-    u128::from_be_bytes(bytes)
+    u128::from_be_bytes(bytes) | u128::from(id)
 }

@@ -77,7 +77,7 @@ impl<'s> Writer<'s> {
     /// `default` is the declared default of the field that holds the value.
     fn write_over(
         &mut self,
-        ty: TypeId,
+        mut ty: TypeId,
         [default, patch]: [Patch; 2],
         path: &Path<'_>,
         out: &mut Encoder,
@@ -86,12 +86,12 @@ impl<'s> Writer<'s> {
             out.copy(&self.patches.bytes, run.range());
             return Ok(());
         }
+        while let Type::Option(item) = self.schema[ty] {
+            out.byte(1);
+            ty = item;
+        }
         match (&self.schema[ty], patch) {
             (_, Patch::Edit(_)) => return Err(NOTHING_TO_EDIT.into()),
-            (Type::Option(item), _) => {
-                out.byte(1);
-                return self.write_over(*item, [default, patch], path, out);
-            }
             (Type::Struct(record), _) if record.fields.is_empty() => out.empty(),
             (Type::Struct(record), _) => {
                 let default =
@@ -166,6 +166,9 @@ impl<'s> Writer<'s> {
             set.start += usize::from(is_set);
             match self.patches.settings[chosen].patch {
                 Patch::Whole(run) => out.copy(&self.patches.bytes, run.range()),
+                Patch::Timer(timer) if !matches!(self.schema[field.ty], Type::Option(_)) => {
+                    timer.over(self.patches.settings[default].patch).prototype().encode(out);
+                }
                 patch => {
                     let path = field_path(self.schema, (ty, fields), place, path);
                     self.write_over(

@@ -93,7 +93,7 @@ impl Receiver for Reader<'_> {
     }
 
     fn is_lenient(&self) -> bool {
-        self.uses.is_some()
+        self.is_noting()
     }
 
     fn error(&mut self, error: TextError) {
@@ -419,8 +419,9 @@ impl Reader<'_> {
         match is_present {
             Some(true) => Patch::NO_FIELDS,
             Some(false) => self.absent(),
-            None if node.kind == Kind::Empty => {
-                let inner = self.read(node, target);
+            None if matches!(node.kind, Kind::Empty | Kind::Table) && node.text.is_empty() => {
+                let inner =
+                    self.try_read(node, target).unwrap_or_else(|it| self.complain(&path, it));
                 self.present(inner)
             }
             None => self.optional(node, target).unwrap_or_else(|error| self.complain(&path, error)),

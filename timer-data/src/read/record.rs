@@ -65,7 +65,7 @@ impl Reader<'_> {
         for item in node.children() {
             // Most files keep the order of the declaration.
             let is_next = fields.get(next as usize).is_some_and(|it| *it.label.name == *item.key);
-            let place = (is_next && self.uses.is_none())
+            let place = (is_next && !self.is_noting())
                 .then_some(next)
                 .or_else(|| self.field_named(target.ty, fields, item.key));
             if let Some(place) = place {

@@ -40,8 +40,10 @@ impl Reader<'_> {
     /// `None` unless the value is a relative one, for a type that takes those.
     #[inline]
     pub(super) fn relative(&mut self, node: &Node<'_>, target: Target<'_>) -> Option<Read> {
-        // Most values are numbers, which this tells at once.
-        node.text.bytes().next().filter(|first| !first.is_ascii_digit() && node.is_scalar())?;
+        // The first letter rules out most values at once.
+        node.text.bytes().next().filter(|first| {
+            matches!(first | 0x20, b't' | b'p' | b'm' | b' ') && node.is_scalar()
+        })?;
         let (measure, (operator, rest)) = (self.measure(target.ty)?, split_operator(node.text)?);
         let operand = self.operand(operator, &node.with_text(rest), measure, target);
         let text = shortened(node.text.trim());

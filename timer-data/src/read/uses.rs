@@ -31,17 +31,24 @@ pub enum Meaning {
 }
 
 impl Reader<'_> {
+    #[inline]
+    pub(super) fn is_noting(&self) -> bool {
+        cfg!(feature = "tools") && self.uses.is_some()
+    }
+
     /// A word is kept as its address, which tells its place even inside a path or a cell.
     #[inline]
     pub(super) fn note(&mut self, word: &str, meaning: impl FnOnce() -> Meaning) {
-        if let Some(uses) = &mut self.uses {
+        if self.is_noting()
+            && let Some(uses) = &mut self.uses
+        {
             uses.push((word.as_ptr().addr(), word.len(), meaning()));
         }
     }
 
     #[inline]
     pub(super) fn note_value(&mut self, node: &Node<'_>, target: Target<'_>) {
-        if self.uses.is_some() {
+        if self.is_noting() {
             for word in [node.key, node.text] {
                 self.note(word, || Meaning::Value(target.ty, path_text(target.path)));
             }

@@ -154,7 +154,7 @@ impl<'a> Explained<'a> {
 
     /// What `Prototypes::checksum` gives, unless a value has an imported type.
     pub fn checksum(&self) -> u64 {
-        self.load.catalog.checksum()
+        self.load.catalog.sum(&self.load.catalog.ids, &mut |_, _| {})
     }
 
     /// The name of an asset that the files mention.

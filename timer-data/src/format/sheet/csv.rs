@@ -38,7 +38,8 @@ impl Table for Csv<'_> {
     fn row<'t>(&'t self, mut at: usize, row: &mut Vec<Cell<'t>>) -> Result<usize, TextError> {
         let bytes = self.text.as_bytes();
         let end_of = |at: usize| {
-            at + bytes[at..].iter().take_while(|it| **it != self.delimiter && **it != b'\n').count()
+            let length = bytes[at..].iter().position(|it| *it == self.delimiter || *it == b'\n');
+            length.map_or(bytes.len(), |length| at + length)
         };
         at += bytes.iter().skip(at).take_while(|byte| **byte == b'\n').count();
         while at < bytes.len() || (at == bytes.len() && !row.is_empty()) {
