@@ -39,7 +39,7 @@ pub fn component_name(schema: &Schema, place: usize) -> &str {
 }
 
 /// None unless the type is a struct.
-pub(crate) fn struct_fields(schema: &Schema, ty: TypeId) -> &[Field] {
+pub fn struct_fields(schema: &Schema, ty: TypeId) -> &[Field] {
     if let Type::Struct(record) = &schema[ty] { &record.fields } else { &[] }
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn is_component(schema: &Schema, ty: TypeId) -> bool {
 }
 
 /// The type inside any options.
-pub(crate) fn without_options(schema: &Schema, mut ty: TypeId) -> TypeId {
+pub fn without_options(schema: &Schema, mut ty: TypeId) -> TypeId {
     while let Type::Option(item) = schema[ty] {
         ty = item;
     }

@@ -110,6 +110,7 @@ pub fn is_data_file(name: &str) -> bool {
     !is_hidden(name)
         && Format::of(name).is_some()
         && !name.to_ascii_lowercase().ends_with(".schema.json")
+        && name != "qtn.toml"
 }
 
 /// Whether a path within a layer, or one of the folders on it, ends in one of `names`.

@@ -66,7 +66,8 @@ pub use timer_source::{Diagnostic, Severity};
 pub use crate::catalog::changes::PrototypeChanges;
 pub use crate::catalog::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
 pub use crate::components::{
-    component_name, component_type, components, is_colour, is_foreign, is_rotation,
+    component_name, component_type, components, is_colour, is_foreign, is_rotation, struct_fields,
+    without_options,
 };
 pub use crate::error::DataError;
 #[cfg(feature = "std")]

@@ -21,8 +21,11 @@ mod parse;
 pub mod rust_field;
 mod schema;
 mod source;
+pub mod uses;
 
-pub use load::{Checked, Input, check_inputs, check_path, check_text, check_tokens, is_qtn_file};
+pub use load::{
+    Checked, Input, check_files, check_inputs, check_path, check_text, check_tokens, is_qtn_file,
+};
 pub use model::Model;
 pub use source::{MAX_FILE_BYTES, Sources};
 pub use timer_source::{Diagnostic, Place, Severity, printable};

@@ -18,7 +18,7 @@ pub(crate) fn lint(document: &Document, model: &mut Model, report: &mut Report) 
         for flag in flags.iter().filter(|flag| flag.value != 0 && folded(&flag.name.text) == "none")
         {
             let message = format!(
-                "the flag `{}` is {}, so `\"none\"` in a data file sets it",
+                "the flag `{}` is {}, so a data file cannot write `\"none\"`",
                 flag.name, flag.value
             );
             warn(

@@ -15,6 +15,7 @@ use crate::lint::lint;
 use crate::model::Model;
 use crate::parse::parse_items;
 use crate::source::{MAX_FILE_BYTES, Report, Sources};
+use crate::uses::{Use, uses};
 
 /// What became of some declarations.
 pub struct Checked {
@@ -70,6 +71,18 @@ pub fn check_text(name: impl AsRef<Path>, bytes: &[u8]) -> Checked {
     let mut loader = Loader::default();
     loader.file(name.as_ref().to_owned(), bytes);
     loader.finish()
+}
+
+/// Checks the contents of several files as one namespace, and tells what their names stand for.
+pub fn check_files<'a>(
+    files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+) -> (Checked, Vec<Use>) {
+    let mut loader = Loader::default();
+    files.into_iter().for_each(|(name, bytes)| loader.file(name.into(), bytes));
+    let document = std::mem::take(&mut loader.document);
+    let checked = loader.check(&document);
+    let uses = uses(&document, &checked.model);
+    (checked, uses)
 }
 
 /// Checks the content of a `qtn!` call.
@@ -167,8 +180,13 @@ impl Loader {
     }
 
     fn finish(mut self) -> Checked {
-        let mut model = check(&self.document, &mut self.report);
-        lint(&self.document, &mut model, &mut self.report);
+        let document = std::mem::take(&mut self.document);
+        self.check(&document)
+    }
+
+    fn check(mut self, document: &Document) -> Checked {
+        let mut model = check(document, &mut self.report);
+        lint(document, &mut model, &mut self.report);
         let diagnostics = self.sources.diagnostics(self.report);
         Checked { model, diagnostics, files: self.files, sources: self.sources }
     }

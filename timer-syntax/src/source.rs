@@ -25,6 +25,11 @@ impl Sources {
         Some((self.tokens.get(place.start)?, self.tokens.get(place.end.checked_sub(1)?)?))
     }
 
+    /// The file that a place is in.
+    pub fn file(&self, place: Place) -> Option<&Source<'static>> {
+        self.files.get(place.file?)
+    }
+
     /// The line and column of a place in a file.
     pub fn locate(&self, place: Place) -> Option<Location> {
         Some(self.files[place.file?].locate(place.start..place.end))

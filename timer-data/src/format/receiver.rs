@@ -29,6 +29,9 @@ pub(crate) trait Receiver {
     /// Whether it takes what a parser has guessed after an error.
     fn is_lenient(&self) -> bool;
 
+    /// Tells a lenient receiver of a key that opens a table again.
+    fn repeat(&mut self, first: &str, again: &str);
+
     /// An error after which the parser goes on.
     fn error(&mut self, error: TextError);
 }

@@ -22,7 +22,8 @@ use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Tree};
 
 pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), TextError> {
-    let mut builder = Builder { text, ..Builder::default() };
+    let mut builder =
+        Builder { text, repeats: receiver.is_lenient().then(Vec::new), ..Builder::default() };
     let root = builder.tree.add(Kind::Table, "", 0);
     let (source, mut error) = (Source::new(text), None);
     // Each token has a byte at least, so most files need no counting.
@@ -39,6 +40,9 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), TextE
     builder.bad_values.into_iter().filter(is_sure).for_each(|error| receiver.error(error));
     if error.is_none() || receiver.is_lenient() {
         builder.tree.node(root).children().for_each(|prototype| receiver.prototype(&prototype));
+    }
+    for (link, again) in builder.repeats.iter().flatten() {
+        receiver.repeat(&builder.tree[*link].key.text, &again.text);
     }
     error.map_or(Ok(()), Err)
 }
@@ -97,6 +101,8 @@ struct Builder<'t> {
     /// The parts of the dotted key that was read last.
     keys: Vec<Key<'t>>,
     bad_values: Vec<TextError>,
+    /// If they are wanted: each key that opens a table again, with that table.
+    repeats: Option<Vec<(Link, Key<'t>)>>,
 }
 
 impl<'t> Builder<'t> {
@@ -129,6 +135,8 @@ impl<'t> Builder<'t> {
             *known = fresh;
             let link = self.tree.add(header.unwrap_or(Kind::Table), "", key.at as usize);
             self.tree.insert(parent, key, link);
+        } else if let Some(repeats) = &mut self.repeats {
+            repeats.push((known.link, key));
         }
         known.link
     }

@@ -96,6 +96,10 @@ impl Receiver for Reader<'_> {
         self.is_noting()
     }
 
+    fn repeat(&mut self, first: &str, again: &str) {
+        self.note(again, || Meaning::Repeat(first.as_ptr().addr()));
+    }
+
     fn error(&mut self, error: TextError) {
         self.complain(&Path::ROOT, error);
     }

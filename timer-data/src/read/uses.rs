@@ -18,8 +18,10 @@ pub enum Meaning {
     Member(TypeId, Option<u32>),
     /// The name of a struct or of flags, before parentheses.
     Type(TypeId),
-    /// A value of this type at this path, or its key.
+    /// A value of this type at this path.
     Value(TypeId, String),
+    /// The key of the value at this path.
+    Key(String),
     /// The id of an entry.
     Entry,
     /// An id in `extends`.
@@ -28,6 +30,8 @@ pub enum Meaning {
     Former,
     /// The id in a `prototype_ref`.
     Reference,
+    /// A key that TOML has again, after the one at this address. An editor is given that one's meanings.
+    Repeat(usize),
 }
 
 impl Reader<'_> {
@@ -49,9 +53,8 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn note_value(&mut self, node: &Node<'_>, target: Target<'_>) {
         if self.is_noting() {
-            for word in [node.key, node.text] {
-                self.note(word, || Meaning::Value(target.ty, path_text(target.path)));
-            }
+            self.note(node.key, || Meaning::Key(path_text(target.path)));
+            self.note(node.text, || Meaning::Value(target.ty, path_text(target.path)));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What an editor needs: a load that reads only the edited file again, and the meaning of each word.
 
 use alloc::borrow::Cow;
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::ops::Range;
 use core::ptr;
@@ -54,15 +55,31 @@ impl<'s> Loader<'s> {
         let mut parsed = Parsed::new(Reader::new([self.schema, &self.encoded]).trial());
         parsed.reader.uses = Some(Vec::new());
         parsed.add(file);
-        let documents = &parsed.documents[..];
+        let (documents, mut uses) = (&parsed.documents[..], Vec::new());
+        let mut known = BTreeMap::<usize, Vec<Meaning>>::new();
         for (address, length, meaning) in parsed.reader.uses.unwrap_or_default() {
+            let meanings = match meaning {
+                Meaning::Repeat(first) => known.get(&first).cloned().unwrap_or_default(),
+                meaning => [meaning].into(),
+            };
+            // A sheet's header is read for each row, and keeps only its first path.
+            let seen = known.entry(address).or_default();
+            for meaning in meanings.into_iter().filter(|_| length > 0) {
+                let is_key = |meaning: &Meaning| matches!(meaning, Meaning::Key(_));
+                if !seen.iter().any(|it| *it == meaning || (is_key(it) && is_key(&meaning))) {
+                    seen.extend((seen.len() < 8).then(|| meaning.clone()));
+                    uses.push((address, length, meaning));
+                }
+            }
+        }
+        for (address, length, meaning) in uses {
             // A word with an escape in it is a copy, and has no place.
             let found =
                 documents.iter().enumerate().find_map(|(number, Document { source, .. })| {
                     let start = address.checked_sub(source.text.as_ptr().addr())?;
                     Some((number, start, source.text.get(start..start + length)?))
                 });
-            if let Some((number, start, text)) = found.filter(|_| length > 0) {
+            if let Some((number, start, text)) = found {
                 visit(Use { span: start..start + length, text, meaning, number, documents });
             }
         }

@@ -14,6 +14,7 @@ use crate::catalog::key::UnknownPrototype;
 use crate::components::{component_name, component_type, struct_fields, without_options};
 use crate::error::DataError;
 
+use crate::ids::child_name;
 use crate::load::Load;
 use crate::patch::edit::Edit;
 use crate::patch::overlap::overlaps;
@@ -92,17 +93,23 @@ impl<'a> Explained<'a> {
         self.load.outcome.as_ref().err()
     }
 
-    /// Every id that a file defines, and whether it is abstract.
+    /// Every id but those of children, and whether it is abstract.
     pub fn definitions(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.load.outline.defined().map(|(id, it)| (self.load.catalog.ids.name(id), it.is_abstract))
+        let all = self
+            .load
+            .outline
+            .defined()
+            .map(|(id, it)| (self.load.catalog.ids.name(id), it.is_abstract));
+        all.filter(|(name, _)| child_name(name).is_none())
     }
 
-    /// The id that a present or former one stands for, and where each of its entries is.
-    pub fn entries(&self, name: &str) -> Option<(&str, impl Iterator<Item = Location>)> {
+    /// The id that a present or former one stands for, and the location and offset of each entry.
+    pub fn entries(&self, name: &str) -> Option<(&str, impl Iterator<Item = (Location, usize)>)> {
         let Load { catalog, outline, documents, .. } = &self.load;
         let id = outline.present(catalog.ids.find(name)?);
         let entries = outline.entries_of(outline.get(id)?);
-        Some((catalog.ids.name(id), entries.flat_map(|it| locate(it.place.place(), documents))))
+        let located = |at: Position| Some((locate(at.place(), documents)?, at.at as usize));
+        Some((catalog.ids.name(id), entries.map(|entry| entry.place).filter_map(located)))
     }
 
     /// The ids that are not abstract, sorted.

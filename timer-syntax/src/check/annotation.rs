@@ -11,7 +11,7 @@ use crate::model::Notes;
 use crate::names::{is_field_of_type, nearest, reuse_of_removed};
 
 /// The attributes that have an effect. Any other is only recorded in the schema.
-const EFFECTIVE: &[&str] = &[
+pub(crate) const EFFECTIVE: &[&str] = &[
     "ExcludeFromPrototype",
     "OnlyInPrototype",
     "StartOnly",

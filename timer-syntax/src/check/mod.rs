@@ -25,7 +25,8 @@ use crate::model::{Field, Model, Type};
 use crate::names::nearest;
 use crate::source::Report;
 
-pub(crate) use ty::Site;
+pub(crate) use annotation::EFFECTIVE;
+pub(crate) use ty::{Site, generic_names};
 
 use scalar::Definition;
 use timer_source::{Diagnostic, Place, Reported};

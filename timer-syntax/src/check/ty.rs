@@ -73,6 +73,10 @@ const PHYSICS: &[&str] = &[
     "CharacterController",
 ];
 
+pub(crate) fn generic_names() -> impl Iterator<Item = &'static str> {
+    GENERICS.iter().map(|(_, _, names)| names[0])
+}
+
 fn generic_named(name: &str) -> Option<(Generic, &'static str)> {
     let is_name = |known: &&str| is_same_name(known, name);
     let found = GENERICS.iter().find(|(_, _, names)| names.iter().any(is_name));

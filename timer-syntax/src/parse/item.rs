@@ -14,7 +14,7 @@ const EVENT_MODIFIERS: &[&str] = &["synced", "abstract", "client", "server", "lo
 /// `table` only chooses how Quantum stores a component.
 const COMPONENT_MODIFIERS: &[&str] = &["singleton", "table"];
 
-fn keywords() -> impl Iterator<Item = &'static str> {
+pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
     [WITH_NAME_AND_BODY, BLOCKS, STATEMENTS, EVENT_MODIFIERS, COMPONENT_MODIFIERS]
         .into_iter()
         .flatten()

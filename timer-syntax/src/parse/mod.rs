@@ -11,6 +11,7 @@ mod ty;
 
 use timer_source::{Diagnostic, Place, Reported};
 
+pub(crate) use self::item::keywords;
 use crate::MAX_NESTING;
 use crate::ast::{Document, Expr, Name, Path, Type};
 use crate::lex::{Kind, Token};
