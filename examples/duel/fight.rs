@@ -43,7 +43,7 @@ fn act(
     if fighter.dash.regained_this_tick(frame) > 0 {
         news.push(format!("{name} regains a dash"));
     }
-    if fighter.magazine.has_filled_this_tick(frame) {
+    if fighter.magazine.regained_this_tick(frame) > 0 {
         news.push(format!("{name} has reloaded"));
     }
     if fighter.bubble.take_expired(frame) {
@@ -61,7 +61,7 @@ fn act(
         news.push(format!("{name} slows {target_name} for {seconds} s: {mana:.0} mana left"));
     }
     for _ in 0..fighter.swing.repeat(frame) {
-        if !fighter.magazine.try_spend(frame, 1) {
+        if !fighter.magazine.try_use(frame, 1) {
             break;
         }
         if target.dash.try_use(frame, 1) {
@@ -84,7 +84,7 @@ fn act(
 fn set_speeds(frame: &Frame, fighter: &mut Fighter, target: &mut Fighter) {
     let speed = if fighter.haste.is_active(frame) { fighter.haste_speed } else { Scale::ONE };
     fighter.swing.set_speed(frame, speed);
-    target.poison.set_pulse_speed(frame, target.poison_period, speed);
+    target.poison.set_pulse_speed(frame, speed);
     let scale = if fighter.bubble.is_running(frame) { fighter.scale_in_bubble } else { Scale::ONE };
     gameplay::set_time_scale(fighter, frame, scale);
 }

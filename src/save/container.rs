@@ -96,6 +96,7 @@ pub(super) fn write<S: Save>(
     let mut out = Encoder::new([&[0; HEADER_SIZE][..], &stored].concat());
     frame.encode(&mut out);
     state.encode(&mut out);
+    out.check_lasting().map_err(Error::unwritable)?;
     let length = out.written().len() + CHECKSUM_SIZE;
     check_readable(&out, memory_limit.unwrap_or(default_memory_limit(length)))?;
     let mut bytes = out.into_bytes();

@@ -249,20 +249,45 @@ fn a_cancelled_entry_at_the_end_of_time_hides_no_other() {
 }
 
 #[test]
-fn after_a_peak_it_costs_what_it_holds_and_old_handles_stay_stale() {
+fn after_a_peak_it_costs_what_it_holds_and_every_handle_keeps_its_meaning() {
     let (frame, mut scheduler) = (frame_at(60, 5), FrameScheduler::new());
-    let kept = scheduler.insert_at(9, 0);
-    let old: Vec<_> = (0..20_000).map(|value| scheduler.insert_at(5, value)).collect();
-    assert_eq!(scheduler.drain(&frame).count(), 20_000);
+    let (mut kept, mut stale) = (Vec::new(), Vec::new());
+    // The second peak moves the entries that the first has moved.
+    for peak in [0, 20_000] {
+        for value in peak..peak + 20_000 {
+            match value % 5000 {
+                4999 => kept.push((scheduler.insert_at(9, value), value)),
+                _ => stale.push(scheduler.insert_at(5, value)),
+            }
+        }
+        let fired: Vec<_> = scheduler.drain(&frame).map(|due| due.handle).collect();
+        assert_eq!(fired, stale[stale.len() - 19_996..]);
+    }
     let bytes = save::to_vec(&frame, &scheduler).unwrap();
-    assert!(bytes.len() < 1000, "{}", bytes.len());
-
+    assert!(bytes.len() < 500, "{}", bytes.len());
     let (_, mut loaded): (_, FrameScheduler<i32>) = save::from_slice(&bytes).unwrap();
     for value in 0..20_000 {
-        assert_eq!(scheduler.insert_at(7, value), loaded.insert_at(7, value));
+        assert_eq!(scheduler.insert_at(99, value), loaded.insert_at(99, value));
     }
-    assert!(scheduler == loaded && old.iter().all(|handle| !scheduler.contains(*handle)));
-    assert_eq!(scheduler.drain(&frame_at(60, 9)).last().map(|due| due.handle), Some(kept));
-    loaded.clear();
-    assert!(save::to_vec(&frame, &loaded).unwrap().len() < bytes.len());
+    assert!(scheduler == loaded && stale.iter().all(|handle| !loaded.contains(*handle)));
+
+    assert!(loaded.iter().take(8).map(|entry| (entry.handle, *entry.value)).eq(kept.clone()));
+    assert_eq!(loaded.cancel(kept[0].0), Some(kept[0].1));
+    assert!(loaded.move_to(kept[1].0, 50) && !loaded.contains(kept[0].0));
+    let mut repeated = Vec::new();
+    loaded.repeat(&frame_at(60, 9), |due| {
+        repeated.push((due.handle, *due.value));
+        None
+    });
+    assert_eq!(repeated, kept[2..]);
+    assert_eq!(loaded.get_mut(kept[1].0).copied(), Some(kept[1].1));
+}
+
+#[test]
+fn cancelling_gives_back_memory_too() {
+    let (frame, mut scheduler) = (Frame::new(60), FrameScheduler::new());
+    let handles: Vec<_> = (0..100_000).map(|value| scheduler.insert_at(9, value)).collect();
+    assert!(handles[..99_999].iter().all(|handle| scheduler.cancel(*handle).is_some()));
+    assert!(save::to_vec(&frame, &scheduler).unwrap().len() < 1000);
+    assert_eq!(scheduler.cancel(handles[99_999]), Some(99_999));
 }

@@ -176,7 +176,7 @@ impl<C: Modelled> Pair<C> {
     }
 }
 
-/// With `copies`, it goes on from a clone or a save now and then.
+/// With `copies`, it goes on from a clone or its bytes now and then.
 fn run<C: Modelled>(seed: u64, copies: bool) -> (Vec<ScheduleHandle>, Vec<u8>, u64) {
     let mut pair = Pair::<C> {
         scheduler: Scheduler::new(),
@@ -186,14 +186,18 @@ fn run<C: Modelled>(seed: u64, copies: bool) -> (Vec<ScheduleHandle>, Vec<u8>, u
         reach: [3, 9, 14, 32][seed as usize % 4],
         random: Rng::with_seed(seed),
     };
-    let bytes = |pair: &Pair<C>| save::to_vec(&Frame::new(60), &pair.scheduler).unwrap();
+    let bytes = |pair: &Pair<C>| {
+        let mut bytes = Vec::new();
+        save::to_snapshot(&pair.scheduler, &mut bytes).unwrap();
+        bytes
+    };
     for round in 0..40 {
         let most = [4, 40, 900][pair.random.usize(..3)];
         let inserts_in_ten = [0, 1, 5, 9][pair.random.usize(..4)];
         (0..pair.random.u32(..most)).for_each(|_| pair.edit(inserts_in_ten));
         (0..pair.random.u32(..4)).for_each(|_| pair.drain());
         if copies && round % 3 == 0 {
-            let loaded = save::from_slice(&bytes(&pair)).unwrap().1;
+            let loaded = save::from_snapshot(&bytes(&pair)).unwrap();
             assert_eq!(pair.scheduler, loaded);
             pair.scheduler = if round % 2 == 0 { loaded } else { pair.scheduler.clone() };
         }

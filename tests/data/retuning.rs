@@ -11,7 +11,7 @@ qtn! {
         Int32 Damage; Int32 Hp; [StartOnly] Int32 Gold; FPVector2 Home;
         GameTimer Dash; FrameTimer Stun; LocalTimer Cast;
     }
-    component Kit { Charges Jumps; Pool Mana; TimedEffect Rage; }
+    component Kit { Charges Jumps; Pool Mana; TimedEffect Rage; WallClock Away; }
     component Book { list<Skill> Skills; list<Int32> Bag; dictionary<Int32, Skill> Slots; Aim Aim; }
 }
 
@@ -205,7 +205,7 @@ mod next {
             GameTimer Roll = 2s;
             Charges Blink = 1 x 1s;
         }
-        component Kit { Charges Jumps; Pool Mana; TimedEffect Rage; }
+        component Kit { Charges Jumps; Pool Mana; TimedEffect Rage; WallClock Away; }
         component Book { list<Skill> Skills; list<Int32> Bag; dictionary<Int32, Skill> Slots; Aim Aim; }
     }
 }
@@ -221,4 +221,25 @@ fn an_origin_outlives_a_change_of_the_declarations() {
     data.retune([(&mut entity, &mut origin)], &frame);
     let spawned = data.materialize("grunt", &frame).unwrap().body.unwrap();
     assert_eq!(entity.body, Some(next::Body { coins: 1, ..spawned }));
+}
+
+#[test]
+fn a_magazine_a_hasted_effect_and_a_cap_take_the_patch() {
+    let mut play = Play::new(
+        "Kit = { jumps = '3 x 1s', rage = { duration = '9s', period = '2s' }, away = '1h' }",
+    );
+    let kit = play.entity.kit.as_mut().unwrap();
+    kit.jumps.try_use(&play.frame, 3);
+    kit.rage.set_pulse_speed(&play.frame, 2);
+    kit.rage.apply(&play.frame);
+    kit.away.observe(0);
+    play.patch(
+        "Kit.jumps = { max = 3, recharge = '1s', refill = 'all' }
+        Kit.rage = { duration = '9s', period = '1s' }
+        Kit.away = '2h'",
+    );
+    play.frame.advance_by(60);
+    let kit = play.entity.kit.as_mut().unwrap();
+    assert_eq!((kit.jumps.available(&play.frame), kit.rage.take_pulses(&play.frame).count), (3, 2));
+    assert_eq!(kit.away.observe(99_999).duration().as_secs(), 7200);
 }

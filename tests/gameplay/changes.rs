@@ -118,7 +118,7 @@ fn haste_that_comes_and_goes_adds_its_share_of_pulses() {
     let mut effect = poison(600, 60).with_active(true).materialize(&frame);
     let mut count = 0;
     while effect.is_active(&frame) {
-        effect.set_pulse_speed(&frame, Span::seconds(1), [1, 3][frame.number() as usize / 5 % 2]);
+        effect.set_pulse_speed(&frame, [1, 3][frame.number() as usize / 5 % 2]);
         frame.advance();
         count += effect.take_pulses(&frame).count;
     }
@@ -136,13 +136,56 @@ fn any_new_rules_leave_an_effect_that_loads() {
         let (rules, stacks) = (all[seed as usize % 5], unit.effect.stacks(&frame));
         unit.effect.set_rules(&frame, rules);
         assert_eq!(unit.effect.stacks(&frame), if rules == all[2] { 0 } else { stacks.min(1) });
-        unit.effect.set_pulse_speed(
-            &frame,
-            Span::seconds(1),
-            [Scale::ZERO, Scale::MAX][seed as usize % 2],
-        );
+        unit.effect.set_pulse_speed(&frame, [Scale::ZERO, Scale::MAX][seed as usize % 2]);
         unit.effect.apply_for(&frame, Span::ticks(u64::MAX));
         unit.charges.set_recharge(&frame, Span::ticks([0, 3, u64::MAX][seed as usize % 3]));
         assert_eq!(save::from_slice(&save::to_vec(&frame, &unit).unwrap()).unwrap(), (frame, unit));
     }
+}
+
+#[test]
+fn hasted_pulses_are_counted_as_in_whole_numbers() {
+    for (rate, millis) in [30, 60, 144].into_iter().flat_map(|rate| [(rate, 120), (rate, 700)]) {
+        for percent in (5..400).step_by(5) {
+            let mut frame = Frame::new(rate);
+            let mut effect = TimedEffectPrototype::new(Span::seconds(42))
+                .with_period(Span::seconds(millis as f64 / 1000.0))
+                .with_active(true)
+                .materialize(&frame);
+            effect.set_pulse_speed(&frame, Scale::ratio(percent as i64, 100));
+            let mut count = 0;
+            for step in 1..=u64::from(rate) * 42 {
+                frame.advance();
+                count += effect.take_pulses(&frame).count;
+                assert_eq!(count, step * 10 * percent / (u64::from(rate) * millis));
+            }
+            assert!(effect.has_expired_this_tick(&frame));
+        }
+    }
+}
+
+#[test]
+fn a_pulse_speed_outlives_a_stop_new_rules_and_a_save_at_another_rate() {
+    let (mut frame, mut later) = (Frame::new(60), Frame::new(30));
+    let rules = poison(600, 60).with_carry_over(0.3);
+    let mut effect = rules.with_active(true).materialize(&frame);
+    frame.advance_by(30);
+    effect.set_pulse_speed(&frame, 0);
+    frame.advance_by(90);
+    effect.set_pulse_speed(&frame, Scale::ratio(4, 3));
+    effect.set_rules(&frame, rules.with_period(Span::seconds(2)));
+    assert_eq!(effect, postcard::from_bytes(&postcard::to_allocvec(&effect).unwrap()).unwrap());
+    assert_eq!(effect, serde_json::from_str(&serde_json::to_string(&effect).unwrap()).unwrap());
+
+    effect = save::resume(&save::to_vec(&frame, &effect).unwrap(), &later).unwrap();
+    assert_eq!(effect.pulse_speed(), Scale::ratio(4, 3));
+    // Half a period of 1.5 s is left, and then one follows each 1.5 s.
+    let mut pulses = Vec::new();
+    while pulses.len() < 2 {
+        later.advance();
+        pulses.extend(effect.has_pulsed_this_tick(&later).then_some(later.number()));
+    }
+    assert_eq!(pulses, [23, 68]);
+    effect.apply(&later);
+    assert_eq!(effect.remaining(&later), Some(Span::ticks(13 * 30)));
 }

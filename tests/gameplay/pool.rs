@@ -1,14 +1,14 @@
 //! `Pool`: worked cases, a model in whole numbers, and its stored forms.
 
 use fastrand::Rng;
-use timer_dsl::gameplay::{self, PoolPrototype, Refill};
+use timer_dsl::gameplay::{self, PoolPrototype};
 use timer_dsl::prelude::*;
 
 qtn! {
     component Mage {
         Pool Mana = { max = 100, regen = 5, per = 1s, delay = 2s, start = 40 };
         Pool Rage = { max = 10, regen = -2 };
-        Pool Magazine = { max = 6, refill = all, delay = 1.5s };
+        Pool Shield = { max = 6, regen = 12, delay = 1s };
     }
 }
 
@@ -49,16 +49,16 @@ fn an_overfill_gains_nothing_and_only_a_negative_regen_wears_it_down() {
 #[test]
 fn becoming_full_or_empty_shows_for_one_whole_frame() {
     let (mut frame, mut mage) = mage();
-    assert!(!mage.magazine.has_filled_this_tick(&frame));
+    assert!(!mage.shield.has_filled_this_tick(&frame));
     let mut events = Vec::new();
     for _ in 0..400 {
         frame.advance();
         if frame.number() < 100 {
-            mage.magazine.try_spend(&frame, 6);
+            mage.shield.try_spend(&frame, 6);
         }
         gameplay::set_time_scale(&mut mage, &frame, 3);
         gameplay::set_time_scale(&mut mage, &frame, 1);
-        for (name, pool) in [("magazine", mage.magazine), ("rage", mage.rage)] {
+        for (name, pool) in [("shield", mage.shield), ("rage", mage.rage)] {
             events
                 .extend(pool.has_filled_this_tick(&frame).then(|| (frame.number(), name, "full")));
             events.extend(
@@ -66,8 +66,8 @@ fn becoming_full_or_empty_shows_for_one_whole_frame() {
             );
         }
     }
-    let magazine = [(1, "empty"), (91, "full"), (91, "empty"), (181, "full")];
-    assert_eq!(events[..4], magazine.map(|(frame, event)| (frame, "magazine", event)));
+    let shield = [(1, "empty"), (91, "full"), (91, "empty"), (181, "full")];
+    assert_eq!(events[..4], shield.map(|(frame, event)| (frame, "shield", event)));
     assert_eq!(events[4..], [(300, "rage", "empty")]);
 }
 
@@ -88,16 +88,15 @@ fn random_scripts_give_the_amounts_of_a_ticked_model() {
     for seed in 0..400 {
         let mut random = Rng::with_seed(seed);
         let (per, delay) = (random.i64(1..200), random.i64(0..30));
-        let (mut regen, is_magazine) = (random.i64(-3..6), seed % 5 == 0);
+        let mut regen = random.i64(-3..6);
         let mut frame = Frame::new(10);
         let mut pool = PoolPrototype::new(20)
             .with_regen(regen as i32)
             .with_per(Span::seconds(per as f64 / 100.0))
             .with_delay(Span::seconds(delay as f64 / 100.0))
-            .with_refill(if is_magazine { Refill::All } else { Refill::Gradual })
             .materialize(&frame);
         let (max, mut amount, mut speed) = (20 * per, 20 * per, 10);
-        let mut wait = if is_magazine { delay } else { 0 };
+        let mut wait = 0;
         for step in 0..100 {
             let (size, mut tenths) = (random.i32(1..9), 0);
             let change = i64::from(size) * per;
@@ -129,12 +128,8 @@ fn random_scripts_give_the_amounts_of_a_ticked_model() {
             for _ in 0..tenths {
                 match wait {
                     1.. => wait -= 1,
-                    _ if is_magazine => {}
                     _ => amount = (amount + regen).clamp(0, max.max(amount)),
                 }
-            }
-            if is_magazine && wait == 0 {
-                amount = amount.max(max);
             }
             assert_eq!(pool.value(&frame).raw(), (amount << 16) / per, "seed {seed}, step {step}");
             assert_eq!(
@@ -207,7 +202,6 @@ fn data_files_inherit_it_key_by_key_and_name_the_key_at_fault() {
         ("{ max = 30 }", "`start` must be from 0 to its `max`"),
         ("{ max = -1 }", "`max` cannot be negative"),
         ("{ per = \"0s\" }", "`per` cannot be zero"),
-        ("{ refill = \"all\" }", "`regen` does nothing"),
     ] {
         let error = load(pool).err().unwrap().to_string();
         assert!(error.contains(words), "{error}");

@@ -76,7 +76,7 @@ fn a_diff_reaches_frames_lengths_and_the_bits_of_floats() {
 
 #[test]
 fn a_snapshot_reuses_its_buffer() {
-    let ((_, state), mut buffer) = (everything(), Vec::with_capacity(4096));
+    let ((_, state), mut buffer) = (everything(timer_dsl::Clock::Game), Vec::with_capacity(4096));
     let place = buffer.as_ptr();
     for _ in 0..2 {
         save::to_snapshot(&state, &mut buffer).unwrap();

@@ -9,7 +9,7 @@ use crate::versioned::{Versioned, load_through_values, through_values};
 const HEADER: usize = 28;
 
 fn sample() -> Vec<u8> {
-    let (frame, state) = everything();
+    let (frame, state) = everything(timer_dsl::Clock::Game);
     save::to_vec(&frame, &state).unwrap()
 }
 
@@ -158,7 +158,7 @@ fn nesting_past_64_is_neither_written_nor_read() {
 }
 
 #[test]
-fn changed_bytes_under_a_valid_checksum_give_an_error_or_a_state_that_saves_again() {
+fn changed_bytes_under_a_valid_checksum_give_an_error_or_a_state_that_reads_back() {
     let (original, mut random) = (contents(&sample()), fastrand::Rng::with_seed(6));
     let plain = save::Options::new().drop_unknown(true);
     let by_struct = plain.clone().migrate_to(1, |state, _| {
@@ -173,9 +173,13 @@ fn changed_bytes_under_a_valid_checksum_give_an_error_or_a_state_that_saves_agai
             contents[random.usize(..original.len())] = random.u8(..);
         }
         let (bytes, frame) = (sealed(1, &contents), Frame::new(random.u32(1..=10_000)));
-        match all[round % 3].resume::<Versioned<Everything>>(&bytes, &frame) {
-            Ok(Versioned(state)) => {
-                let again = save::from_slice(&save::to_vec(&frame, &state).unwrap()).unwrap().1;
+        match all[round % 3].from_slice::<Versioned<Everything>>(&bytes) {
+            Ok((saved, Versioned(mut state))) => {
+                timer_dsl::gameplay::rebase(&mut state.components, &saved, &frame).unwrap();
+                timer_dsl::gameplay::rebase(&mut state.delayed, &saved, &frame).unwrap();
+                let mut again = Vec::new();
+                save::to_snapshot(&state, &mut again).unwrap();
+                let again = save::from_snapshot(&again).unwrap();
                 assert_eq!(save::diff(&state, &again).len(), 0);
                 opened += 1;
             }
@@ -228,6 +232,6 @@ fn a_state_is_written_only_if_a_load_has_the_memory_for_it() {
         assert_eq!(written(least - 1).unwrap_err().kind(), ErrorKind::Limit);
         assert_eq!(written(least).unwrap(), bytes);
     }
-    agrees(&everything().1);
+    agrees(&everything(timer_dsl::Clock::Game).1);
     agrees(&(Box::new([0_u64; 100]), std::collections::BTreeMap::from([(1, vec![2])])));
 }

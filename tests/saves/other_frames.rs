@@ -162,3 +162,33 @@ fn a_timer_and_a_save_made_on_frame_zero_come_back_as_they_were() {
     assert_eq!((frame_back, back), (frame, timers));
     assert!(back[0].0.is_set() && back[0].0.has_stopped_this_frame(&frame_back));
 }
+
+#[test]
+fn state_with_a_frame_of_its_own_opens_only_on_the_saved_frame() {
+    let (mut world, mut minigame) = (Frame::new(60), Frame::new(60));
+    world.advance_by(6000);
+    minigame.advance_by(600);
+    let state = vec![(minigame, GameTimer::from_seconds(&minigame, 2))];
+    let bytes = save::to_vec(&world, &state).unwrap();
+    assert_eq!(save::from_slice(&bytes).unwrap(), (world, state));
+    for load in [save::resume::<Vec<(Frame, GameTimer)>>, save::catch_up] {
+        let error = load(&bytes, &world.with_rate(120)).unwrap_err().to_string();
+        assert!(error.contains("holds a `Frame` of its own"), "{error}");
+    }
+}
+
+#[test]
+fn a_stamp_that_would_be_wrong_in_the_next_run_is_not_saved() {
+    use timer_dsl::{Clock, Stamp, StampScheduler};
+
+    let frame = Frame::new(60);
+    assert!(save::to_vec(&frame, &[Stamp::UNSET, Stamp::at(Clock::Game, 5)]).is_ok());
+    for clock in [Clock::Server, Clock::Real] {
+        let (stamp, mut timers) = (Stamp::at(clock, 86_410), StampScheduler::new());
+        timers.insert_at(stamp, 1_u8);
+        for error in [save::to_vec(&frame, &Some(stamp)), save::to_vec(&frame, &timers)] {
+            assert!(error.unwrap_err().to_string().contains("clocks.remaining(stamp)"));
+        }
+        assert_eq!(stamp, postcard::from_bytes(&postcard::to_allocvec(&stamp).unwrap()).unwrap());
+    }
+}

@@ -66,3 +66,24 @@ fn an_untagged_enum_tells_them_apart() {
         round_trip(SELF_DESCRIBING, any);
     }
 }
+
+#[test]
+fn a_running_timer_stays_running_in_a_data_file_though_its_field_is_declared_ready() {
+    qtn! {
+        struct Skill { GameTimer Cooldown; }
+        component Mage {
+            GameTimer Dash = 2s ready;
+            array<LocalTimer>[2] Spells = 1s ready;
+            Skill Blink = { cooldown = 3s ready };
+            GameTimer Life = 9s;
+        }
+    }
+    let running = timer_dsl::TimerPrototype::running(Span::seconds(4));
+    let blink = SkillPrototype { cooldown: running };
+    let mage = MagePrototype { dash: running, spells: [running; 2], blink, life: running };
+    let json = serde_json::json!({ "mage": { "Mage": mage } });
+    assert_eq!(json["mage"]["Mage"]["life"], "4s");
+    let loaded = Prototypes::<Components>::from_text("a.json", &json.to_string()).unwrap();
+    assert_eq!(loaded.component::<Mage>("mage"), Some(mage));
+    assert_eq!(mage, serde_json::from_value(json["mage"]["Mage"].clone()).unwrap());
+}

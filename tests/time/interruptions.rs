@@ -145,3 +145,51 @@ fn delta_times_add_up_to_the_time_that_passed() {
         assert_eq!(sums, [FP::ONE, FP::from_int(frames / 60)]);
     }
 }
+
+fn one_interval_in_each_frame<K: CountsTicks>()
+where
+    DeadlineTimer<K>: Stored,
+{
+    for interruption in ["none", "pause", "rate"] {
+        let (mut frame, mut fired) = (Frame::new(60), Vec::new());
+        let mut timer = DeadlineTimer::<K>::from_ticks(&frame, 10);
+        frame.advance_by(35);
+        for tick in 35..=50 {
+            if timer.has_stopped_this_tick(&frame) {
+                timer.restart_keeping_overshoot(&frame);
+                fired.push(tick);
+            }
+            timer = reloaded(&frame, timer);
+            if interruption == "pause" && timer.pause(&frame) {
+                frame.advance_by(600);
+                let (old, timer) = (frame, &mut timer);
+                frame.advance_by(7);
+                gameplay::rebase(timer, &old, &frame).unwrap();
+                timer.resume(&frame);
+            } else if interruption == "rate" {
+                gameplay::rebase(&mut timer, &frame, &Frame::new(120)).unwrap();
+                gameplay::rebase(&mut timer, &Frame::new(120), &frame).unwrap();
+            }
+            frame.advance();
+        }
+        assert_eq!(fired, [35, 36, 37, 40, 50], "{interruption}");
+    }
+}
+
+#[test]
+fn a_restart_under_if_catches_up_after_a_step_of_several_intervals() {
+    one_interval_in_each_frame::<OnGameTicks>();
+    one_interval_in_each_frame::<OnOwnTime>();
+
+    let mut frame = Frame::new(60);
+    let (mut plain, mut hasted) =
+        (FrameTimer::from_frames(&frame, 10), LocalTimer::from_ticks(&frame, 10));
+    frame.advance_by(25);
+    assert!(plain.restart_keeping_overshoot(&frame) && hasted.restart_keeping_overshoot(&frame));
+    frame.advance();
+    hasted.set_speed(&frame, 2);
+    frame.advance();
+    assert!(reloaded(&frame, plain).has_stopped_this_frame(&frame));
+    assert!(hasted.has_stopped_this_tick(&frame));
+    assert!(plain.take_expired(&frame) && !plain.has_stopped_this_frame(&frame));
+}

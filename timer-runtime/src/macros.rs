@@ -111,16 +111,20 @@ macro_rules! visit_as_timer {
 /// `Save` for a `Copy` struct, with a check if its fields must agree with each other.
 ///
 /// It is stored under its Rust name unless `as` gives another. Each field has the type that it is
-/// stored as, and may have a doc comment for data files and a default for old saves.
+/// stored as, and may have a doc comment for data files and a default for old saves. A type that
+/// has gained a field is `fixed as` another, in the [fixed layout](crate::codec#the-fixed-layout).
 macro_rules! save_fields {
     (
-        $target:ident $(as $name:literal)? $(spelled $spelling:ident)?
+        $target:ident $(as $name:literal)? $(spelled $spelling:ident)? $(fixed as $fixed:ty)?
         { $($(#[doc = $docs:literal])? $field:ident: $ty:ty $(= $default:expr)?),+ $(,)? }
         $(valid $what:literal if $is_valid:expr)?
     ) => {
         impl $crate::save::Save for $target {
             fn describe(schema: &mut $crate::schema::SchemaBuilder) -> $crate::schema::TypeId {
                 use $crate::schema::{Label, Type};
+                $(if schema.has_fixed_layout {
+                    return schema.copy::<Self, $fixed>();
+                })?
                 let id = schema.named::<Self>(|schema| {
                     let fields = [$({
                         let label = Label::new(stringify!($field));
@@ -137,6 +141,9 @@ macro_rules! save_fields {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn encode<S: $crate::codec::Sink>(&self, out: &mut S) {
+                $(if out.has_fixed_layout() {
+                    return <$fixed>::from(*self).encode(out);
+                })?
                 if out.enter($crate::codec::Level::Record) {
                     $($crate::save::Save::encode(&<$ty>::from(self.$field), out);)+
                     out.leave($crate::codec::Level::Record);
@@ -145,6 +152,9 @@ macro_rules! save_fields {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(input: &mut $crate::codec::Decoder<'_>) -> Result<Self, $crate::codec::DecodeError> {
+                $(if input.has_fixed_layout {
+                    return <$fixed>::decode(input).map(Self::from);
+                })?
                 input.enter($crate::codec::Level::Record)?;
                 let value = Self { $($field: <$ty as $crate::save::Save>::decode(input)?.into()),+ };
                 input.leave($crate::codec::Level::Record);

@@ -108,6 +108,8 @@ pub const BUILTINS: &[Builtin] = &[
         Some(with_factors(with_pause(status, pool.is_paused()), pool.speed(), pool.time_scale()))
     }),
     Builtin::new::<SpanRange>("gameplay::SpanRange"),
+    Builtin::started::<WallClock>("gameplay::WallClock", "Span", |_, _| None),
+    Builtin::new::<Reset>("gameplay::Reset"),
 ];
 
 fn with_pause(status: Record, is_paused: bool) -> Record {

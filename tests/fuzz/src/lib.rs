@@ -16,7 +16,7 @@ pub struct World {
     entities: Vec<game::Components>,
     tree: Tree,
     delayed: (FrameScheduler<game::Event>, GameScheduler<u8>, StampTimers<u8>),
-    clocks: (GameClock, Option<Ticker>, Option<Frame>),
+    clocks: (GameClock, Option<Ticker>),
     wide: (u128, i128, f32, f64, Vec<()>),
 }
 
@@ -70,10 +70,13 @@ fn edited(edits: &[u8]) -> Vec<u8> {
     contents
 }
 
-/// Whatever loads must save and load again unchanged, and a diff must agree with the checksums.
+/// Whatever loads must be written and read again unchanged, and a diff must agree with the checksums.
 pub fn check_round_trip(frame: &Frame, world: &World) {
-    let bytes = save::to_vec(frame, world).unwrap();
-    let (_, again) = save::from_slice::<World>(&bytes).unwrap();
+    let mut bytes = Vec::new();
+    save::to_snapshot(frame, &mut bytes).unwrap();
+    assert_eq!(save::from_snapshot::<Frame>(&bytes).unwrap(), *frame);
+    save::to_snapshot(world, &mut bytes).unwrap();
+    let again = save::from_snapshot::<World>(&bytes).unwrap();
     assert_eq!(save::checksum(&again), save::checksum(world));
     let other = World::default();
     assert_eq!(

@@ -54,7 +54,8 @@ pub(crate) struct Everything {
     #[qtn(as = u32)]
     host: Ipv4Addr,
     clocks: (GameClock, Ticker, StampTimers<u8>),
-    delayed: (FrameScheduler<declared::Event>, GameScheduler<declared::Signal>, ScheduleHandle),
+    pub(crate) delayed:
+        (FrameScheduler<declared::Event>, GameScheduler<declared::Signal>, ScheduleHandle),
 }
 
 /// Unset, ready, running, paused, and ended in an earlier run.
@@ -122,7 +123,7 @@ fn shapes() -> declared::Shapes {
     }
 }
 
-pub(crate) fn everything() -> (Frame, Everything) {
+pub(crate) fn everything(alarm_clock: Clock) -> (Frame, Everything) {
     let mut frame = Frame::new(60);
     frame.set_game_time_scale(Scale::ratio(1, 3));
     frame.advance_by(5_000_000_000);
@@ -136,7 +137,7 @@ pub(crate) fn everything() -> (Frame, Everything) {
     events.cancel(cancelled);
     let on_hit = declared::SignalOnHit { target: EntityRef::from_bits(1 << 32 | 7) };
     signals.insert(&frame, Span::seconds(0.01), declared::Signal::OnHit(on_hit));
-    alarms.set(Stamp::at(Clock::Server, 60), "regrow", 1);
+    alarms.set(Stamp::at(alarm_clock, 60), "regrow", 1);
     let mut ticker = Ticker::per_second(20).with_delta_cap(1);
     ticker.start(10);
 

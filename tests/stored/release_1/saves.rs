@@ -9,13 +9,13 @@ const FORMAT_1: &[u8] = include_bytes!("../files/release-1/format-1.save");
 #[test]
 fn the_format_1_save_opens_whole() {
     let (frame, state, report) = save::Options::new().from_slice_with_report(FORMAT_1).unwrap();
-    assert_eq!((frame, state), everything());
+    assert_eq!((frame, state), everything(Clock::Server));
     assert!(report.is_empty(), "{report}");
 }
 
 #[test]
 fn the_format_1_save_opens_by_its_own_schema_too() {
-    assert_eq!(crate::versioned::load_through_values(FORMAT_1).unwrap(), everything());
+    assert_eq!(crate::versioned::load_through_values(FORMAT_1).unwrap(), everything(Clock::Server));
 
     // Beside a new field it is rewritten as it streams, and every type in it is walked past.
     #[derive(timer_dsl::Save)]
@@ -23,15 +23,18 @@ fn the_format_1_save_opens_by_its_own_schema_too() {
     #[derive(timer_dsl::Save, Debug, PartialEq)]
     #[qtn(formerly = "Old")]
     struct New(Everything, #[qtn(default)] u8);
-    let (frame, state) = everything();
+    let (frame, state) = everything(Clock::Game);
     let bytes = save::to_vec(&frame, &Old(state)).unwrap();
-    assert_eq!(save::from_slice::<New>(&bytes).unwrap().1, New(everything().1, 0));
+    assert_eq!(save::from_slice::<New>(&bytes).unwrap().1, New(everything(Clock::Game).1, 0));
 }
 
 #[test]
 fn the_same_state_still_gives_the_same_bytes() {
-    let (frame, state) = everything();
-    assert_eq!(save::to_vec(&frame, &state).unwrap(), FORMAT_1);
+    let (frame, state) = everything(Clock::Game);
+    let bytes = save::to_vec(&frame, &state).unwrap();
+    // The stored alarm is on the server clock, which a save now refuses. That byte and the CRC differ.
+    let changed = bytes.iter().zip(&FORMAT_1[..FORMAT_1.len() - 4]).filter(|(new, old)| new != old);
+    assert_eq!((bytes.len(), Vec::from_iter(changed)), (FORMAT_1.len(), vec![(&0, &8)]));
 }
 
 #[test]
@@ -55,7 +58,7 @@ fn a_number_takes_the_bytes_that_the_format_says() {
 
 #[test]
 fn every_declared_type_survives_json_and_postcard() {
-    let (frame, state) = everything();
+    let (frame, state) = everything(Clock::Game);
     let sent = (frame, state.components, [FP::MAX, FP::MIN, FP::EPSILON], Span::seconds(u64::MAX));
     type Sent = (Frame, declared::Components, [FP; 3], Span);
     assert_eq!(serde_json::from_str::<Sent>(&serde_json::to_string(&sent).unwrap()).unwrap(), sent);

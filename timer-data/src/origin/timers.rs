@@ -1,7 +1,7 @@
 //! How each type that counts time takes new rules and keeps its progress.
 
 use timer_runtime::codec::Encoder;
-use timer_runtime::gameplay::{Charges, OnOwnTime, Pool, TimedEffect};
+use timer_runtime::gameplay::{Charges, OnOwnTime, Pool, TimedEffect, WallClock};
 use timer_runtime::save::decoded;
 use timer_runtime::{DeadlineTimer, Frame, OnFrames, OnGameTicks, Save, TimerKind};
 use timer_schema::{Builtin, Type};
@@ -17,6 +17,7 @@ pub(super) fn retune_of(ty: &Type) -> Option<Retune> {
         "Charges" => |all, frame, out| typed(all, frame, out, charges),
         "TimedEffect" => |all, frame, out| typed(all, frame, out, TimedEffect::retune),
         "Pool" => |all, frame, out| typed(all, frame, out, Pool::retune),
+        "WallClock" => |all, frame, out| typed(all, frame, out, wall_clock),
         "Stopwatch" => |[live, ..], _, out| out.prefix(live, live.len()),
         _ => return None,
     })
@@ -48,10 +49,19 @@ fn timer<K: TimerKind>(
     }
 }
 
+fn wall_clock(live: &mut WallClock, old: &WallClock, new: &WallClock, _: &Frame) {
+    if live.cap() == old.cap() {
+        live.set_cap(new.cap().unwrap_or_default());
+    }
+}
+
 fn charges(live: &mut Charges, old: &Charges, new: &Charges, frame: &Frame) {
     let (was_full, had) = (live.is_full(frame), live.available(frame));
     if live.recharge() == old.recharge() {
         live.set_recharge(frame, new.recharge());
+    }
+    if live.refill() == old.refill() && old.refill() != new.refill() {
+        live.set_refill(frame, new.refill());
     }
     if live.max() == old.max() && old.max() != new.max() {
         live.set_max(frame, new.max());

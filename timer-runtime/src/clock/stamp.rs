@@ -4,6 +4,9 @@ use core::fmt;
 use core::time::Duration;
 
 use super::{LAST_NANO, later};
+use crate::codec::{DecodeError, Decoder, Sink};
+use crate::save::Save;
+use crate::schema::{SchemaBuilder, TypeId};
 use crate::timer::Seconds;
 
 /// One of the three clocks.
@@ -43,8 +46,7 @@ impl fmt::Display for Clock {
 ///
 /// A load never moves a stamp. One on the game clock stays right as long as the
 /// [`GameClock`](crate::GameClock) is saved with it. Server and real time start at zero with each
-/// run, so a saved stamp on them means "this long into whichever run reads it": to carry such a
-/// wait over, save [`Clocks::remaining`](crate::Clocks::remaining) instead.
+/// run, so a save refuses a stamp on them: save its [`Clocks::remaining`](crate::Clocks::remaining).
 ///
 /// ```
 /// use timer_runtime::{Clock, ClockAuthority, Stamp};
@@ -146,8 +148,43 @@ impl fmt::Debug for Stamp {
     }
 }
 
+/// A stamp's clock, which tells the sink if it will not outlive the run.
+struct StoredClock(Option<Clock>);
+
+impl From<Option<Clock>> for StoredClock {
+    fn from(clock: Option<Clock>) -> Self {
+        Self(clock)
+    }
+}
+
+impl From<StoredClock> for Option<Clock> {
+    fn from(stored: StoredClock) -> Self {
+        stored.0
+    }
+}
+
+impl Save for StoredClock {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        Option::<Clock>::describe(schema)
+    }
+
+    fn encode<S: Sink>(&self, out: &mut S) {
+        if self.0 > Some(Clock::Game) {
+            out.only_for_this_run(
+                "a `Stamp` on the server or real clock would be wrong in the next run, where both \
+                 start at zero: save `clocks.remaining(stamp)`, or use `Clock::Game`",
+            );
+        }
+        self.0.encode(out);
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        Save::decode(input).map(Self)
+    }
+}
+
 save_choice!(Clock as "Clock" { Game, Server, Real });
-save_fields!(Stamp { clock: Option<Clock>, nanos: u64 } valid "stamp" if |stamp| {
+save_fields!(Stamp { clock: StoredClock, nanos: u64 } valid "stamp" if |stamp| {
     stamp.nanos <= if stamp.is_set() { LAST_NANO } else { 0 }
 });
 starts_as_default!([] Stamp);

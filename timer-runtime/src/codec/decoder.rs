@@ -15,6 +15,7 @@ pub struct Decoder<'a> {
     rebase: Option<&'a dyn Any>,
     entity_map: Option<&'a dyn Fn(u64) -> u64>,
     accepts_pinned: bool,
+    pub(crate) has_fixed_layout: bool,
 }
 
 impl<'a> Decoder<'a> {
@@ -27,6 +28,7 @@ impl<'a> Decoder<'a> {
             rebase: None,
             entity_map: None,
             accepts_pinned: false,
+            has_fixed_layout: false,
         }
     }
 

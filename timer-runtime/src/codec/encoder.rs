@@ -14,6 +14,9 @@ pub struct Encoder {
     headroom: Headroom,
     went_too_deep: bool,
     spent: u64,
+    pub(crate) has_fixed_layout: bool,
+    /// Why what was written means nothing in a later run, if so.
+    only_for_this_run: Option<&'static str>,
 }
 
 impl Default for Encoder {
@@ -25,7 +28,14 @@ impl Default for Encoder {
 impl Encoder {
     /// Appends to `bytes`.
     pub fn new(bytes: Vec<u8>) -> Self {
-        Self { buffer: bytes, headroom: Headroom::LIMITED, went_too_deep: false, spent: 0 }
+        Self {
+            buffer: bytes,
+            headroom: Headroom::LIMITED,
+            went_too_deep: false,
+            spent: 0,
+            has_fixed_layout: false,
+            only_for_this_run: None,
+        }
     }
 
     /// For bytes that never leave the process.
@@ -41,6 +51,11 @@ impl Encoder {
     /// The memory that reading it all back would count against its limit.
     pub fn spent(&self) -> u64 {
         self.spent
+    }
+
+    /// Whether all that was written means the same in a later run of the program.
+    pub fn check_lasting(&self) -> Result<(), DecodeError> {
+        self.only_for_this_run.map_or(Ok(()), |reason| Err(DecodeError::refused(reason)))
     }
 
     /// The bytes so far.
@@ -104,6 +119,14 @@ fn grow(buffer: &mut Vec<u8>) {
 }
 
 impl Sink for Encoder {
+    fn only_for_this_run(&mut self, reason: &'static str) {
+        self.only_for_this_run = Some(reason);
+    }
+
+    fn has_fixed_layout(&self) -> bool {
+        self.has_fixed_layout
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn byte(&mut self, byte: u8) {
         self.buffer.push(byte);

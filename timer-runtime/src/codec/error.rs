@@ -13,6 +13,7 @@ enum Cause {
     Ended,
     TooDeep,
     TooLarge,
+    Refused(&'static str),
     Invalid(&'static str),
 }
 
@@ -23,6 +24,11 @@ impl DecodeError {
     pub const TOO_DEEP: Self = Self(Cause::TooDeep);
     /// The values would take more memory than the limit.
     pub const TOO_LARGE: Self = Self(Cause::TooLarge);
+
+    /// A valid value cannot be saved or loaded in this way, for a reason that is a whole sentence.
+    pub(crate) const fn refused(reason: &'static str) -> Self {
+        Self(Cause::Refused(reason))
+    }
 
     /// The bytes are not a valid `what`.
     #[cold]
@@ -38,6 +44,7 @@ impl fmt::Display for DecodeError {
             Cause::Ended => f.write_str("the data ends inside a value"),
             Cause::TooDeep => write!(f, "values nest more than {MAX_DEPTH} deep"),
             Cause::TooLarge => f.write_str("the values need more memory than the limit"),
+            Cause::Refused(reason) => f.write_str(reason),
             Cause::Invalid(what) => write!(f, "invalid {what}"),
         }
     }

@@ -4,6 +4,10 @@
 //!
 //! Optimized builds always inline the small steps: the cursor then stays in registers through a
 //! whole struct, where each call would pass it through memory.
+//!
+//! # The fixed layout
+//! SpacetimeDB's rows and serde's compact formats carry no schema, so a built-in type can never gain a
+//! field there. One that has gained a field is written to them in its first layout.
 
 mod checksum;
 mod decoder;

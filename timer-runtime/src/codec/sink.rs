@@ -21,6 +21,16 @@ pub trait Sink {
     /// Whether timers are written so that a load leaves them where they are.
     const PINS: bool = false;
 
+    /// Whether values are written in the [fixed layout](super#the-fixed-layout).
+    #[inline]
+    fn has_fixed_layout(&self) -> bool {
+        false
+    }
+
+    /// Notes a value that means nothing in a later run of the program.
+    #[inline]
+    fn only_for_this_run(&mut self, _reason: &'static str) {}
+
     /// One raw byte.
     fn byte(&mut self, byte: u8);
     /// A variable-length unsigned number.

@@ -1,4 +1,4 @@
-//! Timers for combat, and a walk over every timer inside a value.
+//! Timers for combat, time away, and a visitor of every timer inside a value.
 //!
 //! [`LocalTimer`], [`Charges`], [`Pool`], [`TimedEffect`] and [`Stopwatch`] each count their **own time**:
 //! game time multiplied by the value's `speed` (haste) and its `time_scale` (a time bubble on its
@@ -21,6 +21,7 @@
 //! assert_eq!(hero.1.available(&frame), 3);
 //! ```
 
+mod away;
 mod charges;
 mod effect;
 mod local_timer;
@@ -28,13 +29,15 @@ mod own_time;
 mod pool;
 mod span_range;
 mod stopwatch;
+mod upcoming;
 mod visit;
 mod whole_value;
 
-pub use charges::{Charges, ChargesPrototype};
+pub use away::{Reset, TimeAway, WallClock, advance_through};
+pub use charges::{Charges, ChargesPrototype, Refill};
 pub use effect::{EffectDuration, Expiry, Pulses, Refresh, TimedEffect, TimedEffectPrototype};
 pub use local_timer::{LocalTimer, OnOwnTime};
-pub use pool::{Pool, PoolPrototype, Refill};
+pub use pool::{Pool, PoolPrototype};
 pub use span_range::SpanRange;
 pub use stopwatch::{Stopwatch, StopwatchPrototype};
 pub use visit::{TimerMut, TimerRef, for_each_timer, for_each_timer_mut};

@@ -90,6 +90,11 @@ impl Stopwatch {
         Span::from_raw_ticks(floor_raw(self.read_at(now(frame))))
     }
 
+    /// `None`, since it has no end. Code for any type with its own time can ask.
+    pub fn ends_in(&self, _: &Frame) -> Option<Span> {
+        None
+    }
+
     #[inline]
     fn read_at(&self, now: Moment) -> Exact {
         self.zero.past_at(now, self.rate()).clamp(0, LONGEST)

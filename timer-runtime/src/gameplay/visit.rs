@@ -93,7 +93,7 @@ pub fn for_each_timer_mut<T: Save>(value: &mut T, visit: impl FnMut(TimerMut<'_>
 }
 
 /// Gives a closure each timer as its variant. The compiler folds the checks of its type away.
-struct Visitor<F>(F);
+pub(super) struct Visitor<F>(pub(super) F);
 
 macro_rules! visitors {
     ($($kind:ident),+) => {

@@ -1,7 +1,8 @@
 //! Calls that reach every timer inside a value.
 
-use super::own_time::{now, span_until};
-use super::{TimerMut, TimerRef, for_each_timer, for_each_timer_mut};
+use super::own_time::span_until;
+use super::upcoming::Upcoming;
+use super::{TimerMut, for_each_timer_mut};
 use crate::codec::{DecodeError, Decoder, Encoder};
 use crate::number::Scale;
 use crate::save::Save;
@@ -75,7 +76,8 @@ pub fn rebase<T: Save>(value: &mut T, from: &Frame, to: &Frame) -> Result<(), De
     Ok(())
 }
 
-/// The game time until the next end, charge, lost stack, pulse, or full or empty pool inside a value.
+/// The game time until the next end, charge, lost stack, pulse, full or empty pool, or entry of a
+/// `GameScheduler` inside a value.
 ///
 /// It ignores `FrameTimer`s, whatever is paused or stands still, and whatever is already due. A
 /// server can sleep for this long.
@@ -92,17 +94,5 @@ pub fn rebase<T: Save>(value: &mut T, from: &Frame, to: &Frame) -> Result<(), De
 /// assert_eq!(gameplay::ends_in(&unit, &frame), Some(Span::ticks(10)));
 /// ```
 pub fn ends_in<T: Save>(value: &T, frame: &Frame) -> Option<Span> {
-    let (now, mut first) = (now(frame), None);
-    for_each_timer(value, |timer, _| {
-        let next = match timer {
-            TimerRef::FrameTimer(_) | TimerRef::Stopwatch(_) => None,
-            TimerRef::GameTimer(timer) => timer.countdown.deadline().filter(|end| *end > now.tick),
-            TimerRef::LocalTimer(timer) => timer.next_event_after(now),
-            TimerRef::Charges(charges) => charges.next_event_after(now),
-            TimerRef::Pool(pool) => pool.next_event_after(now),
-            TimerRef::TimedEffect(effect) => effect.next_event_after(now),
-        };
-        first = next.into_iter().chain(first).min();
-    });
-    first.map(|tick| span_until(tick, frame))
+    Upcoming::of(value, frame, false).game_tick.map(|tick| span_until(tick, frame))
 }

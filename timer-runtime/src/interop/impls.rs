@@ -39,7 +39,8 @@ by_save!(FPMatrix2x2 FPMatrix3x3 FPMatrix4x4 Transform2D Transform2DVertical Tra
 by_save!([const BITS: usize, const BYTES: usize] BitSet<BITS, BYTES>);
 by_save!([const N: usize] QString<N>);
 by_save!([const N: usize] QStringUtf8<N>);
-by_save!(LocalTimer Charges ChargesPrototype Stopwatch StopwatchPrototype SpanRange);
-by_save!(TimedEffect TimedEffectPrototype EffectDuration Refresh Expiry Pool PoolPrototype Refill);
+by_save!(LocalTimer Charges ChargesPrototype Refill Stopwatch StopwatchPrototype SpanRange);
+by_save!(TimedEffect TimedEffectPrototype EffectDuration Refresh Expiry Pool PoolPrototype);
 by_save!([C: Timeline, T: Save] Scheduler<C, T>);
+by_save!(WallClock Reset);
 by_save!(ScheduleHandle Clock Stamp GameClock Ticker ClockUpdate ClockPing ClockPong);

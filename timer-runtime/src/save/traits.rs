@@ -87,6 +87,10 @@ pub fn decoded<T: Save>(bytes: &[u8]) -> Option<T> {
 pub trait Visit {
     /// Takes one timer.
     fn timer<T: Any>(&mut self, timer: &T, path: &Path<'_>);
+
+    /// Takes a scheduler's first deadline: a frame number, or a game tick in 1/65536.
+    #[inline]
+    fn deadline(&mut self, _point: i64, _is_on_frames: bool) {}
 }
 
 /// Like [`Visit`], and may change the timers.

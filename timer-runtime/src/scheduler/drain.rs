@@ -5,7 +5,7 @@ use alloc::collections::BTreeSet;
 use super::entries::{Lane, Scheduled, Scheduler};
 use super::key::Key;
 use super::queue::Queue;
-use super::slab::{ScheduleHandle, Slab, Slot, next_order};
+use super::slab::{Slab, Slot, next_order};
 use super::timeline::{FrameTimeline, MOST_LANES, Timeline};
 use crate::timer::{Frame, Span};
 
@@ -115,7 +115,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
             self.shrink_if_sparse();
             return None;
         };
-        self.remove(self.slab.handle(key.slot))
+        self.remove(self.slab.place(key.slot))
     }
 
     #[inline]
@@ -180,13 +180,12 @@ fn repeat_due<C: FrameTimeline, T>(
     while let Some(Key { slot, .. }) =
         queue.first_due(now, |key| stalled.contains(&key.slot), &Lane::<C, T> { slab, lane: 0 })
     {
-        let Slot::Waiting { generation, order, deadline, value } = &mut slab.slots[slot as usize]
-        else {
+        let handle = slab.swapped(slab.place(slot));
+        let Slot::Waiting { order, deadline, value, .. } = &mut slab.slots[slot as usize] else {
             unreachable!("a due entry is waiting");
         };
-        let handle = ScheduleHandle { slot, generation: *generation };
         let Some(span) = fire(Scheduled { handle, deadline: C::deadline(*deadline), value }) else {
-            let _ended = slab.remove(handle);
+            let _ended = slab.remove(slab.place(slot));
             queue.forget(slot, &Lane::<C, T> { slab, lane: 0 });
             continue;
         };

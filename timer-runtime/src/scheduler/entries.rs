@@ -44,8 +44,7 @@ pub type GameScheduler<T> = Scheduler<OnGameTicks, T>;
 /// data the scheduler is `Clone` and [`Save`](crate::Save), and a copy goes on exactly like the
 /// original, down to the handles that it gives.
 ///
-/// After a peak it gives back the slots beyond its last entry, so a clone or a save does not go on
-/// paying for them.
+/// After a peak it gives back its memory, so a clone or a save costs what it holds now.
 ///
 /// ```
 /// use timer_runtime::{Frame, GameScheduler, Span};
@@ -212,10 +211,8 @@ impl<C: Timeline, T> Scheduler<C, T> {
     /// ```
     #[inline]
     pub fn cancel(&mut self, handle: ScheduleHandle) -> Option<T> {
-        let entry = self.remove(handle)?;
-        if self.is_empty() {
-            self.shrink_if_sparse();
-        }
+        let entry = self.remove(self.slab.swapped(handle))?;
+        self.shrink_if_sparse();
         Some(entry.value)
     }
 
@@ -246,9 +243,8 @@ impl<C: Timeline, T> Scheduler<C, T> {
     /// ```
     pub fn retain(&mut self, mut keep: impl FnMut(Scheduled<C::Deadline, &T>) -> bool) {
         for slot in 0..self.slab.slots.len() as u32 {
-            let handle = self.slab.handle(slot);
-            if self.get(handle).is_some_and(|entry| !keep(entry)) {
-                self.remove(handle);
+            if self.in_slot(slot).is_some_and(|entry| !keep(entry)) {
+                self.remove(self.slab.place(slot));
             }
         }
         self.shrink_if_sparse();
@@ -257,20 +253,20 @@ impl<C: Timeline, T> Scheduler<C, T> {
     /// Whether the entry still waits.
     #[inline]
     pub fn contains(&self, handle: ScheduleHandle) -> bool {
-        self.slab.get(handle).is_some()
+        self.get(handle).is_some()
     }
 
     /// A waiting entry's deadline and value.
     #[inline]
     pub fn get(&self, handle: ScheduleHandle) -> Option<Scheduled<C::Deadline, &T>> {
-        let (point, value) = self.slab.get(handle)?;
+        let (point, value) = self.slab.get(self.slab.swapped(handle))?;
         Some(Scheduled { handle, deadline: C::deadline(point), value })
     }
 
     /// A waiting entry's value, to change.
     #[inline]
     pub fn get_mut(&mut self, handle: ScheduleHandle) -> Option<&mut T> {
-        self.slab.get_mut(handle).map(|(_, value)| value)
+        self.slab.get_mut(self.slab.swapped(handle)).map(|(_, value)| value)
     }
 
     /// Every waiting entry in firing order. This sorts them, so it is for tools, not each frame.
@@ -285,7 +281,11 @@ impl<C: Timeline, T> Scheduler<C, T> {
     /// ```
     pub fn iter(&self) -> impl Iterator<Item = Scheduled<C::Deadline, &T>> {
         let places = firing_order::<C, T>(&self.slab.slots);
-        places.into_iter().filter_map(|(_, _, slot)| self.get(self.slab.handle(slot)))
+        places.into_iter().filter_map(|(_, _, slot)| self.in_slot(slot))
+    }
+
+    fn in_slot(&self, slot: u32) -> Option<Scheduled<C::Deadline, &T>> {
+        self.get(self.slab.swapped(self.slab.place(slot)))
     }
 
     #[inline]
@@ -295,7 +295,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
 
     pub(crate) fn first_in_lane(&self, lane: usize) -> Option<C::Deadline> {
         let key = self.queues.get(lane)?.first(&Lane::<C, T> { slab: &self.slab, lane })?;
-        self.get(self.slab.handle(key.slot)).map(|entry| entry.deadline)
+        self.in_slot(key.slot).map(|entry| entry.deadline)
     }
 
     #[inline]
@@ -304,13 +304,14 @@ impl<C: Timeline, T> Scheduler<C, T> {
             self.make_queues();
         }
         let handle = self.slab.insert(point, value);
-        self.enqueue_latest(handle, point);
+        self.enqueue_latest(handle.slot, point);
         handle
     }
 
     #[inline]
     pub(super) fn shrink_if_sparse(&mut self) {
-        if self.slab.is_sparse() && self.slab.shrink() {
+        if self.slab.is_sparse() {
+            self.slab.shrink();
             self.rebuild_queues();
         }
     }
@@ -335,34 +336,35 @@ impl<C: Timeline, T> Scheduler<C, T> {
 
     #[inline(always)]
     fn move_to_point(&mut self, handle: ScheduleHandle, point: C::Point) -> bool {
-        let Some(old) = self.slab.move_to(handle, point) else { return false };
-        self.forget(handle, old);
-        self.enqueue_latest(handle, point);
+        let place = self.slab.swapped(handle);
+        let Some(old) = self.slab.move_to(place, point) else { return false };
+        self.forget(place.slot, old);
+        self.enqueue_latest(place.slot, point);
         true
     }
 
     #[inline(always)]
-    pub(super) fn remove(&mut self, handle: ScheduleHandle) -> Option<Scheduled<C::Deadline, T>> {
-        let (point, value) = self.slab.remove(handle)?;
-        self.forget(handle, point);
+    pub(super) fn remove(&mut self, place: ScheduleHandle) -> Option<Scheduled<C::Deadline, T>> {
+        let (handle, point, value) = self.slab.remove(place)?;
+        self.forget(place.slot, point);
         Some(Scheduled { handle, deadline: C::deadline(point), value })
     }
 
     #[inline(always)]
-    fn enqueue_latest(&mut self, handle: ScheduleHandle, point: C::Point) {
+    fn enqueue_latest(&mut self, slot: u32, point: C::Point) {
         let (lane, deadline) = C::locate(point);
-        let key = Key { deadline, order: self.slab.last_order, slot: handle.slot };
+        let key = Key { deadline, order: self.slab.last_order, slot };
         let (queue, entries) = self.lane(lane);
         queue.push(key, &entries);
     }
 
     /// Tells the queue that an entry no longer has this deadline.
     #[inline(always)]
-    fn forget(&mut self, handle: ScheduleHandle, old: C::Point) {
+    fn forget(&mut self, slot: u32, old: C::Point) {
         let (lane, deadline) = C::locate(old);
         let (queue, entries) = self.lane(lane);
         if !queue.is_in_wheel(deadline) {
-            queue.forget(handle.slot, &entries);
+            queue.forget(slot, &entries);
         }
     }
 }
@@ -414,7 +416,7 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
     /// assert_eq!(actions.remaining(&frame, fuse), None);
     /// ```
     pub fn remaining(&self, frame: &Frame, handle: ScheduleHandle) -> Option<Span> {
-        let (point, _) = self.slab.get(handle)?;
+        let (point, _) = self.slab.get(self.slab.swapped(handle))?;
         Some(C::span((C::locate(point).1 - C::read(frame)[0]).max(0) as u64))
     }
 

@@ -1,5 +1,6 @@
 //! The slab of entries, which is a scheduler's whole state.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::mem;
 use core::num::NonZeroU64;
@@ -58,12 +59,14 @@ pub(super) struct Slab<P, T> {
     pub(super) len: usize,
     /// The generation that a new slot counts from: the highest of any slot that was given back.
     pub(super) first_generation: u32,
+    /// For each entry that shrinking has moved, its handle and its place, each under the other.
+    pub(super) moved: BTreeMap<ScheduleHandle, ScheduleHandle>,
     /// A bit for each slot that holds an entry. Unlike the slots, these stay in the cache.
     waiting: Vec<u64>,
 }
 
 /// A slab of up to this many slots is not worth shrinking.
-const FEW_SLOTS: usize = 4096;
+const FEW_SLOTS: usize = 1024;
 
 /// Counts an insertion or a move.
 #[inline]
@@ -73,6 +76,24 @@ pub(super) fn next_order(last_order: &mut u64) -> NonZeroU64 {
     order
 }
 
+#[cold]
+fn swapped(
+    moved: &BTreeMap<ScheduleHandle, ScheduleHandle>,
+    handle: ScheduleHandle,
+) -> ScheduleHandle {
+    moved.get(&handle).copied().unwrap_or(handle)
+}
+
+/// Forgets that the entry in `place` was moved, and gives its handle.
+#[cold]
+fn forget_move(
+    moved: &mut BTreeMap<ScheduleHandle, ScheduleHandle>,
+    place: ScheduleHandle,
+) -> ScheduleHandle {
+    moved.remove(&place).inspect(|handle| _ = moved.remove(handle)).unwrap_or(place)
+}
+
+/// Its methods take and give places. A place is an entry's handle, until shrinking moves the entry.
 impl<P: Copy, T> Slab<P, T> {
     pub(super) const fn new() -> Self {
         Self {
@@ -81,48 +102,55 @@ impl<P: Copy, T> Slab<P, T> {
             last_order: 0,
             len: 0,
             first_generation: 0,
+            moved: BTreeMap::new(),
             waiting: Vec::new(),
         }
     }
 
-    pub(super) fn from_parts(
-        slots: Vec<Slot<P, T>>,
-        free: Vec<u32>,
-        last_order: u64,
-        first_generation: u32,
-    ) -> Self {
+    pub(super) fn from_parts(slots: Vec<Slot<P, T>>, free: Vec<u32>, last_order: u64) -> Self {
         let bit = |slot: &Slot<P, T>| u64::from(matches!(slot, Slot::Waiting { .. }));
         let word = |run: &[_]| run.iter().rev().fold(0, |word, slot| word << 1 | bit(slot));
         let waiting: Vec<u64> = slots.chunks(64).map(word).collect();
         let len = waiting.iter().map(|word| word.count_ones() as usize).sum();
-        Self { slots, free, last_order, len, first_generation, waiting }
+        Self { slots, free, last_order, len, waiting, ..Self::new() }
     }
 
-    /// Whether it may be worth calling [`shrink`](Self::shrink).
+    /// Whether it is worth calling [`shrink`](Self::shrink). New slots must have generations left.
     #[inline]
     pub(super) fn is_sparse(&self) -> bool {
-        self.slots.len() > FEW_SLOTS.max(4 * self.len)
+        self.slots.len() > FEW_SLOTS.max(32 * self.len) && self.first_generation < u32::MAX / 2
     }
 
-    /// Gives back the slots after the last entry, if that is at least half of them.
-    pub(super) fn shrink(&mut self) -> bool {
-        let words = self.waiting.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1);
-        let kept = words * 64;
-        if kept > self.slots.len() / 2 {
-            return false;
+    /// Moves the entries to the first slots, and gives back the others.
+    #[cold]
+    pub(super) fn shrink(&mut self) {
+        // No handle that was given so far names a slot of a later generation.
+        let latest = self.slots.iter().map(Slot::generation).fold(self.first_generation, u32::max);
+        self.first_generation = latest;
+        if latest >= u32::MAX / 2 {
+            return;
         }
-        let generation =
-            self.slots[kept..].iter().map(Slot::generation).fold(self.first_generation, u32::max);
-        // New slots must have generations left.
-        if generation > u32::MAX / 2 {
-            return false;
+        let (mut slots, mut moved) = (Vec::with_capacity(self.len), BTreeMap::new());
+        for (slot, mut entry) in (0..).zip(mem::take(&mut self.slots)) {
+            if let Slot::Waiting { generation, .. } = &mut entry {
+                let generation = mem::replace(generation, latest + 1);
+                let handle = self.swapped(ScheduleHandle { slot, generation });
+                let place = ScheduleHandle { slot: slots.len() as u32, generation: latest + 1 };
+                moved.extend([(handle, place), (place, handle)]);
+                slots.push(entry);
+            }
         }
-        self.first_generation = generation;
-        self.slots.truncate(kept);
-        self.slots.shrink_to_fit();
-        self.waiting = self.waiting[..words].to_vec();
-        self.free = self.free.iter().copied().filter(|slot| (*slot as usize) < kept).collect();
-        true
+        *self = Self {
+            first_generation: latest,
+            moved,
+            ..Self::from_parts(slots, Vec::new(), self.last_order)
+        };
+    }
+
+    /// An entry's place for its handle, or the reverse. They are equal unless it was moved.
+    #[inline]
+    pub(super) fn swapped(&self, handle: ScheduleHandle) -> ScheduleHandle {
+        if self.moved.is_empty() { handle } else { swapped(&self.moved, handle) }
     }
 
     #[inline]
@@ -154,17 +182,17 @@ impl<P: Copy, T> Slab<P, T> {
         ScheduleHandle { slot, generation }
     }
 
-    /// The handle of what a slot holds, or held last.
+    /// The place of what a slot holds, or held last.
     #[inline]
-    pub(super) fn handle(&self, slot: u32) -> ScheduleHandle {
+    pub(super) fn place(&self, slot: u32) -> ScheduleHandle {
         ScheduleHandle { slot, generation: self.slots[slot as usize].generation() }
     }
 
     #[inline]
-    pub(super) fn get(&self, handle: ScheduleHandle) -> Option<(P, &T)> {
-        match self.slots.get(handle.slot as usize)? {
+    pub(super) fn get(&self, place: ScheduleHandle) -> Option<(P, &T)> {
+        match self.slots.get(place.slot as usize)? {
             Slot::Waiting { generation, deadline, value, .. }
-                if *generation == handle.generation =>
+                if *generation == place.generation =>
             {
                 Some((*deadline, value))
             }
@@ -173,10 +201,10 @@ impl<P: Copy, T> Slab<P, T> {
     }
 
     #[inline]
-    pub(super) fn get_mut(&mut self, handle: ScheduleHandle) -> Option<(P, &mut T)> {
-        match self.slots.get_mut(handle.slot as usize)? {
+    pub(super) fn get_mut(&mut self, place: ScheduleHandle) -> Option<(P, &mut T)> {
+        match self.slots.get_mut(place.slot as usize)? {
             Slot::Waiting { generation, deadline, value, .. }
-                if *generation == handle.generation =>
+                if *generation == place.generation =>
             {
                 Some((*deadline, value))
             }
@@ -186,26 +214,29 @@ impl<P: Copy, T> Slab<P, T> {
 
     /// Gives an entry a new deadline and the latest order, and returns the old deadline.
     #[inline]
-    pub(super) fn move_to(&mut self, handle: ScheduleHandle, to: P) -> Option<P> {
-        let (old, _) = self.get(handle)?;
+    pub(super) fn move_to(&mut self, place: ScheduleHandle, to: P) -> Option<P> {
+        let (old, _) = self.get(place)?;
         let latest = next_order(&mut self.last_order);
-        if let Slot::Waiting { order, deadline, .. } = &mut self.slots[handle.slot as usize] {
+        if let Slot::Waiting { order, deadline, .. } = &mut self.slots[place.slot as usize] {
             (*order, *deadline) = (latest, to);
         }
         Some(old)
     }
 
+    /// Gives the entry with its handle.
     #[inline]
-    pub(super) fn remove(&mut self, handle: ScheduleHandle) -> Option<(P, T)> {
-        self.get(handle)?;
-        let place = &mut self.slots[handle.slot as usize];
-        let entry = mem::replace(place, Slot::Free { generation: handle.generation });
+    pub(super) fn remove(&mut self, place: ScheduleHandle) -> Option<(ScheduleHandle, P, T)> {
+        self.get(place)?;
+        let slot = &mut self.slots[place.slot as usize];
+        let entry = mem::replace(slot, Slot::Free { generation: place.generation });
         let Slot::Waiting { deadline, value, .. } = entry else { return None };
-        if place.is_reusable() {
-            self.free.push(handle.slot);
+        if slot.is_reusable() {
+            self.free.push(place.slot);
         }
         self.len -= 1;
-        self.flip_waiting(handle.slot);
-        Some((deadline, value))
+        self.flip_waiting(place.slot);
+        let handle =
+            if self.moved.is_empty() { place } else { forget_move(&mut self.moved, place) };
+        Some((handle, deadline, value))
     }
 }

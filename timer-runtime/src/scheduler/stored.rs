@@ -94,11 +94,11 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
 
     fn encode<S: Sink>(&self, out: &mut S) {
         if out.enter(Level::Record) {
+            self.slab.slots.encode(out);
             match self.slab.first_generation {
-                0 => self.slab.slots.encode(out),
-                generation => encode_with_last(&self.slab.slots, &Slot::Free { generation }, out),
+                0 => self.slab.free.encode(out),
+                _ => free_list_after_shrinking(&self.slab).encode(out),
             }
-            self.slab.free.encode(out);
             self.slab.last_order.encode(out);
             out.leave(Level::Record);
         }
@@ -115,11 +115,14 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
         Ok(scheduler)
     }
 
-    const __MAY_HOLD_TIMERS: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
-    const __MAY_HOLD_TIMERS_SHALLOW: bool = T::__MAY_HOLD_TIMERS_SHALLOW;
+    const __MAY_HOLD_TIMERS: bool = true;
+    const __MAY_HOLD_TIMERS_SHALLOW: bool = true;
 
     #[inline]
     fn __walk(&self, path: &Path<'_>, visit: &mut impl Visit) {
+        if let Some((deadline, is_on_frames)) = self.first_in_lane(0).zip(C::IS_ON_FRAMES) {
+            visit.deadline(C::locate(C::point(deadline)).1, is_on_frames);
+        }
         self.slab.slots.__walk(&path.field("slots"), visit);
     }
 
@@ -132,28 +135,43 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
 starts_as_default!([C: Timeline, T] Scheduler<C, T>);
 starts_as_default!([] ScheduleHandle);
 
-/// A scheduler that has shrunk stores its first generation as one more slot, which the free list
-/// leaves out.
-fn encode_with_last<T: Save>(slots: &[T], last: &T, out: &mut impl Sink) {
-    out.unsigned(slots.len() as u64 + 1);
-    if out.enter(Level::Collection) {
-        slots.iter().chain([last]).for_each(|slot| slot.encode(out));
-        out.leave(Level::Collection);
-    }
+/// No slot has this number. In the stored free list it comes before what shrinking leaves, for which
+/// a row has no column.
+const SHRUNK: u32 = u32::MAX;
+
+/// The free slots, [`SHRUNK`], the first generation, and each moved entry's slot and handle.
+fn free_list_after_shrinking<P: Copy, T>(slab: &Slab<P, T>) -> Vec<u32> {
+    let moved = slab.moved.iter().filter(|(place, handle)| place.generation > handle.generation);
+    let moved = moved.flat_map(|(place, handle)| [place.slot, handle.slot, handle.generation]);
+    slab.free.iter().copied().chain([SHRUNK, slab.first_generation]).chain(moved).collect()
+}
+
+/// The reverse, for the numbers after [`SHRUNK`].
+fn restore_moves<P: Copy, T>(slab: &mut Slab<P, T>, numbers: &[u32]) -> Option<()> {
+    let (&first, rest) = numbers.split_first().filter(|(first, _)| **first > 0)?;
+    let (moved, []) = rest.as_chunks() else { return None };
+    slab.first_generation = first;
+    moved.iter().try_for_each(|&[place, slot, generation]| {
+        let place = slab.place(Some(place).filter(|at| (*at as usize) < slab.slots.len())?);
+        let handle = ScheduleHandle { slot, generation };
+        let is_valid = (1..=first).contains(&generation)
+            && place.generation > generation
+            && slab.get(place).is_some()
+            && slab.get(handle).is_none()
+            && slab.moved.insert(place, handle).is_none()
+            && slab.moved.insert(handle, place).is_none();
+        is_valid.then_some(())
+    })
 }
 
 /// The slab made of these parts, if they are consistent.
 fn checked<C: Timeline, T>(
-    mut slots: Vec<Slot<C::Point, T>>,
-    free: Vec<u32>,
+    slots: Vec<Slot<C::Point, T>>,
+    mut free: Vec<u32>,
     last_order: u64,
 ) -> Option<Slab<C::Point, T>> {
     u32::try_from(slots.len()).ok()?;
-    let last = slots.len().saturating_sub(1) as u32;
-    let is_marker = |slot: &mut Slot<_, _>| {
-        slot.is_reusable() && slot.generation() > 0 && !free.contains(&last)
-    };
-    let first_generation = slots.pop_if(is_marker).map_or(0, |slot| slot.generation());
+    let shrunk = free.iter().position(|slot| *slot == SHRUNK).map(|at| free.split_off(at));
     let mut orders = Vec::new();
     for slot in &slots {
         if let Slot::Waiting { order, deadline, .. } = slot {
@@ -168,8 +186,10 @@ fn checked<C: Timeline, T>(
     let mut listed = free.clone();
     listed.sort_unstable();
     let reusable = (0..).zip(&slots).filter(|(_, slot)| slot.is_reusable()).map(|(at, _)| at);
-    let is_sound = are_orders_sound && listed.into_iter().eq(reusable);
-    is_sound.then(|| Slab::from_parts(slots, free, last_order, first_generation))
+    (are_orders_sound && listed.into_iter().eq(reusable)).then_some(())?;
+    let mut slab = Slab::from_parts(slots, free, last_order);
+    shrunk.map_or(Some(()), |numbers| restore_moves(&mut slab, &numbers[1..]))?;
+    Some(slab)
 }
 
 /// At a lower rate two deadlines can become one. Their entries then swap orders, so that the one

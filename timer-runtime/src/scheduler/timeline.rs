@@ -39,6 +39,9 @@ pub trait Timeline: Sized + 'static + sealed::Sealed {
     const LANES: usize = 1;
     #[doc(hidden)]
     const BUCKET_BITS: u32;
+    /// Which of a frame's two clocks it counts, if either.
+    #[doc(hidden)]
+    const IS_ON_FRAMES: Option<bool> = None;
 
     #[doc(hidden)]
     fn point(deadline: Self::Deadline) -> Self::Point;
@@ -104,6 +107,7 @@ macro_rules! frame_timeline {
             type Point = $point;
             const NAME: &str = $name;
             const BUCKET_BITS: u32 = $bits;
+            const IS_ON_FRAMES: Option<bool> = Some(matches!($axis, Axis::Frames));
 
             #[inline]
             fn point(deadline: $deadline) -> $point {

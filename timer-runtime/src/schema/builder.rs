@@ -21,6 +21,7 @@ pub struct SchemaBuilder {
     spellings: Vec<Option<&'static Spelling>>,
     constants: Vec<Constant>,
     version: u32,
+    pub(crate) has_fixed_layout: bool,
     #[cfg(feature = "spacetimedb")]
     rust_types: RustTypes,
 }

@@ -93,6 +93,14 @@ impl From<Duration> for Seconds {
     }
 }
 
+/// The seconds since 1970, or zero for an earlier time.
+#[cfg(feature = "std")]
+impl From<std::time::SystemTime> for Seconds {
+    fn from(time: std::time::SystemTime) -> Self {
+        time.duration_since(std::time::UNIX_EPOCH).unwrap_or_default().into()
+    }
+}
+
 impl From<Seconds> for Duration {
     #[inline]
     fn from(seconds: Seconds) -> Self {

@@ -16,10 +16,14 @@ pub(crate) mod code {
     /// Ended while its clock stood still, so it reports the stop when that next moves. Rows have no
     /// such state, so it is stored as ready, with the point of the report negated.
     pub(crate) const DEFERRED: u64 = 5;
+    /// An interval that was already over when it was started. It reports its stop until it is
+    /// handled.
+    pub(crate) const OVERDUE: u64 = 6;
     /// Never stored: marks a timer that a load made on its own frame, and must not move.
     pub(crate) const PINNED: u64 = 7;
 
-    pub(crate) const NAMES: [&str; 5] = ["unset", "ready", "counting", "reported", "paused"];
+    pub(crate) const NAMES: [&str; 7] =
+        ["unset", "ready", "counting", "reported", "paused", "counting", "overdue"];
     pub(crate) const BITS: u32 = 3;
     pub(crate) const MASK: u64 = (1 << BITS) - 1;
 }
@@ -29,9 +33,11 @@ pub(crate) mod code {
 pub(super) const PAUSED_FROM: i64 = 1 << 62;
 
 /// A timer that is paused after its end has its overshoot, negated, for a deadline. On the frame of
-/// its stop it must go on reporting that. It then lies beyond the longest overshoot, as the overshoot
-/// times this prime, plus the clock modulo it.
-const STAMPS: u64 = (1 << 31) - 1;
+/// its stop it must go on reporting that. It then lies beyond the longest overshoot, with a stamp in
+/// so many low bits: the clock modulo [`STAMPS`]. An overdue one lies beyond those.
+const STAMP_BITS: u32 = 31;
+/// A prime, so that no usual step repeats a stamp soon.
+const STAMPS: u64 = (1 << STAMP_BITS) - 1;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Countdown {
@@ -64,7 +70,7 @@ impl Countdown {
 
     #[inline]
     pub(crate) const fn is_counting(self) -> bool {
-        matches!(self.code(), code::COUNTING | code::REPORTED | code::DEFERRED)
+        matches!(self.code(), code::COUNTING | code::REPORTED | code::DEFERRED | code::OVERDUE)
     }
 
     #[inline]
@@ -81,13 +87,19 @@ impl Countdown {
     pub(crate) fn has_just_stopped(self, clock: Reading, axis: Axis) -> bool {
         match self.code() {
             _ if self.is_running(clock) => false,
-            code @ ..code::PAUSED => clock.previous < self.deadline && code == code::COUNTING,
-            code::PAUSED => {
+            code @ ..=code::REPORTED => clock.previous < self.deadline && code == code::COUNTING,
+            code::DEFERRED => clock.just_reached(self.deadline + 1),
+            _ => {
                 rarely();
-                !clock.stood_still() && self.held_end(axis).1 == Some(clock.now as u64 % STAMPS)
+                let is_stamped = || self.held_end(axis).1 == Some(clock.now as u64 % STAMPS);
+                !clock.stood_still() && (self.is_overdue(axis) || is_stamped())
             }
-            _ => clock.just_reached(self.deadline + 1),
         }
+    }
+
+    /// Whether it is overdue, paused or not.
+    pub(crate) fn is_overdue(self, axis: Axis) -> bool {
+        self.code() == code::OVERDUE || self.is_held_end() && self.deadline < -axis.last()
     }
 
     /// The state of a timer that starts to count with so much time left.
@@ -102,18 +114,24 @@ impl Countdown {
         self.is_paused() && self.deadline <= 0
     }
 
-    /// The deadline of a timer that is paused after its end. `stop` is the clock's point, if the
-    /// timer stopped in the last step.
-    pub(crate) fn hold_end(overshoot: u64, stop: Option<i64>, axis: Axis) -> i64 {
-        let stamped = stop.filter(|_| overshoot < axis.longest() / STAMPS);
-        let stamp = |now: i64| axis.longest() + 1 + overshoot * STAMPS + now as u64 % STAMPS;
-        -(stamped.map_or(overshoot.min(axis.longest()), stamp) as i64)
+    /// This timer, paused after its end. `stop` is the clock's point, if it stopped in the last step.
+    pub(crate) fn held(self, overshoot: u64, stop: Option<i64>, axis: Axis) -> Self {
+        let (longest, overshoot) = (axis.longest(), overshoot.min(axis.longest()));
+        let deadline = match stop {
+            _ if self.is_overdue(axis) => 2 * longest + 1 + overshoot,
+            Some(now) if overshoot < longest >> STAMP_BITS => {
+                longest + 1 + (overshoot << STAMP_BITS) + now as u64 % STAMPS
+            }
+            _ => overshoot,
+        };
+        Self::new(-(deadline as i64), self.duration(), code::PAUSED)
     }
 
-    /// The overshoot and the stamp that [`hold_end`](Self::hold_end) put in the deadline.
+    /// The overshoot and the stamp that [`held`](Self::held) put in the deadline.
     pub(crate) fn held_end(self, axis: Axis) -> (u64, Option<u64>) {
         match self.deadline.unsigned_abs().checked_sub(axis.longest() + 1) {
-            Some(stamped) => (stamped / STAMPS, Some(stamped % STAMPS)),
+            Some(stamped) if stamped >= axis.longest() => (stamped - axis.longest(), None),
+            Some(stamped) => (stamped >> STAMP_BITS, Some(stamped & STAMPS)),
             None => (self.deadline.unsigned_abs(), None),
         }
     }
@@ -135,10 +153,7 @@ impl Countdown {
 
     /// The state's name in `Debug` text and in serde's formats.
     pub(crate) const fn state_name(self) -> &'static str {
-        code::NAMES[match self.code() {
-            code::DEFERRED => code::COUNTING,
-            code => code,
-        } as usize]
+        code::NAMES[self.code() as usize]
     }
 
     #[inline]
@@ -160,10 +175,13 @@ impl Countdown {
             code::READY => Self::new(0, duration, code::READY),
             code::PAUSED if self.is_held_end() => {
                 let overshoot = rebase.length(self.held_end(from).0, from, to);
-                Self::new(Self::hold_end(overshoot, None, to), duration, code::PAUSED)
+                let code = if self.is_overdue(from) { code::OVERDUE } else { code::REPORTED };
+                Self::new(0, duration, code).held(overshoot, None, to)
             }
-            code::DEFERRED if rebase.is_saved_at(self.deadline, from) => {
-                Self::new(rebase.deadline(self.deadline, from, to), duration, code::DEFERRED)
+            code @ (code::DEFERRED | code::OVERDUE)
+                if code == code::OVERDUE || rebase.is_saved_at(self.deadline, from) =>
+            {
+                Self::new(rebase.deadline(self.deadline, from, to), duration, code)
             }
             code::PAUSED => {
                 let left = rebase.length((self.deadline - PAUSED_FROM) as u64, from, to);

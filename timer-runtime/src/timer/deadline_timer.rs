@@ -283,8 +283,8 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// Like [`restart`](Self::restart), but an ended timer counts from its old deadline,
     /// so that repeats do not drift.
     ///
-    /// Each call handles one interval, and a step may pass several, whose stops all fall on this
-    /// frame. So call it under `while`, or use [`repeat`](Self::repeat).
+    /// Each call handles one interval. If the next is already over too, the timer reports that stop
+    /// until it is restarted or taken. So `while` catches up at once, and `if` by one in each frame.
     ///
     /// ```
     /// # use timer_runtime::{Frame, GameTimer, Span};
@@ -300,7 +300,7 @@ impl<K: TimerKind> DeadlineTimer<K> {
     #[inline]
     pub fn restart_keeping_overshoot(&mut self, frame: &Frame) -> bool {
         let duration = self.countdown.duration();
-        (duration > 0 && self.follow(frame, duration)) || self.restart(frame)
+        (duration > 0 && self.follow(frame, duration, code::OVERDUE)) || self.restart(frame)
     }
 
     /// Starts a next phase of another length from the old deadline, so that phases do not drift.
@@ -318,7 +318,7 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// ```
     #[inline]
     pub fn start_next(&mut self, frame: &Frame, span: Span) -> bool {
-        self.follow(frame, Self::units(frame, span))
+        self.follow(frame, Self::units(frame, span), code::COUNTING)
     }
 
     /// Says how many intervals have ended, and restarts without drift, in constant time.
@@ -581,15 +581,24 @@ impl<K: TimerKind> DeadlineTimer<K> {
         let clock = Self::clock(frame);
         let stop = self.has_just_stopped(frame).then_some(clock.now);
         let overshoot = self.pace.hold_overshoot(self.pace.past(self.countdown, clock));
-        self.set_deadline(Countdown::hold_end(overshoot, stop, K::AXIS), code::PAUSED);
+        self.countdown = self.countdown.held(overshoot, stop, K::AXIS);
     }
 
     #[cold]
     fn release_end(&mut self, frame: &Frame) {
         let clock = Self::clock(frame);
-        let code = if self.has_just_stopped(frame) { code::COUNTING } else { code::REPORTED };
+        let code = self.code_after_end(frame);
         let deadline = self.pace.count(clock, -self.pace.past(self.countdown, clock));
         self.set_deadline(deadline, code);
+    }
+
+    /// The state in which an ended timer reports what it does now, though its deadline moves.
+    pub(crate) fn code_after_end(&self, frame: &Frame) -> u64 {
+        match self.has_just_stopped(frame) {
+            _ if self.countdown.is_overdue(K::AXIS) => code::OVERDUE,
+            true => code::COUNTING,
+            false => code::REPORTED,
+        }
     }
 
     /// Makes a change that counts from the old deadline, and pauses the timer again.
@@ -612,13 +621,19 @@ impl<K: TimerKind> DeadlineTimer<K> {
         is_running
     }
 
-    /// Counts `duration` from the deadline of an ended timer, and says whether it was one.
+    /// Counts `duration` from the deadline of an ended timer, and says whether it was one. `if_over`
+    /// is the state for an end that has passed already.
     #[inline]
-    fn follow(&mut self, frame: &Frame, duration: u64) -> bool {
+    fn follow(&mut self, frame: &Frame, duration: u64, if_over: u64) -> bool {
         let follow = |timer: &mut Self| {
             let (deadline, is_new) =
                 timer.pace.follow(timer.countdown, Self::clock(frame), duration);
-            let code = if is_new { code::COUNTING } else { timer.countdown.code() };
+            let code = match timer.countdown.code() {
+                _ if deadline > Self::clock(frame).now => code::COUNTING,
+                _ if is_new || if_over == code::OVERDUE => if_over,
+                code::OVERDUE if duration > 0 => code::REPORTED,
+                code => code,
+            };
             timer.countdown = Countdown::new(deadline, duration, code);
         };
         let has_ended = self.has_ended(frame);

@@ -259,6 +259,13 @@ impl Frame {
         u64::try_from(billionths / u128::from(NANOS_PER_SECOND)).unwrap_or(u64::MAX)
     }
 
+    /// The frames until the game clock reaches a later raw tick, unless it stands still.
+    pub(crate) fn frames_until(&self, tick: i64) -> Option<u64> {
+        let units = (tick - self.game.now) as u128 * u128::from(Scale::PER_RAW);
+        let scale = Some(u128::from(self.scale.units())).filter(|scale| *scale > 0)?;
+        (units - u128::from(self.game.carry)).div_ceil(scale).try_into().ok()
+    }
+
     /// The same moment, in seconds, at another rate.
     ///
     /// Timers hold frame numbers, so take them across with [`rebase`](crate::gameplay::rebase).

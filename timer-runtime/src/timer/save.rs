@@ -5,6 +5,7 @@ use alloc::string::ToString;
 use super::frame::Frame;
 use super::frame_timer::FrameTimer;
 use super::game_timer::GameTimer;
+use super::rebase::Rebase;
 use super::span::Span;
 use super::timer_prototype::TimerPrototype;
 use crate::codec::{DecodeError, Decoder, Level, Sink};
@@ -64,6 +65,12 @@ impl Save for Frame {
     }
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        if input.rebase::<Rebase>().is_some() {
+            return Err(DecodeError::refused(
+                "the state holds a `Frame` of its own, whose timers cannot be told from the others: \
+                 load it on the save's frame, and move each part with `gameplay::rebase`",
+            ));
+        }
         input.nested(Level::Record, Self::read)
     }
 }

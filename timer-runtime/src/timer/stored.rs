@@ -57,7 +57,8 @@ impl<K: Steady> DeadlineTimer<K> {
     /// The rare states: paused after the end, and a deferred stop.
     #[cold]
     fn checked_after_end(stored: Countdown) -> Option<Self> {
-        let is_held = stored.is_held_end() && stored.deadline >= -K::AXIS.last();
+        let is_held = stored.is_held_end()
+            && stored.deadline >= -1 - K::AXIS.last() - K::AXIS.longest() as i64;
         let countdown = if is_held { Some(stored) } else { stored.as_deferred(K::AXIS) };
         countdown.filter(|_| stored.duration() <= K::AXIS.longest()).map(Self::at_normal_pace)
     }
@@ -147,6 +148,6 @@ impl StoredLimits {
         let counting =
             Self { earliest: -axis.last(), spread: axis.last() as u64 + latest, ..ready };
         let paused = Self { earliest: 1, spread: latest - 1, offset: PAUSED_FROM, ..ready };
-        [unset, ready, counting, counting, paused, unset, unset, unset]
+        [unset, ready, counting, counting, paused, unset, counting, unset]
     }
 }

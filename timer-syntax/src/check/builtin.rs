@@ -60,7 +60,7 @@ impl Checker<'_> {
                 (parse(name), unfit)
             }
             (
-                Notation::Lengths | Notation::Fields(1..),
+                Notation::Text | Notation::Lengths | Notation::Fields(1..),
                 Scalar::Phrase(text) | Scalar::Text(text),
             ) => (parse(text), format!("`{text}` is not a value of `{}`", builtin.name())),
             _ => return self.mismatch(ty, &scalar.describe(), place),

@@ -60,6 +60,9 @@ impl Parser<'_> {
                 self.bump();
                 ExprKind::Text(text.clone())
             }
+            _ if self.is_keyword(0, &["daily", "weekly"]) && self.is_keyword(1, &["at", "on"]) => {
+                ExprKind::Text(self.reset_time())
+            }
             Kind::Word(_) => {
                 let path = self.path("a value")?;
                 match self.phrase_tail() {
@@ -130,6 +133,23 @@ impl Parser<'_> {
             tail if tail.is_empty() => ExprKind::Number(number),
             tail => ExprKind::Phrase(None, number + &tail),
         })
+    }
+
+    /// A text such as `weekly on monday at 04:00 UTC+2`, which needs no quotes.
+    fn reset_time(&mut self) -> String {
+        let mut text = String::new();
+        loop {
+            match &self.peek(0).kind {
+                _ if self.peek(0).starts_line && !text.is_empty() => return text,
+                Kind::Punct(sign @ (':' | '+' | '-')) => text.push(*sign),
+                Kind::Word(part) | Kind::Number(part) => {
+                    let is_apart = text.ends_with(char::is_alphanumeric);
+                    text.extend([if is_apart { " " } else { "" }, part]);
+                }
+                _ => return text,
+            }
+            self.bump();
+        }
     }
 
     /// The rest of a duration such as `2m 30s ready`, after its first number.

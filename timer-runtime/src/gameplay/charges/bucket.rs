@@ -10,7 +10,7 @@ use crate::timer::{Frame, Span};
 ///
 /// It is a bucket of own time that holds up to `max × recharge`, and each whole `recharge` in it is
 /// a charge. A full bucket banks nothing, and a zero `recharge` is always full. The bucket holds at
-/// most 2^44 ticks. The default has a `max` of 0.
+/// most 2^44 ticks. With [`Refill::All`], the next charge fills it. The default has a `max` of 0.
 ///
 /// ```
 /// use timer_runtime::gameplay::Charges;
@@ -37,8 +37,52 @@ pub struct Charges {
     /// The charges regained in the step of the last change.
     pub(super) recent: Recent,
     pub(super) factors: Factors,
-    /// In raw ticks.
-    pub(super) recharge: u64,
+    pub(super) recharge: Recharge,
+}
+
+/// A length in raw ticks, above a bit for [`Refill::All`]. A field for that would make `Charges` larger.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Recharge(u64);
+
+impl Recharge {
+    pub(super) const fn new(raw: u64, is_for_all: bool) -> Self {
+        Self(raw << 1 | is_for_all as u64)
+    }
+
+    #[inline]
+    pub(super) const fn raw(self) -> u64 {
+        self.0 >> 1
+    }
+
+    pub(super) const fn with_raw(self, raw: u64) -> Self {
+        Self::new(raw, self.is_for_all())
+    }
+
+    #[inline]
+    pub(super) const fn is_for_all(self) -> bool {
+        self.0 & 1 == 1
+    }
+}
+
+/// How many [`Charges`] one recharge brings back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Refill {
+    /// One charge.
+    #[default]
+    One,
+    /// All that are missing, as in a magazine. The recharge starts with the first use.
+    All,
+}
+
+save_choice!(Refill as "gameplay::Refill" { One, All });
+own_prototype!(Refill);
+
+/// None is the default. A prototype stores an option, since serde's earlier output has no such field.
+impl From<Option<Self>> for Refill {
+    fn from(refill: Option<Self>) -> Self {
+        refill.unwrap_or_default()
+    }
 }
 
 impl Charges {
@@ -51,7 +95,7 @@ impl Charges {
     /// assert!(free.try_use(&frame, 2) && free.is_full(&frame));
     /// ```
     pub fn new(frame: &Frame, max: u32, recharge: Span) -> Self {
-        Self::holding(frame, max, max, recharge)
+        Self::holding(frame, max, max, recharge, Refill::One)
     }
 
     /// The charges that can be used now.
@@ -69,7 +113,21 @@ impl Charges {
     /// The own time that one charge takes, in ticks.
     #[inline]
     pub fn recharge(&self) -> Span {
-        Span::from_raw_ticks(self.recharge)
+        Span::from_raw_ticks(self.recharge.raw())
+    }
+
+    /// How many charges one recharge brings back.
+    #[inline]
+    pub fn refill(&self) -> Refill {
+        if self.recharge.is_for_all() { Refill::All } else { Refill::One }
+    }
+
+    /// Changes how many charges one recharge brings back. The recharge goes on.
+    pub fn set_refill(&mut self, frame: &Frame, refill: Refill) {
+        self.change(frame, |charges, level| {
+            charges.recharge = Recharge::new(charges.recharge.raw(), refill == Refill::All);
+            level
+        });
     }
 
     /// Whether nothing is recharging.
@@ -114,7 +172,9 @@ impl Charges {
     /// assert_eq!(dash.available(&frame), 3);
     /// ```
     pub fn add(&mut self, frame: &Frame, count: u32) {
-        self.pour(frame, self.time_of(count));
+        self.change(frame, |charges, level| {
+            (level + charges.time_of(count)).min(charges.capacity()).max(level)
+        });
     }
 
     /// Gives `count` charges, even past the maximum. Nothing recharges until fewer than that are left.
@@ -143,11 +203,11 @@ impl Charges {
     /// assert_eq!((dash.available(&frame), dash.next_in(&frame)), (1, Span::ticks(30)));
     /// ```
     pub fn set_recharge(&mut self, frame: &Frame, recharge: Span) {
-        let (old, recharge) = (*self, raw_ticks(recharge, frame));
+        let (old, recharge) = (*self, self.recharge.with_raw(raw_ticks(recharge, frame)));
         if recharge != old.recharge {
             self.change(frame, |charges, level| {
                 charges.recharge = recharge;
-                match old.recharge {
+                match old.recharge.raw() {
                     0 => charges.capacity(),
                     _ => mul_div(level, charges.time_of(1), old.time_of(1)).0,
                 }
@@ -166,7 +226,11 @@ impl Charges {
     /// assert_eq!((dash.available(&frame), dash.next_in(&frame)), (1, Span::ticks(70)));
     /// ```
     pub fn shorten(&mut self, frame: &Frame, span: Span) {
-        self.pour(frame, exact(raw_ticks(span, frame)));
+        let (count, time) = (self.available(frame), exact(raw_ticks(span, frame)));
+        self.change(frame, |charges, level| match level + time {
+            due if due >= charges.full_from(count) => charges.capacity().max(level),
+            due => due,
+        });
     }
 
     /// Changes the most charges. What no longer fits is lost, and new room starts empty.
@@ -203,7 +267,8 @@ impl Charges {
     /// assert_eq!(dash.full_in(&frame), Span::ticks(170));
     /// ```
     pub fn full_in(&self, frame: &Frame) -> Span {
-        Span::from_raw_ticks(ceil_raw(self.capacity() - self.level(now(frame))))
+        let (count, level) = (self.available(frame), self.level(now(frame)));
+        Span::from_raw_ticks(ceil_raw(self.full_from(count) - level))
     }
 
     /// The game time until the next charge at the present speed; `None` if full or standing still.
@@ -248,8 +313,15 @@ impl Charges {
         since_change.saturating_add(self.recent.events(frame).into())
     }
 
-    pub(super) fn holding(frame: &Frame, count: u32, max: u32, recharge: Span) -> Self {
-        let mut charges = Self { max, recharge: raw_ticks(recharge, frame), ..Self::default() };
+    pub(super) fn holding(
+        frame: &Frame,
+        count: u32,
+        max: u32,
+        recharge: Span,
+        refill: Refill,
+    ) -> Self {
+        let recharge = Recharge::new(raw_ticks(recharge, frame), refill == Refill::All);
+        let mut charges = Self { max, recharge, ..Self::default() };
         charges.set_level(now(frame), charges.time_of(count));
         charges
     }
@@ -295,7 +367,7 @@ impl Charges {
     }
 
     pub(super) fn time_of(&self, count: u32) -> Exact {
-        exact(self.recharge) * Exact::from(count)
+        exact(self.recharge.raw()) * Exact::from(count)
     }
 
     pub(super) fn capacity(&self) -> Exact {
@@ -304,7 +376,12 @@ impl Charges {
 
     /// The level at which the charge after `count` comes, or the bucket is full.
     pub(super) fn level_after(&self, count: u32) -> Exact {
-        (self.time_of(count) + exact(self.recharge)).min(self.capacity())
+        (self.time_of(count) + self.time_of(1)).min(self.capacity())
+    }
+
+    /// The level at which time fills a bucket that holds `count`.
+    fn full_from(&self, count: u32) -> Exact {
+        if self.recharge.is_for_all() { self.level_after(count) } else { self.capacity() }
     }
 
     /// The own time in the bucket. It is above the capacity only after `overfill`.
@@ -315,14 +392,9 @@ impl Charges {
         }
         let level = self.level_after(self.count) + next.past_at(now, rate);
         match (level + next.slack_at(now, rate)).max(least) {
-            due if due >= self.capacity() => self.capacity(),
+            due if due >= self.full_from(self.count) => self.capacity(),
             due => level.max(self.time_of(self.count_in(due))),
         }
-    }
-
-    /// Adds time up to the capacity.
-    fn pour(&mut self, frame: &Frame, time: Exact) {
-        self.change(frame, |charges, level| (level + time).min(charges.capacity()).max(level));
     }
 
     /// Lets `change` alter the bucket, and turn its level into the new one.
@@ -343,7 +415,7 @@ impl Charges {
     }
 
     pub(super) fn set_next(&mut self, next: Mark) {
-        let rest = self.capacity() - self.level_after(self.count);
+        let rest = self.full_from(self.count) - self.level_after(self.count);
         self.next = ShortMark::new(next);
         self.full_at = match next {
             // A bucket at the limit of 2^44 ticks never has all its charges.
@@ -358,6 +430,14 @@ impl Charges {
 impl Default for Charges {
     fn default() -> Self {
         let (next, recent, factors) = (ShortMark::new(Mark::IDLE), Recent::default(), Factors::ONE);
-        Self { full_at: i64::MAX, count: 0, max: 0, next, recent, factors, recharge: 0 }
+        Self {
+            full_at: i64::MAX,
+            count: 0,
+            max: 0,
+            next,
+            recent,
+            factors,
+            recharge: Recharge::default(),
+        }
     }
 }

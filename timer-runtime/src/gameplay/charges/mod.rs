@@ -4,5 +4,5 @@ mod bucket;
 mod prototype;
 mod stored;
 
-pub use bucket::Charges;
+pub use bucket::{Charges, Refill};
 pub use prototype::ChargesPrototype;

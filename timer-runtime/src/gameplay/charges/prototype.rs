@@ -1,16 +1,16 @@
 //! `Charges` in declarations and data files.
 
+use alloc::format;
+use alloc::string::ToString;
 use core::fmt;
 use core::str::FromStr;
 
-use super::Charges;
+use super::{Charges, Refill};
 use crate::gameplay::own_time::starts_from;
 use crate::number::ParseError;
 use crate::save::{decoded, parse};
 use crate::schema::{Notation, Spelling};
 use crate::timer::{Frame, Span};
-use alloc::format;
-use alloc::string::ToString;
 
 /// [`Charges`] in a prototype. As text it is the most charges and the recharge: `3 x 8s`.
 ///
@@ -30,12 +30,13 @@ pub struct ChargesPrototype {
     max: u32,
     recharge: Span,
     start: Option<u32>,
+    refill: Refill,
 }
 
 impl ChargesPrototype {
     /// Charges that start full.
     pub const fn new(max: u32, recharge: Span) -> Self {
-        Self { max, recharge, start: None }
+        Self { max, recharge, start: None, refill: Refill::One }
     }
 
     /// Starts with so many charges, or with `max` if that is fewer.
@@ -47,6 +48,21 @@ impl ChargesPrototype {
     #[must_use]
     pub const fn with_start(self, start: u32) -> Self {
         Self { start: Some(if start < self.max { start } else { self.max }), ..self }
+    }
+
+    /// Sets how many charges one recharge brings back.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::{ChargesPrototype, Refill}};
+    /// let mut frame = Frame::new(60);
+    /// let rules = ChargesPrototype::new(6, Span::seconds(2)).with_refill(Refill::All);
+    /// let mut magazine = rules.with_start(1).materialize(&frame);
+    /// frame.advance_by(120);
+    /// assert_eq!(magazine.regained_this_tick(&frame), 5);
+    /// ```
+    #[must_use]
+    pub const fn with_refill(self, refill: Refill) -> Self {
+        Self { refill, ..self }
     }
 
     /// The most charges.
@@ -66,7 +82,13 @@ impl ChargesPrototype {
 
     /// The charges, starting on this frame with both factors 1.
     pub fn materialize(&self, frame: &Frame) -> Charges {
-        Charges::holding(frame, self.start.unwrap_or(self.max), self.max, self.recharge)
+        Charges::holding(
+            frame,
+            self.start.unwrap_or(self.max),
+            self.max,
+            self.recharge,
+            self.refill,
+        )
     }
 }
 
@@ -78,7 +100,7 @@ const SPELLING: Spelling = Spelling {
     parse: parse::<ChargesPrototype>,
     print: |bytes| {
         decoded::<ChargesPrototype>(bytes)
-            .filter(|all| all.start.is_none())
+            .filter(|all| *all == ChargesPrototype::new(all.max, all.recharge))
             .map(|all| all.to_string())
     },
     check: |bytes| match decoded::<(u32, Span, Option<u32>)>(bytes) {
@@ -105,26 +127,62 @@ impl FromStr for ChargesPrototype {
     }
 }
 
-/// `3 x 8s`. That form has no start, so a prototype with one prints as a table.
+/// `3 x 8s`, or a table if that would leave something out.
 impl fmt::Display for ChargesPrototype {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { max, recharge, start } = self;
-        match start {
-            None => write!(f, "{max} x {recharge}"),
-            Some(start) => write!(f, "{{ max = {max}, recharge = {recharge}, start = {start} }}"),
+        let Self { max, recharge, start, refill } = *self;
+        if *self == Self::new(max, recharge) {
+            return write!(f, "{max} x {recharge}");
         }
+        write!(f, "{{ max = {max}, recharge = {recharge}")?;
+        start.iter().try_for_each(|start| write!(f, ", start = {start}"))?;
+        f.write_str(if refill == Refill::All { ", refill = all }" } else { " }" })
     }
 }
 
 debug_as_display!(ChargesPrototype);
 
-save_fields!(ChargesPrototype as "gameplay::ChargesPrototype" spelled SPELLING {
+save_fields!(ChargesPrototype as "gameplay::ChargesPrototype" spelled SPELLING fixed as Fixed {
     /// The most charges.
     max: u32,
     /// The time that one charge takes.
     recharge: Span,
     /// The charges at first, if not all.
     start: Option<u32>,
+    /// Whether one recharge brings back one charge or all.
+    refill: Option<Refill> = Some(Refill::One),
 } valid "charges, whose start is above their max" if |all| all.start <= Some(all.max));
+/// The fixed layout has no `refill`. A start above the max was never valid, so for `Refill::All` it
+/// holds the max plus 1, or plus 2 if `max` holds the start.
+#[derive(Clone, Copy)]
+struct Fixed {
+    max: u32,
+    recharge: Span,
+    start: Option<u32>,
+}
+
+save_fields!(Fixed as "gameplay::ChargesPrototype" { max: u32, recharge: Span, start: Option<u32> });
+
+impl From<ChargesPrototype> for Fixed {
+    fn from(ChargesPrototype { max, recharge, start, refill }: ChargesPrototype) -> Self {
+        if refill == Refill::One {
+            return Self { max, recharge, start };
+        }
+        let max = max.min(u32::MAX - 2);
+        let above = max + 1 + u32::from(start.is_some());
+        Self { max: start.map_or(max, |start| start.min(max)), recharge, start: Some(above) }
+    }
+}
+
+impl From<Fixed> for ChargesPrototype {
+    fn from(Fixed { max, recharge, start }: Fixed) -> Self {
+        match start.filter(|start| *start > max) {
+            None => Self { max, recharge, start, refill: Refill::One },
+            Some(above) if above - 1 == max => Self::new(max, recharge).with_refill(Refill::All),
+            Some(above) => Self { max: above - 2, recharge, start: Some(max), refill: Refill::All },
+        }
+    }
+}
+
 starts_from!(Charges, ChargesPrototype);
 own_prototype!(ChargesPrototype);

@@ -62,13 +62,13 @@ impl Progress {
         }
         if self.stacks == 0 {
             self.end_in = rules.duration().and(Some(duration));
-            self.pulse_in = rules.period().map(exact);
+            self.pulse_in = rules.period();
             if rules.pulse_on_apply {
                 self.pulses.add(1, STACK);
             }
         } else {
             self.end_in = self.end_in.map(|left| match rules.refresh {
-                Refresh::Restart => duration + left.min(exact(rules.carry_over)),
+                Refresh::Restart => duration + left.min(exact(rules.timing().carry_over)),
                 Refresh::Extend => duration + left,
                 Refresh::Keep => left,
             });
@@ -82,7 +82,7 @@ impl Progress {
 
     /// Plays the ends and pulses that have no more than `slack` left.
     pub(super) fn catch_up(&mut self, rules: &Rules, slack: Exact) {
-        let (duration, period) = (exact(rules.duration), exact(rules.period));
+        let duration = exact(rules.duration);
         let (first_end, all_ends) = (self.end_in.unwrap_or(slack + 1), rules.ends(self.stacks));
         let ends = due(first_end - slack, duration).min(all_ends.into());
         let runs_out = ends == i128::from(all_ends);
@@ -91,11 +91,11 @@ impl Progress {
         let last_stacks = i128::from(self.stacks) - lost;
         let end_in = first_end + lost * duration;
 
-        if let Some(first_pulse) = self.pulse_in {
+        if let Some((first_pulse, period)) = self.pulse_in.zip(rules.period()) {
             let until = if runs_out { end_in } else { slack };
             let count = due(first_pulse - until, period);
             // Every pulse has `last_stacks`, and one more for each lost stack that outlived it.
-            let outlived = pulses_up_to_ends(first_end - first_pulse, lost, rules);
+            let outlived = pulses_up_to_ends(first_end - first_pulse, lost, duration, period);
             let weight = (count * last_stacks + outlived).saturating_mul(STACK);
             self.pulses.add(count, weight);
             let pulse_in = first_pulse + count * period;
@@ -121,8 +121,10 @@ impl Progress {
             self.end_in = Some(first_end + ends * exact(rules.duration));
             return;
         }
-        if let Some(pulse_in) = self.pulse_in.filter(|_| rules.partial_last_pulse) {
-            let (stacks, period) = (self.stacks + 1 - rules.ends(self.stacks), exact(rules.period));
+        if let Some((pulse_in, period)) = self.pulse_in.zip(rules.period())
+            && rules.partial_last_pulse
+        {
+            let stacks = self.stacks + 1 - rules.ends(self.stacks);
             self.add_partial_pulse(stacks.into(), period - pulse_in, period);
         }
         self.clear();
@@ -136,8 +138,8 @@ impl Progress {
             return self.clear();
         }
         self.end_in = new.duration().map(|duration| self.end_in.unwrap_or(exact(duration)));
-        self.pulse_in = new.period().map(exact).map(|period| match self.pulse_in {
-            Some(left) => mul_div(left, period, exact(old.period)).0.max(1),
+        self.pulse_in = new.period().map(|period| match self.pulse_in.zip(old.period()) {
+            Some((left, old)) => mul_div(left, period, old).0.max(1),
             None => period,
         });
     }
@@ -159,11 +161,10 @@ fn due(first_in: Exact, interval: Exact) -> i128 {
 }
 
 /// For each of the first `ends` ends, the pulses up to and on it; summed.
-fn pulses_up_to_ends(gap: Exact, ends: i128, rules: &Rules) -> i128 {
+fn pulses_up_to_ends(gap: Exact, ends: i128, duration: Exact, period: Exact) -> i128 {
     if ends == 0 {
         return 0;
     }
-    let (duration, period) = (exact(rules.duration), exact(rules.period));
     // The ends before the first pulse add nothing.
     let early = (-gap.div_euclid(duration)).clamp(0, ends);
     floor_sum(ends - early, duration, gap + early * duration + period, period)

@@ -1,5 +1,6 @@
 //! A `TimedEffect` in declarations and data files.
 
+use alloc::format;
 use core::fmt;
 use core::str::FromStr;
 
@@ -7,13 +8,10 @@ use super::rules::{Expiry, Refresh, Rules};
 use super::state::TimedEffect;
 use crate::codec::{DecodeError, Decoder, Sink};
 use crate::gameplay::own_time::{LONGEST, RAW, exact, floor_raw, mul_div, raw_ticks, starts_from};
-use crate::number::{ParseError, Scale};
-use crate::save::Save;
-use crate::save::decoded;
-use crate::schema::{Notation, Spelling};
-use crate::schema::{SchemaBuilder, TypeId};
+use crate::number::{FP, ParseError, Scale};
+use crate::save::{Save, decoded};
+use crate::schema::{Notation, SchemaBuilder, Spelling, TypeId};
 use crate::timer::{Frame, NOT_A_SPAN, Span};
-use alloc::format;
 
 /// How long one application of an effect lasts. As text it is a [`Span`], or `endless`.
 ///
@@ -234,8 +232,8 @@ impl TimedEffectPrototype {
         let carry_over = mul_div(exact(duration), self.carry_over.units().into(), RAW).0;
         Rules {
             duration,
-            period: self.period.map_or(0, |period| raw_ticks(period, frame)),
-            carry_over: floor_raw(carry_over.min(LONGEST)),
+            period: self.period.map_or(FP::ZERO, |period| period.to_ticks(frame)),
+            carry_over: FP::from_raw(floor_raw(carry_over.min(LONGEST)) as i64),
             max_stacks: self.max_stacks,
             is_endless,
             refresh: self.refresh,
@@ -262,7 +260,7 @@ impl TimedEffect {
     /// assert_eq!(rage.stacks(&frame), 2);
     /// ```
     pub fn set_rules(&mut self, frame: &Frame, rules: TimedEffectPrototype) {
-        self.change_rules(frame, rules.rules(frame));
+        self.change_rules(frame, rules.rules(frame).at_pulse_speed(self.pulse_speed()));
     }
 }
 

@@ -4,7 +4,7 @@ use super::progress::{Progress, Pulses};
 use super::rules::Rules;
 use crate::gameplay::own_time::*;
 use crate::number::{FP, Scale};
-use crate::timer::{Frame, Span, Ticks};
+use crate::timer::{Frame, Span};
 
 /// A buff or damage over time: a duration, stacks, and optional pulses.
 ///
@@ -122,27 +122,27 @@ impl TimedEffect {
         count
     }
 
-    /// Makes it pulse `speed` times in each `period`: haste that adds pulses and leaves the duration.
+    /// Makes it pulse `speed` times in each period: haste that adds pulses and leaves the duration.
     ///
-    /// The share of a period that is done stays. The effect stores only the hasted period, so each
-    /// call names the normal one. At a speed of 0 the period is the longest that there is.
+    /// The share of a period that is done stays. At any speed but 1, the period and the carry-over
+    /// saturate at 2^24 ticks, which is three days at 60 Hz.
     ///
     /// ```
     /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
-    /// let (mut frame, period) = (Frame::new(60), Span::seconds(1));
-    /// let rules = TimedEffectPrototype::new(Span::seconds(4)).with_period(period);
+    /// let mut frame = Frame::new(60);
+    /// let rules = TimedEffectPrototype::new(Span::seconds(4)).with_period(Span::seconds(1));
     /// let mut poison = rules.with_active(true).materialize(&frame);
-    /// poison.set_pulse_speed(&frame, period, 1.5);
+    /// poison.set_pulse_speed(&frame, 1.5);
     /// frame.advance_by(4 * 60);
     /// assert_eq!((poison.take_pulses(&frame).count, poison.is_active(&frame)), (6, false));
     /// ```
-    pub fn set_pulse_speed(&mut self, frame: &Frame, period: Span, speed: impl Into<Scale>) {
-        let period = match (exact(raw_ticks(period, frame)), speed.into().units()) {
-            (0, _) => 0,
-            (_, 0) => Ticks::MAX_RAW,
-            (period, speed) => floor_raw((period * RAW / Exact::from(speed)).clamp(RAW, LONGEST)),
-        };
-        self.change_rules(frame, Rules { period, ..self.rules });
+    pub fn set_pulse_speed(&mut self, frame: &Frame, speed: impl Into<Scale>) {
+        self.change_rules(frame, self.rules.at_pulse_speed(speed.into()));
+    }
+
+    /// The pulses in each period. It starts at 1, and every other method keeps it.
+    pub fn pulse_speed(&self) -> Scale {
+        self.rules.timing().pulse_speed
     }
 
     /// The stacks now; 0 if inactive.
@@ -280,9 +280,9 @@ impl TimedEffect {
         // From a count of zero, so that a saturated one hides nothing.
         let count_at =
             |moment| Self { pulses: Pulses::default(), ..*self }.progress_at(moment).pulses.count;
-        let is_next_a_pulse = self.rules.period > 0 && self.pulse_to_end.get() >= 0;
+        let is_next_a_pulse = || self.rules.timing().period > 0 && self.pulse_to_end.get() >= 0;
         let has_pulsed_since = || {
-            (is_next_a_pulse && previous(frame).tick < self.next.tick)
+            (is_next_a_pulse() && previous(frame).tick < self.next.tick)
                 || count_at(now(frame)) > count_at(previous(frame))
         };
         self.recent.events(frame) & PULSED != 0

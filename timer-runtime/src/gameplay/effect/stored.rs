@@ -3,10 +3,10 @@
 use core::fmt;
 
 use super::progress::{Progress, Pulses};
-use super::rules::Rules;
+use super::rules::{Rules, Timing};
 use super::state::TimedEffect;
 use crate::gameplay::own_time::*;
-use crate::number::FP;
+use crate::number::{FP, Scale};
 use crate::timer::{Frame, Rebase};
 
 /// How many of an effect's coming ends a load at another rate searches for a pulse.
@@ -49,7 +49,7 @@ impl OwnTime for TimedEffect {
         let (time, rules, stacks, gap, fraction, count, weight, has_expired) = stored;
         let (next, gap) = (time.awaited()?, join_exact(gap, fraction)?);
         let will_end = stacks > 0 && !rules.is_endless;
-        let will_pulse = stacks > 0 && rules.period > 0;
+        let will_pulse = stacks > 0 && rules.period().is_some();
         let is_valid = stacks <= if rules.can_apply() { rules.max_stacks } else { 0 }
             && (next != Mark::IDLE) == (will_end || will_pulse)
             && (gap == 0 || (will_end && will_pulse))
@@ -73,19 +73,22 @@ impl OwnTime for TimedEffect {
     fn moved(mut self, rebase: &Rebase) -> Self {
         let ((saved, now), old) = (rebase.moments(), self.rules);
         let before = self.progress_at(saved);
+        let timing = old.timing();
         let [duration, period, carry_over] =
-            [old.duration, old.period, old.carry_over].map(|raw| rescaled_raw(raw, rebase));
-        (self.rules, self.recent) =
-            (Rules { duration, period, carry_over, ..old }, Recent::default());
+            [old.duration, timing.period, timing.carry_over].map(|raw| rescaled_raw(raw, rebase));
+        self.rules = Rules { duration, ..old }.with_timing(Timing { period, carry_over, ..timing });
+        self.recent = Recent::default();
         let [end_in, pulse_in] =
             [before.end_in, before.pulse_in].map(|left| left.map(|left| rebase.exact_length(left)));
         let mut after = Progress { end_in, pulse_in, ..before };
 
         // Rounding each length alone could part a pulse from the end that it falls on. The lengths
         // between the two then follow the period, rounded up so that the end is never earlier.
-        if let (Some(gap), Some(end_in)) = (gap_with_a_pulse_on_an_end(&before, &old), end_in) {
+        if let Some((gap, end_in)) = gap_with_a_pulse_on_an_end(&before, &old).zip(end_in)
+            && let Some((period, old_period)) = self.rules.period().zip(old.period())
+        {
             let follow = |length: Exact| {
-                let (whole, rest) = mul_div(length.abs(), exact(period), exact(old.period));
+                let (whole, rest) = mul_div(length.abs(), period, old_period);
                 if length < 0 { -whole } else { whole + Exact::from(rest > 0) }
                     .clamp(-LONGEST, LONGEST)
             };
@@ -103,10 +106,10 @@ impl OwnTime for TimedEffect {
 
 /// The time from the next pulse to the next end, if a pulse will fall exactly on an end.
 fn gap_with_a_pulse_on_an_end(progress: &Progress, rules: &Rules) -> Option<Exact> {
-    let gap = progress.end_in? - progress.pulse_in?;
+    let (gap, period) = (progress.end_in? - progress.pulse_in?, rules.period()?);
     (0..rules.ends(progress.stacks).min(ENDS_SEARCHED))
         .map(|end| gap + Exact::from(end) * exact(rules.duration))
-        .any(|distance| distance >= 0 && distance % exact(rules.period) == 0)
+        .any(|distance| distance >= 0 && distance % period == 0)
         .then_some(gap)
 }
 
@@ -119,6 +122,9 @@ impl fmt::Debug for TimedEffect {
         }
         if let Some(tick) = self.next.awaited_tick(self.factors) {
             write!(f, ", next event at {}", FP::from_raw(tick))?;
+        }
+        if self.pulse_speed() != Scale::ONE {
+            write!(f, ", pulse speed {}", self.pulse_speed())?;
         }
         if self.pulses.count > 0 {
             write!(f, ", {} pulses to take", self.pulses.count)?;

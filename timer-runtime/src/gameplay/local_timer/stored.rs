@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::pace::OnOwnTime;
 use super::timer::LocalTimer;
 use crate::gameplay::own_time::*;
 use crate::number::FP;
@@ -23,6 +24,8 @@ own_time_methods!(LocalTimer, "local timer", { end: StoredTime, state: State, du
 
 impl OwnTime for LocalTimer {
     type Stored = (StoredTime, State, Length);
+    /// Whether it is overdue.
+    const HAS_FLAG: bool = true;
 
     #[inline]
     fn factors(&self) -> Factors {
@@ -36,9 +39,7 @@ impl OwnTime for LocalTimer {
             // An ended timer's mark moves to this tick. That must not look like a new end.
             let code = match countdown.code() {
                 code::DEFERRED if countdown.deadline == clock.now => code::DEFERRED,
-                _ if countdown.has_ended(clock) && !before.has_just_stopped(frame) => {
-                    code::REPORTED
-                }
+                _ if countdown.has_ended(clock) => before.code_after_end(frame),
                 _ => code::COUNTING,
             };
             let end = Mark::after(now(frame), before.until_end(now(frame)), self.rate());
@@ -50,15 +51,20 @@ impl OwnTime for LocalTimer {
     fn to_stored(self) -> Self::Stored {
         let countdown = self.countdown.without_deferred();
         let time = StoredTime::new(self.factors(), self.pace.end(countdown));
-        (time, State::ALL[countdown.code() as usize], Length(countdown.duration()))
+        let is_overdue = countdown.code() == code::OVERDUE;
+        let state =
+            if is_overdue { State::Counting } else { State::ALL[countdown.code() as usize] };
+        (StoredTime { is_flagged: is_overdue, ..time }, state, Length(countdown.duration()))
     }
 
     #[inline]
     fn from_stored((time, state, Length(duration)): Self::Stored) -> Option<Self> {
         let (end, rate) = (time.mark, time.factors.rate());
-        let mut timer = Self::ending(end, duration, state as u64, time.factors);
+        let code = if time.is_flagged { code::OVERDUE } else { state as u64 };
+        let mut timer = Self::ending(end, duration, code, time.factors);
         let is_out_of_reach = end.tick == Mark::NEVER;
         let is_valid = match state {
+            _ if time.is_flagged && !matches!(state, State::Counting) => false,
             State::Unset => end == Mark::ZERO && duration == 0,
             State::Ready if end == Mark::ZERO => true,
             State::Ready => {
@@ -66,23 +72,25 @@ impl OwnTime for LocalTimer {
                 end.is_by_its_tick(rate)
             }
             State::Counting if is_out_of_reach => end.could_be_awaited(rate),
-            State::Counting | State::Reported => !is_out_of_reach && end.is_by_its_tick(rate),
+            State::Counting | State::Reported => {
+                (-1 - Axis::Game.last()..Mark::NEVER).contains(&{ end.tick })
+                    && end.is_by_its_tick(rate)
+            }
             State::Paused => end.could_be_awaited(0) || (end.tick <= 0 && end.past.get() >= 0),
         };
         (is_valid && !time.factors.is_paused()).then_some(timer)
     }
 
     fn moved(self, rebase: &Rebase) -> Self {
-        if self.countdown.code() <= code::READY {
-            return Self {
-                countdown: self.countdown.moved(rebase, Axis::Game, Axis::Game),
-                ..self
-            };
+        if self.countdown.code() <= code::READY || self.countdown.is_held_end() {
+            let past = Packed::new(rebase.exact_length(self.pace.past.get()));
+            let countdown = self.countdown.moved(rebase, Axis::Game, Axis::Game);
+            return Self { countdown, pace: OnOwnTime { past, ..self.pace } };
         }
         let (saved, now) = rebase.moments();
         let left = self.until_end(saved);
         let code = match self.countdown.code() {
-            code::PAUSED => code::PAUSED,
+            code @ (code::PAUSED | code::OVERDUE) => code,
             code::DEFERRED if self.countdown.deadline == saved.tick => code::DEFERRED,
             _ if left > 0 => code::COUNTING,
             _ => code::REPORTED,

@@ -9,6 +9,8 @@ use crate::timer::{Frame, Rebase};
 pub(crate) trait OwnTime: Copy {
     /// A tuple of the stored fields.
     type Stored: Save;
+    /// Whether it stores anything in the flag of its time.
+    const HAS_FLAG: bool = false;
 
     fn factors(&self) -> Factors;
     /// Takes other factors from the frame's game tick on.
@@ -116,7 +118,8 @@ macro_rules! own_time_methods {
                 fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
                     let stored = <($($ty,)+)>::decode(input)?;
                     let rebase = input.rebase::<Rebase>().filter(|_| !stored.0.is_pinned);
-                    let value = Self::from_stored(stored).ok_or_else(|| DecodeError::invalid($what))?;
+                    let value = Self::from_stored(stored).filter(|_| Self::HAS_FLAG || !stored.0.is_flagged);
+                    let value = value.ok_or_else(|| DecodeError::invalid($what))?;
                     Ok(rebase.map_or(value, |rebase| value.moved(rebase)))
                 }
 

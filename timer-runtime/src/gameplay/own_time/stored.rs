@@ -6,8 +6,8 @@ use super::mark::Mark;
 use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, Scale};
 use crate::save::Save;
-use crate::schema::{SchemaBuilder, Type, TypeId};
-use crate::timer::{Axis, Ticks};
+use crate::schema::{Scalar, SchemaBuilder, Type, TypeId};
+use crate::timer::Ticks;
 
 /// Added to the fraction of a value that a load made on its own frame, and must not move. It is
 /// never in a save.
@@ -15,6 +15,8 @@ const PINNED: u32 = 1 << 31;
 
 /// Added to the fraction of a paused value. The fields of a stored row can never change.
 const PAUSED: u32 = 1 << 30;
+/// Added to the fraction for a [flag](StoredTime::is_flagged).
+const FLAGGED: u32 = 1 << 29;
 
 /// The factors and a mark. A value that waits for nothing stores [`Mark::ZERO`].
 #[derive(Clone, Copy)]
@@ -23,12 +25,14 @@ pub(crate) struct StoredTime {
     pub(crate) mark: Mark,
     /// Whether it was read with [`PINNED`].
     pub(crate) is_pinned: bool,
+    /// One more bit, for what its owner has no column for.
+    pub(crate) is_flagged: bool,
 }
 
 impl StoredTime {
     pub(crate) fn new(factors: Factors, mark: Mark) -> Self {
         let mark = if mark == Mark::IDLE { Mark::ZERO } else { mark };
-        Self { factors, mark, is_pinned: false }
+        Self { factors, mark, is_pinned: false, is_flagged: false }
     }
 
     /// The mark of a value that waits for a moment to come or for nothing, if it is such a mark.
@@ -59,6 +63,7 @@ impl Save for StoredTime {
         let (past, fraction) = split_exact(self.mark.past.get());
         let fraction = if S::PINS { fraction | PINNED } else { fraction };
         let fraction = if self.factors.is_paused() { fraction | PAUSED } else { fraction };
+        let fraction = if self.is_flagged { fraction | FLAGGED } else { fraction };
         let tick = FP::from_raw(self.mark.tick);
         (self.factors.speed(), self.factors.time_scale(), tick, past, fraction).encode(out);
     }
@@ -68,12 +73,12 @@ impl Save for StoredTime {
         let (speed, time_scale, tick, past, fraction) = <(_, _, FP, _, u32)>::decode(input)?;
         let is_pinned = fraction >= PINNED && input.accepts_pinned();
         let fraction = if is_pinned { fraction - PINNED } else { fraction };
-        let past = join_exact(past, fraction & !PAUSED)
-            .filter(|_| (-1 - Axis::Game.last()..=Mark::NEVER).contains(&tick.raw()))
+        let past = join_exact(past, fraction & !(PAUSED | FLAGGED))
+            .filter(|_| (-Mark::NEVER..=Mark::NEVER).contains(&tick.raw()))
             .ok_or_else(|| DecodeError::invalid("own time"))?;
         let mark = Mark { tick: tick.raw(), past: Packed::new(past) };
         let factors = Factors::new(speed, time_scale).paused_if(fraction & PAUSED != 0);
-        Ok(Self { factors, mark, is_pinned })
+        Ok(Self { factors, mark, is_pinned, is_flagged: fraction & FLAGGED != 0 })
     }
 }
 
@@ -112,19 +117,11 @@ impl From<Length> for u64 {
     }
 }
 
-impl Save for Length {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        FP::describe(schema)
-    }
-
-    #[inline]
-    fn encode<S: Sink>(&self, out: &mut S) {
-        FP::from_raw(self.0 as i64).encode(out);
-    }
-
-    #[inline]
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let raw = u64::try_from(FP::decode(input)?.raw()).ok().filter(|raw| *raw <= Ticks::MAX_RAW);
+save_leaf!(
+    Length as Type::Scalar(Scalar::FP),
+    |length, out| out.signed(length.0 as i64),
+    |input| {
+        let raw = Some(input.signed()? as u64).filter(|raw| *raw <= Ticks::MAX_RAW);
         raw.map(Self).ok_or_else(|| DecodeError::invalid("length of time"))
     }
-}
+);

@@ -7,5 +7,4 @@ mod state;
 mod stored;
 
 pub use prototype::PoolPrototype;
-pub use rules::Refill;
 pub use state::Pool;

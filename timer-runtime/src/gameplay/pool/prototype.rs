@@ -2,9 +2,9 @@
 
 use alloc::format;
 
-use super::rules::{Refill, Rules};
+use super::rules::Rules;
 use super::state::Pool;
-use crate::gameplay::own_time::{Factors, Mark, exact, now, raw_ticks, starts_from};
+use crate::gameplay::own_time::{Factors, Mark, now, raw_ticks, starts_from};
 use crate::number::FP;
 use crate::save::decoded;
 use crate::schema::{Notation, Spelling};
@@ -18,7 +18,6 @@ pub struct PoolPrototype {
     regen: FP,
     per: Span,
     delay: Span,
-    refill: Refill,
     start: Option<FP>,
 }
 
@@ -27,8 +26,7 @@ const SECOND: Span = Span::from_nanos(NANOS_PER_SECOND);
 impl PoolPrototype {
     /// A pool that starts full and does not regenerate.
     pub fn new(max: impl Into<FP>) -> Self {
-        let (regen, refill) = (FP::ZERO, Refill::Gradual);
-        Self { max: max.into(), regen, per: SECOND, delay: Span::ZERO, refill, start: None }
+        Self { max: max.into(), regen: FP::ZERO, per: SECOND, delay: Span::ZERO, start: None }
     }
 
     /// The most that it holds.
@@ -51,47 +49,29 @@ impl PoolPrototype {
         Self { delay, ..self }
     }
 
-    /// Sets how it comes back.
-    pub const fn with_refill(self, refill: Refill) -> Self {
-        Self { refill, ..self }
-    }
-
     /// Starts with this amount, or with `max` if that is less.
     pub fn with_start(self, start: impl Into<FP>) -> Self {
         Self { start: Some(start.into()), ..self }
     }
 
-    /// The pool on this frame, with both factors 1. It regenerates at once, but one that refills
-    /// all at once first waits for its delay.
+    /// The pool on this frame, with both factors 1. It regenerates at once.
     pub fn materialize(&self, frame: &Frame) -> Pool {
-        let Self { regen, refill, .. } = *self;
         let (max, delay) = (self.max.max(FP::ZERO), raw_ticks(self.delay, frame));
-        let rules = Rules { max, regen, per: raw_ticks(self.per, frame).max(1), delay, refill };
+        let rules = Rules { max, regen: self.regen, per: raw_ticks(self.per, frame).max(1), delay };
         let amount = self.start.map_or(max, |start| start.clamp(FP::ZERO, max));
-        let wait = if refill == Refill::All { exact(delay) } else { 0 };
-        let start = Mark::after(now(frame), wait, Factors::ONE.rate());
+        let start = Mark::after(now(frame), 0, Factors::ONE.rate());
         Pool::new(rules, amount.into(), start, Factors::ONE)
     }
 
     /// The key at fault, and what is wrong with it.
     fn fault(self) -> Option<(&'static str, &'static str)> {
-        let Self { max, regen, per, delay, refill, start } = self;
-        Some(match refill {
-            _ if max < FP::ZERO => ("max", "cannot be negative"),
-            _ if start.is_some_and(|start| start < FP::ZERO || start > max) => {
-                ("start", "must be from 0 to its `max`")
+        match self.start {
+            _ if self.max < FP::ZERO => Some(("max", "cannot be negative")),
+            Some(start) if start < FP::ZERO || start > self.max => {
+                Some(("start", "must be from 0 to its `max`"))
             }
-            _ if per.is_zero() => {
-                ("per", "cannot be zero: to come back at once, set `refill` to `all`")
-            }
-            Refill::All if regen != FP::ZERO => {
-                ("regen", "does nothing when `refill` is `all`: remove one")
-            }
-            Refill::All if delay.is_zero() => {
-                ("delay", "is the time that a `refill` of `all` takes: give it a length")
-            }
-            _ => return None,
-        })
+            _ => self.per.is_zero().then_some(("per", "cannot be zero")),
+        }
     }
 }
 
@@ -105,9 +85,8 @@ impl Default for PoolPrototype {
 /// Empty, with a `max` of 0 and both factors 1.
 impl Default for Pool {
     fn default() -> Self {
-        let (max, regen, refill) = (FP::ZERO, FP::ZERO, Refill::Gradual);
-        let rules = Rules { max, regen, per: 1, delay: 0, refill };
-        Self::new(rules, max.into(), Mark::ZERO, Factors::ONE)
+        let rules = Rules { max: FP::ZERO, regen: FP::ZERO, per: 1, delay: 0 };
+        Self::new(rules, FP::ZERO.into(), Mark::ZERO, Factors::ONE)
     }
 }
 
@@ -133,8 +112,6 @@ save_fields!(PoolPrototype as "gameplay::PoolPrototype" spelled SPELLING {
     per: Span = SECOND,
     /// How long regeneration waits after a loss.
     delay: Span = Span::ZERO,
-    /// Whether it comes back gradually or all at once.
-    refill: Refill = Refill::Gradual,
     /// The amount at first, if not the most.
     start: Option<FP>,
 });

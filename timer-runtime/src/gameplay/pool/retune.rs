@@ -17,7 +17,7 @@ impl Pool {
                 }
             )+};
         }
-        follow!(max regen per delay refill);
+        follow!(max regen per delay);
         if rules == before {
             return;
         }

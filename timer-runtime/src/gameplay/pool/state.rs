@@ -1,11 +1,11 @@
 //! `Pool` and its methods.
 
-use super::rules::{Refill, Rules};
+use super::rules::Rules;
 use crate::gameplay::own_time::*;
 use crate::number::FP;
 use crate::timer::{Axis, Frame, Span};
 
-/// An amount that regenerates, such as mana, stamina, a shield or a magazine.
+/// An amount that regenerates, such as mana, stamina, energy or a shield.
 ///
 /// Its rules come from a [`PoolPrototype`](super::PoolPrototype). The amount is kept exactly, so
 /// three thirds make a whole, and reads as an [`FP`] that is rounded down. A negative amount going in
@@ -219,9 +219,10 @@ impl Pool {
     /// Whether time takes the amount anywhere.
     #[inline]
     fn is_moving(&self) -> bool {
-        match self.rules.refill {
-            Refill::Gradual if self.regen() < FP::ZERO => self.amount > Amount::ZERO,
-            _ => self.amount.whole < self.limit,
+        if self.regen() < FP::ZERO {
+            self.amount > Amount::ZERO
+        } else {
+            self.amount.whole < self.limit
         }
     }
 
@@ -237,9 +238,7 @@ impl Pool {
 
     /// The own time from `start` until the amount has risen or fallen to `goal`, if it moves.
     fn time_to(&self, goal: FP) -> Option<Exact> {
-        if !self.is_moving() || self.rules.refill == Refill::All {
-            return self.is_moving().then_some(0);
-        }
+        self.is_moving().then_some(())?;
         let (Amount { whole, rest }, regen) = (self.amount, i128::from(self.regen().raw()));
         let distance = i128::from(goal.raw().abs_diff(whole.raw()));
         let (time, left_over) = mul_div(distance, exact(self.rules.per), regen.abs());
@@ -252,7 +251,7 @@ impl Pool {
             return self.limit.into();
         }
         let time = self.start.past_at(now, self.factors.rate());
-        if time <= 0 || self.rules.refill == Refill::All || !self.is_moving() {
+        if time <= 0 || !self.is_moving() {
             return self.amount;
         }
         let (regen, per) = (i128::from(self.regen().raw()), exact(self.rules.per));
@@ -294,9 +293,9 @@ impl Pool {
 
     fn set_start(&mut self, start: Mark) {
         self.start = start;
-        self.limit = match self.rules.refill {
-            Refill::Gradual if self.regen() < FP::ZERO => FP::ZERO,
-            Refill::Gradual if self.regen() == FP::ZERO => self.amount.whole,
+        self.limit = match self.regen().raw() {
+            ..0 => FP::ZERO,
+            0 => self.amount.whole,
             _ => self.max().max(self.amount.whole),
         };
         self.rests_at = match self.time_to(self.limit) {

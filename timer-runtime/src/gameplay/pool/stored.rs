@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::rules::{Refill, Rules};
+use super::rules::Rules;
 use super::state::{Amount, Pool};
 use crate::gameplay::own_time::*;
 use crate::number::FP;
@@ -72,15 +72,11 @@ impl OwnTime for Pool {
 
 impl fmt::Debug for Pool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Rules { max, regen, per, refill, .. } = self.rules;
+        let Rules { max, regen, per, .. } = self.rules;
         write!(f, "Pool({} of {max}", self.amount.whole)?;
         if let Some(tick) = self.start.awaited_tick(self.factors) {
             write!(f, " at {}", FP::from_raw(tick))?;
         }
-        match refill {
-            Refill::Gradual => write!(f, ", then {regen} per {}", Span::from_raw_ticks(per))?,
-            Refill::All => f.write_str(", then all")?,
-        }
-        write!(f, "{})", self.factors)
+        write!(f, ", then {regen} per {}{})", Span::from_raw_ticks(per), self.factors)
     }
 }

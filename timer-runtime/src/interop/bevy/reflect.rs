@@ -8,7 +8,9 @@ use bevy_reflect::std_traits::ReflectDefault;
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize, impl_reflect, impl_reflect_opaque};
 
 use super::bevy_reflect;
-use crate::gameplay::{Charges, LocalTimer, Pool, SpanRange, Stopwatch, TimedEffect};
+use crate::gameplay::{
+    Charges, LocalTimer, Pool, Reset, SpanRange, Stopwatch, TimedEffect, WallClock,
+};
 use crate::*;
 
 macro_rules! opaque {
@@ -28,6 +30,7 @@ opaque!((in timer_dsl) (Default) [BitSet<const BITS: usize, const BYTES: usize>]
 opaque!((in timer_dsl) (Default) [QString<const N: usize>]);
 opaque!((in timer_dsl) (Default) [QStringUtf8<const N: usize>]);
 opaque!((in timer_dsl::gameplay) (Default): LocalTimer Charges Pool TimedEffect Stopwatch SpanRange);
+opaque!((in timer_dsl::gameplay) (Default): WallClock Reset);
 
 macro_rules! with_fields {
     ($($name:ident $fields:tt)*) => {$(

@@ -55,17 +55,20 @@ impl Rules for TypeTable {
     }
 }
 
+/// The bytes, and whether they came in the compact form.
 pub(super) fn root<'de, D: Deserializer<'de>>(
     from: D,
     name: &str,
     rules: &dyn Rules,
-) -> Result<Vec<u8>, D::Error> {
+) -> Result<(Vec<u8>, bool), D::Error> {
     let root = Root { rules, name, compact: Cell::new(None) };
     let reader = Reader { root: &root, wanted: Wanted::Value(rules.table().root()), level: 0 };
     match from.deserialize_any(reader) {
         // Stored TOML may have left out a `PlayerRef` that names no player.
-        Err(error) if reader.is_plain_option() && is_missing_field(&error) => Ok([0].into()),
-        read => read.map(|read| root.compact.take().unwrap_or(read)),
+        Err(error) if reader.is_plain_option() && is_missing_field(&error) => {
+            Ok(([0].into(), false))
+        }
+        read => read.map(|read| root.compact.take().map_or((read, false), |bytes| (bytes, true))),
     }
 }
 

@@ -5,7 +5,7 @@ use serde_core::{Deserializer, Serializer, de, ser};
 
 use super::read::{self, Rules};
 use super::{compact, write};
-use crate::codec::{Decoder, Encoder};
+use crate::interop::bytes;
 use crate::save::Save;
 use crate::schema::TypeTable;
 use crate::view::View;
@@ -17,12 +17,10 @@ pub fn serialize<T: Save, S: Serializer>(
     name: &str,
     is_prototype: bool,
 ) -> Result<S::Ok, S::Error> {
-    let mut out = Encoder::default();
-    value.encode(&mut out);
-    out.check().map_err(ser::Error::custom)?;
+    let bytes = bytes::encode(value, !to.is_human_readable()).map_err(ser::Error::custom)?;
     match to.is_human_readable() {
-        true => write::root(View::new(&TypeTable::of::<T>(), out.written()), is_prototype, to),
-        false => compact::write(name, out.written(), to),
+        true => write::root(View::new(&TypeTable::of::<T>(), &bytes), is_prototype, to),
+        false => compact::write(name, &bytes, to),
     }
 }
 
@@ -37,11 +35,9 @@ pub fn deserialize_with<'de, T: Save, D: Deserializer<'de>, R: Rules>(
     name: &str,
     rules: fn() -> R,
 ) -> Result<T, D::Error> {
-    let bytes = match from.is_human_readable() {
+    let (bytes, is_compact) = match from.is_human_readable() {
         true => read::root(from, name, &rules())?,
-        false => compact::read(from)?,
+        false => (compact::read(from)?, true),
     };
-    let mut input = Decoder::new(&bytes);
-    let value = T::decode(&mut input).and_then(|value| input.finish().map(|()| value));
-    value.map_err(de::Error::custom)
+    bytes::decode(&bytes, is_compact).map_err(de::Error::custom)
 }

@@ -9,7 +9,7 @@ use serde_core::{Serialize, Serializer};
 use crate::field::{AssetRef, EntityRef};
 use crate::number::FP;
 use crate::schema::{Field, IntType, Scalar, Type};
-use crate::timer::{FrameTimer, GameTimer};
+use crate::timer::{FrameTimer, GameTimer, TimerPrototype, TimerStart};
 use crate::view::{Part, VALID, View};
 
 /// A `PlayerRef` that names no player. As a null, it would read back as the `None` of an `Option`
@@ -23,7 +23,7 @@ pub(super) fn root<S: Serializer>(
     is_prototype: bool,
     to: S,
 ) -> Result<S::Ok, S::Error> {
-    let readable = Readable { view, is_prototype, may_be_omitted: true, replace: unreplaced };
+    let readable = Readable { is_prototype, ..Readable::new(view, unreplaced) };
     let is_plain = view.table().spelling(view.id()).is_none();
     match (view.ty(), view.variant()) {
         (Type::Option(_), _) if is_plain => match view.some() {
@@ -58,7 +58,7 @@ impl View<'_> {
         self,
         replace: impl Fn(View<'_>) -> Option<R> + Copy,
     ) -> impl Serialize {
-        Readable { view: self, is_prototype: false, may_be_omitted: true, replace }
+        Readable::new(self, replace)
     }
 }
 
@@ -69,18 +69,40 @@ struct Readable<'a, F> {
     is_prototype: bool,
     /// Whether a `None` reads back as `None` if the format leaves it out, as TOML does.
     may_be_omitted: bool,
+    /// Whether a default around it has a ready timer, whose start a bare length would inherit in a
+    /// data file.
+    may_inherit_ready: bool,
+}
+
+/// How the value starts, if it is a timer's prototype that is set.
+fn start_of(view: View<'_>) -> Option<TimerStart> {
+    (*view.ty() == Type::Scalar(Scalar::TimerPrototype))
+        .then(|| view.get::<TimerPrototype>())?
+        .start()
+}
+
+fn has_ready_timer(view: View<'_>) -> bool {
+    let mut parts = view.parts().map(|part| part.value).chain(view.some());
+    start_of(view) == Some(TimerStart::Ready) || parts.any(has_ready_timer)
 }
 
 impl<'a, F: Copy> Readable<'a, F> {
+    fn new(view: View<'a>, replace: F) -> Self {
+        Self { view, replace, is_prototype: false, may_be_omitted: true, may_inherit_ready: false }
+    }
+
     fn item(self, view: View<'a>) -> Self {
         Self { view, may_be_omitted: false, ..self }
     }
 
     fn field(self, part: Part<'a>) -> Self {
         let default = part.field.and_then(|field| field.default).filter(|_| self.is_prototype);
-        let constants = self.view.table().constants();
-        let may_be_omitted = default.is_none_or(|id| constants[id.0 as usize].1 == [0]);
-        Self { view: part.value, may_be_omitted, ..self }
+        let table = self.view.table();
+        let default = default.map(|id| &table.constants()[id.0 as usize]);
+        let may_be_omitted = default.is_none_or(|(_, bytes)| *bytes == [0]);
+        let may_inherit_ready = self.may_inherit_ready
+            || default.is_some_and(|(ty, bytes)| has_ready_timer(View::of_type(table, *ty, bytes)));
+        Self { view: part.value, may_be_omitted, may_inherit_ready, ..self }
     }
 
     fn items(self) -> impl Iterator<Item = Self> {
@@ -141,6 +163,9 @@ impl<R: Serialize, F: Fn(View<'_>) -> Option<R> + Copy> Serialize for Readable<'
                 ),
             (Type::Map(..), _) => to.collect_seq(self.entries().map(Vec::from)),
             (Type::Struct(_), _) => Fields(*self).serialize(to),
+            _ if self.may_inherit_ready && start_of(self.view) == Some(TimerStart::Running) => {
+                to.collect_str(&format_args!("{} running", self.view))
+            }
             _ => leaf(self.view, to),
         }
     }

@@ -59,6 +59,7 @@ impl Layout {
 
     fn new(describe: fn(&mut SchemaBuilder) -> TypeId) -> Self {
         let mut builder = SchemaBuilder::default();
+        builder.has_fixed_layout = true;
         let root = describe(&mut builder);
         let rust_types = builder.take_rust_types();
         let schema = builder.finish(root);

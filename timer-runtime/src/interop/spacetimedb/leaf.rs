@@ -149,7 +149,8 @@ const PHASES: [(Phase, &str); 5] = [
 
 macro_rules! timer {
     ($($timer:ident as $stored:ident named $name:tt, $raw_per_unit:expr;)*) => {$(
-        /// In frames or 65536ths of a tick. While paused, `deadline` is the time left.
+        /// In frames or 65536ths of a tick. While paused, `deadline` is the time left. There is no
+        /// phase for overdue, so that is counting with the duration complemented.
         #[derive(SpacetimeType)]
         #[sats(crate = spacetimedb_lib, name = $name)]
         pub(super) struct $stored {
@@ -163,15 +164,19 @@ macro_rules! timer {
 
             fn store(self) -> $stored {
                 let (name, duration, deadline) = self.parts();
-                let phase = PHASES.iter().find(|(_, known)| *known == name).expect("a known phase").0;
+                let phase = PHASES.iter().find(|(_, known)| *known == name).map(|known| known.0);
                 let units = |ticks: FP| ticks.raw().div_euclid($raw_per_unit);
-                $stored { phase, duration: units(duration), deadline: units(deadline) }
+                let duration = if phase.is_some() { units(duration) } else { !units(duration) };
+                $stored { phase: phase.unwrap_or(Phase::Counting), duration, deadline: units(deadline) }
             }
 
             fn load(stored: $stored) -> Option<Self> {
                 let ticks = |units: i64| units.checked_mul($raw_per_unit).map(FP::from_raw);
-                let (_, phase) = PHASES[stored.phase as usize];
-                Self::from_parts(phase, ticks(stored.duration)?, ticks(stored.deadline)?)
+                let (phase, duration) = match (PHASES[stored.phase as usize].1, stored.duration) {
+                    ("counting", duration @ ..0) => ("overdue", !duration),
+                    other => other,
+                };
+                Self::from_parts(phase, ticks(duration)?, ticks(stored.deadline)?)
             }
         }
     )*};

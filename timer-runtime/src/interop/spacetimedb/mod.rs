@@ -18,7 +18,8 @@ use spacetimedb_lib::sats::de::{self, DeserializeSeed, Deserializer};
 use spacetimedb_lib::sats::ser::{self, Serialize, Serializer};
 use spacetimedb_lib::sats::{AlgebraicType, typespace::TypespaceBuilder};
 
-use crate::codec::{Decoder, Encoder};
+use super::bytes;
+use crate::codec::Encoder;
 use crate::save::Save;
 use crate::view::View;
 
@@ -30,10 +31,8 @@ pub fn make_type<T: Save>(typespace: &mut impl TypespaceBuilder) -> AlgebraicTyp
 
 /// The body of `Serialize::serialize`.
 pub fn serialize<T: Save, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
-    let mut out = Encoder::default();
-    value.encode(&mut out);
-    out.check().map_err(ser::Error::custom)?;
-    let (layout, bytes) = (Layout::of::<T>(), out.into_bytes());
+    let (layout, bytes) =
+        (Layout::of::<T>(), bytes::encode(value, true).map_err(ser::Error::custom)?);
     write::Writer(layout, View::new(&layout.schema, &bytes)).serialize(to)
 }
 
@@ -41,7 +40,7 @@ pub fn serialize<T: Save, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::E
 pub fn deserialize<'de, T: Save, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
     let (layout, out) = (Layout::of::<T>(), RefCell::new(Encoder::default()));
     read::Reader { layout, ty: layout.root(), out: &out }.deserialize(from)?;
-    T::decode(&mut Decoder::new(&out.into_inner().into_bytes())).map_err(de::Error::custom)
+    bytes::decode(out.into_inner().written(), true).map_err(de::Error::custom)
 }
 
 /// SpacetimeDB's three traits, for a type that is `Save`.

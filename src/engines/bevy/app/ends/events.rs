@@ -103,7 +103,7 @@ pub struct EffectExpired<T> {
 /// ```
 /// # use bevy_ecs::prelude::*;
 /// # use timer_dsl::engines::bevy::PoolFilled;
-/// # timer_dsl::qtn! { #pragma bevy component Gun { Pool Magazine; } }
+/// # timer_dsl::qtn! { #pragma bevy component Gun { Pool Heat; } }
 /// fn click(filled: On<PoolFilled<Gun>>) {
 ///     println!("{} is full", filled.field());
 /// }
