@@ -90,7 +90,10 @@ pub fn is_colour(record: &StructType) -> bool {
         && record.fields.iter().map(|field| &*field.label.name).eq(["r", "g", "b", "a"])
 }
 
-/// Whether a struct is an engine's rotation: `x`, `y` and `z` in degrees, of which one number is `z`.
+/// The name of an engine's rotation: `x`, `y` and `z` in degrees, of which one number is `z`.
+pub const ROTATION: &str = "rotation::Degrees";
+
+/// Whether a struct is a [`ROTATION`].
 pub fn is_rotation(record: &StructType) -> bool {
-    *record.label.name == *"rotation::Degrees"
+    *record.label.name == *ROTATION
 }

@@ -5,10 +5,24 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::{ComponentSet, Save};
-use timer_schema::{Field, Label, Name, Schema, SchemaBuilder, Type, TypeId};
+use timer_schema::{Field, Label, Name, Notation, Schema, SchemaBuilder, Spelling, Type, TypeId};
 use timer_source::spelling::folded;
 
+pub use crate::components::ROTATION;
 use crate::components::{FOREIGN, KEYS};
+
+/// The text form of an engine's type that data files cannot set.
+pub const UNSETTABLE: Spelling = Spelling {
+    notation: Notation::Text,
+    expected: "nothing",
+    example: "`{}`",
+    pattern: "",
+    parse: |_, _| {
+        Err("reflection cannot see into this field's type, so only code can set it".into())
+    },
+    print: |_| None,
+    check: |_| Ok(()),
+};
 
 /// A component that is known only when the game runs.
 #[derive(Debug)]

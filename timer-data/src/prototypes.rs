@@ -187,10 +187,11 @@ impl<C: ComponentSet> Prototypes<C> {
         Self::catalog_of_layers(None, layers).map(Self::new)
     }
 
-    /// No prototypes yet. Reloads go by a schema from [`schema_with`](crate::foreign::schema_with).
+    /// Makes reloads from memory go by a schema from [`schema_with`](crate::foreign::schema_with).
     #[doc(hidden)]
-    pub fn with_schema(schema: Arc<Schema>) -> Self {
-        Self { schema: Some(schema), ..Self::default() }
+    #[must_use]
+    pub fn with_schema(self, schema: Arc<Schema>) -> Self {
+        Self { schema: Some(schema), ..self }
     }
 
     fn catalog_of_layers(

@@ -55,6 +55,9 @@ pub trait TrackTypes: sealed::Sealed {
         to_saved: fn(&T) -> S,
         from_saved: fn(S) -> T,
     ) -> &mut Self;
+
+    /// Says that saves are meant to leave `T` out, so that none warns of it.
+    fn leave_out_of_saves<T: Component>(&mut self) -> &mut Self;
 }
 
 impl TrackTypes for App {
@@ -85,6 +88,12 @@ impl TrackTypes for App {
     ) -> &mut Self {
         frame_plugin(self);
         saves::register_converted(self.world_mut(), name, to_saved, from_saved);
+        self
+    }
+
+    fn leave_out_of_saves<T: Component>(&mut self) -> &mut Self {
+        frame_plugin(self);
+        saves::leave_out::<T>(self.world_mut());
         self
     }
 }

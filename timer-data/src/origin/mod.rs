@@ -9,14 +9,15 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
 pub(crate) use layout::Layout;
 pub(crate) use merge::Merge;
 use timer_runtime::Save;
-use timer_runtime::codec::{DecodeError, Decoder, Sink};
+use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
 use timer_runtime::save::bytes_of;
-use timer_schema::{SchemaBuilder, Type, TypeId};
+use timer_schema::{SchemaBuilder, Type, TypeId, TypeTable, View};
 
 /// An entity's prototype, and the values that it gave. [`retune`](crate::Prototypes::retune) tells
 /// by them what has changed in play, and has an example.
@@ -79,6 +80,14 @@ impl<C> Clone for Origin<C> {
 impl<C> PartialEq for Origin<C> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
+    }
+}
+
+impl<C> Eq for Origin<C> {}
+
+impl<C> Hash for Origin<C> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.ids.hash(state);
     }
 }
 
@@ -146,4 +155,13 @@ impl<C: Save> Save for Origins<C> {
             false => Err(DecodeError::invalid("origin")),
         }
     }
+}
+
+/// Retunes one value that is no part of a set of components.
+#[doc(hidden)]
+pub fn retune_value<T: Save>(live: &mut T, old: &T, new: &T, frame: &timer_runtime::Frame) {
+    let (layout, all) = (&Layout::new(TypeTable::of::<T>()), [&*live, old, new].map(bytes_of));
+    let mut merge = Merge { layout, frame, known: &[], out: Encoder::default() };
+    merge.value(all.each_ref().map(|bytes| View::new(&layout.table, bytes)), true);
+    decoded(merge.out.written()).into_iter().for_each(|merged| *live = merged);
 }

@@ -1,8 +1,12 @@
 //! Random numbers that are part of the state, and so roll back with it.
 
+use core::cell::Cell;
 use core::ops::{Range, RangeInclusive};
 
+use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, Factor, Scale};
+use crate::save::Save;
+use crate::schema::{SchemaBuilder, TypeId};
 
 /// A small generator (SplitMix64) that gives the same numbers on every machine.
 ///
@@ -175,4 +179,29 @@ impl RNGSession {
     }
 }
 
-save_as_inner!(RNGSession(u64));
+impl Save for RNGSession {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        u64::describe(schema)
+    }
+
+    #[inline]
+    fn encode<S: Sink>(&self, out: &mut S) {
+        self.0.encode(out);
+    }
+
+    /// A spawn's decoder carries a generator, which seeds those that have no seed.
+    #[inline]
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        match (u64::decode(input)?, input.rebase::<Cell<Self>>()) {
+            (0, Some(source)) => {
+                let mut seeds = source.get();
+                let seeded = Self(seeds.next_u64());
+                source.set(seeds);
+                Ok(seeded)
+            }
+            (state, _) => Ok(Self(state)),
+        }
+    }
+}
+
+own_prototype!(RNGSession);

@@ -1,5 +1,6 @@
 //! Entity references in declared types, and finding and ordering entities.
 
+use bevy_ecs::archetype::Archetype;
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
@@ -90,4 +91,18 @@ pub(crate) fn holders(world: &World, id: Option<ComponentId>) -> impl Iterator<I
     let all = world.archetypes();
     let matching = id.and_then(|id| all.component_index().get(&id)).into_iter().flatten();
     matching.flat_map(|(archetype, _)| all[*archetype].entities()).map(|entity| entity.id())
+}
+
+/// Whether another of an entity's components requires this one.
+pub(super) fn is_required(world: &World, entity: Entity, id: ComponentId) -> bool {
+    world.get_entity(entity).is_ok_and(|it| required_by(world, it.archetype()).any(|it| it == id))
+}
+
+/// What the components of an archetype require, whether or not it has those.
+pub(super) fn required_by<'a>(
+    world: &'a World,
+    archetype: &'a Archetype,
+) -> impl Iterator<Item = ComponentId> + 'a {
+    let all = archetype.components().iter().filter_map(|id| world.components().get_info(*id));
+    all.flat_map(|info| info.required_components().iter_ids())
 }

@@ -10,6 +10,7 @@ use bevy_time::{Fixed, Time};
 
 use super::loading::LoadStatus;
 use super::sets::FrameSystems;
+use super::template::SpawnSeed;
 use super::version::{bevy_app, bevy_ecs, bevy_time};
 use super::{ends, saves, time_scale};
 use crate::Frame;
@@ -78,7 +79,8 @@ impl FramePlugin {
 
 impl Plugin for FramePlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(self.start).init_resource::<LoadStatus>();
+        app.insert_resource(self.start).init_resource::<LoadStatus>().init_resource::<SpawnSeed>();
+        app.register_type::<time_scale::TimeScale>();
         ends::prepare(app.world_mut());
         saves::prepare(app.world_mut());
         time_scale::prepare(app.world_mut());

@@ -11,11 +11,16 @@ pub mod declared;
 pub(super) mod ends;
 pub(super) mod entities;
 pub(super) mod frame;
+pub(super) mod give;
 mod loading;
 mod plugin;
+mod reflect;
+pub(super) mod retune;
 pub(super) mod saves;
 mod sets;
+mod slots;
 mod spawn;
+pub(super) mod template;
 pub(super) mod time_scale;
 
 pub use assets::PrototypesLoaded;
@@ -29,6 +34,7 @@ pub use plugin::TimerPlugin;
 pub use saves::{WorldSaves, WorldState};
 pub use sets::FrameSystems;
 pub use spawn::{PrototypeError, SpawnPrototype};
+pub use template::SpawnSeed;
 pub use time_scale::TimeScale;
 
 use super::version;

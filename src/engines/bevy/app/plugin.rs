@@ -3,7 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use bevy_app::{App, Plugin};
+use bevy_app::{App, Plugin, PreUpdate};
 use bevy_asset::AssetPath;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
@@ -12,7 +12,7 @@ use super::assets::{self, Layers};
 use super::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor, with_defaults};
 use super::frame::FramePlugin;
 use super::version::{bevy_app, bevy_asset, bevy_ecs};
-use super::{ends, saves, spawn, time_scale};
+use super::{ends, retune, saves, spawn, time_scale};
 use crate::Frame;
 
 /// Runs the components `C` of one `qtn!` call in an app.
@@ -121,6 +121,10 @@ impl<C: BevyComponents> Plugin for TimerPlugin<C> {
         if !self.prototypes.is_empty() {
             assets::load::<C>(app, &self.prototypes);
         }
+        app.add_systems(
+            PreUpdate,
+            retune::retune_unless_in_session::<C>.after(assets::update::<C>),
+        );
         if let Some(register) = self.rollback {
             register(app);
         }

@@ -12,15 +12,19 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::{RelatedSpawnerCommands, Relationship};
 
 use super::bundle::DynamicBundle;
-use super::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor};
+use super::declared::BevyComponents;
+use super::give::Spawn;
+use super::template::{Cause, Instance, Template};
 use super::version::bevy_ecs;
-use crate::{Frame, Prototypes};
+use crate::Prototypes;
 
 /// Adds `spawn_prototype` to `Commands` and to the spawner of `with_children`, and
 /// `insert_prototype` to `EntityCommands`.
 ///
-/// A prototype's components are inserted as one bundle, and their timers start on the current
-/// frame. If it has `Globals`, they replace the resource. Until the data files have first loaded,
+/// A prototype's declared components are inserted as one bundle, after its reflected ones and
+/// before its children's. Timers start on the current frame.
+///
+/// If it has `Globals`, they replace the resource. Until the data files have first loaded,
 /// the entity waits for its components. An unknown id adds none, and is a [`PrototypeError`].
 ///
 /// ```
@@ -127,8 +131,6 @@ impl PrototypeError {
     }
 }
 
-pub(super) type Cause = Box<dyn Error + Send + Sync>;
-
 impl fmt::Display for PrototypeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&self.cause, f)
@@ -162,20 +164,34 @@ struct Spawning {
 struct Set {
     has_files: bool,
     is_loaded: fn(&World) -> bool,
-    collect: fn(&mut Collect) -> Option<Result<(), Cause>>,
+    prepare: fn(&mut World, &Request, &mut DynamicBundle) -> Result<Finish, Cause>,
 }
 
 pub(super) fn register<C: BevyComponents>(world: &mut World, has_files: bool) {
     let is_loaded = World::contains_resource::<Prototypes<C>>;
-    let set = Set { has_files, is_loaded, collect: collect::<C> };
+    let set = Set { has_files, is_loaded, prepare: prepare::<C> };
     world.get_resource_or_init::<Spawning>().sets.push(set);
 }
 
-/// `None` if there are no prototypes of `C`.
-fn collect<C: BevyComponents>(into: &mut Collect) -> Option<Result<(), Cause>> {
-    let prototypes = into.world.get_resource::<Prototypes<C>>()?;
-    let made = prototypes.materialize(&into.request.id, into.world.resource::<Frame>());
-    Some(made.map(|mut made| made.visit_slots(into)).map_err(Cause::from))
+/// What is left to do once the entity has its components.
+type Finish = Box<dyn FnOnce(&mut World)>;
+
+fn prepare<C: BevyComponents>(
+    world: &mut World,
+    request: &Request,
+    bundle: &mut DynamicBundle,
+) -> Result<Finish, Cause> {
+    let template = Template::<C>::get(world, &[&request.id])?;
+    let earlier = world.get::<Instance<C>>(request.entity).map(|it| it.origin.clone());
+    // One that only sets `Globals` leaves its entity out of saves.
+    if template.has_components || !template.parts.is_empty() || !template.children.is_empty() {
+        let ids = earlier.as_ref().map(|it| Vec::from_iter(it.ids().chain([&*request.id])));
+        let all = ids.and_then(|ids| Template::get(world, &ids).ok());
+        bundle.push(Instance::of(all.as_ref().unwrap_or(&template)));
+    }
+    let spawn = Spawn::new(template, world, request.entity);
+    spawn.prepare(world, request.replaces, bundle);
+    Ok(Box::new(|world| spawn.finish(world)))
 }
 
 impl Request {
@@ -186,14 +202,23 @@ impl Request {
         if sets.iter().any(|set| set.has_files && !(set.is_loaded)(world)) {
             return world.resource_mut::<Spawning>().waiting.push(self);
         }
-        let mut into = Collect { world, request: &self, bundle: DynamicBundle::default() };
-        let results = sets.iter().filter_map(|set| (set.collect)(&mut into));
-        let result = results.reduce(|first, next| first.or_else(|error| next.or(Err(error))));
-        let bundle = into.bundle;
-        match result.unwrap_or_else(|| Err(no_prototypes(&self.id))) {
-            Ok(()) => bundle.insert(world, self.entity),
-            Err(cause) => PrototypeError::report(world, Some(self.entity), cause),
+        if world.get_entity(self.entity).is_err() {
+            return;
         }
+        let (mut bundle, mut rest, mut error) = (DynamicBundle::default(), Vec::new(), None);
+        for set in sets {
+            match (set.is_loaded)(world).then(|| (set.prepare)(world, &self, &mut bundle)) {
+                Some(Ok(finish)) => rest.push(finish),
+                Some(Err(cause)) => error = error.or(Some(cause)),
+                None => {}
+            }
+        }
+        if rest.is_empty() {
+            let cause = error.unwrap_or_else(|| no_prototypes(&self.id));
+            return PrototypeError::report(world, Some(self.entity), cause);
+        }
+        bundle.insert(world, self.entity);
+        rest.into_iter().for_each(|finish| finish(world));
     }
 }
 
@@ -211,31 +236,6 @@ pub(super) fn waiting(world: &World) -> impl Iterator<Item = &Request> {
 /// Gives their components to the entities that were spawned while files were loading.
 pub(super) fn fill_waiting(world: &mut World) {
     for request in core::mem::take(&mut world.resource_mut::<Spawning>().waiting) {
-        if world.get_entity(request.entity).is_ok() {
-            request.fill(world);
-        }
-    }
-}
-
-/// Moves a prototype's components to a bundle, and its `Globals` to the world.
-struct Collect<'a> {
-    world: &'a mut World,
-    request: &'a Request,
-    bundle: DynamicBundle,
-}
-
-impl SlotVisitor for Collect<'_> {
-    fn component<T: Declared>(&mut self, slot: &mut Option<T>) {
-        if let Some(component) = slot.take()
-            && (self.request.replaces || self.world.get::<T>(self.request.entity).is_none())
-        {
-            self.bundle.push(component);
-        }
-    }
-
-    fn globals<G: DeclaredGlobals>(&mut self, slot: &mut Option<G>) {
-        if let Some(globals) = slot.take() {
-            self.world.insert_resource(globals);
-        }
+        request.fill(world);
     }
 }

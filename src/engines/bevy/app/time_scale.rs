@@ -7,7 +7,7 @@ use core::any::TypeId;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bevy_reflect::Reflect;
+use bevy_reflect::prelude::*;
 
 use super::declared::{Declared, Modify};
 use super::entities::holders;
@@ -38,6 +38,7 @@ use crate::{Frame, Save, Scale};
 /// ```
 #[derive(Component, Reflect, Save, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[component(on_insert = apply_soon, on_remove = apply_soon)]
+#[reflect(Component, Default)]
 #[qtn(crate = crate)]
 #[type_path = "timer_dsl"]
 pub struct TimeScale(pub Scale);

@@ -6,6 +6,7 @@ mod desync;
 mod disabling;
 mod observers;
 mod order;
+mod prototypes;
 mod register;
 mod respawn;
 
@@ -24,7 +25,9 @@ pub(super) use register::{register_component, register_resource};
 use super::app::ends::{Ends, Ledger};
 use super::app::frame::{self, Driver, RateCheck, Steps};
 use super::app::saves::DespawnMarker;
-use super::app::{BevyComponents, FramePlugin, FrameSystems, LoadStatus, TimeScale, TimerPlugin};
+use super::app::{
+    BevyComponents, FramePlugin, FrameSystems, LoadStatus, SpawnSeed, TimeScale, TimerPlugin,
+};
 use crate::Frame;
 
 impl FramePlugin {
@@ -79,6 +82,7 @@ fn build(app: &mut App, rate: u32) -> Interned<dyn ScheduleLabel> {
         .add_plugins((order::plugin, adoption::plugin, disabling::plugin, observers::plugin))
         .add_plugins(roll_back_events);
     register_resource::<Frame>(app);
+    register_resource::<SpawnSeed>(app);
     register::optional_component::<TimeScale>(app);
     AdvanceWorld.intern()
 }

@@ -6,15 +6,16 @@ use bevy_app::{App, Plugin};
 use bevy_ecs::component::{Immutable, Mutable, RequiredComponentsError};
 use bevy_ecs::prelude::*;
 use bevy_ggrs::{
-    CloneStrategy, ComponentSnapshotPlugin, ImmutableComponentSnapshotPlugin,
-    ResourceSnapshotPlugin, Rollback,
+    CloneStrategy, ComponentSnapshotPlugin, GgrsComponentSnapshots,
+    ImmutableComponentSnapshotPlugin, LoadWorld, LoadWorldSystems, ResourceSnapshotPlugin,
+    Rollback, RollbackFrameCount, RollbackId,
 };
 use timer_runtime::schema::{Scalar, Type, TypeTable};
 
 use super::super::app::declared::{
     BevyComponents, ByMutability, Declared, DeclaredGlobals, Modify, SlotVisitor, saved_name,
 };
-use super::{adoption, checksum, respawn};
+use super::{adoption, checksum, prototypes, respawn};
 use crate::save;
 
 /// An entity with a `T` gets `Rollback` by itself.
@@ -39,6 +40,20 @@ pub(crate) fn register_resource<R: Declared + Resource<Mutability = Mutable>>(ap
 pub(super) fn optional_component<T: Declared>(app: &mut App) {
     T::Mutability::choose::<T>(Snapshots(app));
     add_once(app, Tracking::<T>(PhantomData));
+    app.add_systems(LoadWorld, remove_if_only_required::<T>.in_set(LoadWorldSystems::Mapping));
+}
+
+/// Bringing back one component adds those that it requires, even if the game had removed them.
+fn remove_if_only_required<T: Declared>(
+    added: Query<(Entity, &RollbackId), Added<T>>,
+    snapshots: Res<GgrsComponentSnapshots<T>>,
+    frame: Res<RollbackFrameCount>,
+    mut commands: Commands,
+) {
+    let Some(snapshot) = snapshots.peek(frame.0) else { return };
+    for (entity, _) in added.iter().filter(|(_, id)| snapshot.get(id).is_none()) {
+        commands.entity(entity).remove::<T>();
+    }
 }
 
 struct Snapshots<'a>(&'a mut App);
@@ -78,6 +93,7 @@ impl<T: Declared> Plugin for Tracking<T> {
 
 pub(super) fn set<C: BevyComponents>(app: &mut App) {
     C::default().visit_slots(&mut Register(app));
+    prototypes::plugin::<C>(app);
 }
 
 struct Register<'a>(&'a mut App);

@@ -5,12 +5,12 @@
 
 mod file;
 mod listing;
+mod named;
 
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::marker::PhantomData;
 
 use bevy_app::{App, PreStartup, PreUpdate};
 use bevy_asset::{
@@ -21,15 +21,18 @@ use bevy_ecs::prelude::*;
 use file::{DataFile, DataFileLoader};
 pub(super) use listing::Layers;
 use listing::{Lister, OUTSIDE};
+use named::NamedAssets;
 
 use super::declared::BevyComponents;
-use super::spawn::{self, Cause, PrototypeError};
+use super::retune;
+use super::spawn::{self, PrototypeError};
+use super::template::{Cause, Templates, reflected_components};
 use super::version::{bevy_app, bevy_asset, bevy_ecs};
 use crate::{PrototypeChanges, Prototypes};
 
 /// The resource `Prototypes<C>` has been loaded from the data files, or has changed with them.
 ///
-/// Entities that were spawned before are left as they are.
+/// It comes once the assets that the files name have loaded too.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -62,7 +65,10 @@ struct DataFiles<C: BevyComponents> {
     warnings: Vec<String>,
     /// What was last handed on, so that each state of the files is reported once.
     last: Option<Contents>,
-    components: PhantomData<C>,
+    /// Prototypes that wait for their assets.
+    pending: Option<(Prototypes<C>, PrototypeChanges, NamedAssets)>,
+    /// Keeps the assets of the present prototypes loaded.
+    assets: NamedAssets,
 }
 
 pub(super) fn load<C: BevyComponents>(app: &mut App, layers: &Layers) {
@@ -84,44 +90,61 @@ pub(super) fn load<C: BevyComponents>(app: &mut App, layers: &Layers) {
         handles: None,
         warnings: Vec::new(),
         last: None,
-        components: PhantomData,
+        pending: None,
+        assets: NamedAssets::default(),
     })
     .add_systems(PreUpdate, update::<C>.after(AssetTrackingSystems));
 }
 
-fn update<C: BevyComponents>(world: &mut World) {
-    let contents = world.resource_scope(|world, mut files: Mut<DataFiles<C>>| {
-        files.new_contents(world.resource(), world.resource())
-    });
-    let Some(contents) = contents else { return };
-    match contents.map_err(Cause::from).and_then(|layers| parse::<C>(world, &layers)) {
-        Ok(Some(changes)) => {
+pub(super) fn update<C: BevyComponents>(world: &mut World) {
+    let step = |world: &mut World, mut files: Mut<DataFiles<C>>| files.step(world);
+    match world.try_resource_scope(step) {
+        Some(Ok(Some(changes))) => {
             spawn::fill_waiting(world);
+            retune::retune_unless_in_session::<C>(world);
             world.trigger(PrototypesLoaded { changes });
         }
-        Ok(None) => {}
-        Err(cause) => PrototypeError::report(world, None, cause),
+        Some(Err(cause)) => PrototypeError::report(world, None, cause),
+        _ => {}
     }
-}
-
-/// `None` for a reload that changed nothing.
-fn parse<C: BevyComponents>(
-    world: &mut World,
-    layers: &[Vec<File>],
-) -> Result<Option<PrototypeChanges>, Cause> {
-    let mut prototypes = world.get_resource::<Prototypes<C>>().cloned().unwrap_or_default();
-    let layers = layers.iter().map(|files| files.iter().map(|(name, bytes)| (name, &**bytes)));
-    let changes = prototypes.reload_from_layers(layers)?;
-    if changes.is_empty() && world.contains_resource::<Prototypes<C>>() {
-        // Former ids and the names of assets can still differ.
-        *world.resource_mut::<Prototypes<C>>().bypass_change_detection() = prototypes;
-        return Ok(None);
-    }
-    world.insert_resource(prototypes);
-    Ok(Some(changes))
 }
 
 impl<C: BevyComponents> DataFiles<C> {
+    /// Gives the changes when new prototypes have taken the place of the old.
+    fn step(&mut self, world: &mut World) -> Result<Option<PrototypeChanges>, Cause> {
+        if let Some(contents) = self.new_contents(world.resource(), world.resource()) {
+            self.pending = None;
+            // By the first update, every plugin has registered its types.
+            let known = world.get_resource_or_init::<Templates<C>>().reflected.clone();
+            let reflected = known.unwrap_or_else(|| reflected_components::<C>(world).into());
+            world.resource_mut::<Templates<C>>().reflected = Some(reflected.clone());
+            let earlier = world.get_resource::<Prototypes<C>>().cloned().unwrap_or_default();
+            let (mut prototypes, contents) =
+                (earlier.with_schema(reflected.schema.clone()), contents?);
+            let layers =
+                contents.iter().map(|files| files.iter().map(|(name, bytes)| (name, &**bytes)));
+            let changes = prototypes.reload_from_layers(layers)?;
+            let assets =
+                NamedAssets::load(reflected.assets(&prototypes), &prototypes, world.resource());
+            self.pending = Some((prototypes, changes, assets));
+        }
+        let Some((prototypes, _, assets)) = &mut self.pending else { return Ok(None) };
+        let has_loaded = assets.have_loaded(prototypes, world.resource())?;
+        let Some((prototypes, changes, assets)) = self.pending.take_if(|_| has_loaded) else {
+            return Ok(None);
+        };
+        self.assets = assets;
+        if let Some(mut same) =
+            world.get_resource_mut::<Prototypes<C>>().filter(|_| changes.is_empty())
+        {
+            // Former ids and the names of assets can still differ.
+            *same.bypass_change_detection() = prototypes;
+            return Ok(None);
+        }
+        world.insert_resource(prototypes);
+        Ok(Some(changes))
+    }
+
     /// The files, once all have loaded and if they are not as they last were.
     fn new_contents(
         &mut self,

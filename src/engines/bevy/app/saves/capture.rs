@@ -6,16 +6,17 @@ use alloc::vec::Vec;
 
 use bevy_ecs::prelude::*;
 
-use super::super::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor};
+use super::super::declared::BevyComponents;
 use super::super::ends::{self, Kind};
-use super::super::entities::holders;
-use super::super::spawn;
+use super::super::entities::{holders, required_by};
+use super::super::template::{GlobalsOrigin, Instance, Notes, SpawnSeed};
 use super::super::version::bevy_ecs;
+use super::super::{retune, slots, spawn};
 use super::inventory::Inventory;
 use super::own::{self, mapped};
 use super::parents::SavedParent;
 use super::state::{SavedEnd, SavedEntity, SavedSpawn, Undeclared, WorldState};
-use crate::{EntityRef, Save};
+use crate::{EntityRef, Origins, Save};
 
 impl<C: BevyComponents> WorldState<C> {
     /// The state of `world`.
@@ -67,7 +68,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
             let children = world.get::<Children>(entity).into_iter().flatten();
             let children = children.filter(|child| inventory.all.contains(*child));
             SavedEntity {
-                components: Gather { world, entity: Some(entity) }.all(),
+                components: slots::gather(world, Some(entity)),
                 children: children.map(|child| (*child).into()).collect(),
                 is_disabled: disabled.contains(&entity),
             }
@@ -78,15 +79,18 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
             replaces: request.replaces,
         });
         let mut state = Self {
-            resources: Gather { world, entity: None }.all(),
+            resources: slots::gather(world, None),
             entities: saved.collect(),
             unreported_ends: Vec::new(),
             extra,
             undeclared: Undeclared {
                 parents: SavedParent::all(&inventory.parents, world),
                 spawns: spawns.collect(),
+                notes: notes::<C>(world, &inventory.entities),
+                seed: world.get_resource().map(|SpawnSeed(seed)| *seed).unwrap_or_default(),
                 ..Undeclared::default()
             },
+            origins: Origins::default(),
         };
         state.add_owed_events(world, inventory);
 
@@ -99,6 +103,10 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
             *numbers.entry(reference).or_insert(next)
         };
         let mut state = mapped(&state, map);
+        let origins =
+            inventory.entities.iter().map(|it| world.get::<Instance<C>>(*it).map(|it| &it.origin));
+        let globals = world.get_resource::<GlobalsOrigin<C>>().map(|it| &it.0);
+        state.origins = [globals].into_iter().chain(origins).collect();
 
         let declared = super::inventory::declared_kinds::<C>(world);
         for own in own::types(world) {
@@ -131,26 +139,24 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
     }
 }
 
-/// Takes an entity's components or, with no entity, `Globals`.
-struct Gather<'a> {
-    world: &'a World,
-    entity: Option<Entity>,
-}
-
-impl Gather<'_> {
-    fn all<C: BevyComponents>(mut self) -> C {
-        let mut components = C::default();
-        components.visit_slots(&mut self);
-        components
+/// Each distinct set of notes, with the entities that have it.
+fn notes<C: BevyComponents>(world: &World, entities: &[Entity]) -> Vec<(Notes, Vec<EntityRef>)> {
+    let (mut all, mut absent) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    for &entity in entities {
+        // Bevy would add a required component again.
+        let archetype = &world.archetypes()[world.entity(entity).location().archetype_id];
+        let lacks = absent.entry(archetype.id()).or_insert_with(|| {
+            let absent = required_by(world, archetype).filter(|id| !archetype.contains(*id));
+            absent.map(|id| retune::short_name(world, id)).collect::<Vec<_>>()
+        });
+        let mut notes = Notes { lacks: lacks.clone(), unchanged: Vec::new() };
+        retune::take_notes::<C>(world, entity, &mut notes);
+        if notes != Notes::default() {
+            notes.lacks.sort();
+            notes.lacks.dedup();
+            notes.unchanged.sort();
+            all.entry(notes).or_default().push(entity.into());
+        }
     }
-}
-
-impl SlotVisitor for Gather<'_> {
-    fn component<T: Declared>(&mut self, slot: &mut Option<T>) {
-        *slot = self.entity.and_then(|entity| self.world.get(entity)).cloned();
-    }
-
-    fn globals<G: DeclaredGlobals>(&mut self, slot: &mut Option<G>) {
-        *slot = self.world.get_resource().filter(|_| self.entity.is_none()).cloned();
-    }
+    all.into_iter().collect()
 }

@@ -1,17 +1,18 @@
 //! Which entities of a world belong to a save.
 
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
-use core::any::{TypeId, type_name};
+use core::any::TypeId;
 
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::EntityHashSet;
-use bevy_ecs::entity_disabling::{DefaultQueryFilters, Disabled};
+use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::prelude::*;
 
 use super::super::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor, saved_name};
 use super::super::entities::{SortKey, holders};
 use super::super::spawn;
+use super::super::template::Instance;
 use super::super::version::bevy_ecs;
 use super::own;
 
@@ -44,7 +45,7 @@ impl SavedKind {
 pub(super) struct Tracked(pub(super) Vec<SavedKind>);
 
 pub(super) struct Inventory<'a> {
-    world: &'a World,
+    pub(super) world: &'a World,
     /// The declared and the tracked types.
     pub(super) kinds: Vec<SavedKind>,
     /// Each entity with one of them or waiting for a prototype, in order. A load replaces these.
@@ -60,6 +61,7 @@ impl<'a> Inventory<'a> {
         let kinds = kinds::<C>(world);
         let components = kinds.iter().filter(|kind| !kind.is_resource);
         let mut all: EntityHashSet = components.flat_map(|kind| holders(world, kind.id)).collect();
+        all.extend(holders(world, world.component_id::<Instance<C>>()));
         all.extend(spawn::waiting(world).map(|request| request.entity));
         for entity in holders(world, world.get_resource::<DespawnMarker>().map(|marker| marker.0)) {
             all.remove(&entity);
@@ -85,42 +87,14 @@ impl<'a> Inventory<'a> {
     }
 
     /// `Disabled`, and each other disabling component that the save cannot hold.
-    fn unsaved_disabling(&self) -> impl Iterator<Item = ComponentId> {
+    pub(super) fn unsaved_disabling(&self) -> impl Iterator<Item = ComponentId> {
         let ids = self.world.resource::<DefaultQueryFilters>().disabling_ids();
         ids.filter(|id| !self.saves(*id))
     }
 
-    fn saves(&self, id: ComponentId) -> bool {
+    pub(super) fn saves(&self, id: ComponentId) -> bool {
         self.kinds.iter().any(|kind| kind.id == Some(id))
             || own::types(self.world).iter().any(|own| own.id == id)
-    }
-
-    /// Logs what a load of this save would get wrong.
-    pub(super) fn log_losses<C>(&self) {
-        let world = self.world;
-        let replaced: EntityHashSet = self.entities.iter().copied().collect();
-        let is_held = |id| holders(world, Some(id)).any(|entity| replaced.contains(&entity));
-        let name = |id| world.components().get_name(id).map(|name| name.to_string());
-
-        let mut declared = world.get_resource::<AllDeclared>().into_iter().flat_map(|all| &all.0);
-        if let Some(&id) = declared.find(|id| !self.saves(**id) && is_held(**id)) {
-            log::error!(
-                "a save of `{}` leaves out `{}`, which another `TimerPlugin` has, so a load would \
-                 split its entity in two: name each component of one call in the other with \
-                 `import component`, and save that one",
-                type_name::<C>(),
-                name(id).unwrap_or_default(),
-            );
-        }
-        for id in self.unsaved_disabling() {
-            if Some(id) != world.component_id::<Disabled>() && is_held(id) {
-                log::warn!(
-                    "an entity that `{}` disables will load as `Disabled`: call \
-                     `save_component_as` for that component to keep it",
-                    name(id).unwrap_or_default(),
-                );
-            }
-        }
     }
 }
 

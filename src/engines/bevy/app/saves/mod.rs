@@ -2,6 +2,7 @@
 
 mod capture;
 mod inventory;
+mod losses;
 mod own;
 mod parents;
 mod restore;
@@ -72,6 +73,7 @@ impl WorldSaves for World {
 
 pub(super) fn prepare(world: &mut World) {
     world.init_resource::<parents::ParentNumbers>();
+    world.init_resource::<losses::LeftOut>();
     let name = "timer_dsl::TimeScale";
     register_converted(world, name, |scale: &TimeScale| scale.0, TimeScale);
 }
@@ -96,4 +98,14 @@ pub(crate) fn register_converted<T: Component, S: Save>(
     from_saved: fn(S) -> T,
 ) {
     own::register(world, name.into(), false, to_saved, from_saved);
+}
+
+pub(crate) fn leave_out<T: Component>(world: &mut World) {
+    let id = world.register_component::<T>();
+    world
+        .resource_mut::<losses::LeftOut>()
+        .0
+        .get_mut()
+        .into_iter()
+        .for_each(|known| _ = known.insert(id));
 }

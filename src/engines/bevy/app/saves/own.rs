@@ -11,6 +11,7 @@ use bevy_ecs::component::ComponentId;
 use bevy_ecs::prelude::*;
 
 use super::super::bundle::DynamicBundle;
+use super::super::retune::SavedComponents;
 use super::super::version::bevy_ecs;
 use crate::engines::recode::with_entities_mapped;
 use crate::{EntityRef, Frame, FrameTimer, Save, save};
@@ -36,6 +37,7 @@ pub(super) fn register<T: Component, S: Save>(
     from_saved: fn(S) -> T,
 ) {
     let id = world.register_component::<T>();
+    world.get_resource_or_init::<SavedComponents>().0.push(id);
     let types = &mut world.get_resource_or_init::<OwnTypes>().into_inner().0;
     types.retain(|other| other.id != id);
     assert!(

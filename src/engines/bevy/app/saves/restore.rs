@@ -1,6 +1,7 @@
 //! From a state to its world.
 
 use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use bevy_ecs::component::ComponentId;
@@ -15,14 +16,16 @@ use super::super::declared::{
 use super::super::ends::{self, Amount, Kind, Owed};
 use super::super::entities::{ToEntity, holders};
 use super::super::loading::LoadStatus;
+use super::super::retune::{self, Finder};
 use super::super::spawn::Request;
+use super::super::template::{GlobalsOrigin, Instance, SpawnSeed};
 use super::super::version::bevy_ecs;
 use super::inventory::{self, Inventory};
 use super::own::{self, Loaded, mapped};
 use super::parents::SavedParent;
 use super::state::{SavedEnd, WorldState};
 use crate::engines::recode::with_timers_resumed;
-use crate::{EntityRef, Frame, Save, save};
+use crate::{EntityRef, Frame, Origin, Prototypes, Save, save};
 
 /// The values of each of the game's own types.
 type Own = Vec<(ComponentId, Loaded)>;
@@ -66,7 +69,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
         })
     }
 
-    pub(super) fn replace_world(self, world: &mut World, frame: Frame, own: Own) -> X {
+    pub(super) fn replace_world(mut self, world: &mut World, frame: Frame, own: Own) -> X {
         let was_loading = world.get_resource().is_some_and(LoadStatus::is_loading);
         LoadStatus::set(world, true);
         let Inventory { entities: old, parents, .. } = Inventory::of::<C>(world);
@@ -84,7 +87,14 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
         let map = &mut |number: EntityRef| {
             (*by_number.entry(number.to_bits()).or_insert_with(|| despawned(world))).into()
         };
+        let origins = core::mem::take(&mut self.origins);
         let mut state = mapped(&self, map);
+        let mut origins: Vec<_> = (0..=entities.len()).map(|at| origins.get(at).cloned()).collect();
+        let mut notes = EntityHashMap::new();
+        for (shared, holders) in core::mem::take(&mut state.undeclared.notes) {
+            let shared = Arc::new(shared);
+            notes.extend(holders.iter().filter_map(|it| Some((it.to_entity()?, shared.clone()))));
+        }
         // Disabling components come last, so that the queries of `Add` observers find the entity.
         let [mut first, mut last] = [(); 2].map(|()| EntityHashMap::<DynamicBundle>::new());
         let mut resources = Vec::new();
@@ -96,6 +106,13 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
             });
         }
 
+        let is_retuned = state.retune(&mut origins, world);
+        world.insert_resource(SpawnSeed(state.undeclared.seed));
+        world.remove_resource::<GlobalsOrigin<C>>();
+        origins[0]
+            .take()
+            .into_iter()
+            .for_each(|origin| world.insert_resource(GlobalsOrigin(origin)));
         state.resources.visit_slots(&mut RestoreGlobals(world));
         for (id, push) in resources {
             let (mut bundle, holder) =
@@ -105,8 +122,17 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
             bundle.insert(world, holder);
         }
         let new = || entities.iter().copied().enumerate().filter(|(_, it)| !kept.contains(it));
+        let (mut finder, no_notes) = (Finder::default(), Arc::default());
         for (at, entity) in new() {
             let mut bundle = first.remove(&entity).unwrap_or_default();
+            let notes = notes.get(&entity).unwrap_or(&no_notes);
+            if let Some(origin) = origins[at + 1].take() {
+                // Observers of the saved components see the others, as they do on a spawn.
+                finder
+                    .find(&origin, world)
+                    .inspect(|it| retune::restore_parts(notes, it, world, entity));
+                bundle.push(Instance { origin, given: Err(notes.clone()) });
+            }
             state.entities[at].components.visit_slots(&mut bundle);
             bundle.insert(world, entity);
         }
@@ -128,6 +154,17 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
             }
             bundle.insert(world, entity);
         }
+        retune::refresh::<C>(world, &entities, is_retuned);
+        for (entity, notes) in notes {
+            let ids = world.get_entity(entity).map(|it| it.archetype().components().to_vec());
+            let mut ids = ids.unwrap_or_default();
+            ids.retain(|id| {
+                !notes.lacks.is_empty() && notes.lacks.contains(&retune::short_name(world, *id))
+            });
+            if !ids.is_empty() {
+                world.entity_mut(entity).remove_by_ids(&ids);
+            }
+        }
         world.flush();
         ends::restart(world, state.owed_events(world));
         LoadStatus::set(world, was_loading);
@@ -139,6 +176,16 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
             }
         }
         state.extra
+    }
+
+    /// Brings `Globals` and the entities up to date with the data, and says whether any changed.
+    fn retune(&mut self, origins: &mut [Option<Origin<C>>], world: &World) -> bool {
+        let Some(prototypes) = world.get_resource::<Prototypes<C>>() else { return false };
+        let all = [&mut self.resources]
+            .into_iter()
+            .chain(self.entities.iter_mut().map(|it| &mut it.components));
+        let all = all.zip(origins).filter_map(|(it, origin)| Some((it, origin.as_mut()?)));
+        prototypes.retune(all, world.resource()) > 0
     }
 
     /// An entity for each saved one, and the parents among them that the world had already.
@@ -191,14 +238,6 @@ fn despawned(world: &mut World) -> Entity {
     let entity = world.spawn_empty().id();
     world.despawn(entity);
     entity
-}
-
-impl SlotVisitor for DynamicBundle {
-    fn component<T: Declared>(&mut self, slot: &mut Option<T>) {
-        slot.take().into_iter().for_each(|component| self.push(component));
-    }
-
-    fn globals<G: DeclaredGlobals>(&mut self, _: &mut Option<G>) {}
 }
 
 struct RestoreGlobals<'a>(&'a mut World);

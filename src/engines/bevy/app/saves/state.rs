@@ -4,11 +4,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::super::ends::{Amount, Kind};
+use super::super::template::Notes;
 use super::own::SavedType;
 use super::parents::SavedParent;
-use crate::{EntityRef, Save};
+use crate::{EntityRef, Origins, RNGSession, Save};
 
-/// `Globals` and every entity that has a component of `C` or a tracked one, as plain data for the
+/// `Globals` and every entity that has a prototype, a component of `C` or a tracked one, as plain data for the
 /// calls of [`save`](crate::save): files, versions, migrations, checksums and diffs.
 ///
 /// Entities are numbered afresh, so equal worlds give equal states whatever their entity ids.
@@ -37,6 +38,8 @@ pub struct WorldState<C, X = ()> {
     pub(super) unreported_ends: Vec<SavedEnd>,
     pub(super) extra: X,
     pub(super) undeclared: Undeclared,
+    /// That of `Globals`, and then those of the entities.
+    pub(super) origins: Origins<C>,
 }
 
 #[derive(Save, Clone, Debug, PartialEq)]
@@ -66,6 +69,9 @@ pub(super) struct Undeclared {
     pub(super) spawns: Vec<SavedSpawn>,
     /// The events of charges and effects that are yet to come.
     pub(super) events: Vec<(SavedEnd, Kind, Amount)>,
+    /// Notes, and the entities that have them.
+    pub(super) notes: Vec<(Notes, Vec<EntityRef>)>,
+    pub(super) seed: RNGSession,
 }
 
 /// A prototype that an entity is waiting for.

@@ -10,10 +10,13 @@ pub use bevy_time as time;
 pub mod prelude {
     pub use bevy_app::prelude::*;
     pub use bevy_asset::prelude::*;
+    pub use bevy_color::prelude::*;
     pub use bevy_ecs::prelude::*;
+    pub use bevy_math::prelude::*;
     pub use bevy_reflect::prelude::*;
     pub use bevy_state::prelude::*;
     pub use bevy_time::prelude::*;
+    pub use bevy_transform::prelude::*;
 
     bevy_app::plugin_group! {
         pub struct MinimalPlugins {

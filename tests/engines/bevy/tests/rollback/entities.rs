@@ -13,7 +13,7 @@ use crate::game::{self, Components, Config, Globals, Monster};
 use crate::logs;
 use crate::script::{self, Progress};
 
-fn play(mut app: App, distance: usize, frames: i32) -> App {
+pub fn play(mut app: App, distance: usize, frames: i32) -> App {
     let session = SessionBuilder::<Config>::new().with_check_distance(distance);
     app.insert_resource(Session::SyncTest(session.start_synctest_session().unwrap()))
         .add_observer(|mismatch: On<SyncTestMismatch>| -> () { panic!("{:?}", *mismatch) });

@@ -43,10 +43,14 @@ pub fn bare_app() -> App {
 }
 
 pub fn app_of<C: BevyComponents>() -> App {
-    crate::logs::start();
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, GgrsPlugin::<Config>::default()))
-        .add_plugins(TimerPlugin::<C>::new(60).with_rollback())
+    app.add_plugins(MinimalPlugins);
+    with_rollback(app, TimerPlugin::<C>::new(60).with_rollback())
+}
+
+pub fn with_rollback<C: BevyComponents>(mut app: App, plugin: TimerPlugin<C>) -> App {
+    crate::logs::start();
+    app.add_plugins((GgrsPlugin::<Config>::default(), plugin))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
         .add_systems(ReadInputs, read_inputs);
     // Handing so little work to other threads would take most of the tests' time.

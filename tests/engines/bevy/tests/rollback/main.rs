@@ -5,6 +5,7 @@ mod game;
 #[path = "../app/suite/logs.rs"]
 mod logs;
 mod peers;
+mod prototypes;
 #[path = "../app/suite/script.rs"]
 mod script;
 mod sync_test;

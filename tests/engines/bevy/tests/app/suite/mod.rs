@@ -3,7 +3,9 @@
 mod bundles;
 mod components;
 mod ends;
+mod entities;
 mod frame;
+mod game;
 mod gameplay;
 mod logs;
 mod names;
@@ -12,6 +14,7 @@ mod prototypes;
 mod random_play;
 mod reflection;
 mod released;
+mod retuning;
 mod saves;
 mod script;
 

@@ -1,87 +1,9 @@
 use std::fs;
-use std::time::Instant;
 
 use tempfile::TempDir;
 
+use super::game::{Game, News, Ours};
 use super::*;
-
-/// What the app has said about its prototypes.
-#[derive(Resource, Default)]
-struct News(Vec<String>);
-
-type Ours = TimerPlugin<Components>;
-
-struct Game {
-    app: App,
-    assets: TempDir,
-    processed: TempDir,
-}
-
-impl Game {
-    fn new(paths: &[&'static str], files: &[(&str, &str)]) -> Self {
-        let add = |plugin| paths.iter().copied().fold(plugin, TimerPlugin::with_prototypes);
-        Self::with(AssetMode::Unprocessed, add, files)
-    }
-
-    fn with(mode: AssetMode, configure: impl Fn(Ours) -> Ours, files: &[(&str, &str)]) -> Self {
-        logs::start();
-        let [assets, processed] = [(); 2].map(|()| TempDir::new().unwrap());
-        let mut game = Self { app: App::new(), assets, processed };
-        files.iter().for_each(|(name, text)| game.write(name, text));
-        let file_path = game.assets.path().to_str().unwrap().into();
-        let assets = AssetPlugin {
-            file_path,
-            processed_file_path: game.processed.path().join("out").to_str().unwrap().into(),
-            watch_for_changes_override: Some(true),
-            use_asset_processor_override: Some(true),
-            mode,
-            ..default()
-        };
-        let plugin = configure(Ours::new(60).in_schedule(Startup));
-        game.app
-            .add_plugins((MinimalPlugins, assets, plugin))
-            .init_resource::<News>()
-            .add_observer(|loaded: On<PrototypesLoaded>, mut news: ResMut<News>| {
-                news.0.push(loaded.changes.to_string());
-            })
-            .add_observer(|error: On<PrototypeError>, mut news: ResMut<News>| {
-                news.0.push(error.to_string());
-            });
-        game
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        let path = self.assets.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    /// Runs until the app says something with `expected` in it.
-    #[track_caller]
-    fn wait_for(&mut self, expected: &str) {
-        let start = Instant::now();
-        loop {
-            let news = &mut self.app.world_mut().resource_mut::<News>().into_inner().0;
-            if news.iter().any(|said| said.contains(expected)) {
-                return news.clear();
-            }
-            assert!(start.elapsed().as_secs() < 60, "no {expected:?} in {news:?}");
-            self.app.update();
-            std::thread::sleep(Duration::from_millis(2));
-        }
-    }
-
-    fn spawn(&mut self, id: &str) -> Entity {
-        let entity = self.app.world_mut().commands().spawn_prototype(id).id();
-        self.app.world_mut().flush();
-        entity
-    }
-
-    fn health_of(&mut self, id: &str) -> i32 {
-        let entity = self.spawn(id);
-        self.app.world().get::<Character>(entity).unwrap().health
-    }
-}
 
 const GOBLIN: (&str, &str) =
     ("data/goblin.toml", "[goblin]\nCharacter = { health = 30, stun = '1.5s' }\nHunter = {}");
@@ -128,14 +50,14 @@ fn an_early_spawn_waits_for_the_files_and_keeps_what_it_was_given() {
 }
 
 #[test]
-fn an_edit_reaches_new_spawns_and_leaves_old_ones() {
+fn an_edit_reaches_new_spawns_and_old_ones() {
     let mut game = Game::new(&["data"], &[GOBLIN, ("data/orc.yaml", "orc: { extends: goblin }")]);
     game.wait_for("added");
     let old = game.spawn("orc");
     game.write(GOBLIN.0, "goblin.Character.health = 45");
     game.wait_for("changed goblin, orc");
     assert_eq!(game.health_of("orc"), 45);
-    assert_eq!(game.app.world().get::<Character>(old).unwrap().health, 30);
+    assert_eq!(game.app.world().get::<Character>(old).unwrap().health, 45);
 }
 
 #[test]
