@@ -228,3 +228,35 @@ fn a_derived_type_can_be_an_imported_component() {
     let Type::Struct(components) = &schema[schema.root()] else { panic!("{schema:?}") };
     assert_eq!(components.fields[1].label.formerly, ["Sentry".into(), "Watchman".into()]);
 }
+
+#[test]
+fn a_default_is_a_prototype_wherever_the_type_has_one_however_it_is_spelled() {
+    #[derive(Save, Prototype, Debug, PartialEq)]
+    struct Sword(GameTimer);
+    #[derive(Save, Debug, PartialEq)]
+    struct NotAPrototype(u8);
+    fn starter() -> SwordPrototype {
+        SwordPrototype(Span::seconds(2).into())
+    }
+    #[derive(Save, Prototype, Debug, PartialEq)]
+    #[qtn(formerly = "Old")]
+    struct Squire {
+        #[qtn(default = starter())]
+        held: Sword,
+        #[qtn(exclude, default = starter())]
+        spare: Sword,
+        #[qtn(exclude, default = NotAPrototype(7))]
+        badge: NotAPrototype,
+    }
+    #[derive(Save)]
+    struct Old {}
+
+    let frame = Frame::new(60);
+    let sword = || Sword(GameTimer::from_seconds(&frame, 2));
+    let expected = Squire { held: sword(), spare: sword(), badge: NotAPrototype(7) };
+    assert_eq!(SquirePrototype::default().materialize(&frame), expected);
+    assert_eq!(
+        save::from_slice(&save::to_vec(&frame, &Old {}).unwrap()).unwrap(),
+        (frame, expected)
+    );
+}

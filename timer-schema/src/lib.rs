@@ -20,6 +20,7 @@ extern crate alloc;
 mod builtin;
 pub mod diff;
 pub mod evolve;
+mod index;
 mod names;
 mod prototype;
 mod range;
@@ -27,7 +28,7 @@ mod schema;
 mod value;
 
 pub use builtin::{BUILTINS, Builtin};
-pub use names::{NameIndex, is_same_word};
+pub use names::NameIndex;
 pub use prototype::PrototypeRules;
 pub use range::is_within;
 pub use schema::Schema;

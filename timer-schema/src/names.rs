@@ -1,10 +1,11 @@
 //! The spellings that count as one name.
 
-use alloc::collections::BTreeMap;
-use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::schema::Label;
+use timer_runtime::codec::{Checksum, Sink};
+use timer_runtime::schema::{Label, TypeTable};
+
+use crate::index::HashIndex;
 
 fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|letter| *letter != '_').flat_map(char::to_lowercase)
@@ -12,7 +13,7 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
 
 /// Whether two names are the same but for case and underscores: a declaration's `MaxHP` is Rust's
 /// `max_hp`.
-pub fn is_same_word(left: &str, right: &str) -> bool {
+pub(crate) fn is_same_word(left: &str, right: &str) -> bool {
     left == right || letters(left).eq(letters(right))
 }
 
@@ -21,20 +22,39 @@ pub(crate) fn is_name_of(label: &Label, name: &str) -> bool {
     is_same_word(&label.name, name) || label.formerly.iter().any(|it| is_same_word(it, name))
 }
 
-/// Positions in a list, by names in which case and underscores do not count.
-#[derive(Debug, Default)]
-pub struct NameIndex(BTreeMap<String, Vec<usize>>);
+/// Finds the labels in a list that have or had a name.
+#[derive(Debug)]
+pub struct NameIndex<'a> {
+    labels: Vec<Option<&'a Label>>,
+    index: HashIndex,
+}
 
-impl NameIndex {
-    /// Lists a position under a name.
-    pub fn add(&mut self, name: &str, at: usize) {
-        self.0.entry(letters(name).collect()).or_default().push(at);
+impl<'a> NameIndex<'a> {
+    /// Indexes the types of a table.
+    pub fn of_types(table: &'a TypeTable) -> Self {
+        Self::new(table.types().map(|(_, ty)| ty.label()).collect())
     }
 
-    /// The positions under a name, in the order added.
-    pub fn get(&self, name: &str) -> &[usize] {
-        self.0.get(&String::from_iter(letters(name))).map_or(&[], |found| found)
+    pub(crate) fn new(labels: Vec<Option<&'a Label>>) -> Self {
+        let mut entries = Vec::new();
+        for (at, label) in labels.iter().enumerate() {
+            let names = label.iter().flat_map(|label| label.formerly.iter().chain([&label.name]));
+            entries.extend(names.map(|name| (word_hash(name), at)));
+        }
+        Self { labels, index: HashIndex::new(entries) }
     }
+
+    /// Each with its position. Case and underscores do not count.
+    pub fn get(&self, name: &str) -> impl Iterator<Item = (usize, &'a Label)> + Clone {
+        let found = self.index.get(word_hash(name)).filter_map(|at| Some((at, self.labels[at]?)));
+        found.filter(move |(_, label)| is_name_of(label, name))
+    }
+}
+
+fn word_hash(name: &str) -> u64 {
+    let mut sum = Checksum::default();
+    letters(name).for_each(|letter| sum.unsigned(letter.into()));
+    sum.finish()
 }
 
 /// Whether `given` is the `.qtn` spelling of the Rust field `field`.

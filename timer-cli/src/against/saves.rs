@@ -3,7 +3,9 @@
 //! Names are matched by the evolver's own functions, and [`probe`] asks the evolver about every
 //! pair that is not two containers. So this file only has to know which types hold which.
 
-use timer_dsl::schema::evolve::{advice_to_remove, answers_to, meet, variant_places, was_removed};
+use timer_dsl::schema::evolve::{
+    advice_to_remove, answers_to, meet_fields, variant_places, was_removed,
+};
 use timer_dsl::schema::{EnumType, Label, Schema, StructType, Type};
 use timer_source::Severity;
 
@@ -106,15 +108,14 @@ fn compare_fields(
     pair: Pair,
     found: &mut Comparison,
 ) {
-    let stored: Vec<&str> = old.fields.iter().map(|field| &*field.label.name).collect();
-    let places = meet(&Vec::from_iter(new.fields.iter().map(|field| &field.label)), &stored);
+    let (stored, places) = (&old.fields, meet_fields(&new.fields, &old.fields));
     let is_source = |name: &str| moves.sources.contains(&(pair.old, name.into()));
     found.changes_bytes |= !places.iter().copied().eq((0..stored.len()).map(Some));
 
     let mut is_kept = vec![false; stored.len()];
     for (field, place) in new.fields.iter().zip(places) {
         let name = &field.label.name;
-        if let Some(place) = place.filter(|place| !is_source(stored[*place])) {
+        if let Some(place) = place.filter(|place| !is_source(&stored[*place].label.name)) {
             is_kept[place] = true;
             found.holds_member(name, &old.fields[place], field);
         } else if !moves.targets.contains(&(pair.new, name.to_string())) {

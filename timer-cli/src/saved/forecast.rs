@@ -1,6 +1,6 @@
 //! Whether an old save will open under new declarations, and what it would lose.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
@@ -155,32 +155,25 @@ fn names(schema: &Schema) -> BTreeSet<String> {
 
 /// Finds the declared type that a stored one has become.
 pub(crate) struct Successors<'a> {
-    declared: &'a Schema,
-    index: NameIndex,
+    index: NameIndex<'a>,
+    /// The types that have a declaration, as the built-in ones do not.
+    declared: HashSet<TypeId>,
     stored_names: BTreeSet<String>,
 }
 
 impl<'a> Successors<'a> {
     pub(crate) fn new(stored: &Schema, declared: &'a Schema) -> Self {
-        let mut index = NameIndex::default();
-        if let Type::Struct(all) = &declared[declared.root()] {
-            for field in &all.fields {
-                let names = declared[field.ty]
-                    .label()
-                    .into_iter()
-                    .flat_map(|it| it.formerly.iter().chain([&it.name]));
-                names.for_each(|name| index.add(name, field.ty.index()));
-            }
-        }
-        Self { declared, index, stored_names: names(stored) }
+        let mut all = HashSet::new();
+        declared[declared.root()].clone().for_each_link(|link| all.extend([*link]));
+        Self { index: NameIndex::of_types(declared), declared: all, stored_names: names(stored) }
     }
 
     /// A type that was renamed is preferred to a new type that has its old name.
     pub(crate) fn of(&self, name: &str) -> Option<TypeId> {
-        let found = self.index.get(name).iter().map(|at| TypeId(*at as u32));
-        let labelled = found.filter_map(|id| Some((id, self.declared[id].label()?)));
+        let found = self.index.get(name).map(|(at, label)| (TypeId(at as u32), label));
+        let found =
+            found.filter(|(id, label)| self.declared.contains(id) && answers_to(label, name));
         let rank = |own: &str| (self.stored_names.contains(own), own != name);
-        let answering = labelled.filter(|(_, label)| answers_to(label, name));
-        answering.min_by_key(|(_, label)| rank(&label.name)).map(|(id, _)| id)
+        found.min_by_key(|(_, label)| rank(&label.name)).map(|(id, _)| id)
     }
 }

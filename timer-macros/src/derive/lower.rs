@@ -173,22 +173,34 @@ impl Lowerer<'_> {
             None => range.filter(|_| !is_wrong),
         };
 
+        // Only the compiler knows whether a type that is not plain has a prototype.
+        let is_plain = options.is_bare_default
+            || !checked.ty.mentions(|ty| {
+                matches!(ty, Type::Imported(_) | Type::Unknown)
+                    || ty.is_builtin(|it| ![it.path, "()"].contains(&it.prototype))
+            });
+        let private = &root.private;
+        let typed = |call: TokenStream| {
+            quote!({
+                #[allow(unused_imports)]
+                use #private::WithoutPrototype as _;
+                #private::DefaultOf::<#ty>([]).#call
+            })
+        };
         let start = match default.clone() {
-            default if !options.exclude => Start::Prototype {
-                ty: prototype.clone(),
-                default: default.map(|(value, _)| value),
-                is_same_and_copy: false,
-            },
-            Some((value, Form::Prototype)) => Start::Fixed(value),
-            Some((value, Form::State)) if foreign.is_some() => {
-                Start::Value(quote!(<#ty as ::core::convert::Into<_>>::into(#value)))
+            default if !options.exclude => {
+                Start::Prototype { ty: prototype, default, is_same_and_copy: false }
             }
-            Some((value, Form::State)) => Start::Value(value),
+            Some(value) => {
+                let value = if is_plain { value } else { typed(quote!(start(#value, __frame))) };
+                let converted = quote!(<#ty as ::core::convert::Into<_>>::into(#value));
+                Start::Value(if foreign.is_some() { converted } else { value })
+            }
             None => Start::Value(quote!(::core::default::Default::default())),
         };
-        let default = default.map(|(value, form)| Typed {
-            ty: if form == Form::State { ty.clone() } else { prototype },
-            value,
+        let default = default.map(|value| match is_plain {
+            true => Typed { ty: ty.clone(), value },
+            false => Typed { ty: quote!(_), value: typed(quote!(typed(#value))) },
         });
         let name = match &member {
             Member::Named(name) => unraw(name),
@@ -209,20 +221,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A default as an expression, and whether that is a value of the type or of its prototype.
-    /// For a type that holds no timer and has no `…Prototype` the two are the same.
-    fn default(
-        &self,
-        written: TokenStream,
-        checked: &RustField,
-        ty: &TokenStream,
-    ) -> (TokenStream, Form) {
-        let has_timers = checked.ty.mentions(|ty| {
-            ty.is_timer()
-                || (checked.default.is_some() && ty.is_builtin(|it| it.prototype != it.path))
-        });
-        let names_prototype = mentions(&written, &|name| name.to_string().ends_with("Prototype"));
-        let form = if has_timers || names_prototype { Form::Prototype } else { Form::State };
+    /// A default as an expression.
+    fn default(&self, written: TokenStream, checked: &RustField, ty: &TokenStream) -> TokenStream {
         let variants = |_: &_, literal: &Literal| {
             let Literal::Imported(names) = literal else { return TokenStream::new() };
             let span = |name: &timer_syntax::model::Name| {
@@ -233,19 +233,12 @@ impl Lowerer<'_> {
                 .map(|name| ident(&name.text, span(name).unwrap_or_else(Span::call_site)));
             quote!(#(<#ty>::#names)|*)
         };
-        let value = match &checked.default {
+        match &checked.default {
             Some(literal) => literal_expr(&checked.ty, literal, self.root, &variants),
             None if checked.ty.is_timer() && !mentions(&written, &|name| name == "default") => {
                 quote!(::core::convert::Into::into(#written))
             }
             None => written,
-        };
-        (value, form)
+        }
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
-    State,
-    Prototype,
 }

@@ -30,6 +30,8 @@ pub(super) struct Options {
     pub(super) version: u32,
     /// Empty on a default variant.
     pub(super) default: Option<TokenStream>,
+    /// Whether a field has `default` with no value, which is its type's `Default`.
+    pub(super) is_bare_default: bool,
     pub(super) range: Option<[TokenStream; 2]>,
     /// The dots of a range that was written `a..b`.
     pub(super) open_end: Option<Span>,
@@ -130,6 +132,7 @@ impl Options {
             "start_only" if value.is_empty() => self.start_only = true,
             "exclude" | "start_only" | "text" => return Err(usage(&key)),
             "default" if value.is_empty() && keys.contains(&"range") => {
+                self.is_bare_default = true;
                 self.default = Some(quote!(::core::default::Default::default()))
             }
             "default" if value.is_empty() || keys.contains(&"range") => self.default = Some(tokens),

@@ -10,8 +10,8 @@ pub use alloc::vec::Vec;
 pub use description::Description;
 pub use serde_core as serde;
 pub use support::{
-    Checked, debug_flags, debug_saved, decoded, from_saved, text, to_saved, unknown_variant,
-    visit_component, visit_globals, walk_as, walk_as_mut,
+    Checked, DefaultOf, WithoutPrototype, debug_flags, debug_saved, decoded, from_saved, text,
+    to_saved, unknown_variant, visit_component, visit_globals, walk_as, walk_as_mut,
 };
 
 pub use crate::codec::{DecodeError, Decoder, Level, Sink};

@@ -9,6 +9,7 @@ use crate::path::Path;
 use crate::prototype::Prototype;
 use crate::save::{Save, Visit, VisitMut, bytes_of};
 use crate::schema::TypeTable;
+use crate::timer::Frame;
 use crate::view::View;
 
 /// The error for a variant index that the enum does not have.
@@ -44,6 +45,34 @@ pub trait Checked<const CHECK: bool> {
 impl<T: Prototype, const CHECK: bool> Checked<CHECK> for T {
     type Prototype = T::Prototype;
 }
+
+/// Gives a derive's `default = …` its type: the prototype of `T`, or `T` itself if it has none.
+///
+/// A call takes these methods where their bound holds, and else those of [`WithoutPrototype`].
+#[derive(Debug)]
+pub struct DefaultOf<T>(pub [T; 0]);
+
+impl<T: Prototype> DefaultOf<T> {
+    pub fn typed(self, default: T::Prototype) -> T::Prototype {
+        default
+    }
+
+    pub fn start(self, default: T::Prototype, frame: &Frame) -> T {
+        T::materialize(&default, frame)
+    }
+}
+
+pub trait WithoutPrototype<T>: Sized {
+    fn typed(self, default: T) -> T {
+        default
+    }
+
+    fn start(self, default: T, _: &Frame) -> T {
+        default
+    }
+}
+
+impl<T> WithoutPrototype<T> for DefaultOf<T> {}
 
 /// A string's default, which the checker has found to fit.
 pub fn text<T: FromStr + Default>(text: &str) -> T {

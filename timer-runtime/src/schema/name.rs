@@ -56,7 +56,7 @@ impl Deref for Name {
 impl PartialEq for Name {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        **self == **other
+        core::ptr::eq::<str>(&**self, &**other) || **self == **other
     }
 }
 

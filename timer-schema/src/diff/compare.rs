@@ -1,6 +1,5 @@
 //! Walks two encoded states side by side.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
 use core::iter::Take;
@@ -11,6 +10,7 @@ use timer_runtime::schema::Type;
 use timer_runtime::view::{Part, Parts, View};
 
 use super::align::{Edit, align};
+use crate::index::{HashIndex, hash};
 use crate::value::Value;
 
 /// How many items of each list are aligned at a time.
@@ -95,11 +95,15 @@ impl Differ<'_> {
         if self.is_one_schema && left.id() == right.id() || names(left).eq(names(right)) {
             return self.by_position(path, left.parts(), right.parts());
         }
-        let mut unpaired: BTreeMap<_, _> = names(right).zip(right.parts()).collect();
+        let hashes = names(right).enumerate().map(|(at, name)| (hash(name.as_bytes()), at));
+        let index = HashIndex::new(hashes.collect());
+        let mut unpaired = Vec::from_iter(right.parts().map(Some));
         for (name, part) in names(left).zip(left.parts()) {
-            self.pair(path, Some(part), unpaired.remove(name));
+            let mut found = index.get(hash(name.as_bytes()));
+            let at = found.find(|at| *right.fields()[*at].label.name == *name);
+            self.pair(path, Some(part), at.and_then(|at| unpaired[at].take()));
         }
-        names(right).for_each(|name| self.pair(path, None, unpaired.remove(name)));
+        unpaired.into_iter().for_each(|part| self.pair(path, None, part));
     }
 
     fn by_position<'a>(
@@ -171,23 +175,21 @@ impl Differ<'_> {
         while let (offset, Some(part)) = (rest.offset(), rest.next()) {
             index.push((self.hash_key(key_of(part)), offset));
         }
-        index.sort_unstable();
-        let mut is_paired = alloc::vec![false; index.len()];
+        let index = HashIndex::new(index);
+        let mut is_paired = alloc::vec![false; index.0.len()];
         for part in left {
             let key = key_of(part);
-            let hash = self.hash_key(key);
-            let at = index.partition_point(|(other, _)| *other < hash);
-            let other = index.get(at).map(|(_, offset)| right.part_at(*offset));
+            let at = index.start(self.hash_key(key));
+            let other = index.0.get(at).map(|(_, offset)| right.part_at(*offset));
             let other = other.filter(|other| self.is_same_key(key, key_of(*other)));
             if other.is_some() {
                 is_paired[at] = true;
             }
             self.pair(path, Some(keyed_part(part)), other.map(keyed_part));
         }
-        let mut is_paired = is_paired.into_iter();
-        index.retain(|_| is_paired.next() == Some(false));
-        index.sort_unstable_by_key(|(_, offset)| *offset);
-        for (_, offset) in index {
+        let unpaired = index.0.into_iter().zip(is_paired).filter(|(_, is_paired)| !is_paired);
+        let by_offset = HashIndex::new(unpaired.map(|((_, offset), _)| (0, offset)).collect());
+        for offset in by_offset.get(0) {
             self.pair(path, None, Some(keyed_part(right.part_at(offset))));
         }
     }
@@ -236,13 +238,6 @@ fn key_of(part: Part<'_>) -> View<'_> {
 
 fn keyed_part(part: Part<'_>) -> Part<'_> {
     Part { key: Some(key_of(part)), ..part }
-}
-
-fn hash(bytes: &[u8]) -> u64 {
-    let mut sum = Checksum::default();
-    sum.unsigned(bytes.len() as u64);
-    sum.bytes(bytes);
-    sum.finish()
 }
 
 fn is_same_leaf(left: Value, right: Value) -> bool {

@@ -2,7 +2,6 @@
 
 use alloc::format;
 use alloc::string::{String, ToString};
-use alloc::vec::Vec;
 
 use timer_runtime::Save;
 use timer_runtime::codec::{Level, Sink};
@@ -13,7 +12,7 @@ use timer_runtime::schema::{Field, Scalar, Type, TypeId};
 
 use super::error::EvolveError;
 use super::evolver::{Evolver, Written};
-use super::names::{is_meant_for, meet};
+use super::names::is_meant_for;
 use crate::builtin::Builtin;
 use crate::schema::Schema;
 use crate::value::{Record, Value};
@@ -94,17 +93,24 @@ impl Evolver<'_> {
 
     /// The fields of a struct or a variant. Those that the record lacks get their defaults.
     pub(super) fn fit_record(&mut self, record: &Record, fields: &[Field]) -> Written {
-        let names = Vec::from_iter(record.fields().map(|(name, _)| name));
-        let places = meet(&Vec::from_iter(fields.iter().map(|field| &field.label)), &names);
-        if places.iter().flatten().count() < names.len() {
-            return Err(EvolveError::unfit("has a field that its type lacks".into()));
-        }
         self.nested(Level::Record, |evolver| {
-            fields.iter().zip(places).try_for_each(|(field, place)| match place {
-                None => evolver.write_default(field),
-                Some(place) => (evolver.fit(&record.fields[place].1, field.ty))
-                    .map_err(|error| error.within(PathStep::Name(names[place]))),
-            })
+            let mut unused = record.fields.len();
+            for (at, field) in fields.iter().enumerate() {
+                let name = &field.label.name;
+                let in_place = record.fields.get(at).filter(|(own, _)| own == name);
+                let Some(value) = in_place.map(|(_, value)| value).or_else(|| record.get(name))
+                else {
+                    evolver.write_default(field)?;
+                    continue;
+                };
+                unused = unused.saturating_sub(1);
+                evolver.fit(value, field.ty).map_err(|error| error.within(PathStep::Name(name)))?;
+            }
+            if unused == 0 {
+                Ok(())
+            } else {
+                Err(EvolveError::unfit("has a field that its type lacks".into()))
+            }
         })
     }
 

@@ -19,7 +19,7 @@ pub(super) struct FlagsUpdate<'a> {
 impl<'a> FlagsUpdate<'a> {
     pub(super) fn new(stored: &'a FlagsType, declared: &'a FlagsType) -> Self {
         let labels: Vec<_> = declared.flags.iter().map(|flag| &flag.label).collect();
-        let names: Vec<_> = stored.flags.iter().map(|flag| &*flag.label.name).collect();
+        let names: Vec<_> = stored.flags.iter().map(|flag| &flag.label).collect();
         Self { stored, declared, places: members(&labels, &names, &stored.label) }
     }
 

@@ -6,6 +6,7 @@ use core::ops::Range;
 
 use super::error::{EvolveError, brief_at};
 use super::evolver::{Evolver, Written};
+use crate::index::{HashIndex, hash};
 use timer_runtime::codec::Decoder;
 use timer_runtime::schema::TypeId;
 
@@ -18,15 +19,15 @@ impl Evolver<'_> {
     pub(super) fn check_keys(
         &self,
         ty: TypeId,
-        keys: &mut [WrittenKey],
+        keys: &[WrittenKey],
         describe: &dyn Fn(usize) -> String,
     ) -> Written {
         let bytes = |(range, _): &WrittenKey| &self.out.written()[range.clone()];
-        keys.sort_unstable_by(|a, b| bytes(a).cmp(bytes(b)).then_with(|| a.1.cmp(&b.1)));
-        let Some(pair) = keys.windows(2).find(|pair| bytes(&pair[0]) == bytes(&pair[1])) else {
-            return Ok(());
-        };
-        let merged = brief_at(self.schema, ty, Decoder::of_evolved(bytes(&pair[0])));
+        let hashes = keys.iter().enumerate().map(|(at, key)| (hash(bytes(key)), at));
+        let index = HashIndex::new(hashes.collect());
+        let mut pairs = index.0.windows(2).map(|pair| [&keys[pair[0].1], &keys[pair[1].1]]);
+        let Some(pair) = pairs.find(|pair| bytes(pair[0]) == bytes(pair[1])) else { return Ok(()) };
+        let merged = brief_at(self.schema, ty, Decoder::of_evolved(bytes(pair[0])));
         let (first, second) = (describe(pair[0].1), describe(pair[1].1));
         Err(EvolveError::unfit(format!(
             "would get one key, given twice: two keys become {merged}, namely {first} and {second}"

@@ -12,7 +12,7 @@ use super::error::EvolveError;
 use super::evolver::Written;
 use super::moves::{MovedField, Route};
 use super::names::{answers_to, was_removed};
-use super::pass::Edit;
+use super::pass::{Edit, holders};
 use super::retype::Retyper;
 use crate::names::is_name_of;
 use crate::schema::Schema;
@@ -138,7 +138,7 @@ impl<'a> StoredState<'a> {
     fn write_whole(&mut self) -> Written {
         let Some(whole) = self.whole.take() else { return Ok(()) };
         let root = self.table.root();
-        let mut new = Retyper::new(&self.table, &|ty| ty == root, self.bytes.len());
+        let mut new = Retyper::new(&self.table, self.declared, &|ty| ty == root, self.bytes.len());
         new.write_tagged(&whole, root)?;
         self.replace(new);
         Ok(())
@@ -172,16 +172,30 @@ impl<'a> StoredState<'a> {
             matches!(ty, Type::Struct(StructType { label, .. })
                 if *label.name == *name || declared.is_some_and(|it| answers_to(it, &label.name)))
         };
-        let renames = &self.renames;
+        let is_renamed = |id| {
+            let mut names = self.table[id].label().into_iter().map(|label| &label.name);
+            names.any(|name| self.renames.iter().any(|ty| answers_to(&ty.label, name)))
+                || matches!(&self.table[id], Type::Enum(choice) if choice.variants.iter().any(|it| !it.fields.is_empty()))
+        };
+        let holds_renamed = holders(&self.table, &is_renamed, |_| true);
+        let targets =
+            Vec::from_iter(self.table.types().filter(|(_, ty)| is_target(ty)).map(|(id, _)| id));
+        let renames = if targets.iter().any(|id| holds_renamed[id.index()]) {
+            &self.renames[..]
+        } else {
+            &[]
+        };
         let change = &mut |record: &mut Record| {
-            add_renames_to(renames, record);
-            record.fields.iter_mut().for_each(|(_, value)| add_renames(renames, value));
+            if !renames.is_empty() {
+                add_renames_to(renames, record);
+                record.fields.iter_mut().for_each(|(_, value)| add_renames(renames, value));
+            }
             change(record);
         };
-        if self.table.types().any(|(_, ty)| is_target(ty)) {
+        if !targets.is_empty() {
             let edit =
                 Edit { is_target: &|id| is_target(&self.table[id]), is_needed: &|_| true, change };
-            self.replace(edit.run(&self.table, self.input())?);
+            self.replace(edit.run(&self.table, self.declared, self.input())?);
         }
         Ok(())
     }
@@ -199,7 +213,7 @@ impl<'a> StoredState<'a> {
                     is_needed: &|field| holds[field.ty.index()] || route.concerns(field),
                     change: &mut |scope| moved = moved.clone().and_then(|()| route.follow(scope)),
                 };
-                self.replace(edit.run(&self.table, self.input())?);
+                self.replace(edit.run(&self.table, self.declared, self.input())?);
                 moved?;
             }
         }

@@ -22,5 +22,5 @@ pub use error::{EvolveError, Mismatch};
 pub use evolver::{Changes, Evolver, Loss, Origin, PrototypeIds};
 pub use migrate::StoredState;
 pub use moves::{Home, MovedField};
-pub use names::{advice_to_remove, answers_to, meet, variant_places, was_removed};
+pub use names::{advice_to_remove, answers_to, meet_fields, variant_places, was_removed};
 pub use stream::Rewrite;

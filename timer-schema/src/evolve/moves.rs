@@ -38,16 +38,14 @@ impl MovedField {
         let moved = |(_, ty)| Some(fields(ty).iter().zip(core::iter::repeat(ty.label()?)));
         let moved = declared.types().filter_map(moved).flatten();
         let moved = Vec::from_iter(moved.filter(|(field, _)| !field.label.moved_from.is_empty()));
-        let mut index = NameIndex::default();
-        for (id, ty) in declared.types().filter(|_| !moved.is_empty()) {
-            let names = ty.label().into_iter().flat_map(|it| it.formerly.iter().chain([&it.name]));
-            names.for_each(|name| index.add(name, id.index()));
+        if moved.is_empty() {
+            return Vec::new();
         }
+        let index = NameIndex::of_types(declared);
         let earlier = |place: &Name| {
             let (owner, field) = place.split_once('.')?;
             let known =
-                index.get(owner).iter().filter_map(|at| declared[TypeId(*at as u32)].label());
-            let known = known.min_by_key(|label| *label.name != *owner).cloned();
+                index.get(owner).map(|(_, it)| it).min_by_key(|it| *it.name != *owner).cloned();
             let owner = known.unwrap_or_else(|| Label::new(Name::copied(owner)));
             Some(Home { owner, field: Label::new(Name::copied(field)) })
         };

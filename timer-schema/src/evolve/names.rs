@@ -21,18 +21,19 @@ pub fn answers_to(label: &Label, stored: &str) -> bool {
 ///
 /// A name that was not stored takes its former one, even if a new field has that name now: after
 /// "A is now B, and there is a new A", an old A is a B.
-pub fn meet(declared: &[&Label], stored: &[&str]) -> Vec<Option<usize>> {
+fn meet(declared: &[&Label], stored: &[&Label]) -> Vec<Option<usize>> {
     // A migration may set a field under its `.qtn` spelling. It must name just one.
     let is_respelled = |name: &str, label: &Label| {
         is_declared_spelling(name, &label.name)
             && declared.iter().filter(|other| is_same_word(name, &other.name)).count() == 1
     };
-    let mut index = NameIndex::default();
-    stored.iter().enumerate().for_each(|(at, name)| index.add(name, at));
+    let index = NameIndex::new(stored.iter().copied().map(Some).collect());
     let exact = |label: &&Label| {
-        let mut alike = index.get(&label.name).iter().copied();
-        (alike.clone().find(|at| *stored[*at] == *label.name))
-            .or_else(|| alike.find(|at| is_respelled(stored[*at], label)))
+        let mut alike = index.get(&label.name);
+        let found = alike.clone().find(|(_, stored)| stored.name == label.name);
+        found
+            .or_else(|| alike.find(|(_, stored)| is_respelled(&stored.name, label)))
+            .map(|(at, _)| at)
     };
     let mut places: Vec<_> = declared.iter().map(exact).collect();
     let (mut bearers, mut is_claimed) = (vec![None; stored.len()], vec![false; stored.len()]);
@@ -44,8 +45,10 @@ pub fn meet(declared: &[&Label], stored: &[&str]) -> Vec<Option<usize>> {
         }
     }
     while let Some(claimant) = unmet.pop() {
-        let mut found = declared[claimant].formerly.iter().flat_map(|former| index.get(former));
-        let Some(&place) = found.find(|at| !is_claimed[**at]) else { continue };
+        let mut found = declared[claimant].formerly.iter().flat_map(|former| {
+            index.get(former).filter(move |(_, it)| is_same_word(former, &it.name))
+        });
+        let Some((place, _)) = found.find(|(at, _)| !is_claimed[*at]) else { continue };
         if let Some(bearer) = bearers[place] {
             places[bearer] = None;
             unmet.push(bearer);
@@ -55,35 +58,42 @@ pub fn meet(declared: &[&Label], stored: &[&str]) -> Vec<Option<usize>> {
     places
 }
 
+/// For each declared field, the place of the stored one that it takes.
+pub fn meet_fields(declared: &[Field], stored: &[Field]) -> Vec<Option<usize>> {
+    let [declared, stored] =
+        [declared, stored].map(|all| Vec::from_iter(all.iter().map(|it| &it.label)));
+    meet(&declared, &stored)
+}
+
 /// For each stored variant or flag, the declared one that it has become. Several may become one.
 ///
 /// Members of a type with no name were made by a migration, which uses today's names first.
-pub(super) fn members(declared: &[&Label], stored: &[&str], owner: &Label) -> Vec<Option<usize>> {
-    let (mut index, mut met) = (NameIndex::default(), vec![None; stored.len()]);
-    for (at, (label, place)) in declared.iter().zip(meet(declared, stored)).enumerate() {
-        label.formerly.iter().chain([&label.name]).for_each(|name| index.add(name, at));
+pub(super) fn members(declared: &[&Label], stored: &[&Label], owner: &Label) -> Vec<Option<usize>> {
+    let index = NameIndex::new(declared.iter().copied().map(Some).collect());
+    let mut met = vec![None; stored.len()];
+    for (at, place) in meet(declared, stored).into_iter().enumerate() {
         place.into_iter().for_each(|place| met[place] = Some(at));
     }
-    let member = |(name, met): (&&str, Option<usize>)| {
-        let mut alike = index.get(name).iter().copied();
-        let exact = alike.clone().find(|at| *declared[*at].name == **name);
-        match (exact, alike.find(|at| was_named(declared[*at], name))) {
+    let member = |(Label { name, .. }, met): (&Label, Option<usize>)| {
+        let mut alike = index.get(name);
+        let exact = alike.clone().find(|(_, label)| label.name == *name);
+        match (exact, alike.find(|(_, label)| was_named(label, name))) {
             // The name was used again, so only the other stored names can tell which is meant.
             (Some(_), Some(_)) if !owner.name.is_empty() => met,
-            (exact, renamed) => exact.or(renamed),
+            (exact, renamed) => exact.or(renamed).map(|(at, _)| at),
         }
     };
-    stored.iter().zip(met).map(member).collect()
+    stored.iter().copied().zip(met).map(member).collect()
 }
 
 /// For each stored variant, the declared one that it has become.
 pub fn variant_places(declared: &EnumType, stored: &EnumType) -> Vec<Option<usize>> {
     let labels: Vec<_> = declared.variants.iter().map(|variant| &variant.label).collect();
-    let names: Vec<_> = stored.variants.iter().map(|variant| &*variant.label.name).collect();
+    let names: Vec<_> = stored.variants.iter().map(|variant| &variant.label).collect();
     let mut places = members(&labels, &names, &stored.label);
     for (place, name) in places.iter_mut().zip(names).filter(|(place, _)| place.is_none()) {
         let mut variants = declared.variants.iter();
-        *place = variants.position(|variant| variant.aliases.iter().any(|it| **it == *name));
+        *place = variants.position(|variant| variant.aliases.iter().any(|it| *it == name.name));
     }
     // A union's empty variant changes its name when a member called `None` comes or goes.
     if empty_variant(declared).zip(empty_variant(stored)).is_some_and(|(new, old)| new != old) {

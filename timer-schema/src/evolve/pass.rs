@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Decoder, Level, Sink};
-use timer_runtime::schema::{Field, Name, Type, TypeId, TypeTable};
+use timer_runtime::schema::{Field, Type, TypeId, TypeTable};
 
 use super::retype::Retyper;
 use crate::value::{Record, Value};
@@ -47,6 +47,7 @@ impl Edit<'_> {
     pub(super) fn run(
         self,
         old: &TypeTable,
+        declared: &TypeTable,
         mut input: Decoder<'_>,
     ) -> Result<Retyper, DecodeError> {
         let size = input.rest().len();
@@ -61,7 +62,7 @@ impl Edit<'_> {
         let mut pass = Pass {
             old,
             holds: &holders(old, &is_target, |_| true),
-            new: Retyper::new(old, &is_target, size + size / 8),
+            new: Retyper::new(old, declared, &is_target, size + size / 8),
             targets: &targets,
             change: self.change,
             memory_limit: input.memory_left(),
@@ -106,9 +107,7 @@ impl Pass<'_> {
         let (count, parts): (_, &[_]) = match &old[ty] {
             Type::Struct(record) => {
                 return match &self.targets[ty.index()] {
-                    Some(needed) => {
-                        self.target(ty, &record.label.name, &record.fields, needed, input)
-                    }
+                    Some(needed) => self.target(ty, &record.fields, needed, input),
                     None => self.fields(&record.fields, input),
                 };
             }
@@ -150,7 +149,6 @@ impl Pass<'_> {
     fn target(
         &mut self,
         ty: TypeId,
-        name: &Name,
         fields: &[Field],
         needed: &[bool],
         input: &mut Decoder<'_>,
@@ -158,17 +156,18 @@ impl Pass<'_> {
         let (start, mut kept) = (self.new.out.written().len(), Vec::new());
         let mut record = core::mem::take(&mut self.spare);
         record.fields.clear();
-        (record.name, record.renames) = (name.clone(), Default::default());
+        (record.name, record.renames) =
+            (self.new.record(ty).label.name.clone(), Default::default());
         // The output counts twice, because its buffer may double as it grows.
         let memory =
             self.memory_limit.checked_sub(2 * start as u64).ok_or(DecodeError::TOO_LARGE)?;
         *input = input.clone().with_memory_limit(memory);
         input.empty_if(fields.is_empty())?;
         input.enter(Level::Record)?;
-        for (field, is_needed) in fields.iter().zip(needed) {
-            let name = field.label.name.clone();
+        for (at, (field, is_needed)) in fields.iter().zip(needed).enumerate() {
+            let name = self.new.record(ty).fields[at].label.name.clone();
             if *is_needed && !self.holds[field.ty.index()] {
-                record.fields.push((name, Value::read(self.old, field.ty, input)?));
+                record.fields.push((name, Value::read(&self.new.table, field.ty, input)?));
                 continue;
             }
             let from = self.new.out.written().len();

@@ -13,7 +13,8 @@ use super::error::EvolveError;
 use super::evolver::{Evolver, MOST_PATHS, Written};
 use super::flags::FlagsUpdate;
 use super::names::{
-    advice_to_remove, answers_to, field_step, is_meant_for, meet, variant_places, was_removed,
+    advice_to_remove, answers_to, field_step, is_meant_for, meet_fields, variant_places,
+    was_removed,
 };
 use timer_runtime::codec::Sink;
 use timer_runtime::schema::{Field, Label, Name, Run, Scalar, Type, TypeId, TypeTable};
@@ -103,9 +104,17 @@ pub(super) struct Planner<'a> {
     pub(super) stored: &'a TypeTable,
     looks_up_prototypes: bool,
     places: Vec<Place<'a>>,
-    /// How many places were planned for each pair of types, and the latest plan.
-    planned: BTreeMap<Types, (usize, Rc<Plan<'a>>)>,
-    unchanged: BTreeMap<(TypeId, TypeId), bool>,
+    known: BTreeMap<Types, Known<'a>>,
+    /// By declared type, the stored one that it is being compared with.
+    compared: Vec<Option<TypeId>>,
+}
+
+/// What has been worked out for a pair of types.
+#[derive(Default)]
+struct Known<'a> {
+    /// How many places were planned, and the latest plan.
+    planned: (usize, Option<Rc<Plan<'a>>>),
+    is_unchanged: Option<bool>,
 }
 
 impl<'a> Planner<'a> {
@@ -118,12 +127,12 @@ impl<'a> Planner<'a> {
     ) -> Self {
         let types = (stored.root(), evolver.schema.root(), None);
         Self {
+            compared: alloc::vec![None; evolver.schema.types().len()],
             evolver,
             stored,
             looks_up_prototypes,
             places: [Place { types, parent: None, step: ["", ""], plan: None }].into(),
-            planned: BTreeMap::new(),
-            unchanged: BTreeMap::new(),
+            known: BTreeMap::new(),
         }
     }
 
@@ -142,16 +151,15 @@ impl<'a> Planner<'a> {
     #[cold]
     fn first_plan(&mut self, place: PlaceId) -> Result<Rc<Plan<'a>>, EvolveError> {
         let types = self.types(place);
-        let plan = match self.planned.get(&types) {
+        let plan = match self.known.entry(types).or_default().planned.clone() {
             // A recursive type has a place for each node. Once the report is full, they share.
-            Some((MOST_PATHS.., plan)) if matches!(**plan, Plan::Record(_) | Plan::Variant(..)) => {
-                plan.clone()
+            (MOST_PATHS.., Some(plan)) if matches!(*plan, Plan::Record(_) | Plan::Variant(..)) => {
+                plan
             }
-            earlier => {
-                let count = earlier.map_or(0, |(count, _)| *count);
+            (count, _) => {
                 self.evolver.path = self.path(place);
                 let plan = Rc::new(self.choose(place)?);
-                self.planned.insert(types, (count + 1, plan.clone()));
+                self.known.entry(types).or_default().planned = (count + 1, Some(plan.clone()));
                 plan
             }
         };
@@ -362,8 +370,7 @@ impl<'a> Planner<'a> {
         owner: &Label,
         declared: &[Field],
     ) -> Vec<Option<usize>> {
-        let names: Vec<&str> = stored.iter().map(|field| &*field.label.name).collect();
-        let places = meet(&Vec::from_iter(declared.iter().map(|field| &field.label)), &names);
+        let places = meet_fields(declared, stored);
         let mut is_kept = alloc::vec![false; stored.len()];
         for (field, place) in declared.iter().zip(&places) {
             match place {
@@ -396,33 +403,24 @@ impl<'a> Planner<'a> {
         Ok(Part::Insert(bytes, length))
     }
 
+    /// Whether two types have the same names and bytes all the way down.
     fn is_unchanged(&mut self, from: TypeId, to: TypeId) -> bool {
-        let (stored, declared) = (self.stored, self.evolver.schema);
-        *self.unchanged.entry((from, to)).or_insert_with(|| {
-            is_same_type((stored, from), (declared, to), self.looks_up_prototypes)
+        let known = self.known.entry((from, to, None)).or_default();
+        *known.is_unchanged.get_or_insert_with(|| {
+            // Each declared type is compared once, so no stored schema can make this slow.
+            let (mut pairs, mut done, mut is_same) = (alloc::vec![(from, to)], 0, true);
+            while let (true, Some(&(from, to))) = (is_same, pairs.get(done)) {
+                is_same = match self.compared[to.index()].replace(from) {
+                    Some(earlier) => earlier == from,
+                    None if self.looks_up_prototypes && self.stored[from] == PROTOTYPE_REF => false,
+                    None => is_same_kind(&self.stored[from], &self.evolver.schema[to], &mut pairs),
+                };
+                done += 1;
+            }
+            pairs[..done].iter().for_each(|(_, to)| self.compared[to.index()] = None);
+            is_same
         })
     }
-}
-
-/// Whether two types have the same names and bytes all the way down.
-fn is_same_type(
-    (stored, from): (&TypeTable, TypeId),
-    (declared, to): (&TypeTable, TypeId),
-    looks_up_prototypes: bool,
-) -> bool {
-    // Each declared type is compared once, so no stored schema can make this slow.
-    let (mut met, mut waiting) = (BTreeMap::new(), alloc::vec![(from, to)]);
-    while let Some((from, to)) = waiting.pop() {
-        let is_same = match met.insert(to, from) {
-            Some(earlier) => earlier == from,
-            None if looks_up_prototypes && stored[from] == PROTOTYPE_REF => false,
-            None => is_same_kind(&stored[from], &declared[to], &mut waiting),
-        };
-        if !is_same {
-            return false;
-        }
-    }
-    true
 }
 
 /// Compares two types themselves, and adds the pairs of types that they hold to `inner`.

@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Encoder, Level, Sink};
 use timer_runtime::schema::{
-    EnumType, Field, Flag, FlagsType, IntType, Label, Name, Scalar, TextType, Type, TypeId,
-    TypeTable, VariantType,
+    EnumType, Field, Flag, FlagsType, IntType, Label, Name, Scalar, StructType, TextType, Type,
+    TypeId, TypeTable, VariantType,
 };
 
+use crate::names::NameIndex;
 use crate::value::{Flags, Record, Value, Variant};
 
 /// A type for each kind of leaf but bitsets and flags.
@@ -47,6 +48,7 @@ impl Retyper {
     /// In the new table, a value of a type that `is_tagged` accepts starts with its type.
     pub(super) fn new(
         old: &TypeTable,
+        declared: &TypeTable,
         is_tagged: &dyn Fn(TypeId) -> bool,
         capacity: usize,
     ) -> Self {
@@ -54,12 +56,33 @@ impl Retyper {
         let relink = |link: &mut TypeId| *link = if is_tagged(*link) { tagged } else { *link };
         let mut types = Vec::from_iter(old.types().map(|(_, ty)| ty.clone()));
         types.iter_mut().for_each(|ty| ty.for_each_link(relink));
+        // A program's own names are cloned with no atomic count, and each value clones them.
+        let index = NameIndex::of_types(declared);
+        for ty in &mut types {
+            let Some((at, own)) = ty.label().and_then(|label| index.get(&label.name).next()) else {
+                continue;
+            };
+            let share = |name: &mut Name, own: &Name| {
+                *name = if name == own { own } else { &*name }.clone()
+            };
+            if let (Type::Struct(stored), Type::Struct(known)) = (ty, &declared[TypeId(at as u32)])
+            {
+                share(&mut stored.label.name, &own.name);
+                let pairs = stored.fields.iter_mut().zip(&known.fields);
+                pairs.for_each(|(stored, known)| share(&mut stored.label.name, &known.label.name));
+            }
+        }
         types.push(Type::tagged());
         types.extend(LEAVES);
         let mut root = old.root();
         relink(&mut root);
         let table = TypeTable::new(types, root, Vec::new(), Vec::new());
         Self { table, out: Encoder::new(Vec::with_capacity(capacity)), tagged, fields: Vec::new() }
+    }
+
+    pub(super) fn record(&self, ty: TypeId) -> &StructType {
+        let Type::Struct(record) = &self.table[ty] else { unreachable!("a target is a struct") };
+        record
     }
 
     /// Puts a tag before the value that was written from `start` on.
@@ -89,10 +112,19 @@ impl Retyper {
         }
     }
 
+    #[inline]
     fn write(&mut self, value: &Value, was: TypeId) -> Typed {
-        if value.write_leaf(&self.table[was], &mut self.out) {
-            return Ok(was);
+        match value {
+            Value::Struct(record) => self.write_struct(record, was, &[]),
+            Value::Variant(variant) => self.write_variant(variant, was),
+            _ if value.write_leaf(&self.table[was], &mut self.out) => Ok(was),
+            _ => self.write_other(value, was),
         }
+    }
+
+    /// A collection, or a leaf whose type has changed.
+    #[inline(never)]
+    fn write_other(&mut self, value: &Value, was: TypeId) -> Typed {
         let (tagged, (key_was, item_was)) = (
             self.tagged,
             match self.table[was] {
@@ -104,8 +136,6 @@ impl Retyper {
             },
         );
         let ty = match value {
-            Value::Struct(record) => return self.write_struct(record, was, &[]),
-            Value::Variant(variant) => return self.write_variant(variant, was),
             Value::Flags(flags) => return self.write_flags(flags),
             Value::Option(item) => {
                 self.out.byte(item.is_some().into());

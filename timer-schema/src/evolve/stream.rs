@@ -257,7 +257,7 @@ impl Stream<'_> {
                 })
             })
         })?;
-        self.planner.evolver.check_keys(to, &mut keys, &describe)
+        self.planner.evolver.check_keys(to, &keys, &describe)
     }
 
     #[inline(never)]

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use timer_runtime::PrototypeRef;
 use timer_runtime::codec::{DecodeError, Decoder, Level};
 use timer_runtime::save::{Save, bytes_of};
 use timer_runtime::schema::{Field, IntType, Label, Name, Scalar, Type, TypeId, TypeTable};
@@ -20,7 +21,9 @@ impl From<View<'_>> for Value {
 pub fn validate(table: &TypeTable, ty: TypeId, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
     match &table[ty] {
         leaf if leaf.is_leaf() && !matches!(leaf, Type::BitSet(_)) => {
-            read_leaf(leaf, input).map(drop)
+            // The value is dropped at once, so it does not count against the limit.
+            let limit = input.memory_left();
+            read_leaf(leaf, input).map(|_| *input = input.clone().with_memory_limit(limit))
         }
         other => other.skip_parts(input, |part, input| validate(table, part, input)),
     }
@@ -89,7 +92,7 @@ impl Value {
                     .map(|record| Variant::from_parts(choice.label.name.clone(), record).into())
             }
             Type::Opaque(_) => read(&schema.read_tag(ty, input)?, input),
-            leaf => read_counted_leaf(leaf, input),
+            leaf => read_leaf(leaf, input),
         }
     }
 }
@@ -113,22 +116,6 @@ fn read_record<const SPELLED: bool>(
 
 /// It is never inlined, to keep the recursion's stack frames small.
 #[inline(never)]
-fn read_counted_leaf(ty: &Type, input: &mut Decoder<'_>) -> Result<Value, DecodeError> {
-    let value = read_leaf(ty, input)?;
-    match &value {
-        Value::Text(text) => input.spend::<u8>(text.len())?,
-        Value::PrototypeRef(prototype) => input.spend::<u8>(prototype.id().len())?,
-        Value::BitSet(bits) => input.spend::<u32>(bits.capacity())?,
-        Value::Flags(flags) => {
-            input.spend::<Flags>(1)?;
-            input.spend::<Name>(flags.names.capacity())?;
-        }
-        _ => {}
-    }
-    Ok(value)
-}
-
-#[inline]
 fn read_leaf(ty: &Type, input: &mut Decoder<'_>) -> Result<Value, DecodeError> {
     match ty {
         Type::Bool => Save::decode(input).map(Value::Bool),
@@ -144,18 +131,24 @@ fn read_leaf(ty: &Type, input: &mut Decoder<'_>) -> Result<Value, DecodeError> {
         Type::Scalar(Scalar::TimerPrototype) => Save::decode(input).map(Value::TimerPrototype),
         Type::Scalar(Scalar::EntityRef) => Save::decode(input).map(Value::EntityRef),
         Type::Scalar(Scalar::AssetRef) => Save::decode(input).map(Value::AssetRef),
-        Type::Scalar(Scalar::PrototypeRef) => Save::decode(input).map(Value::PrototypeRef),
+        Type::Scalar(Scalar::PrototypeRef) => {
+            let prototype = PrototypeRef::decode(input)?;
+            input.spend::<u8>(prototype.id().len()).map(|()| prototype.into())
+        }
         Type::Text(kind) => match input.text()? {
-            text if kind.holds(text) => Ok(text.into()),
+            text if kind.holds(text) => input.spend::<u8>(text.len()).map(|()| text.into()),
             _ => Err(DecodeError::invalid("text, too long for its type")),
         },
         Type::BitSet(count) => {
             let bytes = input.bits(*count)?;
             let is_set = |bit: &u32| bytes[*bit as usize / 8] >> (bit % 8) & 1 == 1;
-            Ok(Value::BitSet((0..*count).filter(is_set).collect()))
+            let ones = Vec::from_iter((0..*count).filter(is_set));
+            input.spend::<u32>(ones.capacity()).map(|()| Value::BitSet(ones))
         }
         Type::Flags(flags) => {
-            Ok(Flags::from_bits(flags, input.at_most(flags.mask(), "flags")?).into())
+            let flags = Flags::from_bits(flags, input.at_most(flags.mask(), "flags")?);
+            input.spend::<Flags>(1)?;
+            input.spend::<Name>(flags.names.capacity()).map(|()| flags.into())
         }
         _ => Err(DecodeError::invalid("value of an imported type")),
     }

@@ -8,7 +8,7 @@ use super::Value;
 
 impl Value {
     /// Writes a leaf, if it is a value of exactly this type.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write_leaf(&self, ty: &Type, out: &mut Encoder) -> bool {
         match (self, ty) {
             (Self::Bool(flag), Type::Bool) => flag.encode(out),
