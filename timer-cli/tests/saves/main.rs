@@ -1,5 +1,7 @@
 //! `qtn inspect`, `qtn diff` and `qtn check --save`, on saves that a game wrote.
 
+mod releases;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::process::Command;

@@ -74,7 +74,9 @@ impl Layout {
         }
         let has = |owner, field| known.binary_search(&hash(owner, field)).is_ok();
         value.ty().label().filter(|_| value.id() != self.table.root()).is_some_and(|owner| {
+            let mut homes = field.label.moved_from.iter().filter_map(|home| home.split_once('.'));
             !names(owner).any(|owner| names(&field.label).any(|field| has(owner, field)))
+                && !homes.any(|(owner, field)| has(owner, field))
         })
     }
 }
