@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 use timer_data::folder::Layers;
 use timer_data::{DataError, Explained, Origin, Row, explain};
-use timer_dsl::schema::{Schema, Type};
+use timer_dsl::schema::{Field, Schema, Type};
 use timer_dsl::{AssetRef, Record, Value, Variant};
 use timer_source::Diagnostic;
 use timer_syntax::Model;
@@ -20,7 +20,7 @@ use crate::project::Declarations;
 pub(crate) struct SkipOption {
     /// A file or folder to pass over in data folders, such as a mod's manifest; may be given several times
     #[arg(long, value_name = "NAME")]
-    skip: Vec<PathBuf>,
+    pub skip: Vec<PathBuf>,
 }
 
 /// The arguments of a command that looks at one set of data.
@@ -77,15 +77,37 @@ impl Data {
     }
 }
 
-/// Fails unless each of these prototypes is small enough to be taken apart, which needs a hundred
-/// times its size.
+/// What a prototype has besides components, in the loader's order.
+pub(crate) const KEYWORDS: [(&str, &str); 7] = [
+    ("extends", "The prototype to inherit from, or a list in which later ones win."),
+    ("abstract", "Whether this prototype only lends its fields to others."),
+    ("reset", "The paths, such as `Unit.hp`, that go back to their declared defaults."),
+    ("new", "Whether a later layer adds this prototype, and changes no earlier one."),
+    ("if_present", "Whether to skip this entry when no earlier layer has its id."),
+    ("formerly", "The id or ids that this prototype had before."),
+    ("children", "The prototypes that are spawned with this one, each under its name."),
+];
+
+/// A field's docs, and then its type, range and default.
+pub(crate) fn field_docs(schema: &Schema, field: &Field) -> String {
+    let mut facts = vec![schema.type_name(field.ty)];
+    facts.extend(schema.range_of(field).map(|(min, max)| format!("from {min} to {max}")));
+    let default = schema.default_of(field).filter(|it| !matches!(it, Value::AssetRef(_)));
+    facts.extend(default.map(|default| format!("default {default}")));
+    format!("{}\n\n{}", &*field.label.docs, facts.join(", ")).trim_start().into()
+}
+
+/// Taking a prototype apart needs a hundred times its size.
+pub(crate) const MAX_PRINTED_BYTES: usize = 2 << 20;
+
+/// Fails unless each of these prototypes is small enough to be printed.
 pub(crate) fn check_sizes<'a>(
     ids: impl IntoIterator<Item = &'a str>,
     loaded: &Explained<'_>,
     output: &mut Output,
 ) -> Result<(), Status> {
-    const MAX_BYTES: usize = 2 << 20;
-    let is_large = |id: &&str| loaded.encoded(id).is_some_and(|bytes| bytes.len() > MAX_BYTES);
+    let is_large =
+        |id: &&str| loaded.encoded(id).is_some_and(|bytes| bytes.len() > MAX_PRINTED_BYTES);
     let Some(id) = ids.into_iter().find(is_large) else { return Ok(()) };
     let message =
         format!("the prototype `{id}` is larger than the limit of 2 MiB for printing one");

@@ -3,20 +3,26 @@
 mod against;
 mod commands;
 mod data;
+mod editor;
 mod json_schema;
+mod lsp;
 mod output;
 mod project;
+mod project_file;
 mod saved;
+mod shown;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
-use crate::output::{Format, Output};
+use crate::output::{Format, Output, Status};
+use crate::project_file::Project;
 
 const EXAMPLES: &str = "\
 Examples:
+  qtn init                             Write qtn.toml, after which the paths can be left out
   qtn check qtn --data data            Check the declarations and the data files
   qtn check qtn --data data --watch    Check again whenever a file is saved
   qtn show qtn --data data goblin      See a prototype's values and where they come from
@@ -47,8 +53,21 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, format } = Arguments::parse();
+    let (project, arguments) = (Project::here(), Arguments::command());
+    // With a broken project file, it is enough to know the subcommand and the format.
+    let matches = match &project {
+        Ok(Some(project)) => project.parse(arguments),
+        Ok(None) => arguments.get_matches(),
+        Err(_) => Project::placeholder().parse(arguments),
+    };
+    let Arguments { command, format } =
+        Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let mut output = Output::new(format);
-    let status = command.run(&mut output);
+    let uses_project =
+        matches.subcommand().is_some_and(|(_, it)| it.ids().any(|id| id == "declarations"));
+    let status = match project {
+        Err(error) if uses_project => output.fail(Status::WrongCall, &[*error]),
+        _ => command.run(&mut output),
+    };
     output.finish(status).into()
 }

@@ -10,7 +10,7 @@ use crate::output::{Output, Status};
 #[derive(Args)]
 pub(crate) struct Declarations {
     /// A .qtn file, a folder of them, or one .rs file with qtn! blocks
-    #[arg(value_name = "QTN_PATH")]
+    #[arg(id = "declarations", value_name = "QTN_PATH")]
     pub path: PathBuf,
 }
 

@@ -3,9 +3,13 @@
 mod agreement;
 mod changes;
 mod check;
+mod client;
 mod export;
 mod layers;
+mod lsp;
 mod manual;
+mod project;
+mod rename;
 #[path = "../../../tests/data/samples/habits.rs"]
 mod sample_habits;
 #[path = "../../../tests/data/samples/mistakes.rs"]

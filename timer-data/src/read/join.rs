@@ -19,34 +19,41 @@ type Parts<'p> = &'p [(Patch, u32)];
 
 impl Reader<'_> {
     /// One patch of the open settings from `start` on. Only paths may lead into one field twice.
-    #[inline]
+    #[inline(always)]
     pub(super) fn close_fields(
+        &mut self,
+        start: usize,
+        has_paths: bool,
+        fields: (TypeId, &[Field]),
+        outer: &Path<'_>,
+    ) -> Patch {
+        if !self.writer.patches.open[start..].is_sorted_by(|left, right| left.field < right.field) {
+            self.sort_fields(start, has_paths, fields, outer);
+        }
+        self.writer.patches.close(start)
+    }
+
+    fn sort_fields(
         &mut self,
         start: usize,
         has_paths: bool,
         (ty, fields): (TypeId, &[Field]),
         outer: &Path<'_>,
-    ) -> Patch {
-        let open = &mut self.writer.patches.open;
-        if !open[start..].is_sorted_by(|left, right| left.field < right.field) {
-            let mut settings = open.split_off(start);
-            sort_by(&mut settings, |left, right| {
-                (left.field, left.at).cmp(&(right.field, right.at))
-            });
-            for group in settings.chunk_by(|left, right| left.field == right.field) {
-                let Setting { field, mut patch, at, .. } = group[0];
-                if group.len() > 1 {
-                    let parts: Vec<_> = group.iter().map(|it| (it.patch, it.at)).collect();
-                    let path = field_path(self.schema, (ty, fields), field, outer);
-                    patch = match has_paths {
-                        true => self.join(&parts, fields[field as usize].ty, &path),
-                        false => self.repeated(&parts, &path),
-                    };
-                }
-                self.set(field, patch, at);
+    ) {
+        let mut settings = self.writer.patches.open.split_off(start);
+        sort_by(&mut settings, |left, right| (left.field, left.at).cmp(&(right.field, right.at)));
+        for group in settings.chunk_by(|left, right| left.field == right.field) {
+            let Setting { field, mut patch, at, .. } = group[0];
+            if group.len() > 1 {
+                let parts: Vec<_> = group.iter().map(|it| (it.patch, it.at)).collect();
+                let path = field_path(self.schema, (ty, fields), field, outer);
+                patch = match has_paths {
+                    true => self.join(&parts, fields[field as usize].ty, &path),
+                    false => self.repeated(&parts, &path),
+                };
             }
+            self.set(field, patch, at);
         }
-        self.writer.patches.close(start)
     }
 
     fn repeated(&mut self, parts: Parts<'_>, path: &Path<'_>) -> Patch {

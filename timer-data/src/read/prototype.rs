@@ -327,6 +327,9 @@ impl Reader<'_> {
     /// that has another keyword's name wins in any spelling.
     pub(super) fn part(&mut self, key: &str) -> Option<Part> {
         if let Some((_, keyword)) = KEYWORDS[..2].iter().find(|(name, _)| *name == key) {
+            let schema = self.schema;
+            let place = || components(schema).len() as u32 + *keyword as u32;
+            self.note(key, || Meaning::Member(schema.root(), Some(place())));
             return Some(Part::Keyword(*keyword));
         }
         let place = self.member(self.schema.root(), key)?;

@@ -9,7 +9,7 @@ use super::number::{digits, not_a_number};
 use super::{Read, Reader};
 use crate::arithmetic::{Fraction, Operand, Operator, split_operator};
 use crate::components::without_options;
-use crate::patch::Patch;
+
 use crate::patch::edit::Edit;
 use crate::patch::target::Target;
 use crate::report::{quoted, shortened};
@@ -37,27 +37,19 @@ impl Reader<'_> {
         }
     }
 
-    /// `None` unless the value is a relative one, for a type that takes those.
-    #[inline]
-    pub(super) fn relative(&mut self, node: &Node<'_>, target: Target<'_>) -> Option<Read> {
-        // The first letter rules out most values at once.
-        node.text.bytes().next().filter(|first| {
-            matches!(first | 0x20, b't' | b'p' | b'm' | b' ') && node.is_scalar()
-        })?;
-        let (measure, (operator, rest)) = (self.measure(target.ty)?, split_operator(node.text)?);
-        let operand = self.operand(operator, &node.with_text(rest), measure, target);
-        let text = shortened(node.text.trim());
-        Some(operand.map(|operand| self.edit(Edit::Relative { operator, operand, text })))
-    }
-
-    /// `value`, unless it is written like a change, as `+10` and `-10%` are.
-    #[cold]
-    pub(super) fn signed(&mut self, node: &Node<'_>, value: Patch, target: Target<'_>) -> Patch {
-        let is_number = self.measure(target.ty).is_some() && node.is_scalar();
-        match is_number && !self.is_whole && node.text.starts_with(['+', '-', '−']) {
-            true => self.edit(Edit::Signed { value, text: shortened(node.text) }),
-            false => value,
+    /// Reads a value that may be relative, or be written like a change, as `+10` and `-10%` are.
+    pub(super) fn change(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+        let Some(measure) = self.measure(target.ty).filter(|_| node.is_scalar()) else {
+            return self.try_read(node, target);
+        };
+        let text = || shortened(node.text.trim());
+        if let Some((operator, rest)) = split_operator(node.text) {
+            let operand = self.operand(operator, &node.with_text(rest), measure, target)?;
+            return Ok(self.edit(Edit::Relative { operator, operand, text: text() }));
         }
+        let value = self.try_read(node, target)?;
+        let is_signed = !self.is_whole && node.text.starts_with(['+', '-', '−']);
+        Ok(if is_signed { self.edit(Edit::Signed { value, text: text() }) } else { value })
     }
 
     fn operand(

@@ -13,23 +13,29 @@ use crate::patch::Patch;
 use crate::patch::target::Target;
 use crate::path::path_text;
 
+use crate::report::TextError;
 use crate::tree::{Kind, Node};
 
 impl Reader<'_> {
     /// Reads a value and reports its errors, so that the caller can go on to the next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
         self.note_value(node, target);
-        let read = self.relative(node, target).unwrap_or_else(|| self.try_read(node, target));
-        match read {
-            Ok(value) if matches!(node.text.as_bytes(), [b'+', ..] | [.., b'%']) => {
-                self.signed(node, value, target)
+        // Its ends tell at once that a value is no change, such as `times 2`, `+10` or `-10%`.
+        let read = match node.text.as_bytes() {
+            [b't' | b'p' | b'm' | b'T' | b'P' | b'M' | b'+' | b' ', ..] | [.., b'%'] => {
+                self.change(node, target)
             }
-            Ok(value) => value,
-            Err(error) => match node.inside_some() {
-                Some(inner) => self.read(&inner, target),
-                None => self.complain(target.path, error),
-            },
+            _ => self.try_read(node, target),
+        };
+        read.unwrap_or_else(|error| self.retry(node, target, error))
+    }
+
+    #[cold]
+    fn retry(&mut self, node: &Node<'_>, target: Target<'_>, error: TextError) -> Patch {
+        match node.inside_some() {
+            Some(inner) => self.read(&inner, target),
+            None => self.complain(target.path, error),
         }
     }
 
