@@ -5,7 +5,7 @@
 //! | time things | [`timers`], [`choosing_a_clock`], [`clocks`] |
 //! | build combat | [`gameplay`], [`recipes`], [`maths`] |
 //! | declare components | [`language`], [`from_quantum`] |
-//! | fill them in | [`prototypes`] for programmers, [`data_files`] for designers, [`qtn_command`] |
+//! | fill them in | [`prototypes`] for programmers, [`data_files`] for designers, [`qtn_command`], [`editors`] |
 //! | save and update | [`saves`], [`updates`], [`serde`], [`save_format`] |
 //! | use an engine | [`bevy`], [`rollback`], [`spacetimedb`] |
 //! | judge the library | [`performance`], [`comparison`], [`design`] |

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 use timer_data::folder::Layers;
 use timer_data::{DataError, Explained, Origin, Row, explain};
-use timer_dsl::schema::{Field, Schema, Type};
+use timer_dsl::schema::{Field, Label, Schema, Type};
 use timer_dsl::{AssetRef, Record, Value, Variant};
 use timer_source::Diagnostic;
 use timer_syntax::Model;
@@ -87,6 +87,16 @@ pub(crate) const KEYWORDS: [(&str, &str); 7] = [
     ("formerly", "The id or ids that this prototype had before."),
     ("children", "The prototypes that are spawned with this one, each under its name."),
 ];
+
+/// The labels of a type's fields, variants or flags.
+pub(crate) fn members(ty: &Type) -> Vec<&Label> {
+    match ty {
+        Type::Struct(record) => record.fields.iter().map(|field| &field.label).collect(),
+        Type::Enum(choice) => choice.variants.iter().map(|variant| &variant.label).collect(),
+        Type::Flags(set) => set.flags.iter().map(|flag| &flag.label).collect(),
+        _ => Vec::new(),
+    }
+}
 
 /// A field's docs, and then its type, range and default.
 pub(crate) fn field_docs(schema: &Schema, field: &Field) -> String {

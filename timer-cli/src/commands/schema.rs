@@ -23,7 +23,7 @@ pub(crate) struct Schema {
 impl Schema {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
         let checked = self.declarations.load(output)?;
-        output.pretty_json(&json_schema(&checked.model.prototype_schema()));
+        output.json(&json_schema(&checked.model.prototype_schema()));
         Ok(())
     }
 }

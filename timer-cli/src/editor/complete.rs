@@ -12,10 +12,10 @@ use timer_dsl::schema::{Notation, Type, TypeId};
 use timer_syntax::model::{Role, Shape};
 use timer_syntax::uses::vocabulary;
 
-use super::symbols::{has_letters, members};
+use super::symbols::has_letters;
 use super::text::{Format, Text};
 use super::workspace::Session;
-use crate::data::{KEYWORDS, field_docs};
+use crate::data::{KEYWORDS, field_docs, members};
 
 const MARKER: &str = "qtnmarker";
 const UNITS: [&str; 5] = ["s", "ms", "min", "h", "ticks"];

@@ -3,22 +3,13 @@
 use std::ops::Range;
 
 use timer_data::{Meaning, component_name, components};
-use timer_dsl::schema::{Label, Schema, Type, TypeId};
+use timer_dsl::schema::{Schema, TypeId};
 use timer_source::spelling::{is_same_name, nearest};
 use timer_syntax::uses::{Symbol, Use};
 
 use super::text::Spot;
 use super::workspace::Session;
-
-/// The labels of a type's fields, variants or flags.
-pub(super) fn members(ty: &Type) -> Vec<&Label> {
-    match ty {
-        Type::Struct(record) => record.fields.iter().map(|field| &field.label).collect(),
-        Type::Enum(choice) => choice.variants.iter().map(|variant| &variant.label).collect(),
-        Type::Flags(set) => set.flags.iter().map(|flag| &flag.label).collect(),
-        _ => Vec::new(),
-    }
-}
+use crate::data::members;
 
 pub(super) fn name_of(symbol: &Symbol) -> &str {
     let (Symbol::Type(name) | Symbol::Member(_, name) | Symbol::Constant(name) | Symbol::Id(name)) =

@@ -1,19 +1,24 @@
 //! A JSON Schema (draft 7, which editors know best) for the data files of some declarations.
 //!
-//! It lists one spelling of each name, which editors offer, and allows the others by pattern. What
+//! It describes one spelling of each name, which editors offer, and lets the others pass. The forms
+//! of a value share one schema where they can, since an error under `anyOf` names no cause. What
 //! spans files, such as a missing parent, is left to `qtn check`.
 
 mod patterns;
 
 use serde_json::{Map, Value as Json, json};
-use timer_data::{component_name, component_type, components, is_colour};
+use timer_data::{component_name, component_type, components, is_colour, without_options};
 use timer_dsl::Value;
 use timer_dsl::schema::{
-    EnumType, Field, FlagsType, Label, Notation, Scalar, Schema, Spelling, StructType, Type, TypeId,
+    EnumType, Field, FlagsType, Label, Notation, Scalar, Schema, StructType, Type, TypeId,
 };
-use timer_source::spelling::is_same_name;
 
-use self::patterns::{SECONDS, TICKS, in_any_case, loose_names, one_of};
+use self::patterns::{SECONDS, TICKS, expand, in_any_case, loose_names, one_of};
+use crate::data::{KEYWORDS, field_docs, members};
+
+/// How many keys of single items one field offers.
+const MAX_ITEM_KEYS: usize = 16;
+const BOOLEAN: &str = "true|false|yes|no|on|off|y|n|t|f|0|1";
 
 pub(crate) fn json_schema(schema: &Schema) -> Json {
     let mut builder = Builder { schema, definitions: Map::new(), pending: Vec::new() };
@@ -21,11 +26,6 @@ pub(crate) fn json_schema(schema: &Schema) -> Json {
     while let Some((key, ty)) = builder.pending.pop() {
         builder.definitions[&key] = builder.declared(ty);
     }
-    let mut definitions = builder.definitions;
-    definitions.extend([
-        ("timer-dsl.timer".into(), time(Scalar::TimerPrototype)),
-        ("timer-dsl.span".into(), time(Scalar::Span)),
-    ]);
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Prototypes",
@@ -33,148 +33,104 @@ pub(crate) fn json_schema(schema: &Schema) -> Json {
         "type": "object",
         "properties": { "$schema": { "type": "string" } },
         "additionalProperties": prototype,
-        "definitions": definitions,
+        "definitions": builder.definitions,
     })
 }
 
-/// An object's keys, in every spelling.
+/// An object's keys.
 #[derive(Default)]
-struct Keys {
+struct Keys<'a> {
     offered: Map<String, Json>,
-    allowed: Map<String, Json>,
+    patterns: Map<String, Json>,
+    /// The names that pass in any spelling: those of plain values, and those that may start a path.
+    names: [Vec<&'a str>; 2],
 }
 
-impl Keys {
-    fn add<'a>(&mut self, name: &'a str, others: impl IntoIterator<Item = &'a str>, value: Json) {
-        self.allowed.insert(one_of([name].into_iter().chain(others)), value.clone());
-        self.offered.insert(name.into(), value);
+impl<'a> Keys<'a> {
+    fn add(
+        &mut self,
+        name: &'a str,
+        others: impl IntoIterator<Item = &'a str>,
+        has_parts: bool,
+        value: Json,
+    ) {
+        self.names[usize::from(has_parts)].extend([name].into_iter().chain(others));
+        self.offered.entry(name).or_insert(value);
     }
 
-    /// Allows the keys that are paths into the value under a name: `name[2]`, `name.field`.
-    fn add_paths<'a>(&mut self, names: impl IntoIterator<Item = &'a str>, item: Option<Json>) {
-        let name = loose_names(names);
-        self.allowed.insert(format!(r"^{name}\."), json!({}));
-        if let Some(item) = item {
-            // `[+]` and `[-]` take one item or several.
-            self.allowed.insert(format!(r"^{name}\[([^\]+-]|[^\]]{{2,}})\] *$"), item);
-            self.allowed.insert(format!(r"^{name}\[.*\]"), json!({}));
+    fn into_object(mut self, types: &[&str]) -> Json {
+        for (names, end) in
+            self.names.into_iter().zip(["$", r"($|[.\[])"]).filter(|(it, _)| !it.is_empty())
+        {
+            self.patterns.insert(format!("^{}{end}", loose_names(names)), json!({}));
         }
-    }
-
-    fn into_object(self) -> Json {
-        json!({
-            "type": "object",
-            "properties": self.offered,
-            "patternProperties": self.allowed,
-            "additionalProperties": false,
-        })
+        json!({ "type": types, "properties": self.offered, "patternProperties": self.patterns, "additionalProperties": false })
     }
 }
 
-fn former(label: &Label) -> impl Iterator<Item = &str> + Clone {
+fn former(label: &Label) -> impl Iterator<Item = &str> {
     label.formerly.iter().map(|name| &**name)
 }
 
 fn reference(key: &str) -> Json {
-    // Draft 7 ignores what stands beside a `$ref`.
-    json!({ "allOf": [{ "$ref": format!("#/definitions/{key}") }] })
+    json!({ "$ref": format!("#/definitions/{key}") })
 }
 
-fn described(mut schema: Json, description: &str) -> Json {
-    if !description.is_empty() {
-        schema["description"] = description.into();
+/// A schema with further keywords. Draft 7 ignores what stands beside a `$ref`.
+fn with(schema: Json, more: Json) -> Json {
+    let mut schema = if schema["$ref"].is_string() { json!({ "allOf": [schema] }) } else { schema };
+    for (key, value) in more.as_object().into_iter().flatten().filter(|(_, it)| *it != "") {
+        schema[key] = value.clone();
     }
     schema
 }
 
-fn boolean() -> Json {
-    json!({ "anyOf": [
-        { "type": "boolean" },
-        { "enum": [0, 1] },
-        { "type": "string", "pattern": in_any_case("true|false|yes|no|on|off|y|n|t|f|0|1") },
-    ] })
+/// A ratio such as 1/3 is no JSON number, and so no limit.
+fn limits([min, max]: [&Value; 2]) -> Json {
+    let limits = [("minimum", min), ("maximum", max)].into_iter();
+    limits
+        .filter_map(|(key, it)| Some((key, it.to_string().parse::<serde_json::Number>().ok()?)))
+        .collect()
+}
+
+/// Also allows `times 2`, and `plus` or `minus` before `amount`.
+fn or_relative(pattern: &str, amount: &str) -> String {
+    expand(&format!("{pattern}|times *(<amount>)|(plus|minus) *({amount})"))
 }
 
 fn text() -> Json {
     json!({ "type": ["string", "number", "boolean", "null"] })
 }
 
-/// Null removes an entry of a dictionary.
-fn or_null(entry: Json) -> Json {
-    json!({ "anyOf": [entry, { "type": "null" }] })
-}
-
-fn nothing() -> Json {
-    json!({ "type": ["null", "string"], "pattern": in_any_case("none|null") })
-}
-
-/// `range` applies if it is a number.
-fn spelled(spelling: &Spelling, range: [Value; 2]) -> Json {
-    let with_pattern = |mut schema: Json| {
-        schema["pattern"] = patterns::expand(spelling.pattern).into();
-        schema
-    };
-    match spelling.notation {
-        Notation::Number => or_relative(with_pattern(number("number", range)), "<amount>"),
-        Notation::Length => reference("timer-dsl.span"),
-        Notation::Timer => reference("timer-dsl.timer"),
-        Notation::Asset | Notation::PrototypeId => text(),
-        Notation::Entity => {
-            json!({ "anyOf": [nothing(), number("integer", [0.into(), u64::MAX.into()])] })
-        }
-        Notation::Started => json!({}),
-        Notation::Fields(0) => false.into(),
-        Notation::Lengths => or_relative(with_pattern(json!({ "type": "string" })), "<length>"),
-        Notation::Text | Notation::Fields(_) => with_pattern(json!({ "type": "string" })),
-        Notation::LengthOr(word) => {
-            let word = json!({ "type": "string", "examples": [word], "pattern": one_of([word]) });
-            json!({ "anyOf": [reference("timer-dsl.span"), word] })
-        }
-    }
-}
-
-/// Also allows `times 2`, and `plus` or `minus` before `amount`.
-fn or_relative(mut schema: Json, amount: &str) -> Json {
-    let relative = patterns::expand(&format!("times *(<amount>)|(plus|minus) *({amount})"));
-    schema["pattern"] =
-        format!("{}|{relative}", schema["pattern"].as_str().unwrap_or_default()).into();
-    schema
-}
-
-fn time(scalar: Scalar) -> Json {
-    let is_timer = scalar == Scalar::TimerPrototype;
-    let amount = json!({ "type": ["number", "string"], "minimum": 0, "pattern": patterns::expand("<number>") });
-    let units = in_any_case(&format!("{SECONDS}|{TICKS}"));
-    let mut keys = Keys::default();
+fn time(is_timer: bool, pattern: &str) -> Json {
+    let amount = json!({ "type": ["number", "string"], "minimum": 0 });
+    let (units, mut keys) = (in_any_case(&format!("{SECONDS}|{TICKS}")), Keys::default());
     keys.offered.extend(["seconds", "ticks", "frames"].map(|unit| (unit.into(), amount.clone())));
-    keys.allowed.insert(units.clone(), amount);
-    let mode = json!({ "type": "string", "examples": ["Seconds", "Ticks"], "pattern": units });
-    keys.add("mode", [], mode);
-    keys.add("value", [], json!({ "type": ["number", "string"], "minimum": 0 }));
+    keys.patterns.insert(units.clone(), json!({ "pattern": expand("<number>") }));
+    keys.add(
+        "mode",
+        [],
+        false,
+        json!({ "type": "string", "examples": ["Seconds", "Ticks"], "pattern": units }),
+    );
+    keys.add("value", [], false, amount);
+    let starts = ["running", "ready"];
     if is_timer {
-        let starts = ["running", "ready"];
-        let start = json!({ "type": "string", "examples": starts, "pattern": one_of(starts) });
-        keys.add("start", [], start);
+        keys.add(
+            "start",
+            [],
+            false,
+            json!({ "type": "string", "examples": starts, "pattern": one_of(starts) }),
+        );
     }
-    let mut time = keys.into_object();
-    time["minProperties"] = 1.into();
-    time["not"] = json!({ "type": "object", "anyOf": [
-        { "required": ["seconds", "ticks"] },
-        { "required": ["seconds", "frames"] },
-        { "required": ["ticks", "frames"] },
-    ] });
-    time["type"] =
-        if is_timer { json!(["string", "object", "null"]) } else { json!(["string", "object"]) };
-    time["pattern"] = {
-        let schema = if is_timer {
-            Schema::of::<timer_dsl::TimerPrototype>()
-        } else {
-            Schema::of::<timer_dsl::Span>()
-        };
-        schema.spelling(schema.root()).map(|text| patterns::expand(text.pattern)).into()
-    };
-    time["examples"] = json!(["1.5s", "1:30", "90 ticks"]);
-    or_relative(time, "<length>")
+    let pairs = [["seconds", "ticks"], ["seconds", "frames"], ["ticks", "frames"]];
+    let more = json!({
+        "minProperties": 1,
+        "not": { "type": "object", "anyOf": pairs.map(|pair| json!({ "required": pair })) },
+        "pattern": or_relative(pattern, "<length>"),
+        "examples": ["1.5s", "1:30", "90 ticks"],
+    });
+    with(keys.into_object(&["string", "object", "null"][..2 + usize::from(is_timer)]), more)
 }
 
 struct Builder<'a> {
@@ -184,122 +140,131 @@ struct Builder<'a> {
     pending: Vec<(String, TypeId)>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    /// A schema that is written once, however many fields have it.
+    fn shared(&mut self, key: &str, schema: impl FnOnce() -> Json) -> Json {
+        self.definitions.entry(key).or_insert_with(schema);
+        reference(key)
+    }
+
+    fn boolean(&mut self) -> Json {
+        let types = ["boolean", "integer", "string"];
+        self.shared("boolean", || json!({ "type": types, "minimum": 0, "maximum": 1, "pattern": in_any_case(BOOLEAN), "examples": [true, false] }))
+    }
+
     fn prototype(&mut self) -> Json {
         let (schema, mut keys) = (self.schema, Keys::default());
-        let id = json!({ "type": ["string", "number"] });
-        let ids = json!({ "anyOf": [id, { "type": ["array", "null"], "items": id }] });
-        let docs = "The prototype to inherit from, or a list in which later ones win.";
-        keys.add("extends", [], described(ids.clone(), docs));
-        let docs = "Whether this prototype only lends its fields to others.";
-        keys.add("abstract", [], described(boolean(), docs));
-        let path = json!({ "type": "string" });
-        let reset = json!({ "anyOf": [path, { "type": ["array", "null"], "items": path }] });
-        for (key, value, docs) in [
-            (
-                "reset",
-                reset,
-                "The paths, such as `Unit.hp`, that go back to their declared defaults.",
-            ),
-            (
-                "new",
-                boolean(),
-                "Whether a later layer adds this prototype, and changes no earlier one.",
-            ),
-            (
-                "if_present",
-                boolean(),
-                "Whether to skip this entry when no earlier layer has its id.",
-            ),
-            ("formerly", ids, "The id or ids that this prototype had before."),
-        ] {
-            // A component of the same name wins.
-            if !(0..components(schema).len())
-                .any(|place| is_same_name(component_name(schema, place), key))
-            {
-                keys.add(key, [], described(value, docs));
-            }
-        }
         for place in 0..components(schema).len() {
             let (name, ty) = (component_name(schema, place), component_type(schema, place));
-            let label = schema[ty].label();
-            let others =
-                label.into_iter().flat_map(former).chain((name == "Globals").then_some("global"));
-            let component = json!({ "anyOf": [self.of(ty, None), boolean(), nothing()] });
-            keys.add_paths([name].into_iter().chain(others.clone()), None);
-            keys.add(name, others, described(component, label.map_or("", |label| &label.docs)));
+            let others = former(&components(schema)[place].label)
+                .chain((name == "Globals").then_some("global"));
+            keys.add(name, others, true, self.of(ty, None));
         }
-        let mut prototype = keys.into_object();
-        prototype["type"] = json!(["object", "null"]);
-        prototype
-    }
-
-    /// `range` applies if it is a number.
-    fn of(&mut self, ty: TypeId, field: Option<&Field>) -> Json {
-        match (self.schema.spelling(ty), &self.schema[ty]) {
-            (Some(text), Type::Struct(_)) => {
-                json!({ "anyOf": [spelled(text, self.range(ty, field)), self.by_shape(ty, field)] })
-            }
-            (Some(text), _) => spelled(text, self.range(ty, field)),
-            (None, _) => self.by_shape(ty, field),
-        }
-    }
-
-    /// The limits of a number: those of its field, or else of its type.
-    fn range(&self, ty: TypeId, field: Option<&Field>) -> [Value; 2] {
-        match (field.and_then(|field| self.schema.range_of(field)), &self.schema[ty]) {
-            (Some((min, max)), _) => [min.clone(), max.clone()],
-            (_, Type::Int(int)) => [int.min().into(), int.max().into()],
-            (_, Type::Scalar(Scalar::Scale)) => [0.into(), timer_dsl::Scale::MAX.into()],
-            _ => [timer_dsl::FP::MIN.into(), timer_dsl::FP::MAX.into()],
-        }
-    }
-
-    fn by_shape(&mut self, ty: TypeId, field: Option<&Field>) -> Json {
-        let schema = self.schema;
-        match &schema[ty] {
-            Type::Bool => boolean(),
-            Type::Int(_) => or_relative(number("integer", self.range(ty, field)), "<amount>"),
-            Type::F32 | Type::F64 | Type::Scalar(_) | Type::Opaque(_) => json!({}),
-            Type::Text(kind) => {
-                let mut text = text();
-                kind.capacity().into_iter().for_each(|most| text["maxLength"] = most.into());
-                text
-            }
-            Type::BitSet(count) => {
-                json!({ "type": "array", "items": number("integer", [0.into(), (count - 1).into()]) })
-            }
-            Type::Option(item) => json!({ "anyOf": [self.of(*item, field), nothing()] }),
-            Type::Array(item, length) => {
-                json!({ "type": "array", "items": self.of(*item, field), "maxItems": length })
-            }
-            Type::List(item) => json!({ "type": "array", "items": self.of(*item, field) }),
-            Type::Set(item) => {
-                json!({ "type": "array", "items": self.of(*item, field), "uniqueItems": true })
-            }
-            Type::Map(key, item) => {
-                let (key, item) = (self.of(*key, None), or_null(self.of(*item, field)));
-                json!({
-                    "type": ["object", "array", "null"],
-                    "propertyNames": key,
-                    "additionalProperties": item,
-                    "items": in_order(vec![key, item]),
-                })
-            }
-            declared @ (Type::Struct(_) | Type::Enum(_) | Type::Flags(_)) => {
-                // Two types can have one name, and a name can hold letters that a `$ref` cannot.
-                let name = declared
-                    .label()
-                    .map_or("", |label| &label.name)
-                    .replace(|letter: char| !letter.is_ascii() || letter == ':', "_");
-                let key = format!("{name}.{}", ty.index());
-                if !self.definitions.contains_key(&key) {
-                    self.definitions.insert(key.clone(), Json::Null);
-                    self.pending.push((key.clone(), ty));
+        let list = |item: &[&str]| json!({ "type": ([item, &["array", "null"]].concat()), "items": { "type": item } });
+        for (key, docs) in KEYWORDS {
+            let value = match key {
+                "extends" | "formerly" => list(&["string", "number"]),
+                "reset" => list(&["string"]),
+                "children" => {
+                    let child =
+                        json!({ "if": { "type": "object" }, "then": reference("prototype") });
+                    json!({ "type": "object", "additionalProperties": child })
                 }
-                reference(&key)
-            }
+                _ => self.boolean(),
+            };
+            // A component of the same name wins.
+            let is_free = keys.names[1].iter().all(|it| !it.eq_ignore_ascii_case(key))
+                || key == "extends"
+                || key == "abstract";
+            keys.add(
+                key,
+                [],
+                key == "children",
+                if is_free { with(value, json!({ "description": docs })) } else { json!({}) },
+            );
         }
+        self.shared("prototype", || keys.into_object(&["object", "null"]))
+    }
+
+    /// The range of `field` applies to the numbers in it.
+    fn of(&mut self, ty: TypeId, field: Option<&Field>) -> Json {
+        let (schema, spelling) = (self.schema, self.schema.spelling(ty));
+        let mut number = |kind: &str, pattern: &str, [min, max]: [Value; 2]| {
+            let any = self.shared(
+                kind,
+                || json!({ "type": [kind, "string"], "pattern": or_relative(pattern, "<amount>") }),
+            );
+            match field.and_then(|field| schema.range_of(field)) {
+                Some((min, max)) => with(any, limits([min, max])),
+                None => self.shared(&schema.type_name(ty), || with(any, limits([&min, &max]))),
+            }
+        };
+        match (&schema[ty], spelling.map(|it| (it.notation, it.pattern))) {
+            (Type::Int(int), None) => {
+                number("integer", "<number>", [int.min().into(), int.max().into()])
+            }
+            (Type::Scalar(Scalar::Scale), _) => {
+                number("number", "<number>|<amount>", [0.into(), timer_dsl::Scale::MAX.into()])
+            }
+            (_, Some((Notation::Number, _))) => number(
+                "number",
+                "<number>|<amount>",
+                [timer_dsl::FP::MIN.into(), timer_dsl::FP::MAX.into()],
+            ),
+            (_, Some((Notation::Length, pattern))) => self.shared("span", || time(false, pattern)),
+            (_, Some((Notation::Timer, pattern))) => self.shared("timer", || time(true, pattern)),
+            (_, Some((Notation::Asset | Notation::PrototypeId | Notation::Entity, _))) => {
+                self.shared("name", text)
+            }
+            (&Type::Option(item), spelling) => {
+                let word =
+                    if let Some((Notation::LengthOr(word), _)) = spelling { word } else { "none" };
+                let none = json!({ "type": ["null", "string"], "examples": [word], "pattern": one_of([word, "null"]) });
+                json!({ "anyOf": [self.of(item, field), self.shared(word, || none)] })
+            }
+            (declared @ Type::Struct(_), _)
+            | (declared @ (Type::Enum(_) | Type::Flags(_)), None) => {
+                // Two types can have one name, and a name can hold letters that a `$ref` cannot.
+                let name = declared.label().map_or("", |label| &label.name);
+                let key = format!(
+                    "{}.{}",
+                    name.replace(|it: char| !it.is_ascii_alphanumeric(), "_"),
+                    ty.index()
+                );
+                self.pending
+                    .extend((!self.definitions.contains_key(&key)).then(|| (key.clone(), ty)));
+                self.shared(&key, || Json::Null)
+            }
+            (_, Some((Notation::Text, pattern))) => {
+                json!({ "type": "string", "pattern": expand(pattern) })
+            }
+            (Type::Bool, _) => self.boolean(),
+            (Type::Text(kind), _) => {
+                kind.capacity().map_or_else(text, |most| with(text(), json!({ "maxLength": most })))
+            }
+            (Type::BitSet(count), _) => {
+                json!({ "type": "array", "items": { "type": ["integer", "string"], "minimum": 0, "maximum": count - 1 } })
+            }
+            (&Type::Array(item, length), _) => {
+                json!({ "type": "array", "items": self.of(item, field), "maxItems": length })
+            }
+            (&Type::List(item), _) => json!({ "type": "array", "items": self.of(item, field) }),
+            (&Type::Set(item), _) => {
+                json!({ "type": "array", "items": self.of(item, field), "uniqueItems": true })
+            }
+            (&Type::Map(key, item), _) => {
+                let (key, item) = (self.of(key, None), self.entry(item, field));
+                let pair =
+                    json!({ "type": "array", "items": [key, item], "minItems": 2, "maxItems": 2 });
+                json!({ "type": ["object", "array", "null"], "propertyNames": key, "additionalProperties": item, "items": pair })
+            }
+            _ => json!({}),
+        }
+    }
+
+    /// Null removes an entry of a dictionary.
+    fn entry(&mut self, ty: TypeId, field: Option<&Field>) -> Json {
+        json!({ "anyOf": [self.of(ty, field), { "type": "null" }] })
     }
 
     fn declared(&mut self, ty: TypeId) -> Json {
@@ -310,109 +275,105 @@ impl Builder<'_> {
             Type::Flags(flags) => flag_set(flags),
             _ => json!({}),
         };
-        described(schema, declared.label().map_or("", |label| &label.docs))
+        with(schema, json!({ "description": declared.label().map_or("", |label| &label.docs) }))
     }
 
-    fn field(&mut self, field: &Field) -> Json {
-        let mut facts = vec![self.schema.type_name(field.ty)];
-        facts.extend(self.schema.range_of(field).map(|(min, max)| format!("from {min} to {max}")));
-        let default =
-            self.schema.default_of(field).filter(|default| !matches!(default, Value::AssetRef(_)));
-        facts.extend(default.map(|default| format!("default {default}")));
-        let description = format!("{}\n\n{}", &*field.label.docs, facts.join(", "));
-        described(self.of(field.ty, Some(field)), description.trim_start())
-    }
-
-    fn record(&mut self, ty: TypeId, record: &StructType) -> Json {
-        let mut keys = Keys::default();
-        let values: Vec<_> = record.fields.iter().map(|field| self.field(field)).collect();
-        for (field, value) in record.fields.iter().zip(&values) {
-            keys.add(&field.label.name, former(&field.label), value.clone());
-            let mut ty = field.ty;
-            while let Type::Option(item) = self.schema[ty] {
-                ty = item;
-            }
-            let item = match self.schema[ty] {
-                Type::Array(item, _) | Type::List(item) => Some(self.of(item, Some(field))),
-                Type::Map(_, item) => Some(or_null(self.of(item, Some(field)))),
-                Type::Set(_) | Type::Flags(_) => Some(boolean()),
-                Type::Opaque(_) => Some(json!({})),
-                Type::Struct(_) | Type::Enum(_) => None,
-                _ => continue,
-            };
-            keys.add_paths([&*field.label.name].into_iter().chain(former(&field.label)), item);
-        }
-        let schema = self.schema;
-        if (0..components(schema).len()).any(|place| component_type(schema, place) == ty) {
-            return keys.into_object();
-        }
-        let lone = match &values[..] {
-            [] => Some(json!({ "type": "null" })),
-            [only] => Some(json!({ "allOf": [only, { "type": ["string", "number", "boolean"] }] })),
-            [red, green, blue, _] if is_colour(record) => {
-                let hex = json!({ "type": "string", "pattern": "^#([0-9a-fA-F]{2}){3,4}$" });
-                Some(
-                    json!({ "anyOf": [hex, in_order([red, green, blue].map(Json::clone).into())] }),
-                )
-            }
-            _ => None,
+    /// Offers keys such as `levels[0]` and `prices[Sword]`.
+    fn add_items(&mut self, field: &'a Field, keys: &mut Keys<'a>) {
+        let (schema, name) = (self.schema, &*field.label.name);
+        let names =
+            |ty: TypeId| Vec::from_iter(members(&schema[ty]).iter().map(|it| it.name.to_string()));
+        let variants =
+            |ty: TypeId| if let Type::Enum(_) = schema[ty] { names(ty) } else { Vec::new() };
+        let ty = without_options(schema, field.ty);
+        let (offered, item, signs): (Vec<String>, _, &[_]) = match schema[ty] {
+            Type::Array(item, length) => (
+                (0..length).take(MAX_ITEM_KEYS).map(|at| at.to_string()).collect(),
+                self.of(item, Some(field)),
+                &[],
+            ),
+            Type::List(item) => (vec!["0".into()], self.of(item, Some(field)), &["+", "-"]),
+            Type::Map(key, item) => (variants(key), self.entry(item, Some(field)), &["-"]),
+            Type::Set(key) => (variants(key), self.boolean(), &["+", "-"]),
+            Type::Flags(_) => (names(ty), self.boolean(), &["+", "-"]),
+            _ => return,
         };
-        let forms: Json = [keys.into_object(), in_order(values)].into_iter().chain(lone).collect();
-        json!({ "anyOf": forms })
+        // The pattern describes each of them. `[+]` and `[-]` take one item or several.
+        let offered =
+            offered.iter().take(MAX_ITEM_KEYS).map(|it| &**it).chain(signs.iter().copied());
+        keys.offered.extend(offered.map(|key| (format!("{name}[{key}]"), json!({}))));
+        keys.patterns.insert(format!(r"^{name}\[([^\]+-]|[^\]]{{2,}})\]$"), item);
     }
 
-    fn choice(&mut self, choice: &EnumType) -> Json {
+    fn record(&mut self, ty: TypeId, record: &'a StructType) -> Json {
+        let (schema, mut keys, count) = (self.schema, Keys::default(), record.fields.len());
+        let items: Vec<_> =
+            record.fields.iter().map(|field| self.of(field.ty, Some(field))).collect();
+        for (field, value) in record.fields.iter().zip(&items) {
+            let inner = &schema[without_options(schema, field.ty)];
+            let has_parts = !inner.is_leaf() || matches!(inner, Type::Flags(_) | Type::Opaque(_));
+            let value = with(value.clone(), json!({ "description": field_docs(schema, field) }));
+            keys.add(&field.label.name, former(&field.label), has_parts, value);
+            self.add_items(field, &mut keys);
+        }
+        if (0..components(schema).len()).any(|place| component_type(schema, place) == ty) {
+            let more = json!({ "minimum": 0, "maximum": 1, "pattern": in_any_case(&format!("{BOOLEAN}|none|null")) });
+            return with(
+                keys.into_object(&["object", "boolean", "integer", "string", "null"]),
+                more,
+            );
+        }
+        let (types, pattern): (&[_], _) = match schema
+            .spelling(ty)
+            .map(|it| (it.notation, it.pattern))
+        {
+            Some((Notation::Lengths, pattern)) => (&["string"], or_relative(pattern, "<length>")),
+            Some((Notation::Text | Notation::Fields(1..), pattern)) => {
+                (&["string"], expand(pattern))
+            }
+            _ if is_colour(record) => (&["string"], "^#([0-9a-fA-F]{2}){3,4}$".into()),
+            _ if count <= 1 => (&["string", "number", "boolean", "null"], String::new()),
+            _ => (&[], String::new()),
+        };
+        let items = if items.is_empty() { json!({}) } else { items.into() };
+        let more = json!({ "items": items, "minItems": count - usize::from(is_colour(record)), "maxItems": count, "pattern": pattern });
+        with(keys.into_object(&[&["object", "array"], types].concat()), more)
+    }
+
+    fn choice(&mut self, choice: &'a EnumType) -> Json {
         let (mut keys, mut spellings) = (Keys::default(), Vec::new());
         for variant in &choice.variants {
-            let others = variant.aliases.iter().map(|alias| &**alias).chain(former(&variant.label));
-            let others: Vec<_> = others.collect();
-            spellings.extend(others.iter().chain([&&*variant.label.name]));
+            let others =
+                || variant.aliases.iter().map(|alias| &**alias).chain(former(&variant.label));
+            spellings.extend(others().chain([&*variant.label.name]));
             if let [payload] = &variant.fields[..] {
-                let payload = described(self.of(payload.ty, Some(payload)), &variant.label.docs);
-                keys.add(&variant.label.name, others, payload);
+                let payload = with(
+                    self.of(payload.ty, Some(payload)),
+                    json!({ "description": &*variant.label.docs }),
+                );
+                keys.add(&variant.label.name, others(), false, payload);
             }
         }
         let names: Vec<_> = choice.variants.iter().map(|variant| &*variant.label.name).collect();
-        let mut forms = vec![
-            json!({ "enum": names }),
-            json!({ "type": "string", "pattern": one_of(spellings) }),
-        ];
-        if !keys.offered.is_empty() {
-            let mut union = keys.into_object();
-            (union["minProperties"], union["maxProperties"]) = (1.into(), 1.into());
-            forms.extend([union, json!({ "type": "null" })]);
-        }
-        json!({ "anyOf": forms })
-    }
-}
-
-fn in_order(items: Vec<Json>) -> Json {
-    let mut list = json!({ "type": "array", "minItems": items.len(), "maxItems": items.len() });
-    if !items.is_empty() {
-        list["items"] = items.into();
-    }
-    list
-}
-
-fn number(kind: &str, [min, max]: [Value; 2]) -> Json {
-    let mut number = json!({ "type": [kind, "string"], "pattern": patterns::expand("<number>") });
-    for (key, limit) in [("minimum", min), ("maximum", max)] {
-        // A ratio such as 1/3 is no JSON number.
-        if let Ok(limit) = limit.to_string().parse::<serde_json::Number>() {
-            number[key] = limit.into();
+        match keys.offered.is_empty() {
+            true => {
+                json!({ "anyOf": [{ "enum": names }, { "type": "string", "pattern": one_of(spellings) }] })
+            }
+            false => {
+                let more =
+                    json!({ "minProperties": 1, "maxProperties": 1, "pattern": one_of(spellings) });
+                with(keys.into_object(&["object", "string", "null"]), more)
+            }
         }
     }
-    number
 }
 
 fn flag_set(flags: &FlagsType) -> Json {
-    let names: Vec<_> = flags.flags.iter().map(|flag| &*flag.label.name).collect();
-    let formers = flags.flags.iter().flat_map(|flag| former(&flag.label));
-    let name = loose_names(names.iter().copied().chain(formers).chain(["none"]));
-    let group = json!({ "anyOf": [
-        { "enum": names.iter().chain(names.is_empty().then_some(&"none")).collect::<Vec<_>>() },
-        { "type": "string", "pattern": format!("^({name}([|,;]{name})*|[0-9]*)$") },
-        { "type": "integer", "minimum": 0, "maximum": flags.mask() },
-    ] });
-    json!({ "anyOf": [group, { "type": ["array", "null"], "items": group }] })
+    let names = flags.flags.iter().map(|flag| &*flag.label.name);
+    let name = loose_names(
+        names.clone().chain(flags.flags.iter().flat_map(|it| former(&it.label))).chain(["none"]),
+    );
+    let pattern = format!("^( *{name} *([|,;/]|$))*$|^[0-9]+$");
+    let item = json!({ "anyOf": [{ "enum": Vec::from_iter(names.chain(["none"])) }, { "type": ["string", "integer"], "pattern": pattern }] });
+    json!({ "type": ["string", "integer", "array", "null"], "pattern": pattern, "minimum": 0, "maximum": flags.mask(), "items": item })
 }

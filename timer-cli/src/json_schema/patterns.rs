@@ -1,5 +1,7 @@
 //! Regular expressions for the spellings that the loader accepts. JSON Schema has no flag for case.
 
+use timer_syntax::names::snake_case;
+
 const DECIMAL: &str = r"([0-9][0-9_]*\.?[0-9_]*|\.[0-9][0-9_]*)(e[-+]?[0-9]+)?";
 pub(super) const SECONDS: &str =
     "s|secs?|seconds?|ms|msec|millis|milliseconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?";
@@ -14,18 +16,16 @@ pub(super) fn in_any_case(pattern: &str) -> String {
     format!("^ *({}) *$", letters.collect::<String>())
 }
 
-/// Any of these names, whatever its case, underscores, hyphens and spaces.
+/// Any of these names, whatever its case and the marks between its words.
 pub(super) fn loose_names<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let loose = |name: &str| {
-        let letters = name.chars().filter(|letter| letter.is_alphanumeric()).map(|letter| {
-            match (letter.to_lowercase().to_string(), letter.to_uppercase().to_string()) {
-                (lower, upper) if lower == upper => lower + "[-_ ]*",
-                (lower, upper) => format!("[{lower}{upper}][-_ ]*"),
-            }
-        });
-        letters.collect::<String>()
+    let letter = |letter: char| match letter {
+        '_' => "[-_ ]?".into(),
+        _ if letter.is_alphabetic() => format!("[{letter}{}]", letter.to_uppercase()),
+        _ if letter.is_numeric() => letter.into(),
+        _ => ".".into(),
     };
-    format!("[-_ ]*({})", names.into_iter().map(loose).collect::<Vec<_>>().join("|"))
+    let names = names.into_iter().map(|name| snake_case(name).chars().map(letter).collect());
+    format!("({})", names.collect::<Vec<String>>().join("|"))
 }
 
 pub(super) fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {

@@ -20,6 +20,7 @@ use serde_json::{Value, json};
 use timer_data::{File, Loader};
 use timer_source::Diagnostic;
 use timer_source::folder::Fingerprint;
+use timer_syntax::is_qtn_file;
 
 use self::places::path_of;
 use self::requests::{Answers, capabilities};
@@ -148,12 +149,15 @@ impl Server {
         self.waiting.take().map_or_else(|| messages.recv_timeout(timeout), Ok)
     }
 
-    /// The project around a file. Declarations that are in none are those of their folder.
+    /// The project around a file. Declarations that are in none go with those beside them.
     fn project(path: &Path) -> (Project, Option<Diagnostic>) {
         let (mut lone, found) =
             (Project::default(), Project::first_in(path.ancestors().map(Into::into)));
-        let is_source = timer_syntax::is_qtn_file(&path.to_string_lossy());
-        lone.declarations = path.parent().filter(|_| is_source).unwrap_or("".as_ref()).into();
+        if let Some(folder) = path.parent().filter(|_| is_qtn_file(&path.to_string_lossy())) {
+            let mut files = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+            let has_others = files.any(|it| it != path && is_qtn_file(&it.to_string_lossy()));
+            lone.declarations = if has_others { folder } else { path }.into();
+        }
         match found {
             Ok(project) => (project.unwrap_or(lone), None),
             Err(error) => {
@@ -171,7 +175,8 @@ impl Server {
         let fingerprint = || (project.fingerprint(), Fingerprint::of(above.clone()));
         let (seen, workspace) = (fingerprint(), Workspace::read(project.clone(), &self.buffers));
         let loader = Loader::new(workspace.schema());
-        let held = workspace.name_of(&self.current).and_then(|name| workspace.data_file(name));
+        let name = workspace.name_of(&self.current);
+        let held = name.and_then(|name| workspace.data_file(name));
         let draft = workspace.draft(&loader, held);
         loop {
             let text = self.buffers.get(&self.current).cloned().unwrap_or_default();
@@ -209,7 +214,8 @@ impl Server {
                     break next;
                 }
             };
-            if next != Next::CurrentFile || held.is_none() {
+            // Declarations change the meaning of all data, and a file of no project changes nothing.
+            if next != Next::CurrentFile || (name.is_some() && held.is_none()) {
                 return next;
             }
         }

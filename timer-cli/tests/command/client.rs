@@ -14,6 +14,8 @@ pub(crate) struct Client {
     count: u32,
     /// The latest diagnostics of each URI.
     published: BTreeMap<String, Value>,
+    /// The version of each open one.
+    versions: BTreeMap<String, u32>,
 }
 
 impl Client {
@@ -23,7 +25,8 @@ impl Client {
             command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (output, folder) =
             (BufReader::new(server.stdout.take().unwrap()), folder.canonicalize().unwrap());
-        let mut client = Self { server, output, folder, count: 0, published: BTreeMap::new() };
+        let (published, versions) = Default::default();
+        let mut client = Self { server, output, folder, count: 0, published, versions };
         client
             .request("initialize", json!({ "rootUri": client.uri(""), "capabilities": {} }))
             .unwrap();
@@ -85,7 +88,7 @@ impl Client {
     pub(crate) fn edit(&mut self, name: &str, text: &str) {
         self.count += 1;
         let (uri, version) = (self.uri(name), self.count);
-        let (method, params) = match self.published.insert(format!("open {uri}"), Value::Null) {
+        let (method, params) = match self.versions.insert(uri.clone(), version) {
             None => (
                 "didOpen",
                 json!({ "textDocument": { "uri": uri, "version": version, "text": text } }),
@@ -98,9 +101,12 @@ impl Client {
         self.notify(&format!("textDocument/{method}"), params);
     }
 
-    /// Waits until the server sends a file's diagnostics of its own accord.
+    /// Waits until the server sends the diagnostics of a file's latest text, of its own accord.
     pub(crate) fn next_diagnostics(&mut self, name: &str) -> Vec<Value> {
-        while self.receive()["params"]["uri"] != self.uri(name) {}
+        let uri = self.uri(name);
+        let wanted = [json!(uri), json!(self.versions.get(&uri))];
+        let is_wanted = |it: &Value| it["uri"] == wanted[0] && it["version"] == wanted[1];
+        while !is_wanted(&self.receive()["params"]) {}
         self.diagnostics(name)
     }
 

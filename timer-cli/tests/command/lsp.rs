@@ -402,6 +402,16 @@ fn symbols_list_a_file_or_search_the_project() {
 }
 
 #[test]
+fn declarations_with_no_project_file_are_checked_with_those_beside_them() {
+    let project = Project::new(&[]);
+    let mut editor =
+        Editor { client: Client::start(env!("CARGO_BIN_EXE_qtn"), project.path()), project };
+    assert!(editor.diagnostics("more.qtn", "struct Rack { Weapon Top; }").is_empty());
+    assert_eq!(editor.diagnostics("lone/a.qtn", "struct Rack { Weapon Top; }").len(), 1);
+    assert!(editor.diagnostics("Cargo.toml", "[package]\nname = 1").is_empty());
+}
+
+#[test]
 fn a_message_that_makes_no_sense_does_not_stop_the_server() {
     let mut editor = Editor::new(&[]);
     editor.client.send("{ not JSON");

@@ -10,16 +10,31 @@ use crate::{Project, SAMPLES};
 fn the_schema_offers_each_field_with_its_docs_and_range() {
     let schema = Project::new(&[]).run("schema game.qtn").json();
     let follow = |value: &serde_json::Value| {
-        schema.pointer(&value["allOf"][0]["$ref"].as_str().unwrap()[1..]).unwrap()
+        let reference = value.get("$ref").unwrap_or(&value["allOf"][0]["$ref"]);
+        schema.pointer(&reference.as_str().unwrap()[1..]).unwrap()
     };
-    let character = follow(&schema["additionalProperties"]["properties"]["Character"]["anyOf"][0]);
+    let components = &follow(&schema["additionalProperties"])["properties"];
+    let character = follow(&components["Character"]);
     assert_eq!(
         character["properties"]["health"]["description"],
         "Hit points.\n\nInt32, default 100"
     );
     assert_eq!(character["additionalProperties"], false);
-    let damage = &follow(&character["properties"]["main"])["anyOf"][0]["properties"]["damage"];
+    let damage = &follow(&character["properties"]["main"])["properties"]["damage"];
     assert_eq!([&damage["minimum"], &damage["maximum"]], [1, 99]);
+    let everything = &follow(&components["Everything"])["properties"];
+    for key in ["skills[2]", "digits[+]", "holds[Run]"] {
+        assert!(everything[key].is_object(), "{key} is not offered");
+    }
+}
+
+#[test]
+fn the_schema_takes_under_250_bytes_for_each_field() {
+    let fields = "Int32 MaxHealth; GameTimer SkillCooldown = 2s; FP Speed; Boolean IsBoss; Span Windup; list<Int32> Levels;";
+    let declared =
+        String::from_iter((0..100).map(|at| format!("component Part{at} {{ {fields} }}")));
+    let size = Project::new(&[("game.qtn", &declared)]).run("schema game.qtn").out.len();
+    assert!(size < 600 * 250, "{size} bytes");
 }
 
 /// Whether the validator accepts `files`, given the schema of `declarations`, and what it printed.

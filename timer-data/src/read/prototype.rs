@@ -109,7 +109,8 @@ impl Reader<'_> {
     fn check_id(&mut self, node: &Node<'_>, path: &Path<'_>) {
         let id = node.key;
         let message = match self.text(&node.key_as_value()) {
-            Err(error) => error.message,
+Err(error) => error.message,
+_ if !id.is_empty() && id.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') => return,
             _ if id.trim().is_empty() => "an id cannot be empty".into(),
             _ if id.starts_with("//") || id.starts_with("/*") || id.starts_with('#') => {
                 "this looks like a comment, but would become a prototype: remove it or, in a sheet, start its row with `#`".into()

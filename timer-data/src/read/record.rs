@@ -129,7 +129,7 @@ impl Reader<'_> {
         Ok(Some(self.writer.patches.close(start)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn field(
         &mut self,
         node: &Node<'_>,

@@ -41,7 +41,10 @@ impl Summaries<'_> {
     /// The error for a row that holds just what its id says of the rows above. `rest` follows it.
     #[inline]
     pub(super) fn problem(&mut self, id: &Cell, row: &[Cell], rest: Rows) -> Option<TextError> {
-        let name = id.text.trim_end_matches([':', '.']);
+        // No label has a digit or an underscore, which tells most ids at once.
+        let name =
+            Some(&*id.text).filter(|id| !id.bytes().any(|it| matches!(it, b'0'..=b'9' | b'_')))?;
+        let name = name.trim_end_matches([':', '.']);
         let (label, place) = SUMMARIES.iter().enumerate().find_map(|(place, (labels, _))| {
             Some((*labels.iter().find(|label| label.eq_ignore_ascii_case(name))?, place))
         })?;
