@@ -6,6 +6,7 @@ use timer_dsl::prelude::*;
 use timer_dsl::save::{ErrorKind, MigrationError, Options, StoredState};
 use timer_dsl::{Record, TimerPrototype, Value, Variant};
 
+use crate::every_type::{Everything, everything};
 use crate::versioned::Versioned;
 
 mod first {
@@ -268,6 +269,38 @@ fn a_migration_may_give_each_value_another_shape() {
     };
     even.seen.set(69, true);
     assert_eq!(root, odd(1, vec![even, odd(3, vec![])]));
+}
+
+#[test]
+fn any_struct_survives_migrations_that_take_it_apart_and_put_it_together() {
+    let (frame, state) = everything(timer_dsl::Clock::Game);
+    let bytes = save::to_vec(&frame, &state).unwrap();
+    let schema = timer_dsl::schema::Schema::of::<Everything>();
+    let structs = schema.types().filter(|(_, ty)| !ty.fields().is_empty());
+    let mut names =
+        Vec::from_iter(structs.filter_map(|(_, ty)| Some(ty.label()?.name.to_string())));
+    assert!(names.len() > 10, "{names:?}");
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..10 {
+        random.shuffle(&mut names);
+        let names = names.clone();
+        let options = Options::new().migrate_to(1, move |state, _| {
+            // Under another name, a field has no stored type to go by.
+            for (from, to) in [("", "x_"), ("x_", "")] {
+                for name in &names {
+                    state.for_each_struct(name, |record| {
+                        let fields =
+                            Vec::from_iter(record.fields().map(|(name, _)| name.to_owned()));
+                        for field in fields.iter().rev() {
+                            assert!(record.rename(field, &field.replacen(from, to, 1)));
+                        }
+                    });
+                }
+            }
+            Ok(())
+        });
+        assert_eq!(options.from_slice::<Versioned<Everything>>(&bytes).unwrap().1.0, state);
+    }
 }
 
 #[test]

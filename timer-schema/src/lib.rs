@@ -9,7 +9,7 @@
 //! // A field that a value lacks gets its default.
 //! let mut cell = Value::of(&IntVector2::new(3, 4));
 //! cell.as_record_mut().unwrap().remove("y");
-//! let (bytes, _) = Evolver::value(&Schema::of::<IntVector2>(), &cell, None).unwrap();
+//! let bytes = Evolver::value(&Schema::of::<IntVector2>(), &cell, None).unwrap();
 //! assert_eq!(timer_runtime::save::decoded(&bytes), Some(IntVector2::new(3, 0)));
 //! ```
 

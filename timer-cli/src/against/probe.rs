@@ -4,19 +4,23 @@ use std::collections::BTreeSet;
 
 use timer_dsl::codec::Decoder;
 use timer_dsl::schema::evolve::{Changes, EvolveError, Evolver, Origin, answers_to};
-use timer_dsl::schema::{Field, FlagsType, Scalar, Schema, SchemaBuilder, TextType, Type};
+use timer_dsl::schema::{Field, FlagsType, Scalar, Schema, SchemaBuilder, TextType, Type, TypeId};
 use timer_dsl::{Flags, Frame, Record, Span, TimerPrototype, Value};
 
 use super::graph::{Comparison, Effect, Pair};
 
-/// The bytes of a value, and what changed on the way to them.
-type Evolved = Result<(Vec<u8>, Changes), EvolveError>;
+type Saved = Result<Vec<u8>, EvolveError>;
 
 /// Compares two types whose values are converted whole, or not at all.
 pub(super) fn probe(old: &Schema, new: &Schema, pair: Pair) -> Comparison {
+    // `canonical` takes time in line with the whole schema, and a game may have many flags types.
+    let alone = |schema: &Schema, ty: TypeId| match &schema[ty] {
+        leaf if leaf.is_leaf() => Schema::from_types(vec![leaf.clone()]),
+        _ => schema.canonical(ty),
+    };
     let mut probe = Probe {
-        old: old.canonical(pair.old),
-        new: new.canonical(pair.new),
+        old: alone(old, pair.old),
+        new: alone(new, pair.new),
         frame: Frame::new(60),
         found: Comparison::default(),
     };
@@ -66,8 +70,8 @@ impl Probe {
 
     /// Loads a value of the old type, given as the bytes that a save would hold. The error says
     /// why it does not load.
-    fn load(&mut self, saved: Evolved) -> Result<(Vec<u8>, Changes), String> {
-        let loaded = saved.and_then(|(saved, _)| {
+    fn load(&mut self, saved: Saved) -> Result<(Vec<u8>, Changes), String> {
+        let loaded = saved.and_then(|saved| {
             let loaded = Evolver::bytes(&self.new, &mut Decoder::of_evolved(&saved), self.origin());
             self.found.changes_bytes |= !loaded.as_ref().is_ok_and(|(bytes, _)| *bytes == saved);
             loaded
@@ -82,12 +86,12 @@ impl Probe {
         })
     }
 
-    fn save(&self, value: &Value) -> Evolved {
+    fn save(&self, value: &Value) -> Saved {
         Evolver::value(&self.old, value, Some(self.origin()))
     }
 
     /// Saves the old type's zero, which the evolver gives to a field that has no value.
-    fn save_zero(&self) -> Evolved {
+    fn save_zero(&self) -> Saved {
         let mut builder = SchemaBuilder::default();
         for (_, ty) in self.old.types() {
             let id = builder.reserve();

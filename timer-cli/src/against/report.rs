@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use timer_dsl::schema::{Schema, Type, TypeId};
+use timer_dsl::schema::{Schema, TypeId};
 use timer_source::{Diagnostic, Severity};
 use timer_syntax::model::Declared;
 use timer_syntax::{Checked, Place};
@@ -22,10 +22,9 @@ impl<'a> Release<'a> {
     /// The declarations must have no error.
     pub(super) fn new(checked: &'a Checked) -> Self {
         let schema = checked.model.state_schema();
-        let Type::Struct(all) = &schema[schema.root()] else {
-            unreachable!("the root of a state schema is a tuple of the declared types")
-        };
-        let types = all.fields.iter().map(|field| field.ty).zip(&checked.model.types);
+        // The root of a state schema is a tuple of the declared types.
+        let types =
+            schema[schema.root()].fields().iter().map(|field| field.ty).zip(&checked.model.types);
         let members = types.clone().flat_map(|(id, declared)| {
             declared.members().map(move |(name, _)| ((id, &*name.text), name.place))
         });

@@ -163,8 +163,7 @@ pub(crate) struct Successors<'a> {
 
 impl<'a> Successors<'a> {
     pub(crate) fn new(stored: &Schema, declared: &'a Schema) -> Self {
-        let mut all = HashSet::new();
-        declared[declared.root()].clone().for_each_link(|link| all.extend([*link]));
+        let all = declared[declared.root()].fields().iter().map(|field| field.ty).collect();
         Self { index: NameIndex::of_types(declared), declared: all, stored_names: names(stored) }
     }
 

@@ -30,7 +30,7 @@ fn verdict(old: &str, new: &str) -> Outcome {
 fn load(value: &Value, old: &Schema, new: &Schema) -> Outcome {
     let frame = Frame::new(60);
     let origin = Origin { schema: old, saved: &frame, loaded: &frame };
-    let (saved, _) = Evolver::value(old, value, Some(origin)).unwrap();
+    let saved = Evolver::value(old, value, Some(origin)).unwrap();
     let Ok((bytes, changes)) = Evolver::bytes(new, &mut Decoder::new(&saved), origin) else {
         return Outcome::Refused;
     };

@@ -223,7 +223,7 @@ impl<'s> Writer<'s> {
             _ => (Record::default().into(), None),
         };
         let filled = Evolver::value(&self.schema.canonical(ty), &empty, None);
-        let bytes = filled.map_err(|why| why.to_string())?.0;
+        let bytes = filled.map_err(|why| why.to_string())?;
         let input = &mut Decoder::new(&bytes);
         let split = match variant {
             Some(variant) => {

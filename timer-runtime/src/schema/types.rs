@@ -89,6 +89,11 @@ impl Type {
         !matches!(self, Option(_) | Array(..) | List(_) | Set(_) | Map(..) | Struct(_) | Enum(_))
     }
 
+    /// The fields of a struct. Any other type has none.
+    pub fn fields(&self) -> &[Field] {
+        if let Self::Struct(record) = self { &record.fields } else { &[] }
+    }
+
     /// The fields of a struct, or of all variants of an enum.
     pub fn fields_mut(&mut self) -> impl Iterator<Item = &mut Field> {
         let (own, variants): (&mut [_], &mut [_]) = match self {

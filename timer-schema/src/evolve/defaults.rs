@@ -15,7 +15,7 @@ impl Evolver<'_> {
     /// The bytes that one of a prototype's fields gets when nothing is given for it.
     pub fn default_of(schema: &Schema, field: &Field) -> Result<Vec<u8>, EvolveError> {
         let mut evolver = Evolver::new(schema, None, 0, u64::MAX);
-        evolver.write_default(field).map(|()| evolver.finish().0)
+        evolver.write_default(field).map(|()| evolver.out.into_bytes())
     }
 
     /// The declared default, else zero.

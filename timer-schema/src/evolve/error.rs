@@ -2,13 +2,13 @@
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use core::fmt;
 
 use crate::value::Value;
 use timer_runtime::codec::{DecodeError, Decoder};
 use timer_runtime::path::PathStep;
-use timer_runtime::schema::{Name, TypeId, TypeTable};
+use timer_runtime::schema::{TypeId, TypeTable};
 
 /// Why a value could not be rewritten.
 #[derive(Clone, Debug)]
@@ -73,7 +73,7 @@ impl From<DecodeError> for EvolveError {
 
 impl EvolveError {
     pub(super) fn mismatch(stored: &Value, wanted: String, detail: Option<String>) -> Self {
-        Self::between(kind_name(stored), wanted, detail)
+        Self::between(brief(stored), wanted, detail)
     }
 
     pub(super) fn between(stored: String, wanted: String, detail: Option<String>) -> Self {
@@ -105,7 +105,7 @@ impl EvolveError {
         self.within(PathStep::Name(name))
     }
 
-    /// Names the exact stored type of the value itself, which a dynamic value does not keep.
+    /// Names the stored type in place of the value.
     #[cold]
     pub(super) fn stored_as(mut self, name: String) -> Self {
         if let Self::Mismatch(mismatch) = &mut self
@@ -115,38 +115,6 @@ impl EvolveError {
         }
         self
     }
-}
-
-fn kind_name(value: &Value) -> String {
-    let named = |name: &Name, otherwise: &str| {
-        if name.is_empty() { otherwise.into() } else { name.to_string() }
-    };
-    let kind = match value {
-        Value::Struct(record) => return named(&record.name, "a tuple"),
-        Value::Variant(variant) => return named(&variant.type_name, "a variant"),
-        Value::Flags(flags) => return named(&flags.type_name, "flags"),
-        Value::Bool(_) => "Boolean",
-        Value::Int(_) | Value::BigInt(_) => "an integer",
-        Value::F32(_) => "f32",
-        Value::F64(_) => "f64",
-        Value::FP(_) => "FP",
-        Value::Scale(_) => "Scale",
-        Value::Span(_) => "Span",
-        Value::FrameTimer(_) => "FrameTimer",
-        Value::GameTimer(_) => "GameTimer",
-        Value::TimerPrototype(_) => "a timer's prototype",
-        Value::Text(_) => "text",
-        Value::EntityRef(_) => "entity_ref",
-        Value::AssetRef(_) => "asset_ref",
-        Value::PrototypeRef(_) => "prototype_ref",
-        Value::BitSet(_) => "a bitset",
-        Value::Option(_) => "an optional value",
-        Value::Array(_) => "an array",
-        Value::List(_) => "a list",
-        Value::Set(_) => "a hash_set",
-        Value::Map(_) => "a dictionary",
-    };
-    kind.into()
 }
 
 impl Mismatch {

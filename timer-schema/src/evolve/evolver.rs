@@ -106,14 +106,13 @@ impl<'a> Evolver<'a> {
 
     /// Encodes a dynamic value. Missing fields get their defaults. Without an origin no timer can
     /// start, which no prototype needs.
-    pub fn value(schema: &'a Schema, value: &Value, origin: Option<Origin<'a>>) -> Evolved {
+    pub fn value(
+        schema: &'a Schema,
+        value: &Value,
+        origin: Option<Origin<'a>>,
+    ) -> Result<Vec<u8>, EvolveError> {
         let mut evolver = Self::new(schema, origin, 0, u64::MAX);
-        evolver.fit(value, schema.root())?;
-        Ok(evolver.finish())
-    }
-
-    pub(super) fn finish(self) -> (Vec<u8>, Changes) {
-        (self.out.into_bytes(), self.changes)
+        evolver.fit(value, schema.root()).map(|()| evolver.out.into_bytes())
     }
 
     /// The output counts twice, because its buffer may double as it grows.

@@ -162,7 +162,7 @@ impl Evolver<'_> {
                     schemas.push((builtin.path, Schema::described_by(builtin.describe_prototype)));
                     schemas.len() - 1
                 });
-                Evolver::value(&schemas[at].1, value, None).or(Err(None))?.0
+                Evolver::value(&schemas[at].1, value, None).or(Err(None))?
             }
         };
         // What a migration made is part of the save.

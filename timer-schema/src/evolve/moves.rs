@@ -34,8 +34,9 @@ pub struct MovedField {
 
 impl MovedField {
     /// The declared fields that a save does not have in place yet.
-    pub fn all(stored: &TypeTable, declared: &TypeTable) -> Vec<Self> {
-        let moved = |(_, ty)| Some(fields(ty).iter().zip(core::iter::repeat(ty.label()?)));
+    pub fn all<'t>(stored: &TypeTable, declared: &'t TypeTable) -> Vec<Self> {
+        let moved =
+            |(_, ty): (_, &'t Type)| Some(ty.fields().iter().zip(core::iter::repeat(ty.label()?)));
         let moved = declared.types().filter_map(moved).flatten();
         let moved = Vec::from_iter(moved.filter(|(field, _)| !field.label.moved_from.is_empty()));
         if moved.is_empty() {
@@ -73,10 +74,6 @@ impl MovedField {
     }
 }
 
-fn fields(ty: &Type) -> &[Field] {
-    if let Type::Struct(record) = ty { &record.fields } else { &[] }
-}
-
 /// The struct that a field holds, in an option or not.
 fn content(table: &TypeTable, field: &Field) -> TypeId {
     if let Type::Option(item) = table[field.ty] { item } else { field.ty }
@@ -96,7 +93,7 @@ impl Home {
 
     /// The field, if this is its type and has it.
     pub fn field_in<'t>(&self, ty: &'t Type) -> Option<&'t Field> {
-        let fields = if self.is_owner(ty) { fields(ty) } else { &[] };
+        let fields = if self.is_owner(ty) { ty.fields() } else { &[] };
         fields.iter().find(|field| is_name_of(&self.field, &field.label.name))
     }
 
@@ -176,7 +173,8 @@ impl<'a> Route<'a> {
                 continue;
             }
             for (scope, ty) in layout.types() {
-                for field in fields(ty).iter().filter(|field| content(layout, field) == route.scope)
+                for field in
+                    ty.fields().iter().filter(|field| content(layout, field) == route.scope)
                 {
                     let steps = [&[field], &route.steps[..]].concat();
                     // A recursive type is entered once.

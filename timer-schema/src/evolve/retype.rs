@@ -243,10 +243,7 @@ impl Retyper {
     ) -> Typed {
         let first = self.fields.len();
         self.fields.extend_from_slice(written);
-        self.write_fields(record, |table| match &table[was] {
-            Type::Struct(was) => &was.fields,
-            _ => &[],
-        })?;
+        self.write_fields(record, |table| table[was].fields())?;
         if self.fields.len() == first {
             self.out.empty();
         }

@@ -44,7 +44,8 @@ impl Rewrite<'_> {
         let mut stream =
             Stream { planner, prototypes, checks_keys, unchecked: 0, field_starts: Vec::new() };
         stream.run(Planner::ROOT, input)?;
-        Ok(stream.planner.evolver.finish())
+        let Evolver { out, changes, .. } = stream.planner.evolver;
+        Ok((out.into_bytes(), changes))
     }
 }
 

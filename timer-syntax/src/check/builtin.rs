@@ -76,7 +76,7 @@ impl Checker<'_> {
         place: Place,
     ) -> Result<Literal, Reported> {
         let schema = Schema::described_by(builtin.describe_prototype);
-        let fields = fields_of(&schema);
+        let fields = schema[schema.root()].fields();
         self.expect_count(ty, items, fields.len(), place)?;
         let record = self.parts(&schema, fields.iter().map(Ok).zip(items))?;
         Literal::builtin(&schema, &record).map_err(|_| Reported)
@@ -93,7 +93,7 @@ impl Checker<'_> {
             let value = self.part(&schema, schema.root(), expr)?;
             return Literal::builtin(&schema, &value).map_err(|_| Reported);
         };
-        let fields = fields_of(&schema);
+        let fields = schema[schema.root()].fields();
         let names: Vec<_> = fields.iter().map(|field| &*field.label.name).collect();
         let places = self.field_places(builtin.name(), &names, written);
         let given =
@@ -175,15 +175,12 @@ pub(super) fn is_by_schema(builtin: &Builtin, expr: &Expr) -> bool {
     }
 }
 
-fn fields_of(schema: &Schema) -> &[schema::Field] {
-    if let schema::Type::Struct(record) = &schema[schema.root()] { &record.fields } else { &[] }
-}
-
 /// How a declaration writes a value of the type, if it can.
 pub(super) fn example(builtin: &Builtin, spelling: Option<&Spelling>) -> Option<String> {
     if builtin.is_vector {
         let schema = Schema::described_by(builtin.describe_prototype);
-        let names: Vec<_> = fields_of(&schema).iter().map(|field| &*field.label.name).collect();
+        let names: Vec<_> =
+            schema[schema.root()].fields().iter().map(|field| &*field.label.name).collect();
         return Some(format!("its parts, as `({})`", names.join(", ")));
     }
     let Spelling { expected, example, .. } = spelling.filter(|text| !text.expected.is_empty())?;

@@ -120,7 +120,7 @@ pub enum Literal {
 impl Literal {
     /// `value` as the root of `schema`, with the defaults of any fields that it leaves out.
     pub(crate) fn builtin(schema: &Schema, value: &Value) -> Result<Self, String> {
-        let (bytes, _) = Evolver::value(schema, value, None).map_err(|error| error.to_string())?;
+        let bytes = Evolver::value(schema, value, None).map_err(|error| error.to_string())?;
         let whole = Value::read(schema, schema.root(), &mut Decoder::new(&bytes));
         Ok(Self::Builtin(whole.map_err(|error| error.to_string())?, bytes))
     }
