@@ -2,20 +2,6 @@
 
 use super::limits::Level;
 
-/// Starts a variable-length number. Gives a word, and how many of its bytes must follow.
-///
-/// The first byte's low bits give the length, so neither side loops or branches on it.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn start_unsigned(number: u64, out: &mut impl Sink) -> (u64, usize) {
-    if number >> 53 != 0 {
-        out.byte(7);
-        return (number, 8);
-    }
-    // Some processors count leading zeros slowly, and trailing ones quickly.
-    let extra = (number << 3 | 1).swap_bytes().trailing_zeros() >> 3 ^ 7;
-    (number << 3 | u64::from(extra), extra as usize + 1)
-}
-
 /// What a value is written into: bytes or a checksum.
 pub trait Sink {
     /// Whether timers are written so that a load leaves them where they are.
