@@ -1,13 +1,15 @@
 //! One frame of timers with their own time, beside as many ticked `bevy_time::Timer`s.
 //!
-//! The `LocalTimer`s are repeating cooldowns of 0.5 to 30 s, half of them hasted. The `Charges` and
-//! `TimedEffect`s are in mixed states, and are asked on a frame on which nothing falls due.
+//! The `LocalTimer`s are repeating cooldowns of 0.5 to 30 s, half of them hasted. The `Charges`, `Pool`s
+//! and `TimedEffect`s are in mixed states, and are asked on a frame on which nothing falls due.
 
 use std::time::Duration;
 
 use bevy_time::{Timer, TimerMode};
 use divan::{Bencher, black_box};
-use timer_dsl::gameplay::{Charges, LocalTimer, TimedEffect, TimedEffectPrototype};
+use timer_dsl::gameplay::{
+    Charges, LocalTimer, Pool, PoolPrototype, TimedEffect, TimedEffectPrototype,
+};
 use timer_dsl::{Frame, Span};
 
 const COUNTS: [usize; 2] = [100_000, 1_000_000];
@@ -67,6 +69,21 @@ fn with_charges(count: usize) -> impl FnMut() -> u64 {
     move || poll(&mut all, &frame, |charges, frame| charges.available(frame).into())
 }
 
+/// Those of a kind above `most_resting` are regenerating, and the others are full.
+fn with_pools(count: usize, most_resting: u32) -> impl FnMut() -> u64 {
+    let mut frame = Frame::new(RATE);
+    let start = |(ticks, kind): (u32, u32)| {
+        let rules = PoolPrototype::new(3).with_regen(1).with_per(Span::ticks(ticks));
+        let mut pool = rules.materialize(&frame);
+        pool.set_speed(&frame, speed(kind));
+        pool.drain(&frame, if kind > most_resting { kind } else { 0 });
+        pool
+    };
+    let mut all: Vec<_> = cases(count).map(start).collect();
+    frame.advance();
+    move || poll(&mut all, &frame, |pool, frame| pool.value(frame).to_int() as u64)
+}
+
 /// A quarter are inactive, and the others have one to three stacks.
 fn with_effects(
     count: usize,
@@ -120,6 +137,16 @@ fn charges_available(bencher: Bencher, count: usize) {
 }
 
 #[divan::bench(args = COUNTS, min_time = 1)]
+fn pool_value_when_full(bencher: Bencher, count: usize) {
+    measure(bencher, with_pools(count, 3));
+}
+
+#[divan::bench(args = COUNTS, min_time = 1)]
+fn pool_value_mostly_regenerating(bencher: Bencher, count: usize) {
+    measure(bencher, with_pools(count, 0));
+}
+
+#[divan::bench(args = COUNTS, min_time = 1)]
 fn effect_stacks(bencher: Bencher, count: usize) {
     measure(bencher, with_effects(count, stacks));
 }
@@ -138,11 +165,13 @@ fn main() {
 
     let used: u64 = cases(1000).map(|(_, kind)| u64::from(kind)).sum();
     assert_eq!(with_charges(1000)(), 3000 - used);
+    assert_eq!((with_pools(1000, 0)(), with_pools(1000, 3)()), (3000 - used, 3000));
     assert_eq!((with_effects(1000, stacks)(), with_effects(1000, pulses)()), (used, 0));
     println!(
-        "bytes: LocalTimer {}, Charges {}, TimedEffect {}, bevy_time's Timer {}",
+        "bytes: LocalTimer {}, Charges {}, Pool {}, TimedEffect {}, bevy_time's Timer {}",
         size_of::<LocalTimer>(),
         size_of::<Charges>(),
+        size_of::<Pool>(),
         size_of::<TimedEffect>(),
         size_of::<Timer>()
     );

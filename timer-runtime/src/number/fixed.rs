@@ -158,6 +158,18 @@ impl FP {
         Self(self.0.saturating_abs())
     }
 
+    /// The nearest number from `min` to `max`. If the two are reversed, it is `min`.
+    ///
+    /// ```
+    /// # use timer_runtime::fp;
+    /// assert_eq!([fp!(0), fp!(5)].map(|min| fp!(9).clamp(min, fp!(3))), [fp!(3), fp!(5)]);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn clamp(self, min: Self, max: Self) -> Self {
+        self.min(max).max(min)
+    }
+
     /// −1, 0 or 1. Unlike a float's, the sign of zero is 0.
     ///
     /// ```

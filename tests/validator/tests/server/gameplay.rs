@@ -50,6 +50,30 @@ fn a_pool_and_the_states_of_pauses_are_columns() {
 }
 
 #[test]
+fn what_has_no_column_of_its_own_is_stored_too() {
+    let (mut frame, mut hero) = (Frame::new(60), hero());
+    let rules =
+        gameplay::ChargesPrototype::new(6, Span::seconds(2)).with_refill(gameplay::Refill::All);
+    let magazine = rules.with_start(1).materialize(&frame);
+    let mut overdue = (FrameTimer::from_frames(&frame, 3), LocalTimer::from_ticks(&frame, 3));
+    frame.advance_by(500);
+    assert!(
+        overdue.0.restart_keeping_overshoot(&frame) && overdue.1.restart_keeping_overshoot(&frame)
+    );
+    hero.poison.set_pulse_speed(&frame, Scale::ratio(4, 3));
+    let mut clock = WallClock::default();
+    clock.observe(1_800_000_000);
+    assert_is_stored(&rules);
+    assert_is_stored(&rules.with_start(1));
+    assert_is_stored(&magazine);
+    assert_is_stored(&overdue.0);
+    assert_is_stored(&overdue.1);
+    assert_is_stored(&hero.poison);
+    assert_is_stored(&clock);
+    assert_is_stored(&"weekly on friday at 18:00 UTC-5".parse::<Reset>().unwrap());
+}
+
+#[test]
 fn each_is_a_column_alone_and_inside_a_component() {
     for hero in [hero(), Hero::default()] {
         assert_is_stored(&hero);
