@@ -172,10 +172,12 @@ impl<'a> StoredState<'a> {
             matches!(ty, Type::Struct(StructType { label, .. })
                 if *label.name == *name || declared.is_some_and(|it| answers_to(it, &label.name)))
         };
-        let is_renamed = |id| {
-            let mut names = self.table[id].label().into_iter().map(|label| &label.name);
-            names.any(|name| self.renames.iter().any(|ty| answers_to(&ty.label, name)))
-                || matches!(&self.table[id], Type::Enum(choice) if choice.variants.iter().any(|it| !it.fields.is_empty()))
+        // Looking for renames in each value is slow, and most types hold none.
+        let has_renames =
+            |label: &Label| self.renames.iter().any(|ty| answers_to(&ty.label, &label.name));
+        let is_renamed = |id| match &self.table[id] {
+            Type::Enum(choice) => choice.variants.iter().any(|variant| has_renames(&variant.label)),
+            other => other.label().is_some_and(has_renames),
         };
         let holds_renamed = holders(&self.table, &is_renamed, |_| true);
         let targets =

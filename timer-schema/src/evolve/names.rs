@@ -93,7 +93,7 @@ pub fn variant_places(declared: &EnumType, stored: &EnumType) -> Vec<Option<usiz
     let mut places = members(&labels, &names, &stored.label);
     for (place, name) in places.iter_mut().zip(names).filter(|(place, _)| place.is_none()) {
         let mut variants = declared.variants.iter();
-        *place = variants.position(|variant| variant.aliases.iter().any(|it| *it == name.name));
+        *place = variants.position(|variant| variant.aliases.contains(&name.name));
     }
     // A union's empty variant changes its name when a member called `None` comes or goes.
     if empty_variant(declared).zip(empty_variant(stored)).is_some_and(|(new, old)| new != old) {
