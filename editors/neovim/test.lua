@@ -31,7 +31,7 @@ end
 local function ask(method)
   local client = vim.lsp.get_clients({ bufnr = 0, name = "qtn" })[1]
   local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
-  local response = assert(client:request_sync(method, params, 20000, 0))
+  local response = assert(client:request_sync(method, params, 20000, vim.api.nvim_get_current_buf()))
   assert(not response.err, vim.inspect(response.err))
   return response.result
 end
@@ -44,7 +44,8 @@ local function complete(typed, label)
   vim.api.nvim_win_set_cursor(0, { vim.fn.line("$"), #vim.fn.getline("$") })
   for _, item in ipairs(ask("textDocument/completion").items) do
     if item.label == label then
-      return vim.lsp.util.apply_text_edits({ item.textEdit }, vim.api.nvim_get_current_buf(), "utf-16")
+      vim.lsp.util.apply_text_edits({ item.textEdit }, vim.api.nvim_get_current_buf(), "utf-16")
+      return
     end
   end
   error(label .. " is not offered after " .. text())

@@ -129,3 +129,18 @@ fn the_first_of_ten_thousand_misspelt_ids_get_hints() {
     assert_eq!(messages[9], "there is no prototype `unti_9`: did you mean `unit_9`?");
     assert_eq!(messages[9_999], "there is no prototype `unti_9999`");
 }
+
+#[test]
+fn a_row_of_too_many_cells_is_refused() {
+    let wide = ",".repeat(1 << 20);
+    for text in [format!("id{wide}"), format!("id,health\na{wide}")] {
+        assert!(only_message(&refusal("a.csv", &text)).contains("limit of 1,048,576 cells"));
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_prototype_of_too_many_values_is_refused() {
+    let text = format!("{{a: {{Everything: {{digits: [{}]}}}}}}", "1,".repeat(1 << 24));
+    assert!(only_message(&refusal("a.json", &text)).contains("limit of 16,777,216 values"));
+}

@@ -28,6 +28,14 @@ pub(crate) const MAX_TOML_TOKENS: usize = 1 << 25;
 pub(crate) const TOO_MANY_TOML_TOKENS: &str =
     "the file has more than the limit of 33,554,432 TOML tokens: split it, or use JSON or CSV";
 
+/// A prototype's values are held at once while it is read, at about 70 bytes each.
+pub(crate) const MAX_WRITTEN_VALUES: usize = 1 << 24;
+pub(crate) const TOO_MANY_WRITTEN_VALUES: &str =
+    "the prototype has more than the limit of 16,777,216 values";
+
+pub(crate) const MAX_COLUMNS: usize = 1 << 20;
+pub(crate) const TOO_MANY_COLUMNS: &str = "this row has more than the limit of 1,048,576 cells";
+
 /// The YAML parser may hold all tokens inside brackets at once, and has up to three for each mark.
 pub(crate) const MAX_YAML_MARKS: usize = 1 << 23;
 pub(crate) const TOO_MANY_YAML_MARKS: &str = "the file has more than the limit of 8,388,608 YAML \

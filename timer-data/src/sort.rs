@@ -7,19 +7,19 @@ use core::mem;
 /// A stable sort.
 pub(crate) fn sort_by<T>(items: &mut [T], order: impl Fn(&T, &T) -> Ordering) {
     let mut sources = sorted(items.len(), &|left, right| order(&items[left], &items[right]));
-    for start in 0..sources.len() {
+    for start in 0..sources.len() as u32 {
         let mut at = start;
-        while sources[at] != start {
-            let from = mem::replace(&mut sources[at], at);
-            items.swap(at, from);
+        while sources[at as usize] != start {
+            let from = mem::replace(&mut sources[at as usize], at);
+            items.swap(at as usize, from as usize);
             at = from;
         }
-        sources[at] = at;
+        sources[at as usize] = at;
     }
 }
 
-fn sorted(count: usize, order: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut places: Vec<_> = (0..count).collect();
-    places.sort_by(|left, right| order(*left, *right));
+fn sorted(count: usize, order: &dyn Fn(usize, usize) -> Ordering) -> Vec<u32> {
+    let mut places: Vec<_> = (0..count as u32).collect();
+    places.sort_by(|left, right| order(*left as usize, *right as usize));
     places
 }

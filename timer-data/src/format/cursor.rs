@@ -9,7 +9,7 @@ use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 
-use crate::limits::{MAX_NESTING, TOO_DEEP};
+use crate::limits::{MAX_NESTING, MAX_WRITTEN_VALUES, TOO_DEEP, TOO_MANY_WRITTEN_VALUES};
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Link, Tree};
 
@@ -138,6 +138,9 @@ impl<'t> Cursor<'t> {
         self.depth += 1;
         self.at += 1;
         while !self.eat(close) {
+            if self.tree.slots.len() >= MAX_WRITTEN_VALUES {
+                return Err(self.error(TOO_MANY_WRITTEN_VALUES));
+            }
             item(self)?;
             if !self.eat(b',') && self.peek() != Some(close) {
                 return Err(self.expected(&format!("`,` or `{}`", char::from(close))));

@@ -9,7 +9,10 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
 use super::receiver::{NOT_A_TABLE, Receiver};
 use crate::ids::Ids;
-use crate::limits::{MAX_FILE_BYTES, MAX_NESTING, MAX_YAML_MARKS, TOO_DEEP, TOO_MANY_YAML_MARKS};
+use crate::limits::{
+    MAX_FILE_BYTES, MAX_NESTING, MAX_WRITTEN_VALUES, MAX_YAML_MARKS, TOO_DEEP,
+    TOO_MANY_WRITTEN_VALUES, TOO_MANY_YAML_MARKS,
+};
 use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Tree};
 
@@ -131,6 +134,9 @@ impl<'t> Builder<'t> {
     /// The next value inside `depth` tables and lists, or `None` at the end of the innermost.
     fn value(&mut self, depth: usize) -> Result<Option<Link>, TextError> {
         let ((event, at), size) = (self.next()?, self.size);
+        if self.tree.slots.len() >= MAX_WRITTEN_VALUES {
+            return Err(TextError::new(at as u32, TOO_MANY_WRITTEN_VALUES));
+        }
         let outer_deepest = core::mem::replace(&mut self.deepest, depth);
         self.size += VALUE_BYTES;
         let (link, anchor) = match event {

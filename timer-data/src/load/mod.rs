@@ -209,6 +209,10 @@ impl<'a> Parsed<'a> {
     fn add_text(&mut self, file: &File<'_>, bytes: &'a [u8]) -> Result<(), String> {
         let (layer, name) = (file.layer, &*file.name);
         let (parse, source) = (parser_for(name)?, Source::decode(name, bytes)?);
+        if let Cow::Owned(copy) = &source.text {
+            self.reader.writer.patches.overhead += copy.len();
+            self.reader.writer.check_size(&[])?;
+        }
         self.reader.file = CurrentFile {
             number: self.documents.len() as u32,
             layer,

@@ -10,6 +10,7 @@ use core::iter;
 use super::header;
 use super::rows::{Cell, Rows, Table};
 use crate::format::receiver::Receiver;
+use crate::limits::{MAX_COLUMNS, TOO_MANY_COLUMNS};
 use crate::report::TextError;
 
 /// The delimiter is the one under which a row has an `id` cell.
@@ -23,7 +24,7 @@ pub(in crate::format) fn parse(text: &str, receiver: &mut dyn Receiver) -> Resul
         bad_quote = bad_quote.or(header::candidates(rows, &mut found).err());
     }
     let (header, rows) = header::best(found).ok_or_else(|| match bad_quote {
-        Some(error) if text.matches('"').count() % 2 == 1 => error,
+        Some(error) if error.message == TOO_MANY_COLUMNS || text.matches('"').count() % 2 == 1 => error,
         _ => TextError::new(0, "there is no header: expected a row with an `id` column, then columns such as `Character.health`"),
     })?;
     super::read(&header, rows, receiver)
@@ -60,6 +61,9 @@ impl Table for Csv<'_> {
             at = end + 1;
             if bytes.get(end) != Some(&self.delimiter) {
                 break;
+            }
+            if row.len() == MAX_COLUMNS {
+                return Err(TextError::new(row[0].at, TOO_MANY_COLUMNS));
             }
         }
         Ok(at)
