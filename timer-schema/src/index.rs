@@ -20,10 +20,10 @@ impl HashIndex {
         self.0.partition_point(|(other, _)| *other < hash)
     }
 
-    /// The numbers under a hash, the lowest first.
-    pub(crate) fn get(&self, hash: u64) -> impl Iterator<Item = usize> + Clone {
-        let found = self.0[self.start(hash)..].iter().take_while(move |(other, _)| *other == hash);
-        found.map(|(_, number)| *number)
+    /// The entries with this hash, the lowest number first.
+    pub(crate) fn get(&self, hash: u64) -> &[(u64, usize)] {
+        let rest = &self.0[self.start(hash)..];
+        &rest[..rest.partition_point(|(other, _)| *other == hash)]
     }
 }
 

@@ -38,16 +38,21 @@ impl<'a> NameIndex<'a> {
     pub(crate) fn new(labels: Vec<Option<&'a Label>>) -> Self {
         let mut entries = Vec::new();
         for (at, label) in labels.iter().enumerate() {
-            let names = label.iter().flat_map(|label| label.formerly.iter().chain([&label.name]));
-            entries.extend(names.map(|name| (word_hash(name), at)));
+            let Some(label) = label else { continue };
+            entries.push((word_hash(&label.name), at));
+            label.formerly.iter().for_each(|name| entries.push((word_hash(name), at)));
         }
         Self { labels, index: HashIndex::new(entries) }
     }
 
     /// Each with its position. Case and underscores do not count.
-    pub fn get(&self, name: &str) -> impl Iterator<Item = (usize, &'a Label)> + Clone {
-        let found = self.index.get(word_hash(name)).filter_map(|at| Some((at, self.labels[at]?)));
-        found.filter(move |(_, label)| is_name_of(label, name))
+    pub fn get(&self, name: &str) -> Vec<(usize, &'a Label)> {
+        let mut found = Vec::new();
+        for &(_, at) in self.index.get(word_hash(name)) {
+            found
+                .extend(self.labels[at].filter(|label| is_name_of(label, name)).map(|it| (at, it)));
+        }
+        found
     }
 }
 

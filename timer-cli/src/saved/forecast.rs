@@ -169,7 +169,7 @@ impl<'a> Successors<'a> {
 
     /// A type that was renamed is preferred to a new type that has its old name.
     pub(crate) fn of(&self, name: &str) -> Option<TypeId> {
-        let found = self.index.get(name).map(|(at, label)| (TypeId(at as u32), label));
+        let found = self.index.get(name).into_iter().map(|(at, label)| (TypeId(at as u32), label));
         let found =
             found.filter(|(id, label)| self.declared.contains(id) && answers_to(label, name));
         let rank = |own: &str| (self.stored_names.contains(own), own != name);

@@ -99,7 +99,7 @@ impl Differ<'_> {
         let index = HashIndex::new(hashes.collect());
         let mut unpaired = Vec::from_iter(right.parts().map(Some));
         for (name, part) in names(left).zip(left.parts()) {
-            let mut found = index.get(hash(name.as_bytes()));
+            let mut found = index.get(hash(name.as_bytes())).iter().map(|(_, at)| *at);
             let at = found.find(|at| *right.fields()[*at].label.name == *name);
             self.pair(path, Some(part), at.and_then(|at| unpaired[at].take()));
         }
@@ -189,7 +189,7 @@ impl Differ<'_> {
         }
         let unpaired = index.0.into_iter().zip(is_paired).filter(|(_, is_paired)| !is_paired);
         let by_offset = HashIndex::new(unpaired.map(|((_, offset), _)| (0, offset)).collect());
-        for offset in by_offset.get(0) {
+        for (_, offset) in by_offset.0 {
             self.pair(path, None, Some(keyed_part(right.part_at(offset))));
         }
     }

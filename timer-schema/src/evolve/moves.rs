@@ -12,7 +12,7 @@ use timer_runtime::schema::{Field, Label, Name, Type, TypeId, TypeTable};
 use super::error::EvolveError;
 use super::names::answers_to;
 use super::pass::holders;
-use crate::names::{NameIndex, is_name_of, is_same_word};
+use crate::names::{NameIndex, is_name_of};
 use crate::schema::Schema;
 use crate::value::{Record, Value};
 
@@ -34,34 +34,31 @@ pub struct MovedField {
 
 impl MovedField {
     /// The declared fields that a save does not have in place yet.
-    pub fn all<'t>(stored: &TypeTable, declared: &'t TypeTable) -> Vec<Self> {
-        let moved =
-            |(_, ty): (_, &'t Type)| Some(ty.fields().iter().zip(core::iter::repeat(ty.label()?)));
-        let moved = declared.types().filter_map(moved).flatten();
-        let moved = Vec::from_iter(moved.filter(|(field, _)| !field.label.moved_from.is_empty()));
-        if moved.is_empty() {
-            return Vec::new();
+    pub fn all(stored: &TypeTable, declared: &TypeTable) -> Vec<Self> {
+        let (mut moved, mut index) = (Vec::new(), None);
+        for (_, ty) in declared.types() {
+            for field in ty.fields().iter().filter(|field| !field.label.moved_from.is_empty()) {
+                let owner = ty.label().cloned().unwrap_or_default();
+                let mut homes = Vec::from([Home { owner, field: field.label.clone() }]);
+                for place in &field.label.moved_from {
+                    // If the save has it nowhere, a migration may yet make it.
+                    if homes[homes.len() - 1].is_in(stored) {
+                        break;
+                    }
+                    let (owner, field) = place.split_once('.').unwrap_or_default();
+                    let known =
+                        index.get_or_insert_with(|| NameIndex::of_types(declared)).get(owner);
+                    let owner = match known.iter().min_by_key(|(_, it)| *it.name != *owner) {
+                        Some((_, known)) => (*known).clone(),
+                        None => Label::new(Name::copied(owner)),
+                    };
+                    homes.push(Home { owner, field: Label::new(Name::copied(field)) });
+                }
+                if homes.len() > 1 {
+                    moved.push(Self { homes });
+                }
+            }
         }
-        let index = NameIndex::of_types(declared);
-        let earlier = |place: &Name| {
-            let (owner, field) = place.split_once('.')?;
-            let known =
-                index.get(owner).map(|(_, it)| it).min_by_key(|it| *it.name != *owner).cloned();
-            let owner = known.unwrap_or_else(|| Label::new(Name::copied(owner)));
-            Some(Home { owner, field: Label::new(Name::copied(field)) })
-        };
-        let homes = |(field, owner): (&Field, &Label)| {
-            let now = Home { owner: owner.clone(), field: field.label.clone() };
-            let earlier = field.label.moved_from.iter().filter_map(earlier);
-            Self { homes: [now].into_iter().chain(earlier).collect() }
-        };
-        let mut moved = Vec::from_iter(moved.into_iter().map(homes));
-        for Self { homes } in &mut moved {
-            // If the save has it nowhere, a migration may yet make it.
-            let found = homes.iter().position(|home| home.is_in(stored));
-            homes.truncate(found.map_or(usize::MAX, |at| at + 1));
-        }
-        moved.retain(|field| field.homes.len() > 1);
         moved
     }
 
@@ -223,15 +220,11 @@ impl<'a> Route<'a> {
 
     /// `None` if something else is in the way, or a migration has set the field.
     fn put(&self, mut record: &mut Record, value: Value) -> Option<()> {
-        let place = |record: &Record, label: &Label| {
-            let mut names = [&label.name].into_iter().chain(&label.formerly);
-            names.find_map(|name| record.fields().position(|(own, _)| is_same_word(own, name)))
-        };
         let mut is_new = false;
         for step in &self.steps {
             let ty = &self.layout[content(self.layout, step)];
             let name = ty.label().map(|label| label.name.clone()).unwrap_or_default();
-            let at = place(record, &step.label).unwrap_or_else(|| {
+            let at = record.place_of(&step.label).unwrap_or_else(|| {
                 let default = self.layout.default_of(step).cloned();
                 record
                     .fields
@@ -246,7 +239,7 @@ impl<'a> Route<'a> {
             record = as_struct(holder)
                 .filter(|it| ty.label().is_none_or(|label| answers_to(label, &it.name)))?;
         }
-        match place(record, &self.to.field) {
+        match record.place_of(&self.to.field) {
             Some(at) => is_new.then(|| record.fields[at].1 = value),
             None => {
                 record.fields.push((self.to.field.name.clone(), value));

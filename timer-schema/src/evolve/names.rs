@@ -1,12 +1,12 @@
 //! Matches stored names to declared ones.
 
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::names::{NameIndex, is_declared_spelling, is_same_word};
-use timer_runtime::schema::{EnumType, Field, Label};
+use timer_runtime::schema::{EnumType, Field, Label, Name};
 
 fn was_named(label: &Label, stored: &str) -> bool {
     label.formerly.iter().any(|former| is_same_word(former, stored))
@@ -29,11 +29,9 @@ fn meet(declared: &[&Label], stored: &[&Label]) -> Vec<Option<usize>> {
     };
     let index = NameIndex::new(stored.iter().copied().map(Some).collect());
     let exact = |label: &&Label| {
-        let mut alike = index.get(&label.name);
-        let found = alike.clone().find(|(_, stored)| stored.name == label.name);
-        found
-            .or_else(|| alike.find(|(_, stored)| is_respelled(&stored.name, label)))
-            .map(|(at, _)| at)
+        let alike = index.get(&label.name);
+        let found = alike.iter().find(|(_, stored)| stored.name == label.name);
+        Some(found.or_else(|| alike.iter().find(|(_, it)| is_respelled(&it.name, label)))?.0)
     };
     let mut places: Vec<_> = declared.iter().map(exact).collect();
     let (mut bearers, mut is_claimed) = (vec![None; stored.len()], vec![false; stored.len()]);
@@ -45,10 +43,14 @@ fn meet(declared: &[&Label], stored: &[&Label]) -> Vec<Option<usize>> {
         }
     }
     while let Some(claimant) = unmet.pop() {
-        let mut found = declared[claimant].formerly.iter().flat_map(|former| {
-            index.get(former).filter(move |(_, it)| is_same_word(former, &it.name))
-        });
-        let Some((place, _)) = found.find(|(at, _)| !is_claimed[*at]) else { continue };
+        let unclaimed = |former: &Name| {
+            let is_it =
+                |(at, it): &(usize, &Label)| !is_claimed[*at] && is_same_word(former, &it.name);
+            index.get(former).into_iter().find(is_it)
+        };
+        let Some((place, _)) = declared[claimant].formerly.iter().find_map(unclaimed) else {
+            continue;
+        };
         if let Some(bearer) = bearers[place] {
             places[bearer] = None;
             unmet.push(bearer);
@@ -75,12 +77,12 @@ pub(super) fn members(declared: &[&Label], stored: &[&Label], owner: &Label) -> 
         place.into_iter().for_each(|place| met[place] = Some(at));
     }
     let member = |(Label { name, .. }, met): (&Label, Option<usize>)| {
-        let mut alike = index.get(name);
-        let exact = alike.clone().find(|(_, label)| label.name == *name);
-        match (exact, alike.find(|(_, label)| was_named(label, name))) {
+        let alike = index.get(name);
+        let exact = alike.iter().find(|(_, label)| label.name == *name);
+        match (exact, alike.iter().find(|(_, label)| was_named(label, name))) {
             // The name was used again, so only the other stored names can tell which is meant.
             (Some(_), Some(_)) if !owner.name.is_empty() => met,
-            (exact, renamed) => exact.or(renamed).map(|(at, _)| at),
+            (exact, renamed) => exact.or(renamed).map(|(at, _)| *at),
         }
     };
     stored.iter().copied().zip(met).map(member).collect()
@@ -129,11 +131,11 @@ pub fn was_removed(owner: &Label, member: &str) -> bool {
 
 /// The line that says that a type has lost a member on purpose.
 pub fn advice_to_remove(owner: &Label, member: &str) -> String {
-    let words = member.escape_debug().collect::<String>();
-    let spelled = String::from_iter(words.split('_').flat_map(|word| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
-    }));
+    let mut spelled = String::new();
+    for word in member.escape_debug().to_string().split('_') {
+        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+        spelled += &(first.to_uppercase() + rest);
+    }
     match &owner.name {
         owner if **owner == *"Components" => format!("add `#pragma removed {spelled}`"),
         owner => format!("add `[Removed(\"{spelled}\")]` to `{owner}`"),

@@ -59,7 +59,7 @@ impl Retyper {
         // A program's own names are cloned with no atomic count, and each value clones them.
         let index = NameIndex::of_types(declared);
         for ty in &mut types {
-            let Some((at, own)) = ty.label().and_then(|label| index.get(&label.name).next()) else {
+            let Some((at, own)) = ty.label().and_then(|label| index.get(&label.name).pop()) else {
                 continue;
             };
             let share = |name: &mut Name, own: &Name| {

@@ -6,7 +6,7 @@ use core::fmt;
 
 use super::{Flags, Record, Renames, Value, Variant};
 use crate::names::{is_declared_spelling, is_name_of, is_same_word};
-use timer_runtime::schema::{FlagsType, Name};
+use timer_runtime::schema::{FlagsType, Label, Name};
 
 impl Record {
     /// A struct or variant of this name, with no fields yet. A tuple has an empty name.
@@ -64,10 +64,14 @@ impl Record {
     /// assert_eq!(hero, Record::new("Hero").with("gold", 2));
     /// ```
     pub fn set(&mut self, field: &str, value: impl Into<Value>) {
+        self.set_value(field, value.into());
+    }
+
+    fn set_value(&mut self, field: &str, value: Value) {
         let Some(at) = self.place(field) else {
-            return self.fields.push((Name::copied(field), value.into()));
+            return self.fields.push((Name::copied(field), value));
         };
-        self.fields[at].1 = value.into();
+        self.fields[at].1 = value;
         // After `set("health", …)`, a `remove("hp")` must not take the new value away.
         if self.own_place(field).is_none()
             && let Some(renames) = &mut self.renames.0
@@ -119,9 +123,14 @@ impl Record {
         self.own_place(field).or_else(|| {
             let renamed = &self.renames.0.as_ref()?.fields;
             let label = &renamed.iter().find(|renamed| is_name_of(&renamed.label, field))?.label;
-            let mut names = [&label.name].into_iter().chain(&label.formerly);
-            names.find_map(|name| self.fields().position(|(own, _)| is_same_word(own, name)))
+            self.place_of(label)
         })
+    }
+
+    /// The field that has one of a label's names, the latest first.
+    pub(crate) fn place_of(&self, label: &Label) -> Option<usize> {
+        let place = |name: &Name| self.fields.iter().position(|(own, _)| is_same_word(own, name));
+        place(&label.name).or_else(|| label.formerly.iter().find_map(place))
     }
 
     fn own_place(&self, field: &str) -> Option<usize> {
