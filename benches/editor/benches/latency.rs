@@ -63,7 +63,8 @@ fn measure(qtn: &Path, count: usize) {
         )
     });
     println!("{count} prototypes in {} files\n  {:<28}{check:>10.1?}", count / 50, "qtn check");
-    let (name, text, mut client) = ("data/7.toml", file(7, count), Client::start(qtn, &folder));
+    let (name, text, mut client) =
+        ("data/7.toml", file(7, count), Client::start(qtn, &folder, &[]));
     client.edit(name, &text);
     client.next_diagnostics(name);
     for (what, field, errors) in

@@ -31,8 +31,18 @@ use crate::project_file::{NAME, Project};
 /// How often an idle server looks for files that another program has changed.
 const POLL: Duration = Duration::from_millis(500);
 
-#[derive(Args)]
+// The server finds the project file of each file that is opened, so these take no defaults from
+// the current folder's.
+#[derive(Args, Clone, Default)]
 pub(crate) struct Lsp {
+    /// The declarations, in place of the project file's
+    #[arg(value_name = "QTN_PATH")]
+    path: Option<PathBuf>,
+
+    /// The layers of data, in place of the project file's
+    #[arg(long = "data", value_name = "PATH")]
+    layers: Vec<PathBuf>,
+
     /// Some clients pass this; the server always uses standard input and output
     #[arg(long, hide = true)]
     stdio: bool,
@@ -51,7 +61,8 @@ impl Lsp {
                 }
             }
         });
-        let mut server = Server { messages: Some(messages), ..Server::default() };
+        let mut server =
+            Server { arguments: self.clone(), messages: Some(messages), ..Server::default() };
         server.run();
         if server.is_shut_down { Ok(()) } else { Err(Status::Failed) }
     }
@@ -59,6 +70,7 @@ impl Lsp {
 
 #[derive(Default)]
 struct Server {
+    arguments: Lsp,
     messages: Option<Receiver<Message>>,
     /// A message to handle once the project has been read again.
     waiting: Option<Message>,
@@ -150,7 +162,7 @@ impl Server {
     }
 
     /// The project around a file. Declarations that are in none go with those beside them.
-    fn project(path: &Path) -> (Project, Option<Diagnostic>) {
+    fn project(&self, path: &Path) -> (Project, Option<Diagnostic>) {
         let (mut lone, found) =
             (Project::default(), Project::first_in(path.ancestors().map(Into::into)));
         if let Some(folder) = path.parent().filter(|_| is_qtn_file(&path.to_string_lossy())) {
@@ -159,7 +171,13 @@ impl Server {
             lone.declarations = if has_others { folder } else { path }.into();
         }
         match found {
-            Ok(project) => (project.unwrap_or(lone), None),
+            Ok(project) => {
+                let (mut project, Lsp { path, layers, .. }) =
+                    (project.unwrap_or(lone), self.arguments.clone());
+                project.declarations = path.unwrap_or(project.declarations);
+                project.data = if layers.is_empty() { project.data } else { layers };
+                (project, None)
+            }
             Err(error) => {
                 lone.file = error.file().into();
                 (lone, Some(*error))
@@ -169,7 +187,7 @@ impl Server {
 
     /// Serves until the project has to be read again.
     fn serve(&mut self) -> Next {
-        let (project, broken) = Self::project(&self.current);
+        let (project, broken) = self.project(&self.current);
         // A project file may appear in any folder above.
         let above = Vec::from_iter(self.current.ancestors().map(|folder| folder.join(NAME)));
         let fingerprint = || (project.fingerprint(), Fingerprint::of(above.clone()));
@@ -225,7 +243,7 @@ impl Server {
         let other =
             path_of(&request.params["textDocument"]["uri"]).filter(|path| *path != self.current);
         if let Some(path) = other.filter(|path| {
-            Self::project(path).0.declarations != session.workspace.project.declarations
+            self.project(path).0.declarations != session.workspace.project.declarations
         }) {
             (self.current, self.waiting) = (path, Some(request.into()));
             return Next::Project;

@@ -19,10 +19,10 @@ pub(crate) struct Client {
 }
 
 impl Client {
-    pub(crate) fn start(qtn: impl AsRef<Path>, folder: &Path) -> Self {
+    pub(crate) fn start(qtn: impl AsRef<Path>, folder: &Path, arguments: &[&str]) -> Self {
         let mut command = Command::new(qtn.as_ref());
-        let mut server =
-            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        command.current_dir(folder).arg("lsp").args(arguments);
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (output, folder) =
             (BufReader::new(server.stdout.take().unwrap()), folder.canonicalize().unwrap());
         let (published, versions) = Default::default();

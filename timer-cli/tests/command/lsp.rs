@@ -23,7 +23,14 @@ impl Editor {
             ("mod/none.toml", ""),
         ]);
         files.iter().for_each(|(name, text)| project.write(name, text));
-        Self { client: Client::start(env!("CARGO_BIN_EXE_qtn"), project.path()), project }
+        Self::of(project, &[])
+    }
+
+    fn of(project: Project, arguments: &[&str]) -> Self {
+        Self {
+            client: Client::start(env!("CARGO_BIN_EXE_qtn"), project.path(), arguments),
+            project,
+        }
     }
 
     /// Types a text, and asks at its cursor.
@@ -84,8 +91,7 @@ fn applied(text: &str, edits: &Value) -> String {
 fn a_newcomer_writes_a_first_prototype_from_completions_alone() {
     let project = Project(tempfile::tempdir().unwrap());
     assert_eq!(project.run("init").status, 0);
-    let mut editor =
-        Editor { client: Client::start(env!("CARGO_BIN_EXE_qtn"), project.path()), project };
+    let mut editor = Editor::of(project, &[]);
     let mut text = String::from("§");
     for (typed, label) in [
         ("[chief]\n", "extends"),
@@ -404,11 +410,17 @@ fn symbols_list_a_file_or_search_the_project() {
 #[test]
 fn declarations_with_no_project_file_are_checked_with_those_beside_them() {
     let project = Project::new(&[]);
-    let mut editor =
-        Editor { client: Client::start(env!("CARGO_BIN_EXE_qtn"), project.path()), project };
+    let mut editor = Editor::of(project, &[]);
     assert!(editor.diagnostics("more.qtn", "struct Rack { Weapon Top; }").is_empty());
     assert_eq!(editor.diagnostics("lone/a.qtn", "struct Rack { Weapon Top; }").len(), 1);
     assert!(editor.diagnostics("Cargo.toml", "[package]\nname = 1").is_empty());
+}
+
+#[test]
+fn arguments_stand_in_for_the_project_file() {
+    let mut editor =
+        Editor::of(Project::new(&[("data/a.toml", "")]), &["game.qtn", "--data", "data"]);
+    assert_eq!(editor.diagnostics("data/a.toml", "a.Character.helth = 1").len(), 1);
 }
 
 #[test]
@@ -428,8 +440,7 @@ fn type_out(folder: &str, settings: &str, files: &[&str], step: usize) {
     let project = Project::new(&[("qtn.toml", settings)]);
     let read = |name: &str| fs::read_to_string(format!("{folder}/{name}")).unwrap();
     files.iter().for_each(|name| project.write(name, read(name)));
-    let mut editor =
-        Editor { client: Client::start(env!("CARGO_BIN_EXE_qtn"), project.path()), project };
+    let mut editor = Editor::of(project, &[]);
     for (name, text) in files.iter().map(|name| (name, read(name))) {
         let methods =
             ["completion", "hover", "codeAction", "definition", "documentSymbol"].iter().cycle();
