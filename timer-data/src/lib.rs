@@ -70,6 +70,7 @@ pub use crate::components::{
     without_options,
 };
 pub use crate::error::DataError;
+pub use crate::format::Format;
 #[cfg(feature = "std")]
 pub use crate::load::File;
 pub use crate::prototypes::Prototypes;

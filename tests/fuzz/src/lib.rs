@@ -36,7 +36,7 @@ static CONTENTS: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut world = World { tree: Tree::Fork(vec![Tree::Leaf]), ..World::default() };
     world.entities.push(game::Components { fighter: Some(fighter), ..Default::default() });
     world.delayed.1.insert(&frame, Span::seconds(1), 7);
-    world.clocks = (GameClock::default(), Some(Ticker::per_second(20)), Some(frame));
+    world.clocks = (GameClock::default(), Some(Ticker::per_second(20)));
     let save = save::to_vec(&frame, &world).unwrap();
     save[HEADER..save.len() - 4].to_vec()
 });

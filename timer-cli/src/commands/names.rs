@@ -7,7 +7,7 @@ use serde_json::json;
 use timer_source::{Diagnostic, Location, Severity, printable};
 
 use crate::data::SkipOption;
-use crate::editor::{Buffers, Session, Workspace, write_all};
+use crate::editor::{Buffers, Session, Spot, Workspace, write_all};
 use crate::output::{Output, Status, counted};
 use crate::project::{Declarations, failure_in};
 use crate::project_file::Project;
@@ -54,7 +54,7 @@ impl Refs {
                 spot.cell.clone().unwrap_or_else(|| text.source.locate(spot.span.clone()))
             });
             if output.is_json() {
-                let to_json = |(at, spot): (&Location, &crate::editor::Spot)| {
+                let to_json = |(at, spot): (&Location, &Spot)| {
                     let Location { file, sheet, line, column, .. } = at;
                     json!({ "file": file, "sheet": sheet, "line": line, "column": column, "declares": spot.declares })
                 };

@@ -6,14 +6,15 @@
 use std::ops::Range;
 
 use timer_data::{
-    File, Meaning, component_name, component_type, components, struct_fields, without_options,
+    File, Format, Meaning, component_name, component_type, components, struct_fields,
+    without_options,
 };
 use timer_dsl::schema::{Notation, Type, TypeId};
 use timer_syntax::model::{Role, Shape};
 use timer_syntax::uses::vocabulary;
 
 use super::symbols::has_letters;
-use super::text::{Format, Text};
+use super::text::Text;
 use super::workspace::Session;
 use crate::data::{KEYWORDS, field_docs, members};
 
@@ -132,18 +133,19 @@ impl Session<'_> {
         let (format, before) = (text.format, &text.all()[..word.start]);
         let Some((quote, closers)) = unclosed(before, format) else { return (Vec::new(), word) };
         let line = &text.all()[text.line(word.start).start..word.start];
-        if format == Format::Csv && line.trim_end().ends_with('(') {
+        if format == Some(Format::Csv) && line.trim_end().ends_with('(') {
             return (all(UNITS, Kind::Unit), word);
         }
         let (assign, rest) = (
-            if format == Format::Toml { " = 0" } else { ": 0" },
+            if format == Some(Format::Toml) { " = 0" } else { ": 0" },
             &text.all()[text.word_after(word.end).end..],
         );
         let needs_quotes =
-            quote.is_empty() && matches!(format, Format::Toml | Format::Json | Format::Ron);
+            quote.is_empty() && matches!(format, Some(Format::Toml | Format::Json | Format::Ron));
         // What to put in the word's place, and whether that makes it a key.
         let endings = [
-            (format != Format::Csv).then(|| (format!("{MARKER}{quote}{assign}{closers}"), true)),
+            (format != Some(Format::Csv))
+                .then(|| (format!("{MARKER}{quote}{assign}{closers}"), true)),
             needs_quotes.then(|| (format!("\"{MARKER}\"{closers}"), false)),
             Some((format!("{MARKER}{rest}"), false)),
             Some((format!("{MARKER}{quote}{closers}"), false)),
@@ -156,7 +158,7 @@ impl Session<'_> {
             };
             let mut found = Vec::new();
             self.loader.uses(&probe, |it| {
-                found.extend(it.text.contains(MARKER).then(|| (it.span.start, it.meaning)))
+                found.extend(it.text.contains(MARKER).then_some((it.span.start, it.meaning)))
             });
             for (start, meaning) in found.into_iter().rev() {
                 // An id or a length may be more than one word.
@@ -174,10 +176,10 @@ impl Session<'_> {
                 };
                 for it in offers.iter_mut().filter(|it| needs_quotes && it.kind != Kind::Value) {
                     let is_bare = match it.kind {
-                        _ if format == Format::Json => false,
+                        _ if format == Some(Format::Json) => false,
                         Kind::Unit => false,
-                        Kind::Id => format == Format::Toml && meaning == Meaning::Entry,
-                        _ => is_key || format == Format::Ron || it.kind != Kind::Variant,
+                        Kind::Id => format == Some(Format::Toml) && meaning == Meaning::Entry,
+                        _ => is_key || format == Some(Format::Ron) || it.kind != Kind::Variant,
                     };
                     it.text = if is_bare { it.label.clone() } else { text.value(&it.label) };
                 }
@@ -189,7 +191,7 @@ impl Session<'_> {
         (Vec::new(), word)
     }
 
-    fn members(&self, ty: TypeId, format: Format) -> Vec<Completion> {
+    fn members(&self, ty: TypeId, format: Option<Format>) -> Vec<Completion> {
         let schema = self.workspace.schema();
         let fields = |ty, outer: String| {
             let field =
@@ -209,7 +211,9 @@ impl Session<'_> {
                         Kind::Type,
                         schema[ty].label().map_or("", |it| &it.docs),
                     ));
-                    offers.extend(fields(ty, format!("{name}.")).filter(|_| format == Format::Csv));
+                    offers.extend(
+                        fields(ty, format!("{name}.")).filter(|_| format == Some(Format::Csv)),
+                    );
                 }
                 offers.extend(KEYWORDS.map(|(name, docs)| offer(name, Kind::Keyword, docs)));
                 offers
@@ -262,8 +266,8 @@ impl Session<'_> {
 }
 
 /// The quote and the brackets that would close a text. `None` in a comment.
-fn unclosed(text: &str, format: Format) -> Option<(String, String)> {
-    let comment = if matches!(format, Format::Json | Format::Ron) { "//" } else { "#" };
+fn unclosed(text: &str, format: Option<Format>) -> Option<(String, String)> {
+    let comment = if matches!(format, Some(Format::Json | Format::Ron)) { "//" } else { "#" };
     let (mut quote, mut closers, mut is_comment, mut last) = (None, Vec::new(), false, '\n');
     for (at, letter) in text.char_indices() {
         match (letter, quote) {
@@ -272,10 +276,10 @@ fn unclosed(text: &str, format: Format) -> Option<(String, String)> {
             (_, Some(open)) => quote = quote.filter(|_| letter != open || last == '\\'),
             // An apostrophe within a word is no quote.
             ('"' | '\'', None) if !last.is_alphanumeric() => quote = Some(letter),
-            _ if format == Format::Csv => is_comment = letter == '#' && last == '\n',
+            _ if format == Some(Format::Csv) => is_comment = letter == '#' && last == '\n',
             ('{', _) => closers.push('}'),
             ('[', _) => closers.push(']'),
-            ('(', _) if format == Format::Ron => closers.push(')'),
+            ('(', _) if format == Some(Format::Ron) => closers.push(')'),
             _ if closers.last() == Some(&letter) => _ = closers.pop(),
             _ => is_comment = text[at..].starts_with(comment),
         }

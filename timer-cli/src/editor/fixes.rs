@@ -54,9 +54,7 @@ pub(crate) fn fixes(problem: &Diagnostic, text: &Text<'_>) -> Vec<(String, Edit)
     if let Some(near) = advice.split_once("did you mean").and_then(|(_, rest)| first_quoted(rest)) {
         // The place of an attribute or a directive is only its name.
         let name = match text.format {
-            super::text::Format::Qtn => {
-                near.trim_start_matches("#pragma ").trim_matches(['[', ']', '#'])
-            }
+            None => near.trim_start_matches("#pragma ").trim_matches(['[', ']', '#']),
             _ => near,
         };
         return vec![(near.into(), (span, name.into()))];

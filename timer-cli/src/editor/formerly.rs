@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use timer_data::Format;
 use timer_source::spelling::is_same_name;
 
-use super::text::{Edit, Format, Text};
+use super::text::{Edit, Text};
 
 fn insert(at: usize, text: String) -> Edit {
     (at..at, text)
@@ -21,9 +22,11 @@ pub(super) fn add_formerly(
     let value = if is_plain { text.value(old) } else { serde_json::Value::from(old).to_string() };
     match former {
         Some(former) if text.all()[former.clone()] == *new => vec![(former, old.into())],
-        Some(former) if text.format == Format::Csv => vec![insert(former.end, format!(" | {old}"))],
+        Some(former) if text.format == Some(Format::Csv) => {
+            vec![insert(former.end, format!(" | {old}"))]
+        }
         Some(former) => add_to_list(text, text.with_quotes(former), &value),
-        None if text.format == Format::Csv => {
+        None if text.format == Some(Format::Csv) => {
             add_column(text.all(), id.start, &value).unwrap_or_default()
         }
         None => vec![add_key(text, id, &value, new)],
@@ -48,20 +51,20 @@ fn add_key(text: &Text<'_>, id: Range<usize>, value: &str, new: &str) -> Edit {
         (indent_of(lead), [&all[key.start..id.start], new, &all[id.end..key.end]].concat());
     let body = after.get(1..).unwrap_or_default().trim_start();
     let pair = match text.format {
-        Format::Toml if after.starts_with(']') => {
+        Some(Format::Toml) if after.starts_with(']') => {
             return insert(line.end, format!("\n{indent}formerly = {value}"));
         }
-        Format::Toml if lead.contains('[') => {
+        Some(Format::Toml) if lead.contains('[') => {
             return insert(
                 line.start,
                 format!("{indent}[{renamed}]\n{indent}formerly = {value}\n\n"),
             );
         }
-        Format::Toml if after.starts_with('.') => {
+        Some(Format::Toml) if after.starts_with('.') => {
             return insert(line.start, format!("{indent}{renamed}.formerly = {value}\n"));
         }
-        Format::Toml => format!("formerly = {value}"),
-        Format::Yaml
+        Some(Format::Toml) => format!("formerly = {value}"),
+        Some(Format::Yaml)
             if !all[key.end..line.end].split('#').next().is_some_and(|it| it.contains('{'))
                 && !body.starts_with('{') =>
         {
@@ -74,8 +77,8 @@ fn add_key(text: &Text<'_>, id: Range<usize>, value: &str, new: &str) -> Edit {
                 format!("\n{}formerly: {value}", inner.unwrap_or(indent + "  ")),
             );
         }
-        Format::Json => format!("\"formerly\": {value}"),
-        Format::Ron if body.starts_with('{') => format!("\"formerly\": {value}"),
+        Some(Format::Json) => format!("\"formerly\": {value}"),
+        Some(Format::Ron) if body.starts_with('{') => format!("\"formerly\": {value}"),
         _ => format!("formerly: {value}"),
     };
     let outer = all.len() - body.strip_prefix("Some(").unwrap_or(body).len();

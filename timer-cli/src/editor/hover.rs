@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use timer_data::{Meaning, components, struct_fields};
+use timer_data::{Format, Meaning, components, struct_fields};
 use timer_dsl::Frame;
 use timer_source::printable;
 use timer_syntax::model::{Notes, Shape};
 use timer_syntax::uses::Symbol;
 
-use super::text::Format;
 use super::workspace::Session;
 use crate::data::{KEYWORDS, MAX_PRINTED_BYTES, field_docs};
 use crate::shown::{Line, columns, rows_of};
@@ -42,7 +41,7 @@ impl Session<'_> {
             _ => {}
         }
         // A sheet's header is the key of every row.
-        let has_keys = self.text(file).format != Format::Csv;
+        let has_keys = self.text(file).format != Some(Format::Csv);
         let path = words.iter().rev().find_map(|(.., meaning)| match meaning {
             Meaning::Key(path) if has_keys => Some(path),
             Meaning::Value(_, path) => Some(path),

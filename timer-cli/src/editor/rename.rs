@@ -3,12 +3,13 @@
 use timer_data::File;
 use timer_source::Severity;
 use timer_source::spelling::is_same_name;
+use timer_syntax::model::Shape;
 use timer_syntax::names::{rust_name, snake_case};
 use timer_syntax::uses::Symbol;
 
 use super::formerly::add_formerly;
 use super::symbols::name_of;
-use super::text::{Edit, Format, Spot};
+use super::text::{Edit, Spot};
 use super::workspace::{Session, Workspace};
 use super::write::edited;
 
@@ -152,10 +153,8 @@ impl<'a> Session<'a> {
             )),
             Symbol::Member(owner, _) => {
                 let mut types = self.workspace.checked.model.types.iter();
-                let is_field = types.any(|it| {
-                    it.name.text == *owner
-                        && matches!(it.shape, timer_syntax::model::Shape::Record(_))
-                });
+                let is_field =
+                    types.any(|it| it.name.text == *owner && matches!(it.shape, Shape::Record(_)));
                 Symbol::Member(
                     owner.clone(),
                     if is_field { snake_case(&new) } else { rust_name(&new) },
@@ -190,8 +189,7 @@ impl<'a> Session<'a> {
         let start = text.all().len() - text.all()[line + before.len()..].trim_start().len();
         let is_own_line = matches!(symbol, Symbol::Type(_)) && before.is_empty();
         let gap = if is_own_line { format!("\n{}", &text.all()[line..start]) } else { " ".into() };
-        (text.format == Format::Qtn)
-            .then(|| (start..start, format!("[FormerlySerializedAs(\"{written}\")]{gap}")))
+        Some((start..start, format!("[FormerlySerializedAs(\"{written}\")]{gap}")))
     }
 
     /// The new files must load, with the same values and as many uses.

@@ -1,10 +1,12 @@
 //! What a word stands for, where that is declared, and where it is used.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use timer_data::{Meaning, component_name, components};
 use timer_dsl::schema::{Schema, TypeId};
-use timer_source::spelling::{is_same_name, nearest};
+use timer_source::Location;
+use timer_source::spelling::{is_same_name, letters, nearest};
 use timer_syntax::uses::{Symbol, Use};
 
 use super::text::Spot;
@@ -118,7 +120,7 @@ impl Session<'_> {
             return self.in_declarations(symbol).filter(|spot| spot.declares).collect();
         };
         let entries = self.loaded().entries(id).into_iter().flat_map(|(_, entries)| entries);
-        let spot = |(at, offset): (timer_source::Location, usize)| {
+        let spot = |(at, offset): (Location, usize)| {
             // An entry's place is that of its key, which may be in quotes, or a former id.
             let text = self.text(&at.file);
             let start = text
@@ -181,7 +183,7 @@ impl Session<'_> {
         let declared =
             self.declared_uses().filter(|(it, name)| it.declaration.is_some() && *name == file);
         let mut found: Vec<_> = declared.map(|it| (it.0.symbol.clone(), spot(it))).collect();
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         for data in self.data().filter(|it| it.name == file) {
             self.loader.uses(data, |it| {
                 if it.meaning == Meaning::Entry && seen.insert(it.text.to_owned()) {
@@ -210,8 +212,8 @@ impl Session<'_> {
 
 /// Whether a name has the letters of what was typed, in their order.
 pub(super) fn has_letters(name: &str, typed: &str) -> bool {
-    let mut letters = timer_source::spelling::letters(name);
-    timer_source::spelling::letters(typed).all(|wanted| letters.any(|letter| letter == wanted))
+    let mut rest = letters(name);
+    letters(typed).all(|wanted| rest.any(|letter| letter == wanted))
 }
 
 fn spot((it, file): (&Use, &str)) -> Spot {

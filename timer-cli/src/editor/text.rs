@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use timer_data::Format;
 use timer_source::{Location, Source};
 
 /// A word of a file.
@@ -19,37 +20,19 @@ pub(crate) struct Spot {
 /// Text to put in place of some bytes of a [`Text`].
 pub(crate) type Edit = (Range<usize>, String);
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Format {
-    Qtn,
-    Toml,
-    Json,
-    Ron,
-    Yaml,
-    Csv,
-    Workbook,
-}
-
 /// A decoded file, with `\n` for every line end. That of a workbook is empty.
 pub(crate) struct Text<'a> {
     pub source: Source<'a>,
-    pub(super) format: Format,
+    /// Declarations have none.
+    pub(super) format: Option<Format>,
     /// The byte order marks that an editor has as part of the first line.
     pub marks: usize,
 }
 
 impl<'a> Text<'a> {
     pub(super) fn new(name: &str, bytes: &'a [u8], is_open: bool) -> Self {
-        let format = match &*name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase() {
-            "toml" => Format::Toml,
-            "json" | "jsonc" => Format::Json,
-            "ron" => Format::Ron,
-            "yaml" | "yml" => Format::Yaml,
-            "csv" | "tsv" => Format::Csv,
-            "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Format::Workbook,
-            _ => Format::Qtn,
-        };
-        let bytes = if format == Format::Workbook { &[] } else { bytes };
+        let format = Format::of(name);
+        let bytes = if format == Some(Format::Workbook) { &[] } else { bytes };
         let source = Source::decode(name, bytes).unwrap_or_else(|_| Source::new(name, "".into()));
         let marks =
             bytes.chunks(3).take_while(|it| is_open && *it == "\u{feff}".as_bytes()).count();
@@ -88,7 +71,9 @@ impl<'a> Text<'a> {
     /// Text as a value of this format.
     pub(super) fn value(&self, text: &str) -> String {
         match self.format {
-            Format::Toml | Format::Json | Format::Ron => serde_json::Value::from(text).to_string(),
+            Some(Format::Toml | Format::Json | Format::Ron) => {
+                serde_json::Value::from(text).to_string()
+            }
             _ => text.into(),
         }
     }

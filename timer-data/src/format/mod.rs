@@ -27,8 +27,10 @@ const EMPTY_FILE: &str = "the file is empty, as a failed export leaves one: fill
 /// After the error, the rest of the file cannot be read.
 type Parser = fn(&str, &mut dyn Receiver) -> Result<(), TextError>;
 
+/// A format of data files.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
+#[allow(missing_docs)]
+pub enum Format {
     Toml,
     Json,
     Ron,
@@ -38,7 +40,8 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub(crate) fn of(file_name: &str) -> Option<Self> {
+    /// The one that a file's extension tells.
+    pub fn of(file_name: &str) -> Option<Self> {
         Some(match &*file_name.rsplit_once('.')?.1.to_ascii_lowercase() {
             "toml" => Self::Toml,
             "json" | "jsonc" => Self::Json,
