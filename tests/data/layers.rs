@@ -231,3 +231,15 @@ fn random_layers_follow_the_rule() {
         assert_eq!(read, scores, "{texts:#?}");
     }
 }
+
+#[test]
+fn spaces_around_a_signed_value_do_not_settle_its_meaning() {
+    let over = |value: &str| {
+        let layer = format!("a.Character.speed = '{value}'");
+        crate::Loaded::from_layers([[("a.toml", "a.Character.speed = 5")], [("b.toml", &*layer)]])
+    };
+    for value in [" +1", "-10% ", " -10%"] {
+        assert!(over(value).unwrap_err().to_string().contains("or replace it"), "{value}");
+    }
+    assert_eq!(over(" -1 ").unwrap().checksum(), over("-1").unwrap().checksum());
+}

@@ -48,7 +48,9 @@ impl Reader<'_> {
             return Ok(self.edit(Edit::Relative { operator, operand, text: text() }));
         }
         let value = self.try_read(node, target)?;
-        let is_signed = !self.is_whole && node.text.starts_with(['+', '-', '−']);
+        let written = node.text.trim();
+        let is_share = written.starts_with(['-', '−']) && written.ends_with('%');
+        let is_signed = !self.is_whole && (written.starts_with('+') || is_share);
         Ok(if is_signed { self.edit(Edit::Signed { value, text: text() }) } else { value })
     }
 

@@ -23,7 +23,7 @@ impl Reader<'_> {
         self.note_value(node, target);
         // Its ends tell at once that a value is no change, such as `times 2`, `+10` or `-10%`.
         let read = match node.text.as_bytes() {
-            [b't' | b'p' | b'm' | b'T' | b'P' | b'M' | b'+' | b' ', ..] | [.., b'%'] => {
+            [b't' | b'p' | b'm' | b'T' | b'P' | b'M' | b'+' | b' ', ..] | [.., b'%' | b' '] => {
                 self.change(node, target)
             }
             _ => self.try_read(node, target),
