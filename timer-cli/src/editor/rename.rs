@@ -27,8 +27,20 @@ impl<'a> Session<'a> {
         }
         let (old, mut words) = (name_of(symbol), self.references_with(symbol));
         let is_id = matches!(symbol, Symbol::Id(_));
-        let declaration =
-            words.iter().find(|(spot, word, _)| spot.declares && (!is_id || word == old));
+        let mut entries =
+            words.iter().filter(|(spot, word, _)| spot.declares && (!is_id || word == old));
+        // TOML may have `[orc]` below `[orc.Unit]`, and cannot have it twice.
+        let declaration = entries.clone().next().map(|first| {
+            let text = self.text(&first.0.file);
+            let is_header = |spot: &Spot| {
+                text.all()[text.with_quotes(spot.span.clone()).end..].starts_with(']')
+            };
+            entries
+                .find(|(spot, ..)| {
+                    spot.file == first.0.file && spot.cell.is_none() && is_header(spot)
+                })
+                .unwrap_or(first)
+        });
         let (declaration, written, _) =
             declaration.cloned().ok_or(format!("`{old}` is built in, and cannot be renamed"))?;
         let (new, renamed) = self.new_name(symbol, &written, new)?;

@@ -51,6 +51,7 @@ fn an_id_gains_formerly_in_the_layout_of_its_file() {
             "'orc'.Unit.now = 'Calm'\norc.Unit.max_hp = 2",
             "'ogre'.formerly = \"orc\"\n'ogre'.Unit.now = 'Calm'\nogre.Unit.max_hp = 2",
         ),
+        ("toml", "[orc.Unit]\n[orc]", "[ogre.Unit]\n[ogre]\nformerly = \"orc\""),
         ("toml", "orc = { Unit = true }", "ogre = { formerly = \"orc\", Unit = true }"),
         ("toml", "orc.formerly = 'imp'", "ogre.formerly = ['imp', \"orc\"]"),
         ("toml", "orc.formerly = 'ogre'", "ogre.formerly = 'orc'"),
