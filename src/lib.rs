@@ -49,6 +49,8 @@ mod macros;
 pub mod manual;
 pub mod prelude;
 pub mod save;
+#[cfg(feature = "std")]
+pub mod schema_file;
 
 #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
 use timer_data as data;

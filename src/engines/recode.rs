@@ -13,10 +13,18 @@ pub(crate) fn with_entities_mapped<T: Save>(
     value: &T,
     map: impl FnMut(EntityRef) -> EntityRef,
 ) -> Result<T, DecodeError> {
+    decoded_with_entities_mapped(&bytes_of(value), map, T::decode)
+}
+
+pub(crate) fn decoded_with_entities_mapped<T>(
+    bytes: &[u8],
+    map: impl FnMut(EntityRef) -> EntityRef,
+    decode: impl FnOnce(&mut Decoder<'_>) -> Result<T, DecodeError>,
+) -> Result<T, DecodeError> {
     let map = RefCell::new(map);
     let map =
         |bits| if bits == 0 { 0 } else { map.borrow_mut()(EntityRef::from_bits(bits)).to_bits() };
-    T::decode(&mut Decoder::without_depth_limit(&bytes_of(value)).with_entity_map(&map))
+    decode(&mut Decoder::without_depth_limit(bytes).with_entity_map(&map))
 }
 
 /// A copy whose timers have the time left on `to` that they had on `from`.

@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, default_memory_limit};
-use timer_schema::{Schema, View, validate};
+use timer_schema::{Schema, validate};
 
 use super::stored_schema::{read_schema, write_schema};
 use super::{Error, ErrorKind};
@@ -84,10 +84,10 @@ fn schema_bytes(schema: &Schema) -> Vec<u8> {
 }
 
 /// It refuses a state that a load with this memory limit would refuse.
-pub(super) fn write<S: Save>(
+pub(crate) fn write(
     schema: &Schema,
     frame: &Frame,
-    state: &S,
+    state: impl FnOnce(&mut Encoder),
     memory_limit: Option<u64>,
 ) -> Result<Vec<u8>, Error> {
     let stored = schema_bytes(schema);
@@ -95,7 +95,7 @@ pub(super) fn write<S: Save>(
         .map_err(Error::unwritable)?;
     let mut out = Encoder::new([&[0; HEADER_SIZE][..], &stored].concat());
     frame.encode(&mut out);
-    state.encode(&mut out);
+    state(&mut out);
     out.check_lasting().map_err(Error::unwritable)?;
     let length = out.written().len() + CHECKSUM_SIZE;
     check_readable(&out, memory_limit.unwrap_or(default_memory_limit(length)))?;
@@ -124,46 +124,6 @@ pub(super) fn check_whole(bytes: &[u8]) -> Result<(u32, &[u8]), Error> {
         return Err(corrupt(format_args!("it goes on after its {length} bytes")));
     }
     Ok((version, unseal(bytes, "contents")?))
-}
-
-/// A whole, valid save, for a tool that has none of the game's types.
-///
-/// ```
-/// use timer_dsl::prelude::*;
-///
-/// let save = save::Encoded::open(save::to_vec(&Frame::new(60), &(7_u8, true))?)?;
-/// assert_eq!((save.frame.update_rate(), save.view().to_string().as_str()), (60, "(7, true)"));
-/// # Ok::<(), save::Error>(())
-/// ```
-#[derive(Debug)]
-pub struct Encoded {
-    /// The game's own version.
-    pub version: u32,
-    /// The frame that it was written on.
-    pub frame: Frame,
-    schema: Schema,
-    bytes: Vec<u8>,
-    state: core::ops::Range<usize>,
-}
-
-impl Encoded {
-    /// Validates a save.
-    pub fn open(bytes: Vec<u8>) -> Result<Self, Error> {
-        let save = Opened::new(&bytes)?;
-        save.validate()?;
-        let Opened { version, frame, schema, payload, end, .. } = save;
-        Ok(Self { version, frame, schema, state: end - payload.len()..end, bytes })
-    }
-
-    /// The names and types that it was written with.
-    pub fn schema(&self) -> &Schema {
-        &self.schema
-    }
-
-    /// The state, read in place.
-    pub fn view(&self) -> View<'_> {
-        View::new(&self.schema, &self.bytes[self.state.clone()])
-    }
 }
 
 /// A save whose checksums hold, read as far as its payload.

@@ -8,15 +8,15 @@ use alloc::vec::Vec;
 use timer_runtime::Rebase;
 use timer_runtime::codec::{DecodeError, Decoder};
 use timer_schema::evolve::{Changes, EvolveError, Origin, PrototypeIds, Rewrite, StoredState};
-use timer_schema::{Scalar, Schema, Type, TypeTable};
+use timer_schema::{Name, Scalar, Schema, Type, TypeTable, View};
 
 use super::container::Opened;
-use super::{Error, ErrorKind, MigrationError, Report};
+use super::{Error, ErrorKind, MigrationError, Report, nested};
 use crate::{Frame, PrototypeRef, Save};
 
 /// The frame that a state is loaded onto.
 #[derive(Clone, Copy)]
-pub(super) enum Onto<'a> {
+pub(crate) enum Onto<'a> {
     Saved,
     Resume(&'a Frame),
     CatchUp(&'a Frame),
@@ -25,17 +25,75 @@ pub(super) enum Onto<'a> {
 /// A state's types and bytes after its migrations and moves, if those changed anything.
 type Migrated = Option<(TypeTable, Vec<u8>)>;
 
+/// Each migration that ran, by its place, with the names that it asked for and whether each was known.
+type Asked = Vec<(usize, Vec<(Name, bool)>)>;
+
 type Migration = dyn Fn(&mut StoredState<'_>, &Frame) -> Result<(), MigrationError> + Send + Sync;
 type FindPrototype = dyn Fn(&str) -> Option<PrototypeRef> + Send + Sync;
 
 /// The settings of a load.
 #[derive(Clone, Default)]
-pub(super) struct Loader {
-    pub(super) drops_unknown: bool,
+pub(crate) struct Loader {
+    pub(crate) drops_unknown: bool,
     pub(super) memory_limit: Option<u64>,
     pub(super) prototypes: Option<Arc<FindPrototype>>,
     /// Sorted by the version that each leads to.
     pub(super) migrations: Vec<(u32, Arc<Migration>)>,
+}
+
+/// What the load of a state leaves to the saves within it.
+#[derive(Clone, Default)]
+#[cfg_attr(not(any(feature = "bevy", feature = "bevy_0_20")), allow(dead_code))]
+pub(crate) struct Outer {
+    pub(crate) loader: Loader,
+    /// The version of the state's types.
+    version: u32,
+    asked: Asked,
+}
+
+#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+impl Outer {
+    /// Loads a nested save, through those migrations that named one of its types.
+    pub(crate) fn load<T>(
+        &self,
+        bytes: &[u8],
+        onto: Onto<'_>,
+        schema: &Schema,
+        decode: impl Fn(&mut Decoder<'_>) -> Result<T, DecodeError>,
+    ) -> Result<T, Error> {
+        let save = Opened::new(bytes)?.with_memory_limit(self.loader.memory_limit);
+        let concerns = |names: &[(Name, bool)]| {
+            names.iter().any(|(name, _)| has(schema, name) || has(&save.schema, name))
+        };
+        let due = self.asked.iter().filter(|(_, names)| concerns(names)).map(|(at, _)| *at);
+        save.check_version(schema.version().max(self.version))?;
+        let (migrated, _) = self.loader.migrate(&save, schema, due, true)?;
+        Ok(self.loader.decode(&save, onto, schema, migrated, None, decode)?.1)
+    }
+
+    /// Makes the checks of the migrations that need all types: those `declared`, and those in `saves`.
+    pub(crate) fn check(&self, declared: &[&Schema], saves: &[&[u8]]) -> Result<(), Error> {
+        let version = declared.iter().map(|schema| schema.version()).fold(self.version, u32::max);
+        self.loader.check_versions(version, "WorldState")?;
+        let is_stored =
+            |name| saves.iter().any(|it| Opened::new(it).is_ok_and(|save| has(&save.schema, name)));
+        let mut names = self.asked.iter().flat_map(|(_, names)| names);
+        match names.find(|(name, is_known)| {
+            !is_known && !declared.iter().any(|it| has(it, name)) && !is_stored(name)
+        }) {
+            Some((name, _)) => {
+                Err(Error::unevolvable(&EvolveError::UnknownType((**name).into()), 0))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+fn has(table: &TypeTable, name: &str) -> bool {
+    table
+        .types()
+        .any(|(_, ty)| ty.label().is_some_and(|it| timer_schema::evolve::answers_to(it, name)))
 }
 
 impl Loader {
@@ -45,17 +103,43 @@ impl Loader {
         onto: Onto<'_>,
     ) -> Result<(Frame, S, Report), Error> {
         let save = Opened::new(bytes)?.with_memory_limit(self.memory_limit);
+        let schema = Schema::of::<S>();
+        self.check_migrations(&schema)?;
+        save.check_version(schema.version())?;
+        let (is_outer, mut version) = (nested::list_in(&schema).is_some(), save.version);
+        if is_outer && self.migrations.iter().any(|it| it.0 > version) {
+            save.validate()?;
+            version = version.max(nested::version(View::new(&save.schema, save.payload)));
+        }
+        let due = self.migrations.partition_point(|it| it.0 <= version)..self.migrations.len();
+        let (migrated, asked) = self.migrate(&save, &schema, due, is_outer)?;
+        let outer =
+            is_outer.then(|| Outer { loader: self.clone(), version: schema.version(), asked });
+        self.decode(&save, onto, &schema, migrated, outer.as_ref(), S::decode)
+    }
+
+    fn decode<T>(
+        &self,
+        save: &Opened<'_>,
+        onto: Onto<'_>,
+        schema: &Schema,
+        migrated: Migrated,
+        outer: Option<&Outer>,
+        decode: impl Fn(&mut Decoder<'_>) -> Result<T, DecodeError>,
+    ) -> Result<(Frame, T, Report), Error> {
         let (frame, rebase) = onto.frame_and_rebase(&save.frame)?;
-        let (schema, rebase) = (Schema::of::<S>(), rebase.as_ref());
-        let migrated = self.migrate(&save, &schema)?;
+        let rebase = rebase.as_ref();
+        let load = outer.map(|outer| outer as _);
         let has_refs = || schema.types().any(|(_, ty)| *ty == Type::Scalar(Scalar::PrototypeRef));
         let prototypes = self.prototypes.as_deref().filter(|_| has_refs());
-        if migrated.is_none() && prototypes.is_none() && save.is_written_with(&schema) {
-            let state = save.read_all(save.input().with_rebase(rebase), S::decode)?;
+        if migrated.is_none() && prototypes.is_none() && save.is_written_with(schema) {
+            let mut input = save.input().with_rebase(rebase);
+            input.load = load;
+            let state = save.read_all(input, decode)?;
             return Ok((frame, state, Report::new(save.version, Changes::default())));
         }
         let rewrite = |migrated: &Migrated, checks_keys| {
-            save.rewrite(migrated, &schema, &frame, prototypes.map(|find| find as _), checks_keys)
+            save.rewrite(migrated, schema, &frame, prototypes.map(|find| find as _), checks_keys)
         };
         let (bytes, changes) = rewrite(&migrated, false)?;
         if !self.drops_unknown {
@@ -64,7 +148,8 @@ impl Loader {
         let memory_left = save.memory_limit.saturating_sub(bytes.capacity() as u64);
         let mut input =
             Decoder::of_evolved(&bytes).with_rebase(rebase).with_memory_limit(memory_left);
-        match S::decode(&mut input) {
+        input.load = load;
+        match decode(&mut input) {
             Ok(state) => Ok((frame, state, Report::new(save.version, changes))),
             Err(error @ DecodeError::TOO_LARGE) => Err(Error::refused(error)),
             Err(error) => {
@@ -75,12 +160,18 @@ impl Loader {
         }
     }
 
-    fn migrate(&self, save: &Opened<'_>, schema: &Schema) -> Result<Migrated, Error> {
-        self.check_migrations(schema)?;
-        save.check_version(schema.version())?;
-        let mut state = save.state(schema);
-        for (version, migration) in self.migrations.iter().filter(|it| it.0 > save.version) {
+    fn migrate(
+        &self,
+        save: &Opened<'_>,
+        schema: &Schema,
+        due: impl Iterator<Item = usize>,
+        is_a_part: bool,
+    ) -> Result<(Migrated, Asked), Error> {
+        let (mut state, mut asked) = (save.state(schema), Vec::new());
+        for (at, (version, migration)) in due.map(|at| (at, &self.migrations[at])) {
+            state.asked = is_a_part.then(Vec::new);
             let outcome = migration(&mut state, &save.frame);
+            asked.extend(state.asked.take().map(|names| (at, names)));
             let failure = state.failure().map(|failure| save.unevolvable(failure));
             let cause = match failure {
                 Some(failure) if failure.kind() != ErrorKind::Migration => return Err(failure),
@@ -91,12 +182,17 @@ impl Loader {
                 return Err(Error::new(ErrorKind::Migration, message).caused_by(cause));
             }
         }
-        state.finish().map_err(|error| save.unevolvable(&error))
+        Ok((state.finish().map_err(|error| save.unevolvable(&error))?, asked))
     }
 
     /// A migration past the version would run again on every save that it had already changed.
     pub(super) fn check_migrations(&self, schema: &Schema) -> Result<(), Error> {
-        let own = schema.version();
+        // A nested type may have the version, which `Outer::check` finds out.
+        let own = nested::list_in(schema).map_or(schema.version(), |_| u32::MAX);
+        self.check_versions(own, &schema.type_name(schema.root()))
+    }
+
+    fn check_versions(&self, own: u32, name: &str) -> Result<(), Error> {
         let Some((version, _)) = self.migrations.iter().find(|it| !(1..=own).contains(&it.0))
         else {
             return Ok(());
@@ -105,7 +201,6 @@ impl Loader {
             0 => "versions start at 1".into(),
             _ => declare_version(*version),
         };
-        let name = schema.type_name(schema.root());
         let message = format_args!(
             "there is a migration to version {version}, and `{name}` has version {own}: {advice}"
         );

@@ -29,11 +29,13 @@
 
 #[cfg(feature = "std")]
 mod atomic;
-mod container;
+pub(crate) mod container;
+mod encoded;
 mod error;
 #[cfg(all(test, feature = "std"))]
 mod interrupted;
-mod load;
+pub(crate) mod load;
+mod nested;
 mod options;
 #[cfg(feature = "std")]
 mod previous;
@@ -41,7 +43,7 @@ mod previous;
 mod read;
 mod report;
 mod snapshot;
-mod stored_schema;
+pub(crate) mod stored_schema;
 #[cfg(feature = "std")]
 mod write;
 
@@ -49,7 +51,8 @@ use alloc::vec::Vec;
 #[cfg(feature = "std")]
 use std::path::Path;
 
-pub use container::{Encoded, Opened};
+pub use container::Opened;
+pub use encoded::Encoded;
 pub use error::{Error, ErrorKind, MigrationError};
 pub use options::Options;
 #[cfg(feature = "std")]

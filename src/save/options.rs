@@ -158,7 +158,7 @@ impl Options {
     pub fn to_vec<S: Save>(&self, frame: &Frame, state: &S) -> Result<Vec<u8>, Error> {
         let schema = Schema::of::<S>();
         self.loader.check_migrations(&schema)?;
-        container::write(&schema, frame, state, self.loader.memory_limit)
+        container::write(&schema, frame, |out| state.encode(out), self.loader.memory_limit)
     }
 
     /// Like [`from_slice`](super::from_slice).

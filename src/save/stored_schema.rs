@@ -32,13 +32,16 @@ const MOST_FLAGS: usize = 1024;
 
 /// Writes what the root reaches. Docs, defaults and the order of the table leave no trace.
 pub(super) fn write_schema(schema: &Schema, out: &mut impl Sink) {
-    let canonical = schema.canonical(schema.root());
-    out.unsigned(canonical.types().len() as u64);
-    canonical.types().for_each(|(_, ty)| write_type(ty, out));
+    write_types(&schema.canonical(schema.root()), out);
+}
+
+pub(crate) fn write_types(schema: &Schema, out: &mut impl Sink) {
+    out.unsigned(schema.types().len() as u64);
+    schema.types().for_each(|(_, ty)| write_type(ty, out));
 }
 
 /// Reads a stored schema, all of whose links are then in range.
-pub(super) fn read_schema(input: &mut Decoder<'_>) -> Result<Schema, DecodeError> {
+pub(crate) fn read_schema(input: &mut Decoder<'_>) -> Result<Schema, DecodeError> {
     let count = input.length()?;
     let last = u32::try_from(count).ok().and_then(|count| count.checked_sub(1));
     let reader = TypeReader { last: last.ok_or(DecodeError::invalid("schema"))? };

@@ -1,7 +1,7 @@
 //! The data files that a command is given, and their values as they are printed.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::{Serialize, Serializer};
@@ -44,7 +44,7 @@ impl Game {
         output: &mut Output,
         look: impl FnOnce(&Explained<'_>, &Declared, &mut Output) -> Result<(), Status>,
     ) -> Result<(), Status> {
-        let declared = Declared::new(&self.declarations.load(output)?.model);
+        let declared = Declared::load(&self.declarations, output)?;
         Data::new(&self.data, &self.skip)
             .load(&declared, output, |loaded, output| look(loaded, &declared, output))
     }
@@ -145,6 +145,22 @@ impl Declared {
         Self { prototypes: model.prototype_schema(), state: model.state_schema(), assets }
     }
 
+    /// Adds what only the game knows, from the schema file that it wrote.
+    pub(crate) fn complete(&mut self, schema: Option<&Path>) -> Result<(), Box<Diagnostic>> {
+        if let Some(path) = schema {
+            let complete = timer_dsl::schema_file::complete(&self.prototypes, path);
+            self.prototypes = complete.map_err(|why| Diagnostic::error(None, why).in_file(path.display().to_string()))?;
+        }
+        Ok(())
+    }
+
+    /// If the declarations or the schema file are not sound, this prints why.
+    pub(crate) fn load(declarations: &Declarations, output: &mut Output) -> Result<Self, Status> {
+        let mut declared = Self::new(&declarations.load(output)?.model);
+        let completed = declared.complete(declarations.schema.as_deref());
+        completed.map(|()| declared).map_err(|error| output.fail(Status::WrongCall, &[*error]))
+    }
+
     pub(crate) fn is_unchecked(&self, row: &Row<'_>) -> bool {
         matches!(self.prototypes[row.ty], Type::Opaque(_))
     }
@@ -174,6 +190,10 @@ impl Declared {
                     let Some(name) = loaded.asset_name(*asset).or(in_default) else { return };
                     name.into()
                 }
+                Value::EntityRef(entity) => match loaded.relative(*entity) {
+                    Some(way) => way.into(),
+                    None => return,
+                },
                 Value::PrototypeRef(prototype) if !prototype.is_none() => prototype.id().into(),
                 _ => return,
             }

@@ -12,6 +12,10 @@ pub(crate) struct Declarations {
     /// A .qtn file, a folder of them, or one .rs file with qtn! blocks
     #[arg(id = "declarations", value_name = "QTN_PATH")]
     pub path: PathBuf,
+
+    /// The schema file that the game wrote, to check its imported types and reflected components too
+    #[arg(long, value_name = "FILE")]
+    pub schema: Option<PathBuf>,
 }
 
 impl Declarations {

@@ -28,6 +28,7 @@ pub(crate) struct Project {
     pub rate: Option<Frame>,
     #[serde(default, deserialize_with = "paths")]
     against: Vec<PathBuf>,
+    pub schema: Option<PathBuf>,
 }
 
 fn paths<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PathBuf>, D::Error> {
@@ -70,7 +71,7 @@ impl Project {
             let place = Place { file: Some(0), start: span.start, end: span.end };
             Diagnostic::error(place, error.message()).located(|_| Some(source.locate(span.clone())))
         })?;
-        let paths = project.data.iter_mut().chain(&mut project.against);
+        let paths = project.data.iter_mut().chain(&mut project.against).chain(&mut project.schema);
         for path in paths.chain([&mut project.declarations]) {
             *path = file.with_file_name("").join(&path);
         }
@@ -89,6 +90,7 @@ impl Project {
             "data" | "from" | "to" => paths(&self.data),
             "skip" => paths(&self.exclude),
             "against" => paths(&self.against),
+            "schema" => paths(self.schema.as_slice()),
             "rate" => self.rate.iter().map(|it| it.update_rate().to_string().into()).collect(),
             _ => Vec::new(),
         };

@@ -43,7 +43,7 @@ pub fn schema_with<C: ComponentSet>(mut builder: SchemaBuilder, foreign: &[Forei
     // A struct with no fields has one byte, which reads as one absent component.
     if fields.is_empty() {
         let nothing = Option::<()>::describe(&mut builder);
-        fields.push(Field::new("", nothing));
+        fields.push(Field::new("(none)", nothing));
     }
     let mut uses = BTreeMap::<String, u32>::new();
     let taken =

@@ -3,12 +3,13 @@
 use bevy_app::App;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
+use bevy_reflect::{FromReflect, ReflectFromReflect, Reflectable};
 
 use super::app::declared::Declared;
 use super::app::frame::{FramePlugin, Steps};
 use super::app::{ends, saves, time_scale};
 use super::rollback;
-use super::version::{bevy_app, bevy_ecs};
+use super::version::{bevy_app, bevy_ecs, bevy_reflect};
 use crate::Save;
 
 /// Registers types that are not declared. Each call panics unless the app has a
@@ -26,7 +27,7 @@ use crate::Save;
 /// App::new()
 ///     .add_plugins(FramePlugin::new(60))
 ///     .track_component::<Torch>()
-///     .save_component_as("Name", |name: &Name| name.to_string(), Name::new)
+///     .save_component::<Name>()
 ///     .add_observer(|_: On<TimerEnded<Torch>>| println!("darkness"));
 /// ```
 pub trait TrackTypes: sealed::Sealed {
@@ -42,8 +43,16 @@ pub trait TrackTypes: sealed::Sealed {
     /// The same for a resource. A load leaves it alone if the save has none.
     fn track_resource<R: Resource<Mutability = Mutable> + Save + Clone>(&mut self) -> &mut Self;
 
-    /// Saves `T` as an `S`, on the entities that are saved anyway. It suits Bevy's own components,
-    /// such as `Transform`, which also cameras and menus have.
+    /// Saves a reflected component by its fields' names, on the entities that are saved anyway. It
+    /// suits Bevy's own, such as `Transform`, which also cameras and menus have.
+    ///
+    /// A handle is saved as its path. Saves know `T` by its name, without the module.
+    ///
+    /// # Panics
+    /// If another type is saved under that name.
+    fn save_component<T: Component + Reflectable + FromReflect>(&mut self) -> &mut Self;
+
+    /// Like [`save_component`](Self::save_component), but saves `T` as an `S`.
     ///
     /// Saves know it by `name`. `S` may change between updates as any saved type may.
     ///
@@ -87,7 +96,14 @@ impl TrackTypes for App {
         from_saved: fn(S) -> T,
     ) -> &mut Self {
         frame_plugin(self);
-        saves::register_converted(self.world_mut(), name, to_saved, from_saved);
+        saves::register_converted(self.world_mut(), name.into(), false, to_saved, from_saved);
+        self
+    }
+
+    fn save_component<T: Component + Reflectable + FromReflect>(&mut self) -> &mut Self {
+        frame_plugin(self);
+        self.register_type::<T>().register_type_data::<T, ReflectFromReflect>();
+        saves::register_reflected::<T>(self.world_mut(), T::short_type_path().into());
         self
     }
 

@@ -55,7 +55,7 @@ struct Summary<'a, C> {
 
 impl Changes {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
-        let declared = Declared::new(&self.declarations.load(output)?.model);
+        let declared = Declared::load(&self.declarations, output)?;
         let [from, to] = [&self.from, &self.to].map(|paths| Data::new(paths, &self.skip));
         let is_same = from.load(&declared, output, |before, output| {
             to.load(&declared, output, |after, output| {

@@ -12,7 +12,7 @@ use timer_source::{Diagnostic, Severity};
 use timer_syntax::{Checked, Model, check_path, is_qtn_file};
 
 use crate::against::judge;
-use crate::data::{Data, SkipOption, diagnostics_of};
+use crate::data::{Data, Declared, SkipOption, diagnostics_of};
 use crate::output::{FAINT, GREEN, Output, RED, Status, counted, diagnostics_json, paint};
 use crate::project::{Declarations, failure_in};
 use crate::saved::{forecast, unknown_prototypes};
@@ -108,7 +108,12 @@ impl Check {
             return;
         }
         let data = Data::new(&self.data, &self.skip);
-        let loaded = explain(&model.prototype_schema(), data.layers.clone(), |loaded| {
+        let mut declared = Declared::new(model);
+        if let Err(error) = declared.complete(self.declarations.schema.as_deref()) {
+            outcome.diagnostics.push(*error);
+            return outcome.fail(Status::WrongCall);
+        }
+        let loaded = explain(&declared.prototypes, data.layers.clone(), |loaded| {
             outcome.diagnostics.extend(loaded.scratch_sheets().chain(loaded.unchecked()));
             let (count, files) = (loaded.ids().len(), counted(loaded.file_count(), "data file"));
             outcome.sound.push(format!("{} in {files}", counted(count, "prototype")));
@@ -161,7 +166,8 @@ impl Check {
 
     fn fingerprint(&self) -> [Fingerprint; 2] {
         let data = Data::new(&self.data, &self.skip).layers.fingerprint();
-        [Fingerprint::of(find_files(&self.declarations.path, is_qtn_file)), data]
+        let sources = find_files(&self.declarations.path, is_qtn_file).into_iter();
+        [Fingerprint::of(sources.chain(self.declarations.schema.clone())), data]
     }
 
     /// Waits until the files have changed and are at rest again, since editors save in steps.

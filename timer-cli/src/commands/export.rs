@@ -56,6 +56,9 @@ impl Table<'_> {
                 "a field's type is imported from Rust, so only the game knows its values".into(),
             );
         }
+        if let Some(id) = self.loaded.ids().find(|id| !self.loaded.descendants(id).is_empty()) {
+            return Some(format!("`{id}` has children, which an export cannot hold yet"));
+        }
         let is_unsafe = |id: &&str| id.starts_with(['=', '+', '-', '@']) || printable(id) != *id;
         let id = self.loaded.ids().find(is_unsafe).filter(|_| !is_json)?;
         Some(format!(

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use crate::data::Declared;
 use crate::json_schema::json_schema;
 use crate::output::{Output, Status};
 use crate::project::Declarations;
@@ -22,8 +23,8 @@ pub(crate) struct Schema {
 
 impl Schema {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
-        let checked = self.declarations.load(output)?;
-        output.json(&json_schema(&checked.model.prototype_schema()));
+        let declared = Declared::load(&self.declarations, output)?;
+        output.json(&json_schema(&declared.prototypes));
         Ok(())
     }
 }

@@ -53,7 +53,7 @@ impl Project {
 
     pub(crate) fn fingerprint(&self) -> [Fingerprint; 2] {
         let sources = find_files(&self.declarations, is_qtn_file).into_iter();
-        [Fingerprint::of(sources.chain([self.file.clone()])), self.layers().fingerprint()]
+        [Fingerprint::of(sources.chain([self.file.clone()]).chain(self.schema.clone())), self.layers().fingerprint()]
     }
 
     /// The layer that a data file would be in: the innermost around it.
@@ -102,7 +102,9 @@ impl Workspace {
         if sources.is_empty() || sources.iter().any(|file| file.bytes.is_err()) {
             unreadable = check_path(&project.declarations).errors().cloned().collect();
         }
-        Self { open, unreadable, ..Self::of(project, sources, data) }
+        let mut workspace = Self { open, ..Self::of(project, sources, data) };
+        workspace.unreadable.extend(unreadable);
+        workspace
     }
 
     pub(super) fn of(
@@ -112,7 +114,8 @@ impl Workspace {
     ) -> Self {
         let texts = sources.iter().filter_map(|it| Some((&*it.name, it.bytes.as_deref().ok()?)));
         let (checked, uses) = check_files(texts);
-        let (declared, open, unreadable) = (Declared::new(&checked.model), Vec::new(), Vec::new());
+        let (mut declared, open) = (Declared::new(&checked.model), Vec::new());
+        let unreadable = Vec::from_iter(declared.complete(project.schema.as_deref()).err().map(|it| *it));
         Self { project, sources, data, open, checked, uses, declared, unreadable }
     }
 

@@ -7,7 +7,7 @@
 mod patterns;
 
 use serde_json::{Map, Value as Json, json};
-use timer_data::{component_name, component_type, components, is_colour, without_options};
+use timer_data::{component_name, component_type, components, is_colour, is_rotation, without_options};
 use timer_dsl::Value;
 use timer_dsl::schema::{
     EnumType, Field, FlagsType, Label, Notation, Scalar, Schema, StructType, Type, TypeId,
@@ -221,6 +221,9 @@ impl<'a> Builder<'a> {
                     if let Some((Notation::LengthOr(word), _)) = spelling { word } else { "none" };
                 let none = json!({ "type": ["null", "string"], "examples": [word], "pattern": one_of([word, "null"]) });
                 json!({ "anyOf": [self.of(item, field), self.shared(word, || none)] })
+            }
+            (Type::Struct(record), _) if is_rotation(record) => {
+                json!({ "type": ["number", "string", "array", "object"], "description": "Degrees: about z, or [x, y, z]." })
             }
             (declared @ Type::Struct(_), _)
             | (declared @ (Type::Enum(_) | Type::Flags(_)), None) => {

@@ -5,6 +5,7 @@ mod changes;
 mod check;
 mod client;
 mod export;
+mod game_schema;
 mod layers;
 mod lsp;
 mod manual;

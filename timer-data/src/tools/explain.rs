@@ -180,6 +180,19 @@ impl<'a> Explained<'a> {
         })
     }
 
+    /// The ids of a prototype's children, each followed by its own descendants.
+    pub fn descendants(&self, id: &str) -> Vec<&str> {
+        let catalog = &self.load.catalog;
+        let children = catalog.find(Ok(id)).map_or(&[][..], |(id, _)| catalog.children_of(id));
+        let ids = children.iter().map(|child| catalog.ids.name(*child));
+        ids.flat_map(|id| [id].into_iter().chain(self.descendants(id))).collect()
+    }
+
+    /// The way to a child or a parent that a reference stands for.
+    pub fn relative(&self, entity: timer_runtime::EntityRef) -> Option<&str> {
+        self.load.catalog.relatives.get(&entity.to_bits()).map(|way| &**way)
+    }
+
     /// The ids that a prototype extends.
     pub fn parents(&self, id: &str) -> Vec<&str> {
         let ids = &self.load.catalog.ids;

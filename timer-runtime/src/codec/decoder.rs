@@ -15,6 +15,8 @@ pub struct Decoder<'a> {
     rebase: Option<&'a dyn Any>,
     entity_map: Option<&'a dyn Fn(u64) -> u64>,
     accepts_pinned: bool,
+    /// The load that is under way, for the saves within its state.
+    pub load: Option<&'a dyn Any>,
     pub(crate) has_fixed_layout: bool,
 }
 
@@ -28,6 +30,7 @@ impl<'a> Decoder<'a> {
             rebase: None,
             entity_map: None,
             accepts_pinned: false,
+            load: None,
             has_fixed_layout: false,
         }
     }

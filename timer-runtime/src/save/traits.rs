@@ -97,4 +97,10 @@ pub trait Visit {
 pub trait VisitMut {
     /// Takes one timer.
     fn timer<T: Any>(&mut self, timer: &mut T, path: &Path<'_>);
+
+    /// A game tick, and how much later each `GameScheduler`'s entries after it are to be, both raw.
+    #[inline]
+    fn delay(&mut self) -> Option<(i64, i64)> {
+        None
+    }
 }

@@ -118,16 +118,17 @@ impl fmt::Display for Diff {
 /// assert_eq!(diff.to_string(), "[1]: 20 != absent\n[4]: 50 != 55\n");
 /// ```
 pub fn diff<S: Save>(left: &S, right: &S) -> Diff {
-    let (table, mut found) = (TypeTable::of::<S>(), Vec::new());
+    let table = TypeTable::of::<S>();
     let [left, right] = [left, right].map(|state| bytes_of(state).into_boxed_slice());
-    for_each_difference(
-        &Path::ROOT,
-        [View::new(&table, &left), View::new(&table, &right)],
-        &|_, _| false,
-        &mut |path, left, right| {
-            let (left, right) = (left.map(Value::from), right.map(Value::from));
-            found.push(Difference { path: path.to_string(), left, right });
-        },
-    );
+    diff_views([View::new(&table, &left), View::new(&table, &right)])
+}
+
+/// Like [`diff`], for two values that are read in place.
+pub fn diff_views(sides: [View<'_>; 2]) -> Diff {
+    let mut found = Vec::new();
+    for_each_difference(&Path::ROOT, sides, &|_, _| false, &mut |path, left, right| {
+        let (left, right) = (left.map(Value::from), right.map(Value::from));
+        found.push(Difference { path: path.to_string(), left, right });
+    });
     Diff(found)
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use timer_runtime::codec::Decoder;
-use timer_runtime::schema::{Field, Label, StructType, Type, TypeTable};
+use timer_runtime::schema::{Field, Label, Name, StructType, Type, TypeTable};
 
 use super::error::EvolveError;
 use super::evolver::Written;
@@ -34,6 +34,10 @@ pub struct StoredState<'a> {
     moved: Arc<[MovedField]>,
     memory_limit: u64,
     failure: Option<EvolveError>,
+    /// For a part of a save: each name that was asked for, and whether this part knows it. Another
+    /// part may, so an unknown one is no failure.
+    #[doc(hidden)]
+    pub asked: Option<Vec<(Name, bool)>>,
 }
 
 impl<'a> StoredState<'a> {
@@ -73,6 +77,7 @@ impl<'a> StoredState<'a> {
             moved,
             memory_limit,
             failure: None,
+            asked: None,
         }
     }
 
@@ -163,7 +168,9 @@ impl<'a> StoredState<'a> {
                 self.bring(field, home)?;
             }
         }
-        if !is_known {
+        if let Some(asked) = &mut self.asked {
+            asked.push((Name::copied(name), is_known));
+        } else if !is_known {
             return Err(EvolveError::UnknownType(name.into()));
         }
         // A former name may be another stored type's.

@@ -117,6 +117,7 @@ impl Plugin for FramePlugin {
 }
 
 pub(crate) fn advance(world: &mut World) {
+    time_scale::delay_schedulers(world);
     ends::advance(world, time_scale::apply_to_all);
 }
 

@@ -227,6 +227,10 @@ fn no_prototypes(id: &str) -> Cause {
     alloc::format!("cannot spawn {id:?}, as the app has no prototypes: {help}").into()
 }
 
+pub(super) fn has_one_set(world: &World) -> bool {
+    world.get_resource::<Spawning>().is_some_and(|spawning| spawning.sets.len() == 1)
+}
+
 /// The requests that wait for the data files.
 pub(super) fn waiting(world: &World) -> impl Iterator<Item = &Request> {
     let all = world.get_resource::<Spawning>().into_iter().flat_map(|spawning| &spawning.waiting);

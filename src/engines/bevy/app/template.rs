@@ -160,7 +160,7 @@ impl<C: BevyComponents> Template<C> {
                 let value = part.read(&prototypes, world, &mut Decoder::new(&part.bytes));
                 let value = value
                     .map_err(|error| format!("cannot spawn `{id}.{}`: {error}", part.kind.name))?;
-                part.shared = (!part.all.is_personal(part.kind.ty)).then(|| value.into());
+                part.shared = (!part.all.shapes.is_personal(part.kind.ty)).then(|| value.into());
                 parts.retain(|earlier| earlier.id != part.id);
                 parts.push(part);
             }

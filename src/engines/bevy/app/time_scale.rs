@@ -2,12 +2,15 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::any::TypeId;
+use core::any::{Any, TypeId};
 
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_reflect::prelude::*;
+use timer_runtime::path::Path;
+use timer_runtime::save::VisitMut;
+use timer_schema::{Type, TypeTable};
 
 use super::declared::{Declared, Modify};
 use super::entities::holders;
@@ -22,6 +25,8 @@ use crate::{Frame, Save, Scale};
 /// and tracked components. It is applied when inserted, before each advance and after each step,
 /// so no time passes at another scale, not even for a timer that was added later. Removing it puts
 /// the scale back to 1. It is saved and rolled back with the entity, and does not reach children.
+///
+/// A `GameScheduler` there follows too: each step moves its deadlines by the time that it gains or loses.
 ///
 /// ```
 /// # use bevy_app::App;
@@ -62,8 +67,15 @@ type Setter = fn(&mut World, Entity, &Frame, Scale);
 #[derive(Resource, Default)]
 struct Setters(Arc<Vec<(TypeId, Setter)>>);
 
+type Delayer = fn(&mut World, Entity, Delay);
+
+/// One for each component that may hold a `GameScheduler`.
+#[derive(Resource, Default, Clone)]
+struct Delayers(Arc<Vec<Delayer>>);
+
 pub(super) fn prepare(world: &mut World) {
     world.init_resource::<Setters>();
+    world.init_resource::<Delayers>();
     world.register_component::<TimeScale>();
 }
 
@@ -71,6 +83,16 @@ pub(crate) fn register<T: Declared>(world: &mut World) {
     let setters = Arc::make_mut(&mut world.resource_mut::<Setters>().into_inner().0);
     if T::__MAY_HOLD_TIMERS && setters.iter().all(|(id, _)| *id != TypeId::of::<T>()) {
         setters.push((TypeId::of::<T>(), set::<T>));
+        let is_scheduler = |ty: &Type| ty.label().is_some_and(|it| *it.name == *"GameScheduler");
+        if TypeTable::of::<T>().types().any(|(_, ty)| is_scheduler(ty)) {
+            Arc::make_mut(&mut world.resource_mut::<Delayers>().0).push(
+                |world, entity, mut delay| {
+                    T::Mutability::modify(world, entity, |it: &mut T| {
+                        it.__walk_mut(&Path::ROOT, &mut delay)
+                    });
+                },
+            );
+        }
     }
 }
 
@@ -109,6 +131,39 @@ fn apply(world: &mut World, entities: &[Entity]) {
 pub(super) fn apply_to_all(world: &mut World) {
     let entities: Vec<_> = holders(world, world.component_id::<TimeScale>()).collect();
     apply(world, &entities);
+}
+
+#[derive(Clone, Copy)]
+struct Delay(i64, i64);
+
+impl VisitMut for Delay {
+    fn timer<T: Any>(&mut self, _: &mut T, _: &Path<'_>) {}
+
+    fn delay(&mut self) -> Option<(i64, i64)> {
+        Some((self.0, self.1))
+    }
+}
+
+/// Moves the deadlines in schedulers by what the coming step would give them beyond their scale.
+pub(super) fn delay_schedulers(world: &mut World) {
+    let (Delayers(delayers), mut frame) =
+        (world.resource::<Delayers>().clone(), *world.resource::<Frame>());
+    if delayers.is_empty() {
+        return;
+    }
+    let now = frame.game_tick().raw();
+    frame.advance();
+    let next = frame.game_tick().raw();
+    for entity in Vec::from_iter(holders(world, world.component_id::<TimeScale>())) {
+        let scale = world.get::<TimeScale>(entity).copied().unwrap_or_default().0;
+        // Each step rounds its two ends, so that the errors do not add up.
+        let own = |tick: i64| {
+            i128::from(tick) * i128::from(scale.units()) / i128::from(Scale::ONE.units())
+        };
+        let delay =
+            i64::try_from(i128::from(next - now) - (own(next) - own(now))).unwrap_or(i64::MIN);
+        delayers.iter().filter(|_| delay != 0).for_each(|it| it(world, entity, Delay(now, delay)));
+    }
 }
 
 fn apply_soon(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {

@@ -1,7 +1,6 @@
 //! Naming the fields behind a desync, in a sync test or between peers.
 
 use alloc::collections::BTreeMap;
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
@@ -11,6 +10,8 @@ use bevy_ecs::prelude::*;
 use bevy_ggrs::{
     ConfirmedFrameCount, RollbackFrameCount, SaveWorld, SaveWorldSystems, SyncTestMismatch,
 };
+
+use timer_schema::diff::diff_views;
 
 use super::super::app::declared::BevyComponents;
 use super::super::app::saves::WorldState;
@@ -79,8 +80,7 @@ impl<C: BevyComponents> Plugin for DesyncPlugin<C> {
 pub struct Desync {
     /// The first such frame, as GGRS counts them.
     pub frame: i32,
-    /// From the first run to the last. A tracked type shows as one checksum, under `tracked`. It is
-    /// empty if only state that is neither declared nor tracked differs.
+    /// From the first run to the last. It is empty if only state that is neither declared nor tracked differs.
     pub differences: save::Diff,
 }
 
@@ -100,8 +100,6 @@ impl fmt::Display for Desync {
 struct Run<C> {
     frame: Frame,
     world: WorldState<C>,
-    /// Empty until two runs are compared. Then it stands for the tracked types in `world`.
-    tracked: BTreeMap<String, u64>,
 }
 
 /// A resource with the frames that [`DesyncPlugin`] keeps.
@@ -144,7 +142,7 @@ impl<C: BevyComponents> fmt::Debug for RecentFrames<C> {
 
 fn record<C: BevyComponents>(world: &mut World) {
     let state = WorldState::<C>::capture_quietly(world);
-    let run = Run { frame: *world.resource(), world: state, tracked: BTreeMap::new() };
+    let run = Run { frame: *world.resource(), world: state };
     let frame = world.resource::<RollbackFrameCount>().0;
     let confirmed = world.resource::<ConfirmedFrameCount>().0.min(frame);
     let RecentFrames { runs, kept } = world.resource_mut::<RecentFrames<C>>().into_inner();
@@ -167,9 +165,11 @@ fn explain<C: BevyComponents>(
         && let Some((first, Some(last))) = runs.remove(&frame)
     {
         commands.queue(move |world: &mut World| {
-            let [first, last] = [first, last]
-                .map(|mut run| Run { tracked: run.world.take_own_types(world), ..run });
-            let desync = Desync { frame, differences: save::diff(&first, &last) };
+            // As saves, the runs show the fields of tracked types too.
+            let open = |run: Run<C>| save::to_vec(&run.frame, &run).and_then(save::Encoded::open);
+            let runs = open(first).ok().zip(open(last).ok());
+            let differences = runs.map(|(first, last)| diff_views([first.view(), last.view()]));
+            let desync = Desync { frame, differences: differences.unwrap_or_default() };
             log::error!("{desync}");
             world.trigger(desync);
         });

@@ -14,7 +14,7 @@ use timer_schema::{Schema, View};
 use super::super::version::{bevy_ecs, bevy_reflect};
 use super::describe::Describer;
 use super::leaves::Boxed;
-use super::shapes::{Form, Shapes};
+use super::shapes::Shapes;
 use crate::data::foreign::{Foreign, schema_with};
 use crate::{AssetRef, ComponentSet, Prototypes};
 
@@ -73,11 +73,6 @@ impl ReflectedComponents {
         let all = all.collect();
         let Describer { schema, handles, .. } = describer;
         Self { schema: schema_with::<C>(schema, &foreign).into(), shapes, all, handles }
-    }
-
-    /// Whether each spawn needs a value of its own.
-    pub(crate) fn is_personal(&self, ty: TypeId) -> bool {
-        self.shapes.holds(ty, |_, form| matches!(form, Form::Leaf(leaf) if leaf.is_personal))
     }
 
     /// Each asset that a handle in the data names, with the type that it must have.

@@ -9,5 +9,7 @@ mod shapes;
 mod write;
 
 pub(super) use components::{Reflected, ReflectedComponents};
+pub(super) use describe::Describer;
 pub(super) use read::Reading;
 pub(super) use retune::{follow_fields, is_equal, retune, unchanged_fields};
+pub(super) use shapes::Shapes;

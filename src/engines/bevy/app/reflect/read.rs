@@ -21,7 +21,8 @@ use timer_runtime::codec::{DecodeError, Decoder};
 use super::super::version::{bevy_asset, bevy_reflect, bevy_time};
 use super::leaves::Boxed;
 use super::shapes::{Fields, Form, Shape, Shapes, field_mut, replace};
-use crate::{AssetRef, Frame, Save};
+use crate::engines::recode::decoded_with_entities_mapped;
+use crate::{AssetRef, EntityRef, Frame, Save};
 
 type Read<T = Boxed> = Result<T, DecodeError>;
 
@@ -37,7 +38,26 @@ pub(crate) struct Reading<'a> {
     pub(crate) path_of: &'a dyn Fn(AssetRef) -> Option<String>,
 }
 
-impl Reading<'_> {
+impl<'a> Reading<'a> {
+    pub(crate) fn of_save(
+        shapes: &'a Shapes,
+        frame: &'a Frame,
+        server: Option<&'a AssetServer>,
+    ) -> Self {
+        Self { shapes, frame, server, path_of: &|_| None }
+    }
+
+    /// A copy with each entity passed through `map`.
+    pub(crate) fn mapped(
+        &self,
+        ty: TypeId,
+        value: &dyn PartialReflect,
+        map: &mut dyn FnMut(EntityRef) -> EntityRef,
+    ) -> Option<Boxed> {
+        let bytes = self.shapes.bytes_of(ty, value);
+        decoded_with_entities_mapped(&bytes, map, |input| self.read(ty, input)).ok()
+    }
+
     pub(crate) fn read(&self, ty: TypeId, input: &mut Decoder<'_>) -> Read {
         let shape = &self.shapes.by_type[&ty];
         if let (Form::Record(_) | Form::Opaque, Some(default)) = (&shape.form, &shape.default) {

@@ -75,6 +75,11 @@ impl Shapes {
         Self { by_type, is_for_data, has_warned: false.into() }
     }
 
+    /// Whether each spawn needs a value of its own.
+    pub(crate) fn is_personal(&self, ty: TypeId) -> bool {
+        self.holds(ty, |_, form| matches!(form, Form::Leaf(leaf) if leaf.is_personal))
+    }
+
     /// Whether a type is or holds one that passes `test`.
     pub(super) fn holds(&self, id: TypeId, test: impl Fn(TypeId, &Form) -> bool) -> bool {
         let (mut open, mut seen) = (Vec::from([id]), HashSet::new());

@@ -1,7 +1,6 @@
 //! From a world to its state.
 
 use alloc::collections::BTreeMap;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use bevy_ecs::prelude::*;
@@ -30,15 +29,6 @@ impl<C: BevyComponents> WorldState<C> {
     /// Like `capture` with nothing logged, for a caller that runs on every frame.
     pub(crate) fn capture_quietly(world: &World) -> Self {
         Self::of(world, &Inventory::of::<C>(world), ())
-    }
-
-    /// Takes out the game's own types, whose bytes say nothing in a diff, and gives a checksum of each.
-    pub(crate) fn take_own_types(&mut self, world: &World) -> BTreeMap<String, u64> {
-        let checksums = self.undeclared.types.drain(..).filter_map(|saved| {
-            let checksum = own::named(world, &saved.name)?.checksum(&saved)?;
-            Some((saved.name, checksum))
-        });
-        checksums.collect()
     }
 }
 
@@ -113,7 +103,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
             if declared.iter().all(|kind| kind.id != Some(own.id)) {
                 let resource = own.is_resource.then(|| holders(world, Some(own.id)).collect());
                 let holders: &Vec<_> = resource.as_ref().unwrap_or(&entities);
-                state.undeclared.types.extend(own.save(world, holders, map));
+                state.undeclared.types.all.extend(own.save(world, holders, map));
             }
         }
         state

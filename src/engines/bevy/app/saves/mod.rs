@@ -9,17 +9,21 @@ mod restore;
 mod state;
 
 use alloc::vec::Vec;
+use std::path::Path;
 
 use bevy_ecs::prelude::*;
 #[allow(unused_imports, reason = "not every version of Bevy has rollback")]
 pub(crate) use inventory::DespawnMarker;
 use inventory::{AllDeclared, SavedKind, Tracked};
+pub(crate) use own::{register_converted, register_reflected};
 pub use state::WorldState;
 
 use super::declared::{BevyComponents, Declared, saved_name};
+use super::spawn;
+use super::template::reflected_components;
 use super::time_scale::TimeScale;
 use super::version::bevy_ecs;
-use crate::{Frame, Save, save};
+use crate::{Prototypes, save, schema_file};
 
 /// Saves and loads a world in a call each. [`WorldState`] says what that covers.
 ///
@@ -40,7 +44,7 @@ use crate::{Frame, Save, save};
 /// # Ok::<(), save::Error>(())
 /// ```
 pub trait WorldSaves {
-    /// The [`Frame`] and the [`WorldState`], as the bytes of a save.
+    /// The [`Frame`](crate::Frame) and the [`WorldState`], as the bytes of a save.
     ///
     /// # Panics
     /// If the world has no `Frame`.
@@ -50,6 +54,10 @@ pub trait WorldSaves {
     ///
     /// A save from a game with another rate is converted to this world's.
     fn load_state<C: BevyComponents>(&mut self, bytes: &[u8]) -> Result<(), save::Error>;
+
+    /// Writes the [schema file](crate::schema_file) of `C` and of the reflected components that the
+    /// app has registered by now.
+    fn write_schema<C: BevyComponents>(&self, path: impl AsRef<Path>) -> Result<(), save::Error>;
 }
 
 impl WorldSaves for World {
@@ -58,16 +66,18 @@ impl WorldSaves for World {
     }
 
     fn load_state<C: BevyComponents>(&mut self, bytes: &[u8]) -> Result<(), save::Error> {
-        let (mut frame, mut state) = save::from_slice::<WorldState<C>>(bytes)?;
-        if let Some(rate) = self.get_resource().map(Frame::update_rate)
-            && rate != frame.update_rate()
-        {
-            frame = frame.with_rate(rate);
-            state = save::resume(bytes, &frame)?;
-        }
-        let own = state.load_own(self, &frame).collect::<Result<_, _>>()?;
-        state.replace_world(self, frame, own);
-        Ok(())
+        // With several sets, a reference may be to another's prototype.
+        let options =
+            match self.get_resource::<Prototypes<C>>().filter(|_| spawn::has_one_set(self)) {
+                Some(prototypes) => save::Options::new().prototypes(prototypes),
+                None => save::Options::new(),
+            };
+        let (frame, state) = options.from_slice::<WorldState<C>>(bytes)?;
+        state.try_restore(self, frame)
+    }
+
+    fn write_schema<C: BevyComponents>(&self, path: impl AsRef<Path>) -> Result<(), save::Error> {
+        schema_file::write_schema(&reflected_components::<C>(self).schema, path.as_ref())
     }
 }
 
@@ -75,7 +85,7 @@ pub(super) fn prepare(world: &mut World) {
     world.init_resource::<parents::ParentNumbers>();
     world.init_resource::<losses::LeftOut>();
     let name = "timer_dsl::TimeScale";
-    register_converted(world, name, |scale: &TimeScale| scale.0, TimeScale);
+    register_converted(world, name.into(), false, |scale: &TimeScale| scale.0, TimeScale);
 }
 
 pub(super) fn register_set<C: BevyComponents>(world: &mut World) {
@@ -86,18 +96,9 @@ pub(super) fn register_set<C: BevyComponents>(world: &mut World) {
 
 /// An entity with a tracked component is saved.
 pub(crate) fn register_tracked<T: Declared>(world: &mut World, is_resource: bool) {
-    own::register(world, saved_name::<T>(), is_resource, T::clone, |value| value);
+    register_converted(world, saved_name::<T>(), is_resource, T::clone, |value| value);
     let kind = SavedKind::of::<T>(world, is_resource);
     world.get_resource_or_init::<Tracked>().0.push(kind);
-}
-
-pub(crate) fn register_converted<T: Component, S: Save>(
-    world: &mut World,
-    name: &str,
-    to_saved: fn(&T) -> S,
-    from_saved: fn(S) -> T,
-) {
-    own::register(world, name.into(), false, to_saved, from_saved);
 }
 
 pub(crate) fn leave_out<T: Component>(world: &mut World) {

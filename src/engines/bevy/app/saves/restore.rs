@@ -8,6 +8,8 @@ use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::entity_disabling::{DefaultQueryFilters, Disabled};
 use bevy_ecs::prelude::*;
+use timer_schema::TypeTable;
+use timer_schema::evolve::was_removed;
 
 use super::super::bundle::DynamicBundle;
 use super::super::declared::{
@@ -21,7 +23,7 @@ use super::super::spawn::Request;
 use super::super::template::{GlobalsOrigin, Instance, SpawnSeed};
 use super::super::version::bevy_ecs;
 use super::inventory::{self, Inventory};
-use super::own::{self, Loaded, mapped};
+use super::own::{self, Loaded, SavedType, SavedTypes, mapped};
 use super::parents::SavedParent;
 use super::state::{SavedEnd, WorldState};
 use crate::engines::recode::with_timers_resumed;
@@ -36,40 +38,71 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
     ///
     /// `frame` is the one that the state was captured on, or that `save::resume` or
     /// `save::catch_up` put it on. If the world runs at another rate, both are converted to that.
-    /// One of your own types that no longer fits its saved values is logged and left out, where
-    /// `load_state` would fail.
+    /// What of your own types no longer fits is logged and left out, where
+    /// [`try_restore`](Self::try_restore) would fail.
     pub fn restore(mut self, world: &mut World, mut frame: Frame) -> X {
-        if let Some(rate) = world.get_resource().map(Frame::update_rate)
-            && rate != frame.update_rate()
-        {
-            match with_timers_resumed(&self, &frame, &frame.with_rate(rate)) {
-                Ok(converted) => (self, frame) = (converted, frame.with_rate(rate)),
-                Err(_) => log::error!(
-                    "a save was not converted to {rate} Hz, as two timers in a set would merge"
-                ),
-            }
-        }
         let log = |error: &save::Error| log::error!("part of a save was not loaded: {error}");
-        let own =
-            self.load_own(world, &frame).filter_map(|own| own.inspect_err(log).ok()).collect();
+        self.convert(world, &mut frame).iter().for_each(log);
+        let own = self.load_own(world, &frame).unwrap_or_else(|error| {
+            log(&error);
+            self.undeclared.types.outer.loader.drops_unknown = true;
+            self.each_own(world, &frame).filter_map(|own| own.inspect_err(log).ok()).collect()
+        });
         self.replace_world(world, frame, own)
     }
 
-    pub(super) fn load_own(
+    /// Like [`restore`](Self::restore), but it fails, and changes nothing, if anything would be lost.
+    ///
+    /// Only now are your own types known, so this is where migrations reach them.
+    pub fn try_restore(mut self, world: &mut World, mut frame: Frame) -> Result<X, save::Error> {
+        self.convert(world, &mut frame).map_or(Ok(()), Err)?;
+        let own = self.load_own(world, &frame)?;
+        Ok(self.replace_world(world, frame, own))
+    }
+
+    /// Takes the state and its frame to the world's rate, or says why not.
+    fn convert(&mut self, world: &World, frame: &mut Frame) -> Option<save::Error> {
+        let rate =
+            world.get_resource().map(Frame::update_rate).filter(|it| *it != frame.update_rate())?;
+        let Ok(mut converted) = with_timers_resumed(self, frame, &frame.with_rate(rate)) else {
+            let message = format_args!(
+                "the save cannot run at {rate} Hz, as two timers in a set would merge"
+            );
+            return Some(save::Error::new(save::ErrorKind::Mismatch, message));
+        };
+        converted.undeclared.types.outer = self.undeclared.types.outer.clone();
+        (*self, *frame) = (converted, frame.with_rate(rate));
+        None
+    }
+
+    fn load_own(&self, world: &World, frame: &Frame) -> Result<Own, save::Error> {
+        let SavedTypes { all, outer } = &self.undeclared.types;
+        let declared = Vec::from_iter(own::types(world).iter().map(|own| &own.schema));
+        outer.check(&declared, &Vec::from_iter(all.iter().map(|saved| &saved.bytes[..])))?;
+        self.each_own(world, frame).collect()
+    }
+
+    fn each_own(
         &self,
         world: &World,
         frame: &Frame,
     ) -> impl Iterator<Item = Result<(ComponentId, Loaded), save::Error>> {
-        self.undeclared.types.iter().filter_map(move |saved| {
-            let Some(own) = own::named(world, &saved.name) else {
-                log::warn!("the save's `{}` is left out: no type is saved as that", saved.name);
-                return None;
-            };
-            Some(own.load(saved, frame).map(|loaded| (own.id, loaded)))
+        let SavedTypes { all, outer } = &self.undeclared.types;
+        all.iter().filter_map(move |saved @ SavedType { name, .. }| {
+            if let Some(own) = own::named(world, name) {
+                return Some(own.load(saved, outer, world, frame).map(|loaded| (own.id, loaded)));
+            }
+            let table = TypeTable::of::<C>();
+            let is_removed = table[table.root()].label().is_some_and(|it| was_removed(it, name));
+            let message = format_args!(
+                "the save holds `{name}`, and the game saves no type as that: if it is meant to go, add \
+                 `#pragma removed {name}`"
+            );
+            (!is_removed && !outer.loader.drops_unknown).then(|| Err(save::Error::new(save::ErrorKind::WouldDrop, message)))
         })
     }
 
-    pub(super) fn replace_world(mut self, world: &mut World, frame: Frame, own: Own) -> X {
+    fn replace_world(mut self, world: &mut World, frame: Frame, own: Own) -> X {
         let was_loading = world.get_resource().is_some_and(LoadStatus::is_loading);
         LoadStatus::set(world, true);
         let Inventory { entities: old, parents, .. } = Inventory::of::<C>(world);

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::super::ends::{Amount, Kind};
 use super::super::template::Notes;
-use super::own::SavedType;
+use super::own::SavedTypes;
 use super::parents::SavedParent;
 use crate::{EntityRef, Origins, RNGSession, Save};
 
@@ -64,7 +64,7 @@ pub(super) struct SavedEnd {
 #[derive(Save, Clone, Debug, Default, PartialEq)]
 #[qtn(crate = crate)]
 pub(super) struct Undeclared {
-    pub(super) types: Vec<SavedType>,
+    pub(super) types: SavedTypes,
     pub(super) parents: Vec<SavedParent>,
     pub(super) spawns: Vec<SavedSpawn>,
     /// The events of charges and effects that are yet to come.

@@ -1,6 +1,7 @@
 //! `timer-dsl` in an app of Bevy 0.19.
 
 mod suite;
+mod window;
 
 use bevy::prelude::*;
 use timer_dsl::engines::bevy as engine;

@@ -126,14 +126,18 @@ fn a_bug_in_the_frame_is_caught() {
 }
 
 #[test]
-fn a_bug_in_a_tracked_scheduler_is_caught_and_its_type_named() {
+fn a_bug_in_a_tracked_scheduler_is_caught_and_its_fields_named() {
     assert_names(
         |world| {
             let frame = *world.resource::<Frame>();
             let mut strikes = world.resource_mut::<GameScheduler<EventStrike>>();
             strikes.insert(&frame, Span::seconds(9), EventStrike::default());
         },
-        &[r#"tracked["GameScheduler"]"#],
+        &[
+            "world.undeclared.types.GameScheduler[no entity].slots[8]",
+            "world.undeclared.types.GameScheduler[no entity].free[7]",
+            "world.undeclared.types.GameScheduler[no entity].last_order",
+        ],
     );
 }
 

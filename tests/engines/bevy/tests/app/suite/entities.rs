@@ -10,10 +10,10 @@ use super::game::Game;
 use super::*;
 
 #[derive(Asset, Reflect)]
-struct Picture;
+pub struct Picture;
 
 #[derive(TypePath)]
-struct PictureLoader;
+pub struct PictureLoader;
 
 impl AssetLoader for PictureLoader {
     type Asset = Picture;
@@ -37,10 +37,10 @@ impl AssetLoader for PictureLoader {
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[require(Transform)]
-struct Sprite {
+pub struct Sprite {
     image: Handle<Picture>,
-    color: Color,
-    size: Option<Vec2>,
+    pub color: Color,
+    custom_size: Option<Vec2>,
 }
 
 #[derive(Reflect, Clone, Debug, Default, PartialEq)]
@@ -181,7 +181,7 @@ fn a_prototype_has_bevys_components_and_children() {
 #[test]
 fn every_kind_of_field_can_be_written() {
     let mut game = loaded(
-        "[a]\nTransform.rotation = [10, 20, 30]\nSprite.size = [4, 5]\n[a.Wobble]\npause = '30 ticks'\n\
+        "[a]\nTransform.rotation = [10, 20, 30]\nSprite.custom_size = [4, 5]\n[a.Wobble]\npause = '30 ticks'\n\
          beat = '0.25s'\ncurve.Wave.height = 2\nmarks = [['z', 9]]\nweights = { k = 0.1 }\nrest = '2s'",
     );
     game.app.world_mut().resource_mut::<Frame>().advance_by(100);
@@ -198,7 +198,7 @@ fn every_kind_of_field_can_be_written() {
     assert_eq!(get::<Wobble>(&game, entity), expected);
     assert_eq!(
         get::<Sprite>(&game, entity),
-        Sprite { size: Some(Vec2::new(4.0, 5.0)), ..default() }
+        Sprite { custom_size: Some(Vec2::new(4.0, 5.0)), ..default() }
     );
     let [x, y, z] = [10.0, 20.0, 30.0].map(f32::to_radians);
     assert!(
@@ -315,6 +315,44 @@ fn a_load_brings_back_what_the_prototype_gave_from_todays_data() {
         );
         assert!(all::<Speed>(&mut game.app).is_empty());
     }
+}
+
+#[test]
+fn a_saved_reflected_component_keeps_what_play_changed_and_follows_a_patch_in_the_rest() {
+    let saving = |text: &str| {
+        let mut game = loaded(text);
+        game.app
+            .save_component::<Transform>()
+            .save_component::<Sprite>()
+            .save_component::<Follows>();
+        game.app.save_component::<Name>().save_component::<Wobble>();
+        game
+    };
+    let mut game = saving(DATA);
+    let chief = game.spawn("chief");
+    let (world, turn) = (game.app.world_mut(), Quat::from_xyzw(0.1, 0.2, 0.3, 0.4).normalize());
+    let orc = world.resource::<AssetServer>().load("orc.pic");
+    world.entity_mut(chief).insert(Sprite {
+        image: orc,
+        color: Color::hsl(10.0, 0.5, 0.25),
+        custom_size: None,
+    });
+    world.get_mut::<Transform>(chief).unwrap().rotation = turn;
+    world.get_mut::<Wobble>(chief).unwrap().beat.tick(Duration::from_millis(300));
+    let (bytes, wobble) = (world.save_state::<Components>().unwrap(), get::<Wobble>(&game, chief));
+
+    let mut game = saving(&DATA.replace("[2, 2, 1]", "[5, 5, 1]").replace("= 90", "= 45"));
+    game.app.world_mut().load_state::<Components>(&bytes).unwrap();
+    let chief = only::<Sprite>(&mut game.app);
+    assert_eq!(
+        get::<Transform>(&game, chief),
+        Transform::from_rotation(turn).with_scale(Vec3::new(5.0, 5.0, 1.0))
+    );
+    assert_eq!(
+        (picture(&game, chief).as_str(), get::<Sprite>(&game, chief).color),
+        ("orc.pic", Color::hsl(10.0, 0.5, 0.25))
+    );
+    assert_eq!((get::<Wobble>(&game, chief), all::<Follows>(&mut game.app)[0].0), (wobble, chief));
 }
 
 #[test]

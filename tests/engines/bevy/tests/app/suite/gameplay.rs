@@ -192,3 +192,24 @@ fn a_timer_that_its_observer_pauses_has_one_event() {
     run(&mut app, 10);
     assert_eq!(logged(&app), [(4, "fireball")]);
 }
+
+#[test]
+fn a_scheduler_on_an_entity_follows_its_time_scale() {
+    #[derive(Component, Save, Clone)]
+    struct Plans(Vec<timer_dsl::GameScheduler<u8>>);
+
+    for (scale, steps) in [(Scale::ONE, 60), (Scale::ratio(1, 3), 180), (Scale::ratio(5, 2), 24)] {
+        let (mut app, mut plans) = (new_app(), timer_dsl::GameScheduler::default());
+        plans.insert(&frame(&app), Span::seconds(1), 7);
+        let world = app.track_component::<Plans>().world_mut();
+        let entity = world.spawn((Plans(vec![plans]), TimeScale(Scale::ZERO))).id();
+        run(&mut app, 100);
+        app.world_mut().entity_mut(entity).insert(TimeScale(scale));
+        let due = (1..200).find(|_| {
+            app.update();
+            let now = frame(&app);
+            app.world_mut().get_mut::<Plans>(entity).unwrap().0[0].drain(&now).count() == 1
+        });
+        assert_eq!(due, Some(steps));
+    }
+}

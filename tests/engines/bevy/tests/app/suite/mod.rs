@@ -3,11 +3,12 @@
 mod bundles;
 mod components;
 mod ends;
-mod entities;
+pub mod entities;
 mod frame;
 mod game;
 mod gameplay;
 mod logs;
+mod migrations;
 mod names;
 mod own_types;
 mod prototypes;
@@ -54,7 +55,7 @@ fn new_app() -> App {
     app_with(TimerPlugin::<Components>::new(60))
 }
 
-fn app_with<M>(plugins: impl bevy::app::Plugins<M>) -> App {
+pub fn app_with<M>(plugins: impl bevy::app::Plugins<M>) -> App {
     logs::start();
     let mut app = App::new();
     app.add_plugins(MinimalPlugins)

@@ -1,0 +1,45 @@
+//! `--schema`, by which the command sees into the types that are written in Rust.
+
+use timer_dsl::prelude::*;
+
+use crate::Project;
+
+#[derive(Save, Prototype, Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Trap {
+    #[qtn(default = 2s ready)]
+    rearm: GameTimer,
+    #[qtn(default = 7)]
+    depth: u8,
+}
+
+qtn! { import Trap; component Room { list<Trap> Traps; } }
+
+/// The declarations have gained a field since the game wrote its schema.
+fn project(data: &str) -> Project {
+    let declarations = "import Trap; component Room { list<Trap> Traps; Int32 Doors; entity_ref Lamp; }";
+    let project = Project::new(&[("game.qtn", declarations), ("data/a.toml", data)]);
+    timer_dsl::schema_file::write::<Components>(project.path().join("game.schema")).unwrap();
+    project
+}
+
+#[test]
+fn an_imported_type_is_checked() {
+    let project = project("hall.Room.traps = [{ depth = 300 }]");
+    assert_eq!(project.run("check game.qtn --data data").status, 0);
+    let checked = project.run("check game.qtn --data data --schema game.schema");
+    assert!(checked.status == 1 && checked.errors.contains("from 0 to 255"), "{}", checked.errors);
+
+    project.write("qtn.toml", "declarations = 'game.qtn'\ndata = 'data'\nschema = 'game.schema'");
+    assert_eq!(project.run("check").errors, checked.errors);
+    let wrong = project.run("check --schema game.qtn");
+    assert!(wrong.status == 2 && wrong.errors.contains("no schema file"), "{}", wrong.errors);
+}
+
+#[test]
+fn show_has_its_defaults_and_the_children() {
+    let data = "[hall]\nRoom = { traps = [{ rearm = '5s' }], lamp = 'nook' }\nchildren.nook.Room.doors = 41";
+    let shown = project(data).run("show game.qtn --data data --schema game.schema hall").out;
+    for expected in ["5s ready", "depth: 7", "\"nook\"", "hall.children.nook", "41"] {
+        assert!(shown.contains(expected), "{shown}");
+    }
+}
