@@ -55,7 +55,7 @@ fn for_each_label(ty: &mut Type, mut visit: impl FnMut(&mut Label)) {
 }
 
 fn key(spelling: &Spelling) -> String {
-    [spelling.expected, spelling.example, spelling.pattern].join("\n")
+    alloc::format!("{:?} {} {}", spelling.notation, spelling.expected, spelling.example)
 }
 
 pub(crate) fn write_schema(schema: &Schema, path: &Path) -> Result<(), Error> {

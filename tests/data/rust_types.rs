@@ -53,3 +53,25 @@ fn a_value_that_the_rust_type_refuses_fails_the_load_and_not_a_later_spawn() {
             .contains("invalid duration")
     );
 }
+
+mod floats {
+    use timer_dsl::prelude::*;
+
+    #[derive(Clone, Debug, Default, PartialEq, Save, Prototype)]
+    pub(crate) struct Wobble {
+        #[qtn(default = 0.25)]
+        height: f32,
+    }
+
+    qtn! { import component Wobble; component Unit { Int32 Hp; } }
+
+    #[test]
+    fn an_imported_component_may_hold_them() {
+        let data =
+            Prototypes::<Components>::from_text("a.toml", "a.Wobble.height = 'times 3'").unwrap();
+        assert_eq!(
+            data.materialize("a", &Frame::new(60)).unwrap().wobble,
+            Some(Wobble { height: 0.75 })
+        );
+    }
+}

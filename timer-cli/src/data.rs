@@ -149,7 +149,8 @@ impl Declared {
     pub(crate) fn complete(&mut self, schema: Option<&Path>) -> Result<(), Box<Diagnostic>> {
         if let Some(path) = schema {
             let complete = timer_dsl::schema_file::complete(&self.prototypes, path);
-            self.prototypes = complete.map_err(|why| Diagnostic::error(None, why).in_file(path.display().to_string()))?;
+            self.prototypes = complete
+                .map_err(|why| Diagnostic::error(None, why).in_file(path.display().to_string()))?;
         }
         Ok(())
     }

@@ -61,7 +61,8 @@ impl Show {
     ) -> Result<(), Status> {
         let ids: Vec<&str> =
             self.id.as_deref().map_or_else(|| loaded.ids().collect(), |id| vec![id]);
-        let ids: Vec<_> = ids.into_iter().flat_map(|id| [id].into_iter().chain(loaded.descendants(id))).collect();
+        let ids: Vec<_> =
+            ids.into_iter().flat_map(|id| [id].into_iter().chain(loaded.descendants(id))).collect();
         check_sizes(ids.iter().copied(), loaded, output)?;
         let mut fail = |message| output.fail(Status::Failed, &[Diagnostic::error(None, message)]);
         if let Some(id) = &self.id {

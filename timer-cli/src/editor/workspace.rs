@@ -53,7 +53,10 @@ impl Project {
 
     pub(crate) fn fingerprint(&self) -> [Fingerprint; 2] {
         let sources = find_files(&self.declarations, is_qtn_file).into_iter();
-        [Fingerprint::of(sources.chain([self.file.clone()]).chain(self.schema.clone())), self.layers().fingerprint()]
+        [
+            Fingerprint::of(sources.chain([self.file.clone()]).chain(self.schema.clone())),
+            self.layers().fingerprint(),
+        ]
     }
 
     /// The layer that a data file would be in: the innermost around it.
@@ -115,7 +118,8 @@ impl Workspace {
         let texts = sources.iter().filter_map(|it| Some((&*it.name, it.bytes.as_deref().ok()?)));
         let (checked, uses) = check_files(texts);
         let (mut declared, open) = (Declared::new(&checked.model), Vec::new());
-        let unreadable = Vec::from_iter(declared.complete(project.schema.as_deref()).err().map(|it| *it));
+        let unreadable =
+            Vec::from_iter(declared.complete(project.schema.as_deref()).err().map(|it| *it));
         Self { project, sources, data, open, checked, uses, declared, unreadable }
     }
 

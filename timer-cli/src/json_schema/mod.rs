@@ -7,7 +7,9 @@
 mod patterns;
 
 use serde_json::{Map, Value as Json, json};
-use timer_data::{component_name, component_type, components, is_colour, is_rotation, without_options};
+use timer_data::{
+    component_name, component_type, components, is_colour, is_rotation, without_options,
+};
 use timer_dsl::Value;
 use timer_dsl::schema::{
     EnumType, Field, FlagsType, Label, Notation, Scalar, Schema, StructType, Type, TypeId,

@@ -5,18 +5,20 @@ use timer_dsl::prelude::*;
 use crate::Project;
 
 #[derive(Save, Prototype, Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Trap {
+pub(crate) struct Trap {
     #[qtn(default = 2s ready)]
     rearm: GameTimer,
     #[qtn(default = 7)]
     depth: u8,
+    sound: timer_dsl::AssetRef,
 }
 
 qtn! { import Trap; component Room { list<Trap> Traps; } }
 
 /// The declarations have gained a field since the game wrote its schema.
 fn project(data: &str) -> Project {
-    let declarations = "import Trap; component Room { list<Trap> Traps; Int32 Doors; entity_ref Lamp; }";
+    let declarations =
+        "import Trap; component Room { list<Trap> Traps; Int32 Doors; entity_ref Lamp; }";
     let project = Project::new(&[("game.qtn", declarations), ("data/a.toml", data)]);
     timer_dsl::schema_file::write::<Components>(project.path().join("game.schema")).unwrap();
     project
@@ -37,9 +39,9 @@ fn an_imported_type_is_checked() {
 
 #[test]
 fn show_has_its_defaults_and_the_children() {
-    let data = "[hall]\nRoom = { traps = [{ rearm = '5s' }], lamp = 'nook' }\nchildren.nook.Room.doors = 41";
+    let data = "[hall]\nRoom = { traps = [{ rearm = '5s', sound = 'snap.ogg' }], lamp = 'nook' }\nchildren.nook.Room.doors = 41";
     let shown = project(data).run("show game.qtn --data data --schema game.schema hall").out;
-    for expected in ["5s ready", "depth: 7", "\"nook\"", "hall.children.nook", "41"] {
+    for expected in ["5s ready", "depth: 7", "snap.ogg", "\"nook\"", "hall.children.nook", "41"] {
         assert!(shown.contains(expected), "{shown}");
     }
 }

@@ -183,7 +183,7 @@ impl<'a> Explained<'a> {
     /// The ids of a prototype's children, each followed by its own descendants.
     pub fn descendants(&self, id: &str) -> Vec<&str> {
         let catalog = &self.load.catalog;
-        let children = catalog.find(Ok(id)).map_or(&[][..], |(id, _)| catalog.children_of(id));
+        let children = catalog.find(Ok(id)).map_or(&[][..], |id| catalog.children_of(id));
         let ids = children.iter().map(|child| catalog.ids.name(*child));
         ids.flat_map(|id| [id].into_iter().chain(self.descendants(id))).collect()
     }

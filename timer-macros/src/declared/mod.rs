@@ -113,7 +113,15 @@ impl Call<'_> {
             Shape::Choice { repr: Some(int), .. } => Some(ty::integer(*int)),
             _ => None,
         };
-        let (derives, repr) = (derives(derived), repr.iter());
+        let (derives, written) = match self.equality_of_set(declared, state) {
+            Some(equality) => {
+                let derives =
+                    quote!(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq);
+                (quote!(#[derive(#derives, #derived)]), quote!(#written #equality))
+            }
+            None => (derives(derived), written),
+        };
+        let repr = repr.iter();
         let audience =
             if declared.role == Role::Enum { Audience::Designers } else { Audience::Saves };
         let engine = self.engine_derives(declared);

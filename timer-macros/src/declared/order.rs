@@ -1,8 +1,8 @@
-//! `Copy` and `Ord`, which a type has only where its fields do.
+//! The traits that a type has only where its fields do.
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use timer_syntax::model::{Declared, Implements, Role};
+use timer_syntax::model::{Declared, Implements, Role, Type};
 
 use super::Call;
 use crate::item::{Body, Field, Item, Variant};
@@ -52,6 +52,29 @@ impl Call<'_> {
             });
         }
         (derived, written)
+    }
+
+    /// `Eq` and `Hash` for a `Components` that has imported components, which may hold floats.
+    pub(super) fn equality_of_set(&self, declared: &Declared, state: &Item) -> Option<TokenStream> {
+        let imports = declared.fields().filter_map(|field| match field.ty.element() {
+            Type::Imported(id) if declared.role == Role::Components => Some(*id),
+            _ => None,
+        });
+        let imports = Some(imports.collect::<Vec<_>>()).filter(|all| !all.is_empty())?;
+        let (name, members) = (&state.ident, state.fields().map(|field| &field.member));
+        let [eq, hash] = [quote!(::core::cmp::Eq), quote!(::core::hash::Hash)];
+        let (if_eq, if_hash) = (self.bounds(&imports, &eq), self.bounds(&imports, &hash));
+        Some(quote! {
+            #[automatically_derived]
+            impl #eq for #name #if_eq {}
+
+            #[automatically_derived]
+            impl #hash for #name #if_hash {
+                fn hash<__H: ::core::hash::Hasher>(&self, __state: &mut __H) {
+                    #(#hash::hash(&self.#members, __state);)*
+                }
+            }
+        })
     }
 
     /// A plain bound that does not hold is an error. One with `for<'a>` just leaves the impl unused.

@@ -12,8 +12,10 @@ use super::super::app::BevyComponents;
 use super::super::app::give::{ChildHook, give_all};
 use super::super::app::retune::InSession;
 use super::super::app::template::Instance;
+use super::adoption;
 
 pub(super) fn plugin<C: BevyComponents>(app: &mut App) {
+    adoption::register::<Instance<C>>(app.world_mut());
     let is_in_session =
         |world: &World| world.get_resource().is_some_and(|RollbackFrameCount(it)| *it > 0);
     let before_data =
@@ -31,9 +33,11 @@ fn follow_parent(world: &mut World, child: Entity) {
     }
 }
 
+type Bare<C> = (Spawned, Without<Instance<C>>);
+
 /// A respawned entity has nothing yet. The snapshots then replace what they hold.
 fn give_back<C: BevyComponents>(
-    bare: Query<(Entity, &RollbackId), (Spawned, Without<Instance<C>>)>,
+    bare: Query<(Entity, &RollbackId), Bare<C>>,
     snapshots: Res<GgrsComponentSnapshots<Instance<C>>>,
     frame: Res<RollbackFrameCount>,
     mut commands: Commands,

@@ -12,7 +12,10 @@ fn main() {
     let window = Window { title: "Skirmish".into(), resolution: (640, 300).into(), ..default() };
     let window = WindowPlugin { primary_window: Some(window), ..default() };
     App::new()
-        .add_plugins((DefaultPlugins.set(window).set(ImagePlugin::default_nearest()), rules::plugin))
+        .add_plugins((
+            DefaultPlugins.set(window).set(ImagePlugin::default_nearest()),
+            rules::plugin,
+        ))
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
         .add_systems(Update, write.run_if(input_just_pressed(KeyCode::KeyS)))
         .add_systems(Update, read.run_if(input_just_pressed(KeyCode::KeyL)))
@@ -24,6 +27,7 @@ fn write(world: &mut World) -> Result {
 }
 
 fn read(world: &mut World) {
-    let loaded = save::read_bytes("skirmish.save").and_then(|it| world.load_state::<Components>(&it));
+    let loaded =
+        save::read_bytes("skirmish.save").and_then(|it| world.load_state::<Components>(&it));
     loaded.unwrap_or_else(|error| warn!("{error}"));
 }

@@ -55,6 +55,7 @@ fn walk(time: Res<Time>, walkers: Query<(&Walk, &mut Transform)>) {
 
 fn fill_gauges(frame: Res<Frame>, caves: Query<&Cave>, gauges: Query<(&Gauge, &mut Transform)>) {
     for (gauge, mut transform) in gauges {
-        transform.scale.x = caves.get(gauge.of).map_or(0.0, |it| it.cooldown.smooth_fraction(&frame, 0.0));
+        transform.scale.x =
+            caves.get(gauge.of).map_or(0.0, |it| it.cooldown.smooth_fraction(&frame, 0.0));
     }
 }
