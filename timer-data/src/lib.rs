@@ -45,6 +45,7 @@ mod ids;
 mod inherit;
 pub mod limits;
 mod load;
+mod meaning;
 mod names;
 pub mod origin;
 mod patch;
@@ -76,7 +77,7 @@ pub use crate::load::File;
 pub use crate::prototypes::Prototypes;
 #[cfg(feature = "tools")]
 pub use crate::{
-    read::uses::Meaning,
+    meaning::Meaning,
     tools::draft::{Draft, Loader, Use, explain},
     tools::explain::{Disagreement, Explained, Origin, Row, Step},
 };

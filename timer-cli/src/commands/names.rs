@@ -79,6 +79,7 @@ impl Refs {
         let mut project = Project::default();
         (project.declarations, project.data, project.exclude) =
             (self.declarations.path.clone(), self.data.clone(), self.skip.skip.clone());
+        project.schema = self.declarations.schema.clone();
         Workspace::read(project, &Buffers::new()).open(|session| {
             let problems = session.diagnostics();
             if problems.iter().any(|problem| problem.severity() == Severity::Error) {

@@ -41,8 +41,9 @@ impl<'a> Session<'a> {
                 })
                 .unwrap_or(first)
         });
-        let (declaration, written, _) =
-            declaration.cloned().ok_or(format!("`{old}` is built in, and cannot be renamed"))?;
+        let (declaration, written, _) = declaration.cloned().ok_or(format!(
+            "`{old}` is not declared in the project's files, so it cannot be renamed here"
+        ))?;
         let (new, renamed) = self.new_name(symbol, &written, new)?;
         // Former names and second names keep working as they are.
         let is_old = |word: &str| match is_id {

@@ -33,6 +33,7 @@ fn an_imported_type_is_checked() {
 
     project.write("qtn.toml", "declarations = 'game.qtn'\ndata = 'data'\nschema = 'game.schema'");
     assert_eq!(project.run("check").errors, checked.errors);
+    assert!(project.run("refs hall").errors.contains("from 0 to 255"));
     let wrong = project.run("check --schema game.qtn");
     assert!(wrong.status == 2 && wrong.errors.contains("no schema file"), "{}", wrong.errors);
 }

@@ -8,8 +8,8 @@ use timer_runtime::EntityRef;
 use timer_runtime::path::{Path, PathStep};
 use timer_source::spelling::is_same_name;
 
+use super::keys::{Keyword, Part};
 use super::leaf::boolean;
-use super::prototype::{Keyword, Part};
 use super::{Read, Reader, expected};
 use crate::ids::{self, CHILD, PARENT};
 use crate::limits::{MAX_NESTING, TOO_DEEP};

@@ -9,8 +9,8 @@ use timer_source::spelling::is_same_name;
 
 use super::number::integer;
 use super::separators::{WORD_SEPARATORS, items};
-use super::uses::Meaning;
 use super::{Read, Reader, expected};
+use crate::meaning::Meaning;
 use crate::names::{answers_to, without_minus};
 use crate::patch::Patch;
 use crate::patch::edit::Edit;

@@ -12,7 +12,7 @@ use timer_source::spelling::{folded, is_same_name};
 
 use super::Reader;
 use super::children::is_children;
-use super::prototype::{KEYWORDS, Part};
+use super::keys::{KEYWORDS, Part};
 use super::relative::Measure;
 use crate::components::{
     component_name, component_type, declared_count, struct_fields, without_options,

@@ -7,8 +7,8 @@ use timer_runtime::{AssetRef, Save};
 use timer_schema::{Field, IntType, Schema, TextType, Value};
 
 use super::number::integer;
-use super::uses::Meaning;
 use super::{Read, Reader, expected};
+use crate::meaning::Meaning;
 use crate::patch::Patch;
 use crate::patch::outline::{Mention, Reference};
 use crate::patch::target::Target;

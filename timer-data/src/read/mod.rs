@@ -7,6 +7,7 @@ mod collection;
 mod colour;
 mod column;
 mod join;
+mod keys;
 mod leaf;
 mod number;
 mod path_key;
@@ -27,8 +28,8 @@ use alloc::vec::Vec;
 use timer_runtime::path::Path;
 use timer_schema::{Schema, TypeId};
 
-use self::uses::Meaning;
 use crate::limits::RECORD_BYTES;
+use crate::meaning::Meaning;
 use crate::names::{Members, unknown};
 use crate::patch::edit::Edit;
 use crate::patch::outline::Outline;

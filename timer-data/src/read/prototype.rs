@@ -9,16 +9,17 @@ use timer_schema::{Type, TypeId};
 use timer_source::spelling::{folded, is_same_name};
 
 use super::children::is_children;
+use super::keys::{KEYWORDS, Keyword, Part};
 use super::leaf::boolean;
 use super::path_key::Leaf;
 use super::separators::{NAME_SEPARATORS, items};
-use super::uses::Meaning;
 use super::{Read, Reader, expected};
 use crate::components::{
     component_name, component_type, components, declared_count, is_foreign, struct_fields,
 };
 use crate::format::receiver::{Heading, Receiver};
 use crate::ids::CHILD;
+use crate::meaning::Meaning;
 use crate::names::{Members, field_named, without_minus};
 use crate::patch::edit::Edit;
 use crate::patch::outline::{Entry, Mention};
@@ -27,32 +28,6 @@ use crate::patch::{Patch, Run};
 use crate::path::Segment;
 use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
-
-/// What a key of a prototype stands for.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
-    Keyword(Keyword),
-    Component(u32),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Keyword {
-    Extends,
-    Abstract,
-    Reset,
-    New,
-    IfPresent,
-    Formerly,
-}
-
-pub(super) const KEYWORDS: [(&str, Keyword); 6] = [
-    ("extends", Keyword::Extends),
-    ("abstract", Keyword::Abstract),
-    ("reset", Keyword::Reset),
-    ("new", Keyword::New),
-    ("if_present", Keyword::IfPresent),
-    ("formerly", Keyword::Formerly),
-];
 
 impl Receiver for Reader<'_> {
     fn prototype(&mut self, node: &Node<'_>) {

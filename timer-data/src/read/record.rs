@@ -8,12 +8,12 @@ use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Field, StructType, Type, TypeId};
 use timer_source::spelling::is_same_name;
 
+use super::keys::KEYWORDS;
 use super::path_key::Leaf;
-use super::prototype::KEYWORDS;
 use super::separators::items;
-use super::uses::Meaning;
 use super::{Read, Reader, expected};
 use crate::components::{is_colour, is_component, is_rotation};
+use crate::meaning::Meaning;
 use crate::names::{answers_to, field_named, without_minus};
 use crate::patch::Patch;
 use crate::patch::target::Target;

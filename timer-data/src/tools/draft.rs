@@ -13,8 +13,8 @@ use super::explain::Explained;
 use crate::error::DataError;
 use crate::folder::Layers;
 use crate::load::{File, Load, Parsed};
+use crate::meaning::Meaning;
 use crate::read::Reader;
-use crate::read::uses::Meaning;
 use crate::report::{Document, locate};
 
 /// Loads data files for a schema that has no Rust types behind it.
