@@ -220,8 +220,9 @@ fn refuse_losses(changes: &Changes) -> Result<(), Error> {
         for loss in &changes.unknown {
             message += &format!("\n  `{}`: if it is meant to go, {}", loss.path, loss.detail);
         }
-        message += "\nIf it was renamed or moved, give it `[FormerlySerializedAs]` or `[MovedFrom]`. \
-                    In Rust these are `#[qtn(removed = \"…\")]`, `formerly` and `moved_from`.";
+        message += "\nIf it was renamed or moved, give the new field `[FormerlySerializedAs(\"Old\")]` or \
+                    `[MovedFrom(\"Type.Old\")]` instead. In Rust these are `#[qtn(removed = \"…\")]`, \
+                    `formerly` and `moved_from`. A save from a newer build is refused in this way too.";
         (ErrorKind::WouldDrop, first)
     } else if let Some(first) = changes.unknown_prototypes.first() {
         message += "the save refers to prototypes that the game does not have:";
@@ -245,12 +246,12 @@ impl Opened<'_> {
             return Ok(());
         }
         let hint = if own == 0 {
-            format!("; if it is not, {}", declare_version(stored))
+            format!("; if this is the newest build, {}", declare_version(stored))
         } else {
             String::new()
         };
         let message = format_args!(
-            "the save is from a newer version of the game, {stored}: this is {own}{hint}"
+            "the save is from a newer version of the game: it has version {stored}, and the game {own}{hint}"
         );
         Err(Error::new(ErrorKind::NewerVersion, message))
     }

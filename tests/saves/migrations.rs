@@ -319,7 +319,10 @@ fn a_migration_runs_even_if_no_type_has_changed() {
 fn a_save_from_a_newer_version_is_an_error() {
     let error = save::from_slice::<first::Level>(&saved(&third::Rank::Boss)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::NewerVersion);
-    assert_eq!(format!("{error:?}"), "the save is from a newer version of the game, 3: this is 1");
+    assert_eq!(
+        format!("{error:?}"),
+        "the save is from a newer version of the game: it has version 3, and the game 1"
+    );
     let error = save::from_slice::<u8>(&first_save()).unwrap_err();
     assert!(error.to_string().contains("add `#pragma save_version 1`"), "{error}");
 }
