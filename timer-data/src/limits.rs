@@ -37,8 +37,8 @@ pub(crate) const MAX_COLUMNS: usize = 1 << 20;
 pub(crate) const TOO_MANY_COLUMNS: &str = "this row has more than the limit of 1,048,576 cells";
 
 /// The YAML parser may hold all tokens inside brackets at once, and has up to three for each mark.
-pub(crate) const MAX_YAML_MARKS: usize = 1 << 23;
-pub(crate) const TOO_MANY_YAML_MARKS: &str = "the file has more than the limit of 8,388,608 YAML \
+pub(crate) const MAX_YAML_MARKS: usize = 5_000_000;
+pub(crate) const TOO_MANY_YAML_MARKS: &str = "the file has more than the limit of 5,000,000 YAML \
     punctuation marks: split it, or use JSON or CSV";
 
 /// The longest collection whose single items can be set.
