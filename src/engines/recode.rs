@@ -1,10 +1,10 @@
-//! Changing every reference or timer in a value, by encoding it and decoding it again.
+//! Changing every reference in a value, by encoding it and decoding it again.
 
 use core::cell::RefCell;
 
 use timer_runtime::codec::{DecodeError, Decoder};
 use timer_runtime::save::bytes_of;
-use timer_runtime::{EntityRef, Frame, Rebase, Save};
+use timer_runtime::{EntityRef, Save};
 
 /// A copy with each reference but [`EntityRef::NONE`] passed through `map`, however deeply nested.
 ///
@@ -25,16 +25,4 @@ pub(crate) fn decoded_with_entities_mapped<T>(
     let map =
         |bits| if bits == 0 { 0 } else { map.borrow_mut()(EntityRef::from_bits(bits)).to_bits() };
     decode(&mut Decoder::without_depth_limit(bytes).with_entity_map(&map))
-}
-
-/// A copy whose timers have the time left on `to` that they had on `from`.
-///
-/// It fails only if two keys of a set or dictionary become one.
-pub(crate) fn with_timers_resumed<T: Save>(
-    value: &T,
-    from: &Frame,
-    to: &Frame,
-) -> Result<T, DecodeError> {
-    let rebase = Rebase::resume(from, to);
-    T::decode(&mut Decoder::without_depth_limit(&bytes_of(value)).with_rebase(Some(&rebase)))
 }

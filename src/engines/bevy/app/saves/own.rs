@@ -125,6 +125,7 @@ pub(super) fn named<'a>(world: &'a World, name: &str) -> Option<&'a OwnType> {
 #[qtn(crate = crate)]
 pub(super) struct SavedType {
     pub(super) name: String,
+    /// Empty if they could not be saved, for which the world's save is refused too.
     pub(super) bytes: Vec<u8>,
     /// Started on the frame of the save. `save::resume` moves it, and `save::catch_up` does not,
     /// which tells what to do with the timers in `bytes`.
@@ -144,6 +145,9 @@ impl Save for SavedTypes {
     }
 
     fn encode<S: Sink>(&self, out: &mut S) {
+        if self.all.iter().any(|saved| saved.bytes.is_empty()) {
+            out.only_for_this_run("a type of the game's own was refused, and the log says why");
+        }
         self.all.encode(out);
     }
 
@@ -181,9 +185,9 @@ impl OwnType {
         let write = |out: &mut Encoder| self.codec.write(world, &holders, map, out);
         let bytes = save::container::write(&self.schema, world.resource(), write, None);
         let bytes =
-            bytes.inspect_err(|error| log::error!("`{}` was not saved: {error}", self.name));
+            bytes.inspect_err(|error| log::error!("`{}` cannot be saved: {error}", self.name));
         let since_saved = FrameTimer::from_seconds(world.resource(), 1);
-        Some(SavedType { name: self.name.clone(), bytes: bytes.ok()?, since_saved })
+        Some(SavedType { name: self.name.clone(), bytes: bytes.unwrap_or_default(), since_saved })
     }
 
     pub(super) fn load(

@@ -26,7 +26,6 @@ use super::inventory::{self, Inventory};
 use super::own::{self, Loaded, SavedType, SavedTypes, mapped};
 use super::parents::SavedParent;
 use super::state::{SavedEnd, WorldState};
-use crate::engines::recode::with_timers_resumed;
 use crate::{EntityRef, Frame, Origin, Prototypes, Save, save};
 
 /// The values of each of the game's own types.
@@ -64,14 +63,12 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
     fn convert(&mut self, world: &World, frame: &mut Frame) -> Option<save::Error> {
         let rate =
             world.get_resource().map(Frame::update_rate).filter(|it| *it != frame.update_rate())?;
-        let Ok(mut converted) = with_timers_resumed(self, frame, &frame.with_rate(rate)) else {
-            let message = format_args!(
-                "the save cannot run at {rate} Hz, as two timers in a set would merge"
-            );
+        let (outer, converted) = (self.undeclared.types.outer.clone(), frame.with_rate(rate));
+        if let Err(cause) = crate::gameplay::rebase(self, frame, &converted) {
+            let message = format_args!("the save cannot run at {rate} Hz: {cause}");
             return Some(save::Error::new(save::ErrorKind::Mismatch, message));
-        };
-        converted.undeclared.types.outer = self.undeclared.types.outer.clone();
-        (*self, *frame) = (converted, frame.with_rate(rate));
+        }
+        (self.undeclared.types.outer, *frame) = (outer, converted);
         None
     }
 

@@ -85,6 +85,18 @@ fn an_own_type_that_no_longer_fits_fails_the_load_and_changes_nothing() {
 }
 
 #[test]
+fn an_own_type_that_cannot_be_saved_fails_the_whole_save() {
+    #[derive(Component, Save, Clone)]
+    struct Toast(timer_dsl::Stamp);
+
+    let mut app = new_app();
+    app.track_component::<Toast>();
+    app.world_mut().spawn(Toast(timer_dsl::Stamp::at(timer_dsl::Clock::Real, 5)));
+    let error = app.world().save_state::<Components>().unwrap_err().to_string();
+    assert!(error.contains("a type of the game's own was refused"), "{error}");
+}
+
+#[test]
 fn an_entity_under_a_disabling_component_is_saved_and_replaced() {
     let mut app = app_at(60);
     let old = app.world_mut().spawn((Weather::default(), Dormant)).id();
