@@ -165,6 +165,7 @@ fn main() {
     let old = world(1000);
     let (frame, new) = save::from_slice::<updated::World>(&TimerDsl::save(&old)).unwrap();
     assert!(new.characters.iter().all(|character| character.mana == 50));
-    assert_eq!(TimerDsl::load(&save::to_vec(&frame, &new).unwrap()), old);
+    let without_mana = save::Options::new().drop_unknown(true);
+    assert_eq!(without_mana.from_slice(&save::to_vec(&frame, &new).unwrap()).unwrap(), old);
     divan::main();
 }
