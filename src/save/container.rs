@@ -175,6 +175,12 @@ impl<'a> Opened<'a> {
         Self { memory_limit: limit.unwrap_or(self.memory_limit), ..self }
     }
 
+    /// The same save with another state in it.
+    #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+    pub(super) fn holding(self, schema: Schema, payload: &'a [u8]) -> Self {
+        Self { schema, schema_bytes: &[], payload, end: payload.len(), ..self }
+    }
+
     /// Whether the payload is laid out as `schema` says.
     pub(super) fn is_written_with(&self, schema: &Schema) -> bool {
         self.schema_bytes == schema_bytes(schema)

@@ -33,7 +33,7 @@ impl Encoded {
     pub fn open(bytes: Vec<u8>) -> Result<Self, Error> {
         let save = Opened::new(&bytes)?;
         save.validate()?;
-        let unpacked = nested::unpacked(View::new(&save.schema, save.payload));
+        let unpacked = nested::unpacked(&save);
         let Opened { version, frame, schema, payload, end, .. } = save;
         Ok(match unpacked {
             Some((schema, bytes)) => Self { version, frame, schema, state: 0..bytes.len(), bytes },

@@ -42,7 +42,7 @@ pub enum ErrorKind {
     WouldDrop,
     /// The save refers to a prototype that the game does not have.
     UnknownPrototype,
-    /// A migration failed, or is for a version that the types do not have.
+    /// A migration failed, is missing, or is for a version that the types do not have.
     Migration,
     /// The frame to catch up to lies before the save.
     EarlierFrame,

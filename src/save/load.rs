@@ -4,14 +4,15 @@ use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::any::Any;
 
 use timer_runtime::Rebase;
 use timer_runtime::codec::{DecodeError, Decoder};
 use timer_schema::evolve::{Changes, EvolveError, Origin, PrototypeIds, Rewrite, StoredState};
-use timer_schema::{Name, Scalar, Schema, Type, TypeTable, View};
+use timer_schema::{Scalar, Schema, Type, TypeTable};
 
 use super::container::Opened;
-use super::{Error, ErrorKind, MigrationError, Report, nested};
+use super::{Error, ErrorKind, MigrationError, Report};
 use crate::{Frame, PrototypeRef, Save};
 
 /// The frame that a state is loaded onto.
@@ -25,9 +26,6 @@ pub(crate) enum Onto<'a> {
 /// A state's types and bytes after its migrations and moves, if those changed anything.
 type Migrated = Option<(TypeTable, Vec<u8>)>;
 
-/// Each migration that ran, by its place, with the names that it asked for and whether each was known.
-type Asked = Vec<(usize, Vec<(Name, bool)>)>;
-
 type Migration = dyn Fn(&mut StoredState<'_>, &Frame) -> Result<(), MigrationError> + Send + Sync;
 type FindPrototype = dyn Fn(&str) -> Option<PrototypeRef> + Send + Sync;
 
@@ -36,115 +34,49 @@ type FindPrototype = dyn Fn(&str) -> Option<PrototypeRef> + Send + Sync;
 pub(crate) struct Loader {
     pub(crate) drops_unknown: bool,
     pub(super) memory_limit: Option<u64>,
-    pub(super) prototypes: Option<Arc<FindPrototype>>,
+    pub(crate) prototypes: Option<Arc<FindPrototype>>,
     /// Sorted by the version that each leads to.
     pub(super) migrations: Vec<(u32, Arc<Migration>)>,
 }
 
-/// What the load of a state leaves to the saves within it.
-#[derive(Clone, Default)]
-#[cfg_attr(not(any(feature = "bevy", feature = "bevy_0_20")), allow(dead_code))]
-pub(crate) struct Outer {
-    pub(crate) loader: Loader,
-    /// The version of the state's types.
-    version: u32,
-    asked: Asked,
-}
-
-#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
-impl Outer {
-    /// Loads a nested save, through those migrations that named one of its types.
-    pub(crate) fn load<T>(
-        &self,
-        bytes: &[u8],
-        onto: Onto<'_>,
-        schema: &Schema,
-        decode: impl Fn(&mut Decoder<'_>) -> Result<T, DecodeError>,
-    ) -> Result<T, Error> {
-        let save = Opened::new(bytes)?.with_memory_limit(self.loader.memory_limit);
-        let concerns = |names: &[(Name, bool)]| {
-            names.iter().any(|(name, _)| has(schema, name) || has(&save.schema, name))
-        };
-        let due = self.asked.iter().filter(|(_, names)| concerns(names)).map(|(at, _)| *at);
-        save.check_version(schema.version().max(self.version))?;
-        let (migrated, _) = self.loader.migrate(&save, schema, due, true)?;
-        Ok(self.loader.decode(&save, onto, schema, migrated, None, decode)?.1)
-    }
-
-    /// Makes the checks of the migrations that need all types: those `declared`, and those in `saves`.
-    pub(crate) fn check(&self, declared: &[&Schema], saves: &[&[u8]]) -> Result<(), Error> {
-        let version = declared.iter().map(|schema| schema.version()).fold(self.version, u32::max);
-        self.loader.check_versions(version, "WorldState")?;
-        let is_stored =
-            |name| saves.iter().any(|it| Opened::new(it).is_ok_and(|save| has(&save.schema, name)));
-        let mut names = self.asked.iter().flat_map(|(_, names)| names);
-        match names.find(|(name, is_known)| {
-            !is_known && !declared.iter().any(|it| has(it, name)) && !is_stored(name)
-        }) {
-            Some((name, _)) => {
-                Err(Error::unevolvable(&EvolveError::UnknownType((**name).into()), 0))
-            }
-            None => Ok(()),
-        }
-    }
-}
-
-#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
-fn has(table: &TypeTable, name: &str) -> bool {
-    table
-        .types()
-        .any(|(_, ty)| ty.label().is_some_and(|it| timer_schema::evolve::answers_to(it, name)))
-}
-
 impl Loader {
+    pub(super) fn open<'a>(&self, bytes: &'a [u8]) -> Result<Opened<'a>, Error> {
+        Ok(Opened::new(bytes)?.with_memory_limit(self.memory_limit))
+    }
+
     pub(super) fn load<S: Save>(
         &self,
         bytes: &[u8],
+        schema: &Schema,
         onto: Onto<'_>,
     ) -> Result<(Frame, S, Report), Error> {
-        let save = Opened::new(bytes)?.with_memory_limit(self.memory_limit);
-        let schema = Schema::of::<S>();
-        self.check_migrations(&schema)?;
-        save.check_version(schema.version())?;
-        let (is_outer, mut version) = (nested::list_in(&schema).is_some(), save.version);
-        if is_outer && self.migrations.iter().any(|it| it.0 > version) {
-            save.validate()?;
-            version = version.max(nested::version(View::new(&save.schema, save.payload)));
-        }
-        let due = self.migrations.partition_point(|it| it.0 <= version)..self.migrations.len();
-        let (migrated, asked) = self.migrate(&save, &schema, due, is_outer)?;
-        let outer =
-            is_outer.then(|| Outer { loader: self.clone(), version: schema.version(), asked });
-        self.decode(&save, onto, &schema, migrated, outer.as_ref(), S::decode)
+        let save = self.open(bytes)?;
+        self.check_versions(save.version, schema.version(), schema)?;
+        let migrated = self.migrate(&save, save.state(schema))?;
+        self.decode(&save, onto, schema, migrated, None, S::decode)
     }
 
-    fn decode<T>(
+    /// `load` is handed to the decoder.
+    pub(super) fn decode<T>(
         &self,
         save: &Opened<'_>,
         onto: Onto<'_>,
         schema: &Schema,
         migrated: Migrated,
-        outer: Option<&Outer>,
+        load: Option<&dyn Any>,
         decode: impl Fn(&mut Decoder<'_>) -> Result<T, DecodeError>,
     ) -> Result<(Frame, T, Report), Error> {
         let (frame, rebase) = onto.frame_and_rebase(&save.frame)?;
         let rebase = rebase.as_ref();
-        let load = outer.map(|outer| outer as _);
         let has_refs = || schema.types().any(|(_, ty)| *ty == Type::Scalar(Scalar::PrototypeRef));
-        let prototypes = self.prototypes.as_deref().filter(|_| has_refs());
-        if migrated.is_none() && prototypes.is_none() && save.is_written_with(schema) {
+        let looks_up = self.prototypes.is_some() && has_refs();
+        if migrated.is_none() && !looks_up && save.is_written_with(schema) {
             let mut input = save.input().with_rebase(rebase);
             input.load = load;
             let state = save.read_all(input, decode)?;
             return Ok((frame, state, Report::new(save.version, Changes::default())));
         }
-        let rewrite = |migrated: &Migrated, checks_keys| {
-            save.rewrite(migrated, schema, &frame, prototypes.map(|find| find as _), checks_keys)
-        };
-        let (bytes, changes) = rewrite(&migrated, false)?;
-        if !self.drops_unknown {
-            refuse_losses(&changes)?;
-        }
+        let (bytes, changes) = self.rewrite(save, &migrated, schema, &frame, false)?;
         let memory_left = save.memory_limit.saturating_sub(bytes.capacity() as u64);
         let mut input =
             Decoder::of_evolved(&bytes).with_rebase(rebase).with_memory_limit(memory_left);
@@ -155,23 +87,37 @@ impl Loader {
             Err(error) => {
                 // If two keys became one, the slower rewrite finds their path and values.
                 drop(bytes);
-                Err(rewrite(&migrated, true).err().unwrap_or_else(|| Error::refused(error)))
+                let found = self.rewrite(save, &migrated, schema, &frame, true).err();
+                Err(found.unwrap_or_else(|| Error::refused(error)))
             }
         }
     }
 
-    fn migrate(
+    /// The state in the game's types. It fails if something would be lost.
+    pub(super) fn rewrite(
         &self,
         save: &Opened<'_>,
+        migrated: &Migrated,
         schema: &Schema,
-        due: impl Iterator<Item = usize>,
-        is_a_part: bool,
-    ) -> Result<(Migrated, Asked), Error> {
-        let (mut state, mut asked) = (save.state(schema), Vec::new());
-        for (at, (version, migration)) in due.map(|at| (at, &self.migrations[at])) {
-            state.asked = is_a_part.then(Vec::new);
+        loaded: &Frame,
+        checks_keys: bool,
+    ) -> Result<(Vec<u8>, Changes), Error> {
+        let prototypes = self.prototypes.as_deref().map(|find| find as _);
+        let (bytes, changes) = save.rewrite(migrated, schema, loaded, prototypes, checks_keys)?;
+        if !self.drops_unknown {
+            refuse_losses(&changes)?;
+        }
+        Ok((bytes, changes))
+    }
+
+    /// Runs the migrations that are later than the save, and moves fields.
+    pub(super) fn migrate(
+        &self,
+        save: &Opened<'_>,
+        mut state: StoredState<'_>,
+    ) -> Result<Migrated, Error> {
+        for (version, migration) in self.migrations.iter().filter(|it| it.0 > save.version) {
             let outcome = migration(&mut state, &save.frame);
-            asked.extend(state.asked.take().map(|names| (at, names)));
             let failure = state.failure().map(|failure| save.unevolvable(failure));
             let cause = match failure {
                 Some(failure) if failure.kind() != ErrorKind::Migration => return Err(failure),
@@ -182,17 +128,36 @@ impl Loader {
                 return Err(Error::new(ErrorKind::Migration, message).caused_by(cause));
             }
         }
-        Ok((state.finish().map_err(|error| save.unevolvable(&error))?, asked))
+        state.finish().map_err(|error| save.unevolvable(&error))
+    }
+
+    /// Whether a save of the version `stored` may be loaded by a game of the version `own`.
+    pub(super) fn check_versions(
+        &self,
+        stored: u32,
+        own: u32,
+        schema: &Schema,
+    ) -> Result<(), Error> {
+        self.check_migrations(own, schema)?;
+        check_not_newer(stored, own)?;
+        self.check_not_older(stored, own)
+    }
+
+    /// The next write would mark such a save as current, and its migrations would never run.
+    pub(super) fn check_not_older(&self, stored: u32, own: u32) -> Result<(), Error> {
+        if stored >= own || !self.migrations.is_empty() {
+            return Ok(());
+        }
+        let message = format_args!(
+            "the save has version {stored} and the game {own}, and this load has no migrations: load it \
+             through the `save::Options` that have them, or if it needs none, through \
+             `save::Options::new().migrate_to({own}, |_, _| Ok(()))`"
+        );
+        Err(Error::new(ErrorKind::Migration, message))
     }
 
     /// A migration past the version would run again on every save that it had already changed.
-    pub(super) fn check_migrations(&self, schema: &Schema) -> Result<(), Error> {
-        // A nested type may have the version, which `Outer::check` finds out.
-        let own = nested::list_in(schema).map_or(schema.version(), |_| u32::MAX);
-        self.check_versions(own, &schema.type_name(schema.root()))
-    }
-
-    fn check_versions(&self, own: u32, name: &str) -> Result<(), Error> {
+    pub(super) fn check_migrations(&self, own: u32, schema: &Schema) -> Result<(), Error> {
         let Some((version, _)) = self.migrations.iter().find(|it| !(1..=own).contains(&it.0))
         else {
             return Ok(());
@@ -201,6 +166,7 @@ impl Loader {
             0 => "versions start at 1".into(),
             _ => declare_version(*version),
         };
+        let name = schema.type_name(schema.root());
         let message = format_args!(
             "there is a migration to version {version}, and `{name}` has version {own}: {advice}"
         );
@@ -238,22 +204,24 @@ fn refuse_losses(changes: &Changes) -> Result<(), Error> {
     Err(Error::new(kind, message).at_field(first.path.clone()))
 }
 
+fn check_not_newer(stored: u32, own: u32) -> Result<(), Error> {
+    if stored <= own {
+        return Ok(());
+    }
+    let hint = match own {
+        0 => format!("; if this is the newest build, {}", declare_version(stored)),
+        _ => String::new(),
+    };
+    let message = format_args!(
+        "the save is from a newer version of the game: it has version {stored}, and the game {own}{hint}"
+    );
+    Err(Error::new(ErrorKind::NewerVersion, message))
+}
+
 impl Opened<'_> {
     /// Fails if the save is from a later version of the game than `own`.
     pub fn check_version(&self, own: u32) -> Result<(), Error> {
-        let stored = self.version;
-        if stored <= own {
-            return Ok(());
-        }
-        let hint = if own == 0 {
-            format!("; if this is the newest build, {}", declare_version(stored))
-        } else {
-            String::new()
-        };
-        let message = format_args!(
-            "the save is from a newer version of the game: it has version {stored}, and the game {own}{hint}"
-        );
-        Err(Error::new(ErrorKind::NewerVersion, message))
+        check_not_newer(self.version, own)
     }
 
     /// What a load with no migrations would drop and add, for a tool that has only a schema.
@@ -266,7 +234,7 @@ impl Opened<'_> {
         Ok(self.rewrite(&moved, schema, &self.frame, prototypes, true)?.1)
     }
 
-    fn state<'s>(&'s self, schema: &'s Schema) -> StoredState<'s> {
+    pub(super) fn state<'s>(&'s self, schema: &'s Schema) -> StoredState<'s> {
         StoredState::new(&self.schema, self.payload, schema, self.memory_limit)
     }
 
@@ -296,7 +264,7 @@ impl Opened<'_> {
 }
 
 impl Onto<'_> {
-    fn frame_and_rebase(self, saved: &Frame) -> Result<(Frame, Option<Rebase>), Error> {
+    pub(super) fn frame_and_rebase(self, saved: &Frame) -> Result<(Frame, Option<Rebase>), Error> {
         match self {
             Self::Saved => Ok((*saved, None)),
             Self::Resume(frame) => Ok((*frame, Some(Rebase::resume(saved, frame)))),

@@ -44,6 +44,8 @@ mod read;
 mod report;
 mod snapshot;
 pub(crate) mod stored_schema;
+#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+pub(crate) mod world;
 #[cfg(feature = "std")]
 mod write;
 
@@ -89,6 +91,8 @@ pub fn to_vec<S: Save>(frame: &Frame, state: &S) -> Result<Vec<u8>, Error> {
 }
 
 /// The frame and the state exactly as they were saved, so that the run goes on bit for bit.
+///
+/// A save of an older version than the types declare is refused: it needs [`Options::migrate_to`].
 ///
 /// ```
 /// use timer_dsl::prelude::*;

@@ -1,12 +1,13 @@
 //! Saves within a save, for types that a game names only when it runs.
 //!
-//! Each carries its own schema. Their loads wait until the types are known, and then take the
-//! options of the load around them.
+//! Each carries its own schema, and holds a list of entities and values.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use timer_runtime::codec::Decoder;
-use timer_schema::{Field, Label, Name, Schema, Type, TypeId, TypeTable, View};
+use timer_schema::evolve::holders;
+use timer_schema::{Field, Label, Name, Scalar, Schema, Type, TypeId, TypeTable, View};
 
 use super::container::Opened;
 
@@ -19,68 +20,72 @@ pub(super) fn list_in(table: &TypeTable) -> Option<TypeId> {
     table.types().find(|(_, ty)| matches!(ty, Type::List(item) if is_nested(item))).map(|it| it.0)
 }
 
-/// Each list of nested saves in a valid state.
-fn lists(state: View<'_>) -> Vec<View<'_>> {
-    let (table, Some(list)) = (state.table(), list_in(state.table())) else { return Vec::new() };
+/// The outermost values in a valid state whose types `is_wanted` accepts, in their stored order.
+pub(super) fn find<'a>(state: View<'a>, is_wanted: &dyn Fn(TypeId) -> bool) -> Vec<View<'a>> {
+    let holds = holders(state.table(), is_wanted, |_| true);
     let (mut open, mut found) = (Vec::from([state]), Vec::new());
     while let Some(value) = open.pop() {
-        match value.ty() {
-            _ if value.id() == list => found.push(value),
-            // A world's entities hold none, and are most of it.
-            Type::List(item)
-                if table[*item].label().is_some_and(|it| *it.name == *"SavedEntity") => {}
-            _ if table.run(value.id()).is_some() => {}
-            _ => open.extend(value.parts().map(|part| part.value).chain(value.some())),
+        if is_wanted(value.id()) {
+            found.push(value);
+        } else if holds[value.id().index()] {
+            open.extend(value.parts().map(|part| part.value).chain(value.some()));
         }
     }
+    found.reverse();
     found
 }
 
+/// Each list of nested saves in a valid state.
+pub(super) fn lists(state: View<'_>) -> Vec<View<'_>> {
+    let list = list_in(state.table());
+    find(state, &|ty| Some(ty) == list)
+}
+
+/// Where a value's bytes are in those of a value that holds it.
+pub(super) fn place_in(outer: View<'_>, inner: View<'_>) -> Range<usize> {
+    let start = inner.bytes().as_ptr().addr() - outer.bytes().as_ptr().addr();
+    start..start + inner.bytes().len()
+}
+
+/// The types of the entity and the value in a nested save.
+pub(super) fn pair_in(table: &TypeTable) -> Option<[TypeId; 2]> {
+    let Type::List(pair) = table[table.root()] else { return None };
+    let [entity, value] = table[pair].fields() else { return None };
+    (table[entity.ty] == Type::Scalar(Scalar::EntityRef)).then_some([entity.ty, value.ty])
+}
+
 /// The name and the opened save of each in a list. One that is damaged is `None`.
-fn saves(list: View<'_>) -> impl Iterator<Item = Option<(&str, Opened<'_>)>> {
+pub(super) fn saves(list: View<'_>) -> impl Iterator<Item = Option<(&str, Opened<'_>)>> {
     list.parts().map(|item| {
         let mut input = Decoder::new(item.value.bytes());
         let (name, length) = (input.text().ok()?, input.length().ok()?);
-        Some((name, Opened::new(input.bytes(length).ok()?).ok()?))
+        let save = Opened::new(input.bytes(length).ok()?).ok()?;
+        (save.validate().is_ok() && pair_in(&save.schema).is_some()).then_some((name, save))
     })
 }
 
-/// The highest version among the saves within a valid state.
-pub(super) fn version(state: View<'_>) -> u32 {
-    lists(state)
-        .into_iter()
-        .flat_map(saves)
-        .flatten()
-        .map(|(_, save)| save.version)
-        .max()
-        .unwrap_or(0)
-}
-
-/// A state with its one list of nested saves as a struct, which has each type's values by entity.
-pub(super) fn unpacked(state: View<'_>) -> Option<(Schema, Vec<u8>)> {
+/// A valid state with its one list of nested saves as a struct, which has each type's values by entity.
+pub(super) fn unpacked(save: &Opened<'_>) -> Option<(Schema, Vec<u8>)> {
+    let state = View::new(&save.schema, save.payload);
     let [list] = lists(state)[..] else { return None };
-    let mut types: Vec<_> = state.table().types().map(|(_, ty)| ty.clone()).collect();
-    let (mut fields, mut values) = (Vec::new(), Vec::new());
-    for nested in saves(list) {
-        let (name, save) = nested.filter(|(_, save)| save.validate().is_ok())?;
-        let first = types.len() as u32;
-        types.extend(save.schema.types().map(|(_, ty)| ty.clone()));
-        for ty in &mut types[first as usize..] {
-            ty.for_each_link(|link| link.0 += first);
+    let saves = saves(list).collect::<Option<Vec<_>>>()?;
+    let schemas =
+        Vec::from_iter([&save.schema].into_iter().chain(saves.iter().map(|it| &it.1.schema)));
+    let schema = Schema::joined(&schemas, |types, starts| {
+        let mut fields = Vec::new();
+        for ((name, nested), start) in saves.iter().zip(&starts[1..]) {
+            // A list of pairs has the bytes of a dictionary.
+            if let Some([entity, value]) = pair_in(&nested.schema) {
+                types[*start as usize] =
+                    Type::Map(TypeId(start + entity.0), TypeId(start + value.0));
+            }
+            fields.push(Field::new(Label::new(Name::copied(name)), TypeId(*start)));
         }
-        // A list of pairs has the bytes of a dictionary.
-        if let Type::List(pair) = types[first as usize]
-            && let Type::Struct(pair) = &types[pair.index()]
-            && let [entity, value] = &pair.fields[..]
-        {
-            types[first as usize] = Type::Map(entity.ty, value.ty);
-        }
-        fields.push(Field::new(Label::new(Name::copied(name)), TypeId(first)));
-        values.extend(save.payload);
-    }
-    values.extend(fields.is_empty().then_some(0));
-    types[list.id().index()] = Type::record("OwnTypes", fields);
-    let start = list.bytes().as_ptr().addr() - state.bytes().as_ptr().addr();
-    let (before, after) = (&state.bytes()[..start], &state.bytes()[start + list.bytes().len()..]);
-    Some((Schema::from_types(types), [before, &values, after].concat()))
+        types[list.id().index()] = Type::record("OwnTypes", fields);
+    });
+    let values =
+        saves.iter().flat_map(|it| it.1.payload).copied().chain(saves.is_empty().then_some(0));
+    let mut bytes = save.payload.to_vec();
+    bytes.splice(place_in(state, list), values);
+    Some((schema, bytes))
 }

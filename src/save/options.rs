@@ -11,13 +11,13 @@ use timer_schema::Schema;
 #[cfg(feature = "std")]
 use super::ChosenFile;
 use super::load::{Loader, Onto};
-use super::{Error, MigrationError, Report, StoredState, container};
+use super::{Error, MigrationError, Report, StoredState, container, nested};
 use crate::{Frame, PrototypeRef, Prototypes, Save};
 
 /// The calls of this module, with the game's migrations, its prototypes and earlier saves.
 #[derive(Clone, Default)]
 pub struct Options {
-    loader: Loader,
+    pub(crate) loader: Loader,
     previous: u32,
 }
 
@@ -122,6 +122,7 @@ impl Options {
     ///
     /// It gets the stored state and the frame that it was saved on. Migrations run in the order of
     /// their versions, and then fields are matched by name. The types declare the game's version.
+    /// A load that has no migration at all refuses a save of an older version.
     ///
     /// ```
     /// use timer_dsl::prelude::*;
@@ -157,13 +158,25 @@ impl Options {
     /// Like [`to_vec`](super::to_vec).
     pub fn to_vec<S: Save>(&self, frame: &Frame, state: &S) -> Result<Vec<u8>, Error> {
         let schema = Schema::of::<S>();
-        self.loader.check_migrations(&schema)?;
+        // A type of a Bevy game's own may have the version.
+        let version = nested::list_in(&schema).map_or(schema.version(), |_| u32::MAX);
+        self.loader.check_migrations(version, &schema)?;
         container::write(&schema, frame, |out| state.encode(out), self.loader.memory_limit)
+    }
+
+    fn load<S: Save>(&self, bytes: &[u8], onto: Onto<'_>) -> Result<(Frame, S, Report), Error> {
+        let schema = Schema::of::<S>();
+        #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+        if nested::list_in(&schema).is_some() {
+            return super::world::WorldLoad::new(&self.loader, bytes, schema, onto)
+                .begin(bytes, onto);
+        }
+        self.loader.load(bytes, &schema, onto)
     }
 
     /// Like [`from_slice`](super::from_slice).
     pub fn from_slice<S: Save>(&self, bytes: &[u8]) -> Result<(Frame, S), Error> {
-        self.loader.load(bytes, Onto::Saved).map(|(frame, state, _)| (frame, state))
+        self.load(bytes, Onto::Saved).map(|(frame, state, _)| (frame, state))
     }
 
     /// Like [`from_slice`](super::from_slice), and gives a [`Report`] of what was dropped and defaulted.
@@ -171,17 +184,17 @@ impl Options {
         &self,
         bytes: &[u8],
     ) -> Result<(Frame, S, Report), Error> {
-        self.loader.load(bytes, Onto::Saved)
+        self.load(bytes, Onto::Saved)
     }
 
     /// Like [`resume`](super::resume).
     pub fn resume<S: Save>(&self, bytes: &[u8], frame: &Frame) -> Result<S, Error> {
-        self.loader.load(bytes, Onto::Resume(frame)).map(|(_, state, _)| state)
+        self.load(bytes, Onto::Resume(frame)).map(|(_, state, _)| state)
     }
 
     /// Like [`catch_up`](super::catch_up).
     pub fn catch_up<S: Save>(&self, bytes: &[u8], frame: &Frame) -> Result<S, Error> {
-        self.loader.load(bytes, Onto::CatchUp(frame)).map(|(_, state, _)| state)
+        self.load(bytes, Onto::CatchUp(frame)).map(|(_, state, _)| state)
     }
 
     /// Like [`write`](super::write), and keeps the [previous saves](Self::keep_previous).

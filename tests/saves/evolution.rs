@@ -540,15 +540,22 @@ fn docs_defaults_and_module_paths_leave_the_bytes_alone() {
     assert_eq!(save::to_vec(&frame(), &new::nest(new::Hero::default())).unwrap(), old);
 }
 
+/// Takes an older version as it is.
+fn untouched(options: save::Options) -> save::Options {
+    options.migrate_to(1, |_, _| Ok(()))
+}
+
 /// The loaded state and the dropped paths, which must be the same with and without a migration.
 #[track_caller]
 fn with_losses<New: Save + PartialEq + Debug>(old: impl Save) -> (New, Vec<String>) {
     let bytes = save::to_vec(&frame(), &old).unwrap();
     let options = save::Options::new().drop_unknown(true);
-    let [streamed, migrated] = [options.clone(), through_values(options)].map(|options| {
-        let (_, Versioned::<New>(state), report) = options.from_slice_with_report(&bytes).unwrap();
-        (state, report.dropped().to_vec())
-    });
+    let [streamed, migrated] =
+        [untouched(options.clone()), through_values(options)].map(|options| {
+            let (_, Versioned::<New>(state), report) =
+                options.from_slice_with_report(&bytes).unwrap();
+            (state, report.dropped().to_vec())
+        });
     assert_eq!(streamed, migrated);
     streamed
 }
@@ -611,7 +618,7 @@ fn keys_that_become_one_are_named_with_their_path() {
     let migrating = through_values(save::Options::new());
     for (hero, path) in [(in_set, "[0].seen"), (in_map, "[0].gold")] {
         let bytes = save::to_vec(&frame(), &vec![hero]).unwrap();
-        for options in [&save::Options::new(), &migrating] {
+        for options in [&untouched(save::Options::new()), &migrating] {
             let error = options.from_slice::<Versioned<Vec<new::Hero>>>(&bytes).unwrap_err();
             assert_eq!((error.kind(), error.field()), (ErrorKind::Mismatch, Some(path)));
             let keys = "{ row: 1 }, namely { row: 1, column: 1 } and { row: 1, column: 2 }";

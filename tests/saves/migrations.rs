@@ -328,6 +328,29 @@ fn a_save_from_a_newer_version_is_an_error() {
 }
 
 #[test]
+fn a_load_with_no_migrations_refuses_an_older_version() {
+    let (bytes, frame) = (saved(&5_u32), Frame::new(60));
+    type Gold = Versioned<u32, 2>;
+    for error in [
+        save::from_slice::<Gold>(&bytes).err(),
+        save::resume::<Gold>(&bytes, &frame).err(),
+        save::catch_up::<Gold>(&bytes, &frame).err(),
+        Options::new().drop_unknown(true).from_slice::<Gold>(&bytes).err(),
+    ] {
+        let error = error.unwrap();
+        assert_eq!(error.kind(), ErrorKind::Migration);
+        assert!(error.to_string().ends_with("`save::Options::new().migrate_to(2, |_, _| Ok(()))`"));
+    }
+    // That line also serves for the versions to come.
+    let options = Options::new().migrate_to(2, |_, _| Ok(()));
+    assert_eq!(options.from_slice::<Gold>(&bytes).unwrap().1.0, 5);
+    assert_eq!(
+        options.from_slice::<Versioned<u32, 9>>(&saved(&Versioned::<_, 2>(5_u32))).unwrap().1.0,
+        5
+    );
+}
+
+#[test]
 fn a_failed_migration_names_its_version_and_cause() {
     let skipping = Options::new().migrate_to(3, use_timers_and_ranks);
     let error = skipping.from_slice::<third::Stage>(&first_save()).unwrap_err();

@@ -80,6 +80,31 @@ impl Schema {
         Self { table, constants: self.constants.clone() }
     }
 
+    /// The types of several schemas in one table, with the first one's root. `change` gets those
+    /// types, and the place of each schema's first.
+    pub fn joined(parts: &[&Self], change: impl FnOnce(&mut Vec<Type>, &[u32])) -> Self {
+        let (mut types, mut spellings, mut constants, mut starts) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for part in parts {
+            let start = types.len() as u32;
+            for (id, ty) in part.types() {
+                let mut ty = ty.clone();
+                ty.for_each_link(|link| link.0 += start);
+                for field in ty.fields_mut() {
+                    for id in field.default.iter_mut().chain(field.range.iter_mut().flatten()) {
+                        id.0 += constants.len() as u32;
+                    }
+                }
+                types.push(ty);
+                spellings.push(part.spelling(id));
+            }
+            constants.extend_from_slice(&part.constants);
+            starts.push(start);
+        }
+        change(&mut types, &starts);
+        Self { table: TypeTable::new(types, parts[0].root(), spellings, Vec::new()), constants }
+    }
+
     /// Only what `root` reaches, numbered in the order first met. Two descriptions of the same
     /// types are equal in this form, however their tables were filled.
     #[must_use]

@@ -57,6 +57,11 @@ pub fn sealed(input: &[u8]) -> Vec<u8> {
     save
 }
 
+/// Takes a sealed save, which has version 0, as it is.
+pub fn unchanged() -> save::Options {
+    save::Options::new().migrate_to(1, |_, _| Ok(()))
+}
+
 fn edited(edits: &[u8]) -> Vec<u8> {
     let mut contents = CONTENTS.clone();
     for &[low, high, byte] in edits.as_chunks().0.iter().take(256) {

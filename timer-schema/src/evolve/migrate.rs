@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use timer_runtime::codec::Decoder;
-use timer_runtime::schema::{Field, Label, Name, StructType, Type, TypeTable};
+use timer_runtime::schema::{Field, Label, StructType, Type, TypeTable};
 
 use super::error::EvolveError;
 use super::evolver::Written;
@@ -34,10 +34,9 @@ pub struct StoredState<'a> {
     moved: Arc<[MovedField]>,
     memory_limit: u64,
     failure: Option<EvolveError>,
-    /// For a part of a save: each name that was asked for, and whether this part knows it. Another
-    /// part may, so an unknown one is no failure.
+    /// Whether the game has further types, so that an unknown name is no failure yet.
     #[doc(hidden)]
-    pub asked: Option<Vec<(Name, bool)>>,
+    pub is_partial: bool,
 }
 
 impl<'a> StoredState<'a> {
@@ -77,7 +76,7 @@ impl<'a> StoredState<'a> {
             moved,
             memory_limit,
             failure: None,
-            asked: None,
+            is_partial: false,
         }
     }
 
@@ -159,7 +158,8 @@ impl<'a> StoredState<'a> {
         let has = |table: &TypeTable| structs(table).any(|label| *label.name == *name);
         let declared = structs(self.declared).filter(|label| answers_to(label, name));
         let declared = declared.min_by_key(|label| *label.name != *name);
-        let mut is_known = declared.is_some()
+        let mut is_known = self.is_partial
+            || declared.is_some()
             || has(&self.table)
             || structs(self.declared).any(|label| was_removed(label, name));
         for field in &*self.moved.clone() {
@@ -168,9 +168,7 @@ impl<'a> StoredState<'a> {
                 self.bring(field, home)?;
             }
         }
-        if let Some(asked) = &mut self.asked {
-            asked.push((Name::copied(name), is_known));
-        } else if !is_known {
+        if !is_known {
             return Err(EvolveError::UnknownType(name.into()));
         }
         // A former name may be another stored type's.

@@ -23,4 +23,5 @@ pub use evolver::{Changes, Evolver, Loss, Origin, PrototypeIds};
 pub use migrate::StoredState;
 pub use moves::{Home, MovedField};
 pub use names::{advice_to_remove, answers_to, meet_fields, variant_places, was_removed};
+pub use pass::holders;
 pub use stream::Rewrite;

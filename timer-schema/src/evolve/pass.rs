@@ -11,7 +11,7 @@ use crate::value::{Record, Value};
 
 /// By type, whether its values can hold a value that `is_wanted` accepts, or are one. Only the
 /// types that `is_open` accepts are looked into. A tagged value may be of any type.
-pub(super) fn holders(
+pub fn holders(
     table: &TypeTable,
     is_wanted: &dyn Fn(TypeId) -> bool,
     is_open: fn(&Type) -> bool,

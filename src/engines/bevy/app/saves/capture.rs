@@ -12,7 +12,7 @@ use super::super::template::{GlobalsOrigin, Instance, Notes, SpawnSeed};
 use super::super::version::bevy_ecs;
 use super::super::{retune, slots, spawn};
 use super::inventory::Inventory;
-use super::own::{self, mapped};
+use super::own::mapped;
 use super::parents::SavedParent;
 use super::state::{SavedEnd, SavedEntity, SavedSpawn, Undeclared, WorldState};
 use crate::{EntityRef, Origins, Save};
@@ -98,13 +98,10 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
         let globals = world.get_resource::<GlobalsOrigin<C>>().map(|it| &it.0);
         state.origins = [globals].into_iter().chain(origins).collect();
 
-        let declared = super::inventory::declared_kinds::<C>(world);
-        for own in own::types(world) {
-            if declared.iter().all(|kind| kind.id != Some(own.id)) {
-                let resource = own.is_resource.then(|| holders(world, Some(own.id)).collect());
-                let holders: &Vec<_> = resource.as_ref().unwrap_or(&entities);
-                state.undeclared.types.all.extend(own.save(world, holders, map));
-            }
+        for own in super::inventory::undeclared_types::<C>(world) {
+            let resource = own.is_resource.then(|| holders(world, Some(own.id)).collect());
+            let holders: &Vec<_> = resource.as_ref().unwrap_or(&entities);
+            state.undeclared.types.all.extend(own.save(world, holders, map));
         }
         state
     }

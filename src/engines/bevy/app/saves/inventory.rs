@@ -110,6 +110,15 @@ pub(super) fn declared_kinds<C: BevyComponents>(world: &World) -> Vec<SavedKind>
     list.1
 }
 
+/// The game's own types that `C` does not hold.
+pub(super) fn undeclared_types<C: BevyComponents>(world: &World) -> Vec<&own::OwnType> {
+    let declared = declared_kinds::<C>(world);
+    own::types(world)
+        .iter()
+        .filter(|own| declared.iter().all(|kind| kind.id != Some(own.id)))
+        .collect()
+}
+
 struct List<'a>(&'a World, Vec<SavedKind>);
 
 impl SlotVisitor for List<'_> {

@@ -19,11 +19,10 @@ pub(crate) use own::{register_converted, register_reflected};
 pub use state::WorldState;
 
 use super::declared::{BevyComponents, Declared, saved_name};
-use super::spawn;
 use super::template::reflected_components;
 use super::time_scale::TimeScale;
 use super::version::bevy_ecs;
-use crate::{Prototypes, save, schema_file};
+use crate::{save, schema_file};
 
 /// Saves and loads a world in a call each. [`WorldState`] says what that covers.
 ///
@@ -52,7 +51,8 @@ pub trait WorldSaves {
 
     /// Replaces the `Frame` and the state by those of a save. After an error nothing has changed.
     ///
-    /// A save from a game with another rate is converted to this world's.
+    /// A save from a game with another rate is converted to this world's. One of an older version
+    /// needs its migrations, and so [`WorldState::load`].
     fn load_state<C: BevyComponents>(&mut self, bytes: &[u8]) -> Result<(), save::Error>;
 
     /// Writes the [schema file](crate::schema_file) of `C` and of the reflected components that the
@@ -66,14 +66,7 @@ impl WorldSaves for World {
     }
 
     fn load_state<C: BevyComponents>(&mut self, bytes: &[u8]) -> Result<(), save::Error> {
-        // With several sets, a reference may be to another's prototype.
-        let options =
-            match self.get_resource::<Prototypes<C>>().filter(|_| spawn::has_one_set(self)) {
-                Some(prototypes) => save::Options::new().prototypes(prototypes),
-                None => save::Options::new(),
-            };
-        let (frame, state) = options.from_slice::<WorldState<C>>(bytes)?;
-        state.try_restore(self, frame)
+        WorldState::<C>::load(self, bytes, &save::Options::new())
     }
 
     fn write_schema<C: BevyComponents>(&self, path: impl AsRef<Path>) -> Result<(), save::Error> {

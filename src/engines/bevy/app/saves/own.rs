@@ -15,14 +15,15 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::{PartialReflect, Reflect};
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
 use timer_schema::evolve::answers_to;
-use timer_schema::{Field, Schema, SchemaBuilder, Type};
+use timer_schema::{Field, Label, Name, Schema, SchemaBuilder, Type};
 
 use super::super::bundle::DynamicBundle;
 use super::super::reflect::{Describer, Reading, Shapes};
 use super::super::retune::SavedComponents;
 use super::super::version::{bevy_ecs, bevy_reflect};
 use crate::engines::recode::with_entities_mapped;
-use crate::save::load::{Onto, Outer};
+use crate::save::load::{Loader, Onto};
+use crate::save::world::{Slot, Upgraded, WorldLoad};
 use crate::{EntityRef, Frame, FrameTimer, Save, save};
 
 /// From the references of a world to those of a save, or back. It never makes two into one.
@@ -38,7 +39,8 @@ pub(super) type Push = Box<dyn FnOnce(&mut DynamicBundle)>;
 struct OwnTypes(Vec<OwnType>);
 
 pub(super) struct OwnType {
-    name: String,
+    /// Its name in saves, and those that it had.
+    label: Label,
     pub(super) id: ComponentId,
     pub(super) is_resource: bool,
     /// Of a list of entities and values. The entity of a resource is none.
@@ -75,10 +77,13 @@ fn register<T: Component>(
     let types = &mut world.get_resource_or_init::<OwnTypes>().into_inner().0;
     types.retain(|other| other.id != id);
     assert!(
-        types.iter().all(|other| other.name != name),
+        types.iter().all(|other| *other.label.name != *name),
         "two types are saved as `{name}`: rename one, or wrap it in a struct of your own"
     );
-    types.push(OwnType { name, id, is_resource, schema, codec: Box::new(codec) });
+    let mut label = Label::new(Name::from(name));
+    let own = schema.types().find_map(|(_, ty)| ty.label().filter(|it| it.name == label.name));
+    label.formerly = own.map(|it| it.formerly.clone()).unwrap_or_default();
+    types.push(OwnType { label, id, is_resource, schema, codec: Box::new(codec) });
 }
 
 pub(crate) fn register_converted<T: Component, S: Save>(
@@ -111,13 +116,8 @@ pub(super) fn types(world: &World) -> &[OwnType] {
 
 /// The type that has this name, or else had it.
 pub(super) fn named<'a>(world: &'a World, name: &str) -> Option<&'a OwnType> {
-    let had = |own: &&OwnType| {
-        own.schema
-            .types()
-            .filter_map(|(_, ty)| ty.label())
-            .any(|it| *it.name == *own.name && answers_to(it, name))
-    };
-    types(world).iter().find(|own| own.name == name).or_else(|| types(world).iter().find(had))
+    let known = types(world).iter().filter(|own| answers_to(&own.label, name));
+    known.min_by_key(|own| *own.label.name != *name)
 }
 
 /// All the values of one type.
@@ -136,7 +136,8 @@ pub(super) struct SavedType {
 #[derive(Clone, Default)]
 pub(super) struct SavedTypes {
     pub(super) all: Vec<SavedType>,
-    pub(super) outer: Outer,
+    /// With the number of this world in it.
+    pub(super) load: Option<(Arc<WorldLoad>, usize)>,
 }
 
 impl Save for SavedTypes {
@@ -148,12 +149,16 @@ impl Save for SavedTypes {
         if self.all.iter().any(|saved| saved.bytes.is_empty()) {
             out.only_for_this_run("a type of the game's own was refused, and the log says why");
         }
+        if !self.all.is_empty() && self.load.as_ref().is_some_and(|it| it.0.is_half_migrated) {
+            out.only_for_this_run(
+                "its migrations reach the game's own types only when it is restored",
+            );
+        }
         self.all.encode(out);
     }
 
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let outer = input.load.and_then(|load| load.downcast_ref()).cloned().unwrap_or_default();
-        Ok(Self { all: Save::decode(input)?, outer })
+        Ok(Self { load: WorldLoad::of(input), all: Save::decode(input)? })
     }
 }
 
@@ -184,16 +189,20 @@ impl OwnType {
             .filter(|all| !all.is_empty() || self.schema.version() > 0)?;
         let write = |out: &mut Encoder| self.codec.write(world, &holders, map, out);
         let bytes = save::container::write(&self.schema, world.resource(), write, None);
-        let bytes =
-            bytes.inspect_err(|error| log::error!("`{}` cannot be saved: {error}", self.name));
+        let bytes = bytes
+            .inspect_err(|error| log::error!("`{}` cannot be saved: {error}", self.label.name));
         let since_saved = FrameTimer::from_seconds(world.resource(), 1);
-        Some(SavedType { name: self.name.clone(), bytes: bytes.unwrap_or_default(), since_saved })
+        Some(SavedType {
+            name: (*self.label.name).into(),
+            bytes: bytes.unwrap_or_default(),
+            since_saved,
+        })
     }
 
     pub(super) fn load(
         &self,
         saved: &SavedType,
-        outer: &Outer,
+        (loader, version): (&Loader, u32),
         world: &World,
         frame: &Frame,
     ) -> Result<Loaded, save::Error> {
@@ -202,7 +211,25 @@ impl OwnType {
             _ if saved.since_saved.elapsed_frames(frame) == 0 => Onto::Resume(frame),
             _ => Onto::CatchUp(frame),
         };
-        outer.load(&saved.bytes, onto, &self.schema, |input| self.codec.read(world, frame, input))
+        let read = |input: &mut Decoder<'_>| self.codec.read(world, frame, input);
+        loader.load_nested(&saved.bytes, (&self.schema, version), onto, read)
+    }
+
+    pub(super) fn slot(&self) -> Slot<'_> {
+        let mut label = self.label.clone();
+        // A former name is met in any spelling, such as a migration's or a declared component's.
+        label.formerly.insert(0, label.name.clone());
+        Slot { label, schema: &self.schema, is_resource: self.is_resource }
+    }
+
+    pub(super) fn read(
+        &self,
+        upgraded: &Upgraded,
+        bytes: &[u8],
+        world: &World,
+        frame: &Frame,
+    ) -> Result<Loaded, save::Error> {
+        upgraded.read(bytes, |input| self.codec.read(world, frame, input))
     }
 }
 
