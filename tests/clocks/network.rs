@@ -285,14 +285,16 @@ fn simulate_faults(seed: u64) -> u32 {
             if now > client.last_fault + RECOVERY_MILLIS {
                 assert!(client.replica.is_synced(), "seed {seed} at {now}");
                 assert!(error(Clock::Server) <= BOUND, "seed {seed} at {now}");
+                let shown = ms(client.frame.number() * 5);
+                assert!(shown.abs_diff(server.time(Clock::Server)) <= BOUND + ms(5), "seed {seed}");
                 if now > service.last_change + RECOVERY_MILLIS {
                     assert_eq!(client.replica.game_clock(), server.game_clock(), "seed {seed}");
                     checks += 1;
                 }
             }
             if now % 1000 == 0 {
-                let frames =
-                    client.frame.number() - std::mem::replace(before, client.frame.number());
+                let now_at = client.frame.number();
+                let frames = now_at.saturating_sub(std::mem::replace(before, now_at));
                 let has_recovered = now > client.last_fault + RECOVERY_MILLIS + 1000;
                 assert!(!has_recovered || (179..=221).contains(&frames), "seed {seed} at {now}");
             }

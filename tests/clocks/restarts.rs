@@ -68,14 +68,16 @@ fn the_first_good_answer_corrects_a_slow_one_in_either_direction() {
 }
 
 #[test]
-fn a_kept_driver_goes_on_with_a_new_replica_whatever_the_two_runs_game_times() {
-    for (uptime, lines) in [(0, &[][..]), (5, &["jump 9h"]), (4000, &["pause 1", "pause 0"])] {
+fn a_kept_driver_follows_the_new_run_whatever_the_two_runs_game_times() {
+    let runs = [(0, 0, &[][..]), (5, 32_405, &["jump 9h"]), (4000, 4000, &["pause 1", "pause 0"])];
+    for (uptime, game_time, lines) in runs {
         let old = joined(&server_after(3600, &["jump 2h", "jump -1h"]));
         let (mut driver, mut frame) = (FrameDriver::new(&old), Frame::new(60));
+        driver.advance(&old, &mut frame);
         let mut replica = joined(&server_after(uptime, lines));
         driver.advance(&replica, &mut frame);
         let before = frame.game_tick();
-        assert_eq!((frame.number(), before), (0, FP::ZERO));
+        assert_eq!((frame.number(), before), (uptime * 60, FP::from(game_time * 60)));
 
         replica.advance(1);
         assert_eq!(driver.advance(&replica, &mut frame), 60);
@@ -107,6 +109,7 @@ fn a_restart_that_loads_the_game_clock_is_no_leap_for_stamps_or_timers() {
     let old = server_after(3600, &[]);
     let (mut replica, mut frame) = (joined(&old), Frame::new(60));
     let (mut driver, stamp) = (FrameDriver::new(&replica), replica.stamp(Clock::Game, 10));
+    driver.advance(&replica, &mut frame);
     let timer = GameTimer::from_seconds(&frame, 10);
 
     let mut server = ClockAuthority::new();
@@ -158,7 +161,7 @@ fn a_late_update_from_an_hour_into_the_old_run_ends_no_timer() {
         driver.advance(&replica, &mut frame);
         exchange(&mut server, &mut replica);
     }
-    assert_eq!(frame.game_tick(), fp!(120));
+    assert_eq!(frame.game_tick(), fp!(180));
 }
 
 #[test]

@@ -66,6 +66,7 @@ pub use scheduler::{
     SchedulerDrain, Timeline,
 };
 pub use timer::{
-    CountsTicks, DeadlineTimer, Frame, FrameTimer, Frames, GameTimer, OnFrames, OnGameTicks,
-    RateError, Rebase, Seconds, Span, Ticks, TimerKind, TimerPrototype, TimerStart, TimerState,
+    CountsTicks, DeadlineTimer, Frame, FrameAnchor, FrameTimer, Frames, GameTimer, OnFrames,
+    OnGameTicks, RateError, Rebase, Seconds, Span, Ticks, TimerKind, TimerPrototype, TimerStart,
+    TimerState,
 };

@@ -9,7 +9,7 @@ use crate::gameplay::*;
 use crate::number::{FP, Scale};
 use crate::save::Save;
 use crate::scheduler::{ScheduleHandle, Scheduler, Timeline};
-use crate::timer::{Frame, FrameTimer, GameTimer, Span, TimerPrototype};
+use crate::timer::{Frame, FrameAnchor, FrameTimer, GameTimer, Span, TimerPrototype};
 
 /// Stored MessagePack has each type's name, so these names stay.
 macro_rules! by_save {
@@ -42,5 +42,5 @@ by_save!([const N: usize] QStringUtf8<N>);
 by_save!(LocalTimer Charges ChargesPrototype Refill Stopwatch StopwatchPrototype SpanRange);
 by_save!(TimedEffect TimedEffectPrototype EffectDuration Refresh Expiry Pool PoolPrototype);
 by_save!([C: Timeline, T: Save] Scheduler<C, T>);
-by_save!(WallClock Reset);
+by_save!(WallClock Reset FrameAnchor FrameDriver);
 by_save!(ScheduleHandle Clock Stamp GameClock Ticker ClockUpdate ClockPing ClockPong);

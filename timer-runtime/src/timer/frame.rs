@@ -219,12 +219,7 @@ impl Frame {
     /// ```
     #[inline]
     pub fn advance_by(&mut self, frames: u64) {
-        self.step(frames, u128::from(frames) * u128::from(self.scale.units()));
-    }
-
-    /// One step of `frames` frames in which game time gains `game` ticks, in the units of `Scale`.
-    #[inline]
-    pub(crate) fn step(&mut self, frames: u64, game: u128) {
+        let game = u128::from(frames) * u128::from(self.scale.units());
         let game = game + u128::from(self.game.carry);
         // The narrow division is a multiplication; the wide one is a call.
         let (raw, carry) = match u64::try_from(game) {
@@ -257,6 +252,26 @@ impl Frame {
         let billionths = time.as_nanos() * u128::from(self.rate) + u128::from(self.frames.carry);
         self.frames.carry = (billionths % u128::from(NANOS_PER_SECOND)) as u32;
         u64::try_from(billionths / u128::from(NANOS_PER_SECOND)).unwrap_or(u64::MAX)
+    }
+
+    /// The frame number, and the game time in the units of `Scale`.
+    pub(crate) fn position(&self) -> [i128; 2] {
+        let game = i128::from(self.game.now) * i128::from(Scale::PER_RAW);
+        [self.frames.now.into(), game + i128::from(self.game.carry)]
+    }
+
+    /// Puts the clocks at a position, as if a step had come from another. A step back is empty.
+    pub(crate) fn place(&mut self, from: Option<[i128; 2]>, to: [i128; 2]) {
+        let per_raw = i128::from(Scale::PER_RAW);
+        let whole = |[number, game]: [i128; 2]| {
+            [(number, Axis::Frames), (game / per_raw, Axis::Game)]
+                .map(|(units, axis)| units.clamp(0, axis.last().into()) as i64)
+        };
+        let (now, previous) = (whole(to), from.map_or([-1; 2], whole));
+        for (at, clock) in [&mut self.frames, &mut self.game].into_iter().enumerate() {
+            (clock.previous, clock.now) = (previous[at].min(now[at]), now[at]);
+        }
+        self.game.carry = (to[1].max(0) % per_raw) as u32;
     }
 
     /// The frames until the game clock reaches a later raw tick, unless it stands still.

@@ -1,6 +1,7 @@
 //! `Frame`, spans, and the timers that count on a frame.
 
 mod amount;
+mod anchor;
 mod countdown;
 mod deadline_timer;
 mod exact;
@@ -18,6 +19,7 @@ mod stored;
 mod timer_prototype;
 
 pub use amount::{Frames, Seconds, Ticks};
+pub use anchor::FrameAnchor;
 pub use deadline_timer::DeadlineTimer;
 pub use frame::{Frame, RateError};
 pub use frame_timer::FrameTimer;

@@ -56,7 +56,7 @@ impl ClockAuthority {
     pub fn with_run_id(run_id: u32) -> Self {
         let state = ClockUpdate { revision: Revision::first(run_id), ..ClockUpdate::default() };
         Self {
-            clocks: Clocks { real: 0, server: 0, state, has_server_time: true },
+            clocks: Clocks { real: 0, server: 0, state, has_server_time: true, is_authority: true },
             sent_revision: state.revision,
             events: EventQueue::default(),
         }

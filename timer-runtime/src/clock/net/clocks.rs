@@ -8,9 +8,6 @@ use crate::clock::stamp::{Clock, Stamp};
 use crate::number::Scale;
 use crate::timer::Seconds;
 
-/// A replica slews away an error up to this. A larger one makes its server clock jump or wait.
-pub(super) const MOST_SLEWED_NANOS: u64 = 250_000_000;
-
 /// The time on the game, server and real clocks, as one machine sees it.
 ///
 /// A [`ClockAuthority`](crate::ClockAuthority) or a [`ClockReplica`](crate::ClockReplica) keeps it
@@ -36,6 +33,7 @@ pub struct Clocks {
     pub(super) server: u64,
     pub(super) state: ClockUpdate,
     pub(super) has_server_time: bool,
+    pub(super) is_authority: bool,
 }
 
 impl Clocks {

@@ -1,8 +1,6 @@
 //! `FrameDriver`, which advances a `Frame` by the clocks.
 
-use core::time::Duration;
-
-use super::clocks::{Clocks, MOST_SLEWED_NANOS};
+use super::clocks::Clocks;
 use crate::number::Scale;
 use crate::timer::{Frame, NANOS_PER_SECOND};
 
@@ -11,15 +9,18 @@ use crate::timer::{Frame, NANOS_PER_SECOND};
 ///
 /// The frame number follows the server clock, and the game tick follows the game clock. A jump
 /// forward ends the timers that it passes, so load a saved game clock before making the driver.
+/// After a jump back, timers keep the time that they had left, and go on counting.
 ///
-/// A frame never runs backwards. A jump back leaves it alone: timers keep the time that they had
-/// left, and go on counting. When a pause reaches a replica late, its game tick has run ahead, and
-/// afterwards waits until the game clock has caught up.
+/// On the authority, the frame goes on from where it is. On a replica it becomes the server's frame,
+/// however late the replica joined, so the server's timers show the server's times. It goes back when
+/// the replica learns that it ran ahead, and when the server has restarted.
 ///
-/// Keep the driver when the server restarts, with the same replica or a new one.
+/// A replica takes it that the server's frame began with its clocks, at zero. A server that has loaded
+/// a frame or a game clock sends its driver to each client, which uses that in place of its own. It
+/// is `Save`, and has serde's traits.
 ///
 /// ```
-/// use timer_runtime::{ClockAuthority, FP, Frame, FrameDriver, GameTimer};
+/// use timer_runtime::{ClockAuthority, ClockReplica, FP, Frame, FrameDriver, GameTimer};
 ///
 /// let (mut clocks, mut frame) = (ClockAuthority::new(), Frame::new(60));
 /// let mut driver = FrameDriver::new(&clocks);
@@ -29,34 +30,24 @@ use crate::timer::{Frame, NANOS_PER_SECOND};
 /// clocks.advance(2, 2);
 /// assert_eq!(driver.advance(&clocks, &mut frame), 120);
 /// assert_eq!(cooldown.remaining_seconds(&frame), FP::ONE);
+///
+/// let (mut joiner, mut shown) = (ClockReplica::new(), Frame::new(60));
+/// joiner.receive_pong(clocks.answer(joiner.ping()));
+/// FrameDriver::new(&joiner).advance(&joiner, &mut shown);
+/// assert_eq!(cooldown.remaining_seconds(&shown), FP::ONE);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FrameDriver {
-    /// How far the frame has been driven, once the clocks are synced.
-    reached: Option<Progress>,
-    /// The remainder of game time below one unit of `Scale`, in billionths of a unit.
-    carry: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Progress {
-    server: u64,
-    /// The game time as it would be with no jump back.
-    game: u64,
+    /// The authority's run and times at its last step. The game time is as it would be with no jump back.
     run_id: u32,
-}
-
-impl Progress {
-    fn of(clocks: &Clocks) -> Option<Self> {
-        let (server, run_id) = (clocks.server, clocks.run_id());
-        let game = clocks.state.monotonic_nanos_at(server);
-        clocks.is_synced().then_some(Self { server, game, run_id })
-    }
+    server_nanos: u64,
+    game_nanos: u64,
+    /// The authority's frame after that step.
+    frame: Option<Frame>,
 }
 
 impl FrameDriver {
-    /// A driver that counts from the clocks' present time or, on a replica that is still joining,
-    /// from its first step after that.
+    /// A driver that, on the authority, counts from the clocks' present time.
     ///
     /// ```
     /// use timer_runtime::{ClockAuthority, Frame, FrameDriver};
@@ -66,14 +57,14 @@ impl FrameDriver {
     /// assert_eq!(FrameDriver::new(&clocks).advance(&clocks, &mut Frame::new(60)), 0);
     /// ```
     pub fn new(clocks: &Clocks) -> Self {
-        Self { reached: Progress::of(clocks), carry: 0 }
+        let game_nanos = clocks.state.monotonic_nanos_at(clocks.server);
+        Self { run_id: clocks.run_id(), server_nanos: clocks.server, game_nanos, frame: None }
     }
 
-    /// Advances the frame by the time since the last call, as one step, and returns the number of
-    /// frames. It also sets the frame's time scale to the game clock's.
+    /// Moves the frame to the clocks' time as one step, and returns the number of frames that it
+    /// gained. It also sets the frame's time scale to the game clock's.
     ///
-    /// When the server has restarted, or its clock has gone back by over 250 ms, the step is empty
-    /// and counting goes on from the new time.
+    /// The step is empty on a replica that is still joining, and the first on a new authority.
     ///
     /// ```
     /// use timer_runtime::{ClockAuthority, Frame, FrameDriver};
@@ -89,23 +80,37 @@ impl FrameDriver {
     /// assert_eq!(driver.advance(&restarted, &mut frame), 60);
     /// ```
     pub fn advance(&mut self, clocks: &Clocks, frame: &mut Frame) -> u64 {
-        let Some(now) = Progress::of(clocks) else {
+        if !clocks.is_synced() {
             frame.advance_by(0);
             return 0;
+        }
+        let (now, before, rate) = (Self::new(clocks), *frame, frame.update_rate());
+        let is_same_run = self.run_id == now.run_id;
+        // A position of the frame, and the clocks' at the same moment.
+        let (known, then) = match (clocks.is_authority, self.frame) {
+            (true, _) if is_same_run && self.server_nanos <= now.server_nanos => {
+                (before.position(), self.position(rate))
+            }
+            (true, _) => (before.position(), now.position(rate)),
+            (false, Some(server)) if is_same_run => (server.position(), self.position(rate)),
+            (false, _) => ([0; 2], [0; 2]),
         };
-        let is_same_time = |before: &Progress| {
-            before.run_id == now.run_id && before.server <= now.server + MOST_SLEWED_NANOS
-        };
-        let before = self.reached.filter(is_same_time).unwrap_or(now);
-        let (server, game) = (now.server.max(before.server), now.game.max(before.game));
-        self.reached = Some(Progress { server, game, ..now });
-
-        let per_second = u128::from(frame.update_rate()) * u128::from(Scale::UNIT);
-        let billionths = u128::from(game - before.game) * per_second + u128::from(self.carry);
-        self.carry = (billionths % u128::from(NANOS_PER_SECOND)) as u64;
-        let frames = frame.take_whole_frames(Duration::from_nanos(server - before.server));
-        frame.step(frames, billionths / u128::from(NANOS_PER_SECOND));
+        let position = [0, 1].map(|at| known[at] + now.position(rate)[at] - then[at]);
+        frame.place(Some(before.position()), position);
         frame.set_game_time_scale(clocks.game_clock().speed());
-        frames
+        if clocks.is_authority {
+            *self = Self { frame: Some(*frame), ..now };
+        }
+        frame.number().saturating_sub(before.number())
+    }
+
+    /// The position of a frame that began with the clocks.
+    fn position(&self, rate: u32) -> [i128; 2] {
+        let ticks = |nanos: u64, unit: u64| {
+            i128::from(nanos) * i128::from(rate) * i128::from(unit) / i128::from(NANOS_PER_SECOND)
+        };
+        [ticks(self.server_nanos, 1), ticks(self.game_nanos, Scale::UNIT)]
     }
 }
+
+save_fields!(FrameDriver { run_id: u32, server_nanos: u64, game_nanos: u64, frame: Option<Frame> });

@@ -2,7 +2,7 @@
 
 use core::ops::Deref;
 
-use super::clocks::{Clocks, MOST_SLEWED_NANOS};
+use super::clocks::Clocks;
 use super::estimate::Estimate;
 use super::event::EventQueue;
 use super::revision::Revision;
@@ -10,6 +10,8 @@ use super::{ClockChange, ClockEvent, ClockPing, ClockPong, ClockUpdate};
 use crate::clock::{Clock, later};
 use crate::timer::Seconds;
 
+/// An error up to this is slewed away. A larger one makes the server clock jump or wait.
+const MOST_SLEWED_NANOS: u64 = 250_000_000;
 /// While it slews, the server clock runs fast or slow by one part in this many.
 const SLEW: u64 = 10;
 /// It waits for a server that is up to this far behind it, since that may only have stalled.
@@ -68,7 +70,13 @@ impl ClockReplica {
     pub fn new() -> Self {
         let state = ClockUpdate::default();
         Self {
-            clocks: Clocks { real: 0, server: 0, state, has_server_time: false },
+            clocks: Clocks {
+                real: 0,
+                server: 0,
+                state,
+                has_server_time: false,
+                is_authority: false,
+            },
             events: EventQueue::default(),
             estimate: None,
             answered: None,
