@@ -1,7 +1,5 @@
 //! Where something is inside a value.
 
-use alloc::string::String;
-use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt::{self, Display};
 
@@ -78,13 +76,10 @@ enum Key<'a> {
     Shown(&'a dyn Display),
 }
 
-/// A key's bytes, and the function that prints them.
-pub type Detached = (Vec<u8>, fn(&[u8]) -> String);
-
 /// What a path needs of a key or an item, whatever its type.
 pub(crate) trait Erased: Any {
     fn checksum(&self) -> u64;
-    fn detach(&self) -> Detached;
+    fn print(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
 }
 
 impl<'a> PathKey<'a> {
@@ -103,16 +98,6 @@ impl<'a> PathKey<'a> {
     pub fn get<K: 'static>(self) -> Option<&'a K> {
         let Key::Typed(key) = self.0 else { return None };
         (key as &dyn Any).downcast_ref()
-    }
-
-    /// A copy that outlives the path, and puts off the cost of printing.
-    pub fn detach(self) -> Detached {
-        match self.0 {
-            Key::Typed(key) => key.detach(),
-            Key::Shown(key) => {
-                (alloc::format!("{key}").into(), |text| String::from_utf8_lossy(text).into())
-            }
-        }
     }
 }
 
@@ -199,11 +184,10 @@ impl Display for PathStep<'_> {
 
 impl Display for PathKey<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Key::Shown(key) = self.0 {
-            return key.fmt(f);
+        match self.0 {
+            Key::Shown(key) => key.fmt(f),
+            Key::Typed(key) => key.print(f),
         }
-        let (bytes, print) = self.detach();
-        f.write_str(&print(&bytes))
     }
 }
 

@@ -21,6 +21,8 @@
 //! assert_eq!(hero.1.available(&frame), 3);
 //! ```
 
+#[doc(hidden)]
+pub mod alarm;
 mod away;
 mod charges;
 mod effect;

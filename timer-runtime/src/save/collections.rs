@@ -2,12 +2,11 @@
 
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
-use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use super::traits::{Save, Visit, VisitMut, bytes_of, checksum};
 use crate::codec::{DecodeError, Decoder, Level, Sink};
-use crate::path::{Detached, Erased, Path, PathKey, PathStep};
+use crate::path::{Erased, Path, PathKey, PathStep};
 use crate::schema::{SchemaBuilder, Type, TypeId, TypeTable};
 use crate::view::View;
 
@@ -77,8 +76,8 @@ impl<T: Save> Erased for T {
         checksum(self)
     }
 
-    fn detach(&self) -> Detached {
-        (bytes_of(self), |bytes| View::new(&TypeTable::of::<T>(), bytes).to_string())
+    fn print(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "{}", View::new(&TypeTable::of::<T>(), &bytes_of(self)))
     }
 }
 

@@ -97,6 +97,17 @@ impl Countdown {
         }
     }
 
+    /// The point from which a later step may report its stop.
+    #[inline]
+    pub(crate) fn next_report(self, clock: Reading, axis: Axis) -> i64 {
+        let is_deferred = || self.code() == code::DEFERRED && self.deadline == clock.now;
+        match self.is_running(clock) {
+            true => self.deadline,
+            false if is_deferred() || self.is_overdue(axis) => clock.now + 1,
+            false => i64::MAX,
+        }
+    }
+
     /// Whether it is overdue, paused or not.
     pub(crate) fn is_overdue(self, axis: Axis) -> bool {
         self.code() == code::OVERDUE || self.is_held_end() && self.deadline < -axis.last()

@@ -10,6 +10,8 @@ mod prototypes;
 mod register;
 mod respawn;
 
+use alloc::vec::Vec;
+
 use bevy_app::App;
 use bevy_ecs::intern::Interned;
 use bevy_ecs::prelude::*;
@@ -22,7 +24,7 @@ use bevy_ggrs::{
 pub use desync::{Desync, DesyncPlugin, RecentFrames};
 pub(super) use register::{register_component, register_resource};
 
-use super::app::ends::{Ends, Ledger};
+use super::app::ends::{self, Owed};
 use super::app::frame::{self, Driver, RateCheck, Steps};
 use super::app::saves::DespawnMarker;
 use super::app::{
@@ -98,20 +100,24 @@ fn check_rate(steps: Res<RollbackFrameRate>, frame: Res<Frame>, mut logged: Loca
     logged.check("`RollbackFrameRate`", steps.0 as f64, &frame);
 }
 
+/// Only a disabled entity, or a change before the session, leaves events owed after a step.
 fn roll_back_events(app: &mut App) {
-    type Snapshots = GgrsResourceSnapshots<Ends, Ledger>;
-    let save = |mut all: ResMut<Snapshots>, frame: Res<RollbackFrameCount>, ends: Res<Ends>| {
-        all.push(frame.0, Some(ends.ledger()));
+    type Snapshots = GgrsResourceSnapshots<Frame, Vec<Owed>>;
+    let save = |world: &mut World| {
+        let (owed, frame) = (ends::owed(world), world.resource::<RollbackFrameCount>().0);
+        world.resource_mut::<Snapshots>().push(frame, Some(owed));
     };
     let load = |mut all: ResMut<Snapshots>,
                 frame: Res<RollbackFrameCount>,
-                ends: Res<Ends>,
-                respawns: respawn::Respawns| {
-        ends.set_ledger(all.rollback(frame.0).get().clone().unwrap_or_default());
-        ends.map_entities(&mut respawns.old_to_new());
+                respawns: respawn::Respawns,
+                mut commands: Commands| {
+        let mut owed = all.rollback(frame.0).get().clone().unwrap_or_default();
+        let mut new_ids = respawns.old_to_new();
+        owed.iter_mut().for_each(|owed| owed.entity = new_ids.get_mapped(owed.entity));
+        commands.queue(|world: &mut World| ends::restart(world, owed));
     };
     let save = (Snapshots::sync_depth, Snapshots::discard_old_snapshots, save).chain();
     app.init_resource::<Snapshots>()
         .add_systems(SaveWorld, save.in_set(SaveWorldSystems::Snapshot))
-        .add_systems(LoadWorld, load.in_set(LoadWorldSystems::Mapping));
+        .add_systems(LoadWorld, load.after(LoadWorldSystems::Mapping));
 }

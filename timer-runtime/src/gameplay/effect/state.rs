@@ -53,6 +53,8 @@ pub struct TimedEffect {
 
 const PULSED: u16 = 1;
 const EXPIRED: u16 = 2;
+/// The bits from here up count how often pulses were taken, in any step.
+const TAKEN: u16 = 4;
 
 impl TimedEffect {
     /// Applies the effect once.
@@ -225,7 +227,11 @@ impl TimedEffect {
     pub fn take_pulses(&mut self, frame: &Frame) -> Pulses {
         self.settle(frame);
         // With nothing to take it writes nothing, which keeps the cache line clean.
-        if self.pulses.count == 0 { Pulses::default() } else { core::mem::take(&mut self.pulses) }
+        if self.pulses.count == 0 {
+            return Pulses::default();
+        }
+        self.recent.add(TAKEN);
+        core::mem::take(&mut self.pulses)
     }
 
     /// Whether it has run out since the last call, even if it was applied again.
@@ -314,6 +320,24 @@ impl TimedEffect {
         settled.next.awaited_tick(self.factors)
     }
 
+    /// The pulses that wait, those of them that may be the last step's, and a count of the takes.
+    #[inline]
+    pub(in crate::gameplay) fn untaken(&self, frame: &Frame) -> Option<(Pulses, Pulses, u16)> {
+        let at = |moment: Moment| {
+            if moment.tick < self.next.tick { self.pulses } else { self.progress_at(moment).pulses }
+        };
+        let all = Some(at(now(frame))).filter(|all| all.count > 0)?;
+        // A change in this step has added its pulses to the older ones.
+        let is_mixed = self.recent.events(frame) & PULSED != 0;
+        let older = if is_mixed { Pulses::default() } else { at(previous(frame)) };
+        let recent = Pulses { count: all.count - older.count, weight: all.weight - older.weight };
+        Some((all, recent, self.takes()))
+    }
+
+    fn takes(&self) -> u16 {
+        self.recent.last_events() / TAKEN
+    }
+
     fn take_time(&mut self, frame: &Frame, time: Exact) -> bool {
         let (rules, will_end) = (self.rules, self.is_active(frame) && !self.rules.is_endless);
         if will_end {
@@ -367,8 +391,8 @@ impl TimedEffect {
         change(&mut after);
         let has_pulsed = after.pulses != before.pulses || self.has_pulsed_this_tick(frame);
         let has_expired = after.has_expired || self.has_run_out(frame, || before.stacks);
-        self.recent =
-            Recent::new(frame, u16::from(has_pulsed) * PULSED + u16::from(has_expired) * EXPIRED);
+        let events = u16::from(has_pulsed) * PULSED + u16::from(has_expired) * EXPIRED;
+        self.recent = Recent::new(frame, self.takes() * TAKEN + events);
         after.has_expired |= before.has_expired;
         self.factors = factors;
         self.set_progress(now(frame), after);

@@ -20,6 +20,16 @@ impl Recent {
         Self { step: step_of(frame), events }
     }
 
+    /// The events, of whichever step.
+    pub(crate) fn last_events(self) -> u16 {
+        self.events
+    }
+
+    /// Adds to them, and wraps around.
+    pub(crate) fn add(&mut self, events: u16) {
+        self.events = self.events.wrapping_add(events);
+    }
+
     /// Zero unless the frame is still on that step.
     #[inline]
     pub(crate) fn events(self, frame: &Frame) -> u16 {

@@ -216,6 +216,12 @@ impl Pool {
         end.filter(|end| *end > now.tick && self.is_moving())
     }
 
+    /// The same, or the tick that shows a limit which a method reached while the clock stood still.
+    pub(in crate::gameplay) fn next_report(&self, now: Moment) -> Option<i64> {
+        let deferred = Some(self.filled_at.max(self.emptied_at)).filter(|tick| *tick > now.tick);
+        deferred.or_else(|| self.next_event_after(now))
+    }
+
     /// Whether time takes the amount anywhere.
     #[inline]
     fn is_moving(&self) -> bool {

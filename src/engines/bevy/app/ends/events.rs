@@ -1,16 +1,19 @@
 //! The events that observers get.
 
+use alloc::borrow::Cow;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
 use bevy_ecs::event::{EntityTrigger, EventKey};
 use bevy_ecs::prelude::*;
+use timer_runtime::path::PathStep;
 
 use super::super::version::bevy_ecs;
 use super::marks::{Amount, Kind};
-use super::place::Place;
-use crate::FP;
 use crate::engines::field_id::FieldId;
+use crate::{EntityRef, FP, Save, gameplay};
 
 /// A `FrameTimer`, `GameTimer` or `LocalTimer` in the component `T`, or in `Globals`, has ended.
 ///
@@ -132,7 +135,7 @@ macro_rules! events {
         impl<T> $event<T> {
             /// The Rust name of the component's field that is, or holds, the timer.
             pub fn field(&self) -> &str {
-                self.details.place.field
+                self.details.place.field()
             }
 
             /// The same field, to match against [`field_id!`](crate::__field_id).
@@ -142,7 +145,7 @@ macro_rules! events {
 
             /// Where the timer is now, such as `stun` or `buffs[2].timer`.
             pub fn path(&self) -> &str {
-                self.details.place.text()
+                &self.details.place.path
             }
 
             /// Its place in the outermost list, array or set that holds it: 2 for `buffs[2].timer`.
@@ -152,7 +155,7 @@ macro_rules! events {
 
             /// Its place in each list, array or set that holds it, outermost first.
             pub fn indices(&self) -> impl Iterator<Item = usize> {
-                self.details.place.indices()
+                self.details.place.indices.iter().map(|index| *index as usize)
             }
         }
 
@@ -198,6 +201,93 @@ impl<T> EffectPulsed<T> {
     }
 }
 
+/// Where in a component the timer of an event is.
+#[derive(Clone, Default)]
+pub(super) struct Place {
+    pub(super) path: Cow<'static, str>,
+    /// The text does not tell these from a dictionary's keys.
+    indices: Vec<u32>,
+}
+
+impl Place {
+    /// Of the timer that the visitor reaches after `ordinal` others.
+    #[inline]
+    pub(super) fn of<T: Save>(component: &T, ordinal: u32) -> Self {
+        let (mut place, mut count) = (Self::default(), 0);
+        gameplay::for_each_timer(component, |_, path| {
+            match (path.parent().map(|parent| parent.last()), path.last()) {
+                _ if count != ordinal => {}
+                (Some(None), Some(PathStep::Field(name))) => place.path = name.into(),
+                _ => {
+                    let index = |step| if let PathStep::Index(at) = step { Some(at) } else { None };
+                    place.indices = path.steps().filter_map(index).map(|at| at as u32).collect();
+                    place.path = path.to_string().into();
+                }
+            }
+            count += 1;
+        });
+        place
+    }
+
+    fn field(&self) -> &str {
+        field_of(&self.path)
+    }
+}
+
+/// Empty if the component is itself a collection or a timer.
+pub(super) fn field_of(path: &str) -> &str {
+    path.split(['.', '[']).next().unwrap_or_default()
+}
+
+/// An event as data, for another world to trigger.
+#[derive(Save, Clone, Debug, PartialEq)]
+#[qtn(crate = crate)]
+pub(crate) struct Notice {
+    pub(crate) entity: EntityRef,
+    pub(crate) kind: Kind,
+    path: String,
+    indices: Vec<u32>,
+    amount: Amount,
+}
+
+/// Adds an observer that hands each event of one kind to `take`, and gives the observer's entity.
+#[allow(dead_code, reason = "not every build is online")]
+pub(crate) fn relay<T: 'static>(
+    world: &mut World,
+    kind: Kind,
+    take: fn(&mut World, Notice),
+) -> Entity {
+    macro_rules! observe {
+        ($event:ident) => {
+            world.add_observer(move |event: On<$event<T>>, mut commands: Commands| {
+                let Details { place, amount, .. } = &event.details;
+                let (path, indices) = (place.path.to_string(), place.indices.clone());
+                let notice =
+                    Notice { entity: event.entity.into(), kind, path, indices, amount: *amount };
+                commands.queue(move |world: &mut World| take(world, notice));
+            })
+        };
+    }
+    match kind {
+        Kind::Ended => observe!(TimerEnded).id(),
+        Kind::Charge => observe!(ChargeRegained).id(),
+        Kind::Pulses => observe!(EffectPulsed).id(),
+        Kind::Expiry => observe!(EffectExpired).id(),
+        Kind::Filled => observe!(PoolFilled).id(),
+        Kind::Emptied => observe!(PoolEmptied).id(),
+    }
+}
+
+/// Triggers an event from another world. Its entity must be one of this world's by now.
+#[allow(dead_code, reason = "not every build is online")]
+pub(crate) fn trigger<T: 'static>(world: &mut World, notice: Notice) {
+    let Notice { entity, kind, path, indices, amount } = notice;
+    if let Some(entity) = entity.into() {
+        let place = Place { path: path.into(), indices };
+        trigger_due::<T>(world, Due { entity, kind, place, amount });
+    }
+}
+
 /// An event whose turn has come, without its component's type.
 pub(super) struct Due {
     pub(super) entity: Entity,
@@ -208,7 +298,7 @@ pub(super) struct Due {
 
 pub(super) type Trigger = fn(&mut World, Due);
 
-pub(super) fn trigger<T: 'static>(world: &mut World, Due { entity, kind, place, amount }: Due) {
+pub(super) fn trigger_due<T: 'static>(world: &mut World, Due { entity, kind, place, amount }: Due) {
     let details = Details::<T> { place, amount, component: PhantomData };
     match kind {
         Kind::Ended => world.trigger_ref(&mut TimerEnded { entity, details }),
@@ -219,6 +309,22 @@ pub(super) fn trigger<T: 'static>(world: &mut World, Due { entity, kind, place, 
         Kind::Emptied => world.trigger_ref(&mut PoolEmptied { entity, details }),
     }
     world.flush();
+}
+
+/// Which of the events have an observer.
+pub(super) fn are_observed(keys: [EventKey; Kind::COUNT], world: &World) -> [bool; Kind::COUNT] {
+    keys.map(|event| {
+        world.observers().try_get_observers(event).is_some_and(|observers| {
+            !observers.global_observers().is_empty() || !observers.entity_observers().is_empty()
+        })
+    })
+}
+
+/// The kinds of event about `T` that have an observer.
+#[allow(dead_code, reason = "not every build is online")]
+pub(crate) fn observed<T: 'static>(world: &mut World) -> impl Iterator<Item = Kind> + use<T> {
+    let observed = are_observed(keys::<T>(world), world);
+    Kind::ALL.into_iter().filter(move |kind| observed[*kind as usize])
 }
 
 /// In the order of [`Kind`].

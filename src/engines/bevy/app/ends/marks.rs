@@ -4,6 +4,7 @@
 //! of which observers may change. So each look at a component gives a mark to every timer that has
 //! something to show, and pairs these with the marks of the last look.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
@@ -11,7 +12,8 @@ use smallvec::SmallVec;
 use timer_runtime::path::{Path, PathStep};
 
 use crate::engines::field_id::name_hash;
-use crate::gameplay::{self, TimedEffect, TimerRef};
+use crate::gameplay::alarm::{Alarm, Untaken};
+use crate::gameplay::{self, Pulses, TimerRef};
 use crate::{DeadlineTimer, FP, Frame, Save, TimerKind, TimerState, save};
 
 /// Which event.
@@ -27,12 +29,9 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub(super) const COUNT: usize = 6;
-
-    /// Whether the value shows it for a whole frame, from whenever in that frame it happens.
-    fn may_come_at_any_look(self) -> bool {
-        matches!(self, Self::Ended | Self::Filled | Self::Emptied)
-    }
+    pub(crate) const COUNT: usize = 6;
+    pub(crate) const ALL: [Self; Self::COUNT] =
+        [Self::Ended, Self::Charge, Self::Pulses, Self::Expiry, Self::Filled, Self::Emptied];
 }
 
 /// How often something happened and, for pulses, their weight.
@@ -51,9 +50,23 @@ impl Amount {
         Self { count, weight: FP::ZERO }
     }
 
-    fn untaken(effect: &TimedEffect, frame: &Frame) -> Self {
-        let pulses = { *effect }.take_pulses(frame);
+    fn of(pulses: Pulses) -> Self {
         Self { count: pulses.count, weight: pulses.weight }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self { count: self.count.saturating_add(other.count), weight: self.weight + other.weight }
+    }
+
+    fn beyond(self, other: Self) -> Self {
+        match self.count.saturating_sub(other.count) {
+            0 => Self::NONE,
+            count => Self { count, weight: self.weight - other.weight },
+        }
+    }
+
+    fn at_most(self, other: Self) -> Self {
+        if other.count < self.count { other } else { self }
     }
 }
 
@@ -61,8 +74,10 @@ impl Amount {
 #[derive(Clone, Copy)]
 pub(super) struct Look<'a> {
     pub(super) frame: &'a Frame,
-    /// Whether nothing has looked since the frame last moved.
-    pub(super) is_first: bool,
+    /// Changes whenever the frame's clocks do.
+    pub(super) step: u32,
+    /// Whether all that the component shows has had its event, as after a rewind.
+    pub(super) is_past: bool,
     /// By [`Kind`].
     pub(super) observed: [bool; Kind::COUNT],
 }
@@ -73,50 +88,27 @@ impl Look<'_> {
         self.observed[kind as usize]
     }
 
-    /// False if `component` is owed nothing on this frame or on `next`. It runs for every entity,
-    /// and takes one comparison for a timer that is running.
-    #[inline(always)]
-    pub(super) fn may_find<T: Save>(&self, component: &T, next: &Frame) -> bool {
-        let (now, mut found) = (self.frame, false);
-        gameplay::for_each_timer(
-            component,
-            #[inline(always)]
-            |timer, _| {
-                found |= match timer {
-                    TimerRef::FrameTimer(timer) => {
-                        rarely(!timer.is_running(next))
-                            && timer.has_stopped_this_frame(now)
-                                | timer.has_stopped_this_frame(next)
-                    }
-                    TimerRef::GameTimer(timer) => {
-                        rarely(!timer.is_running(next))
-                            && timer.has_stopped_this_tick(now) | timer.has_stopped_this_tick(next)
-                    }
-                    TimerRef::LocalTimer(timer) => {
-                        rarely(!timer.is_running(next))
-                            && timer.has_stopped_this_tick(now) | timer.has_stopped_this_tick(next)
-                    }
-                    TimerRef::Charges(charges) if self.wants(Kind::Charge) => {
-                        charges.regained_this_tick(next) > 0
-                            || self.is_first && charges.regained_this_tick(now) > 0
-                    }
-                    TimerRef::TimedEffect(effect) => {
-                        let has_expired = || {
-                            effect.has_expired_this_tick(next)
-                                || self.is_first && effect.has_expired_this_tick(now)
-                        };
-                        self.wants(Kind::Pulses) && Amount::untaken(effect, next).count > 0
-                            || self.wants(Kind::Expiry) && has_expired()
-                    }
-                    TimerRef::Pool(pool) => [now, next].into_iter().any(|frame| {
-                        self.wants(Kind::Filled) && pool.has_filled_this_tick(frame)
-                            || self.wants(Kind::Emptied) && pool.has_emptied_this_tick(frame)
-                    }),
-                    _ => false,
-                }
-            },
-        );
-        found
+    /// Brings the marks of a component up to date, and says when time alone can next change them.
+    #[inline]
+    pub(super) fn at<T: Save>(self, component: &T, marks: &mut Option<Box<Marks>>) -> Alarm {
+        let mut new = Marks::default();
+        let alarm = new.find(component, self, false);
+        if !new.list.is_empty() || marks.as_ref().is_some_and(|old| old.are_owed()) {
+            // A timer with no mark could later be taken for an equal one that has a mark.
+            if new.timers > 1 || marks.as_ref().is_some_and(|old| old.has_backlog(self.step)) {
+                new = Marks::default();
+                new.find(component, self, true);
+            }
+            if let Some(old) = marks.as_ref().filter(|_| !new.list.is_empty()) {
+                new.follow(old, self);
+            }
+        }
+        match marks {
+            _ if !new.list.iter().any(Mark::is_needed) => *marks = None,
+            Some(marks) => **marks = new,
+            None => *marks = Some(Box::new(new)),
+        }
+        alarm
     }
 }
 
@@ -132,29 +124,33 @@ pub(super) struct Mark {
     /// How many timers come before it in the component.
     pub(super) ordinal: u32,
     pub(super) kind: Kind,
-    /// Whether it is a timer that stopped, or a pool that reached a limit, on this frame.
-    is_recent: bool,
-    /// Whether it was owed an event when the present round of events began.
+    /// Whether it was owed an event when its component's turn began.
     pub(super) is_due: bool,
     /// What the value shows.
     shown: Amount,
-    /// The part of that which has had no event.
+    /// How many of those came in the frame's last step.
+    recent: u64,
+    /// The part that has had no event.
     pub(super) owed: Amount,
 }
 
 impl Mark {
+    /// Whether the next look needs it: without it that would lose an event, or repeat one.
+    #[inline]
+    fn is_needed(&self) -> bool {
+        self.owed.count > 0 || self.recent > 0 || self.kind == Kind::Pulses
+    }
+
     /// Takes over from the same timer's mark of the last look.
-    fn follow(&mut self, old: &Self, is_first: bool) {
-        self.owed = match self.kind {
-            _ if old.is_recent && !is_first => old.owed,
-            // Fewer than before means that they were taken, and these are new.
-            Kind::Pulses if self.shown.count < old.shown.count => self.shown,
-            Kind::Pulses => Amount {
-                count: (self.shown.count - old.shown.count).saturating_add(old.owed.count),
-                weight: self.shown.weight - old.shown.weight + old.owed.weight,
-            },
-            _ => Amount::times((self.owed.count + old.owed.count).min(self.shown.count)),
+    fn follow(&mut self, old: &Self, is_same_step: bool, look: Look<'_>) {
+        let new = match self.kind {
+            Kind::Pulses => self.shown.beyond(old.shown).at_most(self.owed),
+            _ if is_same_step => self.owed.beyond(Amount::times(old.recent)),
+            _ => self.owed,
         };
+        // A rewind takes back the latest ones.
+        let undone = if look.is_past { old.shown.beyond(self.shown) } else { Amount::NONE };
+        self.owed = old.owed.beyond(undone).plus(new).at_most(self.shown);
         self.is_due = old.is_due && self.owed.count > 0;
     }
 }
@@ -165,115 +161,131 @@ pub(super) struct Marks {
     pub(super) list: SmallVec<[Mark; 1]>,
     /// How many timers the component has, marked or not.
     timers: u32,
+    step: u32,
+    /// The frame number from which it has been owed something without a break.
+    pub(super) since: u64,
 }
 
 impl Marks {
-    /// Whether the next look needs them: without them it would lose an event, or repeat one.
     #[inline]
-    pub(super) fn are_needed(&self) -> bool {
-        let is_needed = |mark: &Mark| mark.is_recent || mark.kind == Kind::Pulses;
-        self.list.iter().any(|mark| mark.owed.count > 0 || is_needed(mark))
+    pub(super) fn are_owed(&self) -> bool {
+        self.list.iter().any(|mark| mark.owed.count > 0)
     }
 
-    /// What a look finds if there was none before.
+    /// Whether an event is still owed from an earlier step.
     #[inline]
-    pub(super) fn of<T: Save>(component: &T, look: Look<'_>) -> Self {
-        let (frame, mut marks) = (look.frame, Self::default());
-        gameplay::for_each_timer(component, |timer, path| {
-            let ordinal = marks.timers;
-            marks.timers += 1;
-            let mut add = |kind: Kind, value: u64, shown: Amount, owed: Amount| {
-                let identity = (value ^ names_hash(path)).wrapping_add(kind as u64);
-                let (item, is_recent) =
-                    (path.item_checksum(), kind.may_come_at_any_look() && owed.count > 0);
-                let is_due = false;
-                marks.list.push(Mark {
-                    identity,
-                    item,
-                    ordinal,
-                    kind,
-                    is_recent,
-                    is_due,
-                    shown,
-                    owed,
-                });
-            };
-            let once_if = |has_happened: bool| Amount::times(has_happened.into());
-            let has_ended = |state| look.wants(Kind::Ended) && state == TimerState::Ended;
-            let (value, has_stopped) = match timer {
-                TimerRef::FrameTimer(timer) if has_ended(timer.state(frame)) => {
-                    (save::checksum(&resumed(*timer, frame)), timer.has_stopped_this_frame(frame))
-                }
-                TimerRef::GameTimer(timer) if has_ended(timer.state(frame)) => {
-                    (save::checksum(&resumed(*timer, frame)), timer.has_stopped_this_tick(frame))
-                }
-                // Its duration stands for it, since a change of speed alters the rest.
-                TimerRef::LocalTimer(timer) if has_ended(timer.state(frame)) => {
-                    (save::checksum(&timer.span()), timer.has_stopped_this_tick(frame))
-                }
-                TimerRef::Charges(charges) if look.wants(Kind::Charge) => {
-                    let new = if look.is_first { charges.regained_this_tick(frame) } else { 0 };
-                    let shown = Amount::times(charges.available(frame).into());
-                    return add(Kind::Charge, 0, shown, Amount::times(new.into()));
-                }
-                TimerRef::TimedEffect(effect) => {
-                    let pulses = Amount::untaken(effect, frame);
-                    if look.wants(Kind::Pulses) && pulses.count > 0 {
-                        add(Kind::Pulses, 0, pulses, pulses);
-                    }
-                    if look.wants(Kind::Expiry) && !effect.is_active(frame) {
-                        let is_new = look.is_first && effect.has_expired_this_tick(frame);
-                        add(Kind::Expiry, 0, Amount::ONCE, once_if(is_new));
-                    }
-                    return;
-                }
-                TimerRef::Pool(pool) => {
-                    if look.wants(Kind::Filled) && pool.is_full(frame) {
-                        add(
-                            Kind::Filled,
-                            0,
-                            Amount::ONCE,
-                            once_if(pool.has_filled_this_tick(frame)),
-                        );
-                    }
-                    if look.wants(Kind::Emptied) && pool.is_empty(frame) {
-                        add(
-                            Kind::Emptied,
-                            0,
-                            Amount::ONCE,
-                            once_if(pool.has_emptied_this_tick(frame)),
-                        );
-                    }
-                    return;
-                }
-                _ => return,
-            };
-            add(Kind::Ended, value, Amount::ONCE, once_if(has_stopped));
-        });
-        marks
+    pub(super) fn has_backlog(&self, step: u32) -> bool {
+        self.list.iter().any(|mark| mark.owed.count > 0 && (mark.recent == 0 || self.step != step))
     }
 
-    /// Looks again.
+    /// Marks what the last step has brought, and pulses. With `wants_all`, older things too.
     #[inline]
-    pub(super) fn update<T: Save>(&mut self, component: &T, look: Look<'_>) {
-        let mut new = Self::of(component, look);
+    pub(super) fn find<T: Save>(&mut self, value: &T, look: Look<'_>, wants_all: bool) -> Alarm {
+        let (frame, mut alarm) = (look.frame, Alarm::NEVER);
+        (self.step, self.since) = (look.step, frame.number());
+        gameplay::for_each_timer(
+            value,
+            #[inline(always)]
+            |timer, path| {
+                let ordinal = self.timers;
+                self.timers += 1;
+                let mut add = |kind: Kind, value: u64, shown: Amount, recent: Amount| {
+                    self.list.push(Mark {
+                        identity: (value ^ names_hash(path)).wrapping_add(kind as u64),
+                        item: path.item_checksum(),
+                        ordinal,
+                        kind,
+                        is_due: false,
+                        shown,
+                        recent: recent.count,
+                        owed: if look.is_past { Amount::NONE } else { recent.at_most(shown) },
+                    });
+                };
+                let mut add_once = |kind, is_recent: bool, value: &dyn Fn() -> Option<u64>| {
+                    if look.wants(kind)
+                        && (is_recent || wants_all)
+                        && let Some(value) = value()
+                    {
+                        add(kind, value, Amount::ONCE, Amount::times(is_recent.into()));
+                    }
+                };
+                let kinds: &[Kind] = match timer {
+                    TimerRef::FrameTimer(it) => {
+                        let has_stopped = it.has_stopped_this_frame(frame);
+                        add_once(Kind::Ended, has_stopped, &|| ended(it, frame));
+                        &[Kind::Ended]
+                    }
+                    TimerRef::GameTimer(it) => {
+                        let has_stopped = it.has_stopped_this_tick(frame);
+                        add_once(Kind::Ended, has_stopped, &|| ended(it, frame));
+                        &[Kind::Ended]
+                    }
+                    TimerRef::LocalTimer(it) => {
+                        // Its duration stands for it, since a change of speed alters the rest.
+                        let has_ended = || it.state(frame) == TimerState::Ended;
+                        let value = || has_ended().then(|| save::checksum(&it.span()));
+                        add_once(Kind::Ended, it.has_stopped_this_tick(frame), &value);
+                        &[Kind::Ended]
+                    }
+                    TimerRef::Pool(it) => {
+                        let is_full = || it.is_full(frame).then_some(0);
+                        add_once(Kind::Filled, it.has_filled_this_tick(frame), &is_full);
+                        let is_empty = || it.is_empty(frame).then_some(0);
+                        add_once(Kind::Emptied, it.has_emptied_this_tick(frame), &is_empty);
+                        &[Kind::Filled, Kind::Emptied]
+                    }
+                    TimerRef::TimedEffect(it) => {
+                        let untaken = look.wants(Kind::Pulses).then(|| Untaken::of(it, frame));
+                        if let Some(Untaken { all, recent, takes }) = untaken.flatten() {
+                            add(Kind::Pulses, takes.into(), Amount::of(all), Amount::of(recent));
+                        }
+                        let has_expired = it.has_expired_this_tick(frame);
+                        if look.wants(Kind::Expiry)
+                            && (has_expired || wants_all)
+                            && !it.is_active(frame)
+                        {
+                            add(Kind::Expiry, 0, Amount::ONCE, Amount::times(has_expired.into()));
+                        }
+                        &[Kind::Pulses, Kind::Expiry]
+                    }
+                    TimerRef::Charges(it) if look.wants(Kind::Charge) => {
+                        let recent = Amount::times(it.regained_this_tick(frame).into());
+                        if recent.count > 0 || wants_all {
+                            add(Kind::Charge, 0, Amount::times(it.available(frame).into()), recent);
+                        }
+                        &[Kind::Charge]
+                    }
+                    _ => &[],
+                };
+                if kinds.iter().any(|kind| look.wants(*kind)) {
+                    alarm = alarm.or(Alarm::of(timer, frame));
+                }
+            },
+        );
+        alarm
+    }
+
+    fn follow(&mut self, old: &Self, look: Look<'_>) {
+        if old.are_owed() {
+            self.since = old.since;
+        }
         let is_same = |(new, old): (&Mark, &Mark)| {
             (new.identity, new.item, new.ordinal) == (old.identity, old.item, old.ordinal)
         };
-        if (new.timers, new.list.len()) == (self.timers, self.list.len())
-            && new.list.iter().zip(&self.list).all(is_same)
+        if (self.timers, self.list.len()) == (old.timers, old.list.len())
+            && self.list.iter().zip(&old.list).all(is_same)
         {
-            let pairs = new.list.iter_mut().zip(&self.list);
-            pairs.for_each(|(new, old)| new.follow(old, look.is_first));
-        } else if !new.list.is_empty() {
-            new.pair_with(self, look.is_first);
+            let pairs = self.list.iter_mut().zip(&old.list);
+            pairs.for_each(|(new, mark)| new.follow(mark, old.step == look.step, look));
+        } else {
+            self.pair_with(old, look);
         }
-        *self = new;
     }
 
     /// Pairs marks by the best evidence first: the same item in the same place, the same item
     /// elsewhere, the same place, and then the same timer alone.
-    fn pair_with(&mut self, old: &Self, is_first: bool) {
+    fn pair_with(&mut self, old: &Self, look: Look<'_>) {
+        let is_same_step = old.step == look.step;
         // After a removal, another timer may stand in a timer's place.
         let places_hold = self.timers >= old.timers;
         let mut unpaired_new: Vec<&mut Mark> = self.list.iter_mut().collect();
@@ -291,7 +303,7 @@ impl Marks {
             // that an observer has heard of and removed.
             for at in (0..unpaired_new.len()).rev() {
                 if let Some(old) = groups.get_mut(&key(unpaired_new[at])).and_then(Vec::pop) {
-                    unpaired_new.swap_remove(at).follow(old, is_first);
+                    unpaired_new.swap_remove(at).follow(old, is_same_step, look);
                 }
             }
             unpaired_new.sort_by_key(|mark| mark.ordinal);
@@ -301,20 +313,15 @@ impl Marks {
     }
 }
 
-/// Pausing an ended timer changes its value, but must not make it look like another timer.
-fn resumed<K: TimerKind>(mut timer: DeadlineTimer<K>, frame: &Frame) -> DeadlineTimer<K> {
+/// What stands for a timer that has ended. Pausing it must not make it look like another.
+#[inline]
+fn ended<K: TimerKind>(timer: &DeadlineTimer<K>, frame: &Frame) -> Option<u64>
+where
+    DeadlineTimer<K>: Save,
+{
+    let mut timer = Some(*timer).filter(|it| it.state(frame) == TimerState::Ended)?;
     timer.resume(frame);
-    timer
-}
-
-/// Keeps the code for a timer that is not running out of the loop's straight path.
-#[inline(always)]
-#[clippy::msrv = "1.95"] // Bevy needs that version anyway.
-fn rarely(condition: bool) -> bool {
-    if condition {
-        core::hint::cold_path();
-    }
-    condition
+    Some(save::checksum(&timer))
 }
 
 /// Indices and keys are left out, as a timer keeps its identity when they change.

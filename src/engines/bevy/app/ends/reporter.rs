@@ -1,130 +1,190 @@
 //! Which events are owed in the whole world, and whose turn it is.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use bevy_ecs::change_detection::Tick;
-use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 
-use super::super::entities::SortKey;
+use super::super::entities::{SortKey, SpawnOrder};
 use super::super::version::bevy_ecs;
-use super::events::{Due, Trigger};
-use super::marks::Look;
+use super::agenda::Agenda;
+use super::events::{self, Due, Trigger};
+use super::marks::{Kind, Look};
 use super::untracked;
-use super::watcher::{Record, Search, Watcher};
+use super::watcher::{Changes, Search, Turn, Watcher};
 use crate::Frame;
+use crate::gameplay::alarm::Alarm;
 
-#[derive(Default)]
 pub(super) struct Reporter {
     pub(super) watchers: Vec<Watcher>,
-    pub(super) ledger: Ledger,
-    /// The records that the coming advance will add.
-    pub(super) upcoming: Vec<Record>,
+    pub(super) clock: Clock,
     /// Every component that has not changed since this tick was seen by the last search.
-    pub(super) searched: Option<Tick>,
-    /// The record whose events are going out.
-    pub(super) cursor: usize,
+    pub(super) searched: Tick,
+    /// The components whose events go out in this round, the last first.
+    pub(super) round: Vec<(SortKey, u32, Entity)>,
+    /// Whether the present one has had an event.
+    is_in_turn: bool,
     pub(super) untracked: untracked::Check,
 }
 
-/// What has been reported and what is owed. It is state of the simulation, and is rolled back.
-#[derive(Clone, Default)]
-pub(crate) struct Ledger {
-    /// The frame of the last search.
-    frame: Option<Frame>,
-    pub(super) records: Vec<Record>,
+/// The frame of the last search.
+#[derive(Clone, Copy)]
+pub(super) struct Clock {
+    frame: Frame,
+    step: u32,
 }
 
+/// What has become of the `Frame` since the last search.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Scope {
-    Changed,
-    All,
-    /// All, and ahead to this frame.
-    AllAndNext(Frame),
+pub(super) enum Move {
+    None,
+    /// It has taken one step of many frames, which only the game can have done.
+    Jump,
+    /// It is one frame on. If a component was written too, both are a copy of a later state.
+    Step,
+    /// It was replaced, and what the state shows has had its events.
+    Overwrite,
+    /// It was replaced by one that has never advanced, so nothing has had an event.
+    Start,
+}
+
+impl Clock {
+    pub(super) fn look(&self, observed: [bool; Kind::COUNT], is_past: bool) -> Look<'_> {
+        Look { frame: &self.frame, step: self.step, is_past, observed }
+    }
+
+    #[inline]
+    fn move_to(&self, frame: &Frame) -> Move {
+        let ([from, to], last) = (Alarm::last_step(frame), Alarm::last_step(&self.frame));
+        match to.number - from.number {
+            _ if [from, to] == last => Move::None,
+            _ if from.number < 0 => Move::Start,
+            _ if from != last[1] => Move::Overwrite,
+            1 => Move::Step,
+            _ => Move::Jump,
+        }
+    }
+
+    pub(super) fn set(&mut self, frame: &Frame, has_moved: bool) {
+        *self = Self { frame: *frame, step: self.step.wrapping_add(has_moved.into()) };
+    }
+
+    fn now(&self) -> Alarm {
+        Alarm::last_step(&self.frame)[1]
+    }
 }
 
 impl Reporter {
-    /// Brings the ledger up to date, and starts a round of events.
-    pub(super) fn search(&mut self, world: &World, scope: Scope) {
-        let is_first = self.update_records(world);
-        self.upcoming.clear();
-        let Self { watchers, ledger: Ledger { records, .. }, upcoming, .. } = self;
-        let (frame, known_records) = (world.resource(), records.len());
-        for (place, watcher) in (0..).zip(watchers) {
-            let observed = watcher.observed_now(world);
-            let is_as_before = core::mem::replace(&mut watcher.observed, observed) == observed;
-            if observed.contains(&true) {
-                let known = records[..known_records].iter().filter(|it| it.watcher == place);
-                let known: EntityHashSet = known.map(|record| record.entity).collect();
-                let may_skip = scope == Scope::Changed && is_as_before && !is_first;
-                let search = Search {
-                    watcher: place,
-                    look: Look { frame, is_first, observed },
-                    since: self.searched.filter(|_| may_skip),
-                    known: &known,
-                    found: records,
-                    next: match &scope {
-                        Scope::AllAndNext(next) => Some((next, upcoming)),
-                        _ => None,
-                    },
-                };
-                watcher.finder.search(world, search);
-            }
+    pub(super) fn new(world: &mut World) -> Self {
+        Self {
+            watchers: Vec::new(),
+            clock: Clock { frame: *world.resource(), step: 0 },
+            searched: Tick::new(world.change_tick().get().wrapping_sub(1)),
+            round: Vec::new(),
+            is_in_turn: false,
+            untracked: untracked::Check::default(),
         }
-        self.start_round();
     }
 
-    /// Takes over what the search before the advance found for this frame.
+    /// Looks at what has changed since the last search.
+    pub(super) fn search(&mut self, world: &World) {
+        self.search_after(self.clock.move_to(world.resource()), world);
+    }
+
+    pub(super) fn search_after(&mut self, moved: Move, world: &World) {
+        let is_replaced = matches!(moved, Move::Overwrite | Move::Start);
+        if is_replaced {
+            self.round.clear();
+        } else {
+            self.note_round(world);
+        }
+        self.clock.set(world.resource(), moved != Move::None);
+        let changes = Changes::between(self.searched, world.read_change_tick());
+        for watcher in &mut self.watchers {
+            let observed = events::are_observed(watcher.events, world);
+            let before = mem::replace(&mut watcher.observed, observed);
+            let is_observed = observed.contains(&true);
+            if !is_observed || moved == Move::Start {
+                watcher.agenda = Agenda::default();
+            }
+            if !is_observed {
+                continue;
+            }
+            if is_replaced {
+                watcher.agenda.rewind(self.clock.frame.number());
+            }
+            let look = |is_past| self.clock.look(observed, is_past);
+            let if_changed = look(matches!(moved, Move::Step | Move::Overwrite));
+            let if_unchanged = (is_replaced || observed != before)
+                .then(|| look(matches!(moved, Move::None | Move::Overwrite)));
+            let Watcher { agenda, finder, .. } = watcher;
+            finder.search(world, agenda, Search { changes, if_changed, if_unchanged });
+            let mut passed = Vec::new();
+            agenda.ring(self.clock.now(), |entity| passed.push(entity));
+            passed.into_iter().for_each(|entity| finder.note(world, agenda, entity, look(false)));
+        }
+    }
+
+    /// In the middle of a round, looks at those whose turn is yet to come.
+    fn note_round(&mut self, world: &World) {
+        for &(_, watcher, entity) in &self.round {
+            let Watcher { agenda, finder, observed, .. } = &mut self.watchers[watcher as usize];
+            finder.note(world, agenda, entity, self.clock.look(*observed, false));
+        }
+    }
+
+    /// Follows the plugin's own advance. What it has ended gets its first look in its turn.
     pub(super) fn arrive(&mut self, world: &World) {
-        self.update_records(world);
-        if self.ledger.records.is_empty() {
-            core::mem::swap(&mut self.ledger.records, &mut self.upcoming);
-        }
-        self.ledger.records.append(&mut self.upcoming);
-        self.start_round();
+        self.clock.set(world.resource(), true);
     }
 
-    /// Looks at each component that has a record, and says whether the frame has moved.
-    fn update_records(&mut self, world: &World) -> bool {
-        let frame = world.resource::<Frame>();
-        let clocks = |frame: &Frame| (frame.number(), frame.game_tick());
-        let is_first =
-            self.ledger.frame.replace(*frame).as_ref().map(clocks) != Some(clocks(frame));
-        if !self.ledger.records.is_empty() {
-            let observed: Vec<_> = self.watchers.iter().map(|it| it.observed_now(world)).collect();
-            self.ledger.records.retain_mut(|record| {
-                let look = Look { frame, is_first, observed: observed[record.watcher as usize] };
-                self.watchers[record.watcher as usize].finder.update(world, record, look);
-                let is_needed = record.marks.are_needed();
-                if is_needed {
-                    record.key = SortKey::of(record.entity, world);
+    /// Gives a turn to each component that is owed an event, or whose alarm has come.
+    pub(super) fn start_round(&mut self, world: &World) {
+        let (order, now) = (world.get_resource::<SpawnOrder>(), self.clock.now());
+        for (place, Watcher { agenda, finder, is_sparse, .. }) in (0..).zip(&mut self.watchers) {
+            let mut add = |entity| {
+                let key = match is_sparse {
+                    true => SortKey::of(entity, world),
+                    false => SortKey::of_entity(entity, order),
+                };
+                self.round.push((key, place, entity));
+            };
+            agenda.ring(now, &mut add);
+            let mut owing = mem::take(&mut agenda.owing);
+            owing.retain(|&entity| {
+                let Some(entry) = agenda.get(entity) else { return false };
+                entry.is_listed = entry.is_owed() && finder.is_disabled(world, entity);
+                if entry.is_owed() && !entry.is_listed {
+                    add(entity);
                 }
-                is_needed
+                entry.is_listed
             });
+            agenda.owing = owing;
         }
-        is_first
+        self.round.sort_unstable_by(|a, b| (b.0, b.1).cmp(&(a.0, a.1)));
+        self.round.dedup();
+        self.is_in_turn = false;
     }
 
-    pub(super) fn start_round(&mut self) {
-        self.ledger.records.sort_unstable_by_key(|record| (record.key, record.watcher));
-        for mark in self.ledger.records.iter_mut().flat_map(|record| &mut record.marks.list) {
-            mark.is_due = mark.owed.count > 0;
+    pub(super) fn next_due(&mut self, world: &World, is_late: bool) -> Option<(Trigger, Due)> {
+        // An observer may have moved the frame. The next search sorts that out.
+        if self.round.is_empty() || self.clock.move_to(world.resource()) != Move::None {
+            return None;
         }
-        self.cursor = 0;
-    }
-
-    pub(super) fn next_due(&mut self, world: &World) -> Option<(Trigger, Due)> {
-        let frame = self.ledger.frame.as_ref()?;
         loop {
-            let record = self.ledger.records.get_mut(self.cursor)?;
-            if record.marks.list.iter().any(|mark| mark.is_due) {
-                let watcher = &mut self.watchers[record.watcher as usize];
-                let look = Look { frame, is_first: false, observed: watcher.observed };
-                if let Some(due) = watcher.finder.take_due(world, record, look) {
-                    return Some((watcher.trigger, due));
-                }
+            let &(_, watcher, entity) = self.round.last()?;
+            let watcher = &mut self.watchers[watcher as usize];
+            let look = self.clock.look(watcher.observed, false);
+            let turn = Turn { entity, look, is_new: !self.is_in_turn, is_late };
+            let found = watcher.finder.take(world, &mut watcher.agenda, turn);
+            self.is_in_turn = found.as_ref().is_some_and(|(_, has_more)| *has_more);
+            if !self.is_in_turn {
+                self.round.pop();
             }
-            self.cursor += 1;
+            if let Some((due, _)) = found {
+                return Some((watcher.trigger, due));
+            }
         }
     }
 }

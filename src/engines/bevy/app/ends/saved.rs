@@ -1,20 +1,22 @@
-//! Taking the events that are owed into a save, and out of it.
+//! Taking the events that are owed into a save or a snapshot, and out of it.
 
-use alloc::collections::BTreeMap;
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::TypeId;
-use core::mem;
 
 use bevy_ecs::prelude::*;
 
 use super::super::entities::SortKey;
 use super::super::version::bevy_ecs;
-use super::marks::{Amount, Kind, Look, Marks};
-use super::reporter::{Ledger, Reporter, Scope};
-use super::watcher::{Record, Watcher};
+use super::agenda::Agenda;
+use super::events::field_of;
+use super::marks::{Amount, Kind};
+use super::reporter::{Move, Reporter};
+use super::watcher::Watcher;
 
 /// An event that is yet to come.
+#[derive(Clone)]
 pub(crate) struct Owed {
     pub(crate) entity: Entity,
     pub(crate) component: TypeId,
@@ -23,68 +25,51 @@ pub(crate) struct Owed {
     pub(crate) amount: Amount,
 }
 
-/// It searches a copy of the ledger, and leaves `reporter` as it was.
+/// In the order in which they will come.
 pub(super) fn owed(reporter: &mut Reporter, world: &World) -> Vec<Owed> {
-    let observed: Vec<_> = reporter.watchers.iter().map(|watcher| watcher.observed).collect();
-    let watchers = mem::take(&mut reporter.watchers);
-    let mut trial = Reporter { watchers, ledger: reporter.ledger.clone(), ..Reporter::default() };
-    trial.search(world, Scope::All);
-
-    let mut owed = Vec::new();
-    for Record { watcher, entity, marks, .. } in trial.ledger.records {
-        let watcher = &mut trial.watchers[watcher as usize];
-        owed.extend(marks.list.iter().filter(|mark| mark.is_due).map(|mark| Owed {
-            entity,
-            component: watcher.component,
-            path: watcher.finder.place(world, entity, mark.ordinal).text().into(),
-            kind: mark.kind,
-            amount: mark.owed,
-        }));
+    reporter.search(world);
+    let mut all = Vec::new();
+    for Watcher { agenda, finder, component, observed, .. } in &mut reporter.watchers {
+        for entity in agenda.owing.clone() {
+            // The component may have been removed.
+            finder.note(world, agenda, entity, reporter.clock.look(*observed, false));
+            let marks = agenda.get(entity).and_then(|entry| entry.marks.as_ref());
+            let marks = marks.into_iter().flat_map(|marks| &marks.list);
+            all.extend(marks.filter(|mark| mark.owed.count > 0).map(|mark| Owed {
+                entity,
+                component: *component,
+                path: finder.place(world, entity, mark.ordinal).path.into(),
+                kind: mark.kind,
+                amount: mark.owed,
+            }));
+        }
     }
-    reporter.watchers = trial.watchers;
-    reporter.watchers.iter_mut().zip(observed).for_each(|(it, before)| it.observed = before);
-    owed
+    all.sort_by_cached_key(|owed| SortKey::of(owed.entity, world));
+    all
 }
 
-/// Starts a new ledger, in which only `owed` is still to come.
+/// Starts afresh, with only `owed` still to come.
 pub(super) fn restart(reporter: &mut Reporter, world: &World, owed: Vec<Owed>) {
-    (reporter.ledger, reporter.searched) = (Ledger::default(), None);
-    reporter.search(world, Scope::All);
-    let records = mem::take(&mut reporter.ledger.records).into_iter();
-    let mut records: BTreeMap<_, _> = records.map(|it| ((it.entity, it.watcher), it)).collect();
-    let watcher_of = |owed: &Owed, watchers: &[Watcher]| {
-        (0..).zip(watchers).find(|(_, it)| it.component == owed.component).map(|(place, _)| place)
-    };
-
-    // An end that fell while its entity was disabled is too old for the search to find.
-    for owed in &owed {
-        let Some(watcher) = watcher_of(owed, &reporter.watchers) else { continue };
-        let (key, entity) = (SortKey::of(owed.entity, world), owed.entity);
-        let mut record = Record { key, watcher, entity, marks: Marks::default() };
-        let look = Look { frame: world.resource(), is_first: false, observed: [true; Kind::COUNT] };
-        reporter.watchers[watcher as usize].finder.update(world, &mut record, look);
-        records.insert((entity, watcher), record);
-    }
-    for mark in records.values_mut().flat_map(|record| &mut record.marks.list) {
-        mark.owed = Amount::NONE;
-    }
-
-    for owed in owed {
-        let Some(watcher) = watcher_of(&owed, &reporter.watchers) else { continue };
-        let Owed { entity, path, kind, amount, .. } = owed;
-        let Some(record) = records.get_mut(&(entity, watcher)) else { continue };
-        let watcher = &mut reporter.watchers[watcher as usize];
+    reporter.watchers.iter_mut().for_each(|watcher| watcher.agenda = Agenda::default());
+    reporter.search_after(Move::Overwrite, world);
+    let look = reporter.clock.look([true; Kind::COUNT], true);
+    for Owed { entity, component, path, kind, amount } in owed {
+        let watcher = reporter.watchers.iter_mut().find(|it| it.component == component);
+        let Some(Watcher { agenda, finder, .. }) = watcher else { continue };
+        let Some(entry) = agenda.get(entity) else { continue };
+        // An end that fell while its entity was disabled is too old for the search to mark.
+        if !entry.is_owed() {
+            entry.marks = Some(Box::new(finder.all_marks(world, entity, look)));
+        }
         // A path changes with a load if it holds an entity as a key, and then the field must do.
-        let free = record.marks.list.iter_mut().filter(|it| it.kind == kind && it.owed.count == 0);
-        let ranked = free.filter_map(|mark| {
-            let place = watcher.finder.place(world, entity, mark.ordinal);
-            let is_in_field = path.split(['.', '[']).next() == Some(place.field);
-            is_in_field.then(|| (place.text() != path, mark))
+        let marks = entry.marks.iter_mut().flat_map(|marks| &mut marks.list);
+        let ranked = marks.filter(|it| it.kind == kind && it.owed.count == 0).filter_map(|mark| {
+            let found = finder.place(world, entity, mark.ordinal).path;
+            (field_of(&found) == field_of(&path)).then(|| (found != path, mark))
         });
         if let Some((_, mark)) = ranked.min_by_key(|(is_elsewhere, _)| *is_elsewhere) {
             mark.owed = amount;
+            agenda.list(entity);
         }
     }
-    reporter.ledger.records = records.into_values().collect();
-    reporter.start_round();
 }

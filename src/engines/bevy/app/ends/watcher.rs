@@ -1,39 +1,34 @@
-//! Searching the world for one type of component.
+//! Looking at the components of one type.
 
-use alloc::vec::Vec;
+use alloc::boxed::Box;
 use core::any::TypeId;
 use core::mem;
-use core::ops::Range;
 
 use bevy_ecs::change_detection::Tick;
-use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::component::StorageType;
 use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::event::EventKey;
 use bevy_ecs::prelude::*;
 
 use super::super::declared::Declared;
-use super::super::entities::{SortKey, SpawnOrder};
 use super::super::version::bevy_ecs;
-use super::events::{self, Due, Trigger};
+use super::agenda::Agenda;
+use super::events::{self, Due, Place, Trigger};
 use super::marks::{Amount, Kind, Look, Marks};
-use super::place::Place;
-use crate::Frame;
 
-/// The marks of one component of one entity.
-#[derive(Clone)]
-pub(super) struct Record {
-    pub(super) key: SortKey,
-    pub(super) watcher: u32,
-    pub(super) entity: Entity,
-    pub(super) marks: Marks,
-}
+/// An entity whose events come from elsewhere, such as a server. It gets none from its timers.
+#[derive(Component, Clone, Copy, Default)]
+pub(crate) struct Mirrored;
 
 pub(super) struct Watcher {
     pub(super) component: TypeId,
+    /// Only such a type can be a resource.
+    pub(super) is_sparse: bool,
     pub(super) events: [EventKey; Kind::COUNT],
     /// Which of them had an observer at the last search.
     pub(super) observed: [bool; Kind::COUNT],
-    pub(super) finder: alloc::boxed::Box<dyn Find>,
+    pub(super) agenda: Agenda,
+    pub(super) finder: Box<dyn Find>,
     pub(super) trigger: Trigger,
 }
 
@@ -44,158 +39,171 @@ impl Watcher {
         let filters = mem::replace(&mut *world.resource_mut::<DefaultQueryFilters>(), none);
         let all = world.query();
         *world.resource_mut() = filters;
+        world.register_component::<Mirrored>();
         Self {
             component: TypeId::of::<T>(),
+            is_sparse: T::STORAGE_TYPE == StorageType::SparseSet,
             events: events::keys::<T>(world),
             observed: [false; Kind::COUNT],
-            finder: alloc::boxed::Box::new(Finder::<T> { all, enabled: None }),
-            trigger: events::trigger::<T>,
+            agenda: Agenda::default(),
+            finder: Box::new(Finder::<T> { all, enabled: None }),
+            trigger: events::trigger_due::<T>,
         }
-    }
-
-    pub(super) fn observed_now(&self, world: &World) -> [bool; Kind::COUNT] {
-        self.events.map(|event| {
-            world.observers().try_get_observers(event).is_some_and(|observers| {
-                !observers.global_observers().is_empty() || !observers.entity_observers().is_empty()
-            })
-        })
     }
 }
 
-/// One search for components that have no record yet.
+/// One search of all the components of a type.
+#[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
-    pub(super) watcher: u32,
+    pub(super) changes: Changes,
+    pub(super) if_changed: Look<'a>,
+    /// Without this, only change ticks are read of the others.
+    pub(super) if_unchanged: Option<Look<'a>>,
+}
+
+/// The turn of one component in a round of events.
+#[derive(Clone, Copy)]
+pub(super) struct Turn<'a> {
+    pub(super) entity: Entity,
     pub(super) look: Look<'a>,
-    /// If given, only components that changed after this are looked at.
-    pub(super) since: Option<Tick>,
-    pub(super) known: &'a EntityHashSet,
-    pub(super) found: &'a mut Vec<Record>,
-    /// The frame that is about to come, and where to put what a first look on it will find.
-    pub(super) next: Option<(&'a Frame, &'a mut Vec<Record>)>,
+    /// Whether none of its events has gone out yet.
+    pub(super) is_new: bool,
+    /// Whether its events have waited since the last step.
+    pub(super) is_late: bool,
 }
 
 pub(super) trait Find: Send + Sync {
-    fn search(&mut self, world: &World, search: Search<'_>);
+    fn search(&mut self, world: &World, agenda: &mut Agenda, search: Search<'_>);
 
-    /// Looks at a record's component again, which may be gone.
-    fn update(&mut self, world: &World, record: &mut Record, look: Look<'_>);
+    /// Looks at one component, which may be gone.
+    fn note(&mut self, world: &World, agenda: &mut Agenda, entity: Entity, look: Look<'_>);
 
-    /// The record's first event that is still true, unless its entity is disabled.
-    fn take_due(&mut self, world: &World, record: &mut Record, look: Look<'_>) -> Option<Due>;
+    fn is_disabled(&mut self, world: &World, entity: Entity) -> bool;
 
-    fn place(&mut self, world: &World, entity: Entity, ordinal: u32) -> Place;
+    /// The component's first event that is still true, and whether more are due after it.
+    fn take(&mut self, world: &World, agenda: &mut Agenda, turn: Turn<'_>) -> Option<(Due, bool)>;
+
+    /// A mark for all that the component shows.
+    fn all_marks(&self, world: &World, entity: Entity, look: Look<'_>) -> Marks;
+
+    fn place(&self, world: &World, entity: Entity, ordinal: u32) -> Place;
 }
 
 struct Finder<T: Declared> {
     all: QueryState<(Entity, Ref<'static, T>)>,
     /// It is made at first use, when the app has registered its disabling components.
-    enabled: Option<QueryState<&'static T>>,
+    enabled: Option<QueryState<(&'static T, Has<Mirrored>)>>,
 }
 
-impl Search<'_> {
-    fn add<T: Declared>(&mut self, entity: Entity, component: &T, key: SortKey) {
-        if !self.known.is_empty() && self.known.contains(&entity) {
-            return;
-        }
-        let (watcher, marks) = (self.watcher, Marks::of(component, self.look));
-        if marks.are_needed() {
-            self.found.push(Record { key, watcher, entity, marks });
-        } else if let Some((frame, upcoming)) = &mut self.next {
-            let marks = Marks::of(component, Look { frame, is_first: true, ..self.look });
-            upcoming.push(Record { key, watcher, entity, marks });
-        }
+impl<T: Declared> Finder<T> {
+    #[inline]
+    fn enabled<'w>(&mut self, world: &'w World, entity: Entity) -> Option<(&'w T, bool)> {
+        let new = || world.try_query().expect("the components were registered with the watcher");
+        self.enabled.get_or_insert_with(new).get(world, entity).ok()
     }
 }
 
 impl<T: Declared> Find for Finder<T> {
-    fn search(&mut self, world: &World, mut search: Search<'_>) {
-        let look = search.look;
-        let next = search.next.as_ref().map_or(*look.frame, |(next, _)| **next);
-        let changed = search.since.map(|since| Changes::between(since, world.read_change_tick()));
-        let order = world.get_resource::<SpawnOrder>();
-
+    fn search(&mut self, world: &World, agenda: &mut Agenda, search: Search<'_>) {
+        let Search { changes, if_changed, if_unchanged } = search;
+        let mut visit = |entity, component: &T, tick| {
+            if let Some(look) = if changes.has(tick) { Some(if_changed) } else { if_unchanged } {
+                agenda.note(entity, component, look);
+            }
+        };
         let Ok(tables) = self.all.contiguous_iter(world) else {
             // Resources and sparse components are in no table.
-            return self.all.iter(world).for_each(|(entity, component)| {
-                if changed.is_none_or(|changed| changed.has(component.last_changed()))
-                    && look.may_find(&*component, &next)
-                {
-                    search.add(entity, &*component, SortKey::of(entity, world));
-                }
-            });
+            return self
+                .all
+                .iter(world)
+                .for_each(|(it, value)| visit(it, &value, value.last_changed()));
         };
         for (entities, components) in tables {
-            let mut check = |Range { mut start, end }| {
-                while let Some(skipped) = next_candidate(&components[start..end], look, &next) {
-                    let at = start + skipped;
-                    let key = SortKey::of_entity(entities[at], order);
-                    search.add(entities[at], &components[at], key);
-                    start = at + 1;
+            let ticks = components.changed_ticks_slice();
+            let mut start = 0;
+            while start < ticks.len() {
+                if if_unchanged.is_none() {
+                    start += changes.unchanged_prefix(&ticks[start..]);
                 }
-            };
-            let Some(changed) = changed else {
-                check(0..entities.len());
-                continue;
-            };
-            const CHUNK: usize = 64;
-            for (chunk, ticks) in components.changed_ticks_slice().chunks(CHUNK).enumerate() {
-                if changed.may_have_any(ticks) {
-                    let ticks = (chunk * CHUNK..).zip(ticks);
-                    ticks
-                        .filter(|(_, tick)| changed.has(**tick))
-                        .for_each(|(at, _)| check(at..at + 1));
-                }
+                let end = ticks.len().min(start + CHUNK);
+                (start..end).for_each(|at| visit(entities[at], &components[at], ticks[at]));
+                start = end;
             }
         }
     }
 
-    fn update(&mut self, world: &World, record: &mut Record, look: Look<'_>) {
-        match self.all.get(world, record.entity) {
-            Ok((_, component)) => record.marks.update(&*component, look),
-            Err(_) => record.marks = Marks::default(),
+    fn note(&mut self, world: &World, agenda: &mut Agenda, entity: Entity, look: Look<'_>) {
+        match self.all.get(world, entity) {
+            Ok((_, component)) => agenda.note(entity, &*component, look),
+            Err(_) => agenda.get(entity).into_iter().for_each(|entry| entry.marks = None),
         }
     }
 
-    fn take_due(&mut self, world: &World, record: &mut Record, look: Look<'_>) -> Option<Due> {
-        let new = || world.try_query().expect("the component was registered with its watcher");
-        let component = self.enabled.get_or_insert_with(new).get(world, record.entity).ok()?;
-        record.marks.update(component, look);
-        let mark = record.marks.list.iter_mut().find(|mark| mark.is_due)?;
+    fn is_disabled(&mut self, world: &World, entity: Entity) -> bool {
+        self.enabled(world, entity).is_none() && self.all.get(world, entity).is_ok()
+    }
+
+    fn take(&mut self, world: &World, agenda: &mut Agenda, turn: Turn<'_>) -> Option<(Due, bool)> {
+        let Turn { entity, look, is_new, is_late } = turn;
+        let Some((component, is_mirrored)) = self.enabled(world, entity) else {
+            self.note(world, agenda, entity, look);
+            return None;
+        };
+        let entry = agenda.look(entity, component, look);
+        let marks = entry.marks.as_mut()?;
+        if is_mirrored {
+            marks.list.iter_mut().for_each(|mark| mark.owed = Amount::NONE);
+        }
+        if is_new {
+            if marks.has_backlog(look.step) || is_late && marks.are_owed() {
+                entry.late = Some(Box::new((look.frame.number(), Marks::clone(marks))));
+            }
+            marks.list.iter_mut().for_each(|mark| mark.is_due = mark.owed.count > 0);
+        }
+        let mut due = marks.list.iter_mut().filter(|mark| mark.is_due);
+        let mark = due.next()?;
+        let has_more = due.next().is_some();
         mark.is_due = false;
         let amount = mem::replace(&mut mark.owed, Amount::NONE);
         let place = Place::of(component, mark.ordinal);
-        Some(Due { entity: record.entity, kind: mark.kind, place, amount })
+        Some((Due { entity, kind: mark.kind, place, amount }, has_more))
     }
 
-    fn place(&mut self, world: &World, entity: Entity, ordinal: u32) -> Place {
+    fn all_marks(&self, world: &World, entity: Entity, look: Look<'_>) -> Marks {
+        let mut marks = Marks::default();
+        world.get::<T>(entity).into_iter().for_each(|it| _ = marks.find(it, look, true));
+        marks
+    }
+
+    fn place(&self, world: &World, entity: Entity, ordinal: u32) -> Place {
         world.get::<T>(entity).map(|component| Place::of(component, ordinal)).unwrap_or_default()
     }
 }
 
-/// The loop over all entities. As a function of its own it keeps the frames in registers.
-#[inline(never)]
-fn next_candidate<T: Declared>(components: &[T], look: Look<'_>, next: &Frame) -> Option<usize> {
-    components.iter().position(|component| look.may_find(component, next))
-}
+/// How many change ticks are tested at once.
+const CHUNK: usize = 32;
 
 /// A range of change ticks, which wrap around.
 #[derive(Clone, Copy)]
-struct Changes {
+pub(super) struct Changes {
     first: u32,
     count: u32,
 }
 
 impl Changes {
-    fn between(since: Tick, now: Tick) -> Self {
+    pub(super) fn between(since: Tick, now: Tick) -> Self {
         Self { first: since.get().wrapping_add(1), count: now.get().wrapping_sub(since.get()) }
     }
 
-    /// Tests only signs, which takes two vector instructions for four ticks. It errs towards true.
-    #[inline]
-    fn may_have_any(self, ticks: &[Tick]) -> bool {
-        let signs =
-            ticks.iter().fold(u32::MAX, |all, tick| all & tick.get().wrapping_sub(self.first));
-        signs.cast_signed() >= 0
+    /// How many of the ticks are surely outside, in whole chunks. It tests only signs, which takes two
+    /// vector instructions for four ticks.
+    #[inline(never)]
+    fn unchanged_prefix(self, ticks: &[Tick]) -> usize {
+        let is_outside = |chunk: &&[Tick; CHUNK]| {
+            let distances = chunk.iter().map(|tick| tick.get().wrapping_sub(self.first));
+            distances.fold(u32::MAX, |all, distance| all & distance).cast_signed() < 0
+        };
+        ticks.as_chunks().0.iter().take_while(is_outside).count() * CHUNK
     }
 
     #[inline]

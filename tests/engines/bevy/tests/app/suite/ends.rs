@@ -237,17 +237,49 @@ fn under_random_play_every_timer_gets_exactly_one_event() {
 }
 
 #[test]
-fn a_timer_started_past_change_detection_is_reported() {
-    for (frames, end) in [(3, 5), (0, 2)] {
-        let mut app = logging_app();
-        spawn(&mut app, |_| default());
-        app.add_systems(FixedUpdate, move |frame: Res<Frame>, mut one: Single<&mut Character>| {
-            if frame.number() == 2 {
-                one.bypass_change_detection().stun = FrameTimer::from_frames(&frame, frames);
-            }
-        });
-        run(&mut app, 9);
-        assert_eq!(logged(&app), [(end, "stun")]);
+fn a_timer_extended_past_change_detection_is_reported_at_its_new_end() {
+    let mut app = logging_app();
+    spawn(&mut app, |frame| stunned(frame, 4));
+    app.add_systems(FixedUpdate, |frame: Res<Frame>, mut one: Single<&mut Character>| {
+        if frame.number() == 2 {
+            one.bypass_change_detection().stun.extend(&frame, Span::ticks(3));
+        }
+    });
+    run(&mut app, 9);
+    assert_eq!(logged(&app), [(7, "stun")]);
+}
+
+#[test]
+fn an_observer_that_comes_late_hears_only_what_ends_from_then_on() {
+    let mut app = new_app();
+    spawn(&mut app, |frame| buffs(frame, &[2, 3, 5]));
+    run(&mut app, 3);
+    log_ends::<Character>(&mut app);
+    run(&mut app, 5);
+    assert_eq!(logged(&app), [(5, "buffs[2].timer")]);
+}
+
+#[test]
+fn a_frame_that_the_game_advances_by_one_reports_that_step() {
+    let mut app = logging_app();
+    spawn(&mut app, |frame| stunned(frame, 3));
+    run(&mut app, 2);
+    app.world_mut().resource_mut::<Frame>().advance();
+    run(&mut app, 3);
+    assert_eq!(logged(&app), [(3, "stun")]);
+}
+
+#[test]
+fn an_entity_that_takes_a_despawned_ones_index_has_its_own_events() {
+    let mut app = logging_app();
+    for round in 0..200 {
+        let gone = spawn(&mut app, |frame| stunned(frame, 2));
+        run(&mut app, 1);
+        app.world_mut().despawn(gone);
+        let entity = spawn(&mut app, |frame| stunned(frame, 2));
+        run(&mut app, 2);
+        app.world_mut().despawn(entity);
+        assert_eq!(logged(&app)[round..], [(3 * round as u64 + 3, "stun")]);
     }
 }
 

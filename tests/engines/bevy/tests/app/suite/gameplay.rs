@@ -184,6 +184,60 @@ fn a_pool_has_one_event_each_time_it_becomes_empty_or_full_with_or_without_loads
 }
 
 #[test]
+fn an_effect_that_is_shortened_to_nothing_has_its_expiry() {
+    let (mut app, hero) = hero_app();
+    change(&mut app, hero, |hero, frame| {
+        hero.fireball.make_ready();
+        hero.poison.apply(frame);
+    });
+    run(&mut app, 1);
+    change(&mut app, hero, |hero, frame| _ = hero.poison.shorten(frame, Span::seconds(9)));
+    run(&mut app, 9);
+    assert_eq!(logged(&app), [(0, "poison x1 = 1"), (1, "poison over")]);
+}
+
+#[test]
+fn a_pulse_on_applying_has_an_event_just_after_others_were_taken() {
+    let (mut app, hero) = hero_app();
+    app.add_systems(FixedUpdate, |frame: Res<Frame>, mut hero: Single<&mut Hero>| {
+        hero.poison.take_pulses(&frame);
+        if hero.poison.take_expired(&frame) {
+            hero.poison.apply(&frame);
+        }
+    });
+    change(&mut app, hero, |hero, frame| hero.poison.apply(frame));
+    run(&mut app, 6);
+    let log = logged(&app);
+    assert_eq!(
+        log[log.len() - 3..],
+        ["poison x1 = 1", "poison over", "poison x1 = 1"].map(|it| (6, it))
+    );
+}
+
+#[test]
+fn an_effect_that_arrives_with_old_pulses_has_events_only_for_new_ones() {
+    let (mut app, hero) = hero_app();
+    let start = frame(&app);
+    change(&mut app, hero, |hero, _| hero.fireball.make_ready());
+    run(&mut app, 3);
+    change(&mut app, hero, |hero, _| hero.poison.apply(&start));
+    run(&mut app, 1);
+    assert_eq!(logged(&app), [(4, "poison x1 = 1")]);
+}
+
+#[test]
+fn a_pool_that_is_emptied_while_the_game_stands_still_has_its_event_when_that_ends() {
+    let (mut app, hero) = hero_app();
+    app.world_mut().resource_mut::<Frame>().set_game_time_scale(0);
+    run(&mut app, 2);
+    change(&mut app, hero, |hero, frame| _ = hero.shield.drain(frame, 9));
+    run(&mut app, 2);
+    app.world_mut().resource_mut::<Frame>().set_game_time_scale(1);
+    run(&mut app, 1);
+    assert_eq!(logged(&app), [(5, "shield empty")]);
+}
+
+#[test]
 fn a_timer_that_its_observer_pauses_has_one_event() {
     let (mut app, _) = hero_app();
     app.add_observer(|_: On<TimerEnded<Hero>>, frame: Res<Frame>, mut hero: Single<&mut Hero>| {

@@ -16,6 +16,7 @@ mod random_play;
 mod reflection;
 mod released;
 mod retuning;
+mod rewinds;
 mod saves;
 mod script;
 
