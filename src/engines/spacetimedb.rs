@@ -2,16 +2,94 @@
 //!
 //! Under `#pragma spacetimedb` every declared type is a `SpacetimeType`. With the feature on, so
 //! are [`Frame`](crate::Frame) and the types that a declared field can have. [`Column`] wraps
-//! any other type that is [`Save`]. See [the manual](crate::manual::spacetimedb).
+//! any other type that is [`Save`]. [`Argument`] refuses a client's malformed value, and
+//! [`check_columns`] an update that would misread rows. See [the manual](crate::manual::spacetimedb).
 
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
-use timer_runtime::codec::{DecodeError, Decoder, Sink};
+use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
+use timer_runtime::interop::spacetimedb::sats::typespace::TypespaceBuilder;
+use timer_runtime::interop::spacetimedb::sats::{AlgebraicType, SpacetimeType, de, ser};
+use timer_runtime::interop::spacetimedb::{self as column, describe_row};
 use timer_runtime::path::Path;
 use timer_runtime::save::{Save, Visit, VisitMut};
 use timer_runtime::schema::{SchemaBuilder, TypeId};
+use timer_schema::Schema;
+use timer_schema::evolve::ColumnUpdate;
 
-/// Any type that is [`Save`], as a column or a reducer's argument.
+use crate::save::stored_schema::{read_schema, write_types};
+
+/// What the columns of a table with this row type mean, as bytes to keep for [`check_columns`].
+pub fn describe_columns<Row: SpacetimeType>() -> Vec<u8> {
+    let (schema, mut out) = (Schema::new(describe_row::<Row>(), []), Encoder::default());
+    write_types(&schema.canonical(schema.root()), &mut out);
+    out.into_bytes()
+}
+
+/// Checks that this build reads rows as they were meant by the build that [described](describe_columns)
+/// them. It sees every column, however deep in your own types.
+///
+/// It is for a module that the server has accepted, so it passes over what the server checks itself.
+///
+/// ```
+/// use timer_dsl::engines::spacetimedb::{check_columns, describe_columns};
+/// use timer_dsl::prelude::*;
+///
+/// let stored = describe_columns::<Vec<FrameTimer>>();
+/// assert_eq!(check_columns::<Vec<FrameTimer>>(&stored), Ok(()));
+/// assert!(check_columns::<Vec<GameTimer>>(&stored).is_err());
+/// ```
+///
+/// # Errors
+/// The path of a value that would be misread or fail to decode, and the reason.
+pub fn check_columns<Row: SpacetimeType>(stored: &[u8]) -> Result<(), String> {
+    let mut input = Decoder::new(stored);
+    let old = read_schema(&mut input).and_then(|old| input.finish().map(|()| old));
+    let old = old.map_err(|error| format!("the description of its columns is damaged: {error}"))?;
+    let update = ColumnUpdate { old: &old, new: &Schema::new(describe_row::<Row>(), []) };
+    update.first().map_or(Ok(()), |(path, message)| Err(format!("`{path}` {message}")))
+}
+
+/// A reducer's argument of any type that is [`Save`], or the reason why it is not a valid one.
+///
+/// To clients it is just a `T`. The server checks only an argument's shape, and the module panics if
+/// a bare `T` then fails to decode. With this the reducer runs, and can return the reason.
+///
+/// ```
+/// use timer_dsl::Scale;
+/// use timer_dsl::engines::spacetimedb::Argument;
+///
+/// fn set_speed(scale: Argument<Scale>) -> Result<(), String> {
+///     let scale: Scale = scale.0?;
+///     # let _ = scale;
+///     Ok(())
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Argument<T>(pub Result<T, String>);
+
+impl<T: Save> SpacetimeType for Argument<T> {
+    fn make_type<S: TypespaceBuilder>(typespace: &mut S) -> AlgebraicType {
+        column::make_type::<T>(typespace)
+    }
+}
+
+impl<T: Save> ser::Serialize for Argument<T> {
+    fn serialize<S: ser::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        column::serialize(self.0.as_ref().map_err(ser::Error::custom)?, to)
+    }
+}
+
+impl<'de, T: Save> de::Deserialize<'de> for Argument<T> {
+    fn deserialize<D: de::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        column::deserialize_any(from).map(Self)
+    }
+}
+
+/// Any type that is [`Save`], as a column.
 ///
 /// In the table it is just a `T`. A recursive type, or an enum with several fields in a variant,
 /// is stored as bytes, so the server cannot tell when an update changes its layout.

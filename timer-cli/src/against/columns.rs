@@ -1,18 +1,22 @@
 //! What SpacetimeDB does when a column's type changes.
 //!
 //! The server compares the shapes of the two types, position by position, and ignores their names.
-//! If the shapes agree it keeps every row's bytes. `tests/validator` checks these rules against the
-//! server's own migration planner.
+//! This file finds what it refuses, and [`ColumnUpdate`] what it takes and then misreads. `tests/validator`
+//! checks both against the server's planner.
 
-use timer_dsl::schema::evolve::variant_places;
-use timer_dsl::schema::{EnumType, Field, IntType, Scalar, Schema, Type, TypeId};
+use convert_case::{Case, Casing};
+use timer_dsl::schema::evolve::{ColumnUpdate, Misreading};
+use timer_dsl::schema::{EnumType, Field, IntType, Label, Scalar, Schema, Type, TypeId};
 use timer_source::Severity;
 
 use super::graph::{Comparison, Effect, Graph, Member, Pair};
 use super::report::Report;
 use super::row_size::row_size;
 
-const KEEP_THE_OLD: &str = "keep the stored type as it was, and put the new one in a new column";
+const KEEP_THE_OLD: &str = "keep the stored type as it was, and put the new one in a new table";
+/// Only the table's other columns can tell whether the server refuses this.
+const FIRST_REFERENCE: &str = "adds its first text or collection: SpacetimeDB needs a manual migration \
+    if a table holds it in a row that has no other";
 
 pub(super) fn report(saves: &Graph<'_>, roots: &[Pair], report: &mut Report<'_>) {
     let rules = Rules { old: &report.old.schema, new: &report.new.schema, saves };
@@ -26,6 +30,8 @@ pub(super) fn report(saves: &Graph<'_>, roots: &[Pair], report: &mut Report<'_>)
                         format!("{message}: SpacetimeDB would accept that, and misread its rows");
                     report.add(Severity::Error, &site, &message, Some(KEEP_THE_OLD));
                 }
+            } else if change.effect == Effect::Unchecked {
+                report.add(Severity::Info, &site, message, None);
             // A change that breaks saves has been reported already.
             } else if !saves.get(pair).has(Effect::Refused) || report.has_migration() {
                 let message =
@@ -64,9 +70,10 @@ fn plain(schema: &Schema, id: TypeId) -> Option<Plain<'_>> {
     })
 }
 
-/// The server changes the case of names before it compares them.
-fn is_same_name(old: &str, new: &str) -> bool {
-    old.replace('_', "").to_lowercase() == new.replace('_', "").to_lowercase()
+/// The server changes the case of names before it compares them: `hp2` is `hp_2`, but `hpmax` is not
+/// `hp_max`.
+fn is_same_name(old: &Label, new: &Label, case: Case) -> bool {
+    old.name == new.name || (&*old.name).to_case(case) == (&*new.name).to_case(case)
 }
 
 struct Rules<'a> {
@@ -89,25 +96,9 @@ impl Rules<'_> {
                 ..,
             ) => {
                 found.holds("[]", *from, *to);
-                let is_safe = match types {
-                    (Type::Array(_, old), Type::Array(_, new)) => old == new,
-                    (_, Type::List(_)) | (Type::Set(_), Type::Set(_)) => true,
-                    _ => false,
-                };
-                if !is_safe {
-                    found.add(Effect::Misread, None, self.change_of_type(pair));
-                }
             }
             (_, Some(from), Some(to)) if from == to => {
-                found.is_named = self.saves.get(pair).is_named;
-                if self.saves.any(pair, |_, part| part.changes_bytes) {
-                    let message = match types {
-                        _ if !found.is_named => self.change_of_type(pair),
-                        (Type::Flags(_), _) => "moves or removes a flag".into(),
-                        _ => "is stored as bytes, and their layout changes".into(),
-                    };
-                    found.add(Effect::Misread, None, message);
-                }
+                found.is_named = self.saves.get(pair).is_named
             }
             ((Type::Option(from), Type::Option(to)), ..) => found.holds("", *from, *to),
             ((Type::Map(from_key, from), Type::Map(to_key, to)), ..) => {
@@ -121,33 +112,37 @@ impl Rules<'_> {
             ((Type::Enum(from), Type::Enum(to)), None, None) => {
                 found.is_named = true;
                 compare_variants(from, to, &mut found);
-                let is_longer = to.variants.len() > from.variants.len();
-                if is_longer
-                    && !found.has(Effect::Refused)
-                    && row_size(self.old, pair.old) != row_size(self.new, pair.new)
-                {
-                    found.add(Effect::Refused, None, "adds a member that needs more room");
+                if to.variants.len() > from.variants.len() && !found.has(Effect::Refused) {
+                    let (old, new) = (row_size(self.old, pair.old), row_size(self.new, pair.new));
+                    if (old.bytes, old.align) != (new.bytes, new.align) {
+                        found.add(Effect::Refused, None, "adds a member that needs more room");
+                    } else if old.is_fixed != new.is_fixed {
+                        found.add(Effect::Unchecked, None, FIRST_REFERENCE);
+                    }
                 }
             }
             _ => {
                 found.is_named = self.saves.get(pair).is_named;
+                let [old, new] = [self.old.type_name(pair.old), self.new.type_name(pair.new)];
                 let message = match found.is_named {
                     true => "is stored in another form".into(),
-                    false => self.change_of_type(pair),
+                    false => format!("changes from {old} to {new}"),
                 };
                 found.add(Effect::Refused, None, message);
             }
         }
+        let update = ColumnUpdate { old: self.old, new: self.new };
+        if !found.has(Effect::Refused)
+            && let Some(Misreading { variant, message }) = update.own(pair.old, pair.new)
+        {
+            found.add(Effect::Misread, variant.map(Member::New), message);
+        }
         found
-    }
-
-    fn change_of_type(&self, pair: Pair) -> String {
-        format!("changes from {} to {}", self.old.type_name(pair.old), self.new.type_name(pair.new))
     }
 }
 
 fn compare_fields(old: &[Field], new: &[Field], found: &mut Comparison) {
-    let is_same = |(old, new): (&Field, &Field)| is_same_name(&old.label.name, &new.label.name);
+    let is_same = |(old, new): (&Field, &Field)| is_same_name(&old.label, &new.label, Case::Snake);
     if old.len() != new.len() || !old.iter().zip(new).all(is_same) {
         return found.add(Effect::Refused, None, "adds, removes, renames or moves a field");
     }
@@ -157,22 +152,13 @@ fn compare_fields(old: &[Field], new: &[Field], found: &mut Comparison) {
 fn compare_variants(old: &EnumType, new: &EnumType, found: &mut Comparison) {
     let pairs = old.variants.iter().zip(&new.variants);
     let is_kept = pairs.clone().all(|(old, new)| {
-        is_same_name(&old.label.name, &new.label.name) && old.fields.len() == new.fields.len()
+        is_same_name(&old.label, &new.label, Case::Camel) && old.fields.len() == new.fields.len()
     });
     if !is_kept || new.variants.len() < old.variants.len() {
         return found.add(Effect::Refused, None, "removes, renames or moves a variant");
     }
-    for (at, ((from, to), place)) in pairs.zip(variant_places(new, old)).enumerate() {
-        let name = &to.label.name;
-        if let Some(place) = place.filter(|place| *place != at) {
-            let message =
-                format!("was renamed to `{}`, and its name reused", new.variants[place].label.name);
-            found.add(Effect::Misread, Some(Member::New(name.clone())), message);
-        } else {
-            from.fields
-                .iter()
-                .zip(&to.fields)
-                .for_each(|(old, new)| found.holds_member(name, old, new));
-        }
+    for (from, to) in pairs {
+        let fields = from.fields.iter().zip(&to.fields);
+        fields.for_each(|(old, new)| found.holds_member(&to.label.name, old, new));
     }
 }

@@ -63,8 +63,6 @@ pub(super) struct Comparison {
     pub is_named: bool,
     /// Whether two different old values can become the same new value.
     pub merges_values: bool,
-    /// Whether the saved bytes of some value have to be rewritten, or cannot be.
-    pub changes_bytes: bool,
 }
 
 impl Comparison {

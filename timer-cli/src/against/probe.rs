@@ -70,11 +70,9 @@ impl Probe {
 
     /// Loads a value of the old type, given as the bytes that a save would hold. The error says
     /// why it does not load.
-    fn load(&mut self, saved: Saved) -> Result<(Vec<u8>, Changes), String> {
+    fn load(&self, saved: Saved) -> Result<(Vec<u8>, Changes), String> {
         let loaded = saved.and_then(|saved| {
-            let loaded = Evolver::bytes(&self.new, &mut Decoder::of_evolved(&saved), self.origin());
-            self.found.changes_bytes |= !loaded.as_ref().is_ok_and(|(bytes, _)| *bytes == saved);
-            loaded
+            Evolver::bytes(&self.new, &mut Decoder::of_evolved(&saved), self.origin())
         });
         loaded.map_err(|error| match error {
             EvolveError::Mismatch(mismatch) => mismatch.reason(),

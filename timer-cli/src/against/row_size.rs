@@ -2,18 +2,20 @@
 
 use timer_dsl::schema::{Field, Scalar, Schema, Type, TypeId};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct RowSize {
-    bytes: u64,
-    align: u64,
+    pub bytes: u64,
+    pub align: u64,
+    /// Whether it has no reference. The server refuses to change that for a whole row.
+    pub is_fixed: bool,
 }
 
-const EMPTY: RowSize = RowSize { bytes: 0, align: 1 };
+const EMPTY: RowSize = RowSize { bytes: 0, align: 1, is_fixed: true };
 /// A text or collection lies outside the row, which holds a reference to it.
-const REFERENCE: RowSize = RowSize { bytes: 4, align: 2 };
+const REFERENCE: RowSize = RowSize { bytes: 4, align: 2, is_fixed: false };
 
 pub(super) fn row_size(schema: &Schema, id: TypeId) -> RowSize {
-    let number = |bytes| RowSize { bytes, align: bytes };
+    let number = |bytes| RowSize { bytes, align: bytes, ..EMPTY };
     let fields = |fields: &[Field]| product(fields.iter().map(|field| row_size(schema, field.ty)));
     match &schema[id] {
         _ if schema.is_column_of_bytes(id) => REFERENCE,
@@ -38,11 +40,12 @@ pub(super) fn row_size(schema: &Schema, id: TypeId) -> RowSize {
 }
 
 fn product(fields: impl IntoIterator<Item = RowSize>) -> RowSize {
-    let RowSize { bytes, align } = fields.into_iter().fold(EMPTY, |all, field| RowSize {
+    let all = fields.into_iter().fold(EMPTY, |all, field| RowSize {
         bytes: all.bytes.next_multiple_of(field.align) + field.bytes,
         align: all.align.max(field.align),
+        is_fixed: all.is_fixed && field.is_fixed,
     });
-    RowSize { bytes: bytes.next_multiple_of(align), align }
+    RowSize { bytes: all.bytes.next_multiple_of(all.align), ..all }
 }
 
 /// A tag, and room for the largest variant.
@@ -50,6 +53,7 @@ fn sum(variants: impl IntoIterator<Item = RowSize>) -> RowSize {
     let content = variants.into_iter().fold(EMPTY, |all, variant| RowSize {
         bytes: all.bytes.max(variant.bytes),
         align: all.align.max(variant.align),
+        is_fixed: all.is_fixed && variant.is_fixed,
     });
-    product([RowSize { bytes: 1, align: 1 }, content])
+    product([RowSize { bytes: 1, ..EMPTY }, content])
 }

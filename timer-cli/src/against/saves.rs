@@ -55,19 +55,12 @@ pub(super) fn compare(old: &Schema, new: &Schema, moves: &Moves, pair: Pair) -> 
             found.add(Effect::Unchecked, None, "has an imported type, and is unchecked");
         }
         (Type::Option(from), Type::Option(to)) => found.holds("", *from, *to),
-        (_, Type::Option(to)) => {
-            found.holds("", pair.old, *to);
-            found.changes_bytes = true;
-        }
+        (_, Type::Option(to)) => found.holds("", pair.old, *to),
         (Type::Array(from, length), Type::Array(to, room)) if length <= room => {
             found.holds("[]", *from, *to);
-            found.changes_bytes = length != room;
         }
-        (Type::Array(from, _), Type::List(to)) => {
-            found.holds("[]", *from, *to);
-            found.changes_bytes = true;
-        }
-        (Type::List(from), Type::List(to)) | (Type::Set(from), Type::Set(to)) => {
+        (Type::Array(from, _) | Type::List(from), Type::List(to))
+        | (Type::Set(from), Type::Set(to)) => {
             found.holds("[]", *from, *to);
         }
         (Type::Map(from_key, from), Type::Map(to_key, to)) => {
@@ -110,7 +103,6 @@ fn compare_fields(
 ) {
     let (stored, places) = (&old.fields, meet_fields(&new.fields, &old.fields));
     let is_source = |name: &str| moves.sources.contains(&(pair.old, name.into()));
-    found.changes_bytes |= !places.iter().copied().eq((0..stored.len()).map(Some));
 
     let mut is_kept = vec![false; stored.len()];
     for (field, place) in new.fields.iter().zip(places) {
@@ -140,8 +132,7 @@ fn compare_fields(
 
 fn compare_variants(old: &EnumType, new: &EnumType, found: &mut Comparison) {
     let mut is_taken = vec![false; new.variants.len()];
-    for (at, (variant, place)) in old.variants.iter().zip(variant_places(new, old)).enumerate() {
-        found.changes_bytes |= place != Some(at);
+    for (variant, place) in old.variants.iter().zip(variant_places(new, old)) {
         let (name, member) = (&variant.label.name, Some(Member::Old(variant.label.name.clone())));
         let Some(place) = place else {
             let message = "can be stored, and is no longer declared".to_owned();
@@ -156,7 +147,6 @@ fn compare_variants(old: &EnumType, new: &EnumType, found: &mut Comparison) {
         let successor = &new.variants[place];
         let (name, member) =
             (&successor.label.name, Some(Member::New(successor.label.name.clone())));
-        found.changes_bytes |= variant.fields.len() != successor.fields.len();
         match (variant.payload(), successor.payload()) {
             (Some(old), Some(new)) => found.holds_member(name, old, new),
             (None, Some(_)) => found.add(

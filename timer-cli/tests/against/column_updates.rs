@@ -19,8 +19,19 @@ updates! {
         { union Row { Int64 A; } } => { union Row { Int64 A; FP B; } } with Row::A(3);
     members_that_fit_a_timers_room_are_added_to_a_union: Kept
         { union Row { GameTimer A; } }
-        => { union Row { GameTimer A; FPVector3 B; Span? C; list<u128> D; P E; }
+        => { union Row { GameTimer A; FPVector3 B; Span? C; P E; }
+             struct P { Byte X; Int64 Y; Int32 Z; Int32 W; } };
+    more_collections_that_fit_are_added_to_a_union: Kept
+        { union Row { GameTimer A; String B; } }
+        => { union Row { GameTimer A; String B; list<u128> D; P E; }
              struct P { Byte X; Int64 Y; String Z; Int32 W; } };
+    a_field_is_respelled_as_the_server_spells_it: Kept
+        { struct Row { Int32 Hp2; } } => { struct Row { [FormerlySerializedAs("Hp2")] Int32 Hp_2; } };
+    a_flag_is_added_to_a_mask: Kept
+        { [Flags] enum Row { X = 1, Y = 2, All = 3 } }
+        => { [Flags] enum Row { X = 1, Y = 2, Z = 4, All = 7 } } with Row::All;
+    an_array_becomes_a_list_of_longer_texts: Kept
+        { struct Row { array<QStringUtf8<8>>[1] A; } } => { struct Row { list<QString<14>> A; } };
     a_flag_is_added_at_the_end: Kept
         { struct Row { F A; } flags F { X, Y } } => { struct Row { F A; } flags F { X, Y, Z } }
         with Row { a: F::all() };
@@ -69,6 +80,12 @@ updates! {
     a_member_that_padding_makes_larger_is_added_to_a_union: Manual
         { union Row { FPVector2 A; } }
         => { union Row { FPVector2 A; P B; } struct P { Byte X; Int64 Y; Byte Z; } };
+    a_union_gains_its_first_collection: Manual
+        { union Row { GameTimer A; } } => { union Row { GameTimer A; list<u128> B; } };
+    a_field_is_split_into_two_words: Manual
+        { struct Row { Int32 Hpmax; } } => { struct Row { [FormerlySerializedAs("Hpmax")] Int32 HpMax; } };
+    a_variant_is_split_into_two_words: Manual
+        { enum Row { Hpmax } } => { enum Row { [FormerlySerializedAs("Hpmax")] HpMax } };
     a_timer_changes_beside_a_new_field: Manual
         { struct Row { FrameTimer A; } } => { struct Row { GameTimer A; Int32 B; } };
     a_type_becomes_recursive: Manual
@@ -95,6 +112,9 @@ updates! {
     a_text_shrinks: Misread
         { struct Row { QString<16> A; } } => { struct Row { QString<8> A; } }
         with Row { a: "abcdefg".parse().unwrap() };
+    a_text_is_counted_in_bytes: Misread
+        { struct Row { QString<8> A; } } => { struct Row { QStringUtf8<10> A; } }
+        with Row { a: "€€€".parse().unwrap() };
     a_list_becomes_a_set: Misread
         { struct Row { list<Int32> A; } } => { struct Row { hash_set<Int32> A; } }
         with Row { a: vec![1, 1] };
@@ -108,6 +128,11 @@ updates! {
         { enum Row { X, Y } } => { enum Row { X, Y, [FormerlySerializedAs("Y")] Z } } with Row::Y;
     a_recursive_type_gains_a_field: Misread
         { struct Row { list<Row> A; } } => { struct Row { list<Row> A; Int32 B; } };
+    a_byte_of_a_recursive_type_is_widened: Misread
+        { struct Row { list<Row> A; Byte B; } } => { struct Row { list<Row> A; UInt16 B; } }
+        with Row { a: vec![], b: 8 };
+    an_array_of_a_recursive_type_becomes_a_list: Misread
+        { struct Row { list<Row> A; array<Int32>[1] B; } } => { struct Row { list<Row> A; list<Int32> B; } };
     a_type_inside_a_recursive_one_is_reordered: Misread
         { struct Row { list<Row> A; P B; } struct P { Int32 X; Int32 Y; } }
         => { struct Row { list<Row> A; P B; } struct P { Int32 Y; Int32 X; } }

@@ -54,6 +54,15 @@ fn a_type_is_judged_as_a_column_of_its_own_even_if_its_holder_needs_a_migration(
 }
 
 #[test]
+fn a_union_that_the_server_may_refuse_hides_no_misreading() {
+    assert_finds(
+        &format!("{PRAGMA}union U {{ FrameTimer T; }}"),
+        &format!("{PRAGMA}union U {{ GameTimer T; String S; }}"),
+        &["info: `U` adds its first text or collection", "error: `U.T` changes"],
+    );
+}
+
+#[test]
 fn an_enum_too_large_for_a_sum_is_bytes_that_the_server_cannot_check() {
     let names = |count| (0..count).map(|at| format!("V{at}, ")).collect::<String>();
     let declared = |first: &str, count| format!("enum E {{ {first} {} }}", names(count));

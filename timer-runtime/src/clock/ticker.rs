@@ -150,6 +150,27 @@ impl Ticker {
         Self { catch_up, ..self }
     }
 
+    /// Takes the period, the cap and the overrun policy of `new`, for a stored ticker whose program has
+    /// changed. It runs on with its count, and a new period counts from the last tick.
+    ///
+    /// ```
+    /// use timer_runtime::Ticker;
+    ///
+    /// let mut ticker = Ticker::per_second(20);
+    /// ticker.start(0);
+    /// ticker.poll(1);
+    /// ticker.retune(&Ticker::per_second(10));
+    /// assert_eq!((ticker.next_tick().unwrap().as_millis(), ticker.tick_count()), (1100, 1));
+    /// ```
+    pub fn retune(&mut self, new: &Self) {
+        let Self { cycle_nanos, cycle_ticks, cap_nanos, catch_up, .. } = *new;
+        if (cycle_nanos, cycle_ticks) != (self.cycle_nanos, self.cycle_ticks) {
+            (self.origin_nanos, self.points_used) = (self.last_nanos, 0);
+        }
+        let is_running = self.is_running && cycle_ticks > 0;
+        *self = Self { cycle_nanos, cycle_ticks, cap_nanos, catch_up, is_running, ..*self };
+    }
+
     /// The time between ticks, rounded down to a nanosecond.
     pub fn period(&self) -> Duration {
         Duration::from_nanos(self.cycle_nanos.checked_div(self.cycle_ticks.into()).unwrap_or(0))

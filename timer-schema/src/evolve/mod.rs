@@ -4,6 +4,7 @@
 //! `plan` and `stream` then rewrite those bytes for generated code to decode. `fit` writes single
 //! dynamic values: the defaults, and each leaf whose type has changed.
 
+mod columns;
 mod defaults;
 mod error;
 mod evolver;
@@ -18,6 +19,7 @@ mod plan;
 mod retype;
 mod stream;
 
+pub use columns::{ColumnUpdate, Misreading};
 pub use error::{EvolveError, Mismatch};
 pub use evolver::{Changes, Evolver, Loss, Origin, PrototypeIds};
 pub use migrate::StoredState;

@@ -1,14 +1,15 @@
 //! The rules, as functions of the values in the tables.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use timer_dsl::prelude::*;
-use timer_dsl::{FPVector2, Ticker};
+use timer_dsl::{FPVector2, Origin, Ticker};
 
 qtn! {
     #pragma spacetimedb
 
-    global { GameTimer MatchTimer = 300s ready; }
+    global { GameTimer MatchTimer; }
 
     component Body {
         FPVector2 Position;
@@ -18,20 +19,60 @@ qtn! {
 
     component Dash {
         /// While it runs, the body is three times as fast.
-        GameTimer Burst = 0.25s ready;
-        GameTimer Cooldown = 2s ready;
+        GameTimer Burst;
+        GameTimer Cooldown;
     }
 }
+
+/// The game's numbers. An error in the file fails every test.
+pub static DATA: LazyLock<Prototypes<Components>> = LazyLock::new(|| {
+    Prototypes::from_text("arena.toml", include_str!("arena.toml")).expect("the data is valid")
+});
+
+const HAS_IDS: &str = "the data has an `arena` and a `runner`, with their components";
 
 /// The frame counts milliseconds, not ticks, so a tick of 48 or 53 ms is worth just that.
 const FRAMES_PER_SECOND: u32 = 1000;
 
+/// How this build ticks. The cap limits the first step after the database has been down.
+pub fn ticker() -> Ticker {
+    Ticker::per_second(20).with_delta_cap(1)
+}
+
 /// The state of a new database, stopped.
 pub fn new() -> (Ticker, Frame, Globals) {
     let frame = Frame::new(FRAMES_PER_SECOND);
-    // The cap limits the first step after the database has been down.
-    let ticker = Ticker::per_second(20).with_delta_cap(1);
-    (ticker, frame, GlobalsPrototype::default().materialize(&frame))
+    (ticker(), frame, DATA.materialize("arena", &frame).expect(HAS_IDS).globals.expect(HAS_IDS))
+}
+
+/// The numbers that the rows were given. By them a later build tells what play has changed.
+#[derive(Save)]
+pub struct Origins {
+    arena: Origin<Components>,
+    runner: Origin<Components>,
+}
+
+impl Origins {
+    /// This build's.
+    pub fn new(frame: &Frame) -> Self {
+        let origin = |id| DATA.origin([id], frame).expect(HAS_IDS);
+        Self { arena: origin("arena"), runner: origin("runner") }
+    }
+
+    /// Gives the globals this build's numbers.
+    pub fn retune_globals(&self, globals: &mut Globals, frame: &Frame) {
+        let mut all = Components { globals: Some(*globals), ..Components::default() };
+        DATA.retune([(&mut all, &mut self.arena.clone())], frame);
+        *globals = all.globals.expect(HAS_IDS);
+    }
+
+    /// Gives an entity this build's numbers, and says whether it has changed.
+    pub fn retune(&self, body: &mut Body, dash: &mut Dash, frame: &Frame) -> bool {
+        let mut all = Components { body: Some(*body), dash: Some(*dash), ..Components::default() };
+        let count = DATA.retune([(&mut all, &mut self.runner.clone())], frame);
+        (*body, *dash) = all.body.zip(all.dash).expect(HAS_IDS);
+        count > 0
+    }
 }
 
 /// Starts the ticker, and the match unless one is under way.
@@ -61,7 +102,9 @@ pub fn tick(
 
 /// A new entity's components.
 pub fn spawn(frame: &Frame, velocity: FPVector2) -> (Body, Dash) {
-    (Body { velocity, ..Body::default() }, DashPrototype::default().materialize(frame))
+    let runner = DATA.materialize("runner", frame).expect(HAS_IDS);
+    let (body, dash) = runner.body.zip(runner.dash).expect(HAS_IDS);
+    (Body { velocity, ..body }, dash)
 }
 
 /// Moves a body over a step of so many game ticks, and says whether it has changed.
@@ -73,7 +116,7 @@ pub fn update(body: &mut Body, dash: &Dash, frame: &Frame, step: FP) -> bool {
     } else {
         FP::ZERO
     };
-    let moved = body.velocity * (step + dashed * 2) / FRAMES_PER_SECOND;
+    let moved = body.velocity * (step + dashed * 2) / frame.update_rate();
     body.position += moved;
     moved != FPVector2::default()
 }

@@ -12,7 +12,10 @@ fn the_example_module_publishes_and_can_be_published_again() {
 
     let mut tables: Vec<_> = module.tables().map(|table| table.name.to_string()).collect();
     tables.sort();
-    assert_eq!(tables, ["arena", "entity", "tick_state", "tick_timer"]);
+    assert_eq!(
+        tables,
+        ["arena", "entity", "release", "stored_columns", "tick_state", "tick_timer"]
+    );
     assert_eq!(module.reducers().count(), 7);
     assert!(ponder_auto_migrate(&module, &module).unwrap().steps.is_empty());
 }

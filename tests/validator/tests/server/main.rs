@@ -15,7 +15,7 @@ use spacetimedb_lib::de::DeserializeOwned;
 use spacetimedb_lib::sats::layout::RowTypeLayout;
 use spacetimedb_lib::ser::Serialize;
 use spacetimedb_lib::{ProductType, ProductValue, SpacetimeType, bsatn};
-use spacetimedb_schema::def::ModuleDef;
+use spacetimedb_schema::def::{ModuleDef, TableDef};
 use spacetimedb_schema::schema::{Schema, TableSchema};
 
 /// A module with one table, built a column at a time.
@@ -46,11 +46,15 @@ impl Table {
 fn publish(description: RawModuleDefV10) -> Result<ModuleDef, String> {
     let module = ModuleDef::try_from(description).map_err(|errors| errors.to_string())?;
     for table in module.tables() {
-        let schema = TableSchema::from_module_def(&module, table, (), 0.into());
-        let schema = schema.validated().map_err(|errors| format!("{errors:?}"))?;
-        let _ = RowTypeLayout::from(schema.get_row_type().clone());
+        layout(&module, table)?;
     }
     Ok(module)
+}
+
+fn layout(module: &ModuleDef, table: &TableDef) -> Result<RowTypeLayout, String> {
+    let schema = TableSchema::from_module_def(module, table, (), 0.into());
+    let schema = schema.validated().map_err(|errors| format!("{errors:?}"))?;
+    Ok(schema.get_row_type().clone().into())
 }
 
 /// A table with a column of `T` publishes, and the value comes back whole from a server that knows

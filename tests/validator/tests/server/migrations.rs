@@ -7,9 +7,10 @@ use spacetimedb_lib::ser::Serialize;
 use spacetimedb_lib::{AlgebraicValue, ProductType, SpacetimeType, bsatn};
 use spacetimedb_schema::auto_migrate::ponder_auto_migrate;
 use spacetimedb_schema::def::ModuleDef;
+use timer_dsl::engines::spacetimedb::{check_columns, describe_columns};
 use timer_dsl::prelude::*;
 
-use crate::{Table, publish};
+use crate::{Table, layout, publish};
 
 #[derive(Debug, PartialEq)]
 enum Outcome {
@@ -19,6 +20,7 @@ enum Outcome {
 }
 
 /// A row is kept if it reads as a save of the same value does, since saves follow the meaning.
+/// `check_columns` must agree.
 fn outcome<Old, New>(row: &Old) -> Outcome
 where
     Old: SpacetimeType + Serialize + Save,
@@ -26,15 +28,19 @@ where
 {
     let old = Table::default().column::<Old>("value").publish().unwrap();
     let new = Table::default().column::<New>("value").publish().unwrap();
-    if ponder_auto_migrate(&old, &new).is_err() {
+    // The engine compares the layouts of the whole rows when it carries the plan out.
+    let layout = |module: &ModuleDef| layout(module, module.tables().next().unwrap()).unwrap();
+    if ponder_auto_migrate(&old, &new).is_err()
+        || layout(&old).ensure_compatible_with(&layout(&new)).is_err()
+    {
         return Outcome::Manual;
     }
     let read = bsatn::from_slice::<New>(&bsatn::to_vec(row).unwrap());
     let meant = save::from_slice::<New>(&save::to_vec(&Frame::new(60), row).unwrap());
-    match (read, meant) {
-        (Ok(read), Ok((_, meant))) if read == meant => Outcome::Kept,
-        _ => Outcome::Misread,
-    }
+    let is_kept = matches!((read, meant), (Ok(read), Ok((_, meant))) if read == meant);
+    let checked = check_columns::<New>(&describe_columns::<Old>());
+    assert_eq!(checked.is_ok(), is_kept, "{checked:?}");
+    if is_kept { Outcome::Kept } else { Outcome::Misread }
 }
 
 macro_rules! updates {

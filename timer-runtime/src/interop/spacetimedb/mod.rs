@@ -8,25 +8,27 @@ mod layout;
 mod leaf;
 mod names;
 mod read;
+mod row;
 mod write;
 
-use core::cell::RefCell;
+use alloc::string::{String, ToString};
+use core::cell::{OnceCell, RefCell};
 
 use layout::Layout;
+pub use row::describe_row;
 pub use spacetimedb_lib::sats;
 use spacetimedb_lib::sats::de::{self, DeserializeSeed, Deserializer};
 use spacetimedb_lib::sats::ser::{self, Serialize, Serializer};
 use spacetimedb_lib::sats::{AlgebraicType, typespace::TypespaceBuilder};
 
 use super::bytes;
-use crate::codec::Encoder;
 use crate::save::Save;
 use crate::view::View;
 
 /// The body of `SpacetimeType::make_type`.
 pub fn make_type<T: Save>(typespace: &mut impl TypespaceBuilder) -> AlgebraicType {
     let layout = Layout::of::<T>();
-    layout.make_type(layout.root(), typespace)
+    row::recorded::<T>().unwrap_or_else(|| layout.make_type(layout.root(), typespace))
 }
 
 /// The body of `Serialize::serialize`.
@@ -38,9 +40,17 @@ pub fn serialize<T: Save, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::E
 
 /// The body of `Deserialize::deserialize`.
 pub fn deserialize<'de, T: Save, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
-    let (layout, out) = (Layout::of::<T>(), RefCell::new(Encoder::default()));
-    read::Reader { layout, ty: layout.root(), out: &out }.deserialize(from)?;
-    bytes::decode(out.into_inner().written(), true).map_err(de::Error::custom)
+    deserialize_any(from)?.map_err(de::Error::custom)
+}
+
+/// Reads whatever has the shape of a `T`, and gives the reason if it is not a valid one.
+pub fn deserialize_any<'de, T: Save, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Result<T, String>, D::Error> {
+    let (layout, out, invalid) = (Layout::of::<T>(), RefCell::default(), OnceCell::new());
+    read::Reader { layout, ty: layout.root(), out: &out, invalid: &invalid }.deserialize(from)?;
+    let decode = || bytes::decode(out.into_inner().written(), true).map_err(|it| it.to_string());
+    Ok(invalid.into_inner().map_or_else(decode, Err))
 }
 
 /// SpacetimeDB's three traits, for a type that is `Save`.

@@ -1,7 +1,9 @@
 //! Reads untrusted input from a SpacetimeDB deserializer, and writes the bytes that a save holds.
 
+use alloc::format;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::cell::RefCell;
+use core::cell::{OnceCell, RefCell};
 
 use spacetimedb_lib::sats::de::{
     BasicVecVisitor, Deserialize, DeserializeSeed, Deserializer, Error, FieldNameVisitor,
@@ -11,7 +13,7 @@ use spacetimedb_lib::sats::de::{
 
 use super::layout::{Item, Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
-use crate::codec::{DecodeError, Decoder, Encoder, Sink};
+use crate::codec::{Decoder, Encoder, Sink};
 use crate::schema::{IntType, Name, Scalar, Type, TypeId};
 
 /// Reads one value of the type `ty` into `out`.
@@ -20,40 +22,43 @@ pub(super) struct Reader<'a> {
     pub(super) layout: &'a Layout,
     pub(super) ty: TypeId,
     pub(super) out: &'a RefCell<Encoder>,
+    /// The first reason why the value is not valid. Reading goes on, to reach what follows it.
+    pub(super) invalid: &'a OnceCell<String>,
 }
 
 impl Reader<'_> {
+    fn refuse(self, reason: impl FnOnce(String) -> String) {
+        self.invalid.get_or_init(|| reason(self.layout.schema.type_name(self.ty)));
+    }
+
     /// Writes `count` items, which an array of a fixed `length` must have.
-    fn put_items<E: Error>(self, count: usize, length: Option<u32>, bytes: &[u8]) -> Result<(), E> {
+    fn put_items(self, count: usize, length: Option<u32>, bytes: &[u8]) {
         let mut out = self.out.borrow_mut();
         match length {
             None => out.unsigned(count as u64),
             Some(length) if count != length as usize => {
-                let name = self.layout.schema.type_name(self.ty);
-                return Err(E::custom(format_args!("{name} has {length} items, not {count}")));
+                self.refuse(|name| format!("{name} has {length} items, not {count}"));
             }
             Some(0) => out.empty(),
             Some(_) => {}
         }
         out.bytes(bytes);
-        Ok(())
     }
 
-    fn leaf<'de, L: Leaf, D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        let Some(value) = L::load(Deserialize::deserialize(from)?) else {
-            let name = self.layout.schema.type_name(self.ty);
-            return Err(Error::custom(format_args!("invalid {name}")));
-        };
-        value.encode(&mut *self.out.borrow_mut());
-        Ok(())
+    fn put_leaf<L: Leaf>(self, stored: L::Stored) {
+        match L::load(stored) {
+            Some(value) => value.encode(&mut *self.out.borrow_mut()),
+            None => self.refuse(|name| format!("invalid {name}")),
+        }
     }
 
     /// The bytes must be exactly one value, or they would spill into the next field.
-    fn opaque(self, bytes: &[u8]) -> Result<(), DecodeError> {
+    fn put_opaque(self, bytes: &[u8]) {
         let mut input = Decoder::new(bytes);
-        self.layout.schema.skip(self.ty, &mut input)?;
-        self.out.borrow_mut().bytes(bytes);
-        input.finish()
+        match self.layout.schema.skip(self.ty, &mut input).and_then(|()| input.finish()) {
+            Ok(()) => self.out.borrow_mut().bytes(bytes),
+            Err(error) => self.refuse(|_| error.to_string()),
+        }
     }
 }
 
@@ -62,7 +67,9 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
         match self.layout.shape(self.ty) {
-            Shape::Leaf => with_leaf!(&self.layout.schema[self.ty], L => self.leaf::<L, D>(from)),
+            Shape::Leaf => with_leaf!(&self.layout.schema[self.ty], L => {
+                Deserialize::deserialize(from).map(|stored| self.put_leaf::<L>(stored))
+            }),
             Shape::Option(item) => {
                 let variants = &[("some".into(), Some(*item)), ("none".into(), None)];
                 from.deserialize_sum(Variants { reader: self, name: None, variants })
@@ -76,11 +83,11 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
                     }
                     Item::Entry(entry) => from.deserialize_array_seed(all, Fields(reader, entry)),
                 }?;
-                self.put_items(items.len(), *length, &bytes.into_inner().into_bytes())
+                self.put_items(items.len(), *length, bytes.into_inner().written());
+                Ok(())
             }
             Shape::Bytes(length) => {
-                let bytes = Vec::<u8>::deserialize(from)?;
-                self.put_items(bytes.len(), *length, &bytes)
+                Vec::deserialize(from).map(|bytes| self.put_items(bytes.len(), *length, &bytes))
             }
             Shape::Product(product) => {
                 if product.fields.is_empty() {
@@ -91,7 +98,7 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
             Shape::Sum(name, variants) => {
                 from.deserialize_sum(Variants { reader: self, name: Some(&name.text), variants })
             }
-            Shape::Opaque => self.opaque(&Vec::<u8>::deserialize(from)?).map_err(Error::custom),
+            Shape::Opaque => Vec::deserialize(from).map(|bytes| self.put_opaque(&bytes)),
         }
     }
 }
