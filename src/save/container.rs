@@ -77,12 +77,6 @@ fn unseal<'a>(bytes: &'a [u8], part: &str) -> Result<&'a [u8], Error> {
     }
 }
 
-fn schema_bytes(schema: &Schema) -> Vec<u8> {
-    let mut out = Encoder::default();
-    write_schema(schema, &mut out);
-    out.into_bytes()
-}
-
 /// It refuses a state that a load with this memory limit would refuse.
 pub(crate) fn write(
     schema: &Schema,
@@ -90,10 +84,12 @@ pub(crate) fn write(
     state: impl FnOnce(&mut Encoder),
     memory_limit: Option<u64>,
 ) -> Result<Vec<u8>, Error> {
-    let stored = schema_bytes(schema);
-    read_schema(&mut Decoder::new(&stored).with_memory_limit(SCHEMA_MEMORY))
+    let mut stored = Encoder::default();
+    write_schema(schema, &mut stored);
+    let stored = stored.written();
+    read_schema(&mut Decoder::new(stored).with_memory_limit(SCHEMA_MEMORY))
         .map_err(Error::unwritable)?;
-    let mut out = Encoder::new([&[0; HEADER_SIZE][..], &stored].concat());
+    let mut out = Encoder::new([&[0; HEADER_SIZE][..], stored].concat());
     frame.encode(&mut out);
     state(&mut out);
     out.check_lasting().map_err(Error::unwritable)?;
@@ -135,7 +131,6 @@ pub struct Opened<'a> {
     pub schema: Schema,
     /// The frame that it was written on.
     pub frame: Frame,
-    schema_bytes: &'a [u8],
     pub(super) payload: &'a [u8],
     /// Where the payload ends in the save, to give errors a place.
     pub(super) end: usize,
@@ -151,13 +146,11 @@ impl<'a> Opened<'a> {
         let mut input = Decoder::new(body).with_memory_limit(SCHEMA_MEMORY);
         let mut read = || {
             let schema = read_schema(&mut input)?;
-            let schema_bytes = &body[..body.len() - input.rest().len()];
             let frame = Frame::decode(&mut input)?;
             Ok(Self {
                 version,
                 schema,
                 frame,
-                schema_bytes,
                 payload: input.rest(),
                 end: sealed.len(),
                 memory_limit: default_memory_limit(bytes.len()),
@@ -178,16 +171,7 @@ impl<'a> Opened<'a> {
     /// The same save with another state in it.
     #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
     pub(super) fn holding(self, schema: Schema, payload: &'a [u8]) -> Self {
-        Self { schema, schema_bytes: &[], payload, end: payload.len(), ..self }
-    }
-
-    /// Whether the payload is laid out as `schema` says.
-    pub(super) fn is_written_with(&self, schema: &Schema) -> bool {
-        self.schema_bytes == schema_bytes(schema)
-    }
-
-    pub(super) fn input(&self) -> Decoder<'a> {
-        Decoder::new(self.payload).with_memory_limit(self.memory_limit)
+        Self { schema, payload, end: payload.len(), ..self }
     }
 
     /// Reads the whole payload with `read`, and gives an error its place.
@@ -202,6 +186,7 @@ impl<'a> Opened<'a> {
 
     /// Checks that the payload is a value of the stored schema, and builds nothing.
     pub fn validate(&self) -> Result<(), Error> {
-        self.read_all(self.input(), |input| validate(&self.schema, self.schema.root(), input))
+        let input = Decoder::new(self.payload).with_memory_limit(self.memory_limit);
+        self.read_all(input, |input| validate(&self.schema, self.schema.root(), input))
     }
 }

@@ -9,7 +9,7 @@ use core::any::Any;
 use timer_runtime::Rebase;
 use timer_runtime::codec::{DecodeError, Decoder};
 use timer_schema::evolve::{Changes, EvolveError, Origin, PrototypeIds, Rewrite, StoredState};
-use timer_schema::{Scalar, Schema, Type, TypeTable};
+use timer_schema::{Schema, TypeTable};
 
 use super::container::Opened;
 use super::{Error, ErrorKind, MigrationError, Report};
@@ -68,12 +68,15 @@ impl Loader {
     ) -> Result<(Frame, T, Report), Error> {
         let (frame, rebase) = onto.frame_and_rebase(&save.frame)?;
         let rebase = rebase.as_ref();
-        let has_refs = || schema.types().any(|(_, ty)| *ty == Type::Scalar(Scalar::PrototypeRef));
-        let looks_up = self.prototypes.is_some() && has_refs();
-        if migrated.is_none() && !looks_up && save.is_written_with(schema) {
-            let mut input = save.input().with_rebase(rebase);
+        let (stored, bytes) = save.after(&migrated);
+        if Rewrite::is_needless(stored, schema, self.prototypes.is_some()) {
+            let mut input =
+                Decoder::new(bytes).with_rebase(rebase).with_memory_limit(save.memory_limit);
             input.load = load;
-            let state = save.read_all(input, decode)?;
+            let state = match migrated {
+                None => save.read_all(input, decode)?,
+                Some(_) => decode(&mut input).map_err(Error::refused)?,
+            };
             return Ok((frame, state, Report::new(save.version, Changes::default())));
         }
         let (bytes, changes) = self.rewrite(save, &migrated, schema, &frame, false)?;
@@ -238,6 +241,10 @@ impl Opened<'_> {
         StoredState::new(&self.schema, self.payload, schema, self.memory_limit)
     }
 
+    fn after<'s>(&'s self, migrated: &'s Migrated) -> (&'s TypeTable, &'s [u8]) {
+        migrated.as_ref().map_or((&self.schema, self.payload), |it| (&it.0, &it.1))
+    }
+
     fn unevolvable(&self, error: &EvolveError) -> Error {
         Error::unevolvable(error, self.end - self.payload.len())
     }
@@ -251,8 +258,7 @@ impl Opened<'_> {
         prototypes: Option<&PrototypeIds<'_>>,
         checks_keys: bool,
     ) -> Result<(Vec<u8>, Changes), Error> {
-        let (stored, bytes) =
-            migrated.as_ref().map_or((&*self.schema, self.payload), |it| (&it.0, &it.1));
+        let (stored, bytes) = self.after(migrated);
         let origin = Origin { schema: stored, saved: &self.frame, loaded };
         let mut input = Decoder::new(bytes).with_memory_limit(self.memory_limit);
         let evolved = Rewrite { schema, origin, prototypes, checks_keys }.run(&mut input);

@@ -303,6 +303,97 @@ fn any_struct_survives_migrations_that_take_it_apart_and_put_it_together() {
     }
 }
 
+mod crates {
+    timer_dsl::qtn! {
+        enum Wood { Oak, Ash }
+        struct Crate { FPVector2 At; Int32 Gold; Wood Wood; list<Byte> Gems; Int32? Lock; GameTimer Rot; }
+    }
+}
+
+/// The numbered crates after a migration, and what each call was given as its gold.
+fn migrated_crates(change: fn(usize, &mut Record, &mut Record)) -> (Vec<crates::Crate>, Vec<i128>) {
+    let seen = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
+    let noted = seen.clone();
+    let options = Options::new().migrate_to(1, move |state, _| {
+        let (mut seen, mut kept) = (noted.lock().unwrap(), Record::default());
+        state.for_each_struct("Crate", |record| {
+            seen.push(record.get("gold").unwrap().as_int().unwrap());
+            change(seen.len() - 1, record, &mut kept);
+        });
+        Ok(())
+    });
+    let bytes = saved(&Vec::from_iter((0..6).map(numbered_crate)));
+    let (_, Versioned::<Vec<crates::Crate>>(all)) = options.from_slice(&bytes).unwrap();
+    (all, seen.lock().unwrap().clone())
+}
+
+fn numbered_crate(number: i32) -> crates::Crate {
+    crates::Crate {
+        at: timer_dsl::FPVector2::new(FP::from(number), fp!(1)),
+        gold: number * 1000,
+        wood: [crates::Wood::Oak, crates::Wood::Ash][number as usize % 2],
+        gems: vec![7; number as usize],
+        lock: (number % 3 == 1).then_some(number),
+        rot: GameTimer::from_seconds(&Frame::new(60), number),
+    }
+}
+
+#[test]
+fn each_value_is_changed_once_wherever_a_type_first_changes() {
+    let (all, seen) = migrated_crates(|at, record, _| {
+        record.set("gold", record.get("gold").unwrap().as_int().unwrap() + 1);
+        match at {
+            1 => *record.get_mut("at").unwrap().get_mut("y").unwrap() = fp!(9).into(),
+            3 => assert!(record.rename("wood", "Wood")),
+            _ => {}
+        }
+    });
+    let mut expected = Vec::from_iter((0..6).map(numbered_crate));
+    expected.iter_mut().for_each(|it| it.gold += 1);
+    expected[1].at.y = fp!(9);
+    assert_eq!((all, seen), (expected, vec![0, 1000, 2000, 3000, 4000, 5000]));
+}
+
+#[test]
+fn a_migration_may_put_an_earlier_record_in_the_place_of_a_later_one() {
+    let order = |change, numbers: [i32; 6]| {
+        assert_eq!(migrated_crates(change).0, numbers.map(numbered_crate));
+    };
+    order(
+        |at, record, kept| match at {
+            0 => *kept = record.clone(),
+            _ => std::mem::swap(record, kept),
+        },
+        [0, 0, 1, 2, 3, 4],
+    );
+    order(
+        |at, record, kept| match at {
+            1 => *kept = record.clone(),
+            4 => record.clone_from(kept),
+            _ => {}
+        },
+        [0, 1, 2, 3, 1, 5],
+    );
+    let (all, _) = migrated_crates(|_, record, _| {
+        let mut value = Value::from(std::mem::take(record));
+        value.for_each_struct("FPVector2", |at| at.set("x", fp!(8)));
+        *record = std::mem::take(value.as_record_mut().unwrap());
+    });
+    assert!(all.iter().all(|it| it.at.x == fp!(8)));
+}
+
+#[test]
+fn keys_that_a_migration_makes_equal_are_named() {
+    let options = Options::new().migrate_to(1, |state, _| {
+        state.for_each_struct("IntVector2", |cell| cell.set("y", 0));
+        Ok(())
+    });
+    let cells = BTreeMap::from([1, 2].map(|y| (timer_dsl::IntVector2 { x: 5, y }, 0_u8)));
+    type Cells = BTreeMap<timer_dsl::IntVector2, u8>;
+    let error = options.from_slice::<Versioned<Cells>>(&saved(&cells)).unwrap_err();
+    assert!(error.to_string().contains("{ x: 5, y: 0 }"), "{error}");
+}
+
 #[test]
 fn a_migration_runs_even_if_no_type_has_changed() {
     let doubling = Options::new().migrate_to(1, |state, frame| {

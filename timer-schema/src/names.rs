@@ -64,7 +64,9 @@ fn word_hash(name: &str) -> u64 {
 
 /// Whether `given` is the `.qtn` spelling of the Rust field `field`.
 pub(crate) fn is_declared_spelling(given: &str, field: &str) -> bool {
-    given.contains(char::is_uppercase)
-        && !field.contains(char::is_uppercase)
-        && is_same_word(given, field)
+    // Each field that a migration adds asks this of all others, and bytes are quicker than letters.
+    let has_capital = |name: &str| {
+        name.bytes().any(|byte| !(b'_'..=b'z').contains(&byte)) && name.contains(char::is_uppercase)
+    };
+    has_capital(given) && !has_capital(field) && is_same_word(given, field)
 }

@@ -16,7 +16,7 @@ use super::pass::{Edit, holders};
 use super::retype::Retyper;
 use crate::names::is_name_of;
 use crate::schema::Schema;
-use crate::value::{Record, Renames, Value};
+use crate::value::{Record, Value};
 
 /// The state of an old save, as a migration gets it.
 ///
@@ -230,7 +230,7 @@ impl<'a> StoredState<'a> {
 
 fn add_renames_to(renames: &[Arc<StructType>], record: &mut Record) {
     let types = renames.iter().filter(|ty| answers_to(&ty.label, &record.name));
-    record.renames = Renames(types.min_by_key(|ty| ty.label.name != record.name).cloned());
+    record.notes.renames = types.min_by_key(|ty| ty.label.name != record.name).cloned();
 }
 
 fn add_renames(renames: &[Arc<StructType>], value: &mut Value) {

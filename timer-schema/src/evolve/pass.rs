@@ -2,12 +2,14 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cmp::Ordering;
+use core::mem;
 
 use timer_runtime::codec::{DecodeError, Decoder, Level, Sink};
 use timer_runtime::schema::{Field, Type, TypeId, TypeTable};
 
-use super::retype::Retyper;
-use crate::value::{Record, Value};
+use super::retype::{Retyper, Stored};
+use crate::value::{Notes, Record, Value};
 
 /// By type, whether its values can hold a value that `is_wanted` accepts, or are one. Only the
 /// types that `is_open` accepts are looked into. A tagged value may be of any type.
@@ -25,7 +27,7 @@ pub fn holders(
     }
     let mut holds = vec![false; outer.len()];
     while let Some(id) = waiting.pop() {
-        if !core::mem::replace(&mut holds[id.index()], true) {
+        if !mem::replace(&mut holds[id.index()], true) {
             waiting.append(&mut outer[id.index()]);
         }
     }
@@ -48,7 +50,7 @@ impl Edit<'_> {
         self,
         old: &TypeTable,
         declared: &TypeTable,
-        mut input: Decoder<'_>,
+        input: Decoder<'_>,
     ) -> Result<Retyper, DecodeError> {
         let size = input.rest().len();
         let target = |(id, ty): (TypeId, &Type)| match ty {
@@ -57,20 +59,52 @@ impl Edit<'_> {
             }
             _ => None,
         };
-        let targets: Vec<_> = old.types().map(target).collect();
+        let targets: &[_] = &Vec::from_iter(old.types().map(target));
         let is_target = |id: TypeId| targets[id.index()].is_some();
-        let mut pass = Pass {
-            old,
-            holds: &holders(old, &is_target, |_| true),
-            new: Retyper::new(old, declared, &is_target, size + size / 8),
-            targets: &targets,
-            change: self.change,
-            memory_limit: input.memory_left(),
-            spare: Record::default(),
+        let (holds, memory_limit) = (&holders(old, &is_target, |_| true), input.memory_left());
+        let pass = |has_tags, mut input: Decoder<'_>, change: &mut dyn FnMut(&mut Record)| {
+            let mut pass = Pass {
+                old,
+                holds,
+                targets,
+                new: Retyper::new(old, declared, &|id| has_tags && is_target(id), size + size / 8),
+                has_tags,
+                change,
+                memory_limit,
+                spares: Vec::from_iter(old.types().map(|_| Spare::default())),
+                count: 0,
+                retyped: None,
+            };
+            let outcome = pass.value(old.root(), &mut input).and_then(|()| input.finish());
+            (outcome.map(|()| pass.new), pass.retyped)
         };
-        pass.value(old.root(), &mut input)?;
-        input.finish().map(|()| pass.new)
+        // Most migrations change only values, and need no tags and so no rewrite. Nested targets
+        // cannot start again, and only a rewrite names two keys that have become one.
+        let has_tags = old.types().any(|(id, ty)| match ty {
+            Type::Set(key) | Type::Map(key, _) => holds[key.index()],
+            _ => is_target(id) && ty.fields().iter().any(|field| holds[field.ty.index()]),
+        });
+        let (outcome, retyped) = pass(has_tags, input, self.change);
+        let Some(Retyped { bytes, before, mut record }) = retyped else { return outcome };
+        let mut count = 0;
+        let change = &mut |next: &mut Record| {
+            match count.cmp(&before) {
+                Ordering::Less => {}
+                Ordering::Equal => *next = mem::take(&mut record),
+                Ordering::Greater => (self.change)(next),
+            }
+            count += 1;
+        };
+        pass(true, Decoder::new(&bytes), change).0
     }
+}
+
+/// The first record whose type has changed, after which a pass starts again with tags.
+struct Retyped {
+    record: Record,
+    /// How many records came before it, and the state with just those changed.
+    before: usize,
+    bytes: Vec<u8>,
 }
 
 struct Pass<'a> {
@@ -80,10 +114,23 @@ struct Pass<'a> {
     /// For each type that is a target, which of its fields are needed.
     targets: &'a [Option<Vec<bool>>],
     new: Retyper,
+    /// Whether each target is written after its type.
+    has_tags: bool,
     change: &'a mut dyn FnMut(&mut Record),
     memory_limit: u64,
-    /// The last record, whose memory the next one uses.
-    spare: Record,
+    /// By type.
+    spares: Vec<Spare>,
+    /// How many records were written.
+    count: usize,
+    retyped: Option<Retyped>,
+}
+
+/// The last record of a type, whose memory the next one uses.
+#[derive(Default)]
+struct Spare {
+    record: Record,
+    /// Where each stored field starts, and then where the last ends.
+    starts: Vec<usize>,
 }
 
 impl Pass<'_> {
@@ -127,7 +174,7 @@ impl Pass<'_> {
             _ => {
                 let inner = old.read_tag(ty, input)?;
                 // A target writes its own tag.
-                if self.targets[inner.index()].is_none() {
+                if !self.has_tags || self.targets[inner.index()].is_none() {
                     counted(inner.index());
                 }
                 return self.value(inner, input);
@@ -154,10 +201,11 @@ impl Pass<'_> {
         input: &mut Decoder<'_>,
     ) -> Result<(), DecodeError> {
         let (start, mut kept) = (self.new.out.written().len(), Vec::new());
-        let mut record = core::mem::take(&mut self.spare);
-        record.fields.clear();
-        (record.name, record.renames) =
-            (self.new.record(ty).label.name.clone(), Default::default());
+        let Spare { mut record, mut starts } = mem::take(&mut self.spares[ty.index()]);
+        let (bytes, reusable, mut intact) = (input.rest(), record.notes.intact, 0);
+        starts.clear();
+        record.fields.truncate(64 - reusable.leading_zeros() as usize);
+        record.name = self.new.record(ty).label.name.clone();
         // The output counts twice, because its buffer may double as it grows.
         let memory =
             self.memory_limit.checked_sub(2 * start as u64).ok_or(DecodeError::TOO_LARGE)?;
@@ -165,29 +213,54 @@ impl Pass<'_> {
         input.empty_if(fields.is_empty())?;
         input.enter(Level::Record)?;
         for (at, (field, is_needed)) in fields.iter().zip(needed).enumerate() {
-            let name = self.new.record(ty).fields[at].label.name.clone();
-            if *is_needed && !self.holds[field.ty.index()] {
-                record.fields.push((name, Value::read(&self.new.table, field.ty, input)?));
+            let bit = 1_u64.unbounded_shl(at as u32);
+            starts.push(bytes.len() - input.rest().len());
+            if reusable & bit != 0 {
+                record.fields[at].1.read_again(&self.new.table, field.ty, input)?;
+                intact |= bit;
                 continue;
             }
-            let from = self.new.out.written().len();
-            self.value(field.ty, input)?;
-            let is_tagged = self.targets[field.ty.index()].is_some();
-            let ty = if is_tagged { self.new.tagged } else { field.ty };
-            if *is_needed {
+            let name = self.new.record(ty).fields[at].label.name.clone();
+            let value = if *is_needed && !self.holds[field.ty.index()] {
+                intact |= bit;
+                Value::read(&self.new.table, field.ty, input)?
+            } else {
+                let from = self.new.out.written().len();
+                self.value(field.ty, input)?;
+                let ty = self.new.record(ty).fields[at].ty;
+                if !is_needed {
+                    kept.push((name, ty));
+                    continue;
+                }
                 let mut written =
                     Decoder::new(&self.new.out.written()[from..]).with_memory_limit(memory);
-                record.fields.push((name, Value::read(&self.new.table, ty, &mut written)?));
+                let value = Value::read(&self.new.table, ty, &mut written)?;
                 self.new.out.written_mut().truncate(from);
-            } else {
-                kept.push((name, ty));
+                value
+            };
+            match record.fields.get_mut(at) {
+                Some(old) => *old = (name, value),
+                None => record.fields.push((name, value)),
             }
         }
         input.leave(Level::Record);
+        starts.push(bytes.len() - input.rest().len());
+        record.notes = Notes { renames: None, intact: if kept.is_empty() { intact } else { 0 } };
+        let own = record.fields.as_ptr();
         (self.change)(&mut record);
-        let ty = self.new.write_struct(&record, ty, &kept)?;
-        self.new.tag(start, ty);
-        self.spare = record;
+        // It may have been swapped for one that was read earlier.
+        record.notes.intact *= u64::from(record.fields.as_ptr() == own);
+        let stored = Stored { intact: record.notes.intact, bytes, starts: &starts };
+        let written = self.new.write_struct(&record, ty, &kept, stored)?;
+        if self.has_tags {
+            self.new.tag(start, written);
+        } else if written != ty {
+            let bytes = [&self.new.out.written()[..start], bytes].concat();
+            self.retyped = Some(Retyped { record, before: self.count, bytes });
+            return Err(DecodeError::ENDED);
+        }
+        self.count += 1;
+        self.spares[ty.index()] = Spare { record, starts };
         Ok(())
     }
 }

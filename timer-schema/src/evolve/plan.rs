@@ -403,8 +403,8 @@ impl<'a> Planner<'a> {
         Ok(Part::Insert(bytes, length))
     }
 
-    /// Whether two types have the same names and bytes all the way down.
-    fn is_unchanged(&mut self, from: TypeId, to: TypeId) -> bool {
+    /// Whether two types have the same members and bytes all the way down.
+    pub(super) fn is_unchanged(&mut self, from: TypeId, to: TypeId) -> bool {
         let known = self.known.entry((from, to, None)).or_default();
         *known.is_unchanged.get_or_insert_with(|| {
             // Each declared type is compared once, so no stored schema can make this slow.
@@ -434,7 +434,7 @@ fn is_same_kind(from: &Type, to: &Type, inner: &mut Vec<(TypeId, TypeId)>) -> bo
     };
     let mut field =
         |from: &Field, to: &Field| from.label.name == to.label.name && link(&from.ty, &to.ty);
-    if from.label().map(|label| &label.name) != to.label().map(|label| &label.name) {
+    if from.label().zip(to.label()).is_some_and(|(from, to)| !answers_to(to, &from.name)) {
         return false;
     }
     match (from, to) {

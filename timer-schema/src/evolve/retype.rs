@@ -40,8 +40,18 @@ pub(super) struct Retyper {
     pub(super) out: Encoder,
     /// The type of tagged values. It is followed by [`LEAVES`], and then by the types made here.
     pub(super) tagged: TypeId,
-    /// The fields of the records that are being written.
-    fields: Vec<(Name, TypeId)>,
+    /// The types of the fields of the records that are being written, but for intact ones.
+    fields: Vec<TypeId>,
+}
+
+/// The bytes that a record was read from, so that its intact fields are copied.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stored<'a> {
+    /// A bit for each field.
+    pub(super) intact: u64,
+    pub(super) bytes: &'a [u8],
+    /// Where each field starts, and then where the last ends.
+    pub(super) starts: &'a [usize],
 }
 
 impl Retyper {
@@ -89,8 +99,11 @@ impl Retyper {
     pub(super) fn tag(&mut self, start: usize, ty: TypeId) {
         let end = self.out.written().len();
         self.out.unsigned(ty.0.into());
-        let written = &mut self.out.written_mut()[start..];
-        written.rotate_right(written.len() - (end - start));
+        let (written, mut tag) = (self.out.written_mut(), [0; 5]);
+        let length = written.len() - end;
+        tag.iter_mut().zip(&written[end..]).for_each(|(byte, written)| *byte = *written);
+        written.copy_within(start..end, start + length);
+        written[start..][..length].iter_mut().zip(tag).for_each(|(written, byte)| *written = byte);
     }
 
     /// Writes a value after its type. `was` is the type that it probably has.
@@ -115,7 +128,7 @@ impl Retyper {
     #[inline]
     fn write(&mut self, value: &Value, was: TypeId) -> Typed {
         match value {
-            Value::Struct(record) => self.write_struct(record, was, &[]),
+            Value::Struct(record) => self.write_struct(record, was, &[], Stored::default()),
             Value::Variant(variant) => self.write_variant(variant, was),
             _ if value.write_leaf(&self.table[was], &mut self.out) => Ok(was),
             _ => self.write_other(value, was),
@@ -206,53 +219,82 @@ impl Retyper {
         self.find(|known| *known == ty).unwrap_or_else(|| self.table.push(ty))
     }
 
-    /// Writes a record's fields, and adds their names and types to [`fields`](Self::fields).
-    /// `were` gives the fields that it probably has.
+    /// Writes a record's fields, and adds their types to [`fields`](Self::fields). `were` gives the
+    /// fields that it probably has, and the result is whether it has just those.
+    #[inline]
     fn write_fields(
         &mut self,
         record: &Record,
+        Stored { intact, bytes, starts }: Stored<'_>,
         were: impl Fn(&TypeTable) -> &[Field],
-    ) -> Result<(), DecodeError> {
+    ) -> Result<bool, DecodeError> {
+        let (mut at, mut are_same) = (0, record.fields.len() == were(&self.table).len());
         self.nested(Level::Record, |it| {
-            for (at, (name, value)) in record.fields.iter().enumerate() {
-                let (were, is_it) = (were(&it.table), |field: &&Field| field.label.name == *name);
-                let was = were.get(at).filter(is_it).or_else(|| were.iter().find(is_it));
-                let ty = it.write_part(value, was.map_or(it.tagged, |field| field.ty))?;
-                it.fields.push((name.clone(), ty));
+            while let Some((name, value)) = record.fields.get(at) {
+                let were = were(&it.table);
+                let end = at + intact.unbounded_shr(at as u32).trailing_ones() as usize;
+                if end > at {
+                    it.out.prefix(&bytes[starts[at]..], starts[end] - starts[at]);
+                    at = end;
+                    continue;
+                }
+                let is_it = |field: &&Field| field.label.name == *name;
+                let in_place = were.get(at).filter(is_it).map(|field| field.ty);
+                let was = in_place.or_else(|| were.iter().find(is_it).map(|field| field.ty));
+                let ty = it.write_part(value, was.unwrap_or(it.tagged))?;
+                it.fields.push(ty);
+                (at, are_same) = (at + 1, are_same && in_place == Some(ty));
             }
-            Ok(())
+            Ok(are_same)
         })
     }
 
-    fn are_written(&self, fields: &[Field], first: usize) -> bool {
-        let written = self.fields[first..].iter().map(|(name, ty)| (name, *ty));
-        written.eq(fields.iter().map(|field| (&field.label.name, field.ty)))
+    /// The fields of a record whose types were added from `first` on. Intact ones are as they `were`.
+    fn written<'s>(
+        &'s self,
+        record: &'s Record,
+        (were, intact): (&'s [Field], u64),
+        first: usize,
+    ) -> impl Iterator<Item = (&'s Name, &'s TypeId)> {
+        let mut added = self.fields[first..].iter();
+        record.fields.iter().enumerate().map_while(move |(at, (name, _))| {
+            let is_intact = intact.unbounded_shr(at as u32) & 1 == 1;
+            Some((name, if is_intact { &were[at].ty } else { added.next()? }))
+        })
     }
 
-    fn written_fields(&self, first: usize) -> Vec<Field> {
-        let written = self.fields[first..].iter();
-        written.map(|(name, ty)| Field::new(Label::new(name.clone()), *ty)).collect()
-    }
-
-    /// Writes a struct, whose first fields may be `written` already.
+    /// Writes a struct, whose first fields may be `kept`, and written already.
+    #[inline]
     pub(super) fn write_struct(
         &mut self,
         record: &Record,
         was: TypeId,
-        written: &[(Name, TypeId)],
+        kept: &[(Name, TypeId)],
+        stored: Stored<'_>,
     ) -> Typed {
         let first = self.fields.len();
-        self.fields.extend_from_slice(written);
-        self.write_fields(record, |table| table[was].fields())?;
-        if self.fields.len() == first {
+        let are_same = self.write_fields(record, stored, |table| table[was].fields())?;
+        if kept.is_empty() && record.fields.is_empty() {
             self.out.empty();
         }
-        let is_it = |ty: &Type| matches!(ty, Type::Struct(ty) if ty.label.name == record.name && self.are_written(&ty.fields, first));
-        let known = if is_it(&self.table[was]) { Some(was) } else { self.find(is_it) };
-        let ty = known.unwrap_or_else(|| {
-            self.table
-                .push(Type::record(Label::new(record.name.clone()), self.written_fields(first)))
-        });
+        let is_called = |ty: &Type| matches!(ty, Type::Struct(ty) if ty.label.name == record.name);
+        let written = || {
+            let kept = kept.iter().map(|(name, ty)| (name, ty));
+            kept.chain(self.written(record, (self.table[was].fields(), stored.intact), first))
+        };
+        let is_it = |ty: &Type| {
+            let mut pairs = ty.fields().iter().zip(written());
+            is_called(ty)
+                && ty.fields().len() == kept.len() + record.fields.len()
+                && pairs.all(|(field, (name, ty))| field.ty == *ty && field.label.name == *name)
+        };
+        let is_same = are_same && kept.is_empty() && is_called(&self.table[was]);
+        let ty = match if is_same { Some(was) } else { self.find(is_it) } {
+            Some(known) => known,
+            None => {
+                self.table.push(Type::record(Label::new(record.name.clone()), fields(written())))
+            }
+        };
         self.fields.truncate(first);
         Ok(ty)
     }
@@ -276,16 +318,18 @@ impl Retyper {
         let at = known.iter().position(|it| it.label.name == record.name).unwrap_or(known.len());
         let first = self.fields.len();
         self.out.unsigned(at as u64);
-        self.write_fields(record, |table| {
+        let are_same = self.write_fields(record, Stored::default(), |table| {
             variants(table, was).get(at).map_or(&[], |it| &it.fields)
         })?;
         let known = variants(&self.table, was);
-        let ty = if known.get(at).is_some_and(|it| self.are_written(&it.fields, first)) {
+        let ty = if are_same && at < known.len() {
             was
         } else {
             let mut variants = known.to_vec();
-            let changed =
-                VariantType::new(Label::new(record.name.clone()), self.written_fields(first));
+            let changed = VariantType::new(
+                Label::new(record.name.clone()),
+                fields(self.written(record, (&[], 0), first)),
+            );
             variants.splice(at..known.len().min(at + 1), [changed]);
             self.add(Type::Enum(EnumType {
                 label: Label::new(type_name.clone()),
@@ -319,4 +363,8 @@ impl Retyper {
         self.out.unsigned(flags.bits_in(&ty).ok_or(DecodeError::invalid("flags"))?);
         Ok(self.add(Type::Flags(ty)))
     }
+}
+
+fn fields<'a>(written: impl Iterator<Item = (&'a Name, &'a TypeId)>) -> Vec<Field> {
+    written.map(|(name, ty)| Field::new(Label::new(name.clone()), *ty)).collect()
 }

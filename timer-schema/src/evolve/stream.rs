@@ -11,7 +11,7 @@ use crate::schema::Schema;
 use crate::value::Value;
 use timer_runtime::codec::{DecodeError, Decoder, Level, Sink};
 use timer_runtime::path::{PathKey, PathStep};
-use timer_runtime::schema::{Type, TypeId};
+use timer_runtime::schema::{Type, TypeId, TypeTable};
 
 /// The settings for rewriting a stored value.
 #[derive(Clone, Copy)]
@@ -35,6 +35,13 @@ impl<'a> Evolver<'a> {
 }
 
 impl Rewrite<'_> {
+    /// Whether a rewrite between these types would only copy the bytes.
+    pub fn is_needless(stored: &TypeTable, schema: &Schema, looks_up_prototypes: bool) -> bool {
+        let mut planner =
+            Planner::new(Evolver::new(schema, None, 0, 0), stored, looks_up_prototypes);
+        planner.is_unchanged(stored.root(), schema.root())
+    }
+
     /// Like [`Evolver::bytes`].
     pub fn run(self, input: &mut Decoder<'_>) -> Evolved {
         let Self { schema, origin, prototypes, checks_keys } = self;

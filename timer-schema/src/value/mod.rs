@@ -97,12 +97,17 @@ pub enum Value {
 pub struct Record {
     pub(crate) name: Name,
     pub(crate) fields: Vec<(Name, Value)>,
-    pub(crate) renames: Renames,
+    pub(crate) notes: Notes,
 }
 
-/// The declared type of a record in a migration, with only the fields that had other names.
-#[derive(Clone, Default)]
-pub(crate) struct Renames(pub(crate) Option<Arc<StructType>>);
+/// What a migration knows of a record. It is no part of its value.
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// The declared type, with only the fields that had other names.
+    pub(crate) renames: Option<Arc<StructType>>,
+    /// A bit for each of the first fields that is still as it was read, and in its place. A clone has none.
+    pub(crate) intact: u64,
+}
 
 /// A value of an enum or union: a [`Record`] named after its variant.
 ///
@@ -308,8 +313,10 @@ impl Value {
                 value.walk(change);
             }),
             _ => {
-                let fields = self.as_record_mut().into_iter().flat_map(|record| &mut record.fields);
-                fields.for_each(|(_, value)| value.walk(change));
+                if let Some(record) = self.as_record_mut() {
+                    record.notes.intact = 0;
+                    record.fields.iter_mut().for_each(|(_, value)| value.walk(change));
+                }
             }
         }
         change(self);

@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Flags, Record, Renames, Value, Variant};
+use super::{Flags, Notes, Record, Value, Variant};
 use crate::names::{is_declared_spelling, is_name_of, is_same_word};
 use timer_runtime::schema::{FlagsType, Label, Name};
 
@@ -16,7 +16,7 @@ impl Record {
 
     /// A record whose names are shared with a schema.
     pub fn from_parts(name: Name, fields: Vec<(Name, Value)>) -> Self {
-        Self { name, fields, renames: Renames::default() }
+        Self { name, fields, notes: Notes::default() }
     }
 
     /// The name of the struct or variant; empty for a tuple.
@@ -26,7 +26,7 @@ impl Record {
 
     /// Makes it a struct or variant of another name.
     pub fn set_name(&mut self, name: &str) {
-        (self.name, self.renames) = (Name::copied(name), Renames::default());
+        (self.name, self.notes) = (Name::copied(name), Notes::default());
     }
 
     /// Each field's name and value, in order.
@@ -51,7 +51,12 @@ impl Record {
 
     /// Like [`get`](Self::get), to change it.
     pub fn get_mut(&mut self, field: &str) -> Option<&mut Value> {
-        self.place(field).map(|at| &mut self.fields[at].1)
+        self.place(field).map(|at| self.touch(at))
+    }
+
+    fn touch(&mut self, at: usize) -> &mut Value {
+        self.notes.intact &= !1_u64.unbounded_shl(at as u32);
+        &mut self.fields[at].1
     }
 
     /// Adds a field, or replaces its value.
@@ -71,10 +76,11 @@ impl Record {
         let Some(at) = self.place(field) else {
             return self.fields.push((Name::copied(field), value));
         };
-        self.fields[at].1 = value;
+        *self.touch(at) = value;
         // After `set("health", …)`, a `remove("hp")` must not take the new value away.
-        if self.own_place(field).is_none()
-            && let Some(renames) = &mut self.renames.0
+        if self.notes.renames.is_some()
+            && self.own_place(field).is_none()
+            && let Some(renames) = &mut self.notes.renames
         {
             Arc::make_mut(renames).fields.retain(|renamed| !is_name_of(&renamed.label, field));
             self.fields[at].0 = Name::copied(field);
@@ -97,7 +103,9 @@ impl Record {
     /// assert_eq!((hero.remove("luck"), hero.remove("luck")), (Some(7.into()), None));
     /// ```
     pub fn remove(&mut self, field: &str) -> Option<Value> {
-        self.place(field).map(|at| self.fields.remove(at).1)
+        let at = self.place(field)?;
+        self.notes.intact &= !u64::MAX.unbounded_shl(at as u32);
+        Some(self.fields.remove(at).1)
     }
 
     /// Moves a field's value to another name. False if there is no such field.
@@ -116,12 +124,13 @@ impl Record {
     }
 
     pub(crate) fn is_called(&self, name: &str) -> bool {
-        *self.name == *name || self.renames.0.as_ref().is_some_and(|ty| is_name_of(&ty.label, name))
+        *self.name == *name
+            || self.notes.renames.as_ref().is_some_and(|ty| is_name_of(&ty.label, name))
     }
 
     fn place(&self, field: &str) -> Option<usize> {
         self.own_place(field).or_else(|| {
-            let renamed = &self.renames.0.as_ref()?.fields;
+            let renamed = &self.notes.renames.as_ref()?.fields;
             let label = &renamed.iter().find(|renamed| is_name_of(&renamed.label, field))?.label;
             self.place_of(label)
         })
@@ -183,13 +192,19 @@ impl Variant {
     }
 }
 
-impl PartialEq for Renames {
+impl Clone for Notes {
+    fn clone(&self) -> Self {
+        Self { renames: self.renames.clone(), intact: 0 }
+    }
+}
+
+impl PartialEq for Notes {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl fmt::Debug for Renames {
+impl fmt::Debug for Notes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("..")
     }

@@ -72,15 +72,26 @@ fn field_added<C: Container>(bencher: Bencher, count: usize) {
     bencher.bench_local(|| save::from_slice::<C::New>(black_box(&bytes)).unwrap());
 }
 
-/// Compare it with `load`, which has the same mixed components.
+/// Compare these with `load`, which has the same mixed components.
 #[divan::bench(args = COUNTS, sample_count = 11)]
 fn migrated(bencher: Bencher, count: usize) {
+    migrate(bencher, count, |character| character.set("level", 1));
+}
+
+/// The field comes back as the last, so each record has another type.
+#[divan::bench(args = COUNTS, sample_count = 11)]
+fn migrated_to_another_shape(bencher: Bencher, count: usize) {
+    migrate(bencher, count, |character| {
+        character.remove("level");
+        character.set("level", 1);
+    });
+}
+
+fn migrate(bencher: Bencher, count: usize, change: fn(&mut timer_dsl::Record)) {
     let (frame, world) = world(count);
     let bytes = save::to_vec(&frame, &world).unwrap();
-    let options = save::Options::new().migrate_to(1, |state, _| {
-        state.for_each_struct("Character", |character| {
-            *character.get_mut("level").unwrap() = 1.into();
-        });
+    let options = save::Options::new().migrate_to(1, move |state, _| {
+        state.for_each_struct("Character", change);
         Ok(())
     });
     let (_, migrated) = options.from_slice::<Migrated>(&bytes).unwrap();
