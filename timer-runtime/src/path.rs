@@ -89,12 +89,29 @@ impl<'a> PathKey<'a> {
     }
 
     /// A key that has no Rust type, and can only be printed.
+    ///
+    /// ```
+    /// # use timer_runtime::path::{Path, PathKey, PathStep};
+    /// let slot = PathStep::Key(PathKey::shown(&"left hand"));
+    /// assert_eq!(Path::ROOT.field("gear").join(slot).to_string(), "gear[left hand]");
+    /// ```
     #[inline]
     pub fn shown(key: &'a dyn Display) -> Self {
         Self(Key::Shown(key))
     }
 
     /// The key, if it is a `K`.
+    ///
+    /// ```
+    /// # use timer_runtime::{GameTimer, gameplay::for_each_timer, path::PathStep};
+    /// let cooldowns = std::collections::BTreeMap::from([(42_u32, GameTimer::UNSET)]);
+    /// let mut spells = Vec::<u32>::new();
+    /// for_each_timer(&cooldowns, |_, path| {
+    ///     let Some(PathStep::Key(key)) = path.last() else { return };
+    ///     spells.extend(key.get::<u32>());
+    /// });
+    /// assert_eq!(spells, [42]);
+    /// ```
     pub fn get<K: 'static>(self) -> Option<&'a K> {
         let Key::Typed(key) = self.0 else { return None };
         (key as &dyn Any).downcast_ref()
@@ -106,18 +123,43 @@ impl<'a> Path<'a> {
     pub const ROOT: Self = Self(None, None);
 
     /// The innermost step, or `None` if this is the root.
+    ///
+    /// ```
+    /// # use timer_runtime::{GameTimer, gameplay::for_each_timer, path::PathStep};
+    /// let mut slots = Vec::new();
+    /// for_each_timer(&[None, Some(GameTimer::UNSET)], |_, path| {
+    ///     let Some(PathStep::Index(slot)) = path.last() else { return };
+    ///     slots.push(slot);
+    /// });
+    /// assert_eq!(slots, [1]);
+    /// ```
     #[inline]
     pub fn last(&self) -> Option<PathStep<'a>> {
         self.0.map(|(_, step)| step)
     }
 
     /// The path without its last step.
+    ///
+    /// ```
+    /// # use timer_runtime::{GameTimer, gameplay::for_each_timer};
+    /// let buffs = vec![(7, GameTimer::UNSET)];
+    /// let mut owners = Vec::new();
+    /// for_each_timer(&buffs, |_, path| owners.push(path.parent().unwrap().to_string()));
+    /// assert_eq!(owners, ["[0]"]);
+    /// ```
     #[inline]
     pub fn parent(&self) -> Option<&'a Self> {
         self.0.map(|(parent, _)| parent)
     }
 
     /// The steps from the outermost to the innermost.
+    ///
+    /// ```
+    /// # use timer_runtime::path::{Path, PathStep};
+    /// let ability = Path::ROOT.field("dash");
+    /// let cooldown = ability.field("cooldown");
+    /// assert!(matches!(cooldown.steps().next(), Some(PathStep::Field("dash"))));
+    /// ```
     pub fn steps(&self) -> impl DoubleEndedIterator<Item = PathStep<'a>> {
         let inside_out = || core::iter::successors(self.0, |(parent, _)| parent.0);
         let depths = (0..inside_out().count()).rev();
@@ -125,6 +167,12 @@ impl<'a> Path<'a> {
     }
 
     /// This path and one more step.
+    ///
+    /// ```
+    /// # use timer_runtime::path::{Path, PathStep};
+    /// let buffs = Path::ROOT.field("buffs");
+    /// assert_eq!(buffs.join(PathStep::Index(2)).to_string(), "buffs[2]");
+    /// ```
     #[inline(always)]
     pub fn join(&'a self, step: PathStep<'a>) -> Self {
         Self(Some((self, step)), None)
@@ -137,6 +185,14 @@ impl<'a> Path<'a> {
 
     /// A checksum of the innermost item or dictionary entry that holds the timer, which tells equal
     /// timers apart after a list has shifted. It is 0 if there is none, and where timers are changed.
+    ///
+    /// ```
+    /// # use timer_runtime::{GameTimer, gameplay::for_each_timer};
+    /// let buffs = vec![(1, GameTimer::UNSET), (2, GameTimer::UNSET), (1, GameTimer::UNSET)];
+    /// let mut sums = Vec::new();
+    /// for_each_timer(&buffs, |_, path| sums.push(path.item_checksum()));
+    /// assert!(sums[0] != sums[1] && sums[0] == sums[2]);
+    /// ```
     pub fn item_checksum(&self) -> u64 {
         match *self {
             Self(Some((_, PathStep::Key(PathKey(Key::Typed(key))))), Some(item)) => {
@@ -151,12 +207,23 @@ impl<'a> Path<'a> {
     }
 
     /// The path of one of its fields.
+    ///
+    /// ```
+    /// # use timer_runtime::path::Path;
+    /// assert_eq!(Path::ROOT.field("dash").field("cooldown").to_string(), "dash.cooldown");
+    /// ```
     #[inline(always)]
     pub fn field(&'a self, name: &'static str) -> Self {
         self.join(PathStep::Field(name))
     }
 
     /// The path of one of its variants.
+    ///
+    /// ```
+    /// # use timer_runtime::path::Path;
+    /// let state = Path::ROOT.field("state");
+    /// assert_eq!(state.variant("Stunned").field("timer").to_string(), "state.Stunned.timer");
+    /// ```
     #[inline(always)]
     pub fn variant(&'a self, name: &'static str) -> Self {
         self.join(PathStep::Variant(name))

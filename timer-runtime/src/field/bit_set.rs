@@ -41,6 +41,15 @@ impl<const BITS: usize, const BYTES: usize> BitSet<BITS, BYTES> {
 
     /// Sets or clears a bit.
     ///
+    /// ```
+    /// # use timer_runtime::BitSet;
+    /// let mut keys = BitSet::<20, 3>::EMPTY;
+    /// keys.set(4, true);
+    /// keys.set(7, true);
+    /// keys.set(4, false); // used on its door
+    /// assert!(keys.ones().eq([7]));
+    /// ```
+    ///
     /// # Panics
     /// If `bit` is not below `BITS`.
     #[inline]
@@ -64,6 +73,13 @@ impl<const BITS: usize, const BYTES: usize> BitSet<BITS, BYTES> {
     }
 
     /// How many bits are set.
+    ///
+    /// ```
+    /// # use timer_runtime::BitSet;
+    /// let mut secrets = BitSet::<20, 3>::EMPTY;
+    /// [3, 12, 3].into_iter().for_each(|found| secrets.set(found, true));
+    /// assert_eq!(secrets.count_ones(), 2);
+    /// ```
     pub fn count_ones(&self) -> u32 {
         self.0.iter().map(|byte| byte.count_ones()).sum()
     }

@@ -19,12 +19,32 @@ pub struct Button {
 
 impl Button {
     /// Records whether it is held on this frame. Call it once a frame.
+    ///
+    /// ```
+    /// # use timer_runtime::Button;
+    /// let (mut jump, mut jumps) = (Button::default(), 0);
+    /// for is_held in [true, true, true, false, true] {
+    ///     jump.update(is_held);
+    ///     jumps += u32::from(jump.was_pressed());
+    /// }
+    /// assert_eq!(jumps, 2);
+    /// ```
     #[inline]
     pub fn update(&mut self, down: bool) {
         *self = Self { down, was_down: self.down };
     }
 
     /// Whether it is held.
+    ///
+    /// ```
+    /// # use timer_runtime::Button;
+    /// let (mut thrust, mut fuel) = (Button::default(), 10);
+    /// for is_held in [true, true, false, true] {
+    ///     thrust.update(is_held);
+    ///     fuel -= u32::from(thrust.is_down());
+    /// }
+    /// assert_eq!(fuel, 7);
+    /// ```
     #[inline]
     pub const fn is_down(self) -> bool {
         self.down

@@ -13,8 +13,9 @@ use crate::schema::{SchemaBuilder, TypeId};
 /// Data files write its seed. Its numbers are not those of Quantum's type of this name, and they
 /// are easy to predict, so never use them for secrets.
 ///
-/// Every call takes exactly one [`next_u64`](Self::next_u64), even with nothing to choose from. So
-/// tuning a chance or a range does not change the rolls that follow.
+/// Every method takes exactly one [`next_u64`](Self::next_u64), even with nothing to choose from.
+/// So tuning a chance or a range does not change the rolls that follow. An outcome's probability is
+/// within 2^-64 of its share.
 ///
 /// ```
 /// use timer_runtime::RNGSession;
@@ -30,6 +31,13 @@ pub struct RNGSession(u64);
 
 impl RNGSession {
     /// A generator with this seed. The default has seed 0, which is as good as any.
+    ///
+    /// ```
+    /// # use timer_runtime::RNGSession;
+    /// let match_seed = 2024;
+    /// let (mut host, mut guest) = (RNGSession::new(match_seed), RNGSession::new(match_seed));
+    /// assert_eq!(host.next_in(0..100), guest.next_in(0..100));
+    /// ```
     #[inline]
     pub const fn new(seed: u64) -> Self {
         Self(seed)

@@ -22,18 +22,40 @@ impl EntityRef {
     pub const NONE: Self = Self(0);
 
     /// The entity whose bits an ECS's `to_bits` gave.
+    ///
+    /// ```
+    /// # use timer_runtime::EntityRef;
+    /// let (index, generation) = (7, 2);
+    /// let target = EntityRef::from_bits(generation << 32 | index);
+    /// let respawned = EntityRef::from_bits((generation + 1) << 32 | index);
+    /// assert_ne!(target, respawned);
+    /// ```
     #[inline]
     pub const fn from_bits(bits: u64) -> Self {
         Self(bits)
     }
 
     /// The bits to pass to an ECS's `from_bits`.
+    ///
+    /// ```
+    /// # use timer_runtime::EntityRef;
+    /// let health = std::collections::BTreeMap::from([(1 << 32 | 7, 30)]); // stands for an ECS
+    /// let target = EntityRef::from_bits(1 << 32 | 7);
+    /// assert_eq!(health[&target.to_bits()], 30);
+    /// ```
     #[inline]
     pub const fn to_bits(self) -> u64 {
         self.0
     }
 
-    /// Whether it refers to no entity.
+    /// Whether it refers to no entity. It cannot tell whether an entity still exists.
+    ///
+    /// ```
+    /// # use timer_runtime::EntityRef;
+    /// let targets = [EntityRef::from_bits(7), EntityRef::NONE, EntityRef::default()];
+    /// let idle_turrets = targets.iter().filter(|target| target.is_none()).count();
+    /// assert_eq!(idle_turrets, 2);
+    /// ```
     #[inline]
     pub const fn is_none(self) -> bool {
         self.0 == 0
@@ -78,18 +100,40 @@ impl PlayerRef {
     pub const NONE: Self = Self(None);
 
     /// The player with this index.
+    ///
+    /// ```
+    /// # use timer_runtime::PlayerRef;
+    /// let (shooter, victim) = (PlayerRef::new(0), PlayerRef::new(1));
+    /// assert!(shooter != victim && shooter != PlayerRef::NONE);
+    /// ```
     #[inline]
     pub const fn new(index: u16) -> Self {
         Self(Some(index))
     }
 
     /// The index, or `None` for no player.
+    ///
+    /// ```
+    /// # use timer_runtime::PlayerRef;
+    /// let mut scores = [0; 2];
+    /// for killer in [PlayerRef::new(1), PlayerRef::NONE] {
+    ///     killer.index().inspect(|player| scores[usize::from(*player)] += 1);
+    /// }
+    /// assert_eq!(scores, [0, 1]);
+    /// ```
     #[inline]
     pub const fn index(self) -> Option<u16> {
         self.0
     }
 
     /// Whether it refers to no player.
+    ///
+    /// ```
+    /// # use timer_runtime::PlayerRef;
+    /// let owners = [PlayerRef::new(0), PlayerRef::default(), PlayerRef::new(1)];
+    /// let neutral_base = owners.iter().position(|owner| owner.is_none());
+    /// assert_eq!(neutral_base, Some(1));
+    /// ```
     #[inline]
     pub const fn is_none(self) -> bool {
         self.0.is_none()
@@ -146,12 +190,24 @@ impl AssetRef {
     }
 
     /// The id; 0 for none.
+    ///
+    /// ```
+    /// # use timer_runtime::AssetRef;
+    /// let icons = std::collections::BTreeMap::from([(AssetRef::named("sword").id(), "sword.png")]);
+    /// assert_eq!(icons[&AssetRef::named("sword").id()], "sword.png");
+    /// ```
     #[inline]
     pub const fn id(self) -> u64 {
         self.0
     }
 
     /// Whether it refers to no asset.
+    ///
+    /// ```
+    /// # use timer_runtime::AssetRef;
+    /// let (skin, fallback) = (AssetRef::default(), AssetRef::named("skins/plain"));
+    /// assert_eq!(if skin.is_none() { fallback } else { skin }, fallback);
+    /// ```
     #[inline]
     pub const fn is_none(self) -> bool {
         self.0 == 0
@@ -189,17 +245,37 @@ impl PrototypeRef {
     pub const NONE: Self = Self(None);
 
     /// The prototype with this id; none for an empty one.
+    ///
+    /// ```
+    /// # use timer_runtime::PrototypeRef;
+    /// let wave = ["goblin", "troll", "goblin"].map(PrototypeRef::new);
+    /// let goblin = PrototypeRef::new("goblin");
+    /// assert_eq!(wave.iter().filter(|enemy| **enemy == goblin).count(), 2);
+    /// ```
     pub fn new(id: &str) -> Self {
         Self((!id.is_empty()).then(|| id.into()))
     }
 
     /// The id; empty for none.
+    ///
+    /// ```
+    /// # use timer_runtime::PrototypeRef;
+    /// let enemy = PrototypeRef::new("goblin");
+    /// assert_eq!(format!("portraits/{}.png", enemy.id()), "portraits/goblin.png");
+    /// ```
     #[inline]
     pub fn id(&self) -> &str {
         self.0.as_deref().unwrap_or_default()
     }
 
     /// Whether it refers to no prototype.
+    ///
+    /// ```
+    /// # use timer_runtime::PrototypeRef;
+    /// let mut drops = ["gem", "", "coin"].map(PrototypeRef::new).to_vec();
+    /// drops.retain(|loot| !loot.is_none());
+    /// assert_eq!(drops.len(), 2);
+    /// ```
     #[inline]
     pub const fn is_none(&self) -> bool {
         self.0.is_none()

@@ -76,12 +76,27 @@ pub struct LayerMask(u32);
 
 impl LayerMask {
     /// The layers whose bits are set.
+    ///
+    /// ```
+    /// # use timer_runtime::LayerMask;
+    /// const WALLS: u32 = 0;
+    /// const ENEMIES: u32 = 3;
+    /// let arrow_hits = LayerMask::from_bits(1 << WALLS | 1 << ENEMIES);
+    /// assert!(arrow_hits.contains(ENEMIES) && !arrow_hits.contains(1));
+    /// ```
     #[inline]
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
 
     /// One bit for each layer.
+    ///
+    /// ```
+    /// # use timer_runtime::LayerMask;
+    /// let (arrow_hits, ghost) = (LayerMask::from_bits(0b1001), LayerMask::from_bits(0b0110));
+    /// let collides = arrow_hits.bits() & ghost.bits() != 0;
+    /// assert!(!collides);
+    /// ```
     #[inline]
     pub const fn bits(self) -> u32 {
         self.0

@@ -45,6 +45,13 @@ macro_rules! inline_text {
             const KIND: TextType = TextType::$kind(N as u32);
 
             /// A copy of `text`, if it fits.
+            ///
+            /// ```
+            /// # use timer_runtime::QString;
+            /// let name = |typed| QString::<16>::new(typed).or(QString::new("Player"));
+            /// assert_eq!(name("Ada").unwrap(), "Ada");
+            /// assert_eq!(name("Ada the Unready").unwrap(), "Player");
+            /// ```
             pub fn new(text: &str) -> Result<Self, TextTooLong> {
                 if !Self::KIND.holds(text) {
                     return Err(TextTooLong(Self::KIND));
@@ -55,6 +62,12 @@ macro_rules! inline_text {
             }
 
             /// The text.
+            ///
+            /// ```
+            /// # use timer_runtime::QString;
+            /// let class = QString::<16>::new("mage").unwrap();
+            /// assert!(matches!(class.as_str(), "mage" | "priest"));
+            /// ```
             pub fn as_str(&self) -> &str {
                 core::str::from_utf8(self.bytes()).expect("it was copied from a `str`")
             }

@@ -26,7 +26,8 @@ macro_rules! vector {
                 FP::ZERO $(+ self.$axis * other.$axis)+
             }
 
-            /// The square of the length. It saturates from a length of about 11.9 million.
+            /// The square of the length. It is 0 if every part is under 1/256, and saturates from a
+            /// length of about 11.9 million.
             ///
             /// ```
             /// # use timer_runtime::{FP, FPVector2, fp};

@@ -151,6 +151,8 @@ macro_rules! shared_calls {
             /// step. It stops exactly on the target. A negative distance moves away, unless the
             /// point is on the target.
             ///
+            /// Besides that rounding, it can be off by one part in 10^15 of the distance.
+            ///
             #[doc = example!($vector, $rest)]
             /// assert_eq!(vector(0, 0).move_towards(vector(6, 8), fp!(5)), vector(3, 4));
             /// assert_eq!(vector(3, 4).move_towards(vector(6, 8), fp!(7)), vector(6, 8));
@@ -162,6 +164,8 @@ macro_rules! shared_calls {
 
             /// This vector, shortened to `max` if it is longer. The parts are rounded toward zero, so
             /// the result is never longer than `max`. A negative `max` counts as 0.
+            ///
+            /// Besides that rounding, it can be off by one part in 10^15 of the length.
             ///
             #[doc = example!($vector, $rest)]
             /// assert_eq!(vector(6, 8).clamp_length_max(fp!(5)), vector(3, 4));
@@ -256,6 +260,10 @@ impl FPVector2 {
     }
 
     /// This vector turned counter-clockwise, with each part rounded to the nearest step. Saturates.
+    ///
+    /// Besides that rounding, it can be off by one part in 10^15 of the length. Rounding adds up if
+    /// a vector is rotated on every frame, so keep the angle and call
+    /// [`from_angle`](Self::from_angle).
     ///
     /// ```
     /// # use timer_runtime::{FP, FPVector2};

@@ -20,6 +20,35 @@
 //! assert_eq!(hero.0.remaining_seconds(&frame).to_string(), "2");
 //! assert_eq!(hero.1.available(&frame), 3);
 //! ```
+//!
+//! # Own time
+//! Both factors are a [`Scale`](crate::Scale) and start at 1. A change applies from the present
+//! game tick on, and only `set_speed` and `set_time_scale` change them. At 0 time stands still.
+//! `pause` is a separate flag, so a value keeps its speed through a pause.
+//!
+//! `ends_in` gives game time, which is what a player waits. Every other length that a method
+//! returns is in own time. Time left is rounded up to 1/65536 tick, and time elapsed or overshot is
+//! rounded down. A whole thousandth of a tick reads as it would be stored.
+//!
+//! # Steps
+//! No method costs more because more time has passed. Results do not depend on step size, except
+//! for the `…_this_tick` methods and `repeat` on a zero duration.
+//!
+//! A `…_this_tick` method is about the frame's last step. Its answer holds all through the frame,
+//! whatever changes the value. A save does not keep that answer for charges and effects that were
+//! changed on the same frame.
+//!
+//! # Saves
+//! `save::resume` keeps charges, amounts, stacks, pauses, both factors, a stopwatch's reading, and
+//! the pulses and expiry that were not taken yet. `save::catch_up` then makes one jump at the saved
+//! factors. To play that time by the game's rules, use [`advance_through`].
+//!
+//! At another update rate, counts stay and lengths are rescaled. They are rounded down, but never
+//! to zero. A pulse that fell on an end stays on it. For that, the pulses and the later ends under
+//! [`Expiry::OneStack`] may move by a few 65536ths of a tick.
+//!
+//! A field that an old save lacks starts on the load's frame, with both factors 1. A field that
+//! changes from `GameTimer` or `FrameTimer` to [`LocalTimer`] keeps its time left.
 
 #[doc(hidden)]
 pub mod alarm;

@@ -15,6 +15,8 @@ use alloc::string::ToString;
 /// As text it is `2s to 4s`, or one span. Both ends are in seconds, or both in ticks. The default
 /// is no time at all.
 ///
+/// Reversed ends are an error. In a declaration, `[Range]` limits both ends.
+///
 /// ```
 /// use timer_runtime::gameplay::SpanRange;
 /// use timer_runtime::{Frame, GameTimer, RNGSession};
@@ -64,11 +66,25 @@ impl SpanRange {
     }
 
     /// The shortest length.
+    ///
+    /// ```
+    /// # use timer_runtime::{RNGSession, Span, gameplay::SpanRange};
+    /// let spawn: SpanRange = "2s to 4s".parse().unwrap();
+    /// let on_hard = SpanRange::from(spawn.min());
+    /// assert_eq!(on_hard.pick(&mut RNGSession::new(7)), Span::seconds(2));
+    /// ```
     pub const fn min(self) -> Span {
         self.min
     }
 
     /// The longest length.
+    ///
+    /// ```
+    /// # use timer_runtime::{Scale, gameplay::SpanRange};
+    /// let spawn: SpanRange = "2s to 4s".parse().unwrap();
+    /// let on_easy = SpanRange::new(spawn.min(), spawn.max() * Scale::from(2));
+    /// assert_eq!(on_easy.unwrap().to_string(), "2s to 8s");
+    /// ```
     pub const fn max(self) -> Span {
         self.max
     }

@@ -31,6 +31,15 @@ pub struct Stopwatch {
 
 impl Stopwatch {
     /// A stopwatch that starts from zero now.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Stopwatch};
+    /// let mut frame = Frame::new(60);
+    /// frame.advance_by(1000);
+    /// let alive = Stopwatch::running(&frame);
+    /// frame.advance_by(90);
+    /// assert_eq!(alive.elapsed(&frame), Span::ticks(90));
+    /// ```
     pub fn running(frame: &Frame) -> Self {
         let mut stopwatch = Self::default();
         stopwatch.start(frame);
@@ -59,6 +68,16 @@ impl Stopwatch {
     }
 
     /// Stops counting, and keeps its reading.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::Stopwatch};
+    /// let mut frame = Frame::new(60);
+    /// let mut race = Stopwatch::running(&frame);
+    /// frame.advance_by(65 * 60);
+    /// race.stop(&frame); // the finish line
+    /// frame.advance_by(1000);
+    /// assert_eq!(race.elapsed(&frame).clock_text(&frame).to_string(), "1:05");
+    /// ```
     pub fn stop(&mut self, frame: &Frame) {
         *self = Self { is_running: false, ..*self }.reading(now(frame), self.read_at(now(frame)));
     }
@@ -79,12 +98,31 @@ impl Stopwatch {
     }
 
     /// Whether it was started and not stopped since. That is true at a speed of 0 too.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::Stopwatch};
+    /// # let frame = Frame::new(60);
+    /// let mut race = Stopwatch::running(&frame);
+    /// race.set_time_scale(&frame, 0); // a hit-stop
+    /// assert!(race.is_running());
+    /// race.stop(&frame);
+    /// assert!(!race.is_running());
+    /// ```
     #[inline]
     pub fn is_running(&self) -> bool {
         self.is_running
     }
 
     /// The own time counted, rounded down to 1/65536 tick. It saturates at 2^44 ticks.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp, gameplay::Stopwatch};
+    /// let mut frame = Frame::new(60);
+    /// let drawing_bow = Stopwatch::running(&frame);
+    /// frame.advance_by(90);
+    /// let damage = drawing_bow.elapsed(&frame).to_seconds(&frame) * 20;
+    /// assert_eq!(damage, fp!(30));
+    /// ```
     #[inline]
     pub fn elapsed(&self, frame: &Frame) -> Span {
         Span::from_raw_ticks(floor_raw(self.read_at(now(frame))))
@@ -185,6 +223,15 @@ pub enum StopwatchPrototype {
 
 impl StopwatchPrototype {
     /// The stopwatch at zero on this frame, with both factors 1.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::StopwatchPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let starts = [StopwatchPrototype::Running, StopwatchPrototype::Stopped];
+    /// let [alive, in_combat] = starts.map(|start| start.materialize(&frame));
+    /// frame.advance_by(90);
+    /// assert_eq!((alive.elapsed(&frame), in_combat.elapsed(&frame)), (Span::ticks(90), Span::ZERO));
+    /// ```
     pub fn materialize(&self, frame: &Frame) -> Stopwatch {
         match self {
             Self::Stopped => Stopwatch::default(),

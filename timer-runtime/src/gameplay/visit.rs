@@ -51,6 +51,8 @@ pub enum TimerMut<'a> {
 /// The code is generated for each type, so it compiles to direct access to the timers. It
 /// allocates nothing, except to convert a `#[qtn(as = T)]` value whose `T` may hold timers.
 ///
+/// It also enters sets and the keys of dictionaries.
+///
 /// ```
 /// use timer_runtime::gameplay::{TimerRef, for_each_timer};
 /// use timer_runtime::{Frame, GameTimer};

@@ -1,4 +1,4 @@
-//! Calls that reach every timer inside a value.
+//! Functions that reach every timer inside a value.
 
 use super::own_time::span_until;
 use super::upcoming::Upcoming;
@@ -10,8 +10,9 @@ use crate::timer::{Frame, Rebase, Span};
 
 /// Sets the time scale of everything inside a value that counts its own time, however nested.
 ///
-/// Each keeps its speed. `FrameTimer`s and `GameTimer`s have no own time and are passed over, and
-/// so are sets and the keys of dictionaries. For a value that is made later, see [`with_time_scale`].
+/// Each keeps its speed. `FrameTimer`s, `GameTimer`s and a scheduler's deadlines have no own time
+/// and are passed over, and so are sets and the keys of dictionaries. For a value that is made
+/// later, see [`with_time_scale`].
 ///
 /// ```
 /// use timer_runtime::gameplay::{self, LocalTimer};

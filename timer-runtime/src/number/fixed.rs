@@ -18,6 +18,9 @@ use super::{Decimal, ParseError, Rounding, write_shortest};
 /// Most decimals are not exact: `fp!(0.1)` is a little under 0.1. Use [`Scale`](crate::Scale) for time scales
 /// and [`Span`](crate::Span) for lengths of time.
 ///
+/// It holds about ±140 trillion. Its maths gives the same bits in every later release. Outside its
+/// domain, a function gives a stated value and does not panic.
+///
 /// ```
 /// use timer_runtime::{FP, fp};
 ///
@@ -208,6 +211,12 @@ impl FP {
     }
 
     /// The nearest `f64`, for drawing. Keep it out of simulation state.
+    ///
+    /// ```
+    /// # use timer_runtime::fp;
+    /// let far_star = fp!(20_000_000.5);
+    /// assert_eq!(far_star.to_f64(), 20_000_000.5); // an `f32` would lose the half
+    /// ```
     #[inline]
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / Self::UNIT as f64
@@ -224,7 +233,14 @@ impl FP {
         self.0.checked_add(other.0).map(Self)
     }
 
-    /// The difference, or `None` if it does not fit.
+    /// The difference, or `None` if it does not fit. A negative result fits.
+    ///
+    /// ```
+    /// # use timer_runtime::{FP, fp};
+    /// let (gold, price) = (fp!(10), fp!(25));
+    /// assert_eq!(gold.checked_sub(price), Some(fp!(-15)));
+    /// assert_eq!(FP::MIN.checked_sub(price), None);
+    /// ```
     #[inline]
     pub fn checked_sub(self, other: Self) -> Option<Self> {
         self.0.checked_sub(other.0).map(Self)
@@ -256,6 +272,13 @@ impl FP {
     }
 
     /// The negation, or `None` for [`FP::MIN`].
+    ///
+    /// ```
+    /// # use timer_runtime::{FP, fp};
+    /// let knockback = fp!(2.5);
+    /// assert_eq!(knockback.checked_neg(), Some(fp!(-2.5)));
+    /// assert_eq!(FP::MIN.checked_neg(), None);
+    /// ```
     #[inline]
     pub fn checked_neg(self) -> Option<Self> {
         self.0.checked_neg().map(Self)

@@ -23,7 +23,8 @@ impl FP {
         Self::from_raw(isqrt((self.raw().max(0) as u128) << 16) as i64)
     }
 
-    /// e to this power, within a step or one part in 10^15. It saturates from 32.58 up.
+    /// e to this power, within a step or one part in 10^15. `exp(0)` is exact. It saturates from
+    /// 32.58 up.
     ///
     /// ```
     /// # use timer_runtime::{FP, fp};

@@ -13,6 +13,8 @@ use super::{Decimal, FP, Factor, ParseError, Rounding, write_shortest};
 /// thirds. Floats go to the nearest unit (an `f32` by its shortest decimal); ratios and text
 /// round up. Negative numbers and NaN become 0. Like every field type, its `Default` is zero.
 ///
+/// The product of two scales rounds up too, so two slows never make a pause.
+///
 /// ```
 /// use timer_runtime::Scale;
 ///
@@ -68,28 +70,63 @@ impl Scale {
     }
 
     /// The nearest `f32`, for drawing and sound.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Scale};
+    /// let mut frame = Frame::new(60);
+    /// frame.set_game_time_scale(Scale::ratio(1, 4));
+    /// let pitch = 440.0 * frame.game_time_scale().to_f32();
+    /// assert_eq!(pitch, 110.0);
+    /// ```
     pub fn to_f32(self) -> f32 {
         self.to_f64() as f32
     }
 
     /// The nearest `f64`, for drawing and sound.
+    ///
+    /// ```
+    /// # use timer_runtime::Scale;
+    /// let haste = Scale::ratio(4, 3);
+    /// assert_eq!(format!("{:.0}% speed", haste.to_f64() * 100.0), "133% speed");
+    /// ```
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / Self::UNIT as f64
     }
 
     /// So many 368,640,000ths, up to the maximum.
+    ///
+    /// ```
+    /// # use timer_runtime::Scale;
+    /// let third = Scale::from_units(368_640_000 / 3);
+    /// assert_eq!(third + third + third, Scale::ONE);
+    /// assert_eq!(Scale::from_units(u128::MAX), Scale::MAX);
+    /// ```
     #[inline]
     pub const fn from_units(units: u128) -> Self {
         if units > Self::MAX.0 as u128 { Self::MAX } else { Self(units as u64) }
     }
 
     /// The scale in 368,640,000ths.
+    ///
+    /// ```
+    /// # use timer_runtime::Scale;
+    /// let slow = Scale::ratio(1, 3);
+    /// let sent: u64 = slow.units(); // unlike a float, this loses nothing
+    /// assert_eq!(Scale::from_units(sent.into()), slow);
+    /// ```
     #[inline]
     pub const fn units(self) -> u64 {
         self.0
     }
 
     /// Like `parse`, but gives `None` for a number that parsing would clamp to 0 or the maximum.
+    ///
+    /// ```
+    /// # use timer_runtime::Scale;
+    /// // A settings menu refuses what it would otherwise change silently.
+    /// assert_eq!(Scale::parse_unclamped("150%"), Ok(Some(Scale::ratio(3, 2))));
+    /// assert_eq!(Scale::parse_unclamped("-1"), Ok(None));
+    /// ```
     pub fn parse_unclamped(text: &str) -> Result<Option<Self>, ParseError> {
         let (negative, units) = signed_units(text)?;
         Ok((!negative && units <= u128::from(Self::MAX.0)).then(|| Self::from_units(units)))

@@ -25,6 +25,9 @@ impl FP {
 
     /// The sine of an angle in radians, within 0.501 steps for any angle.
     ///
+    /// `sin(0)` is exact. Negating the argument of `sin`, `tan`, `asin` or `atan` negates the
+    /// result exactly.
+    ///
     /// ```
     /// # use timer_runtime::{FP, fp};
     /// assert_eq!(fp!(30).to_radians().sin(), fp!(0.5));
@@ -37,6 +40,8 @@ impl FP {
     }
 
     /// The cosine of an angle in radians, within 0.501 steps for any angle.
+    ///
+    /// `cos(0)` is exact, and `cos(-x)` is exactly `cos(x)`.
     ///
     /// ```
     /// # use timer_runtime::FP;
@@ -61,8 +66,10 @@ impl FP {
         (nearest(sin.into(), 46), nearest(cos.into(), 46))
     }
 
-    /// The tangent of an angle in radians. It is within a step while it is below a million, and
-    /// saturates.
+    /// The tangent of an angle in radians. Saturates.
+    ///
+    /// It is within a step up to a result of a million, and within (result / 10^6)² steps above
+    /// that.
     ///
     /// ```
     /// # use timer_runtime::{FP, fp};

@@ -15,6 +15,10 @@ use crate::timer::{Frame, Span};
 /// [`Frame::per_second`]. For that, `step` also runs on the frame before each event, and after it
 /// until a call changes no timer.
 ///
+/// The frame keeps `scale` afterwards. Income must use the rate that held during the step, as
+/// below. To act when a pool holds a price, start a timer of
+/// [`time_until(price)`](crate::gameplay::Pool::time_until).
+///
 /// ```
 /// use timer_runtime::{FP, Frame, GameTimer, Span, fp, gameplay};
 ///

@@ -37,12 +37,27 @@ pub struct Reset {
 }
 
 impl Reset {
-    /// How many fell in a time, however much of it a cap took. One at its very end counts.
+    /// How many resets fell in a time away, whatever the clock's cap. One at its very end counts.
+    ///
+    /// ```
+    /// # use timer_runtime::gameplay::{Reset, WallClock};
+    /// let (quests, mut clock) = ("daily at 04:00".parse::<Reset>().unwrap(), WallClock::default());
+    /// clock.set_cap(3600);
+    /// clock.observe(0);
+    /// assert_eq!(quests.count(clock.observe(3 * 24 * 3600)), 3);
+    /// ```
     pub fn count(self, away: TimeAway) -> u64 {
         (self.number_at(away.to).0 - self.number_at(away.from).0) as u64
     }
 
-    /// The time from `now`, which is the time since 1970, until the next.
+    /// The time from `now`, which is the time since 1970, until the next reset.
+    ///
+    /// ```
+    /// # use timer_runtime::gameplay::Reset;
+    /// let shop: Reset = "daily at 09:00 UTC+2".parse().unwrap();
+    /// let midnight_utc = 20_000 * 24 * 3600;
+    /// assert_eq!(shop.next_in(midnight_utc).as_secs(), 7 * 3600);
+    /// ```
     pub fn next_in(self, now: impl Into<Seconds>) -> Duration {
         Duration::from_nanos(self.number_at(now.into().nanos()).1 as u64)
     }

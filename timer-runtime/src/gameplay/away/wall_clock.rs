@@ -29,6 +29,14 @@ impl WallClock {
     /// latest time that it has seen. The first call gives none.
     ///
     /// Call it after a load, and before each save so that the time played is not time away.
+    ///
+    /// ```
+    /// # use timer_runtime::gameplay::WallClock;
+    /// let mut clock = WallClock::default();
+    /// clock.observe(1_800_000_000); // before the save
+    /// let away = clock.observe(1_800_000_600); // after the load
+    /// assert_eq!(away.duration().as_secs(), 600);
+    /// ```
     pub fn observe(&mut self, now: impl Into<Seconds>) -> TimeAway {
         let now = now.into().nanos();
         let from = self.latest_nanos.unwrap_or(now);
@@ -38,11 +46,33 @@ impl WallClock {
     }
 
     /// The latest time since 1970 that it has seen, if any.
+    ///
+    /// A device whose clock was set ahead pays early, and then nothing until that time. To forgive
+    /// that, assign a new clock, and set its cap again.
+    ///
+    /// ```
+    /// # use timer_runtime::gameplay::WallClock;
+    /// let (mut clock, now) = (WallClock::default(), 1_800_000_000);
+    /// clock.observe(now + 365 * 24 * 3600);
+    /// if clock.latest().is_some_and(|latest| latest.as_secs() > now + 24 * 3600) {
+    ///     clock = WallClock::default();
+    /// }
+    /// assert_eq!([now, now + 60].map(|now| clock.observe(now).duration().as_secs()), [0, 60]);
+    /// ```
     pub fn latest(&self) -> Option<Duration> {
         self.latest_nanos.map(Duration::from_nanos)
     }
 
     /// The most that one absence counts for, if there is a limit.
+    ///
+    /// ```
+    /// # use timer_runtime::gameplay::WallClock;
+    /// let mut clock = WallClock::default();
+    /// clock.set_cap(8 * 3600);
+    /// clock.set_cap(clock.cap().unwrap() * 2); // a larger warehouse
+    /// clock.observe(0);
+    /// assert_eq!(clock.observe(48 * 3600).duration().as_secs(), 16 * 3600);
+    /// ```
     pub fn cap(&self) -> Option<Duration> {
         (self.cap_nanos > 0).then(|| Duration::from_nanos(self.cap_nanos))
     }
@@ -90,11 +120,29 @@ pub struct TimeAway {
 
 impl TimeAway {
     /// How long it was, up to the clock's cap.
+    ///
+    /// ```
+    /// # use timer_runtime::gameplay::WallClock;
+    /// let mut clock = WallClock::default();
+    /// clock.set_cap(8 * 3600);
+    /// clock.observe(0);
+    /// let ore = clock.observe(48 * 3600).duration().as_secs() / 600;
+    /// assert_eq!(ore, 8 * 6);
+    /// ```
     pub const fn duration(self) -> Duration {
         Duration::from_nanos(self.counted)
     }
 
     /// What the cap took from it.
+    ///
+    /// ```
+    /// # use timer_runtime::gameplay::WallClock;
+    /// let mut clock = WallClock::default();
+    /// clock.set_cap(8 * 3600);
+    /// clock.observe(0);
+    /// let idle_hours = clock.observe(11 * 3600).dropped().as_secs() / 3600;
+    /// assert_eq!(idle_hours, 3);
+    /// ```
     pub const fn dropped(self) -> Duration {
         Duration::from_nanos(self.to - self.from - self.counted)
     }

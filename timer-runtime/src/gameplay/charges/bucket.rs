@@ -9,8 +9,11 @@ use crate::timer::{Frame, Span};
 /// Charges that come back one at a time, such as three dashes with a recharge of 8 s each.
 ///
 /// It is a bucket of own time that holds up to `max × recharge`, and each whole `recharge` in it is
-/// a charge. A full bucket banks nothing, and a zero `recharge` is always full. The bucket holds at
-/// most 2^44 ticks. With [`Refill::All`], the next charge fills it. The default has a `max` of 0.
+/// a charge. A full bucket banks nothing, and a zero `recharge` is always full. With
+/// [`Refill::All`], the next charge fills it. The default has a `max` of 0.
+///
+/// The bucket holds at most 2^44 ticks. If `max × recharge` is more, it is full with fewer than
+/// `max` charges.
 ///
 /// ```
 /// use timer_runtime::gameplay::Charges;
@@ -99,30 +102,74 @@ impl Charges {
     }
 
     /// The charges that can be used now.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// let mut frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::seconds(8));
+    /// dash.try_use(&frame, 3);
+    /// frame.advance_by(20 * 60);
+    /// assert_eq!(dash.available(&frame), 2); // the third is half done
+    /// ```
     #[inline]
     pub fn available(&self, frame: &Frame) -> u32 {
         self.available_at(now(frame))
     }
 
-    /// The most charges that it holds.
+    /// The most charges that recharging and [`add`](Self::add) bring it to.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// # let frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::seconds(8));
+    /// dash.try_use(&frame, 1);
+    /// assert_eq!(format!("{}/{}", dash.available(&frame), dash.max()), "2/3");
+    /// ```
     #[inline]
     pub fn max(&self) -> u32 {
         self.max
     }
 
     /// The own time that one charge takes, in ticks.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Scale, Span, gameplay::Charges};
+    /// # let frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::seconds(8));
+    /// dash.set_recharge(&frame, dash.recharge() * Scale::from(0.75)); // an upgrade
+    /// assert_eq!(dash.recharge(), Span::ticks(6 * 60));
+    /// ```
     #[inline]
     pub fn recharge(&self) -> Span {
         Span::from_raw_ticks(self.recharge.raw())
     }
 
     /// How many charges one recharge brings back.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::{Charges, Refill}};
+    /// # let frame = Frame::new(60);
+    /// let gun = Charges::new(&frame, 6, Span::seconds(2));
+    /// let label = if gun.refill() == Refill::All { "magazine" } else { "shell by shell" };
+    /// assert_eq!(label, "shell by shell");
+    /// ```
     #[inline]
     pub fn refill(&self) -> Refill {
         if self.recharge.is_for_all() { Refill::All } else { Refill::One }
     }
 
     /// Changes how many charges one recharge brings back. The recharge goes on.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::{Charges, Refill}};
+    /// let mut frame = Frame::new(60);
+    /// let mut gun = Charges::new(&frame, 6, Span::seconds(2));
+    /// gun.try_use(&frame, 6);
+    /// frame.advance_by(60);
+    /// gun.set_refill(&frame, Refill::All); // a speed loader
+    /// frame.advance_by(60);
+    /// assert_eq!(gun.available(&frame), 6);
+    /// ```
     pub fn set_refill(&mut self, frame: &Frame, refill: Refill) {
         self.change(frame, |charges, level| {
             charges.recharge = Recharge::new(charges.recharge.raw(), refill == Refill::All);
@@ -131,6 +178,17 @@ impl Charges {
     }
 
     /// Whether nothing is recharging.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// let mut frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 2, Span::ticks(100));
+    /// dash.try_use(&frame, 2);
+    /// frame.advance_by(199);
+    /// assert!(!dash.is_full(&frame));
+    /// frame.advance();
+    /// assert!(dash.is_full(&frame));
+    /// ```
     #[inline]
     pub fn is_full(&self, frame: &Frame) -> bool {
         match self.full_at {
@@ -251,6 +309,15 @@ impl Charges {
     }
 
     /// The own time until the next charge, rounded up; zero when full.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// let mut frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::ticks(100));
+    /// dash.try_use(&frame, 3);
+    /// frame.advance_by(130);
+    /// assert_eq!(dash.next_in(&frame), Span::ticks(70));
+    /// ```
     pub fn next_in(&self, frame: &Frame) -> Span {
         let (count, level) = (self.available(frame), self.level(now(frame)));
         Span::from_raw_ticks(ceil_raw(self.level_after(count) - level))
@@ -272,6 +339,16 @@ impl Charges {
     }
 
     /// The game time until the next charge at the present speed; `None` if full or standing still.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+    /// # let frame = Frame::new(60);
+    /// let mut dash = Charges::new(&frame, 3, Span::ticks(100));
+    /// assert_eq!(dash.ends_in(&frame), None);
+    /// dash.try_use(&frame, 1);
+    /// dash.set_speed(&frame, 2);
+    /// assert_eq!(dash.ends_in(&frame), Some(Span::ticks(50)));
+    /// ```
     pub fn ends_in(&self, frame: &Frame) -> Option<Span> {
         self.next_event_after(now(frame)).map(|tick| span_until(tick, frame))
     }

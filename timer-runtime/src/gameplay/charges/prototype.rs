@@ -14,6 +14,10 @@ use crate::timer::{Frame, Span};
 
 /// [`Charges`] in a prototype. As text it is the most charges and the recharge: `3 x 8s`.
 ///
+/// Data may also be a table, such as `{ max = 3, recharge = "8s", start = 1, refill = "all" }`,
+/// which is inherited key by key. A `start` above `max` is an error there. Inside `qtn!`, the `x`
+/// needs its spaces.
+///
 /// ```
 /// use timer_runtime::gameplay::ChargesPrototype;
 /// use timer_runtime::{Frame, Span};
@@ -35,6 +39,13 @@ pub struct ChargesPrototype {
 
 impl ChargesPrototype {
     /// Charges that start full.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::ChargesPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut dash = ChargesPrototype::new(3, Span::seconds(8)).materialize(&frame);
+    /// assert!(dash.try_use(&frame, 3) && !dash.try_use(&frame, 1));
+    /// ```
     pub const fn new(max: u32, recharge: Span) -> Self {
         Self { max, recharge, start: None, refill: Refill::One }
     }
@@ -66,21 +77,50 @@ impl ChargesPrototype {
     }
 
     /// The most charges.
+    ///
+    /// ```
+    /// # use timer_runtime::gameplay::ChargesPrototype;
+    /// let dash: ChargesPrototype = "3 x 8s".parse().unwrap();
+    /// let upgraded = ChargesPrototype::new(dash.max() + 1, dash.recharge());
+    /// assert_eq!(upgraded.to_string(), "4 x 8s");
+    /// ```
     pub const fn max(self) -> u32 {
         self.max
     }
 
     /// The time that one charge takes.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::ChargesPrototype};
+    /// # let frame = Frame::new(60);
+    /// let dash: ChargesPrototype = "3 x 1m 30s".parse().unwrap();
+    /// assert_eq!(format!("One every {}", dash.recharge().clock_text(&frame)), "One every 1:30");
+    /// ```
     pub const fn recharge(self) -> Span {
         self.recharge
     }
 
     /// The charges at the start, or `None` for all of them.
+    ///
+    /// ```
+    /// # use timer_runtime::{Span, gameplay::ChargesPrototype};
+    /// let bombs = ChargesPrototype::new(3, Span::seconds(8));
+    /// let at_spawn = |rules: ChargesPrototype| rules.start().unwrap_or(rules.max());
+    /// assert_eq!((at_spawn(bombs), at_spawn(bombs.with_start(1))), (3, 1));
+    /// ```
     pub const fn start(self) -> Option<u32> {
         self.start
     }
 
     /// The charges, starting on this frame with both factors 1.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::ChargesPrototype};
+    /// let mut frame = Frame::new(60);
+    /// frame.advance_by(1000);
+    /// let bombs = ChargesPrototype::new(3, Span::ticks(100)).with_start(0).materialize(&frame);
+    /// assert_eq!(bombs.full_in(&frame), Span::ticks(300));
+    /// ```
     pub fn materialize(&self, frame: &Frame) -> Charges {
         Charges::holding(
             frame,

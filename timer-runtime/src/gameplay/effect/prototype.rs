@@ -88,6 +88,8 @@ impl Save for EffectDuration {
 
 /// The rules of a [`TimedEffect`], with the keys that data files use.
 ///
+/// Data is inherited key by key, and a zero `duration`, `period` or `max_stacks` is an error there.
+///
 /// ```
 /// use timer_runtime::gameplay::TimedEffectPrototype;
 /// use timer_runtime::{Frame, Span};
@@ -113,6 +115,15 @@ pub struct TimedEffectPrototype {
 
 impl TimedEffectPrototype {
     /// An effect of this duration with one stack and no pulses, which starts inactive.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let mut stun = TimedEffectPrototype::new(Span::seconds(2)).materialize(&frame);
+    /// stun.apply(&frame);
+    /// frame.advance_by(2 * 60);
+    /// assert!(stun.take_expired(&frame));
+    /// ```
     pub const fn new(duration: Span) -> Self {
         Self {
             duration: EffectDuration::Timed(duration),
@@ -127,22 +138,52 @@ impl TimedEffectPrototype {
         }
     }
 
-    /// The same, but it lasts until it is cleared.
+    /// Like [`new`](Self::new), but the effect lasts until it is cleared.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::TimedEffectPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let mut curse = TimedEffectPrototype::endless().materialize(&frame);
+    /// curse.apply(&frame);
+    /// frame.advance_by(24 * 3600 * 60);
+    /// assert!(curse.is_active(&frame));
+    /// ```
     pub const fn endless() -> Self {
         Self { duration: EffectDuration::Endless, ..Self::new(Span::ZERO) }
     }
 
     /// How long one application lasts.
+    ///
+    /// ```
+    /// # use timer_runtime::{Span, gameplay::TimedEffectPrototype};
+    /// let tooltip = |rules: TimedEffectPrototype| format!("Duration: {}", rules.duration());
+    /// assert_eq!(tooltip(TimedEffectPrototype::new(Span::seconds(12))), "Duration: 12s");
+    /// assert_eq!(tooltip(TimedEffectPrototype::endless()), "Duration: endless");
+    /// ```
     pub const fn duration(self) -> EffectDuration {
         self.duration
     }
 
     /// The time between pulses, if it has any.
+    ///
+    /// ```
+    /// # use timer_runtime::{Span, gameplay::TimedEffectPrototype};
+    /// let poison = TimedEffectPrototype::endless().with_period(Span::seconds(3));
+    /// let tooltip = poison.period().map(|period| format!("5 damage every {period}"));
+    /// assert_eq!(tooltip.unwrap(), "5 damage every 3s");
+    /// ```
     pub const fn period(self) -> Option<Span> {
         self.period
     }
 
     /// The most stacks.
+    ///
+    /// ```
+    /// # use timer_runtime::{Span, gameplay::TimedEffectPrototype};
+    /// let rage = TimedEffectPrototype::new(Span::seconds(5));
+    /// let with_talent = rage.with_max_stacks(rage.max_stacks() + 2);
+    /// assert_eq!(with_talent.max_stacks(), 3);
+    /// ```
     pub const fn max_stacks(self) -> u32 {
         self.max_stacks
     }
@@ -158,11 +199,29 @@ impl TimedEffectPrototype {
     }
 
     /// Sets the most stacks. With zero, applying the effect does nothing.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::TimedEffectPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut bleed = TimedEffectPrototype::endless().with_max_stacks(3).materialize(&frame);
+    /// (0..5).for_each(|_| bleed.apply(&frame));
+    /// assert_eq!(bleed.stacks(&frame), 3);
+    /// ```
     pub const fn with_max_stacks(self, max_stacks: u32) -> Self {
         Self { max_stacks, ..self }
     }
 
     /// Sets what a new application does to the time left.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::{Refresh, TimedEffectPrototype}};
+    /// let mut frame = Frame::new(60);
+    /// let rules = TimedEffectPrototype::new(Span::ticks(100)).with_refresh(Refresh::Keep);
+    /// let mut doom = rules.with_active(true).materialize(&frame);
+    /// frame.advance_by(40);
+    /// doom.apply(&frame);
+    /// assert_eq!(doom.remaining(&frame), Some(Span::ticks(60)));
+    /// ```
     pub const fn with_refresh(self, refresh: Refresh) -> Self {
         Self { refresh, ..self }
     }
@@ -184,6 +243,16 @@ impl TimedEffectPrototype {
     }
 
     /// Sets what the effect loses when its time is up.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::{Expiry, TimedEffectPrototype}};
+    /// let mut frame = Frame::new(60);
+    /// let rules = TimedEffectPrototype::new(Span::ticks(100)).with_max_stacks(3);
+    /// let mut combo = rules.with_expiry(Expiry::OneStack).materialize(&frame);
+    /// (0..3).for_each(|_| combo.apply(&frame));
+    /// frame.advance_by(100);
+    /// assert_eq!((combo.stacks(&frame), combo.take_expired(&frame)), (2, false));
+    /// ```
     pub const fn with_expiry(self, expiry: Expiry) -> Self {
         Self { expiry, ..self }
     }
@@ -205,17 +274,42 @@ impl TimedEffectPrototype {
     /// Gives a last pulse when the effect runs out between two pulses.
     ///
     /// It weighs the share of the period that had passed, and is dropped if that rounds to nothing.
-    /// [`TimedEffect::take_pulses`] has an example.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, fp, gameplay::TimedEffectPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let rules = TimedEffectPrototype::new(Span::seconds(5)).with_period(Span::seconds(4));
+    /// let mut burn = rules.with_partial_last_pulse(true).with_active(true).materialize(&frame);
+    /// frame.advance_by(5 * 60);
+    /// let pulses = burn.take_pulses(&frame);
+    /// assert_eq!((pulses.count, pulses.weight), (2, fp!(1.25)));
+    /// ```
     pub const fn with_partial_last_pulse(self, partial_last_pulse: bool) -> Self {
         Self { partial_last_pulse, ..self }
     }
 
     /// Makes the effect start applied once.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// # let frame = Frame::new(60);
+    /// let rules = TimedEffectPrototype::new(Span::seconds(3)).with_active(true);
+    /// let spawn_shield = rules.materialize(&frame);
+    /// assert_eq!(spawn_shield.remaining(&frame), Some(Span::ticks(3 * 60)));
+    /// ```
     pub const fn with_active(self, active: bool) -> Self {
         Self { active, ..self }
     }
 
     /// The effect on this frame, with both factors 1.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// let rules = TimedEffectPrototype::new(Span::seconds(2));
+    /// let (at_60_hz, at_20_hz) = (Frame::new(60), Frame::new(20));
+    /// assert_eq!(rules.materialize(&at_60_hz).duration(), Some(Span::ticks(120)));
+    /// assert_eq!(rules.materialize(&at_20_hz).duration(), Some(Span::ticks(40)));
+    /// ```
     pub fn materialize(&self, frame: &Frame) -> TimedEffect {
         let mut effect = TimedEffect::inactive(self.rules(frame));
         if self.active {

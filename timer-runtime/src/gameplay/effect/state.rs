@@ -93,6 +93,16 @@ impl TimedEffect {
     }
 
     /// Adds to the time left. False, and no change, if it is inactive or endless.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut rage = TimedEffectPrototype::new(Span::ticks(100)).materialize(&frame);
+    /// assert!(!rage.extend(&frame, Span::ticks(30))); // a kill extends only an active rage
+    /// rage.apply(&frame);
+    /// assert!(rage.extend(&frame, Span::ticks(30)));
+    /// assert_eq!(rage.remaining(&frame), Some(Span::ticks(130)));
+    /// ```
     pub fn extend(&mut self, frame: &Frame, span: Span) -> bool {
         self.take_time(frame, -exact(raw_ticks(span, frame)))
     }
@@ -115,6 +125,15 @@ impl TimedEffect {
 
     /// Takes up to `count` stacks, and says how many it took. Taking the last is like
     /// [`clear`](Self::clear).
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::TimedEffectPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut combo = TimedEffectPrototype::endless().with_max_stacks(5).materialize(&frame);
+    /// (0..3).for_each(|_| combo.apply(&frame));
+    /// let finisher_damage = 10 * combo.remove_stacks(&frame, 5);
+    /// assert_eq!((finisher_damage, combo.is_active(&frame)), (30, false));
+    /// ```
     pub fn remove_stacks(&mut self, frame: &Frame, count: u32) -> u32 {
         let count = count.min(self.stacks(frame));
         self.change(frame, |progress| match progress.stacks - count {
@@ -143,23 +162,63 @@ impl TimedEffect {
     }
 
     /// The pulses in each period. It starts at 1, and every other method keeps it.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Scale, Span, gameplay::TimedEffectPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let rules = TimedEffectPrototype::endless().with_period(Span::seconds(1));
+    /// let mut regrowth = rules.with_active(true).materialize(&frame);
+    /// regrowth.set_pulse_speed(&frame, regrowth.pulse_speed() + Scale::from(0.5));
+    /// frame.advance_by(2 * 60);
+    /// assert_eq!(regrowth.take_pulses(&frame).count, 3);
+    /// ```
     pub fn pulse_speed(&self) -> Scale {
         self.rules.timing().pulse_speed
     }
 
     /// The stacks now; 0 if inactive.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::TimedEffectPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut sunder = TimedEffectPrototype::endless().with_max_stacks(5).materialize(&frame);
+    /// sunder.apply(&frame);
+    /// sunder.apply(&frame);
+    /// let armour = 100 - 15 * sunder.stacks(&frame);
+    /// assert_eq!(armour, 70);
+    /// ```
     #[inline]
     pub fn stacks(&self, frame: &Frame) -> u32 {
         self.stacks_at(now(frame))
     }
 
     /// The most stacks that it can have.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::TimedEffectPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut chill = TimedEffectPrototype::endless().with_max_stacks(3).materialize(&frame);
+    /// (0..4).for_each(|_| chill.apply(&frame));
+    /// let is_frozen = chill.stacks(&frame) == chill.max_stacks();
+    /// assert!(is_frozen);
+    /// ```
     #[inline]
     pub fn max_stacks(&self) -> u32 {
         self.rules.max_stacks
     }
 
     /// Whether it has any stack.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let mut stun = TimedEffectPrototype::new(Span::ticks(10)).materialize(&frame);
+    /// stun.apply(&frame);
+    /// frame.advance_by(9);
+    /// assert!(stun.is_active(&frame));
+    /// frame.advance();
+    /// assert!(!stun.is_active(&frame));
+    /// ```
     #[inline]
     pub fn is_active(&self, frame: &Frame) -> bool {
         self.stacks(frame) > 0
@@ -186,6 +245,15 @@ impl TimedEffect {
 
     /// The game time until stacks are next lost at the present speed. It is `None` if the effect is
     /// inactive, endless or standing still.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut curse = TimedEffectPrototype::new(Span::ticks(100)).materialize(&frame);
+    /// curse.apply(&frame);
+    /// curse.set_time_scale(&frame, 0.5); // its victim walks into a time bubble
+    /// assert_eq!(curse.ends_in(&frame), Some(Span::ticks(200)));
+    /// ```
     pub fn ends_in(&self, frame: &Frame) -> Option<Span> {
         let left = self.progress_at(now(frame)).end_in?;
         let end = Mark::after(now(frame), left, self.factors.rate()).awaited_tick(self.factors)?;
@@ -194,6 +262,15 @@ impl TimedEffect {
 
     /// The fraction of the duration that is done, as a timer's: 0 when just applied or endless, and
     /// 1 when inactive. It stays 0 while more than the duration is left.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, fp, gameplay::TimedEffectPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let mut shield = TimedEffectPrototype::new(Span::seconds(4)).materialize(&frame);
+    /// shield.apply(&frame);
+    /// frame.advance_by(60);
+    /// assert_eq!(shield.fraction(&frame), fp!(0.25));
+    /// ```
     pub fn fraction(&self, frame: &Frame) -> FP {
         let duration = exact(self.rules.duration);
         match self.progress_at(now(frame)) {
@@ -205,6 +282,15 @@ impl TimedEffect {
     }
 
     /// The length of one application in ticks, or `None` if it is endless.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Scale, Span, gameplay::TimedEffectPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut stun = TimedEffectPrototype::new(Span::seconds(2)).materialize(&frame);
+    /// let resisted = stun.duration().unwrap() * Scale::from(0.7);
+    /// stun.apply_for(&frame, resisted);
+    /// assert_eq!(stun.remaining(&frame), Some(Span::ticks(84)));
+    /// ```
     pub fn duration(&self) -> Option<Span> {
         self.rules.duration().map(Span::from_raw_ticks)
     }
@@ -298,6 +384,17 @@ impl TimedEffect {
     /// Whether it ran out during the frame's last step. It takes nothing.
     ///
     /// The answer holds all through the frame, even if the effect is applied again.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let mut shield = TimedEffectPrototype::new(Span::ticks(10)).materialize(&frame);
+    /// shield.apply(&frame);
+    /// frame.advance_by(10);
+    /// assert!(shield.has_expired_this_tick(&frame)); // play the sound
+    /// frame.advance();
+    /// assert!(!shield.has_expired_this_tick(&frame));
+    /// ```
     #[inline]
     pub fn has_expired_this_tick(&self, frame: &Frame) -> bool {
         self.has_run_out(frame, || self.stacks(frame))

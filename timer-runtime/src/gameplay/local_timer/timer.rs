@@ -11,6 +11,9 @@ use crate::timer::{Axis, Countdown, DeadlineTimer, Frame, GameTimer, Span};
 /// goes on after the end, so [`repeat`](DeadlineTimer::repeat) misses nothing across a change
 /// of speed.
 ///
+/// Restarting it keeps its speed and time scale. A change of speed does not alter
+/// `has_stopped_this_tick`, and shortening it to nothing ends it at any speed.
+///
 /// ```
 /// use timer_runtime::Frame;
 /// use timer_runtime::gameplay::LocalTimer;

@@ -52,12 +52,29 @@ macro_rules! own_time_methods {
 
             impl $target {
                 /// This value's own speed, such as haste. It starts at 1.
+                ///
+                /// ```
+                /// # use timer_runtime::{Frame, Scale, Span, gameplay::LocalTimer};
+                /// # let frame = Frame::new(60);
+                /// let mut cooldown = LocalTimer::from_ticks(&frame, 90);
+                /// cooldown.set_speed(&frame, cooldown.speed() + Scale::from(0.5)); // 50% haste
+                /// assert_eq!(cooldown.ends_in(&frame), Some(Span::ticks(60)));
+                /// ```
                 #[inline]
                 pub fn speed(&self) -> Scale {
                     self.factors().speed()
                 }
 
                 /// The time scale of its owner, such as a time bubble or a hit-stop. It starts at 1.
+                ///
+                /// ```
+                /// # use timer_runtime::{Frame, Span, gameplay::LocalTimer};
+                /// # let frame = Frame::new(60);
+                /// let (mut swing, mut stun) = (LocalTimer::UNSET, LocalTimer::from_ticks(&frame, 30));
+                /// swing.set_time_scale(&frame, 0.25);
+                /// stun.set_time_scale(&frame, swing.time_scale()); // on the same unit
+                /// assert_eq!(stun.ends_in(&frame), Some(Span::ticks(120)));
+                /// ```
                 #[inline]
                 pub fn time_scale(&self) -> Scale {
                     self.factors().time_scale()
@@ -65,8 +82,8 @@ macro_rules! own_time_methods {
 
                 /// Sets the speed from the present game tick on. At 0 time stands still.
                 ///
-                /// A change loses nothing, so it is safe to call this on every frame. Every other call keeps
-                /// the speed.
+                /// A change loses nothing, so it is safe to call this on every frame. Every other
+                /// method keeps the speed.
                 ///
                 /// ```
                 /// # use timer_runtime::{Frame, Span, gameplay::LocalTimer};
@@ -137,16 +154,47 @@ macro_rules! pause_methods {
             /// Stops its time until [`resume`](Self::resume). False if it was paused already.
             ///
             /// It keeps its speed and time scale, and every other method works meanwhile.
+            ///
+            /// ```
+            /// # use timer_runtime::{Frame, Span, gameplay::Charges};
+            /// let mut frame = Frame::new(60);
+            /// let mut dash = Charges::new(&frame, 1, Span::ticks(100));
+            /// dash.pause(&frame); // no recharge in the air
+            /// assert!(dash.try_use(&frame, 1));
+            /// frame.advance_by(500);
+            /// assert_eq!(dash.next_in(&frame), Span::ticks(100));
+            /// ```
             pub fn pause(&mut self, frame: &$crate::timer::Frame) -> bool {
                 self.set_paused(frame, true)
             }
 
             /// Lets its time pass again. False unless it was paused.
+            ///
+            /// ```
+            /// # use timer_runtime::{Frame, Span, gameplay::Stopwatch};
+            /// let mut frame = Frame::new(60);
+            /// let mut race = Stopwatch::running(&frame);
+            /// race.pause(&frame); // a cutscene
+            /// frame.advance_by(500);
+            /// assert!(race.resume(&frame));
+            /// frame.advance_by(20);
+            /// assert_eq!(race.elapsed(&frame), Span::ticks(20));
+            /// ```
             pub fn resume(&mut self, frame: &$crate::timer::Frame) -> bool {
                 self.set_paused(frame, false)
             }
 
             /// Whether [`pause`](Self::pause) is holding it.
+            ///
+            /// ```
+            /// # use timer_runtime::{Frame, gameplay::Stopwatch};
+            /// # let frame = Frame::new(60);
+            /// let mut race = Stopwatch::running(&frame);
+            /// race.set_time_scale(&frame, 0); // a hit-stop is not a pause
+            /// assert!(!race.is_paused());
+            /// race.pause(&frame);
+            /// assert!(race.is_paused());
+            /// ```
             #[inline]
             pub fn is_paused(&self) -> bool {
                 self.factors().is_paused()

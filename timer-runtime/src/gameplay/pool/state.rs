@@ -11,6 +11,8 @@ use crate::timer::{Axis, Frame, Span};
 /// three thirds make a whole, and reads as an [`FP`] that is rounded down. A negative amount going in
 /// means zero. The default has a `max` of 0.
 ///
+/// An amount saturates at [`FP::MAX`].
+///
 /// ```
 /// use timer_runtime::gameplay::PoolPrototype;
 /// use timer_runtime::{Frame, Span, fp};
@@ -69,40 +71,99 @@ impl Pool {
     pub(super) const LONG_AGO: i64 = -1;
 
     /// The amount now, rounded down.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp, gameplay::PoolPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let mana = PoolPrototype::new(100).with_regen(5).with_start(0).materialize(&frame);
+    /// frame.advance_by(30);
+    /// assert_eq!(mana.value(&frame), fp!(2.5));
+    /// ```
     #[inline]
     pub fn value(&self, frame: &Frame) -> FP {
         if now(frame).tick >= self.rests_at { self.limit } else { self.amount_at(now(frame)).whole }
     }
 
     /// The most that regeneration and [`add`](Self::add) bring it to.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp, gameplay::PoolPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut health = PoolPrototype::new(80).with_start(10).materialize(&frame);
+    /// health.add(&frame, health.max() / 4); // a potion heals 25%
+    /// assert_eq!(health.value(&frame), fp!(30));
+    /// ```
     #[inline]
     pub fn max(&self) -> FP {
         self.rules.max
     }
 
     /// What it gains in each `per` of own time. It may be negative.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp, gameplay::PoolPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let mut mana = PoolPrototype::new(100).with_regen(5).with_start(0).materialize(&frame);
+    /// mana.set_regen(&frame, mana.regen() + fp!(3)); // a ring
+    /// frame.advance_by(60);
+    /// assert_eq!(mana.value(&frame), fp!(8));
+    /// ```
     #[inline]
     pub fn regen(&self) -> FP {
         self.rules.regen
     }
 
     /// The value over the maximum, for a bar: from 0 to 1, and 1 when overfilled.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp, gameplay::PoolPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut health = PoolPrototype::new(80).materialize(&frame);
+    /// health.drain(&frame, 20);
+    /// assert_eq!(health.fraction(&frame), fp!(0.75));
+    /// ```
     pub fn fraction(&self, frame: &Frame) -> FP {
         fraction(self.value(frame).raw().into(), self.max().raw().into())
     }
 
     /// Whether it holds the maximum or more.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::PoolPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let ultimate = PoolPrototype::new(100).with_regen(10).with_start(0).materialize(&frame);
+    /// frame.advance_by(10 * 60 - 1);
+    /// assert!(!ultimate.is_full(&frame));
+    /// frame.advance();
+    /// assert!(ultimate.is_full(&frame));
+    /// ```
     #[inline]
     pub fn is_full(&self, frame: &Frame) -> bool {
         self.value(frame) >= self.max()
     }
 
     /// Whether it holds nothing at all.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::PoolPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let breath = PoolPrototype::new(30).with_regen(-1).materialize(&frame);
+    /// frame.advance_by(30 * 60);
+    /// assert!(breath.is_empty(&frame));
+    /// ```
     pub fn is_empty(&self, frame: &Frame) -> bool {
         self.amount_at(now(frame)) == Amount::ZERO
     }
 
     /// Takes `amount`, or nothing if there is too little. A loss starts the delay again.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp, gameplay::PoolPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut mana = PoolPrototype::new(100).materialize(&frame);
+    /// assert!(mana.try_spend(&frame, 60) && !mana.try_spend(&frame, 60));
+    /// assert_eq!(mana.value(&frame), fp!(40));
+    /// ```
     #[inline]
     pub fn try_spend(&mut self, frame: &Frame, amount: impl Into<FP>) -> bool {
         let amount = amount.into();
@@ -134,6 +195,14 @@ impl Pool {
     }
 
     /// Gives up to the maximum, and says how much it gave. A delay goes on.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp, gameplay::PoolPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut health = PoolPrototype::new(100).with_start(80).materialize(&frame);
+    /// let healed = health.add(&frame, 50);
+    /// assert_eq!(healed, fp!(20));
+    /// ```
     pub fn add(&mut self, frame: &Frame, amount: impl Into<FP>) -> FP {
         let (amount, before) = (amount.into().max(FP::ZERO), self.value(frame));
         self.change(frame, |pool, _| {
@@ -144,12 +213,30 @@ impl Pool {
 
     /// Gives `amount`, even past the maximum. Up there it gains nothing, and a negative `regen`
     /// wears it down.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp, gameplay::PoolPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let mut armour = PoolPrototype::new(100).with_regen(-5).materialize(&frame);
+    /// armour.overfill(&frame, 50);
+    /// frame.advance_by(2 * 60);
+    /// assert_eq!(armour.value(&frame), fp!(140));
+    /// ```
     pub fn overfill(&mut self, frame: &Frame, amount: impl Into<FP>) {
         let amount = amount.into().max(FP::ZERO);
         self.change(frame, |pool, _| pool.amount = pool.amount.plus(amount));
     }
 
     /// Changes the maximum. What no longer fits is lost, and new room starts empty.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp, gameplay::PoolPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut health = PoolPrototype::new(100).materialize(&frame);
+    /// health.set_max(&frame, 60); // a curse
+    /// health.set_max(&frame, 100); // and its cure
+    /// assert_eq!(health.value(&frame), fp!(60));
+    /// ```
     pub fn set_max(&mut self, frame: &Frame, max: impl Into<FP>) {
         let max = max.into().max(FP::ZERO);
         if max != self.max() {
@@ -164,6 +251,17 @@ impl Pool {
 
     /// Changes what it gains in each `per`, from now on. That loses nothing, so it is safe to call
     /// on every frame.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp, gameplay::PoolPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let mut stamina = PoolPrototype::new(100).materialize(&frame);
+    /// stamina.set_regen(&frame, -20); // sprinting
+    /// frame.advance_by(2 * 60);
+    /// stamina.set_regen(&frame, 5); // walking
+    /// frame.advance_by(2 * 60);
+    /// assert_eq!(stamina.value(&frame), fp!(70));
+    /// ```
     pub fn set_regen(&mut self, frame: &Frame, regen: impl Into<FP>) {
         let regen = regen.into();
         if regen != self.regen() {
@@ -174,6 +272,14 @@ impl Pool {
     /// The own time until it holds `amount`, delay included and rounded up.
     ///
     /// It is zero if it holds that much now, and `None` if it never will by itself.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::PoolPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mana = PoolPrototype::new(100).with_regen(5).with_start(20).materialize(&frame);
+    /// assert_eq!(mana.time_until(&frame, 30), Some(Span::ticks(2 * 60)));
+    /// assert_eq!(mana.time_until(&frame, 101), None);
+    /// ```
     pub fn time_until(&self, frame: &Frame, amount: impl Into<FP>) -> Option<Span> {
         let amount = amount.into();
         if self.value(frame) >= amount {
@@ -186,17 +292,46 @@ impl Pool {
 
     /// The game time until it is full, or empty under a negative `regen`, at the present speed. It
     /// is `None` if it is there already or stands still.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, gameplay::PoolPrototype};
+    /// # let frame = Frame::new(60);
+    /// let mut fuel = PoolPrototype::new(100).with_regen(-10).materialize(&frame);
+    /// fuel.set_speed(&frame, 2); // the afterburner
+    /// assert_eq!(fuel.ends_in(&frame), Some(Span::ticks(5 * 60)));
+    /// ```
     pub fn ends_in(&self, frame: &Frame) -> Option<Span> {
         self.next_event_after(now(frame)).map(|tick| span_until(tick, frame))
     }
 
     /// Whether it became full during the frame's last step, by time or by a method.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::PoolPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let ultimate = PoolPrototype::new(10).with_regen(10).with_start(0).materialize(&frame);
+    /// frame.advance_by(60);
+    /// assert!(ultimate.has_filled_this_tick(&frame)); // play the chime
+    /// frame.advance();
+    /// assert!(!ultimate.has_filled_this_tick(&frame));
+    /// ```
     #[inline]
     pub fn has_filled_this_tick(&self, frame: &Frame) -> bool {
         frame.reading(Axis::Game).just_reached(self.limits_reached(now(frame)).0)
     }
 
     /// Whether it became empty during the frame's last step, by time or by a method.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, gameplay::PoolPrototype};
+    /// let mut frame = Frame::new(60);
+    /// let mut shield = PoolPrototype::new(30).materialize(&frame);
+    /// shield.drain(&frame, 50);
+    /// assert!(shield.has_emptied_this_tick(&frame)); // shatter it
+    /// frame.advance();
+    /// shield.drain(&frame, 50);
+    /// assert!(!shield.has_emptied_this_tick(&frame));
+    /// ```
     #[inline]
     pub fn has_emptied_this_tick(&self, frame: &Frame) -> bool {
         frame.reading(Axis::Game).just_reached(self.limits_reached(now(frame)).1)
