@@ -11,7 +11,7 @@ use timer_dsl::{
 
 use crate::ms;
 
-/// Half the longest round trip's imbalance, with room for drift. docs/clocks.md states it.
+/// Half the longest round trip's imbalance, with room for drift. `ClockReplica`'s docs state it.
 const BOUND: Duration = Duration::from_millis(100);
 const STEP_MILLIS: u64 = 5;
 /// Each replica's nanoseconds in a millisecond of the server's, and when it joins.
@@ -103,7 +103,7 @@ fn replicas_stay_within_the_bound_and_end_with_the_authoritys_state() {
 }
 
 /// The longest time from the last fault until a replica is within the bound and has the
-/// authority's state. docs/clocks.md states it.
+/// authority's state. `ClockReplica`'s docs state it.
 const RECOVERY_MILLIS: u64 = 15_000;
 
 /// A machine that may be stalled or down. Packets wait for it, and its clock keeps counting.

@@ -56,6 +56,13 @@ impl Time {
 
     /// A clock that runs `rate` fixed steps a second.
     ///
+    /// ```
+    /// # use timer_runtime::Time;
+    /// let mut time = Time::new(20);
+    /// time.begin_frame(0.1);
+    /// assert_eq!([time.step(), time.step(), time.step()], [true, true, false]);
+    /// ```
+    ///
     /// # Panics
     /// If `rate` is not from 1 to 10,000. Use [`try_new`](Self::try_new) for a rate from outside.
     #[track_caller]
@@ -139,6 +146,13 @@ impl Time {
     }
 
     /// The whole steps that have not been taken yet.
+    ///
+    /// ```
+    /// # use timer_runtime::Time;
+    /// let mut time = Time::new(60);
+    /// (0..5).for_each(|_| time.begin_frame(0.1)); // a lockstep game waits for input
+    /// assert_eq!(time.steps_owed(), 30);
+    /// ```
     pub fn steps_owed(&self) -> u64 {
         u64::try_from(self.accumulator / STEP).unwrap_or(u64::MAX)
     }
@@ -174,11 +188,29 @@ impl Time {
     }
 
     /// This frame's real time, whatever the scale and the stall cap.
+    ///
+    /// ```
+    /// # use timer_runtime::Time;
+    /// let mut time = Time::new(60);
+    /// time.set_scale(0);
+    /// time.begin_frame(0.25);
+    /// let menu_slide = 400.0 * time.unscaled_delta().as_secs_f32();
+    /// assert_eq!(menu_slide, 100.0);
+    /// ```
     pub const fn unscaled_delta(&self) -> Duration {
         self.unscaled_delta
     }
 
     /// The real time since the start: the sum of every [`unscaled_delta`](Self::unscaled_delta).
+    ///
+    /// ```
+    /// # use timer_runtime::Time;
+    /// let mut time = Time::new(60);
+    /// time.begin_frame(0.2);
+    /// time.set_scale(0);
+    /// time.begin_frame(5); // a stall in the pause menu counts too
+    /// assert_eq!(time.elapsed().as_millis(), 5200);
+    /// ```
     pub const fn elapsed(&self) -> Duration {
         self.elapsed
     }
@@ -198,11 +230,26 @@ impl Time {
     }
 
     /// The render frames so far, this one included.
+    ///
+    /// ```
+    /// # use timer_runtime::Time;
+    /// let mut time = Time::new(60);
+    /// (0..250).for_each(|_| time.begin_frame(0.008));
+    /// let frames_per_second = time.frame_count() / time.elapsed().as_secs();
+    /// assert_eq!(frames_per_second, 125);
+    /// ```
     pub const fn frame_count(&self) -> u64 {
         self.frame_count
     }
 
     /// Fixed steps a second.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span, Time};
+    /// let time = Time::new(30);
+    /// let frame = Frame::new(time.update_rate()); // the two must agree
+    /// assert_eq!(Span::seconds(2).to_frames(&frame), 60);
+    /// ```
     pub const fn update_rate(&self) -> u32 {
         self.rate
     }
@@ -219,6 +266,15 @@ impl Time {
     }
 
     /// The fixed steps taken so far.
+    ///
+    /// ```
+    /// # use timer_runtime::Time;
+    /// let mut time = Time::new(60);
+    /// time.set_scale(4); // fast-forward a replay
+    /// time.begin_frame(0.1);
+    /// while time.step() {}
+    /// assert_eq!(time.fixed_tick(), 24);
+    /// ```
     pub const fn fixed_tick(&self) -> u64 {
         self.fixed_tick
     }
@@ -242,6 +298,14 @@ impl Time {
     }
 
     /// The scale that was set last.
+    ///
+    /// ```
+    /// # use timer_runtime::{Scale, Time};
+    /// let mut time = Time::new(60);
+    /// time.set_scale(time.scale() * Scale::from(2)); // the fast-forward key
+    /// time.begin_frame(0.1);
+    /// assert_eq!(time.steps_owed(), 12);
+    /// ```
     pub const fn scale(&self) -> Scale {
         self.scale
     }
@@ -262,6 +326,14 @@ impl Time {
     }
 
     /// The most real time that one frame counts for, if there is a limit.
+    ///
+    /// ```
+    /// # use timer_runtime::Time;
+    /// let mut time = Time::new(60);
+    /// time.set_stall_cap(time.stall_cap().map(|cap| cap * 2));
+    /// time.begin_frame(10);
+    /// assert_eq!(time.steps_owed(), 30); // half a second
+    /// ```
     pub const fn stall_cap(&self) -> Option<Duration> {
         self.stall_cap
     }
@@ -297,6 +369,13 @@ impl Time {
     }
 
     /// The real time that the stall cap has cut from all frames.
+    ///
+    /// ```
+    /// # use timer_runtime::Time;
+    /// let mut time = Time::new(60);
+    /// [1.0, 0.1, 0.5].into_iter().for_each(|real| time.begin_frame(real));
+    /// assert_eq!(time.total_dropped().as_millis(), 750 + 250);
+    /// ```
     pub const fn total_dropped(&self) -> Duration {
         self.total_dropped
     }

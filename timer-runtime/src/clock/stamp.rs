@@ -48,6 +48,8 @@ impl fmt::Display for Clock {
 /// [`GameClock`](crate::GameClock) is saved with it. Server and real time start at zero with each
 /// run, so a save refuses a stamp on them: save its [`Clocks::remaining`](crate::Clocks::remaining).
 ///
+/// Serde and snapshots take a stamp on any clock.
+///
 /// ```
 /// use timer_runtime::{Clock, ClockAuthority, Stamp};
 ///
@@ -95,12 +97,28 @@ impl Stamp {
     }
 
     /// Its clock, unless it is unset.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, Stamp};
+    /// let mut stamps = vec![Stamp::at(Clock::Server, 90), Stamp::at(Clock::Game, 300)];
+    /// stamps.retain(|stamp| stamp.clock() != Some(Clock::Server)); // the server has restarted
+    /// assert_eq!(stamps, [Stamp::at(Clock::Game, 300)]);
+    /// ```
     #[inline]
     pub const fn clock(self) -> Option<Clock> {
         self.clock
     }
 
     /// Its time on its clock; zero if unset.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority};
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.set_time(22 * 3600);
+    /// let bread_is_done = clocks.stamp(Clock::Game, 5 * 3600);
+    /// let hour_of_day = bread_is_done.time().as_secs() / 3600 % 24;
+    /// assert_eq!(hour_of_day, 3);
+    /// ```
     #[inline]
     pub const fn time(self) -> Duration {
         Duration::from_nanos(self.nanos)

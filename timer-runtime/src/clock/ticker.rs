@@ -7,6 +7,17 @@ use crate::timer::{Frame, NANOS_PER_SECOND, Seconds};
 
 /// What a [`Ticker`] does about the ticks that it has missed.
 ///
+/// Catching up is for logic that counts ticks. Under either policy, the deltas add up to the time
+/// that has passed, less what a cap has [`dropped`](ServerTick::dropped).
+///
+/// On a 50 ms grid, when the tick at 50 ms takes 120 ms:
+///
+/// | Policy | The next ticks, in ms | `skipped` |
+/// |---|---|---|
+/// | `Skip` | 200 | 2 |
+/// | `CatchUp(1)` | 170, 200 | 1 |
+/// | `CatchUp(2)` | 170, 170, 200 | 0 |
+///
 /// ```
 /// use timer_runtime::{Overrun, Ticker};
 ///
@@ -58,6 +69,9 @@ pub struct ServerTick {
 /// - It decides, and sleeps between ticks: `run`, with the `std` feature.
 ///
 /// The default has no period, and never starts.
+///
+/// It is `Copy` and [`Save`](crate::Save), so it fits in a table row. A loaded ticker that was
+/// running counts the time since its last tick, unless you stop and start it.
 ///
 /// ```
 /// use std::time::Duration;
@@ -141,6 +155,14 @@ impl Ticker {
     }
 
     /// Sets what becomes of missed ticks. At first they are skipped.
+    ///
+    /// ```
+    /// # use timer_runtime::{Overrun, Ticker};
+    /// let mut ticker = Ticker::per_second(20).with_overrun(Overrun::CatchUp(5));
+    /// ticker.start(0);
+    /// let ticks_after_a_stall = std::iter::from_fn(|| ticker.poll(0.2)).count();
+    /// assert_eq!(ticks_after_a_stall, 4);
+    /// ```
     #[must_use]
     pub fn with_overrun(self, overrun: Overrun) -> Self {
         let catch_up = match overrun {
@@ -172,16 +194,40 @@ impl Ticker {
     }
 
     /// The time between ticks, rounded down to a nanosecond.
+    ///
+    /// ```
+    /// # use timer_runtime::Ticker;
+    /// let mut ticker = Ticker::per_second(20);
+    /// ticker.start(0);
+    /// let lateness = ticker.poll(0.08).unwrap().delta - ticker.period();
+    /// assert_eq!(lateness.as_millis(), 30);
+    /// ```
     pub fn period(&self) -> Duration {
         Duration::from_nanos(self.cycle_nanos.checked_div(self.cycle_ticks.into()).unwrap_or(0))
     }
 
     /// Whether it has been started, and not stopped since.
+    ///
+    /// ```
+    /// # use timer_runtime::Ticker;
+    /// let mut ticker = Ticker::per_second(20);
+    /// assert!(!ticker.is_running() && ticker.poll(1).is_none());
+    /// ticker.start(1); // the first player joins
+    /// assert!(ticker.is_running() && ticker.poll(2).is_some());
+    /// ```
     pub const fn is_running(&self) -> bool {
         self.is_running
     }
 
-    /// The ticks that have run.
+    /// The ticks that have run. Skipped ones do not count.
+    ///
+    /// ```
+    /// # use timer_runtime::Ticker;
+    /// let mut ticker = Ticker::new(1);
+    /// ticker.start(0);
+    /// [1, 2, 10].into_iter().for_each(|now| _ = ticker.poll(now));
+    /// assert_eq!(ticker.tick_count(), 3);
+    /// ```
     pub const fn tick_count(&self) -> u64 {
         self.count
     }
@@ -206,11 +252,29 @@ impl Ticker {
     }
 
     /// Stops it. False if it was not running.
+    ///
+    /// ```
+    /// # use timer_runtime::Ticker;
+    /// let mut ticker = Ticker::new(1);
+    /// ticker.start(0);
+    /// assert!(ticker.stop()); // the last player leaves
+    /// ticker.start(3600);
+    /// assert_eq!(ticker.poll(3601).unwrap().delta.as_secs(), 1);
+    /// ```
     pub fn stop(&mut self) -> bool {
         core::mem::take(&mut self.is_running)
     }
 
     /// When the next tick is due, unless it is stopped.
+    ///
+    /// ```
+    /// # use timer_runtime::Ticker;
+    /// let (mut ticker, now) = (Ticker::per_second(20), std::time::Duration::from_millis(62));
+    /// ticker.start(0);
+    /// ticker.poll(now);
+    /// let sleep = ticker.next_tick().unwrap() - now;
+    /// assert_eq!(sleep.as_millis(), 38);
+    /// ```
     pub fn next_tick(&self) -> Option<Duration> {
         self.is_running.then(|| {
             let cycles = (u128::from(self.points_used) + 1) * u128::from(self.cycle_nanos);

@@ -193,8 +193,9 @@ impl AssetRef {
     ///
     /// ```
     /// # use timer_runtime::AssetRef;
-    /// let icons = std::collections::BTreeMap::from([(AssetRef::named("sword").id(), "sword.png")]);
-    /// assert_eq!(icons[&AssetRef::named("sword").id()], "sword.png");
+    /// let sent = [AssetRef::named("sword").id(), AssetRef::NONE.id()];
+    /// let [right_hand, left_hand] = sent.map(AssetRef::from_id);
+    /// assert!(right_hand == AssetRef::named("sword") && left_hand.is_none());
     /// ```
     #[inline]
     pub const fn id(self) -> u64 {

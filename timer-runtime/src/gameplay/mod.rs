@@ -2,8 +2,7 @@
 //!
 //! [`LocalTimer`], [`Charges`], [`Pool`], [`TimedEffect`] and [`Stopwatch`] each count their **own time**:
 //! game time multiplied by the value's `speed` (haste) and its `time_scale` (a time bubble on its
-//! owner). Like the other timers they are never ticked, and give the same answers however time is
-//! cut into steps.
+//! owner). Like the other timers they are never ticked.
 //!
 //! ```
 //! use timer_runtime::gameplay::{self, Charges, LocalTimer};

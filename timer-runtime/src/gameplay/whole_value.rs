@@ -80,8 +80,8 @@ pub fn rebase<T: Save>(value: &mut T, from: &Frame, to: &Frame) -> Result<(), De
 /// The game time until the next end, charge, lost stack, pulse, full or empty pool, or entry of a
 /// `GameScheduler` inside a value.
 ///
-/// It ignores `FrameTimer`s, whatever is paused or stands still, and whatever is already due. A
-/// server can sleep for this long.
+/// It ignores `FrameTimer`s, whatever is paused or stands still, and whatever is already due. At
+/// a time scale of 1, a server that has nothing on the frame clock can sleep for this long.
 ///
 /// ```
 /// use timer_runtime::gameplay::{self, LocalTimer};

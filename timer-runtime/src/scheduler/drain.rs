@@ -105,6 +105,18 @@ impl<C: Timeline, T> Scheduler<C, T> {
     }
 
     /// Takes out the next entry that was due when the drain began, and still is.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameScheduler};
+    /// # let frame = Frame::new(60);
+    /// let mut actions = FrameScheduler::new();
+    /// actions.insert_at(0, "defuse");
+    /// let bomb = actions.insert_at(0, "explode");
+    /// let drain = actions.begin_drain(&frame);
+    /// assert_eq!(actions.next_due(&drain).unwrap().value, "defuse");
+    /// actions.cancel(bomb);
+    /// assert_eq!(actions.next_due(&drain), None);
+    /// ```
     #[inline]
     pub fn next_due(&mut self, drain: &SchedulerDrain) -> Option<Scheduled<C::Deadline, T>> {
         let key = (0..C::LANES.min(self.queues.len())).find_map(|lane| {

@@ -39,12 +39,10 @@ pub type GameScheduler<T> = Scheduler<OnGameTicks, T>;
 
 /// Holds many deadlines and hands back those that are due, by deadline and then by insertion.
 ///
-/// Averaged over a run, each call takes a time that does not depend on how many entries wait or
-/// on how far the clock has jumped, either way. An entry may be data or a boxed callback. With
-/// data the scheduler is `Clone` and [`Save`](crate::Save), and a copy goes on exactly like the
-/// original, down to the handles that it gives.
-///
-/// After a peak it gives back its memory, so a clone or a save costs what it holds now.
+/// An entry may be data or a boxed callback. With data the scheduler is `Clone` and
+/// [`Save`](crate::Save), and a copy goes on exactly like the original, down to the handles that it
+/// gives. `save::resume` and `save::catch_up` keep the order, even where a lower rate merges two
+/// deadlines.
 ///
 /// ```
 /// use timer_runtime::{Frame, GameScheduler, Span};
@@ -60,6 +58,16 @@ pub type GameScheduler<T> = Scheduler<OnGameTicks, T>;
 /// let due: Vec<_> = actions.drain(&frame).map(|due| due.value).collect();
 /// assert_eq!(due, ["beep", "explode"]);
 /// ```
+///
+/// # Cost
+/// It is a hierarchical timing wheel over a slab. On average, each method takes a time that does
+/// not depend on how many entries wait or on how far the clock has jumped, either way. The work is
+/// uneven: once in 64 frames it sorts the next 64 frames' entries into finer buckets, and once in
+/// 4,096 frames those of the next 4,096.
+///
+/// A clone, a save and a checksum cover every slot of the slab. When fewer than one in 32 of more
+/// than 1,024 slots is in use, the entries move together and the other slots are given back.
+/// Handles stay valid.
 pub struct Scheduler<C: Timeline, T> {
     pub(super) slab: Slab<C::Point, T>,
     /// One for each lane, from the first insertion on.
@@ -142,24 +150,64 @@ impl<C: Timeline, T> Entries for Lane<'_, C, T> {
 
 impl<C: Timeline, T> Scheduler<C, T> {
     /// An empty scheduler. It allocates nothing yet.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameScheduler, Span};
+    /// let mut frame = Frame::new(60);
+    /// let mut actions = GameScheduler::new();
+    /// actions.insert(&frame, Span::seconds(3), "respawn");
+    /// frame.advance_by(3 * 60);
+    /// assert!(actions.drain(&frame).map(|due| due.value).eq(["respawn"]));
+    /// ```
     pub const fn new() -> Self {
         Self { slab: Slab::new(), queues: Vec::new() }
     }
 
     /// An empty scheduler with capacity for this many entries.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameScheduler};
+    /// let mut frame = Frame::new(60);
+    /// let mut regrowth = FrameScheduler::with_capacity(1000);
+    /// (1..=1000).for_each(|bush| _ = regrowth.insert_at(bush * 10, bush));
+    /// frame.advance_by(60);
+    /// assert_eq!(regrowth.drain(&frame).count(), 6);
+    /// ```
     pub fn with_capacity(entries: usize) -> Self {
         let mut scheduler = Self::new();
         scheduler.slab.slots.reserve(entries);
         scheduler
     }
 
-    /// How many entries wait.
+    /// How many entries wait. One that is due counts until it is drained.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameScheduler};
+    /// let mut frame = Frame::new(60);
+    /// let mut spawns = FrameScheduler::new();
+    /// (1..=3).for_each(|wave| _ = spawns.insert_at(wave * 60, wave));
+    /// frame.advance_by(60);
+    /// assert_eq!(spawns.len(), 3);
+    /// assert_eq!((spawns.drain(&frame).count(), spawns.len()), (1, 2));
+    /// ```
     #[inline]
     pub fn len(&self) -> usize {
         self.slab.len
     }
 
     /// Whether no entry waits.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameScheduler};
+    /// let mut frame = Frame::new(60);
+    /// let mut spawns = FrameScheduler::new();
+    /// spawns.insert_at(90, "boss");
+    /// while !spawns.is_empty() {
+    ///     frame.advance();
+    ///     spawns.drain(&frame).for_each(drop);
+    /// }
+    /// assert_eq!(frame.number(), 90);
+    /// ```
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
@@ -251,12 +299,32 @@ impl<C: Timeline, T> Scheduler<C, T> {
     }
 
     /// Whether the entry still waits.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameScheduler};
+    /// let mut frame = Frame::new(60);
+    /// let mut actions = FrameScheduler::new();
+    /// let fuse = actions.insert_at(60, "explode");
+    /// assert!(actions.contains(fuse)); // it can still be defused
+    /// frame.advance_by(60);
+    /// actions.drain(&frame).for_each(drop);
+    /// assert!(!actions.contains(fuse));
+    /// ```
     #[inline]
     pub fn contains(&self, handle: ScheduleHandle) -> bool {
         self.get(handle).is_some()
     }
 
     /// A waiting entry's deadline and value.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameScheduler, Span};
+    /// # let frame = Frame::new(60);
+    /// let mut builds = FrameScheduler::new();
+    /// let job = builds.insert(&frame, Span::seconds(2), "tower");
+    /// let entry = builds.get(job).unwrap();
+    /// assert_eq!((*entry.value, entry.deadline), ("tower", 120));
+    /// ```
     #[inline]
     pub fn get(&self, handle: ScheduleHandle) -> Option<Scheduled<C::Deadline, &T>> {
         let (point, value) = self.slab.get(self.slab.swapped(handle))?;
@@ -264,6 +332,16 @@ impl<C: Timeline, T> Scheduler<C, T> {
     }
 
     /// A waiting entry's value, to change.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameScheduler};
+    /// let mut frame = Frame::new(60);
+    /// let mut delayed_damage = FrameScheduler::new();
+    /// let doom = delayed_damage.insert_at(60, 10);
+    /// *delayed_damage.get_mut(doom).unwrap() += 5; // a second hit adds to it
+    /// frame.advance_by(60);
+    /// assert!(delayed_damage.drain(&frame).map(|due| due.value).eq([15]));
+    /// ```
     #[inline]
     pub fn get_mut(&mut self, handle: ScheduleHandle) -> Option<&mut T> {
         self.slab.get_mut(self.slab.swapped(handle)).map(|(_, value)| value)
@@ -421,6 +499,16 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
     }
 
     /// The earliest deadline, in constant time.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameScheduler};
+    /// let mut frame = Frame::new(60);
+    /// let mut actions = FrameScheduler::new();
+    /// actions.insert_at(900, "dawn");
+    /// actions.insert_at(300, "raid");
+    /// frame.advance_by(actions.next_deadline().unwrap() - frame.number()); // skip the wait
+    /// assert!(actions.drain(&frame).map(|due| due.value).eq(["raid"]));
+    /// ```
     pub fn next_deadline(&self) -> Option<C::Deadline> {
         self.first_in_lane(0)
     }

@@ -1,4 +1,4 @@
-//! The amounts that calls take, so that each accepts whichever number type the caller has.
+//! The amounts that methods take, so that each accepts whichever number type the caller has.
 
 use core::time::Duration;
 
@@ -11,6 +11,9 @@ pub(crate) const NANOS_PER_SECOND: u64 = 1_000_000_000;
 /// It is kept in nanoseconds. Floats go to the nearest one (an `f32` by its shortest decimal) and
 /// an `FP` rounds down. More than zero never becomes zero; negative numbers and NaN mean zero.
 /// It saturates at about 292 years.
+///
+/// A timer then rounds it down to 1/65536 tick, and a `FrameTimer` rounds that up to whole frames.
+/// So 0.1 s is 6 frames at 60 Hz, however it was written.
 ///
 /// ```
 /// # use timer_runtime::Seconds;

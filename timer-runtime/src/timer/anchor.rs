@@ -35,6 +35,15 @@ impl FrameAnchor {
     ///
     /// Before the scale was set, that is the frame which this scale would have given, with a game
     /// tick of no less than zero.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp};
+    /// let mut server = Frame::new(60);
+    /// server.advance_by(100);
+    /// server.set_game_time_scale(0.5);
+    /// let on_client = server.anchor().at(120);
+    /// assert_eq!(on_client.game_tick(), fp!(110));
+    /// ```
     pub fn at(&self, tick: u64) -> Frame {
         let scale = i128::from(self.game_time_scale.units());
         let position = |number: i128| [number, self.game_time_at_zero + number * scale];
@@ -49,6 +58,16 @@ impl FrameAnchor {
 
 impl Frame {
     /// The value that gives this frame, and every other at its time scale, from its number.
+    ///
+    /// ```
+    /// # use timer_runtime::Frame;
+    /// let mut frame = Frame::new(60);
+    /// let sent = frame.anchor();
+    /// frame.advance_by(600);
+    /// assert_eq!(frame.anchor(), sent); // nothing to send
+    /// frame.set_game_time_scale(0);
+    /// assert_ne!(frame.anchor(), sent);
+    /// ```
     pub fn anchor(&self) -> FrameAnchor {
         let [number, game] = self.position();
         FrameAnchor {

@@ -14,9 +14,26 @@ use crate::number::FP;
 /// [`LocalTimer`](crate::gameplay::LocalTimer). Name it only in code that takes any of them.
 ///
 /// It stores when it ends: nothing ticks it, and it costs nothing while it waits. The default is
-/// unset. A duration saturates at 2^44 ticks, which is 9,000 years at 60 Hz.
+/// unset. A duration saturates at 2^44 ticks, which is 9,000 years at 60 Hz. `Debug` has no frame,
+/// so it says `counting` for both a running and an ended timer.
 ///
 /// [`TimerKind`] has an example.
+///
+/// # Rounding
+/// For lengths in whole milliseconds or ticks, counts and end frames are those of exact arithmetic,
+/// at any rate and under any mix of speeds. A length is stored in 1/65536 ticks, from which the
+/// exact one is recovered. What rounding remains makes an end early, never late:
+///
+/// - Any end may be early by less than 2/65536 game tick, since the game clock is compared in whole
+///   units.
+/// - A `GameTimer` or a scheduler's entry that repeats, or starts a next phase, gains less than
+///   1/65536 tick for each interval. A `LocalTimer` gains nothing.
+/// - A `GameTimer` whose time left is no whole thousandth of a tick, as at a scale of 1/3, gains
+///   less than 2/65536 tick for each pause, move of its deadline or load.
+///
+/// A `FrameTimer` counts whole frames, and rounds every span up.
+/// [`set_duration`](Self::set_duration) and a load at another rate round its time to the nearest
+/// frame.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DeadlineTimer<K> {
     pub(crate) countdown: Countdown,
@@ -77,6 +94,16 @@ impl<K: TimerKind> DeadlineTimer<K> {
     }
 
     /// Where the timer is in its life.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, Span, TimerState};
+    /// let mut frame = Frame::new(60);
+    /// let mut dash = GameTimer::ready(&frame, Span::ticks(10));
+    /// assert_eq!(dash.state(&frame), TimerState::Ready);
+    /// dash.try_use(&frame);
+    /// frame.advance_by(10);
+    /// assert_eq!(dash.state(&frame), TimerState::Ended);
+    /// ```
     #[inline]
     pub fn state(&self, frame: &Frame) -> TimerState {
         match self.countdown.code() {
@@ -89,12 +116,31 @@ impl<K: TimerKind> DeadlineTimer<K> {
     }
 
     /// Whether it has a duration.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, Span};
+    /// # let frame = Frame::new(60);
+    /// let mut dash = GameTimer::UNSET; // not learned yet
+    /// assert!(!dash.is_set() && !dash.try_use(&frame));
+    /// dash.set_duration(&frame, Span::seconds(4));
+    /// assert!(dash.is_set() && dash.try_use(&frame));
+    /// ```
     #[inline]
     pub fn is_set(&self) -> bool {
         self.countdown.meta != code::UNSET
     }
 
     /// Whether [`pause`](Self::pause) is holding it.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer};
+    /// let mut frame = Frame::new(60);
+    /// let mut fuse = GameTimer::from_seconds(&frame, 3);
+    /// frame.set_game_time_scale(0); // the game's pause does not count
+    /// assert!(!fuse.is_paused());
+    /// fuse.pause(&frame);
+    /// assert!(fuse.is_paused());
+    /// ```
     #[inline]
     pub fn is_paused(&self) -> bool {
         self.countdown.is_paused()
@@ -116,6 +162,14 @@ impl<K: TimerKind> DeadlineTimer<K> {
     }
 
     /// Whether it is a cooldown that is over: it has a duration, and no time remains.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer};
+    /// let mut frame = Frame::new(60);
+    /// let dash = GameTimer::from_seconds(&frame, 4);
+    /// frame.advance_by(4 * 60);
+    /// assert!(dash.is_ready(&frame) && !GameTimer::UNSET.is_ready(&frame));
+    /// ```
     #[inline]
     pub fn is_ready(&self, frame: &Frame) -> bool {
         !self.is_running(frame) && self.is_set()
@@ -134,12 +188,28 @@ impl<K: TimerKind> DeadlineTimer<K> {
     }
 
     /// The time left as a [`Span`], which knows its unit.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, Span};
+    /// let mut frame = Frame::new(60);
+    /// let round = GameTimer::new(&frame, Span::minutes(2));
+    /// frame.advance_by(55 * 60);
+    /// assert_eq!(round.remaining(&frame).clock_text(&frame).to_string(), "1:05");
+    /// ```
     #[inline]
     pub fn remaining(&self, frame: &Frame) -> Span {
         Span::from_raw_ticks(K::AXIS.raw(self.remaining_units(frame)))
     }
 
     /// The duration in seconds, rounded down.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, fp};
+    /// # let frame = Frame::new(60);
+    /// let reload = GameTimer::from_ticks(&frame, 30);
+    /// let damage_per_second = fp!(12) / reload.duration_seconds(&frame);
+    /// assert_eq!(damage_per_second, fp!(24));
+    /// ```
     #[inline]
     pub fn duration_seconds(&self, frame: &Frame) -> FP {
         K::AXIS.seconds(self.countdown.duration(), frame)
@@ -323,6 +393,9 @@ impl<K: TimerKind> DeadlineTimer<K> {
 
     /// Says how many intervals have ended, and restarts without drift, in constant time.
     ///
+    /// The count saturates at `u64::MAX`. A timer with no length counts one interval, and the next
+    /// only when its clock has moved.
+    ///
     /// ```
     /// # use timer_runtime::{Frame, GameTimer};
     /// let mut frame = Frame::new(60);
@@ -363,6 +436,10 @@ impl<K: TimerKind> DeadlineTimer<K> {
     /// An ended timer still reads as ended, and its overshoot stands still. So one that repeats
     /// gains no intervals while it is paused.
     ///
+    /// If it is paused on the frame of its stop, it still reports that stop, up to an overshoot of
+    /// 8,191 ticks. [`take_expired`](Self::take_expired) and [`repeat`](Self::repeat) have no such
+    /// limit.
+    ///
     /// ```
     /// # use timer_runtime::{Frame, GameTimer, Span};
     /// let mut frame = Frame::new(60);
@@ -384,6 +461,17 @@ impl<K: TimerKind> DeadlineTimer<K> {
     }
 
     /// Lets a paused timer count again. False unless it was paused.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, fp};
+    /// let mut frame = Frame::new(60);
+    /// let mut capture = GameTimer::from_seconds(&frame, 5);
+    /// capture.pause(&frame); // the point is contested
+    /// frame.advance_by(600);
+    /// assert!(capture.resume(&frame) && !capture.resume(&frame));
+    /// frame.advance_by(60);
+    /// assert_eq!(capture.remaining_seconds(&frame), fp!(4));
+    /// ```
     #[inline]
     pub fn resume(&mut self, frame: &Frame) -> bool {
         let was_paused = self.is_paused();
@@ -410,8 +498,9 @@ impl<K: TimerKind> DeadlineTimer<K> {
 
     /// Takes from the time left; the duration stays. False unless running or paused.
     ///
-    /// Shortened to nothing, it ends at once, unpaused. On a `FrameTimer` the span is rounded up
-    /// to whole frames, like every length.
+    /// Shortened to nothing, it ends at once, unpaused, and reports its stop as a [new](Self::new)
+    /// timer with no length does. On a `FrameTimer` the span is rounded up to whole frames, like
+    /// every length.
     ///
     /// ```
     /// # use timer_runtime::{Frame, GameTimer, Span};

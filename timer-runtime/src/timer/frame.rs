@@ -169,6 +169,13 @@ impl Frame {
 
     /// Frame 0 of a simulation that runs `rate` frames a second, at normal speed.
     ///
+    /// ```
+    /// # use timer_runtime::{Frame, Span};
+    /// let (server, client) = (Frame::new(20), Frame::new(60));
+    /// assert_eq!(Span::seconds(2).to_frames(&server), 40);
+    /// assert_eq!(Span::seconds(2).to_frames(&client), 120);
+    /// ```
+    ///
     /// # Panics
     /// If `rate` is not from 1 to 10,000. Use [`try_new`](Self::try_new) for a rate from outside.
     #[track_caller]
@@ -199,6 +206,16 @@ impl Frame {
     }
 
     /// Steps to the next frame.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer};
+    /// let mut frame = Frame::new(60);
+    /// let fuse = GameTimer::from_seconds(&frame, 0.5);
+    /// while fuse.is_running(&frame) {
+    ///     frame.advance();
+    /// }
+    /// assert_eq!(frame.number(), 30);
+    /// ```
     #[inline]
     pub fn advance(&mut self) {
         self.advance_by(1);
@@ -307,12 +324,23 @@ impl Frame {
     }
 
     /// The frames since the start.
+    ///
+    /// ```
+    /// # use timer_runtime::Frame;
+    /// let mut frame = Frame::new(60);
+    /// frame.set_game_time_scale(0);
+    /// frame.advance_by(90);
+    /// let is_cursor_shown = frame.number() / 30 % 2 == 1; // it blinks in a pause too
+    /// assert!(is_cursor_shown);
+    /// ```
     #[inline]
     pub const fn number(&self) -> u64 {
         self.frames.now as u64
     }
 
     /// The game ticks since the start: the sum of every frame's time scale.
+    ///
+    /// What a frame cannot add in whole 65536ths of a tick carries to the next.
     ///
     /// ```
     /// # use timer_runtime::{Frame, fp};
@@ -327,12 +355,29 @@ impl Frame {
     }
 
     /// Frames a second.
+    ///
+    /// ```
+    /// # use timer_runtime::Frame;
+    /// let mut frame = Frame::new(20);
+    /// frame.advance_by(1200);
+    /// let seconds_played = frame.number() / u64::from(frame.update_rate());
+    /// assert_eq!(seconds_played, 60);
+    /// ```
     #[inline]
     pub const fn update_rate(&self) -> u32 {
         self.rate
     }
 
     /// The game ticks that each frame is worth.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, Scale, fp};
+    /// let mut frame = Frame::new(60);
+    /// frame.set_game_time_scale(0.5);
+    /// frame.set_game_time_scale(frame.game_time_scale() * Scale::from(0.5)); // slower still
+    /// frame.advance_by(60);
+    /// assert_eq!(frame.game_tick(), fp!(15));
+    /// ```
     #[inline]
     pub const fn game_time_scale(&self) -> Scale {
         self.scale
@@ -373,6 +418,15 @@ impl Frame {
     }
 
     /// Like [`delta_time`](Self::delta_time), whatever the time scale.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp};
+    /// let mut frame = Frame::new(60);
+    /// frame.set_game_time_scale(0.1);
+    /// frame.advance_by(30);
+    /// let camera_turn = frame.unscaled_delta_time() * 90; // degrees, at full speed
+    /// assert_eq!(camera_turn, fp!(45));
+    /// ```
     #[inline]
     pub fn unscaled_delta_time(&self) -> FP {
         self.last_step(Axis::Frames)
@@ -441,6 +495,15 @@ impl Frame {
     }
 
     /// Whether [`delta_time`](Self::delta_time) follows the time scale. It does at first.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, fp};
+    /// let mut frame = Frame::new(60);
+    /// frame.set_game_time_scale(0.5);
+    /// frame.advance_by(60);
+    /// assert!(frame.game_time_scale_affects_delta_time());
+    /// assert_eq!(frame.delta_time(), fp!(0.5));
+    /// ```
     #[inline]
     pub const fn game_time_scale_affects_delta_time(&self) -> bool {
         self.scales_delta_time

@@ -58,18 +58,43 @@ impl FrameTimer {
     }
 
     /// The duration in frames; zero if unset.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameTimer};
+    /// # let frame = Frame::new(60);
+    /// let input_buffer = FrameTimer::from_seconds(&frame, 0.11);
+    /// assert_eq!(input_buffer.duration(), 7); // 6.6, rounded up
+    /// ```
     #[inline]
     pub fn duration(&self) -> u64 {
         self.countdown.duration()
     }
 
     /// The frames left; zero unless running or paused.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameTimer};
+    /// let mut frame = Frame::new(60);
+    /// let invincible = FrameTimer::from_frames(&frame, 40);
+    /// frame.advance_by(32);
+    /// let is_flashing = (1..=10).contains(&invincible.remaining_frames(&frame));
+    /// assert!(is_flashing);
+    /// ```
     #[inline]
     pub fn remaining_frames(&self, frame: &Frame) -> u64 {
         self.remaining_units(frame)
     }
 
     /// The duration less the frames left; never negative.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameTimer};
+    /// let mut frame = Frame::new(60);
+    /// let punch = FrameTimer::from_frames(&frame, 20);
+    /// frame.advance_by(9);
+    /// let sprite = punch.elapsed_frames(&frame) / 4;
+    /// assert_eq!(sprite, 2);
+    /// ```
     #[inline]
     pub fn elapsed_frames(&self, frame: &Frame) -> u64 {
         self.elapsed_units(frame)

@@ -57,18 +57,44 @@ impl<K: CountsTicks> DeadlineTimer<K> {
     }
 
     /// The duration in ticks; zero if unset.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, fp};
+    /// # let frame = Frame::new(60);
+    /// let reload = GameTimer::from_seconds(&frame, 0.125);
+    /// let shots_per_minute = fp!(3600) / reload.duration();
+    /// assert_eq!(shots_per_minute, fp!(480));
+    /// ```
     #[inline]
     pub fn duration(&self) -> FP {
         FP::from_raw(self.countdown.duration() as i64)
     }
 
     /// The ticks left; zero unless running or paused.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, fp};
+    /// let mut frame = Frame::new(60);
+    /// let fuse = GameTimer::from_ticks(&frame, 10);
+    /// frame.set_game_time_scale(0.5);
+    /// frame.advance_by(5);
+    /// assert_eq!(fuse.remaining_ticks(&frame), fp!(7.5));
+    /// ```
     #[inline]
     pub fn remaining_ticks(&self, frame: &Frame) -> FP {
         FP::from_raw(self.remaining_units(frame) as i64)
     }
 
     /// The duration less the ticks left; never negative.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, fp};
+    /// let mut frame = Frame::new(60);
+    /// let drawing_bow = GameTimer::from_ticks(&frame, 40);
+    /// frame.advance_by(100);
+    /// let damage = drawing_bow.elapsed_ticks(&frame) / 2; // no more than a full draw
+    /// assert_eq!(damage, fp!(20));
+    /// ```
     #[inline]
     pub fn elapsed_ticks(&self, frame: &Frame) -> FP {
         FP::from_raw(self.elapsed_units(frame) as i64)

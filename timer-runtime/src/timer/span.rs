@@ -14,6 +14,8 @@ use crate::number::{FP, Scale};
 /// it is `1.5s`, `1500 ms`, `2m 30s`, `1:30`, `90 ticks` or `90 frames`. The default is no ticks.
 /// Spans are equal only in the same unit, since 60 ticks are a second at just one rate.
 ///
+/// Scaling rounds down, but more than zero never becomes zero.
+///
 /// ```
 /// use timer_runtime::{Frame, FrameTimer, Scale, Span};
 ///
@@ -68,16 +70,38 @@ impl Span {
     }
 
     /// So many hours.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, Span};
+    /// # let frame = Frame::new(60);
+    /// let crop = GameTimer::new(&frame, Span::hours(1.5));
+    /// assert_eq!(crop.remaining(&frame).clock_text(&frame).to_string(), "1:30:00");
+    /// ```
     pub fn hours(hours: impl Into<Seconds>) -> Self {
         Self::minutes(hours).scaled(60, 1)
     }
 
     /// So many days of 24 hours.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, Span};
+    /// let mut frame = Frame::new(60);
+    /// let season = GameTimer::new(&frame, Span::days(7));
+    /// frame.advance_by(6 * 24 * 3600 * 60);
+    /// assert_eq!(season.remaining(&frame).clock_text(&frame).to_string(), "24:00:00");
+    /// ```
     pub fn days(days: impl Into<Seconds>) -> Self {
         Self::hours(days).scaled(24, 1)
     }
 
     /// Whether this is no time at all, in either unit.
+    ///
+    /// ```
+    /// # use timer_runtime::Span;
+    /// let cast_time = Span::seconds(0);
+    /// assert!(cast_time.is_zero());
+    /// assert_ne!(cast_time, Span::ZERO); // that one is in ticks
+    /// ```
     #[inline]
     pub const fn is_zero(self) -> bool {
         self.amount() == 0
@@ -95,6 +119,13 @@ impl Span {
     }
 
     /// The time, if the span is in seconds.
+    ///
+    /// ```
+    /// # use timer_runtime::Span;
+    /// let timeout: Span = "1m 30s".parse().unwrap();
+    /// assert_eq!(timeout.as_duration(), Some(std::time::Duration::from_secs(90)));
+    /// assert_eq!(Span::ticks(90).as_duration(), None);
+    /// ```
     #[inline]
     pub const fn as_duration(self) -> Option<Duration> {
         if self.is_seconds() { Some(Duration::from_nanos(self.amount())) } else { None }
@@ -215,12 +246,26 @@ impl Span {
     }
 
     /// So many 65,536ths of a tick, up to the longest span.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameTimer, Span};
+    /// # let frame = Frame::new(60);
+    /// const HIT_STOP: Span = Span::from_raw_ticks(6 << 16);
+    /// assert_eq!(FrameTimer::new(&frame, HIT_STOP).duration(), 6);
+    /// ```
     #[inline]
     pub const fn from_raw_ticks(raw: u64) -> Self {
         Self(Ticks::from_raw(raw).raw() << 1)
     }
 
     /// So many nanoseconds, up to the longest span.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameTimer, Span};
+    /// # let frame = Frame::new(60);
+    /// const COYOTE_TIME: Span = Span::from_nanos(100_000_000);
+    /// assert_eq!(FrameTimer::new(&frame, COYOTE_TIME).duration(), 6);
+    /// ```
     #[inline]
     pub const fn from_nanos(nanos: u64) -> Self {
         Self(if nanos > Seconds::MAX_NANOS { Seconds::MAX_NANOS } else { nanos } << 1 | 1)

@@ -91,6 +91,15 @@ impl<K: Steady> DeadlineTimer<K> {
 
 impl DeadlineTimer<OnFrames> {
     /// The same time left, counted in game ticks.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, FrameTimer, fp};
+    /// let mut frame = Frame::new(60);
+    /// let fuse = FrameTimer::from_frames(&frame, 60).on_game_clock(&frame);
+    /// frame.set_game_time_scale(0.5);
+    /// frame.advance_by(60);
+    /// assert_eq!(fuse.remaining_ticks(&frame), fp!(30));
+    /// ```
     pub fn on_game_clock(self, frame: &Frame) -> DeadlineTimer<OnGameTicks> {
         DeadlineTimer::at_normal_pace(self.countdown.moved(
             &Rebase::in_place(frame),
@@ -102,6 +111,13 @@ impl DeadlineTimer<OnFrames> {
 
 impl DeadlineTimer<OnGameTicks> {
     /// The same time left, counted in frames and rounded up.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer};
+    /// # let frame = Frame::new(60);
+    /// let fuse = GameTimer::from_seconds(&frame, 0.125).on_frame_clock(&frame);
+    /// assert_eq!(fuse.remaining_frames(&frame), 8); // 7.5 ticks
+    /// ```
     pub fn on_frame_clock(self, frame: &Frame) -> DeadlineTimer<OnFrames> {
         DeadlineTimer::at_normal_pace(self.countdown.moved(
             &Rebase::in_place(frame),

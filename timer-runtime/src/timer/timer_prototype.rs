@@ -41,6 +41,14 @@ impl TimerPrototype {
     pub const UNSET: Self = Self(None);
 
     /// A timer of this length that starts in the given way.
+    ///
+    /// ```
+    /// # use timer_runtime::{Frame, GameTimer, Prototype, Span, TimerPrototype, TimerStart};
+    /// # let frame = Frame::new(60);
+    /// let trap = |start| TimerPrototype::new(Span::seconds(2), start);
+    /// assert!(GameTimer::materialize(&trap(TimerStart::Running), &frame).is_running(&frame));
+    /// assert!(GameTimer::materialize(&trap(TimerStart::Ready), &frame).is_ready(&frame));
+    /// ```
     pub const fn new(span: Span, start: TimerStart) -> Self {
         Self(Some((span, start)))
     }
@@ -68,16 +76,36 @@ impl TimerPrototype {
     }
 
     /// The length, or `None` if unset.
+    ///
+    /// ```
+    /// # use timer_runtime::TimerPrototype;
+    /// let dash: TimerPrototype = "1500ms ready".parse().unwrap();
+    /// let tooltip = dash.span().map(|cooldown| format!("Cooldown: {cooldown}"));
+    /// assert_eq!(tooltip.unwrap(), "Cooldown: 1.5s");
+    /// ```
     pub fn span(self) -> Option<Span> {
         self.0.map(|(span, _)| span)
     }
 
     /// How it starts, or `None` if unset.
+    ///
+    /// ```
+    /// # use timer_runtime::{TimerPrototype, TimerStart};
+    /// let starts = ["2s", "2s ready", "unset"].map(|text| text.parse::<TimerPrototype>().unwrap());
+    /// let starts = starts.map(TimerPrototype::start);
+    /// assert_eq!(starts, [Some(TimerStart::Running), Some(TimerStart::Ready), None]);
+    /// ```
     pub fn start(self) -> Option<TimerStart> {
         self.0.map(|(_, start)| start)
     }
 
     /// Reads a timer's text in parts: no span for `unset`, and no start unless one is written.
+    ///
+    /// ```
+    /// # use timer_runtime::{Span, TimerPrototype};
+    /// // A patch that gives only a length leaves the start as it was.
+    /// assert_eq!(TimerPrototype::parse_parts("2s"), Ok((Some(Span::seconds(2)), None)));
+    /// ```
     pub fn parse_parts(text: &str) -> Result<(Option<Span>, Option<TimerStart>), ParseError> {
         let text = text.trim();
         if text.eq_ignore_ascii_case("unset") {

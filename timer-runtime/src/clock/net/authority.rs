@@ -36,6 +36,13 @@ impl ClockAuthority {
     /// It draws a random run id, by which replicas know that the server has restarted. The
     /// randomness is the standard library's, so without `std` or on `wasm32-unknown-unknown`, a
     /// server calls [`with_run_id`](Self::with_run_id).
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority};
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.advance(90, 90);
+    /// assert_eq!(clocks.time(Clock::Game).as_secs(), 90);
+    /// ```
     pub fn new() -> Self {
         #[cfg(feature = "std")]
         let run_id = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u32;
@@ -81,6 +88,14 @@ impl ClockAuthority {
     }
 
     /// Makes the game clock jump to a time.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority};
+    /// let mut clocks = ClockAuthority::new();
+    /// let crop = clocks.stamp(Clock::Game, 5 * 3600);
+    /// clocks.set_time(6 * 3600); // everyone sleeps until dawn
+    /// assert!(clocks.has_passed(crop));
+    /// ```
     pub fn set_time(&mut self, game_time: impl Into<Seconds>) {
         self.change(|clock| clock.with_time(game_time));
     }
@@ -101,6 +116,15 @@ impl ClockAuthority {
     }
 
     /// Stops the game clock, or lets it run again at the rate that it has.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority};
+    /// let mut clocks = ClockAuthority::new();
+    /// let round = clocks.stamp(Clock::Game, 120);
+    /// clocks.set_paused(true);
+    /// clocks.advance(600, 600);
+    /// assert_eq!(clocks.remaining(round).as_secs(), 120);
+    /// ```
     pub fn set_paused(&mut self, is_paused: bool) {
         self.change(|clock| clock.with_paused(is_paused));
     }
@@ -137,6 +161,15 @@ impl ClockAuthority {
     }
 
     /// The state as it is, to send to a replica that joins or reconnects.
+    ///
+    /// ```
+    /// # use timer_runtime::{ClockAuthority, ClockReplica};
+    /// let (mut server, mut joiner) = (ClockAuthority::new(), ClockReplica::new());
+    /// server.set_paused(true);
+    /// server.take_update(); // sent before the joiner came
+    /// joiner.receive_update(server.update());
+    /// assert!(joiner.is_paused());
+    /// ```
     pub const fn update(&self) -> ClockUpdate {
         self.clocks.state
     }

@@ -38,6 +38,15 @@ pub struct Clocks {
 
 impl Clocks {
     /// The time on one clock.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority};
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.set_paused(true);
+    /// clocks.advance(5, 5);
+    /// assert_eq!(clocks.time(Clock::Game).as_secs(), 0); // the sun stands still
+    /// assert_eq!(clocks.time(Clock::Server).as_secs(), 5); // the water flows on
+    /// ```
     pub fn time(&self, clock: Clock) -> Duration {
         Duration::from_nanos(self.nanos(clock))
     }
@@ -103,16 +112,42 @@ impl Clocks {
 
     /// The game clock's time, rate and pause, for a later run's
     /// [`load_game_clock`](crate::ClockAuthority::load_game_clock).
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority};
+    /// let (mut today, mut tomorrow) = (ClockAuthority::new(), ClockAuthority::new());
+    /// let regrows = today.stamp(Clock::Game, 300);
+    /// today.advance(100, 100);
+    /// tomorrow.load_game_clock(today.save_game_clock());
+    /// assert_eq!(tomorrow.remaining(regrows).as_secs(), 200);
+    /// ```
     pub fn save_game_clock(&self) -> GameClock {
         self.game_clock().anchored(0, self.nanos(Clock::Game))
     }
 
     /// Game seconds for each server second, while not paused.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority};
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.set_rate(4);
+    /// let crop = clocks.stamp(Clock::Game, 60);
+    /// let real_wait = clocks.remaining(crop).div_f64(clocks.rate().to_f64());
+    /// assert_eq!(real_wait.as_secs(), 15);
+    /// ```
     pub const fn rate(&self) -> Scale {
         self.game_clock().rate()
     }
 
     /// Whether the game clock is paused.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority};
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.set_paused(!clocks.is_paused()); // the pause key
+    /// clocks.advance(5, 5);
+    /// assert!(clocks.time(Clock::Game).is_zero());
+    /// ```
     pub const fn is_paused(&self) -> bool {
         self.game_clock().is_paused()
     }

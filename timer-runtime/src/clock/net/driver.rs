@@ -19,6 +19,9 @@ use crate::timer::{Frame, NANOS_PER_SECOND};
 /// a frame or a game clock sends its driver to each client, which uses that in place of its own. It
 /// is `Save`, and has serde's traits.
 ///
+/// A client may keep its driver when the server restarts. When a replica joins or the server
+/// restarts, [`rebase`](crate::gameplay::rebase) the timers that the client started itself.
+///
 /// ```
 /// use timer_runtime::{ClockAuthority, ClockReplica, FP, Frame, FrameDriver, GameTimer};
 ///

@@ -41,21 +41,54 @@ impl Default for GameClock {
 
 impl GameClock {
     /// The server time of the anchor.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority};
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.advance(10, 10);
+    /// clocks.set_paused(true);
+    /// clocks.advance(4, 4);
+    /// let paused_for = clocks.time(Clock::Server) - clocks.game_clock().anchor_server_time();
+    /// assert_eq!(paused_for.as_secs(), 4);
+    /// ```
     pub const fn anchor_server_time(&self) -> Duration {
         Duration::from_nanos(self.server_nanos)
     }
 
     /// The game time at the anchor.
+    ///
+    /// ```
+    /// # use timer_runtime::ClockAuthority;
+    /// let mut clocks = ClockAuthority::new();
+    /// clocks.set_rate(60);
+    /// clocks.advance(120, 120);
+    /// let hours_in_save = clocks.save_game_clock().anchor_game_time().as_secs() / 3600;
+    /// assert_eq!(hours_in_save, 2);
+    /// ```
     pub const fn anchor_game_time(&self) -> Duration {
         Duration::from_nanos(self.game_nanos)
     }
 
     /// Game seconds for each server second, while not paused.
+    ///
+    /// ```
+    /// # use timer_runtime::{GameClock, Scale};
+    /// let clock = GameClock::default().with_rate(3);
+    /// let doubled = clock.reanchor(10).with_rate(clock.rate() * Scale::from(2));
+    /// assert_eq!(doubled.evaluate(11).as_secs(), 30 + 6);
+    /// ```
     pub const fn rate(&self) -> Scale {
         self.rate
     }
 
     /// Whether it stands still. It keeps its rate meanwhile.
+    ///
+    /// ```
+    /// # use timer_runtime::GameClock;
+    /// let saved_in_menu = GameClock::default().with_rate(2).with_paused(true);
+    /// assert!(saved_in_menu.is_paused());
+    /// assert_eq!(saved_in_menu.with_paused(false).evaluate(5).as_secs(), 10);
+    /// ```
     pub const fn is_paused(&self) -> bool {
         self.is_paused
     }
@@ -113,6 +146,13 @@ impl GameClock {
     }
 
     /// Paused, or not, from the anchor on.
+    ///
+    /// ```
+    /// # use timer_runtime::GameClock;
+    /// let paused = GameClock::default().reanchor(10).with_paused(true);
+    /// let resumed = paused.reanchor(25).with_paused(false);
+    /// assert_eq!(resumed.evaluate(30).as_secs(), 15);
+    /// ```
     #[must_use]
     pub const fn with_paused(self, is_paused: bool) -> Self {
         Self { is_paused, ..self }

@@ -9,6 +9,8 @@ use crate::clock::LAST_NANO;
 /// Like the other two messages it is `Copy`, [`Save`](crate::Save) and has serde's traits, and may
 /// be lost, late, repeated or out of order.
 ///
+/// The messages are not authenticated, so accept updates and pongs only from your server.
+///
 /// ```
 /// use timer_runtime::{ClockAuthority, ClockReplica};
 ///
@@ -88,6 +90,15 @@ pub struct ClockPong {
 impl ClockPong {
     /// The game clock's state. A pong carries it only if the replica had a different one,
     /// as it does when it joins or the server has restarted.
+    ///
+    /// ```
+    /// # use timer_runtime::{ClockAuthority, ClockReplica};
+    /// let (mut server, mut client) = (ClockAuthority::new(), ClockReplica::new());
+    /// client.receive_pong(server.answer(client.ping()));
+    /// assert!(server.answer(client.ping()).update().is_none());
+    /// server.set_paused(true); // The update is lost.
+    /// assert!(server.answer(client.ping()).update().is_some());
+    /// ```
     pub const fn update(&self) -> Option<ClockUpdate> {
         self.update
     }

@@ -19,12 +19,7 @@ const MOST_WAITED_NANOS: u64 = 10_000_000_000;
 
 /// The [`Clocks`] of a client, which follow a [`ClockAuthority`](crate::ClockAuthority).
 ///
-/// Send a [`ping`](Self::ping) about once a second, and pass it what comes back. It removes an
-/// error of up to 250 ms by running its server clock a tenth fast or slow. Further behind it jumps,
-/// and further ahead it waits.
-///
-/// The server clock goes back only in three cases, each with a [`ClockChange::Jumped`] event: it
-/// was set from a round trip of over 500 ms, the server has restarted, or it is over 10 s ahead.
+/// Send a [`ping`](Self::ping) about once a second, and pass it what comes back.
 ///
 /// ```
 /// use timer_runtime::{Clock, ClockAuthority, ClockReplica};
@@ -49,6 +44,32 @@ const MOST_WAITED_NANOS: u64 = 10_000_000_000;
 /// ```compile_fail,E0599
 /// timer_runtime::ClockReplica::new().set_paused(true);
 /// ```
+///
+/// # Corrections
+/// | When its server clock is | It |
+/// |---|---|
+/// | within 250 ms of its estimate | runs up to a tenth fast or slow until they meet |
+/// | further behind | jumps forward |
+/// | up to 10 s ahead, because the server lost time | waits for the server |
+/// | over 10 s ahead | jumps back |
+/// | ahead because it was set from a round trip of over 500 ms | jumps back at the first better answer |
+/// | that of a server that has restarted | takes the new run's time |
+///
+/// Each jump gives a [`ClockChange::Jumped`] event on [`Clock::Server`]. The server clock runs
+/// backwards in no other case.
+///
+/// # Accuracy
+/// These figures hold with 20 to 200 ms of latency each way, a fifth of packets lost, a fifth
+/// repeated, a ping each second and clocks that drift by 0.05%. A seeded simulation in
+/// `tests/clocks/network.rs` checks them every 5 ms.
+///
+/// - Its server time stays within **100 ms** of the authority's. Most of that is half the
+///   difference between the two directions' delays, which no round trip can reveal.
+/// - Whenever it has the latest state, its game time is within **100 ms × the rate**, and equal
+///   during a pause.
+/// - After a server restart, a stall on either side while joining, or a late message of an earlier
+///   run, it is back within that bound and has the latest state in **15 s**. Most cases take one or
+///   two answered pings. The longest is time that the server lost, which the replica waits out.
 #[derive(Clone, Debug)]
 pub struct ClockReplica {
     clocks: Clocks,
@@ -67,6 +88,15 @@ pub struct ClockReplica {
 
 impl ClockReplica {
     /// A replica that has received nothing. Its server clock stays at zero until it does.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority, ClockReplica};
+    /// let (mut server, mut client) = (ClockAuthority::new(), ClockReplica::new());
+    /// server.advance(90, 90);
+    /// assert!(!client.is_synced()); // show the loading screen
+    /// client.receive_pong(server.answer(client.ping()));
+    /// assert_eq!(client.time(Clock::Game).as_secs(), 90);
+    /// ```
     pub fn new() -> Self {
         let state = ClockUpdate::default();
         Self {
@@ -109,7 +139,18 @@ impl ClockReplica {
         }
     }
 
-    /// A request for the time, to send to the authority.
+    /// A request for the time, to send to the authority at once on joining, and then about once a
+    /// second.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority, ClockReplica};
+    /// let (mut server, mut client) = (ClockAuthority::new(), ClockReplica::new());
+    /// let ping = client.ping();
+    /// server.advance(10, 10);
+    /// client.advance(0.2); // the round trip, of which the answer took half
+    /// client.receive_pong(server.answer(ping));
+    /// assert_eq!(client.time(Clock::Server).as_millis(), 10_100);
+    /// ```
     pub const fn ping(&self) -> ClockPing {
         let revision =
             if self.clocks.has_server_time { self.clocks.state.revision } else { Revision::NONE };
@@ -118,7 +159,8 @@ impl ClockReplica {
 
     /// Takes the answer to one of this replica's pings. A repeated or overtaken one does no harm.
     ///
-    /// After the server restarts, the first answer moves the replica to the new run:
+    /// After the server restarts, the first answer moves the replica to the new run's time and
+    /// state. Late messages of the old run are then ignored.
     ///
     /// ```
     /// use timer_runtime::{Clock, ClockAuthority, ClockChange, ClockReplica};
@@ -160,6 +202,8 @@ impl ClockReplica {
     /// The caller must drop those that arrive out of order. Without pings nothing repairs a lost
     /// update, so the transport must deliver updates reliably, and none from an earlier run. The
     /// first time that follows an update of a new run moves the replica to that run.
+    ///
+    /// Send [`update()`](crate::ClockAuthority::update) to each client that connects.
     ///
     /// ```
     /// use timer_runtime::{Clock, ClockReplica};

@@ -52,6 +52,15 @@ pub struct Labeled<T> {
 
 impl<T> StampTimers<T> {
     /// Sets a timer that fires once its stamp has passed.
+    ///
+    /// ```
+    /// # use timer_runtime::{Clock, ClockAuthority, StampTimers};
+    /// let (mut clocks, mut timers) = (ClockAuthority::new(), StampTimers::new());
+    /// timers.set(clocks.stamp(Clock::Real, 3), "toast", "hide");
+    /// clocks.set_paused(true);
+    /// clocks.advance(3, 3);
+    /// assert!(timers.drain(&clocks).map(|due| due.value.action).eq(["hide"]));
+    /// ```
     pub fn set(&mut self, stamp: Stamp, label: impl Into<String>, action: T) -> ScheduleHandle {
         self.insert_at(stamp, Labeled { label: label.into(), action })
     }

@@ -80,10 +80,14 @@ impl TimedEffect {
     /// Like [`apply`](Self::apply), with another duration for this application alone. An endless
     /// effect stays endless.
     ///
+    /// Under [`Refresh::Restart`](super::Refresh::Restart) it replaces the time left, even if that
+    /// was longer.
+    ///
     /// ```
     /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
     /// let frame = Frame::new(60);
     /// let mut stun = TimedEffectPrototype::new(Span::ticks(100)).materialize(&frame);
+    /// stun.apply(&frame);
     /// stun.apply_for(&frame, Span::ticks(30));
     /// assert_eq!(stun.remaining(&frame), Some(Span::ticks(30)));
     /// ```
