@@ -18,11 +18,14 @@ pub(super) struct Moves {
     pub targets: HashSet<(TypeId, String)>,
     /// The new place of each, with its old and its new type.
     pub values: Vec<(Site, Pair)>,
+    /// Whether the version has risen, so that a migration may move others.
+    pub is_newer: bool,
 }
 
 impl Moves {
     pub(super) fn find(report: &mut Report<'_>) -> Self {
         let (old, new, mut moves) = (&report.old.schema, &report.new.schema, Self::default());
+        moves.is_newer = report.has_migration();
         let mut holders = vec![Vec::new(); old.types().len()];
         for (id, ty) in old.types().filter(|(id, _)| *id != old.root()) {
             ty.clone().for_each_link(|link| holders[link.index()].push(id));

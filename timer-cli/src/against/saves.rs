@@ -3,10 +3,14 @@
 //! Names are matched by the evolver's own functions, and [`probe`] asks the evolver about every
 //! pair that is not two containers. So this file only has to know which types hold which.
 
+use std::collections::HashSet;
+use std::mem::discriminant;
+
+use timer_data::without_options;
 use timer_dsl::schema::evolve::{
     advice_to_remove, answers_to, meet_fields, variant_places, was_removed,
 };
-use timer_dsl::schema::{EnumType, Label, Schema, StructType, Type};
+use timer_dsl::schema::{Builtin, EnumType, Field, Label, Scalar, Schema, StructType, Type};
 use timer_source::Severity;
 
 use super::graph::{Comparison, Effect, Graph, Member, Pair};
@@ -69,7 +73,7 @@ pub(super) fn compare(old: &Schema, new: &Schema, moves: &Moves, pair: Pair) -> 
         }
         (Type::Struct(from), Type::Struct(to)) if answers_to(&to.label, &from.label.name) => {
             found.is_named = true;
-            compare_fields(from, to, moves, pair, &mut found);
+            compare_fields([old, new], from, to, moves, pair, &mut found);
         }
         (Type::Enum(from), Type::Enum(to)) if answers_to(&to.label, &from.label.name) => {
             found.is_named = true;
@@ -95,6 +99,7 @@ fn keep_removed(old: &Label, new: &Label, found: &mut Comparison) {
 }
 
 fn compare_fields(
+    [before, after]: [&Schema; 2],
     old: &StructType,
     new: &StructType,
     moves: &Moves,
@@ -104,7 +109,7 @@ fn compare_fields(
     let (stored, places) = (&old.fields, meet_fields(&new.fields, &old.fields));
     let is_source = |name: &str| moves.sources.contains(&(pair.old, name.into()));
 
-    let mut is_kept = vec![false; stored.len()];
+    let (mut is_kept, mut added) = (vec![false; stored.len()], HashSet::new());
     for (field, place) in new.fields.iter().zip(places) {
         let name = &field.label.name;
         if let Some(place) = place.filter(|place| !is_source(&stored[*place].label.name)) {
@@ -113,6 +118,7 @@ fn compare_fields(
         } else if !moves.targets.contains(&(pair.new, name.to_string())) {
             let member = Some(Member::New(name.clone()));
             found.add(Effect::Defaulted, member, "is new, and would get its default");
+            added.insert(kind(after, field));
         }
     }
     for (field, _) in old.fields.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
@@ -122,11 +128,28 @@ fn compare_fields(
             continue;
         } else if was_removed(&new.label, name) {
             found.add(Effect::Removed, member, "is removed, and would be dropped");
+        } else if moves.is_newer && !added.is_empty() && !added.contains(&kind(before, field)) {
+            // No attribute could carry its value to one of the new fields.
+            found.add(Effect::Refused, member, "gives way to a field of another type");
         } else {
             let message = "can be stored, and is no longer declared".into();
             found.add_unknown(member, message, &advice_to_remove(&new.label, name));
         }
         found.merges_values = true;
+    }
+}
+
+/// The same for two fields whose values may convert, if their types have the right former names.
+fn kind(schema: &Schema, field: &Field) -> String {
+    let ty = without_options(schema, field.ty);
+    match (&schema[ty], schema.type_name(ty)) {
+        (_, name) if name.ends_with("Timer") && Builtin::of(&schema[ty]).is_some() => {
+            "timer".into()
+        }
+        (Type::Int(_) | Type::Scalar(Scalar::FP), _) => "number".into(),
+        (Type::Array(..) | Type::List(_), _) => "list".into(),
+        (Type::Scalar(_), name) => name,
+        (other, _) => format!("{:?}", discriminant(other)),
     }
 }
 

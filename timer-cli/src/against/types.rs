@@ -57,9 +57,7 @@ pub(super) fn match_types(report: &mut Report<'_>) -> Vec<Pair> {
         } else if !is_related {
             (Severity::Error, "is no longer declared, and neither is any other old type".into())
         } else if !held.contains(&id) {
-            let is_saved = matches!(gone.role, Role::Component | Role::Singleton | Role::Globals);
-            let loss = if is_saved { Severity::Error } else { Severity::Warning };
-            (loss, "is no longer declared, so whatever was saved as one is lost".into())
+            (Severity::Error, "is no longer declared, so whatever was saved as one is lost".into())
         } else {
             // Each field that held it has a diagnostic of its own.
             continue;

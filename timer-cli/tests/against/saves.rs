@@ -113,6 +113,19 @@ fn a_higher_version_allows_a_migration_but_no_forgotten_name() {
 }
 
 #[test]
+fn a_higher_version_allows_a_field_to_give_way_to_one_of_another_type() {
+    let (old, added) = ("struct S { Int32 StunFrames; }", "info: `S.stun` is new");
+    let new = |version: u32, ty: &str| {
+        format!("#pragma save_version {version}\nstruct S {{ {ty} Stun; }}")
+    };
+    assert_finds(old, &new(1, "FrameTimer"), &[added, "info: `S.stun_frames` gives way"]);
+    assert_finds(old, "struct S { FrameTimer Stun; }", &[added, "error: `S.stun_frames` can be"]);
+    for ty in ["Int32", "Int64?", "FP"] {
+        assert_finds(old, &new(1, ty), &[added, "error: `S.stun_frames` can be stored"]);
+    }
+}
+
+#[test]
 fn a_move_passes_if_each_value_has_one_place_and_fits() {
     let stats = "component Stats { Int32 Gold; }";
     let moved = |ty: &str| {
@@ -229,7 +242,14 @@ fn a_removed_type_is_a_loss() {
         kept,
         &["error: `Components.b` can be stored"],
     );
-    assert_finds(&format!("{kept} struct B {{}}"), kept, &["warning: `B` is no longer declared"]);
+    assert_finds(&format!("{kept} struct B {{}}"), kept, &["error: `B` is no longer declared"]);
+    // The root of a save, renamed and changed at once.
+    let [old, new] = ["struct Slot { A A; }", "struct Profile { A A; Int32 Day; }"];
+    assert_finds(
+        &format!("{kept} {old}"),
+        &format!("{kept} {new}"),
+        &["error: `Slot` is no longer"],
+    );
     let meant = format!("#pragma removed B\n{kept}");
     assert_finds(&format!("{kept} component B {{}}"), &meant, &["info: `Components.b` is removed"]);
     assert_finds(&format!("{kept} struct B {{}}"), &meant, &[]);
