@@ -59,6 +59,14 @@ fn each_ancestor_changes_a_child_once() {
 }
 
 #[test]
+fn a_sheet_gives_children_in_the_order_of_its_columns() {
+    let csv = "id,children (json),children.wing.size,children.Wing.link,children.tail,children.beak (json)\n\
+               bird,\"{ \"\"foot\"\": {}, claw: {} }\",1,parent,TRUE,{ Part: { size: 2 } }";
+    let data = Data::from_text("a.csv", csv).unwrap();
+    assert_eq!(tree(&data, "bird"), "[foot:0 claw:0 wing:1 Wing:0 tail:0 beak:2]");
+}
+
+#[test]
 fn a_layer_changes_children_in_any_format() {
     let patched = |name, text| {
         let data = Data::from_layers([[("tank.toml", TANK)], [(name, text)]]).unwrap();

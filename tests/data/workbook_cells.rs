@@ -171,6 +171,10 @@ fn a_workbook_and_its_exports_must_agree() {
         ("a_2.csv", "id,speed\nb,2".into()),
     ];
     assert!(Loaded::from_files(files).unwrap().ids().eq(["a", "b"]));
+    for key in ["formerly\nb,2,c", "if_present\nb,2,TRUE"] {
+        let stale = beside(&[first, (second.0, &format!("id,digits[+],{key}"))]);
+        assert!(only_message(&stale.unwrap_err()).contains("differ in `b`"));
+    }
     for stale in [&[first][..], &[first, (second.0, "id,digits[+]\nb,3")]] {
         assert!(only_message(&beside(stale).unwrap_err()).contains("differ in `b`"));
     }

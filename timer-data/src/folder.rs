@@ -1,6 +1,5 @@
 //! Finding and reading the data files of layers on disk.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -16,6 +15,7 @@ use crate::error::DataError;
 use crate::format::{EXTENSIONS, Format};
 use crate::limits::{LOAD_TOO_LARGE, MAX_FILE_BYTES, MAX_LOAD_BYTES};
 use crate::load::File;
+use crate::sort::sort_by;
 
 /// Files or folders, each laid over those before it.
 #[derive(Clone, Debug)]
@@ -36,7 +36,8 @@ impl Layers {
     /// The files of each layer.
     fn find(&self) -> impl Iterator<Item = Vec<PathBuf>> {
         let real = |path: &Path| fs::canonicalize(path).unwrap_or_default();
-        let roots: BTreeSet<_> = self.paths.iter().map(|root| real(root)).collect();
+        let mut roots = Vec::from_iter(self.paths.iter().map(|root| real(root)));
+        sort_by(&mut roots, Ord::cmp);
         let is_text = |name: &str| name.to_ascii_lowercase().ends_with(".txt");
         self.paths.iter().map(move |root| {
             // A layer that lies inside another is no part of that one.
@@ -44,7 +45,8 @@ impl Layers {
             let is_in_inner_layer = |file: &Path| {
                 let file = real(file);
                 let mut inside = file.ancestors().take_while(|path| *path != outer);
-                file.starts_with(&outer) && inside.any(|path| roots.contains(path))
+                file.starts_with(&outer)
+                    && inside.any(|path| roots.binary_search(&path.into()).is_ok())
             };
             let is_kept = |file: &Path| {
                 !is_skipped(file.strip_prefix(root).unwrap_or(file), &self.skipped)

@@ -74,3 +74,28 @@ impl Ids {
         self.numbers.find(hash, is_twin).copied()
     }
 }
+
+/// A list for each id. It takes no memory until one has an item.
+#[derive(Clone)]
+pub(crate) struct Lists<T>(Vec<Vec<T>>);
+
+impl<T> Default for Lists<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Lists<T> {
+    pub(crate) fn is_unused(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn of(&self, id: u32) -> &[T] {
+        self.0.get(id as usize).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn of_mut(&mut self, id: u32) -> &mut Vec<T> {
+        self.0.resize_with(self.0.len().max(id as usize + 1), Vec::new);
+        &mut self.0[id as usize]
+    }
+}

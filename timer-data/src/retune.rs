@@ -5,12 +5,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::codec::Encoder;
-use timer_runtime::save::bytes_of;
+use timer_runtime::save::{bytes_of, decoded};
 use timer_runtime::{ComponentSet, Frame};
 use timer_schema::View;
 
 use crate::catalog::key::{PrototypeKey, UnknownPrototype};
-use crate::origin::{Merge, Origin, Source, decoded};
+use crate::origin::{Merge, Origin, Source};
 use crate::prototypes::Prototypes;
 
 impl<C: ComponentSet> Prototypes<C> {
@@ -83,7 +83,7 @@ impl<C: ComponentSet> Prototypes<C> {
             buffer = merge.out.into_bytes();
             if buffer != live {
                 // A type of the game's own may refuse the mix of its fields. Then all stays.
-                let Ok(merged) = decoded(&buffer) else { continue };
+                let Some(merged) = decoded(&buffer) else { continue };
                 (*entity, count) = (merged, count + 1);
             }
             *origin = new.clone();

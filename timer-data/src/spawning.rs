@@ -7,7 +7,6 @@ use core::fmt::Display;
 use timer_runtime::{AssetRef, EntityRef};
 
 use crate::catalog::key::PrototypeKey;
-
 use crate::error::DataError;
 use crate::ids::child_name;
 use crate::prototypes::Prototypes;
@@ -26,10 +25,7 @@ impl<C> Prototypes<C> {
     /// # Ok::<(), timer_dsl::DataError>(())
     /// ```
     pub fn children(&self, id: impl PrototypeKey) -> impl Iterator<Item = (&str, &str)> {
-        let children =
-            self.catalog.find(id.id()).map_or(&[][..], |id| self.catalog.children_of(id));
-        let ids = children.iter().map(|child| self.catalog.ids.name(*child));
-        ids.map(|id| (child_name(id).unwrap_or_default(), id))
+        self.catalog.children_of(id.id()).map(|id| (child_name(id).unwrap_or_default(), id))
     }
 
     /// The way that a data file wrote for an `entity_ref`: children's names and `parent`, with dots
@@ -56,8 +52,10 @@ impl<C> Prototypes<C> {
     /// The error for assets that did not load, each at its first mention. `None` for no assets.
     #[doc(hidden)]
     pub fn asset_error(&self, failed: &[(AssetRef, impl Display)]) -> Option<DataError> {
+        let errors = &self.catalog.asset_errors;
         let problems = failed.iter().filter_map(|(asset, cause)| {
-            Some(self.catalog.asset_errors.get(&asset.id())?.clone().with_clause(cause.to_string()))
+            let at = errors.binary_search_by_key(&asset.id(), |it| it.0).ok()?;
+            Some(errors[at].1.clone().with_clause(cause.to_string()))
         });
         Some(DataError { problems: problems.collect(), unlisted: 0 })
             .filter(|it| !it.problems.is_empty())

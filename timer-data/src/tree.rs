@@ -19,8 +19,6 @@ pub(crate) enum Kind {
     Scalar,
     /// A spreadsheet's cell, with its file's decimal mark. Its child is its column's unit.
     Cell(DecimalMark),
-    /// A cell under a `(json)` header, whose text is still to be parsed.
-    Json,
     /// Items with no keys. Its text is the name before it, as in `Seconds(1.5)`.
     List,
     /// Items with keys, and a name like a list's.
@@ -116,6 +114,21 @@ impl<'t> Tree<'t> {
     pub(crate) fn share(&mut self, link: Link) -> Link {
         self.slots.push(Slot { next: NO_LINK, ..self[link].clone() });
         self.slots.len() as Link - 1
+    }
+
+    /// Adds the values of another tree, with their texts made to last. Gives the place of `link`.
+    pub(crate) fn graft<'o>(
+        &mut self,
+        (other, link): (Tree<'o>, Link),
+        lasting: fn(Cow<'o, str>) -> Cow<'t, str>,
+    ) -> Link {
+        let start = self.slots.len() as Link;
+        for Slot { key, kind, text, at, first, last, next } in other.slots {
+            let key = Key { text: lasting(key.text), at: key.at };
+            let [first, last, next] = [first, last, next].map(|link| link.saturating_add(start));
+            self.slots.push(Slot { key, kind, text: lasting(text), at, first, last, next });
+        }
+        start + link
     }
 
     pub(crate) fn last_child(&self, parent: Link) -> Option<Link> {
@@ -216,7 +229,7 @@ impl<'a> Node<'a> {
     /// The offset to name for this item of a table. A cell's key is in the header, so its own is used.
     #[inline]
     pub(crate) fn origin(&self) -> u32 {
-        if let Kind::Cell(_) | Kind::Json = self.kind { self.at } else { self.key_at }
+        if let Kind::Cell(_) = self.kind { self.at } else { self.key_at }
     }
 
     /// The value in RON's `Some(…)`.

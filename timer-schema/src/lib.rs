@@ -28,7 +28,7 @@ mod schema;
 mod value;
 
 pub use builtin::{BUILTINS, Builtin};
-pub use names::NameIndex;
+pub use names::{NameIndex, pascal_case};
 pub use prototype::PrototypeRules;
 pub use range::is_within;
 pub use schema::Schema;

@@ -1,5 +1,6 @@
 //! The spellings that count as one name.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{Checksum, Sink};
@@ -69,4 +70,14 @@ pub(crate) fn is_declared_spelling(given: &str, field: &str) -> bool {
         name.bytes().any(|byte| !(b'_'..=b'z').contains(&byte)) && name.contains(char::is_uppercase)
     };
     has_capital(given) && !has_capital(field) && is_same_word(given, field)
+}
+
+/// `MaxHp` for `max_hp`.
+pub fn pascal_case(name: &str) -> String {
+    let mut spelled = String::new();
+    for word in name.split('_') {
+        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+        spelled += &(first.to_uppercase() + rest);
+    }
+    spelled
 }

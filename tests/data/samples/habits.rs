@@ -73,6 +73,8 @@ pub(crate) const MEANT: &[(&str, &str)] = &[
     ("@a.csv\nid;bales;shifts (s);coat;signs\na;10, 20;1,5/2,5/3;1, 2, 3;Open, mostly | Shut",
      "a.Barn = { bales = [10, 20], shifts = ['1.5s', '2.5s', '3s'], signs = ['Open, mostly', 'Shut'] }\na.Animal.coat = '#010203'"),
     ("@a.csv\nid,plots (json),title (JSON)\na,\"[{ size: 2 }]\",' x'", "a = { Barn.plots = [{ size = 2 }], Animal.title = ' x' }"),
+    ("a = { Barn = { bales = [1], stock = { Kale = 1, Beans = 2 } }, Animal = {} }\n===\n@a.csv\nid,bales[+] (json),stock[Kale] (json),Animal (json)\na,\"[2, 3]\",null,false",
+     "a.Barn = { bales = [1, 2, 3], stock.Beans = 2 }"),
     ("@a.csv\nHerd,by Kim\n# old,7\nid,weight\na,1", "a.Animal.weight = 1"),
     ("@a.csv\nid,weight,pace\na,10,1\nb,20,2\nMax,20,1.4", "a.Animal = { weight = 10, pace = 1 }\nb.Animal = { weight = 20, pace = 2 }\nMax.Animal = { weight = 20, pace = 1.4 }"),
 ];

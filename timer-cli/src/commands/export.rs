@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use clap::Args;
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use timer_data::{Explained, Row};
 use timer_dsl::schema::Type;
@@ -56,14 +57,15 @@ impl Table<'_> {
                 "a field's type is imported from Rust, so only the game knows its values".into(),
             );
         }
-        if let Some(id) = self.loaded.ids().find(|id| !self.loaded.descendants(id).is_empty()) {
-            return Some(format!("`{id}` has children, which an export cannot hold yet"));
-        }
         let is_unsafe = |id: &&str| id.starts_with(['=', '+', '-', '@']) || printable(id) != *id;
         let id = self.loaded.ids().find(is_unsafe).filter(|_| !is_json)?;
         Some(format!(
             "the id `{id}` would not stay text in a spreadsheet: export with `--format json`"
         ))
+    }
+
+    fn has_children(&self, id: &str) -> bool {
+        self.loaded.children(id).next().is_some()
     }
 
     fn values(&self, id: &str) -> impl Iterator<Item = (Row<'_>, Value)> {
@@ -91,6 +93,11 @@ impl Table<'_> {
                 headers.entry((row.places, is_json)).or_insert_with(|| row.path.join(".") + unit);
             }
         }
+        // Each prototype has its own order of children, which columns could not keep.
+        let children = (vec![u32::MAX], true);
+        if self.loaded.ids().any(|id| self.has_children(id)) {
+            headers.insert(children.clone(), "children (json)".into());
+        }
         // A row with only an id would be taken for a heading.
         let [header, cell] = if has_empty { [",abstract", ",FALSE"] } else { [""; 2] };
         // Excel takes a file for UTF-8 only by its byte order mark.
@@ -101,7 +108,10 @@ impl Table<'_> {
                 Some(text) => ((row.places, false), text),
                 None => ((row.places, true), json_text(&Structured(&value))),
             });
-            let cells: BTreeMap<Column, _> = cells.collect();
+            let mut cells: BTreeMap<Column, _> = cells.collect();
+            if self.has_children(id) {
+                cells.insert(children.clone(), json_text(&Part::Children(self, id)));
+            }
             let cells = headers.keys().map(|column| cells.get(column).map_or("", |cell| cell));
             let rest: String = cells.map(|cell| format!(",{}", quoted(cell))).collect();
             output.line(format!("{}{cell}{rest}", quoted(id)));
@@ -111,14 +121,38 @@ impl Table<'_> {
 
 impl Serialize for Table<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(self.loaded.ids().map(|id| {
-            let mut prototype = serde_json::json!({});
-            for (row, value) in self.values(id) {
-                let place = row.path.iter().fold(&mut prototype, |table, name| &mut table[*name]);
-                *place = serde_json::json!(Structured(&value));
+        to.collect_map(self.loaded.ids().map(|id| (id, Part::Prototype(self, id))))
+    }
+}
+
+/// What an id has. Children are written as they are walked, which keeps their order.
+enum Part<'a> {
+    Prototype(&'a Table<'a>, &'a str),
+    Children(&'a Table<'a>, &'a str),
+}
+
+impl Serialize for Part<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let (table, id) = match *self {
+            Self::Prototype(table, id) => (table, id),
+            Self::Children(table, id) => {
+                let children = table.loaded.children(id);
+                return to
+                    .collect_map(children.map(|(name, id)| (name, Self::Prototype(table, id))));
             }
-            (id, prototype)
-        }))
+        };
+        let (mut components, mut map) = (serde_json::json!({}), to.serialize_map(None)?);
+        for (row, value) in table.values(id) {
+            let place = row.path.iter().fold(&mut components, |table, name| &mut table[*name]);
+            *place = serde_json::json!(Structured(&value));
+        }
+        for (name, fields) in components.as_object().into_iter().flatten() {
+            map.serialize_entry(name, fields)?;
+        }
+        if table.has_children(id) {
+            map.serialize_entry("children", &Self::Children(table, id))?;
+        }
+        map.end()
     }
 }
 

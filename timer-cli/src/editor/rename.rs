@@ -136,14 +136,7 @@ impl<'a> Session<'a> {
             && written.starts_with(char::is_uppercase)
             && new == new.to_lowercase()
         {
-            let capitalized = |part: &str| {
-                part.chars()
-                    .take(1)
-                    .flat_map(char::to_uppercase)
-                    .chain(part.chars().skip(1))
-                    .collect::<String>()
-            };
-            let pascal: String = new.split('_').map(capitalized).collect();
+            let pascal = timer_dsl::schema::pascal_case(&new);
             new = if snake_case(&pascal) == new { pascal } else { new };
         }
         let renamed = match symbol {

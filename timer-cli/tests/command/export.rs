@@ -80,3 +80,22 @@ fn text_stays_text() {
     project.write("a.json", r#"{ "=A1": { "Sign": {} } }"#);
     assert!(project.run("export u.qtn --data a.json").errors.contains("would not stay text"));
 }
+
+#[test]
+fn children_keep_their_order_their_children_and_their_references() {
+    let data = r#"
+        gun = { abstract = true, Gun.damage = 2, children.sight = {} }
+        [tank]
+        Gun.next = "turret.sight"
+        children.turret = { extends = "gun", Gun = { damage = "times 3", next = "parent" } }
+        children.aerial = {}
+        [wreck.children]
+        aerial = {}
+        turret.Gun.damage = -1
+    "#;
+    let declarations = "component Gun { Int32 Damage; entity_ref Next; }";
+    let project = Project::new(&[("u.qtn", declarations), ("a.toml", data)]);
+    let table = assert_loads_back(&project, "u.qtn", "--data a.toml").replace("\"\"", "'");
+    let turret = "'turret':{'Gun':{'damage':6,'next':'parent'},'children':{'sight':{}}}";
+    assert!(table.contains(&format!("0,turret.sight,\"{{{turret},'aerial':{{}}}}\"")), "{table}");
+}

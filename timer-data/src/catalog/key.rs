@@ -91,6 +91,15 @@ impl Catalog {
         self.present.get(id as usize).copied().filter(|id| self.has(*id))
     }
 
+    /// The ids of a prototype's children.
+    pub(crate) fn children_of(
+        &self,
+        key: Result<&str, PrototypeHandle>,
+    ) -> impl Iterator<Item = &str> + use<'_> {
+        let children = self.find(key).map_or(&[][..], |id| self.children.of(id));
+        children.iter().map(|child| self.ids.name(*child))
+    }
+
     #[cold]
     fn renamed_child(&self, id: &str) -> Option<u32> {
         let (owner, rest) = id.split_once(CHILD)?;

@@ -15,7 +15,7 @@ use timer_runtime::path::{Path, PathStep};
 use timer_source::Diagnostic;
 
 use crate::components::{component_name, components, declared_count};
-use crate::ids::{Ids, child_name};
+use crate::ids::{Ids, Lists, child_name};
 use crate::patch::outline::Outline;
 use crate::patch::write::{Writer, Written};
 use crate::patch::{Patch, Run};
@@ -45,14 +45,14 @@ pub(crate) struct Catalog {
     /// For each id, the one that it stands for.
     present: Vec<u32>,
     /// As in [`Outline`].
-    pub children: BTreeMap<u32, Vec<u32>>,
+    pub children: Lists<u32>,
     pub relatives: BTreeMap<u64, String>,
-    /// For each asset, the error to give if an engine cannot load it.
-    pub asset_errors: BTreeMap<u64, Diagnostic>,
+    /// In the order of the assets, the error to give if an engine cannot load one.
+    pub asset_errors: Vec<(u64, Diagnostic)>,
 }
 
 impl Catalog {
-    /// Encodes every prototype that is not abstract. The caller moves the ids and assets in.
+    /// Encodes every prototype that is not abstract. The caller moves the ids, assets and relatives in.
     pub(crate) fn new(
         outline: &Outline,
         writer: &mut Writer<'_>,
@@ -66,7 +66,6 @@ impl Catalog {
             declared,
             foreign: all[declared..].iter().map(|it| (*it.label.name).into()).collect(),
             children: outline.children.clone(),
-            relatives: outline.relatives.clone(),
             present: (0..ids.len() as u32).map(|id| outline.present(id)).collect(),
             ..Self::default()
         };
@@ -82,7 +81,7 @@ impl Catalog {
                     return Self::default();
                 }
             }
-            let is_top = outline.children.is_empty() || child_name(name).is_none();
+            let is_top = outline.children.is_unused() || child_name(name).is_none();
             keys.extend(is_top.then(|| sort_key(name, id)));
         }
         keys.sort_unstable();
@@ -154,11 +153,7 @@ impl Catalog {
             out.text(&self.foreign[place]);
             out.bytes(bytes);
         }
-        self.children_of(id).iter().for_each(|child| self.write_whole(*child, ids, out, visit));
-    }
-
-    pub(crate) fn children_of(&self, id: u32) -> &[u32] {
-        self.children.get(&id).map_or(&[], Vec::as_slice)
+        self.children.of(id).iter().for_each(|child| self.write_whole(*child, ids, out, visit));
     }
 
     pub(crate) fn names(

@@ -1,6 +1,5 @@
 //! The check that each reference to a child or a parent finds one.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 
@@ -9,7 +8,7 @@ use timer_schema::{Schema, Value};
 
 use super::Catalog;
 use crate::components::component_type;
-use crate::ids::{CHILD, PARENT};
+use crate::ids::{CHILD, Lists, PARENT};
 use crate::patch::outline::Outline;
 use crate::report::{Report, quoted, shortened};
 
@@ -19,11 +18,12 @@ pub(crate) fn check_relatives(
     outline: &Outline,
     report: &mut Report,
 ) {
-    let mut places = BTreeMap::new();
+    let mut places = Lists::default();
     for &(entry, bits, place) in &outline.relative_places {
-        places.insert((outline.entries.get(entry as usize).map(|entry| entry.id), bits), place);
+        let owner = outline.entries.get(entry as usize);
+        owner.inspect(|owner| places.of_mut(owner.id).push((bits, place)));
     }
-    for (id, definition) in outline.defined().filter(|_| !places.is_empty()) {
+    for (id, definition) in outline.defined().filter(|_| !places.is_unused()) {
         let read = |(place, bytes)| {
             Value::read(schema, component_type(schema, place), &mut Decoder::new(bytes))
         };
@@ -32,7 +32,9 @@ pub(crate) fn check_relatives(
                 && let Some(way) = outline.relatives.get(&entity.to_bits())
                 && let Some(missing) = missing_on(way, outline.ids.name(id), outline)
             {
-                let place = places.get(&(Some(id), entity.to_bits())).unwrap_or(&definition.place);
+                let known = if report.is_full() { &[] } else { places.of(id) };
+                let written = known.iter().rfind(|(bits, _)| *bits == entity.to_bits());
+                let place = written.map_or(definition.place, |(_, place)| *place);
                 let message = format!(
                     "the reference {} finds no child {}: write a child's name, `parent` or `none`",
                     quoted(way),

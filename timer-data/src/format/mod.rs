@@ -86,7 +86,7 @@ pub(crate) fn parse_key(text: &str, at: u32) -> Result<(Tree<'_>, Link), TextErr
 }
 
 /// A cell under a `(json)` header.
-pub(crate) fn parse_cell(text: &str, at: u32) -> Result<(Tree<'_>, Link), TextError> {
+fn parse_cell(text: &str, at: u32) -> Result<(Tree<'_>, Link), TextError> {
     parse_part(Cursor::new(text, false), json::value, at)
 }
 

@@ -33,7 +33,12 @@ pub(crate) trait Receiver {
     fn repeat(&mut self, first: &str, again: &str);
 
     /// An error after which the parser goes on.
-    fn error(&mut self, error: TextError);
+    fn error(&mut self, error: TextError) {
+        self.error_in("", error);
+    }
+
+    /// The same, for the value at a path.
+    fn error_in(&mut self, path: &str, error: TextError);
 }
 
 /// What a column's header says.

@@ -4,7 +4,6 @@
 //! and its error for a repeated key has only one of the two places.
 
 use alloc::borrow::Cow;
-
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;

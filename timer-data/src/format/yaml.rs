@@ -1,7 +1,6 @@
 //! YAML, from `saphyr-parser`'s events. A scalar stays text, so `no` and `1:30` are what they say.
 
 use alloc::borrow::Cow;
-
 use alloc::format;
 use alloc::vec::Vec;
 

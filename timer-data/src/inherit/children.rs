@@ -1,12 +1,11 @@
 //! Inheriting children. A child extends those of its name that its owner's ancestors have.
 
-use alloc::collections::{BTreeMap, VecDeque};
+use alloc::collections::VecDeque;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::ancestry::Ancestry;
-use crate::ids::{CHILD, child_name};
+use crate::ids::{CHILD, Ids, child_name};
 use crate::limits::{MAX_CHILDREN, MAX_NESTING, RECORD_BYTES, TOO_DEEP, TOO_MANY_CHILDREN};
 use crate::patch::Run;
 use crate::patch::outline::{Entry, Mention, Outline};
@@ -35,7 +34,7 @@ pub(super) fn inherit_children(
             Ok(children) if children.is_empty() => {}
             Ok(children) => {
                 waiting.extend(&children);
-                outline.children.insert(id, children);
+                *outline.children.of_mut(id) = children;
             }
             Err(message) => {
                 return report.add(place.error(shortened(outline.ids.name(id)), message));
@@ -50,28 +49,30 @@ fn define_children(
     outline: &mut Outline,
     writer: &mut Writer<'_>,
 ) -> Written<Vec<u32>> {
-    let first = outline.parents_of(id).first().and_then(|it| outline.children.get(&it.id));
-    let inherited = first
-        .into_iter()
-        .flatten()
-        .filter_map(|&id| Some((Mention { id, place: outline.get(id)?.place }, true)));
+    let first = outline.parents_of(id).first().map_or(&[][..], |it| outline.children.of(it.id));
+    let inherited =
+        first.iter().filter_map(|&id| Some((Mention { id, place: outline.get(id)?.place }, true)));
     let sources = ancestry.mixins(outline, id)?.into_iter().chain([id]);
-    let written = sources.flat_map(|it| outline.written_children.get(&it).into_iter().flatten());
-    // By name, each child's turn and the children that it is made of.
-    let mut named = BTreeMap::<String, (usize, Vec<Mention>)>::new();
+    let written = sources.flat_map(|it| outline.written_children.of(it));
+    // For each child: its turn, the number of its name, and the children that it is made of.
+    let (mut names, mut named) = (Ids::default(), Vec::<(usize, u32, Vec<Mention>)>::new());
     for (turn, (child, is_there)) in inherited.chain(written.copied()).enumerate() {
-        let name = child_name(outline.ids.name(child.id)).unwrap_or_default();
-        match is_there {
-            true => named.entry(name.into()).or_insert((turn, Vec::new())).1.push(child),
-            false => drop(named.remove(name)),
+        let name = names.intern(child_name(outline.ids.name(child.id)).unwrap_or_default());
+        named.resize(names.len(), (turn, name, Vec::new()));
+        match &mut named[name as usize] {
+            (_, _, parents) if !is_there => parents.clear(),
+            (first, _, parents) if parents.is_empty() => {
+                (*first, *parents) = (turn, [child].into())
+            }
+            (_, _, parents) => parents.push(child),
         }
     }
-    let mut named: Vec<_> = named.into_iter().collect();
-    sort_by(&mut named, |(_, (left, _)), (_, (right, _))| left.cmp(right));
+    named.retain(|(_, _, parents)| !parents.is_empty());
+    sort_by(&mut named, |left, right| left.0.cmp(&right.0));
 
     let is_abstract = outline.get(id).is_some_and(|owner| owner.is_abstract);
-    let define = |(name, (_, mut parents)): (String, (usize, Vec<Mention>))| {
-        let name = format!("{}{CHILD}{name}", outline.ids.name(id));
+    let define = |(_, name, mut parents): (usize, u32, Vec<Mention>)| {
+        let name = format!("{}{CHILD}{}", outline.ids.name(id), names.name(name));
         writer.patches.overhead += RECORD_BYTES + name.len();
         writer.check_size(&[])?;
         if name.matches(CHILD).count() > MAX_NESTING {

@@ -1,9 +1,8 @@
 //! Setting, adding and removing items of a collection, and keeping the rest.
 
 use alloc::borrow::Cow;
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::format;
-
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
@@ -16,20 +15,23 @@ use crate::limits::{MAX_EDITED_ITEMS, TOO_MANY_EDITED_ITEMS};
 use crate::patch::Patch;
 use crate::patch::edit::{Edit, Item, Selector, split_items};
 use crate::patch::target::Target;
-
 use crate::report::quoted;
+use crate::sort::sort_by;
 
 /// The encoded items of a collection, in their stored order. Those of a set are empty.
 type Items<'b> = BTreeMap<Selector, Cow<'b, [u8]>>;
 
-/// No bytes stand for an empty collection.
+/// The items of encoded collections, of which later ones replace earlier ones.
 fn decode<'b>(
     schema: &Schema,
     ty: TypeId,
-    bytes: Option<&'b [u8]>,
+    collections: &[Option<&'b [u8]>],
 ) -> Result<Items<'b>, DecodeError> {
-    let items = bytes.map(|bytes| split_items(schema, ty, bytes)).transpose()?;
-    Ok(items.into_iter().flatten().map(|(selector, bytes)| (selector, bytes.into())).collect())
+    let mut items = Items::new();
+    for bytes in collections.iter().flatten() {
+        items.extend(split_items(schema, ty, bytes)?.into_iter().map(|it| (it.0, it.1.into())));
+    }
+    Ok(items)
 }
 
 impl Resolver<'_, '_> {
@@ -66,9 +68,8 @@ impl Resolver<'_, '_> {
         }
         self.check_item_count(before.as_deref().unwrap_or_default(), ty)?;
         self.check_item_count(entries.as_deref().unwrap_or_default(), ty)?;
-        let mut items = decode(schema, ty, before.as_deref())?;
-        items.extend(decode(schema, ty, entries.as_deref())?);
-        let declared = decode(schema, ty, declared.as_deref())?;
+        let mut items = decode(schema, ty, &[before.as_deref(), entries.as_deref()])?;
+        let declared = decode(schema, ty, &[declared.as_deref()])?;
         let problems = self.report.errors();
         for edit in edits {
             let path = target.path.join(PathStep::Key(PathKey::shown(&edit.text)));
@@ -165,10 +166,11 @@ impl Resolver<'_, '_> {
         if edit.selector == Selector::Appended {
             list.extend(given.map(|bytes| bytes.to_vec().into()));
         } else {
-            let given: BTreeSet<_> = given.collect();
-            list.retain(|item| !given.contains(&**item));
+            let mut given = Vec::from_iter(given);
+            sort_by(&mut given, Ord::cmp);
+            list.retain(|item| given.binary_search(&&**item).is_err());
         }
-        *items = (0..).map(Selector::Index).zip(list).collect();
+        items.extend((0..).map(Selector::Index).zip(list));
         Ok(())
     }
 

@@ -31,7 +31,7 @@ enum Progress {
 pub(crate) fn inherit(outline: &mut Outline, writer: &mut Writer<'_>, report: &mut Report) {
     let errors = report.errors();
     let mut order = parents_first(outline, true, report);
-    if !outline.written_children.is_empty() {
+    if !outline.written_children.is_unused() {
         // With a cycle there would be no end of children.
         if report.errors() == errors {
             children::inherit_children(&order, outline, writer, report);
@@ -72,8 +72,8 @@ fn parents_first(outline: &Outline, with_children: bool, report: &mut Report) ->
         }
         while let Some((id, visited)) = walk.pop() {
             let parents = outline.parents_of(id);
-            let children = outline.written_children.get(&id).filter(|_| with_children);
-            let child = || Some(&children?.get(visited - parents.len())?.0);
+            let children = if with_children { outline.written_children.of(id) } else { &[] };
+            let child = || Some(&children.get(visited - parents.len())?.0);
             let Some(&parent) = parents.get(visited).or_else(child) else {
                 progress[id as usize] = Progress::Done;
                 order.push(id);

@@ -4,10 +4,12 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use timer_runtime::Save;
 use timer_runtime::codec::{Checksum, Sink};
 
 use super::{File, Parsed};
 use crate::format::Format;
+use crate::ids::hash;
 use crate::patch::Patch;
 use crate::patch::edit::Edit;
 use crate::read::Reader;
@@ -80,15 +82,8 @@ fn contents<'a>(files: &[&'a File<'a>], reader: &Reader<'a>) -> Result<Vec<(Stri
     let outline = &reader.outline;
     let entries = outline.entries.iter().map(|entry| {
         let mut sum = Checksum::default();
-        sum.text(&format!(
-            "{:?}",
-            (
-                entry.is_abstract,
-                entry.is_new,
-                entry.parents.is_some(),
-                entry.child_of.map(|it| it.1)
-            )
-        ));
+        let marks = (entry.is_new, entry.is_if_present, entry.parents.is_some());
+        (marks, entry.is_abstract, entry.child_of.map(|it| it.1)).encode(&mut sum);
         for parent in &outline.parents[entry.parents.unwrap_or_default().range()] {
             sum.text(outline.ids.name(parent.id));
         }
@@ -96,6 +91,10 @@ fn contents<'a>(files: &[&'a File<'a>], reader: &Reader<'a>) -> Result<Vec<(Stri
         (outline.ids.name(entry.id).into(), sum.finish())
     });
     let mut entries: Vec<_> = entries.collect();
+    for former in (0..outline.ids.len() as u32).filter(|id| outline.present(*id) != *id) {
+        let name = |id| outline.ids.name(id);
+        entries.push((name(outline.present(former)).into(), hash(name(former))));
+    }
     sort_by(&mut entries, Ord::cmp);
     Ok(entries)
 }

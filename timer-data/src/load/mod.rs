@@ -43,6 +43,7 @@ pub struct File<'a> {
 pub(crate) struct Load<'a> {
     pub outcome: Result<(), DataError>,
     pub schema: &'a Schema,
+    pub file_count: usize,
     pub catalog: Arc<Catalog>,
     pub documents: Vec<Document<'a>>,
     pub outline: Outline,
@@ -106,15 +107,27 @@ impl<'a> Load<'a> {
         for (asset, place) in outline.asset_places.iter().filter(|_| has_engine) {
             let error =
                 place.error("", format!("the asset {} did not load", quoted(&assets[asset])));
-            catalog.asset_errors.insert(*asset, error.located(|place| locate(place, &documents)));
+            catalog.asset_errors.push((*asset, error.located(|place| locate(place, &documents))));
         }
+        sort_by(&mut catalog.asset_errors, |left, right| left.0.cmp(&right.0));
         let outcome = match files {
             [] => Err(DataError::of_file("(no file)", "there is no data file to load")),
             _ => finish(report, &documents),
         };
         (catalog.ids, catalog.assets) = (core::mem::take(&mut outline.ids), assets);
-        let catalog = catalog.into();
-        Self { outcome, schema, catalog, documents, outline, writer, unchecked, scratch }
+        catalog.relatives = core::mem::take(&mut outline.relatives);
+        let (catalog, file_count) = (catalog.into(), files.len());
+        Self {
+            outcome,
+            schema,
+            file_count,
+            catalog,
+            documents,
+            outline,
+            writer,
+            unchecked,
+            scratch,
+        }
     }
 }
 

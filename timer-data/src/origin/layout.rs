@@ -6,6 +6,7 @@ use timer_runtime::codec::{Checksum, Sink};
 use timer_schema::{BUILTINS, Field, Label, Notation, Type, TypeId, TypeTable, View};
 
 use super::timers::{self, Retune};
+use crate::sort::sort_by;
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -52,7 +53,7 @@ impl Layout {
     pub(crate) fn fields_in(&self, values: &[u8]) -> Vec<u32> {
         let mut hashes = Vec::new();
         self.add_fields(View::new(&self.table, values), &mut hashes);
-        hashes.sort_unstable();
+        sort_by(&mut hashes, Ord::cmp);
         hashes.dedup();
         hashes
     }

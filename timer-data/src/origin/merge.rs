@@ -1,12 +1,13 @@
 //! The three-way merge of an entity in play, its old prototype and its new one.
 
-use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 use timer_runtime::Frame;
 use timer_runtime::codec::{Encoder, Sink};
 use timer_schema::{Type, View};
 
 use super::layout::{Kind, Layout};
+use crate::sort::sort_by;
 
 pub(crate) struct Merge<'a> {
     pub layout: &'a Layout,
@@ -44,14 +45,16 @@ impl Merge<'_> {
                 }
             }
             (Kind::Parts, Type::Map(..)) => {
-                let mut entries = BTreeMap::<_, [_; 3]>::new();
+                let (mut parts, mut entries) = (Vec::new(), Vec::new());
                 for (side, map) in all.into_iter().enumerate() {
-                    for entry in map.parts() {
-                        entries.entry(entry.key.map(View::bytes)).or_default()[side] =
-                            Some(entry.value);
-                    }
+                    parts.extend(map.parts().map(|it| (it.key.map(View::bytes), side, it.value)));
                 }
-                entries.retain(|_, all| self.stays(*all, plain).is_some());
+                sort_by(&mut parts, |left, right| left.0.cmp(&right.0));
+                for sides in parts.chunk_by(|left, right| left.0 == right.0) {
+                    let mut all = [None; 3];
+                    sides.iter().for_each(|(_, side, value)| all[*side] = Some(*value));
+                    entries.extend(self.stays(all, plain).map(|_| (sides[0].0, all)));
+                }
                 self.out.unsigned(entries.len() as u64);
                 for (key, all) in entries {
                     self.out.bytes(key.unwrap_or_default());

@@ -16,7 +16,7 @@ pub(crate) use layout::Layout;
 pub(crate) use merge::Merge;
 use timer_runtime::Save;
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
-use timer_runtime::save::bytes_of;
+use timer_runtime::save::{bytes_of, decoded};
 use timer_schema::{SchemaBuilder, Type, TypeId, TypeTable, View};
 
 /// An entity's prototype, and the values that it gave. [`retune`](crate::Prototypes::retune) tells
@@ -45,10 +45,6 @@ impl<C> Origin<C> {
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.0.ids.iter().map(|id| &**id)
     }
-}
-
-pub(crate) fn decoded<C: Save>(bytes: &[u8]) -> Result<C, DecodeError> {
-    C::decode(&mut Decoder::without_depth_limit(bytes))
 }
 
 impl<C: Save> Save for Origin<C> {

@@ -4,13 +4,13 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::iter;
+use core::{iter, mem};
 
 use timer_source::Diagnostic;
 
 use super::edit::Edit;
 use super::{Patch, Run};
-use crate::ids::Ids;
+use crate::ids::{Ids, Lists};
 use crate::report::{Position, Report, quoted, shortened};
 use crate::sort::sort_by;
 
@@ -24,6 +24,7 @@ pub(crate) struct Entry {
     pub parents: Option<Run>,
     pub is_abstract: Option<bool>,
     pub is_new: bool,
+    pub is_if_present: bool,
     /// If it is a child's: its owner, and whether it sets the child or removes it.
     pub child_of: Option<(u32, bool)>,
     /// Its `reset` list, and then its values.
@@ -94,15 +95,15 @@ pub(crate) struct Outline {
     /// The rows that have only an id, and so define nothing.
     pub blank_rows: Vec<Mention>,
     /// By owner, each child that its entries set or, with false, remove.
-    pub written_children: BTreeMap<u32, Vec<(Mention, bool)>>,
+    pub written_children: Lists<(Mention, bool)>,
     /// By owner, its children after inheritance.
-    pub children: BTreeMap<u32, Vec<u32>>,
+    pub children: Lists<u32>,
     /// The way to a child or a parent that an entity's bits stand for.
     pub relatives: BTreeMap<u64, String>,
     /// The entry, bits and place of each mention of those.
     pub relative_places: Vec<(u32, u64, Position)>,
     /// The first mention of each asset.
-    pub asset_places: BTreeMap<u64, Position>,
+    pub asset_places: Vec<(u64, Position)>,
 }
 
 impl Outline {
@@ -189,7 +190,7 @@ impl Outline {
         let place = entry.place;
         if let Some((owner, is_there)) = entry.child_of {
             let child = Mention { id: entry.id, place };
-            self.written_children.entry(owner).or_default().push((child, is_there));
+            self.written_children.of_mut(owner).push((child, is_there));
             if !is_there {
                 return self.forget(child.id);
             }
@@ -238,7 +239,7 @@ impl Outline {
     /// Drops all that was written for a child, so that a later entry starts afresh.
     fn forget(&mut self, id: u32) {
         self.definitions[id as usize] = None;
-        for (child, _) in self.written_children.remove(&id).unwrap_or_default() {
+        for (child, _) in mem::take(self.written_children.of_mut(id)) {
             self.forget(child.id);
         }
     }

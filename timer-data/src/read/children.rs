@@ -1,6 +1,5 @@
 //! A prototype's `children`, and references to them. Each child is an entry with an id of its own.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -11,9 +10,8 @@ use timer_source::spelling::is_same_name;
 use super::keys::{Keyword, Part};
 use super::leaf::boolean;
 use super::{Read, Reader, expected};
-use crate::ids::{self, CHILD, PARENT};
+use crate::ids::{self, CHILD, Ids, PARENT};
 use crate::limits::{MAX_NESTING, TOO_DEEP};
-
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
@@ -44,10 +42,10 @@ impl Reader<'_> {
             }
         }
         // Keys that are paths may each set a part of one child.
-        let (mut children, mut places) = (Vec::new(), BTreeMap::new());
+        let (mut children, mut places) = (Vec::new(), Ids::default());
         for node in written {
             let (name, rest) = split(node.key);
-            let place = *places.entry(name).or_insert(children.len());
+            let place = places.intern(name) as usize;
             children.extend((place == children.len()).then(|| (with_key(node, name), Vec::new())));
             let (first, items) = &mut children[place];
             match rest {

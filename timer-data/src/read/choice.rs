@@ -15,7 +15,6 @@ use crate::names::{answers_to, without_minus};
 use crate::patch::Patch;
 use crate::patch::edit::Edit;
 use crate::patch::target::Target;
-
 use crate::report::shortened;
 use crate::tree::{Kind, Node};
 

@@ -17,7 +17,6 @@ use crate::arithmetic::split_operator;
 use crate::patch::Patch;
 use crate::patch::edit::{Edit, Item, Selector};
 use crate::patch::target::Target;
-
 use crate::report::{TextError, quoted};
 use crate::sort::sort_by;
 use crate::tree::{Kind, Node};

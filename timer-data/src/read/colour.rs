@@ -4,7 +4,6 @@ use timer_schema::Field;
 
 use super::separators::items;
 use super::{Read, Reader, expected};
-
 use crate::patch::target::Target;
 use crate::tree::{Kind, Node};
 

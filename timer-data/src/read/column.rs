@@ -61,7 +61,7 @@ impl Reader<'_> {
     /// A header without each `children.NAME` at its start, and how many parts those were.
     fn within_children<'h>(&mut self, mut path: &'h str) -> (&'h str, usize) {
         let mut count = 0;
-        while let Some((first, rest)) = path.split_once('.')
+        while let (first, rest) = path.split_once('.').unwrap_or((path, ""))
             && is_children(first)
             && self.part(first).is_none()
             && self.components_with_field(first).is_empty()

@@ -12,7 +12,6 @@ use crate::meaning::Meaning;
 use crate::patch::Patch;
 use crate::patch::outline::{Mention, Reference};
 use crate::patch::target::Target;
-
 use crate::path::path_text;
 use crate::report::quoted;
 use crate::tree::Node;
@@ -130,8 +129,10 @@ impl Reader<'_> {
         }
         let asset = AssetRef::named(name);
         let place = self.place(node.at);
-        self.outline.asset_places.entry(asset.id()).or_insert(place);
-        let known = self.assets.entry(asset.id()).or_insert_with(|| name.into());
+        let known = self.assets.entry(asset.id()).or_insert_with(|| {
+            self.outline.asset_places.push((asset.id(), place));
+            name.into()
+        });
         if known != name {
             let message =
                 format!("this asset's name has the same hash as {}: rename one", quoted(known));

@@ -1,7 +1,6 @@
 //! Keys that are paths, such as `levels[0].damage`, and the paths in `reset`.
 
 use alloc::format;
-
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{Decoder, Encoder};

@@ -75,8 +75,8 @@ impl Receiver for Reader<'_> {
         self.note(again, || Meaning::Repeat(first.as_ptr().addr()));
     }
 
-    fn error(&mut self, error: TextError) {
-        self.complain(&Path::ROOT, error);
+    fn error_in(&mut self, path: &str, error: TextError) {
+        self.complain(&Path::ROOT.join(PathStep::Name(path)), error);
     }
 }
 
@@ -84,8 +84,8 @@ impl Reader<'_> {
     fn check_id(&mut self, node: &Node<'_>, path: &Path<'_>) {
         let id = node.key;
         let message = match self.text(&node.key_as_value()) {
-Err(error) => error.message,
-_ if !id.is_empty() && id.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') => return,
+            Err(error) => error.message,
+            _ if !id.is_empty() && id.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') => return,
             _ if id.trim().is_empty() => "an id cannot be empty".into(),
             _ if id.starts_with("//") || id.starts_with("/*") || id.starts_with('#') => {
                 "this looks like a comment, but would become a prototype: remove it or, in a sheet, start its row with `#`".into()
@@ -196,7 +196,7 @@ _ if !id.is_empty() && id.bytes().all(|it| it.is_ascii_alphanumeric() || it == b
             _ if node.kind == Kind::Broken => {}
             Keyword::Abstract => entry.is_abstract = Some(boolean(node)?),
             Keyword::New => entry.is_new = boolean(node)?,
-            Keyword::IfPresent => drop(boolean(node)?),
+            Keyword::IfPresent => entry.is_if_present = boolean(node)?,
             Keyword::Reset => entry.reset = self.reset(node, path),
             Keyword::Extends if node.kind == Kind::Empty && self.file.is_yaml => {
                 return Err(

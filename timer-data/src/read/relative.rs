@@ -9,7 +9,6 @@ use super::number::{digits, not_a_number};
 use super::{Read, Reader};
 use crate::arithmetic::{Fraction, Operand, Operator, split_operator};
 use crate::components::without_options;
-
 use crate::patch::edit::Edit;
 use crate::patch::target::Target;
 use crate::report::{quoted, shortened};

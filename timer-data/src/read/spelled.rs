@@ -9,14 +9,12 @@ use timer_schema::{Notation, Spelling, Value};
 use timer_source::spelling::is_same_name;
 
 use super::cell::{Wanted, has_exponent, plain_time};
-
 use super::number::{check_is_zero, digits, integer, not_a_number};
 use super::timer::check_no_months;
 use super::{Read, Reader, expected};
 use crate::patch::edit::Edit;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
-
 use crate::tree::{Kind, Node};
 
 impl Reader<'_> {

@@ -7,12 +7,10 @@ use super::leaf::{boolean, within_range};
 use super::number::float;
 use super::{Read, Reader};
 use crate::components::is_colour;
-use crate::format::parse_cell;
 use crate::limits::MAX_PROBLEMS;
 use crate::patch::Patch;
 use crate::patch::target::Target;
 use crate::path::path_text;
-
 use crate::report::TextError;
 use crate::tree::{Kind, Node};
 
@@ -43,10 +41,6 @@ impl Reader<'_> {
     pub(super) fn try_read(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         match node.kind {
             Kind::Broken => return Ok(Patch::INVALID),
-            Kind::Json => {
-                let (tree, value) = parse_cell(node.text, node.at)?;
-                return Ok(self.read(&tree.node(value), target));
-            }
             Kind::Empty if self.file.is_yaml => self.check_nothing(node, target)?,
             _ => {}
         }
@@ -65,7 +59,9 @@ impl Reader<'_> {
                 Ok(())
             }
             Type::Opaque(_) => Ok(()),
-            _ => Err(node.error("nothing follows this key: write a value, or `null`, `\"\"` or `[]` for none, and put quotes around text that starts with `#`",
+            _ => Err(node.error(
+                "nothing follows this key: write a value, or `null`, `\"\"` or `[]` for none, and put \
+                 quotes around text that starts with `#`",
             )),
         }
     }

@@ -96,7 +96,7 @@ pub fn explain<T>(
     look: impl FnOnce(&Explained<'_>) -> T,
 ) -> Result<T, DataError> {
     let (files, loader) = (layers.into().read()?, Loader::new(schema));
-    let loaded = Explained::new(Load::run([schema, &loader.encoded], &files, None), files.len());
+    let loaded = Explained { load: Load::run([schema, &loader.encoded], &files, None) };
     loaded.error().cloned().map_or_else(|| Ok(look(&loaded)), Err)
 }
 
@@ -120,7 +120,7 @@ impl<'a> Draft<'a> {
             read.documents.extend(later.into_iter().skip(1));
             files.iter_mut().filter(|file| ptr::eq(**file, held)).for_each(|file| *file = edited);
         }
-        Explained::new(Load::of(read, &files, None), files.len())
+        Explained { load: Load::of(read, &files, None) }
     }
 }
 

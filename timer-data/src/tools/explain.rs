@@ -7,18 +7,16 @@ use alloc::vec::Vec;
 
 use timer_runtime::AssetRef;
 use timer_runtime::codec::Decoder;
-use timer_schema::{Notation, Schema, Type, TypeId, Value};
+use timer_schema::{Notation, Type, TypeId, Value};
 use timer_source::{Diagnostic, Location, Severity};
 
 use crate::catalog::key::UnknownPrototype;
 use crate::components::{component_name, component_type, struct_fields, without_options};
 use crate::error::DataError;
-
 use crate::ids::child_name;
 use crate::load::Load;
 use crate::patch::edit::Edit;
 use crate::patch::overlap::overlaps;
-
 use crate::patch::{Patch, Setting};
 use crate::report::{Position, locate, quoted};
 
@@ -27,9 +25,7 @@ const MAX_STEPS: usize = 100;
 
 /// A load, with its files. After an error it knows only the ids and their parents.
 pub struct Explained<'a> {
-    schema: &'a Schema,
-    load: Load<'a>,
-    file_count: usize,
+    pub(super) load: Load<'a>,
 }
 
 /// A value that is inherited whole.
@@ -84,10 +80,6 @@ pub struct Step<'a> {
 }
 
 impl<'a> Explained<'a> {
-    pub(super) fn new(load: Load<'a>, file_count: usize) -> Self {
-        Self { schema: load.schema, load, file_count }
-    }
-
     /// What the game would refuse the files with.
     pub fn error(&self) -> Option<&DataError> {
         self.load.outcome.as_ref().err()
@@ -119,7 +111,7 @@ impl<'a> Explained<'a> {
 
     /// How many files there are.
     pub fn file_count(&self) -> usize {
-        self.file_count
+        self.load.file_count
     }
 
     /// Whether the game finds a prototype by this id, which may be a former one.
@@ -172,7 +164,7 @@ impl<'a> Explained<'a> {
     /// The values of imported types, which only the game can check.
     pub fn unchecked(&self) -> impl Iterator<Item = Diagnostic> {
         self.load.unchecked.iter().map(|(place, path, ty)| {
-            let name = self.schema.type_name(*ty);
+            let name = self.load.schema.type_name(*ty);
             let message =
                 format!("unchecked: `{name}` is imported from Rust, so only the game can check it");
             let note = Diagnostic::new(Severity::Note, place.place(), message).with_path(path);
@@ -180,11 +172,14 @@ impl<'a> Explained<'a> {
         })
     }
 
+    /// The name and the id of each of a prototype's children.
+    pub fn children(&self, id: &str) -> impl Iterator<Item = (&str, &str)> {
+        self.load.catalog.children_of(Ok(id)).map(|id| (child_name(id).unwrap_or_default(), id))
+    }
+
     /// The ids of a prototype's children, each followed by its own descendants.
     pub fn descendants(&self, id: &str) -> Vec<&str> {
-        let catalog = &self.load.catalog;
-        let children = catalog.find(Ok(id)).map_or(&[][..], |id| catalog.children_of(id));
-        let ids = children.iter().map(|child| catalog.ids.name(*child));
+        let ids = self.load.catalog.children_of(Ok(id));
         ids.flat_map(|id| [id].into_iter().chain(self.descendants(id))).collect()
     }
 
@@ -212,8 +207,8 @@ impl<'a> Explained<'a> {
         let patch = self.load.outline.get(id).filter(|_| is_compact).map(|known| known.patch);
         let mut rows = Vec::new();
         for (place, bytes) in catalog.components(id) {
-            let route = [(component_name(self.schema, place), place as u32)];
-            self.add_rows(&route, component_type(self.schema, place), bytes, patch, &mut rows);
+            let route = [(component_name(self.load.schema, place), place as u32)];
+            self.add_rows(&route, component_type(self.load.schema, place), bytes, patch, &mut rows);
         }
         Ok(rows)
     }
@@ -229,14 +224,15 @@ impl<'a> Explained<'a> {
         rows: &mut Vec<Row<'a>>,
     ) -> &'b [u8] {
         let (path, places): (Vec<_>, Vec<_>) = route.iter().copied().unzip();
-        let is_whole = self.schema.spelling(ty).is_some_and(|spelling| match spelling.notation {
-            Notation::Fields(_) => {
-                (spelling.print)(bytes).is_some()
-                    && compact.is_some_and(|it| self.has_one_origin(it, &places))
-            }
-            _ => true,
-        });
-        match (&self.schema[ty], bytes) {
+        let is_whole =
+            self.load.schema.spelling(ty).is_some_and(|spelling| match spelling.notation {
+                Notation::Fields(_) => {
+                    (spelling.print)(bytes).is_some()
+                        && compact.is_some_and(|it| self.has_one_origin(it, &places))
+                }
+                _ => true,
+            });
+        match (&self.load.schema[ty], bytes) {
             _ if is_whole => {}
             (Type::Option(item), [1, rest @ ..]) => {
                 return self.add_rows(route, *item, rest, compact, rows);
@@ -364,8 +360,9 @@ impl<'a> Explained<'a> {
     /// The value that a patch gives a row. A timer is only its length, as its start may be inherited.
     fn value(&self, patch: Patch, row: &Row<'_>) -> Option<Value> {
         let writer = &self.load.writer;
-        let ty = row.places.iter().fold(self.schema.root(), |ty, place| {
-            struct_fields(self.schema, without_options(self.schema, ty))[*place as usize].ty
+        let ty = row.places.iter().fold(self.load.schema.root(), |ty, place| {
+            struct_fields(self.load.schema, without_options(self.load.schema, ty))[*place as usize]
+                .ty
         });
         match patch {
             Patch::Timer(timer) => timer.prototype().span().map(Value::from),

@@ -78,9 +78,9 @@ pub fn bytes_of<T: Save>(value: &T) -> Vec<u8> {
     out.into_bytes()
 }
 
-/// The value that `bytes` start with.
+/// The value that `bytes` start with, which this process wrote or has validated.
 pub fn decoded<T: Save>(bytes: &[u8]) -> Option<T> {
-    T::decode(&mut Decoder::new(bytes)).ok()
+    T::decode(&mut Decoder::without_depth_limit(bytes)).ok()
 }
 
 /// Takes each timer inside a value. It tells the kinds apart by their types.

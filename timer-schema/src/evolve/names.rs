@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::names::{NameIndex, is_declared_spelling, is_same_word};
+use crate::names::{NameIndex, is_declared_spelling, is_same_word, pascal_case};
 use timer_runtime::schema::{EnumType, Field, Label, Name};
 
 fn was_named(label: &Label, stored: &str) -> bool {
@@ -131,11 +131,7 @@ pub fn was_removed(owner: &Label, member: &str) -> bool {
 
 /// The line that says that a type has lost a member on purpose.
 pub fn advice_to_remove(owner: &Label, member: &str) -> String {
-    let mut spelled = String::new();
-    for word in member.escape_debug().to_string().split('_') {
-        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
-        spelled += &(first.to_uppercase() + rest);
-    }
+    let spelled = pascal_case(&member.escape_debug().to_string());
     match &owner.name {
         owner if **owner == *"Components" => format!("add `#pragma removed {spelled}`"),
         owner => format!("add `[Removed(\"{spelled}\")]` to `{owner}`"),

@@ -1,7 +1,6 @@
 //! Finding the header among titles and notes, and what its columns stand for.
 
 use alloc::borrow::Cow;
-
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -61,6 +60,8 @@ pub(super) struct Column<'h> {
     /// Its path, as the tables on the way and the key in the last.
     pub tables: Vec<Cow<'h, str>>,
     pub key: Cow<'h, str>,
+    /// Each start of its path, numbered in the order written, which is that of children too.
+    steps: Vec<u32>,
     /// How many of those tables the column before it has too.
     pub shared: usize,
     pub unit: Option<&'h str>,
@@ -74,6 +75,7 @@ pub(super) fn columns<'h>(
     receiver: &mut dyn Receiver,
 ) -> Vec<Column<'h>> {
     let (mut columns, mut seen, mut firsts) = (Vec::new(), Ids::default(), Vec::new());
+    let mut paths = Ids::default();
     for (place, cell) in header.iter().enumerate() {
         let at = cell.at;
         if cell.text.is_empty() || cell.is_comment() {
@@ -92,15 +94,22 @@ pub(super) fn columns<'h>(
             && let Some(Heading { parts: mut tables, unit, is_list }) =
                 receiver.column(&cell.text, at)
         {
+            let (mut path, mut steps) = (String::new(), Vec::new());
+            for (at, part) in tables.iter().enumerate() {
+                let is_child = at % 2 == 1 && is_same_name(&tables[at - 1], "children");
+                path =
+                    path + "." + &if is_child { String::from(&**part) } else { comparable(part) };
+                steps.push(paths.intern(&path));
+            }
             let key = tables.pop().unwrap_or_default();
-            columns.push(Column { place, at, tables, key, shared: 0, unit, is_list });
+            columns.push(Column { place, at, tables, key, steps, shared: 0, unit, is_list });
         }
     }
-    let tables = |column: &Column| Vec::from_iter(column.tables.iter().map(|it| comparable(it)));
-    sort_by(&mut columns, |left, right| tables(left).cmp(&tables(right)));
+    sort_by(&mut columns, |left, right| left.steps.cmp(&right.steps));
     for at in 1..columns.len() {
-        let pairs = tables(&columns[at - 1]).into_iter().zip(tables(&columns[at]));
-        columns[at].shared = pairs.take_while(|(left, right)| left == right).count();
+        let [left, right] = [at - 1, at].map(|at| &columns[at].steps[..columns[at].tables.len()]);
+        columns[at].shared =
+            left.iter().zip(right).take_while(|(left, right)| left == right).count();
     }
     columns
 }

@@ -6,13 +6,16 @@ pub(super) mod rows;
 mod summary;
 mod survey;
 
+use alloc::borrow::Cow;
 use alloc::format;
+use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use self::header::Column;
 use self::rows::{Cell, Content, Rows, filled};
 use self::summary::Summaries;
 use self::survey::sheet_mark;
+use super::parse_cell;
 use super::receiver::Receiver;
 use crate::decimal_mark::{DecimalMark, Evidence};
 use crate::report::{TextError, quoted};
@@ -64,7 +67,7 @@ pub(super) fn read(
         } else if is_blank && !columns.is_empty() {
             receiver.blank_row(&id.text, id.at);
         } else {
-            let prototype = builder.build(id, &row, |problem| receiver.error(problem));
+            let prototype = builder.build(id, &row, |path, why| receiver.error_in(path, why));
             receiver.prototype(&builder.tree.node(prototype));
         }
     }
@@ -85,7 +88,7 @@ fn check_titles<'c>(
         // A title in merged cells is the same in each.
         let mut values = builder.columns.iter().filter_map(|column| filled(&row, column.place));
         let mut is_data = values.any(|cell| cell.text != id.text);
-        let prototype = builder.build(id, &row, |_| is_data = false);
+        let prototype = builder.build(id, &row, |_, _| is_data = false);
         if is_data && receiver.fits(&builder.tree.node(prototype)) {
             let message = "this row fits the columns, but stands above the header: move it below, or put `#` before it if it is a title";
             receiver.error(TextError::new(id.at, message));
@@ -128,7 +131,12 @@ struct Builder<'c> {
 
 impl<'c> Builder<'c> {
     #[inline]
-    fn build(&mut self, id: &Cell<'c>, row: &[Cell<'c>], mut error: impl FnMut(TextError)) -> Link {
+    fn build(
+        &mut self,
+        id: &Cell<'c>,
+        row: &[Cell<'c>],
+        mut error: impl FnMut(&str, TextError),
+    ) -> Link {
         self.tree.slots.clear();
         let prototype = self.tree.add(Kind::Table, "", row[0].at as usize);
         self.tree[prototype].key = Key { text: id.text.clone(), at: id.at };
@@ -137,16 +145,19 @@ impl<'c> Builder<'c> {
         for column in self.columns {
             self.open.truncate(1 + column.shared);
             let Some(cell) = filled(row, column.place) else { continue };
-            match cell.problem() {
-                Some(problem) => error(problem),
-                None => self.add_cell(column, cell),
+            if let Some(problem) = cell.problem() {
+                error("", problem);
+            } else if let Err(problem) = self.add_cell(column, cell) {
+                let tables =
+                    column.tables.iter().fold(id.text.to_string(), |path, it| path + "." + it);
+                error(&(tables + "." + &column.key), problem);
             }
         }
         prototype
     }
 
     #[inline]
-    fn add_cell(&mut self, column: &'c Column<'c>, cell: &Cell<'c>) {
+    fn add_cell(&mut self, column: &'c Column<'c>, cell: &Cell<'c>) -> Result<(), TextError> {
         let Self { tree, open, mark, .. } = self;
         let (mut table, at) = (open[open.len() - 1], cell.at as usize);
         for part in &column.tables[open.len() - 1..] {
@@ -155,17 +166,24 @@ impl<'c> Builder<'c> {
             open.push(inner);
             table = inner;
         }
+        if let Some("json" | "JSON") = column.unit {
+            let value = match &cell.text {
+                Cow::Borrowed(text) => tree.graft(parse_cell(text, cell.at)?, |text| text),
+                Cow::Owned(text) => {
+                    tree.graft(parse_cell(text, cell.at)?, |it| it.into_owned().into())
+                }
+            };
+            tree.insert(table, Key { text: (&*column.key).into(), at: cell.at }, value);
+            return Ok(());
+        }
         let typed = DecimalMark { mark: '.', evidence: Evidence::CellType };
-        let kind = match (column.unit, cell.content) {
-            (Some("json" | "JSON"), _) => Kind::Json,
-            (_, Content::Number) => Kind::Cell(typed),
-            _ => Kind::Cell(*mark),
-        };
+        let kind = Kind::Cell(if cell.content == Content::Number { typed } else { *mark });
         let value = tree.add_with_key((&column.key, column.at), kind, cell.text.clone(), at);
         tree.append(table, value);
         if let Some(unit) = column.unit {
             let unit = tree.add(Kind::Scalar, unit, column.at as usize);
             tree.append(value, unit);
         }
+        Ok(())
     }
 }
