@@ -85,7 +85,7 @@ fn determinant(a: FP, b: FP, c: FP, d: FP) -> FP {
     FP::saturating((a.wide() * b.wide() - c.wide() * d.wide()) / FP::ONE.wide())
 }
 
-/// The calls that both vectors have. `$rest` is what their examples add to an x and a y.
+/// The methods that both vectors have. `$rest` is what their examples add to an x and a y.
 macro_rules! shared_calls {
     ($vector:ident { $($axis:ident),+ }, $parts:literal, $rest:literal) => {
         impl $vector {
