@@ -11,7 +11,7 @@
 //! | judge the library | [`performance`], [`comparison`], [`design`] |
 
 // The examples of these pages run in `tests/engines`.
-timer_macros::manual!(bevy rollback spacetimedb);
+timer_macros::manual!(bevy rollback spacetimedb tutorial);
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
