@@ -34,7 +34,11 @@ pub trait TrackTypes: sealed::Sealed {
     /// Treats `T` like a declared component: its timers have events and follow a `TimeScale`, an
     /// entity with one is saved, and under `with_rollback` it is rolled back and checksummed.
     ///
-    /// `T` is any `Component + Save + Clone`. Saves know it by its name, without the module.
+    /// `T` is any `Component + Save + Clone`. Saves know it by its name, without its module or
+    /// parameters. To track two types of one name, such as two `GameScheduler`s, wrap one in a struct.
+    ///
+    /// Observing the timers of a type that is neither declared nor tracked logs an error. To find
+    /// that, the Bevy features turn on `debug` in `bevy_utils`, which keeps type names in the binary.
     ///
     /// # Panics
     /// If another type is saved under that name or, under rollback, an entity has had a `T`.
@@ -56,6 +60,19 @@ pub trait TrackTypes: sealed::Sealed {
     ///
     /// Saves know it by `name`. `S` may change between updates as any saved type may.
     ///
+    /// An entity under a disabling component of your own loads as `Disabled`, with a warning, unless
+    /// that component is saved:
+    ///
+    /// ```
+    /// # use timer_dsl::engines::bevy::*;
+    /// #[derive(bevy_ecs::component::Component)]
+    /// struct Asleep;
+    ///
+    /// let mut app = bevy_app::App::new();
+    /// app.world_mut().register_disabling_component::<Asleep>();
+    /// app.add_plugins(FramePlugin::new(60)).save_component_as("Asleep", |_: &Asleep| (), |()| Asleep);
+    /// ```
+    ///
     /// # Panics
     /// If another type is saved under that name.
     fn save_component_as<T: Component, S: Save>(
@@ -65,7 +82,8 @@ pub trait TrackTypes: sealed::Sealed {
         from_saved: fn(S) -> T,
     ) -> &mut Self;
 
-    /// Says that saves are meant to leave `T` out, so that none warns of it.
+    /// Says that saves are meant to leave `T` out, so that none warns of it. The warning also comes
+    /// for a component from a prototype that play has changed.
     fn leave_out_of_saves<T: Component>(&mut self) -> &mut Self;
 }
 

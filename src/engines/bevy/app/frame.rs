@@ -59,7 +59,16 @@ impl PartialEq for Driver {
 }
 
 impl FramePlugin {
-    /// Runs `rate` frames a second, and sets Bevy's fixed timestep to match.
+    /// Runs `rate` frames a second, and sets Bevy's fixed timestep to match. Setting `Time<Fixed>` to
+    /// another rate logs an error.
+    ///
+    /// ```
+    /// # use bevy_time::{Fixed, Time};
+    /// # use timer_dsl::engines::bevy::FramePlugin;
+    /// let mut app = bevy_app::App::new();
+    /// app.add_plugins(FramePlugin::new(50));
+    /// assert_eq!(app.world().resource::<Time<Fixed>>().timestep().as_millis(), 20);
+    /// ```
     ///
     /// # Panics
     /// If `rate` is not from 1 to 10,000.
@@ -71,6 +80,17 @@ impl FramePlugin {
     /// Advances once each time `schedule` runs, and leaves Bevy's fixed timestep alone.
     ///
     /// Put your systems of that schedule in [`FrameSystems::Simulate`].
+    ///
+    /// ```
+    /// # use bevy_ecs::schedule::ScheduleLabel;
+    /// # use timer_dsl::{Frame, engines::bevy::FramePlugin};
+    /// #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+    /// struct Turn;
+    ///
+    /// let mut app = bevy_app::App::new();
+    /// app.add_plugins(FramePlugin::new(1).in_schedule(Turn)).world_mut().run_schedule(Turn);
+    /// assert_eq!(app.world().resource::<Frame>().number(), 1);
+    /// ```
     #[must_use]
     pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
         Self { steps: Steps::In(schedule.intern()), ..self }

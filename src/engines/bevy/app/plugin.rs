@@ -61,7 +61,20 @@ impl<C: BevyComponents> TimerPlugin<C> {
     ///
     /// Call it once for each path; together they are one layer. The web has no folder listings, and
     /// Android lists no subfolders, so name each file there. The plugin must come after
-    /// `AssetPlugin`.
+    /// `AssetPlugin`. To do without an asset server, insert `Prototypes` as a resource yourself.
+    ///
+    /// The files can hold the reflected components that the app has registered by its first update.
+    /// There is no `Prototypes` resource until they have loaded, with the assets that they name. An
+    /// asset that fails is a [`PrototypeError`](spawn::PrototypeError) with its file and line.
+    ///
+    /// Under `AssetMode::Processed` the plugin claims each data extension that no other loader has.
+    /// If one of yours claims `.json`, say, keep the prototypes in another format.
+    ///
+    /// ```
+    /// # use timer_dsl::engines::bevy::TimerPlugin;
+    /// # timer_dsl::qtn! { #pragma bevy component Unit { Int32 Hp; } }
+    /// TimerPlugin::<Components>::new(60).with_prototypes("units.toml").with_prototypes("items.csv");
+    /// ```
     #[must_use]
     pub fn with_prototypes(mut self, path: impl Into<AssetPath<'static>>) -> Self {
         self.prototypes.add_to_last(path.into());
@@ -71,7 +84,8 @@ impl<C: BevyComponents> TimerPlugin<C> {
     /// Lays a data file or folder over those given so far, as a difficulty or a mod does.
     ///
     /// A later [`with_prototypes`](Self::with_prototypes) adds to this layer. The folder of a layer
-    /// above the first may be empty or missing, and is watched like the rest.
+    /// above the first may be empty or missing, and is watched like the rest. One outside the asset
+    /// folder needs an asset source of its own.
     ///
     /// ```
     /// # use timer_dsl::engines::bevy::TimerPlugin;

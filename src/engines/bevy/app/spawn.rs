@@ -24,8 +24,8 @@ use crate::Prototypes;
 /// A prototype's declared components are inserted as one bundle, after its reflected ones and
 /// before its children's. Timers start on the current frame.
 ///
-/// If it has `Globals`, they replace the resource. Until the data files have first loaded,
-/// the entity waits for its components. An unknown id adds none, and is a [`PrototypeError`].
+/// If it has `Globals`, they replace the whole resource, the fields that the data leaves out too.
+/// Until the data files have first loaded, the entity waits for its components. An unknown id adds none, and is a [`PrototypeError`].
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;

@@ -104,16 +104,31 @@ struct Run<C> {
 
 /// A resource with the frames that [`DesyncPlugin`] keeps.
 ///
-/// Reading a session's events takes them, so the plugin leaves that to you. Pass on the frame of a
-/// `GgrsEvent::DesyncDetected`, and compare the two peers' files with `qtn diff`.
+/// Reading a session's events takes them, so the plugin leaves that to you. Build the session with
+/// `DesyncDetection::On { interval: 1 }`, so that the first frame reported is the first bad one.
+/// Each peer then writes its save of that frame, for `qtn diff`.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
+/// # use bevy_ggrs::prelude::*;
 /// # use timer_dsl::{engines::bevy::RecentFrames, save};
 /// # timer_dsl::qtn! { #pragma bevy component Bomb { GameTimer Fuse; } }
-/// fn write_evidence(frame: i32, recent: &RecentFrames<Components>) -> Result {
-///     let bytes = recent.save(frame).ok_or("the frame is too old")??;
-///     Ok(save::write_bytes(format!("desync-{frame}.save"), &bytes)?)
+/// fn watch(
+///     mut session: ResMut<Session<GgrsConfig<u8>>>,
+///     recent: Res<RecentFrames<Components>>,
+///     mut has_written: Local<bool>,
+/// ) -> Result {
+///     let Session::P2P(session) = &mut *session else { return Ok(()) };
+///     // The frames of one batch come in no order.
+///     let bad = session.events().filter_map(|event| match event {
+///         GgrsEvent::DesyncDetected { frame, .. } => Some(frame),
+///         _ => None,
+///     });
+///     if let (false, Some(bytes)) = (*has_written, bad.min().and_then(|frame| recent.save(frame))) {
+///         *has_written = true;
+///         save::write_bytes(format!("peer-{}.save", session.local_player_handles()[0]), &bytes?)?;
+///     }
+///     Ok(())
 /// }
 /// ```
 #[derive(Resource)]

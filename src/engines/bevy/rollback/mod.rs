@@ -34,7 +34,7 @@ use crate::Frame;
 
 impl FramePlugin {
     /// Advances before each run of `GgrsSchedule`, sets `RollbackFrameRate` to match, and
-    /// registers the frame for rollback and checksums.
+    /// registers the frame for rollback and checksums. Another rate in that resource logs an error.
     #[must_use]
     pub fn with_rollback(mut self) -> Self {
         self.steps = Steps::Rollback(Driver { build, finish });
@@ -44,7 +44,20 @@ impl FramePlugin {
 
 impl<C: BevyComponents> TimerPlugin<C> {
     /// Like [`FramePlugin::with_rollback`], and also registers `Globals` and every component of
-    /// `C` for rollback and checksums. An entity with one of them gets `Rollback` by itself.
+    /// `C` for rollback and checksums. It does the same for `TimeScale`, `SpawnSeed` and
+    /// `Disabled`, and makes all snapshots see disabled entities. Register a disabling component of
+    /// your own like any other.
+    ///
+    /// - An entity with a declared component gets `Rollback`, and so do its prototype's children. A
+    ///   plain entity that gains its first one in a step is made plain again by a rollback. If it is
+    ///   despawned just after that, it cannot be brought back, which logs an error: spawn it with
+    ///   `Rollback`, or use `despawn_rollback`.
+    /// - When a rollback respawns an entity under a new id, each `entity_ref` stays right. The entity
+    ///   gets back its observers, and its prototype's reflected components.
+    /// - Checksums name an entity by its place in the order of spawning, so they agree between peers
+    ///   whose ids differ. Each session numbers the entities afresh.
+    /// - A new session goes on from the current `Frame`. `bevy_ggrs` resets its own frame count in an
+    ///   update that has no session.
     ///
     /// ```
     /// # use bevy_app::App;

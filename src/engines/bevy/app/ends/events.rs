@@ -17,10 +17,28 @@ use crate::{EntityRef, FP, Save, gameplay};
 
 /// A `FrameTimer`, `GameTimer` or `LocalTimer` in the component `T`, or in `Globals`, has ended.
 ///
-/// It is triggered once, while the [`Frame`](crate::Frame) is still the one that the timer stopped
-/// on: before your systems if time ran out, and after them if one started it with no length or
-/// shortened it to nothing. A disabled entity gets it when it is enabled again. Timers are found
-/// however deeply nested, and one that an earlier observer restarted or removed gets no event.
+/// It is triggered once, for the app's observers and the entity's. Timers are found however deeply
+/// nested. The event changes nothing, so `take_expired` still answers.
+///
+/// | The timer | Is reported |
+/// |---|---|
+/// | runs out | right after the frame advances, before your systems |
+/// | is started with no length or shortened to nothing, in the step | at the end of that step |
+/// | likewise, outside the step (in `Update`, say) | before the frame next advances |
+/// | likewise, by an observer | after the events that were already due |
+/// | ends while its entity is disabled | at the first of these points after it is enabled |
+///
+/// In all but the last case, the [`Frame`](crate::Frame) is still the one that the timer stopped on.
+/// An event is true when it comes: its index is where the timer is now, and a timer that an earlier
+/// observer restarted or removed gets none. A save holds the events that are yet to come.
+///
+/// - An end that is undone between two of these points, as by `shorten` and then `restart`, has no
+///   event. A timer that ends twice between them, with one duration and on one frame, has one.
+/// - A step reads only the components that have changed or have a timer due. So after starting or
+///   shortening a timer through `bypass_change_detection`, call `set_changed`.
+/// - Components that nobody observes cost nothing. A new observer hears what ends from then on.
+/// - Replacing the `Frame` gives no events for the time between, forwards or backwards. If you
+///   advance it yourself, by `advance_by` too, what ended in that step has its events.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -138,7 +156,8 @@ macro_rules! events {
                 self.details.place.field()
             }
 
-            /// The same field, to match against [`field_id!`](crate::__field_id).
+            /// The same field, to match against [`field_id!`](crate::__field_id). A renamed field
+            /// then fails to compile.
             pub fn field_id(&self) -> FieldId<fn(T)> {
                 FieldId::named(self.field())
             }

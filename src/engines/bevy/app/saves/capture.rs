@@ -19,6 +19,16 @@ use crate::{EntityRef, Origins, Save};
 
 impl<C: BevyComponents> WorldState<C> {
     /// The state of `world`.
+    ///
+    /// ```
+    /// # use timer_dsl::{engines::bevy::*, prelude::*};
+    /// # qtn! { #pragma bevy global { Int32 Score; } }
+    /// # let mut app = bevy_app::App::new();
+    /// # let world = app.add_plugins(TimerPlugin::<Components>::new(60)).world_mut();
+    /// let before = save::checksum(&WorldState::<Components>::capture(world));
+    /// world.resource_mut::<Globals>().score += 1;
+    /// assert_ne!(save::checksum(&WorldState::<Components>::capture(world)), before);
+    /// ```
     pub fn capture(world: &World) -> Self {
         Self::capture_with(world, ())
     }

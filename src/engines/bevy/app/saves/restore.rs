@@ -71,7 +71,21 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
 
     /// Like [`restore`](Self::restore), but it fails, and changes nothing, if anything would be lost.
     ///
-    /// Only now are your own types known, so the migrations run again with them.
+    /// Only now are your own types known, so the migrations run again with them. Use
+    /// [`load`](Self::load) for a migration that carries values to or from those types. In two steps,
+    /// a declared field that moves into one of them also needs `[Removed]`.
+    ///
+    /// ```
+    /// # use timer_dsl::{engines::bevy::*, prelude::*};
+    /// # qtn! { #pragma bevy global { Int32 Score; } }
+    /// # let mut app = bevy_app::App::new();
+    /// # let world = app.add_plugins(TimerPlugin::<Components>::new(60)).world_mut();
+    /// # let path = tempfile::NamedTempFile::new()?.into_temp_path();
+    /// save::write(&path, world.resource(), &WorldState::<Components>::capture(world))?;
+    /// let (frame, state) = save::read::<WorldState<Components>>(&path)?;
+    /// state.try_restore(world, frame)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn try_restore(self, world: &mut World, frame: Frame) -> Result<X, save::Error> {
         match self.upgraded(&self.loader(), world, &frame)? {
             Some((state, frame, own)) => Ok(state.replace_world(world, frame, own)),
@@ -81,6 +95,17 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
 
     /// Like [`load_state`](super::WorldSaves::load_state), with the game's migrations and its extra
     /// state. Each migration runs once, and sees your own types beside the declared components.
+    ///
+    /// ```
+    /// # use timer_dsl::{engines::bevy::*, prelude::*};
+    /// # qtn! { #pragma bevy global { Int32 Score; } }
+    /// # let mut app = bevy_app::App::new();
+    /// # let world = app.add_plugins(TimerPlugin::<Components>::new(60)).world_mut();
+    /// # let bytes = world.save_state::<Components>()?;
+    /// let options = save::Options::new().memory_limit(64 << 20);
+    /// WorldState::<Components>::load(world, &bytes, &options)?;
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn load(
         world: &mut World,
         bytes: &[u8],

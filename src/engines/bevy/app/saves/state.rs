@@ -17,6 +17,14 @@ use crate::{EntityRef, Origins, RNGSession, Save};
 /// entity comes back as one to a despawned entity. `X` is state of your own that is saved along
 /// and has its references kept too.
 ///
+/// A parent with no saved component, such as a level's root, is left as it is by a load, and gets
+/// its children back. Give it a `Name`, by which a later run finds it. If it is gone, a new entity
+/// takes its place.
+///
+/// `qtn inspect` and `qtn diff` show your own types under `undeclared.types`. To migrations and
+/// `[MovedFrom]` they are further fields of each `Components`, so values can pass between them and
+/// the declared ones. To drop a type, name it in `#pragma removed`.
+///
 /// ```
 /// # use bevy_app::App;
 /// # use timer_dsl::{engines::bevy::*, prelude::*};
