@@ -21,21 +21,53 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! | To | Start at |
-//! |---|---|
-//! | time things | [`Frame`], [`GameTimer`], [`FrameTimer`], [`Span`] |
-//! | add haste, charges and timed effects | [`gameplay`] |
-//! | do maths that is the same everywhere | [`FP`], [`FPVector2`], [`RNGSession`] |
-//! | declare components | [`qtn!`], [`include_qtn!`] |
-//! | load data files | [`Prototypes`] |
-//! | save, load and compare state | [`save`] |
-//! | delay many actions | [`Scheduler`] |
-//! | turn render frames into fixed steps | [`Time`] |
-//! | share clocks with a server, or tick one | [`Clocks`], [`Ticker`] |
-//! | run in Bevy, GGRS or SpacetimeDB | [`engines`] |
+//! The [`manual`] starts with a [tutorial](manual::tutorial), and [`prelude`] has the names that most
+//! files need. Without the default `std` feature the crate needs only `alloc`.
 //!
-//! The [`manual`] explains each of these. Without the default `std` feature the crate needs only
-//! `alloc`.
+//! # Timers
+//! - The clock: [`Frame`], [`Scale`], [`FrameAnchor`], [`RateError`]
+//! - Countdowns: [`GameTimer`], [`FrameTimer`], [`TimerState`], [`TimerPrototype`], [`TimerStart`]
+//! - Haste, charges, pools, timed effects and time away: [`gameplay`]
+//! - Lengths: [`Span`], [`Seconds`], [`Ticks`], [`Frames`]
+//! - Code for any timer: [`DeadlineTimer`], [`TimerKind`], [`CountsTicks`], [`OnFrames`], [`OnGameTicks`]
+//!
+//! # Schedulers
+//! - One for each clock: [`GameScheduler`], [`FrameScheduler`], [`StampScheduler`], [`StampTimers`]
+//! - Their methods and entries: [`Scheduler`], [`ScheduleHandle`], [`Scheduled`], [`SchedulerDrain`], [`Labeled`]
+//! - Code for any of them: [`Timeline`], [`FrameTimeline`], [`OnStamps`]
+//!
+//! # Real time and servers
+//! - Fixed steps in a render loop: [`Time`]
+//! - A server's loop: [`Ticker`], [`ServerTick`], [`Overrun`], [`TickStream`]
+//! - Shared clocks: [`Clocks`], [`Clock`], [`Stamp`], [`GameClock`], [`ClockAuthority`], [`ClockReplica`], [`FrameDriver`]
+//! - Their messages and events: [`ClockPing`], [`ClockPong`], [`ClockUpdate`], [`ClockEvent`], [`ClockChange`],
+//!   [`ClockCommand`], [`ClockCommandError`]
+//!
+//! # Declarations
+//! - In the `.qtn` language: [`qtn!`], [`include_qtn!`]
+//! - In Rust: [`Save`](derive@Save), [`Prototype`](derive@Prototype)
+//! - For any ECS: [`Component`], [`ComponentSet`], [`ComponentSource`], [`ComponentVisitor`]
+//!
+//! # Field types
+//! - Numbers: [`FP`], [`fp!`], [`Factor`], [`RNGSession`], [`ParseError`]
+//! - Geometry: [`FPVector2`], [`FPVector3`], [`IntVector2`], [`IntVector3`], [`FPQuaternion`], [`FPBounds2`],
+//!   [`FPBounds3`], [`FPMatrix2x2`], [`FPMatrix3x3`], [`FPMatrix4x4`], [`Transform2D`], [`Transform2DVertical`],
+//!   [`Transform3D`]
+//! - References: [`EntityRef`], [`PlayerRef`], [`AssetRef`], [`PrototypeRef`]
+//! - Others: [`QString`], [`QStringUtf8`], [`TextTooLong`], [`BitSet`], [`LayerMask`], [`Button`], [`ColorRGBA`]
+//!
+//! # Data files
+//! - Loading: [`Prototypes`], [`PrototypeKey`], [`PrototypeHandle`], [`schema_file`]
+//! - Balance patches: [`PrototypeChanges`], [`Origin`], [`Origins`]
+//! - Errors: [`DataError`], [`Diagnostic`], [`UnknownPrototype`]
+//!
+//! # Saves
+//! - Saving, loading, checksums and diffs: [`save`]
+//! - In a migration: [`Value`], [`Record`], [`Variant`], [`Flags`]
+//! - For tools: [`schema`], [`path`], [`codec`]
+//!
+//! # Engines
+//! Bevy, GGRS and SpacetimeDB are in [`engines`].
 
 #![no_std]
 
@@ -74,6 +106,50 @@ pub use timer_data::{
 /// let trap = TrapPrototype::default().materialize(&Frame::new(60));
 /// assert_eq!((trap.rearm.duration(), trap.victims), (fp!(90), 0));
 /// ```
+///
+/// # Types with their own text
+/// With `#[qtn(text)]`, data files spell a type with its `FromStr`, and serde's readable formats write it
+/// with its `Display`. The type's own error appears at the field's place.
+///
+/// ```
+/// use std::{fmt, str::FromStr};
+/// use timer_dsl::prelude::*;
+///
+/// #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Save, Prototype)]
+/// #[qtn(text)]
+/// pub struct Dice { count: u8, sides: u8 }
+///
+/// impl FromStr for Dice {
+///     type Err = &'static str;
+///
+///     fn from_str(text: &str) -> Result<Self, Self::Err> {
+///         let (count, sides) = text.split_once('d').ok_or("dice are written like 2d6")?;
+///         let number = |digits: &str| digits.parse().map_err(|_| "expected a number up to 255");
+///         Ok(Dice { count: number(count)?, sides: number(sides)? })
+///     }
+/// }
+///
+/// impl fmt::Display for Dice {
+///     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+///         write!(f, "{}d{}", self.count, self.sides)
+///     }
+/// }
+///
+/// qtn! { import Dice; component Weapon { Dice Damage; } }
+///
+/// let load = |text| Prototypes::<Components>::from_text("weapons.toml", text);
+/// let axe = load("axe.Weapon.damage = '2d6'")?.component::<Weapon>("axe").unwrap();
+/// assert_eq!(axe.damage, Dice { count: 2, sides: 6 });
+///
+/// let error = load("axe.Weapon.damage = '2x6'").unwrap_err().to_string();
+/// assert!(error.starts_with("weapons.toml:1:21: axe.Weapon.damage: dice are written like 2d6"));
+/// # Ok::<(), timer_dsl::DataError>(())
+/// ```
+///
+/// - Saves and checksums still hold its fields, so adding `text` changes neither.
+/// - It is its own prototype, so it must be `Clone`, and should hold a `Span` rather than a timer.
+/// - A child replaces it whole. A table of its fields loads too, if `FromStr` accepts what it prints as.
+/// - Left out, it has its fields' defaults or, with `as = T`, the default of `T`.
 #[doc(inline)]
 pub use timer_macros::Prototype;
 ///

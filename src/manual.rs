@@ -1,14 +1,14 @@
 //! The manual. These modules hold only text, and exist only in the documentation.
 //!
-//! | To | Read |
+//! | For | Pages |
 //! |---|---|
-//! | time things | [`timers`], [`choosing_a_clock`], [`clocks`] |
-//! | build combat | [`gameplay`], [`recipes`], [`maths`] |
-//! | declare components | [`language`], [`from_quantum`] |
-//! | fill them in | [`prototypes`] for programmers, [`data_files`] for designers, [`qtn_command`], [`editors`] |
-//! | save and update | [`saves`], [`updates`], [`serde`], [`save_format`] |
-//! | use an engine | [`bevy`], [`rollback`], [`spacetimedb`] |
-//! | judge the library | [`performance`], [`comparison`], [`design`] |
+//! | a first game | [`tutorial`] |
+//! | the programmer: time | [`timers`], [`gameplay`], [`recipes`], [`choosing_a_clock`], [`clocks`], [`maths`] |
+//! | the programmer: state | [`language`], [`from_quantum`], [`prototypes`], [`saves`], [`updates`], [`serde`] |
+//! | the designer and the modder | [`data_files`], [`qtn_command`], [`editors`] |
+//! | each engine | [`bevy`], [`rollback`], [`spacetimedb`] |
+//! | choosing | [`comparison`], [`performance`] |
+//! | the contributor | [`design`], [`save_format`] |
 
 // The examples of these pages run in `tests/engines`.
 timer_macros::manual!(bevy rollback spacetimedb tutorial);

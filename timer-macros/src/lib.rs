@@ -51,9 +51,13 @@ pub fn manual(untested: TokenStream) -> TokenStream {
 /// | `removed = "old"` | a type or variant | a field that older saves may lose |
 /// | `moved_from = "Stats.gold"` | a field | the type and field that older saves have it in |
 /// | `version = 3` | a type | the version of the saves that hold it |
-/// | `as = T` | a type or field | saves it as `T`; needs `Clone`, `Into<T>` and `TryFrom<T>` |
+/// | `as = T` | a type or field | saves it as `T`; needs `Clone`, `Into<T>` and `TryFrom<T>`, and for a prototype `From<T>` |
 /// | `text` | a type | data files and serde spell it with its `FromStr` and `Display`; it is its own prototype, and must be `Clone` |
 /// | `crate = path` | a type | where `timer-dsl` is, if the dependency was renamed |
+///
+/// It takes structs, tuple structs and enums, generic ones too. It sees only how a type is spelled,
+/// and reads `default` and `range` for the built-in type of that name. If a type of yours has such a
+/// name, spell it by an alias in a field that has either.
 #[proc_macro_derive(Save, attributes(qtn))]
 pub fn derive_save(input: TokenStream) -> TokenStream {
     derive::expand(input.into(), derive::save).into()
@@ -66,10 +70,10 @@ pub fn derive_save(input: TokenStream) -> TokenStream {
 ///
 /// | `#[qtn(…)]` | On | Meaning |
 /// |---|---|---|
-/// | `default = 2s` | a field | its value when no data file sets it |
+/// | `default = 2s` | a field | its value when no data file sets it; for a type with a prototype of its own, write that: `WeaponPrototype { … }` |
 /// | `default` | a variant | the variant when no data file sets it; else the `#[default]` one, else the first |
-/// | `range = 0..=100` | a field | the values that data files may give it |
-/// | `exclude` | a field | leaves it out of the prototype, so that it starts as its default |
+/// | `range = 0..=100` | a field | the values that data files may give it; also `(0, 100)`, and `0..101` for integers |
+/// | `exclude` | a field | leaves it out of the prototype, so that it starts as its `default`, or else as `Default::default()` |
 /// | `start_only` | a field | the prototype gives only its first value, so retuning leaves it alone |
 #[proc_macro_derive(Prototype, attributes(qtn))]
 pub fn derive_prototype(input: TokenStream) -> TokenStream {

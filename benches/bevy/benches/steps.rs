@@ -1,6 +1,6 @@
 //! A Bevy step with many cooldowns, beside `bevy_time::Timer` ticked.
 //!
-//! `cargo bench -p bench-bevy` runs 100,000 entities; give another count as an argument.
+//! `cargo bench -p bench-bevy` runs 100,000 entities; give another count, or a word of one row, as an argument.
 
 use std::time::{Duration, Instant};
 
@@ -137,7 +137,12 @@ fn polled(ticks: &[u32]) -> [App; 2] {
 }
 
 /// Prints the median time of a step on each side. `warm_up` steps come first.
-fn compare(work: &str, mut apps: [App; 2], warm_up: u32, steps: u32) {
+fn compare(work: &str, apps: impl Fn() -> [App; 2], warm_up: u32, steps: u32) {
+    let is_word = |argument: &String| argument.starts_with(char::is_alphabetic);
+    if std::env::args().skip(1).any(|word| is_word(&word) && !work.contains(&word)) {
+        return;
+    }
+    let mut apps = apps();
     let step = |app: &mut App| {
         let start = Instant::now();
         app.world_mut().run_schedule(Step);
@@ -170,9 +175,9 @@ fn main() {
     let title = format!("a step of {count} cooldowns");
     println!("{title:<44} {:>10} {:>10} {:>7} {:>10}", "ours", "bevy_time", "speed", "fired");
     let light = observed::<Cooldown, PeerCooldown>;
-    compare("0.5 to 30 s, restarted by an observer", light(&mixed), warm_up, 20);
-    compare("none due", light(&vec![3600 * RATE; count]), 5, 20);
-    compare("20 small structs beside each", observed::<Hero, PeerHero>(&mixed), warm_up, 10);
-    compare("all ending on one frame", light(&vec![1; count]), 2, 2);
-    compare("0.5 to 30 s, polled in a query", polled(&mixed), warm_up, 20);
+    compare("0.5 to 30 s, restarted by an observer", || light(&mixed), warm_up, 20);
+    compare("none due", || light(&vec![3600 * RATE; count]), 5, 20);
+    compare("20 small structs beside each", || observed::<Hero, PeerHero>(&mixed), warm_up, 10);
+    compare("all ending on one frame", || light(&vec![1; count]), 2, 2);
+    compare("0.5 to 30 s, polled in a query", || polled(&mixed), warm_up, 20);
 }

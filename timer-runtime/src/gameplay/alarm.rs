@@ -50,12 +50,6 @@ impl Alarm {
     pub fn or(self, other: Self) -> Self {
         Self { number: self.number.min(other.number), tick: self.tick.min(other.tick) }
     }
-
-    /// Whether it has come when the clocks stand at `now`.
-    #[inline]
-    pub fn has_come(self, now: Self) -> bool {
-        (self.number <= now.number) | (self.tick <= now.tick)
-    }
 }
 
 /// The pulses that an effect has waiting.

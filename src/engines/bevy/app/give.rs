@@ -4,12 +4,12 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use bevy_ecs::prelude::*;
-use bevy_reflect::PartialReflect;
+use smallvec::SmallVec;
 
 use super::bundle::DynamicBundle;
 use super::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor};
-use super::template::{GlobalsOrigin, Instance, Part, Template, child};
-use super::version::{bevy_ecs, bevy_reflect};
+use super::template::{GlobalsOrigin, Instance, Template, child};
+use super::version::bevy_ecs;
 
 /// What rollback does to a child that a prototype has spawned.
 #[derive(Resource)]
@@ -46,15 +46,17 @@ impl<C: BevyComponents> Spawn<C> {
             return;
         };
         let parts = template.parts.iter().filter(|part| replaces || !found.contains_id(part.id));
-        let parts: Vec<_> = parts.collect();
-        if let Ok(components) = template.prototypes.materialize(id, world.resource()) {
+        let parts: SmallVec<[_; 8]> = parts.collect();
+        if (template.has_components || template.has_globals)
+            && let Ok(components) = template.prototypes.materialize(id, world.resource())
+        {
             let mut components = template.personalize(components, world, *entity);
             components.visit_slots(&mut Collect { world, entity: *entity, replaces, bundle });
         }
         if template.has_globals {
             world.insert_resource(GlobalsOrigin(template.origin.clone()));
         }
-        parts.into_iter().for_each(|part| give(template, part, world, *entity));
+        parts.into_iter().for_each(|part| template.give(part, world, *entity));
     }
 
     /// Gives each descendant its components, once the entity has its own.
@@ -70,48 +72,6 @@ impl<C: BevyComponents> Spawn<C> {
         self.prepare(world, true, &mut bundle);
         bundle.insert(world, self.entity);
         self.finish(world);
-    }
-}
-
-/// Inserts all the reflected components of an entity that a rollback has brought back.
-#[allow(dead_code, reason = "not every version of Bevy has rollback")]
-pub(crate) fn give_all<C: BevyComponents>(
-    template: &Template<C>,
-    world: &mut World,
-    entity: Entity,
-) {
-    template.parts.iter().for_each(|part| give_again(template, part, world, entity));
-}
-
-pub(super) fn give<C: BevyComponents>(
-    template: &Template<C>,
-    part: &Part,
-    world: &mut World,
-    entity: Entity,
-) {
-    template
-        .new_value(part, world, entity)
-        .into_iter()
-        .for_each(|it| insert(part, &*it, world, entity));
-}
-
-/// Like [`give`], for an entity that had the component. A load must not use up seeds.
-pub(super) fn give_again<C: BevyComponents>(
-    template: &Template<C>,
-    part: &Part,
-    world: &mut World,
-    entity: Entity,
-) {
-    template
-        .value(part, world, entity)
-        .into_iter()
-        .for_each(|it| insert(part, &*it, world, entity));
-}
-
-pub(super) fn insert(part: &Part, value: &dyn PartialReflect, world: &mut World, entity: Entity) {
-    let registry = world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
-    if let Ok(mut entity) = world.get_entity_mut(entity) {
-        part.kind.component.insert(&mut entity, value, &registry.read());
     }
 }
 

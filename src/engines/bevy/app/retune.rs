@@ -11,7 +11,7 @@ use bevy_reflect::PartialReflect;
 
 use super::declared::BevyComponents;
 use super::entities::{SortKey, holders, is_required};
-use super::give::{Spawn, give, give_again, insert};
+use super::give::Spawn;
 use super::template::{GlobalsOrigin, Instance, Notes, Part, Template, child};
 use super::version::{bevy_ecs, bevy_reflect};
 use super::{ends, reflect, slots};
@@ -168,7 +168,7 @@ fn change(
             live.into_iter().for_each(|mut live| change(live.as_partial_reflect_mut()));
         }
         copy => {
-            copy.into_iter().for_each(|copy| insert(part, copy.as_partial_reflect(), world, entity))
+            copy.into_iter().for_each(|copy| part.insert(copy.as_partial_reflect(), world, entity))
         }
     }
 }
@@ -186,7 +186,7 @@ fn retune_parts<C: BevyComponents>(
             template.value(template.parts.iter().find(|it| it.id == part.id)?, world, entity)
         });
         match (live(part, world, entity), &from, &to) {
-            (None, None, _) => give(new, part, world, entity),
+            (None, None, _) => new.give(part, world, entity),
             (Some(live), Some(from), None) if !is_required(world, entity, part.id) => {
                 if reflect::is_equal(live, &**from) {
                     world.entity_mut(entity).remove_by_id(part.id);
@@ -223,7 +223,7 @@ pub(super) fn restore_parts<C: BevyComponents>(
             }
             // An observer's value stays. A default is there because another component requires it.
             Some(live) if part.shared.is_some() && !is_default(live) => {}
-            _ => give_again(new, part, world, entity),
+            _ => new.give_again(part, world, entity),
         }
     }
 }

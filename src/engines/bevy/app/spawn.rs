@@ -10,6 +10,7 @@ use core::fmt;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::{RelatedSpawnerCommands, Relationship};
+use smallvec::SmallVec;
 
 use super::bundle::DynamicBundle;
 use super::declared::BevyComponents;
@@ -155,7 +156,7 @@ pub(super) struct Request {
 
 #[derive(Resource, Default)]
 struct Spawning {
-    sets: Vec<Set>,
+    sets: SmallVec<[Set; 1]>,
     waiting: Vec<Request>,
 }
 
@@ -199,15 +200,17 @@ impl Request {
     pub(super) fn fill(self, world: &mut World) {
         let sets = world.get_resource::<Spawning>().map(|spawning| spawning.sets.clone());
         let sets = sets.unwrap_or_default();
-        if sets.iter().any(|set| set.has_files && !(set.is_loaded)(world)) {
+        let loaded: SmallVec<[_; 1]> = sets.iter().map(|set| (set.is_loaded)(world)).collect();
+        if sets.iter().zip(&loaded).any(|(set, is_loaded)| set.has_files && !is_loaded) {
             return world.resource_mut::<Spawning>().waiting.push(self);
         }
         if world.get_entity(self.entity).is_err() {
             return;
         }
-        let (mut bundle, mut rest, mut error) = (DynamicBundle::default(), Vec::new(), None);
-        for set in sets {
-            match (set.is_loaded)(world).then(|| (set.prepare)(world, &self, &mut bundle)) {
+        let (mut bundle, mut rest, mut error) =
+            (DynamicBundle::default(), SmallVec::<[_; 1]>::new(), None);
+        for (set, is_loaded) in sets.into_iter().zip(loaded) {
+            match is_loaded.then(|| (set.prepare)(world, &self, &mut bundle)) {
                 Some(Ok(finish)) => rest.push(finish),
                 Some(Err(cause)) => error = error.or(Some(cause)),
                 None => {}

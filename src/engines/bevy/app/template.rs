@@ -73,7 +73,7 @@ pub(crate) struct Template<C: BevyComponents> {
     pub(super) prototypes: Prototypes<C>,
     pub(super) origin: Origin<C>,
     /// Its reflected components, each after those that it requires.
-    pub(super) parts: Vec<Part>,
+    pub(crate) parts: Vec<Part>,
     /// Each is named as in `children.turret`.
     pub(super) children: Vec<(String, Arc<Self>)>,
     /// Whether its declared components have references or generators to fill in.
@@ -82,7 +82,7 @@ pub(crate) struct Template<C: BevyComponents> {
     pub(super) has_globals: bool,
 }
 
-pub(super) struct Part {
+pub(crate) struct Part {
     pub(super) kind: Reflected,
     pub(super) id: ComponentId,
     all: Arc<ReflectedComponents>,
@@ -217,16 +217,18 @@ impl<C: BevyComponents> Template<C> {
         self.seeded_value(part, world, entity, &Cell::default())
     }
 
-    /// A part's value for an entity that is to get it.
-    pub(super) fn new_value(
-        &self,
-        part: &Part,
-        world: &mut World,
-        entity: Entity,
-    ) -> Option<Arc<dyn PartialReflect>> {
-        part.shared
-            .clone()
-            .or_else(|| seeded(world, |world, seed| self.seeded_value(part, world, entity, seed)))
+    /// Inserts a part for the first time.
+    pub(super) fn give(&self, part: &Part, world: &mut World, entity: Entity) {
+        if let Some(shared) = &part.shared {
+            return part.insert(&**shared, world, entity);
+        }
+        let value = seeded(world, |world, seed| self.seeded_value(part, world, entity, seed));
+        value.into_iter().for_each(|value| part.insert(&*value, world, entity));
+    }
+
+    /// Inserts a part that the entity once had. A load or a rollback must not use up seeds.
+    pub(crate) fn give_again(&self, part: &Part, world: &mut World, entity: Entity) {
+        self.value(part, world, entity).into_iter().for_each(|it| part.insert(&*it, world, entity));
     }
 
     fn seeded_value(
@@ -259,6 +261,12 @@ fn seeded<T>(world: &mut World, read: impl FnOnce(&World, &Cell<RNGSession>) -> 
 }
 
 impl Part {
+    pub(super) fn insert(&self, value: &dyn PartialReflect, world: &mut World, entity: Entity) {
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            self.kind.component.insert(&mut entity, value, &self.all.registry.read());
+        }
+    }
+
     fn read<C>(
         &self,
         prototypes: &Prototypes<C>,

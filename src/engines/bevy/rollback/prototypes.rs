@@ -9,7 +9,7 @@ use bevy_ggrs::{
 };
 
 use super::super::app::BevyComponents;
-use super::super::app::give::{ChildHook, give_all};
+use super::super::app::give::ChildHook;
 use super::super::app::retune::InSession;
 use super::super::app::template::Instance;
 use super::adoption;
@@ -46,7 +46,9 @@ fn give_back<C: BevyComponents>(
         if let Some(Instance { given: Ok(template), .. }) =
             snapshots.peek(frame.0).and_then(|all| all.get(id)).cloned()
         {
-            commands.queue(move |world: &mut World| give_all(&template, world, entity));
+            commands.queue(move |world: &mut World| {
+                template.parts.iter().for_each(|part| template.give_again(part, world, entity));
+            });
         }
     }
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use bevy_ecs::prelude::*;
 
 use super::super::version::bevy_ecs;
-use super::marks::{Look, Marks};
+use super::marks::{Look, Marks, Spare};
 use crate::Save;
 use crate::gameplay::alarm::Alarm;
 
@@ -17,15 +17,17 @@ const PAGE: usize = 32;
 pub(super) struct Agenda {
     /// No alarm is before this one.
     first: Alarm,
-    /// The same for each page.
-    firsts: Vec<Alarm>,
+    /// The same for each page. The clocks are kept apart, since most components use only one.
+    firsts: [Vec<i64>; 2],
     pages: Vec<Option<Box<Page>>>,
+    /// Marks that are in no use, which saves an allocation for each event.
+    spare: Spare,
     /// Those that were owed an event when they were last looked at.
     pub(super) owing: Vec<Entity>,
 }
 
 struct Page {
-    alarms: [Alarm; PAGE],
+    alarms: [[i64; PAGE]; 2],
     entries: [Entry; PAGE],
 }
 
@@ -51,7 +53,8 @@ impl Entry {
 
 impl Default for Agenda {
     fn default() -> Self {
-        Self { first: Alarm::NEVER, firsts: Vec::new(), pages: Vec::new(), owing: Vec::new() }
+        let (firsts, pages, spare, owing) = Default::default();
+        Self { first: Alarm::NEVER, firsts, pages, spare, owing }
     }
 }
 
@@ -74,16 +77,19 @@ impl Agenda {
         let index = entity.index_u32() as usize;
         if index / PAGE >= self.pages.len() {
             self.pages.resize_with(index / PAGE + 1, || None);
-            self.firsts.resize(self.pages.len(), Alarm::NEVER);
+            self.firsts.iter_mut().for_each(|firsts| firsts.resize(self.pages.len(), i64::MAX));
         }
         let page = self.pages[index / PAGE].get_or_insert_with(Page::empty);
         let entry = &mut page.entries[index % PAGE];
         if entry.entity != entity {
             *entry = Entry::new(entity);
         }
-        let alarm = look.at(value, &mut entry.marks);
-        page.alarms[index % PAGE] = alarm;
-        self.firsts[index / PAGE] = self.firsts[index / PAGE].or(alarm);
+        let alarm = look.at(value, &mut entry.marks, &mut self.spare);
+        for (clock, point) in [alarm.number, alarm.tick].into_iter().enumerate() {
+            page.alarms[clock][index % PAGE] = point;
+            let first = &mut self.firsts[clock][index / PAGE];
+            *first = point.min(*first);
+        }
         self.first = self.first.or(alarm);
         entry
     }
@@ -104,27 +110,19 @@ impl Agenda {
 
     /// Clears each alarm that has come, and hands over its entity.
     pub(super) fn ring(&mut self, now: Alarm, mut take: impl FnMut(Entity)) {
-        if !self.first.has_come(now) {
-            return;
-        }
-        let mut first_of_all = Alarm::NEVER;
-        for (first, page) in self.firsts.iter_mut().zip(&mut self.pages) {
-            if first.has_come(now)
-                && let Some(page) = page
-            {
-                let mut rest = Alarm::NEVER;
-                for (alarm, entry) in page.alarms.iter_mut().zip(&page.entries) {
-                    if alarm.has_come(now) {
-                        *alarm = Alarm::NEVER;
-                        take(entry.entity);
-                    }
-                    rest = rest.or(*alarm);
-                }
-                *first = rest;
+        let clocks = [(&mut self.first.number, now.number), (&mut self.first.tick, now.tick)];
+        for (clock, (first, now)) in clocks.into_iter().enumerate() {
+            if *first > now {
+                continue;
             }
-            first_of_all = first_of_all.or(*first);
+            *first = renew(&mut self.firsts[clock], now, |at| {
+                let Some(page) = &mut self.pages[at] else { return i64::MAX };
+                renew(&mut page.alarms[clock], now, |at| {
+                    take(page.entries[at].entity);
+                    i64::MAX
+                })
+            });
         }
-        self.first = first_of_all;
     }
 
     /// Leaves owed only the events that were waiting on the frame with this number.
@@ -142,10 +140,21 @@ impl Agenda {
     }
 }
 
+/// Replaces each point that has come, and gives the earliest that is then left.
+#[inline]
+fn renew(points: &mut [i64], now: i64, mut next: impl FnMut(usize) -> i64) -> i64 {
+    points.iter_mut().enumerate().fold(i64::MAX, |earliest, (at, point)| {
+        if *point <= now {
+            *point = next(at);
+        }
+        earliest.min(*point)
+    })
+}
+
 impl Page {
     #[cold]
     fn empty() -> Box<Self> {
         let entries = [const { Entry::new(Entity::PLACEHOLDER) }; PAGE];
-        Box::new(Self { alarms: [Alarm::NEVER; PAGE], entries })
+        Box::new(Self { alarms: [[i64::MAX; PAGE]; 2], entries })
     }
 }

@@ -90,23 +90,28 @@ impl Look<'_> {
 
     /// Brings the marks of a component up to date, and says when time alone can next change them.
     #[inline]
-    pub(super) fn at<T: Save>(self, component: &T, marks: &mut Option<Box<Marks>>) -> Alarm {
-        let mut new = Marks::default();
+    pub(super) fn at<T: Save>(
+        self,
+        component: &T,
+        marks: &mut Option<Box<Marks>>,
+        spare: &mut Spare,
+    ) -> Alarm {
+        let mut new = spare.pop().unwrap_or_default();
         let alarm = new.find(component, self, false);
         if !new.list.is_empty() || marks.as_ref().is_some_and(|old| old.are_owed()) {
             // A timer with no mark could later be taken for an equal one that has a mark.
             if new.timers > 1 || marks.as_ref().is_some_and(|old| old.has_backlog(self.step)) {
-                new = Marks::default();
                 new.find(component, self, true);
             }
             if let Some(old) = marks.as_ref().filter(|_| !new.list.is_empty()) {
                 new.follow(old, self);
             }
         }
-        match marks {
-            _ if !new.list.iter().any(Mark::is_needed) => *marks = None,
-            Some(marks) => **marks = new,
-            None => *marks = Some(Box::new(new)),
+        if new.list.iter().any(Mark::is_needed) {
+            spare.extend(marks.replace(new));
+        } else {
+            spare.push(new);
+            spare.extend(marks.take());
         }
         alarm
     }
@@ -155,6 +160,8 @@ impl Mark {
     }
 }
 
+pub(super) type Spare = Vec<Box<Marks>>;
+
 /// The marks of one component.
 #[derive(Clone, Default)]
 pub(super) struct Marks {
@@ -182,7 +189,8 @@ impl Marks {
     #[inline]
     pub(super) fn find<T: Save>(&mut self, value: &T, look: Look<'_>, wants_all: bool) -> Alarm {
         let (frame, mut alarm) = (look.frame, Alarm::NEVER);
-        (self.step, self.since) = (look.step, frame.number());
+        self.list.clear();
+        (self.timers, self.step, self.since) = (0, look.step, frame.number());
         gameplay::for_each_timer(
             value,
             #[inline(always)]

@@ -38,14 +38,15 @@ pub(crate) struct ReflectedComponents {
     /// That of the prototypes, which has `all` after the declared components.
     pub(crate) schema: Arc<Schema>,
     pub(crate) all: Vec<Reflected>,
+    pub(crate) registry: AppTypeRegistry,
     handles: HashMap<timer_schema::TypeId, TypeId>,
 }
 
 impl ReflectedComponents {
     /// Those that the app has registered by now, but for the types of `C`, which are `declared`.
     pub(crate) fn new<C: ComponentSet>(world: &World, declared: &[TypeId]) -> Self {
-        let registry = world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
-        let registry = registry.read();
+        let shared = world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
+        let registry = shared.read();
         let hierarchy = [TypeId::of::<ChildOf>(), TypeId::of::<Children>()];
         let is_usable = |(it, _): &(&TypeRegistration, _)| {
             (it.contains::<ReflectFromReflect>() || it.contains::<ReflectDefault>())
@@ -72,7 +73,8 @@ impl ReflectedComponents {
         });
         let all = all.collect();
         let Describer { schema, handles, .. } = describer;
-        Self { schema: schema_with::<C>(schema, &foreign).into(), shapes, all, handles }
+        let schema = schema_with::<C>(schema, &foreign).into();
+        Self { schema, shapes, all, registry: shared.clone(), handles }
     }
 
     /// Each asset that a handle in the data names, with the type that it must have.

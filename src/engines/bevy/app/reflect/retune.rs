@@ -10,7 +10,7 @@ use bevy_time::Timer;
 use super::super::version::{bevy_reflect, bevy_time};
 use super::shapes::{field, field_mut, replace};
 use crate::data::origin::retune_value;
-use crate::gameplay::{Charges, LocalTimer, Pool, TimedEffect};
+use crate::gameplay::{Charges, LocalTimer, Pool, Stopwatch, TimedEffect, WallClock};
 use crate::{Frame, FrameTimer, GameTimer};
 
 /// What reflection cannot compare counts as equal, since data cannot have set it.
@@ -58,7 +58,7 @@ pub(crate) fn retune(
             }
         )*};
     }
-    timers!(FrameTimer, GameTimer, LocalTimer, Charges, TimedEffect, Pool);
+    timers!(FrameTimer, GameTimer, LocalTimer, Charges, TimedEffect, Pool, Stopwatch, WallClock);
     let length = |timer: &dyn PartialReflect| timer.try_downcast_ref().map(Timer::duration);
     if is_equal(old, new) {
     } else if let (Some(timer), Some(new)) = (live.try_downcast_mut::<Timer>(), length(new)) {
