@@ -5,6 +5,7 @@
 //! | `bevy` | `engines::bevy` | `#pragma bevy` | [Bevy](crate::manual::bevy) |
 //! | `bevy_0_20` | `engines::bevy_0_20` | `#pragma bevy` | [Bevy](crate::manual::bevy) |
 //! | `bevy_ggrs` | `engines::bevy` | `#pragma bevy` | [Rollback](crate::manual::rollback) |
+//! | `bevy_replicon`, `lightyear` | `engines::bevy` | `#pragma bevy` | [Online play](crate::manual::online) |
 //! | `spacetimedb` | `engines::spacetimedb` | `#pragma spacetimedb` | [SpacetimeDB](crate::manual::spacetimedb) |
 #![allow(clippy::duplicate_mod, reason = "one source is built against each version of Bevy")]
 
@@ -20,5 +21,9 @@ mod field_id;
 pub(crate) mod pragmas;
 #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
 mod recode;
+#[cfg(feature = "bevy_replicon")]
+mod replicated_resource;
+#[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
+mod serde;
 #[cfg(feature = "spacetimedb")]
 pub mod spacetimedb;

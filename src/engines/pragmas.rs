@@ -51,7 +51,8 @@ macro_rules! __pragma_bevy {
 #[macro_export]
 macro_rules! __bevy_impls {
     (
-        {} $version:ident [$($component:ident)*] [$($resource:ident)*] [$($derived:ident)*]
+        {} $version:ident [$($component:ident)*] [$($resource:ident)*] [$($mapped:ident)*]
+        [$($message:ident)*] [$($event:ident)*]
         $($set:ident { $($kind:ident $slot:ident $(: $foreign:ty)?),* })?
     ) => {
         #[allow(deprecated)]
@@ -76,10 +77,22 @@ macro_rules! __bevy_impls {
 
             $(
                 #[automatically_derived]
-                impl __bevy::MapEntities for $derived {
+                impl __bevy::MapEntities for $mapped {
                     fn map_entities<__M: __bevy::EntityMapper>(&mut self, __mapper: &mut __M) {
                         __bevy::map_entities(self, __mapper);
                     }
+                }
+            )*
+
+            $(
+                #[automatically_derived]
+                impl __bevy::Message for $message {}
+            )*
+
+            $(
+                #[automatically_derived]
+                impl __bevy::Event for $event {
+                    type Trigger<'__a> = __bevy::GlobalTrigger;
                 }
             )*
 

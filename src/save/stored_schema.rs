@@ -31,7 +31,7 @@ const LONGEST_NAME: usize = 1024;
 const MOST_FLAGS: usize = 1024;
 
 /// Writes what the root reaches. Docs, defaults and the order of the table leave no trace.
-pub(super) fn write_schema(schema: &Schema, out: &mut impl Sink) {
+pub(crate) fn write_schema(schema: &Schema, out: &mut impl Sink) {
     write_types(&schema.canonical(schema.root()), out);
 }
 

@@ -1,8 +1,8 @@
 //! Bevy 0.19: the frame as a resource, prototypes as assets, timers' ends as events, and saves.
 //!
 //! Add a [`TimerPlugin`] for the components declared under `#pragma bevy`, or a [`FramePlugin`]
-//! for the timers alone. The manual has pages on [Bevy](crate::manual::bevy) and
-//! [rollback](crate::manual::rollback).
+//! for the timers alone. The manual has pages on [Bevy](crate::manual::bevy),
+//! [rollback](crate::manual::rollback) and [online play](crate::manual::online).
 //!
 //! ```
 //! # use bevy_app::App;
@@ -80,6 +80,8 @@
 
 // Each of these uses only `version` and those before it.
 mod app;
+#[cfg_attr(not(feature = "bevy_replicon"), path = "offline.rs")]
+mod online;
 #[cfg_attr(not(feature = "bevy_ggrs"), path = "no_rollback.rs")]
 mod rollback;
 mod track;

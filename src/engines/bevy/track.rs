@@ -8,8 +8,8 @@ use bevy_reflect::{FromReflect, ReflectFromReflect, Reflectable};
 use super::app::declared::Declared;
 use super::app::frame::{FramePlugin, Steps};
 use super::app::{ends, saves, time_scale};
-use super::rollback;
 use super::version::{bevy_app, bevy_ecs, bevy_reflect};
+use super::{online, rollback};
 use crate::Save;
 
 /// Registers types that are not declared. Each call panics unless the app has a
@@ -32,7 +32,8 @@ use crate::Save;
 /// ```
 pub trait TrackTypes: sealed::Sealed {
     /// Treats `T` like a declared component: its timers have events and follow a `TimeScale`, an
-    /// entity with one is saved, and under `with_rollback` it is rolled back and checksummed.
+    /// entity with one is saved, under `with_rollback` it is rolled back and checksummed, and online
+    /// it is replicated.
     ///
     /// `T` is any `Component + Save + Clone`. Saves know it by its name, without its module or
     /// parameters. To track two types of one name, such as two `GameScheduler`s, wrap one in a struct.
@@ -92,6 +93,7 @@ impl TrackTypes for App {
         if has_rollback(self) {
             rollback::register_component::<T>(self);
         }
+        online::register_component::<T>(self);
         ends::watch::<T>(self.world_mut());
         time_scale::register::<T>(self.world_mut());
         saves::register_tracked::<T>(self.world_mut(), false);
@@ -102,6 +104,7 @@ impl TrackTypes for App {
         if has_rollback(self) {
             rollback::register_resource::<R>(self);
         }
+        online::register_resource::<R>(self);
         ends::watch::<R>(self.world_mut());
         saves::register_tracked::<R>(self.world_mut(), true);
         self

@@ -1,9 +1,12 @@
-//! Bevy 0.20: all that `engines::bevy` has for 0.19 but rollback, which waits for `bevy_ggrs`.
+//! Bevy 0.20: all that `engines::bevy` has for 0.19 but rollback and online play, which wait for
+//! their crates.
 //!
 //! Both modules are built from one source, so read `bevy_0_20` for `bevy` in the examples.
 
 #[path = "app/mod.rs"]
 mod app;
+#[path = "offline.rs"]
+mod online;
 #[path = "no_rollback.rs"]
 mod rollback;
 #[path = "track.rs"]

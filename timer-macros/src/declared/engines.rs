@@ -19,9 +19,13 @@ impl Call<'_> {
                 let written = |ty: &Declared| bevy_attributes(ty).next().is_none();
                 let components = self.names(|ty| is_component(ty) && written(ty));
                 let resources = self.names(|ty| ty.role == Role::Globals && written(ty));
-                let derived = self.names(|ty| !written(ty) && !maps_its_own_entities(ty));
+                let mapped = self.names(|ty| {
+                    !written(ty) && !maps_its_own_entities(ty) || is_sent(ty, &["MapEntities"])
+                });
+                let messages = self.names(|ty| is_sent(ty, &["Message"]));
+                let events = self.names(|ty| is_sent(ty, &["Event", "EntityEvent"]));
                 let set = self.model.components().map(|set| self.slots(&self.model.types[set]));
-                ("bevy", quote!([#components] [#resources] [#derived] #set))
+                ("bevy", quote!([#components] [#resources] [#mapped] [#messages] [#events] #set))
             }
             Engine::SpacetimeDb => ("spacetimedb", self.names(|_| true)),
         };
@@ -77,13 +81,26 @@ fn is_component(declared: &Declared) -> bool {
     matches!(declared.role, Role::Component | Role::Singleton)
 }
 
+/// Whether it is an event or the input, and derives none of these traits itself.
+fn is_sent(declared: &Declared, traits: &[&str]) -> bool {
+    let is_one =
+        |token| matches!(token, TokenTree::Ident(name) if traits.iter().any(|it| name == it));
+    matches!(declared.role, Role::Event { .. } | Role::Events | Role::Input)
+        && !arguments(declared, &["derive"]).flatten().any(is_one)
+}
+
 /// The arguments of each `#[require(…)]` and `#[component(…)]` on a component or `Globals`.
 fn bevy_attributes(declared: &Declared) -> impl Iterator<Item = TokenStream> {
     let applies = is_component(declared) || declared.role == Role::Globals;
-    declared.notes.rust.iter().filter(move |_| applies).filter_map(|attribute| {
+    arguments(declared, &["require", "component"]).filter(move |_| applies)
+}
+
+/// The arguments of each Rust attribute that has one of the names.
+fn arguments(declared: &Declared, names: &[&str]) -> impl Iterator<Item = TokenStream> {
+    declared.notes.rust.iter().filter_map(move |attribute| {
         match &attribute.clone().into_iter().collect::<Vec<_>>()[..] {
             [TokenTree::Ident(name), TokenTree::Group(arguments)]
-                if name == "require" || name == "component" =>
+                if names.iter().any(|wanted| name == wanted) =>
             {
                 Some(arguments.stream())
             }

@@ -1,11 +1,15 @@
 //! What the impls of `#pragma bevy` are made of. It may change in any release.
 
+use core::fmt::Debug;
+
 use bevy_ecs::component::Immutable;
 pub use bevy_ecs::component::{
     Component, ComponentCloneBehavior, ComponentId, Mutable, RequiredComponentsRegistrator,
     StorageType,
 };
 pub use bevy_ecs::entity::{EntityMapper, MapEntities};
+pub use bevy_ecs::event::{Event, GlobalTrigger};
+pub use bevy_ecs::message::Message;
 use bevy_ecs::prelude::{Entity, World};
 pub use bevy_ecs::resource::{IsResource, Resource};
 use timer_runtime::schema::TypeTable;
@@ -38,16 +42,20 @@ pub trait Modify: Sized {
         T: Component<Mutability = Self>;
 
     /// Calls the one of the two that fits.
-    fn choose<T: Component<Mutability = Self> + Clone>(cases: impl ByMutability);
+    fn choose<T: Component<Mutability = Self>>(cases: impl ByMutability<T>);
 }
 
 /// Code that needs to know a component's mutability as a bound.
-pub trait ByMutability {
+pub trait ByMutability<T> {
     /// For a mutable component.
-    fn mutable<T: Component<Mutability = Mutable> + Clone>(self);
+    fn mutable(self)
+    where
+        T: Component<Mutability = Mutable>;
 
     /// For an immutable component.
-    fn immutable<T: Component<Mutability = Immutable> + Clone>(self);
+    fn immutable(self)
+    where
+        T: Component<Mutability = Immutable>;
 }
 
 impl Modify for Mutable {
@@ -60,8 +68,8 @@ impl Modify for Mutable {
         }
     }
 
-    fn choose<T: Component<Mutability = Self> + Clone>(cases: impl ByMutability) {
-        cases.mutable::<T>();
+    fn choose<T: Component<Mutability = Self>>(cases: impl ByMutability<T>) {
+        cases.mutable();
     }
 }
 
@@ -74,25 +82,30 @@ impl Modify for Immutable {
         let _ = world.modify_component(entity, change);
     }
 
-    fn choose<T: Component<Mutability = Self> + Clone>(cases: impl ByMutability) {
-        cases.immutable::<T>();
+    fn choose<T: Component<Mutability = Self>>(cases: impl ByMutability<T>) {
+        cases.immutable();
     }
 }
 
-/// The same for `Globals`.
-pub trait DeclaredGlobals: Declared + Resource<Mutability = Mutable> + Prototype {}
+/// A component of a `qtn!` call, which has more traits than a tracked one needs.
+pub trait DeclaredComponent: Declared + PartialEq + Debug {}
 
-impl<G: Declared + Resource<Mutability = Mutable> + Prototype> DeclaredGlobals for G {}
+impl<T: Declared + PartialEq + Debug> DeclaredComponent for T {}
+
+/// The same for `Globals`.
+pub trait DeclaredGlobals: DeclaredComponent + Resource<Mutability = Mutable> + Prototype {}
+
+impl<G: DeclaredComponent + Resource<Mutability = Mutable> + Prototype> DeclaredGlobals for G {}
 
 /// The bound of each method of [`SlotVisitor`], under that method's name.
 pub mod slots {
-    pub use super::{Declared as component, DeclaredGlobals as globals};
+    pub use super::{DeclaredComponent as component, DeclaredGlobals as globals};
 }
 
 /// Like `ComponentVisitor`, with Bevy's bounds.
 pub trait SlotVisitor {
     /// Takes the place of one component.
-    fn component<T: Declared>(&mut self, slot: &mut Option<T>);
+    fn component<T: DeclaredComponent>(&mut self, slot: &mut Option<T>);
 
     /// Takes the place of `Globals`.
     fn globals<G: DeclaredGlobals>(&mut self, slot: &mut Option<G>);

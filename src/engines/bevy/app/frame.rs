@@ -13,7 +13,7 @@ use super::sets::FrameSystems;
 use super::template::SpawnSeed;
 use super::version::{bevy_app, bevy_ecs, bevy_time};
 use super::{ends, saves, time_scale};
-use crate::Frame;
+use crate::{Frame, FrameAnchor};
 
 /// Inserts the [`Frame`] as a resource, and advances it at the start of each fixed step.
 ///
@@ -33,6 +33,49 @@ use crate::Frame;
 pub struct FramePlugin {
     start: Frame,
     pub(crate) steps: Steps,
+    pub(crate) network: Option<Network>,
+}
+
+/// While this resource exists, each step takes the [`Frame`] to `anchor.at(tick)`, and not one further.
+///
+/// Set it before [`FrameSystems::Advance`], from a tick that a server or another library counts.
+///
+/// | The tick is | The step |
+/// |---|---|
+/// | later than the frame | covers all the time up to it, with its events |
+/// | the frame's own | is empty, and has no events |
+/// | earlier, or the anchor is another | starts from the tick before it, and has only its own events |
+///
+/// So after a rollback of a single tick, put the `Frame` back with the rest of the state.
+///
+/// ```
+/// # use bevy_app::{App, Update};
+/// # use timer_dsl::{Frame, engines::bevy::*};
+/// let mut app = App::new();
+/// app.add_plugins(FramePlugin::new(60).in_schedule(Update));
+/// app.insert_resource(OutsideTick { anchor: Frame::new(60).anchor(), tick: 500 }).update();
+/// assert_eq!(app.world().resource::<Frame>().number(), 500);
+/// ```
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutsideTick {
+    /// The anchor of the frame to follow, which brings its time scale.
+    pub anchor: FrameAnchor,
+    /// The number of the frame that the step ends on.
+    pub tick: u64,
+}
+
+/// What a network crate adds to the plugin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Network {
+    pub(crate) name: &'static str,
+    /// Takes the schedule that the frame advances in, too.
+    pub(crate) build: fn(&mut App, Steps, Interned<dyn ScheduleLabel>),
+}
+
+impl PartialEq for Network {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +117,7 @@ impl FramePlugin {
     /// If `rate` is not from 1 to 10,000.
     #[track_caller]
     pub fn new(rate: u32) -> Self {
-        Self { start: Frame::new(rate), steps: Steps::Fixed }
+        Self { start: Frame::new(rate), steps: Steps::Fixed, network: None }
     }
 
     /// Advances once each time `schedule` runs, and leaves Bevy's fixed timestep alone.
@@ -127,6 +170,9 @@ impl Plugin for FramePlugin {
             .configure_sets(last, order())
             .add_systems(first, advance.in_set(FrameSystems::Advance))
             .add_systems(last, report.in_set(FrameSystems::Report));
+        if let Some(network) = self.network {
+            (network.build)(app, self.steps, first);
+        }
     }
 
     fn finish(&self, app: &mut App) {
@@ -137,11 +183,32 @@ impl Plugin for FramePlugin {
 }
 
 pub(crate) fn advance(world: &mut World) {
-    time_scale::delay_schedulers(world);
+    if let Some(&OutsideTick { anchor, tick }) = world.get_resource() {
+        let frame = *world.resource::<Frame>();
+        match tick.checked_sub(frame.number()).filter(|_| frame.anchor() == anchor) {
+            Some(1) => {}
+            Some(frames) => return leap(world, frames),
+            None => {
+                *world.resource_mut() = anchor.at(tick.saturating_sub(1));
+                if tick == 0 {
+                    return;
+                }
+            }
+        }
+    }
+    time_scale::delay_schedulers(world, 1);
     ends::advance(world, time_scale::apply_to_all);
 }
 
-fn report(world: &mut World) {
+/// One step of any length but 1.
+fn leap(world: &mut World, frames: u64) {
+    report(world);
+    time_scale::delay_schedulers(world, frames);
+    world.resource_mut::<Frame>().advance_by(frames);
+    ends::report(world);
+}
+
+pub(crate) fn report(world: &mut World) {
     ends::report(world);
     time_scale::apply_to_all(world);
 }

@@ -1,5 +1,7 @@
 //! The plugin for a set of declared components.
 
+use alloc::vec::Vec;
+use core::any::TypeId;
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -41,6 +43,9 @@ pub struct TimerPlugin<C> {
     pub(crate) frame: FramePlugin,
     /// Registers the components for rollback.
     pub(crate) rollback: Option<fn(&mut App)>,
+    /// Registers them for replication.
+    pub(crate) online: Option<fn(&mut App)>,
+    kept: Vec<TypeId>,
     prototypes: Layers,
     components: PhantomData<fn() -> C>,
 }
@@ -53,7 +58,14 @@ impl<C: BevyComponents> TimerPlugin<C> {
     #[track_caller]
     pub fn new(rate: u32) -> Self {
         let (frame, prototypes) = (FramePlugin::new(rate), Layers::default());
-        Self { frame, rollback: None, prototypes, components: PhantomData }
+        Self {
+            frame,
+            rollback: None,
+            online: None,
+            kept: Vec::new(),
+            prototypes,
+            components: PhantomData,
+        }
     }
 
     /// Loads a data file, or every one under a folder, into the resource `Prototypes<C>`, and
@@ -111,6 +123,21 @@ impl<C: BevyComponents> TimerPlugin<C> {
         self
     }
 
+    /// Leaves `T` out of what `with_replicon` or `with_lightyear` sends, and its events too.
+    ///
+    /// `T` is a declared or tracked type, `Globals` or `TimeScale`. Clients must say the same.
+    ///
+    /// ```
+    /// # use timer_dsl::engines::bevy::TimerPlugin;
+    /// # timer_dsl::qtn! { #pragma bevy component Brain { GameTimer Rethink; } }
+    /// TimerPlugin::<Components>::new(60).keep_on_server::<Brain>();
+    /// ```
+    #[must_use]
+    pub fn keep_on_server<T: Declared>(mut self) -> Self {
+        self.kept.push(TypeId::of::<T>());
+        self
+    }
+
     /// See [`FramePlugin::in_schedule`].
     #[must_use]
     pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
@@ -118,13 +145,18 @@ impl<C: BevyComponents> TimerPlugin<C> {
     }
 }
 
+/// The types that are not replicated.
+#[derive(Resource, Default)]
+pub(crate) struct KeptOnServer(pub(crate) Vec<TypeId>);
+
 impl<C: BevyComponents> Plugin for TimerPlugin<C> {
     fn build(&self, app: &mut App) {
+        app.world_mut().get_resource_or_init::<KeptOnServer>().0.extend(&self.kept);
         if let Some(&earlier) = app.get_added_plugins::<FramePlugin>().first() {
             assert!(
                 *earlier == self.frame,
                 "an app has one `Frame`: give each `TimerPlugin` and `FramePlugin` the same rate \
-                 and the same schedule or rollback",
+                 and the same schedule, rollback or network",
             );
         } else {
             app.add_plugins(self.frame.clone());
@@ -139,9 +171,20 @@ impl<C: BevyComponents> Plugin for TimerPlugin<C> {
             PreUpdate,
             retune::retune_unless_in_session::<C>.after(assets::update::<C>),
         );
-        if let Some(register) = self.rollback {
-            register(app);
+        self.rollback.into_iter().chain(self.online).for_each(|register| register(app));
+    }
+
+    #[cfg(feature = "bevy_replicon")]
+    fn finish(&self, app: &mut App) {
+        struct Pair<'a>(&'a mut World);
+        impl SlotVisitor for Pair<'_> {
+            fn component<T: Declared>(&mut self, _: &mut Option<T>) {}
+
+            fn globals<G: DeclaredGlobals>(&mut self, _: &mut Option<G>) {
+                crate::engines::replicated_resource::pair::<G>(self.0);
+            }
         }
+        C::default().visit_slots(&mut Pair(app.world_mut()));
     }
 }
 

@@ -16,6 +16,7 @@ use super::declared::{Declared, Modify};
 use super::entities::holders;
 use super::loading::LoadStatus;
 use super::version::{bevy_ecs, bevy_reflect};
+use crate::engines::serde::serde_by_save;
 use crate::gameplay::{self, TimerRef};
 use crate::{Frame, Save, Scale};
 
@@ -47,6 +48,8 @@ use crate::{Frame, Save, Scale};
 #[qtn(crate = crate)]
 #[type_path = "timer_dsl"]
 pub struct TimeScale(pub Scale);
+
+serde_by_save!(TimeScale);
 
 impl TimeScale {
     /// From anything that makes a [`Scale`], such as `0.25`.
@@ -145,14 +148,14 @@ impl VisitMut for Delay {
 }
 
 /// Moves the deadlines in schedulers by what the coming step would give them beyond their scale.
-pub(super) fn delay_schedulers(world: &mut World) {
+pub(super) fn delay_schedulers(world: &mut World, frames: u64) {
     let (Delayers(delayers), mut frame) =
         (world.resource::<Delayers>().clone(), *world.resource::<Frame>());
     if delayers.is_empty() {
         return;
     }
     let now = frame.game_tick().raw();
-    frame.advance();
+    frame.advance_by(frames);
     let next = frame.game_tick().raw();
     for entity in Vec::from_iter(holders(world, world.component_id::<TimeScale>())) {
         let scale = world.get::<TimeScale>(entity).copied().unwrap_or_default().0;

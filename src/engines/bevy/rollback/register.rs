@@ -58,12 +58,18 @@ fn remove_if_only_required<T: Declared>(
 
 struct Snapshots<'a>(&'a mut App);
 
-impl ByMutability for Snapshots<'_> {
-    fn mutable<T: Component<Mutability = Mutable> + Clone>(self) {
+impl<T: Clone> ByMutability<T> for Snapshots<'_> {
+    fn mutable(self)
+    where
+        T: Component<Mutability = Mutable>,
+    {
         add_once(self.0, ComponentSnapshotPlugin::<CloneStrategy<T>>::default());
     }
 
-    fn immutable<T: Component<Mutability = Immutable> + Clone>(self) {
+    fn immutable(self)
+    where
+        T: Component<Mutability = Immutable>,
+    {
         add_once(self.0, ImmutableComponentSnapshotPlugin::<CloneStrategy<T>>::default());
     }
 }

@@ -1,6 +1,7 @@
 //! The events that observers get.
 
 use alloc::borrow::Cow;
+use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
@@ -8,6 +9,7 @@ use core::marker::PhantomData;
 
 use bevy_ecs::event::{EntityTrigger, EventKey};
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
 use timer_runtime::path::PathStep;
 
 use super::super::version::bevy_ecs;
@@ -269,21 +271,19 @@ pub(crate) struct Notice {
     amount: Amount,
 }
 
+pub(crate) type Relay = Box<dyn Fn(DeferredWorld<'_>, Notice) + Send + Sync>;
+
 /// Adds an observer that hands each event of one kind to `take`, and gives the observer's entity.
 #[allow(dead_code, reason = "not every build is online")]
-pub(crate) fn relay<T: 'static>(
-    world: &mut World,
-    kind: Kind,
-    take: fn(&mut World, Notice),
-) -> Entity {
+pub(crate) fn relay<T: 'static>(world: &mut World, kind: Kind, take: Relay) -> Entity {
     macro_rules! observe {
         ($event:ident) => {
-            world.add_observer(move |event: On<$event<T>>, mut commands: Commands| {
+            world.add_observer(move |event: On<$event<T>>, world: DeferredWorld| {
                 let Details { place, amount, .. } = &event.details;
                 let (path, indices) = (place.path.to_string(), place.indices.clone());
                 let notice =
                     Notice { entity: event.entity.into(), kind, path, indices, amount: *amount };
-                commands.queue(move |world: &mut World| take(world, notice));
+                take(world, notice);
             })
         };
     }

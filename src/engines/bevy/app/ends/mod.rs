@@ -21,12 +21,10 @@ pub use events::{
     ChargeRegained, EffectExpired, EffectPulsed, PoolEmptied, PoolFilled, TimerEnded,
 };
 #[allow(unused_imports, reason = "not every build is online")]
-pub(crate) use events::{Notice, observed, relay, trigger};
+pub(crate) use events::{Notice, Relay, observed, relay, trigger};
 pub(crate) use marks::{Amount, Kind};
 use reporter::Reporter;
 pub(crate) use saved::Owed;
-#[allow(unused_imports, reason = "not every build is online")]
-pub(crate) use watcher::Mirrored;
 use watcher::Watcher;
 
 use super::declared::Declared;
@@ -71,8 +69,14 @@ pub(super) fn advance(world: &mut World, settle: fn(&mut World)) {
 }
 
 /// Triggers an event for each end that a system has caused.
-pub(super) fn report(world: &mut World) {
+pub(crate) fn report(world: &mut World) {
     world.resource::<Ends>().clone().report(world, |_| {}, false);
+}
+
+/// Drops the events of each component for which `is_silent` holds, as they come from elsewhere.
+#[allow(dead_code, reason = "not every build is online")]
+pub(crate) fn silence(world: &mut World, is_silent: fn(&World, Entity, TypeId) -> bool) {
+    world.resource::<Ends>().lock().is_silent = Some(is_silent);
 }
 
 /// The events that are yet to come, in order.

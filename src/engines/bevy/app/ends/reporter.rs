@@ -1,6 +1,7 @@
 //! Which events are owed in the whole world, and whose turn it is.
 
 use alloc::vec::Vec;
+use core::any::TypeId;
 use core::mem;
 
 use bevy_ecs::change_detection::Tick;
@@ -26,6 +27,7 @@ pub(super) struct Reporter {
     /// Whether the present one has had an event.
     is_in_turn: bool,
     pub(super) untracked: untracked::Check,
+    pub(super) is_silent: Option<fn(&World, Entity, TypeId) -> bool>,
 }
 
 /// The frame of the last search.
@@ -84,6 +86,7 @@ impl Reporter {
             round: Vec::new(),
             is_in_turn: false,
             untracked: untracked::Check::default(),
+            is_silent: None,
         }
     }
 
@@ -182,7 +185,11 @@ impl Reporter {
             if !self.is_in_turn {
                 self.round.pop();
             }
-            if let Some((due, _)) = found {
+            if let Some((due, _)) = found
+                && !self
+                    .is_silent
+                    .is_some_and(|is_silent| is_silent(world, entity, watcher.component))
+            {
                 return Some((watcher.trigger, due));
             }
         }

@@ -16,10 +16,6 @@ use super::agenda::Agenda;
 use super::events::{self, Due, Place, Trigger};
 use super::marks::{Amount, Kind, Look, Marks};
 
-/// An entity whose events come from elsewhere, such as a server. It gets none from its timers.
-#[derive(Component, Clone, Copy, Default)]
-pub(crate) struct Mirrored;
-
 pub(super) struct Watcher {
     pub(super) component: TypeId,
     /// Only such a type can be a resource.
@@ -39,7 +35,6 @@ impl Watcher {
         let filters = mem::replace(&mut *world.resource_mut::<DefaultQueryFilters>(), none);
         let all = world.query();
         *world.resource_mut() = filters;
-        world.register_component::<Mirrored>();
         Self {
             component: TypeId::of::<T>(),
             is_sparse: T::STORAGE_TYPE == StorageType::SparseSet,
@@ -92,13 +87,13 @@ pub(super) trait Find: Send + Sync {
 struct Finder<T: Declared> {
     all: QueryState<(Entity, Ref<'static, T>)>,
     /// It is made at first use, when the app has registered its disabling components.
-    enabled: Option<QueryState<(&'static T, Has<Mirrored>)>>,
+    enabled: Option<QueryState<&'static T>>,
 }
 
 impl<T: Declared> Finder<T> {
     #[inline]
-    fn enabled<'w>(&mut self, world: &'w World, entity: Entity) -> Option<(&'w T, bool)> {
-        let new = || world.try_query().expect("the components were registered with the watcher");
+    fn enabled<'w>(&mut self, world: &'w World, entity: Entity) -> Option<&'w T> {
+        let new = || world.try_query().expect("the component was registered with the watcher");
         self.enabled.get_or_insert_with(new).get(world, entity).ok()
     }
 }
@@ -145,15 +140,12 @@ impl<T: Declared> Find for Finder<T> {
 
     fn take(&mut self, world: &World, agenda: &mut Agenda, turn: Turn<'_>) -> Option<(Due, bool)> {
         let Turn { entity, look, is_new, is_late } = turn;
-        let Some((component, is_mirrored)) = self.enabled(world, entity) else {
+        let Some(component) = self.enabled(world, entity) else {
             self.note(world, agenda, entity, look);
             return None;
         };
         let entry = agenda.look(entity, component, look);
         let marks = entry.marks.as_mut()?;
-        if is_mirrored {
-            marks.list.iter_mut().for_each(|mark| mark.owed = Amount::NONE);
-        }
         if is_new {
             if marks.has_backlog(look.step) || is_late && marks.are_owed() {
                 entry.late = Some(Box::new((look.frame.number(), Marks::clone(marks))));

@@ -1,0 +1,68 @@
+//! `with_replicon`.
+
+use bevy_app::{App, PostUpdate, PreUpdate};
+use bevy_ecs::intern::Interned;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
+use bevy_replicon::prelude::{
+    Channel, ClientMessageAppExt, FromClient, Replicated, RepliconSharedPlugin, ServerSystems,
+};
+
+use super::super::app::frame::{Network, Steps};
+use super::super::app::{BevyComponents, FramePlugin, TimerPlugin, saves};
+use super::client::{self, Client};
+use super::packet::Request;
+use super::server::Peer;
+use super::session;
+use super::sets::NetworkSystems;
+
+impl FramePlugin {
+    /// Gives each client of `bevy_replicon` the server's frame, and replicates `TimeScale` and the
+    /// tracked types with their events. The call is the same on the server and on a client.
+    ///
+    /// The plugin must come after `RepliconPlugins`. See [online play](crate::manual::online).
+    #[must_use]
+    pub fn with_replicon(mut self) -> Self {
+        self.network = Some(Network { name: "bevy_replicon", build });
+        self
+    }
+}
+
+impl<C: BevyComponents> TimerPlugin<C> {
+    /// Like [`FramePlugin::with_replicon`], and also replicates `Globals` and every component of `C`,
+    /// on the entities that have `Replicated`.
+    #[must_use]
+    pub fn with_replicon(mut self) -> Self {
+        self.frame = self.frame.with_replicon();
+        self.online = Some(session::register_set::<C>);
+        self
+    }
+}
+
+fn build(app: &mut App, steps: Steps, first: Interned<dyn ScheduleLabel>) {
+    assert!(
+        app.is_plugin_added::<RepliconSharedPlugin>(),
+        "add `RepliconPlugins` before the plugin that has `with_replicon`",
+    );
+    session::build(app, steps, first);
+    let send = send.run_if(resource_exists::<Client>).in_set(NetworkSystems::Collect);
+    app.add_client_message::<Request>(Channel::Ordered)
+        .add_systems(PostUpdate, send)
+        .add_systems(PreUpdate, receive.after(ServerSystems::Receive));
+    // A load spawns its entities anew, and they must reach the clients again.
+    let name = "Replicated".into();
+    saves::register_converted(app.world_mut(), name, false, |_: &Replicated| (), |()| Replicated);
+}
+
+fn send(world: &mut World) {
+    let requests = client::requests(world);
+    world.write_message_batch(requests);
+}
+
+fn receive(mut requests: ResMut<Messages<FromClient<Request>>>, mut peers: Query<&mut Peer>) {
+    for FromClient { client_id, message } in requests.drain() {
+        if let Some(mut peer) = client_id.entity().and_then(|client| peers.get_mut(client).ok()) {
+            peer.take(message);
+        }
+    }
+}
