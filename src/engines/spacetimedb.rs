@@ -46,8 +46,7 @@ pub fn describe_columns<Row: SpacetimeType>() -> Vec<u8> {
 /// # Errors
 /// The path of a value that would be misread or fail to decode, and the reason.
 pub fn check_columns<Row: SpacetimeType>(stored: &[u8]) -> Result<(), String> {
-    let mut input = Decoder::new(stored);
-    let old = read_schema(&mut input).and_then(|old| input.finish().map(|()| old));
+    let old = Decoder::new(stored).whole(read_schema);
     let old = old.map_err(|error| format!("the description of its columns is damaged: {error}"))?;
     let update = ColumnUpdate { old: &old, new: &Schema::new(describe_row::<Row>(), []) };
     update.first().map_or(Ok(()), |(path, message)| Err(format!("`{path}` {message}")))

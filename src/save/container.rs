@@ -180,7 +180,7 @@ impl<'a> Opened<'a> {
         mut input: Decoder<'_>,
         read: impl FnOnce(&mut Decoder<'_>) -> Result<T, DecodeError>,
     ) -> Result<T, Error> {
-        let value = read(&mut input).and_then(|value| input.finish().map(|()| value));
+        let value = input.whole(read);
         value.map_err(|error| Error::undecodable(error, self.end - input.rest().len()))
     }
 

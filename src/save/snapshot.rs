@@ -49,6 +49,6 @@ pub fn to_snapshot<S: Save>(state: &S, buffer: &mut Vec<u8>) -> Result<(), Error
 /// ```
 pub fn from_snapshot<S: Save>(bytes: &[u8]) -> Result<S, Error> {
     let mut input = Decoder::new(bytes);
-    let state = S::decode(&mut input).and_then(|state| input.finish().map(|()| state));
+    let state = input.whole(S::decode);
     state.map_err(|error| Error::undecodable(error, bytes.len() - input.rest().len()))
 }

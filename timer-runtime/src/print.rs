@@ -5,7 +5,7 @@ use core::fmt::{self, Debug, Display, Formatter};
 
 use crate::field::{AssetRef, EntityRef, PrototypeRef};
 use crate::number::{FP, Scale};
-use crate::save::Save;
+use crate::save::{Save, decoded};
 use crate::schema::{Field, IntType, Name, Scalar, Type};
 use crate::timer::{FrameTimer, GameTimer, Span, TimerPrototype};
 use crate::view::{VALID, View};
@@ -13,7 +13,7 @@ use crate::view::{VALID, View};
 impl View<'_> {
     /// The value, whose Rust type is `T`.
     pub(crate) fn get<T: Save>(self) -> T {
-        T::decode(&mut self.input()).expect(VALID)
+        decoded(self.bytes()).expect(VALID)
     }
 }
 

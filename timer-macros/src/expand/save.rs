@@ -77,6 +77,12 @@ fn write(body: &Body, root: &Root) -> TokenStream {
             });
             each.collect()
         }
+        // One write after the `match` needs no branch, which a processor would often mispredict.
+        Body::Enum { variants, .. } if variants.iter().all(|variant| variant.fields.is_empty()) => {
+            let patterns = variants.iter().map(|variant| variant.pattern(&quote!(Self), "field").0);
+            let places = 0_u64..;
+            quote!(__out.unsigned(match self { #(#patterns => #places,)* });)
+        }
         Body::Enum { variants, .. } => {
             let arms = variants.iter().zip(0_u64..).map(|(variant, place)| {
                 let (pattern, variables) = variant.pattern(&quote!(Self), "field");

@@ -64,6 +64,11 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
+    /// Sets whether it reads the [fixed layout](super#the-fixed-layout).
+    pub(crate) fn with_fixed_layout(self, has_fixed_layout: bool) -> Self {
+        Self { has_fixed_layout, ..self }
+    }
+
     /// Moves every deadline that it reads by a [`Rebase`](crate::Rebase).
     #[must_use]
     pub fn with_rebase(self, rebase: Option<&'a impl Any>) -> Self {
@@ -100,6 +105,17 @@ impl<'a> Decoder<'a> {
     /// Checks that nothing is left.
     pub fn finish(&self) -> Result<(), DecodeError> {
         if self.rest.is_empty() { Ok(()) } else { Err(DecodeError::invalid("bytes after the end")) }
+    }
+
+    /// Runs `read`, which must leave nothing.
+    #[inline]
+    pub fn whole<T, E: From<DecodeError>>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let value = read(self)?;
+        self.finish()?;
+        Ok(value)
     }
 
     /// Enters a nested level.

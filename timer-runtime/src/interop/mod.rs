@@ -2,7 +2,7 @@
 
 #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
 mod bevy;
-mod bytes;
+mod cache;
 mod impls;
 pub mod serde;
 #[cfg(feature = "spacetimedb")]

@@ -59,6 +59,8 @@ pub(super) struct Slab<P, T> {
     pub(super) len: usize,
     /// The generation that a new slot counts from: the highest of any slot that was given back.
     pub(super) first_generation: u32,
+    /// The highest generation of any slot, so that shrinking need not read the free ones.
+    top_generation: u32,
     /// For each entry that shrinking has moved, its handle and its place, each under the other.
     pub(super) moved: BTreeMap<ScheduleHandle, ScheduleHandle>,
     /// A bit for each slot that holds an entry. Unlike the slots, these stay in the cache.
@@ -102,6 +104,7 @@ impl<P: Copy, T> Slab<P, T> {
             last_order: 0,
             len: 0,
             first_generation: 0,
+            top_generation: 0,
             moved: BTreeMap::new(),
             waiting: Vec::new(),
         }
@@ -112,37 +115,39 @@ impl<P: Copy, T> Slab<P, T> {
         let word = |run: &[_]| run.iter().rev().fold(0, |word, slot| word << 1 | bit(slot));
         let waiting: Vec<u64> = slots.chunks(64).map(word).collect();
         let len = waiting.iter().map(|word| word.count_ones() as usize).sum();
-        Self { slots, free, last_order, len, waiting, ..Self::new() }
+        let top_generation = slots.iter().map(Slot::generation).max().unwrap_or(0);
+        Self { slots, free, last_order, len, top_generation, waiting, ..Self::new() }
     }
 
     /// Whether it is worth calling [`shrink`](Self::shrink). New slots must have generations left.
     #[inline]
     pub(super) fn is_sparse(&self) -> bool {
-        self.slots.len() > FEW_SLOTS.max(32 * self.len) && self.first_generation < u32::MAX / 2
+        self.slots.len() > 32 * self.len
+            && self.slots.len() > FEW_SLOTS
+            && self.top_generation.max(self.first_generation) < u32::MAX / 2
     }
 
     /// Moves the entries to the first slots, and gives back the others.
     #[cold]
     pub(super) fn shrink(&mut self) {
         // No handle that was given so far names a slot of a later generation.
-        let latest = self.slots.iter().map(Slot::generation).fold(self.first_generation, u32::max);
-        self.first_generation = latest;
-        if latest >= u32::MAX / 2 {
-            return;
-        }
-        let (mut slots, mut moved) = (Vec::with_capacity(self.len), BTreeMap::new());
-        for (slot, mut entry) in (0..).zip(mem::take(&mut self.slots)) {
-            if let Slot::Waiting { generation, .. } = &mut entry {
-                let generation = mem::replace(generation, latest + 1);
-                let handle = self.swapped(ScheduleHandle { slot, generation });
+        let latest = self.top_generation.max(self.first_generation);
+        let (mut slots, mut moved) = (Vec::with_capacity(self.len), Vec::new());
+        let words = (0_u32..).zip(&self.waiting).filter(|(_, word)| **word != 0);
+        for slot in words.flat_map(|(at, _)| (0..64).map(move |bit| at * 64 + bit)) {
+            if let Some(entry) = self.slots.get_mut(slot as usize)
+                && let Slot::Waiting { generation, .. } = entry
+            {
+                let old = ScheduleHandle { slot, generation: mem::replace(generation, latest + 1) };
                 let place = ScheduleHandle { slot: slots.len() as u32, generation: latest + 1 };
+                let handle = swapped(&self.moved, old);
                 moved.extend([(handle, place), (place, handle)]);
-                slots.push(entry);
+                slots.push(mem::replace(entry, Slot::Free { generation: 0 }));
             }
         }
         *self = Self {
             first_generation: latest,
-            moved,
+            moved: BTreeMap::from_iter(moved),
             ..Self::from_parts(slots, Vec::new(), self.last_order)
         };
     }
@@ -177,6 +182,7 @@ impl<P: Copy, T> Slab<P, T> {
         let place = &mut self.slots[slot as usize];
         let generation = place.generation() + 1;
         *place = Slot::Waiting { generation, order, deadline, value };
+        self.top_generation = self.top_generation.max(generation);
         self.len += 1;
         self.flip_waiting(slot);
         ScheduleHandle { slot, generation }

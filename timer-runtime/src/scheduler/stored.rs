@@ -1,19 +1,15 @@
 //! `Save` for a scheduler. It stores every slot in place, so that handles stay valid.
 
 use alloc::vec::Vec;
-use core::any::Any;
 use core::num::NonZeroU64;
 
 use super::entries::{Scheduler, firing_order};
 use super::slab::{ScheduleHandle, Slab, Slot};
 use super::timeline::Timeline;
 use crate::codec::{DecodeError, Decoder, Level, Sink};
-use crate::number::FP;
 use crate::path::Path;
-use crate::save::Save;
-use crate::save::{Visit, VisitMut};
+use crate::save::{Save, Visit, VisitMut};
 use crate::schema::{SchemaBuilder, Type, TypeId, VariantType};
-use crate::timer::OnGameTicks;
 use crate::timer::Rebase;
 
 const INVALID: DecodeError = DecodeError::invalid("scheduler");
@@ -131,18 +127,17 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
 
     #[inline]
     fn __walk_mut(&mut self, path: &Path<'_>, visit: &mut impl VisitMut) {
-        if let Some(game) = (self as &mut dyn Any).downcast_mut::<Scheduler<OnGameTicks, T>>()
+        if C::IS_ON_FRAMES == Some(false)
             && let Some((now, delay)) = visit.delay()
         {
-            for slot in &mut game.slab.slots {
+            for slot in &mut self.slab.slots {
                 if let Slot::Waiting { deadline, .. } = slot
-                    && deadline.raw() > now
+                    && C::locate(*deadline).1 > now
                 {
-                    *deadline =
-                        OnGameTicks::point(FP::from_raw(deadline.raw().saturating_add(delay)));
+                    *deadline = C::delayed(*deadline, delay);
                 }
             }
-            game.rebuild_queues();
+            self.rebuild_queues();
         }
         self.slab.slots.__walk_mut(&path.field("slots"), visit);
     }

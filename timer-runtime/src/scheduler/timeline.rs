@@ -60,6 +60,10 @@ pub trait Timeline: Sized + 'static + sealed::Sealed {
     fn rebased(point: Self::Point, _: &Rebase) -> Self::Point {
         point
     }
+    #[doc(hidden)]
+    fn delayed(point: Self::Point, _units: i64) -> Self::Point {
+        point
+    }
 }
 
 /// A timeline of a [`Frame`], on which a [`Span`] has a length: [`OnFrames`] or [`OnGameTicks`].
@@ -135,6 +139,10 @@ macro_rules! frame_timeline {
 
             fn rebased(point: $point, rebase: &Rebase) -> $point {
                 $to_point(rebase.deadline($from_point(point), $axis, $axis))
+            }
+
+            fn delayed(point: $point, units: i64) -> $point {
+                $to_point(within_reach($from_point(point).saturating_add(units), $axis))
             }
         }
 

@@ -150,10 +150,13 @@ impl Countdown {
     /// The two words with a deferred stop in its stored form.
     #[inline]
     pub(crate) const fn without_deferred(self) -> Self {
-        match self.code() {
-            code::DEFERRED => Self::new(-1 - self.deadline, self.duration(), code::READY),
-            _ => self,
+        // A branch costs a save fewer instructions than computing both forms.
+        #[cold]
+        #[inline(never)]
+        const fn stored(deferred: Countdown) -> Countdown {
+            Countdown::new(-1 - deferred.deadline, deferred.duration(), code::READY)
         }
+        if self.code() == code::DEFERRED { stored(self) } else { self }
     }
 
     /// The reverse, for a ready timer with a deadline.

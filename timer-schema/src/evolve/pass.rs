@@ -235,7 +235,7 @@ impl Pass<'_> {
                 let mut written =
                     Decoder::new(&self.new.out.written()[from..]).with_memory_limit(memory);
                 let value = Value::read(&self.new.table, ty, &mut written)?;
-                self.new.out.written_mut().truncate(from);
+                self.new.out.truncate(from);
                 value
             };
             match record.fields.get_mut(at) {

@@ -23,7 +23,7 @@ const MOST_LEVELS: u32 = 4 * MAX_DEPTH;
 const JSON_NUMBER: &str = "$serde_json::private::Number";
 
 /// What a type asks of its fields.
-pub trait Rules {
+pub trait Rules: Send + Sync + 'static {
     /// The type.
     fn table(&self) -> &TypeTable;
 

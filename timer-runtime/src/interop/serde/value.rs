@@ -5,7 +5,8 @@ use serde_core::{Deserializer, Serializer, de, ser};
 
 use super::read::{self, Rules};
 use super::{compact, write};
-use crate::interop::bytes;
+use crate::codec::{Decoder, Encoder};
+use crate::interop::cache::cached;
 use crate::save::Save;
 use crate::schema::TypeTable;
 use crate::view::View;
@@ -17,9 +18,13 @@ pub fn serialize<T: Save, S: Serializer>(
     name: &str,
     is_prototype: bool,
 ) -> Result<S::Ok, S::Error> {
-    let bytes = bytes::encode(value, !to.is_human_readable()).map_err(ser::Error::custom)?;
+    let out = Encoder::default().with_fixed_layout(!to.is_human_readable());
+    let bytes = out.whole(|out| value.encode(out)).map_err(ser::Error::custom)?;
     match to.is_human_readable() {
-        true => write::root(View::new(&TypeTable::of::<T>(), &bytes), is_prototype, to),
+        true => {
+            let table = cached::<T, _>(TypeTable::of::<T>);
+            write::root(View::new(&table, &bytes), is_prototype, to)
+        }
         false => compact::write(name, &bytes, to),
     }
 }
@@ -36,8 +41,8 @@ pub fn deserialize_with<'de, T: Save, D: Deserializer<'de>, R: Rules>(
     rules: fn() -> R,
 ) -> Result<T, D::Error> {
     let (bytes, is_compact) = match from.is_human_readable() {
-        true => read::root(from, name, &rules())?,
+        true => read::root(from, name, &*cached::<T, R>(rules))?,
         false => (compact::read(from)?, true),
     };
-    bytes::decode(&bytes, is_compact).map_err(de::Error::custom)
+    Decoder::new(&bytes).with_fixed_layout(is_compact).whole(T::decode).map_err(de::Error::custom)
 }

@@ -1,18 +1,16 @@
 //! Maps each type of a schema to a type of SpacetimeDB's.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::any;
-use std::sync::{Mutex, PoisonError};
 
 use spacetimedb_lib::sats::typespace::TypespaceBuilder;
 use spacetimedb_lib::sats::{AlgebraicType, ProductTypeElement, SpacetimeType, SumTypeVariant};
 
 use super::leaf::{Leaf, with_leaf};
 use super::names::{self, Name};
+use crate::interop::cache::leaked;
 use crate::save::Save;
 use crate::schema::{self, Field, IntType, Scalar, SchemaBuilder, Type, TypeId, TypeTable};
 
@@ -49,12 +47,9 @@ pub(super) struct Product {
 }
 
 impl Layout {
-    /// Built once for each type and leaked, because SpacetimeDB needs `'static` names.
+    /// SpacetimeDB needs `'static` names.
     pub(super) fn of<T: Save>() -> &'static Self {
-        static MADE: Mutex<BTreeMap<any::TypeId, &Layout>> = Mutex::new(BTreeMap::new());
-        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-        made.entry(any::TypeId::of::<T>())
-            .or_insert_with(|| Box::leak(Box::new(Self::new(T::describe))))
+        leaked::<T, _>(|| Self::new(T::describe))
     }
 
     fn new(describe: fn(&mut SchemaBuilder) -> TypeId) -> Self {

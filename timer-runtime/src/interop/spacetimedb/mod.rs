@@ -21,7 +21,7 @@ use spacetimedb_lib::sats::de::{self, DeserializeSeed, Deserializer};
 use spacetimedb_lib::sats::ser::{self, Serialize, Serializer};
 use spacetimedb_lib::sats::{AlgebraicType, typespace::TypespaceBuilder};
 
-use super::bytes;
+use crate::codec::{Decoder, Encoder};
 use crate::save::Save;
 use crate::view::View;
 
@@ -33,8 +33,8 @@ pub fn make_type<T: Save>(typespace: &mut impl TypespaceBuilder) -> AlgebraicTyp
 
 /// The body of `Serialize::serialize`.
 pub fn serialize<T: Save, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
-    let (layout, bytes) =
-        (Layout::of::<T>(), bytes::encode(value, true).map_err(ser::Error::custom)?);
+    let (layout, out) = (Layout::of::<T>(), Encoder::default().with_fixed_layout(true));
+    let bytes = out.whole(|out| value.encode(out)).map_err(ser::Error::custom)?;
     write::Writer(layout, View::new(&layout.schema, &bytes)).serialize(to)
 }
 
@@ -49,8 +49,9 @@ pub fn deserialize_any<'de, T: Save, D: Deserializer<'de>>(
 ) -> Result<Result<T, String>, D::Error> {
     let (layout, out, invalid) = (Layout::of::<T>(), RefCell::default(), OnceCell::new());
     read::Reader { layout, ty: layout.root(), out: &out, invalid: &invalid }.deserialize(from)?;
-    let decode = || bytes::decode(out.into_inner().written(), true).map_err(|it| it.to_string());
-    Ok(invalid.into_inner().map_or_else(decode, Err))
+    let bytes = out.into_inner().into_bytes();
+    let decode = || Decoder::new(&bytes).with_fixed_layout(true).whole(T::decode);
+    Ok(invalid.into_inner().map_or_else(|| decode().map_err(|error| error.to_string()), Err))
 }
 
 /// SpacetimeDB's three traits, for a type that is `Save`.

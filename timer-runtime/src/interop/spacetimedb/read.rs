@@ -54,8 +54,7 @@ impl Reader<'_> {
 
     /// The bytes must be exactly one value, or they would spill into the next field.
     fn put_opaque(self, bytes: &[u8]) {
-        let mut input = Decoder::new(bytes);
-        match self.layout.schema.skip(self.ty, &mut input).and_then(|()| input.finish()) {
+        match Decoder::new(bytes).whole(|input| self.layout.schema.skip(self.ty, input)) {
             Ok(()) => self.out.borrow_mut().bytes(bytes),
             Err(error) => self.refuse(|_| error.to_string()),
         }
