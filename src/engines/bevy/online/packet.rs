@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use bevy_ecs::prelude::*;
 use bevy_replicon::bytes::Bytes;
-use timer_runtime::codec::{DecodeError, Decoder, Encoder};
+use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
 
 use super::super::app::ends::{Kind, Notice};
 use crate::engines::serde::serde_by_save;
@@ -38,7 +38,7 @@ impl Packet {
     pub(super) fn before(&self, update: &[u8]) -> Bytes {
         let mut out = Encoder::new([Self::MARK].into());
         self.encode(&mut out);
-        out.written_mut().extend_from_slice(update);
+        out.bytes(update);
         out.into_bytes().into()
     }
 
