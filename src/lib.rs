@@ -67,7 +67,7 @@
 //! - For tools: [`schema`], [`path`], [`codec`]
 //!
 //! # Engines
-//! Bevy, GGRS and SpacetimeDB are in [`engines`].
+//! Bevy, its networking crates and SpacetimeDB are in [`engines`].
 
 #![no_std]
 
