@@ -117,8 +117,10 @@ fn damaged_files_load_or_give_a_report() {
 
 #[test]
 fn a_list_too_long_for_the_yaml_parser_is_refused_before_parsing() {
-    let text = format!("{{a: {{Everything: {{digits: [{}]}}}}}}", "1,".repeat(5_000_000));
-    assert!(only_message(&refusal("a.yaml", &text)).contains("limit of 5,000,000"));
+    for item in ["1,", "1 #\n", "%a\n", "---\n"] {
+        let text = format!("{{a: {{Everything: {{digits: [\n{}]}}}}}}", item.repeat(5_000_000));
+        assert!(only_message(&refusal("a.yaml", &text)).contains("limit of 5,000,000"));
+    }
 }
 
 #[test]

@@ -58,6 +58,7 @@ pub(crate) const MEANT: &[(&str, &str)] = &[
     ("a.Animal.home = 'shed'\nb.extends = 'hut'\nz = { formerly = ['hut', 'shed'], Barn.worth = 4 }\n===\nhut.Barn.worth = 'plus 1'\nc = { new = true, Animal.home = 'hut' }",
      "a.Animal.home = 'z'\nc.Animal.home = 'z'\nb.Barn.worth = 5\nz.Barn.worth = 5"),
     // Values.
+    ("a.Animal = {}\n===\na.Animal.pace = +4", "a.Animal.pace = 4"),
     ("a.Animal = { weight = +4, pace = '-10%' }\n===\na.Animal.weight = -4", "a.Animal = { weight = -4, pace = -0.1 }"),
     ("a.Animal.luck = 0.5\n===\n@b.csv\nid,luck (%)\na,times 150%", "a.Animal.luck = 0.75"),
     ("a.Animal.coat = '#10FF20'\nb.Animal.coat = '#10ff2030'\nc.Animal.coat = [1, 2, 3]\nd.Animal.coat.g = 9",
@@ -100,6 +101,10 @@ pub(crate) const REFUSED: &[(&str, &str, &str)] = &[
     ("a.Barn.'shifts[+]' = '1s'", "0/a.toml:1", "cannot gain or lose items"),
     ("[a]\n===\n@a.toml\n[a]\n@mod.json\n{ \"version\": 2 }", "1/mod.json:1", "name it in `--skip`"),
     // Values.
+    ("a.Animal = {}\n===\na.Animal.weight = +4", "1/a.toml:1", "write `plus 4`. To replace it, write `4`"),
+    ("a.Animal = {}\nb = { extends = 'a', Animal.nap.min = '+1s' }", "0/a.toml:2", "write `plus 1s`"),
+    ("a.Animal.weight = 1\n===\na.Animal.weight = '-10%'", "1/a.toml:1", "`times 90%` is 10% less"),
+    ("a.Animal.meal = '1s'\n===\na.Animal.meal = '+10%'", "1/a.toml:1", "`times 90%` is 10% less"),
     ("a.Animal.weight = 1\n===\na.Animal.weight = +4", "1/a.toml:1", "write `plus 4`. To replace it, write `4`"),
     ("a.Animal.pace = 2\nb = { extends = 'a', Animal.pace = '-25%' }", "0/a.toml:2", "`times 90%`"),
     ("a.Animal.luck = 'plus 5%'", "0/a.toml:1", "a share of the value or an amount"),

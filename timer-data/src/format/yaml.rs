@@ -19,11 +19,12 @@ use crate::tree::{Key, Kind, Link, Tree};
 const VALUE_BYTES: usize = 8;
 
 pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Result<(), TextError> {
-    let is_mark = |byte: &u8| b",[]{}:?&*!\"'".contains(byte);
-    if text.len() > MAX_YAML_MARKS
-        && text.contains(['[', '{'])
-        && text.bytes().filter(is_mark).nth(MAX_YAML_MARKS).is_some()
-    {
+    let is_mark = |byte: &u8| b",[]{}:?&*!\"'#%".contains(byte);
+    let marks = || {
+        let documents = text.matches("\n---").count() + text.matches("\n...").count();
+        documents + text.bytes().filter(is_mark).count()
+    };
+    if text.len() > MAX_YAML_MARKS && text.contains(['[', '{']) && marks() > MAX_YAML_MARKS {
         return Err(TextError::new(0, TOO_MANY_YAML_MARKS));
     }
     let mut builder = Builder {

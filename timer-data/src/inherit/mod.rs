@@ -124,8 +124,16 @@ fn work_out(
             }
             let (name, edits, place) = (outline.ids.name(id), &outline.edits[..], entry.place);
             let may_grow = entry.layer == definition.layer;
-            let mut resolver =
-                Resolver { writer, report, edits, owner, place, may_grow, is_reset: true };
+            let mut resolver = Resolver {
+                writer,
+                report,
+                edits,
+                owner,
+                place,
+                may_grow,
+                is_reset: true,
+                had_component: false,
+            };
             let inherited = resolver.apply(name, patch, entry.reset);
             resolver.is_reset = false;
             patch = resolver.apply(name, inherited, entry.patch);

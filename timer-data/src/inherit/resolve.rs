@@ -52,6 +52,8 @@ pub(super) struct Resolver<'r, 's> {
     pub may_grow: bool,
     /// A reset never adds a component, or fills an optional value.
     pub is_reset: bool,
+    /// Whether the component was there before, and so its defaults are earlier values too.
+    pub had_component: bool,
 }
 
 impl Resolver<'_, '_> {
@@ -80,7 +82,7 @@ impl Resolver<'_, '_> {
                 Edit::Relative { operator, operand, text } => {
                     self.relative((*operator, *operand), text, base.value(), target)
                 }
-                Edit::Signed { text, .. } if base.inherited.is_some() => {
+                Edit::Signed { text, .. } if self.has_earlier(base) => {
                     Err(two_readings(text).into())
                 }
                 Edit::Signed { value, .. } => Ok(*value),
@@ -156,6 +158,9 @@ impl Resolver<'_, '_> {
             let default = inside(defaults).map_or(Patch::NO_FIELDS, |default| default.patch);
             let earlier = inside(inherited);
             let base = Base { inherited: earlier.map(|earlier| earlier.patch), default };
+            if outer.ty == schema.root() {
+                self.had_component = earlier.is_some_and(|it| self.bytes(it.patch) != [0]);
+            }
             if self.is_reset && !self.resets(setting.patch) && self.is_none(field.ty, base.value())
             {
                 continue;
@@ -183,6 +188,15 @@ impl Resolver<'_, '_> {
     fn needs_earlier(&self, patch: Patch) -> bool {
         matches!(self.edit(patch), Some(Edit::Relative { .. } | Edit::Reset))
             || self.writer.patches.settings(patch).iter().any(|it| self.needs_earlier(it.patch))
+    }
+
+    /// Over a default of zero, `+10` has only one result.
+    fn has_earlier(&self, Base { inherited, default }: Base) -> bool {
+        let is_nonzero = match default {
+            Patch::Timer(timer) => timer.prototype().span().is_some(),
+            _ => !default.settings().is_empty() || self.bytes(default).iter().any(|it| *it != 0),
+        };
+        inherited.is_some() || (self.had_component && is_nonzero)
     }
 
     fn is_none(&self, ty: TypeId, value: Patch) -> bool {

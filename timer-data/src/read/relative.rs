@@ -46,8 +46,13 @@ impl Reader<'_> {
             let operand = self.operand(operator, &node.with_text(rest), measure, target)?;
             return Ok(self.edit(Edit::Relative { operator, operand, text: text() }));
         }
-        let value = self.try_read(node, target)?;
         let written = node.text.trim();
+        let value = self.try_read(node, target).map_err(|mut error| {
+            if written.ends_with('%') && measure != Measure::Fraction {
+                error.message += ". To change an earlier value, write a factor, as `times 90%` is 10% less. To replace it, write the new value";
+            }
+            error
+        })?;
         let is_share = written.starts_with(['-', '−']) && written.ends_with('%');
         let is_signed = !self.is_whole && (written.starts_with('+') || is_share);
         Ok(if is_signed { self.edit(Edit::Signed { value, text: text() }) } else { value })

@@ -13,9 +13,19 @@ type Summary = fn(&[f64]) -> f64;
 
 const SUMMARIES: [(&[&str], Summary); 6] = [
     (&["total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totaal"], sum),
-    (&["average", "averages", "avg", "mean", "mittelwert", "moyenne"], |all| {
-        sum(all) / all.len() as f64
-    }),
+    (
+        &[
+            "average",
+            "averages",
+            "avg",
+            "mean",
+            "mittelwert",
+            "durchschnitt",
+            "moyenne",
+            "promedio",
+        ],
+        |all| sum(all) / all.len() as f64,
+    ),
     (&["median"], |all| (all[(all.len() - 1) / 2] + all[all.len() / 2]) / 2.0),
     (&["count"], |all| all.len() as f64),
     (&["min", "minimum"], |all| all[0]),
