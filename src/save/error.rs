@@ -127,6 +127,9 @@ impl Error {
                            (`save::Options::memory_limit` raises the limit)";
             return Self::new(ErrorKind::Limit, message);
         }
+        if error.is_refusal() {
+            return Self::unfit(error);
+        }
         let kind =
             if error == DecodeError::TOO_DEEP { ErrorKind::Limit } else { ErrorKind::Corrupt };
         Self::new(kind, format_args!("the save is corrupt: {error}, near byte {offset}"))

@@ -73,6 +73,23 @@ fn a_migration_finds_a_moved_field_in_each_of_its_types() {
 }
 
 #[test]
+fn a_migration_finds_a_moved_field_by_each_name_that_it_had_in_a_type() {
+    timer_dsl::qtn! {
+        #pragma save_version 2
+        #pragma removed Pet
+        component Stats { [MovedFrom("Stats.Hp")] Int32 Health; }
+        component Bank { [MovedFrom("Stats.Money"), MovedFrom("Stats.Gold")] Int32 Balance; }
+    }
+    for (hp, gold) in [("hp", "gold"), ("health", "money")] {
+        let options = changing(Options::new(), 1, "Stats", multiplies(hp, 2));
+        let options = changing(options, 2, "Stats", multiplies(gold, 10));
+        let (_, loaded) = options.from_slice::<Vec<Components>>(&saved(&entities())).unwrap();
+        let expected = (Some(Stats { health: 18 }), Some(Bank { balance: 420 }));
+        assert_eq!((loaded[0].stats, loaded[0].bank), expected);
+    }
+}
+
+#[test]
 fn a_field_moves_into_and_out_of_a_nested_struct() {
     mod old {
         timer_dsl::qtn! {

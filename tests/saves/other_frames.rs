@@ -172,8 +172,9 @@ fn state_with_a_frame_of_its_own_opens_only_on_the_saved_frame() {
     let bytes = save::to_vec(&world, &state).unwrap();
     assert_eq!(save::from_slice(&bytes).unwrap(), (world, state));
     for load in [save::resume::<Vec<(Frame, GameTimer)>>, save::catch_up] {
-        let error = load(&bytes, &world.with_rate(120)).unwrap_err().to_string();
-        assert!(error.contains("holds a `Frame` of its own"), "{error}");
+        let error = load(&bytes, &world.with_rate(120)).unwrap_err();
+        assert!(error.to_string().contains("holds a `Frame` of its own"), "{error}");
+        assert_eq!(error.kind(), save::ErrorKind::Mismatch);
     }
 }
 

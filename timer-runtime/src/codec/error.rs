@@ -30,6 +30,11 @@ impl DecodeError {
         Self(Cause::Refused(reason))
     }
 
+    /// Whether the bytes are valid, and only this way of loading them is refused.
+    pub const fn is_refusal(self) -> bool {
+        matches!(self.0, Cause::Refused(_))
+    }
+
     /// The bytes are not a valid `what`.
     #[cold]
     #[inline]

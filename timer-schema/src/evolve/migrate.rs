@@ -6,11 +6,11 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use timer_runtime::codec::Decoder;
-use timer_runtime::schema::{Field, Label, StructType, Type, TypeTable};
+use timer_runtime::schema::{Field, Label, StructType, Type, TypeId, TypeTable};
 
 use super::error::EvolveError;
 use super::evolver::Written;
-use super::moves::{MovedField, Route};
+use super::moves::{Home, MovedField, Route};
 use super::names::{answers_to, was_removed};
 use super::pass::{Edit, holders};
 use super::retype::Retyper;
@@ -52,7 +52,7 @@ impl<'a> StoredState<'a> {
             let renamed = fields.iter().filter(|field| !field.label.formerly.is_empty());
             let fields = Vec::from_iter(renamed.cloned());
             if !fields.is_empty() || !label.formerly.is_empty() {
-                renames.push(Arc::new(StructType { label: label.clone(), fields }));
+                renames.push(StructType { label: label.clone(), fields });
             }
         };
         for (_, ty) in declared.types() {
@@ -65,6 +65,8 @@ impl<'a> StoredState<'a> {
             }
         }
         let moved = MovedField::all(stored, declared);
+        moved.iter().for_each(|field| add_moves_within(&field.homes, &mut renames));
+        let renames = renames.into_iter().map(Arc::new).collect();
         let (table, bytes, moved) = (Cow::Borrowed(&**stored), bytes.into(), moved.into());
         Self {
             declared,
@@ -225,6 +227,22 @@ impl<'a> StoredState<'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// A move from one name to another in the same type is a rename too.
+fn add_moves_within(homes: &[Home], renames: &mut Vec<StructType>) {
+    for (at, Home { owner, field }) in homes.iter().enumerate().rev() {
+        let earlier = homes[at + 1..].iter().filter(|home| home.owner.name == owner.name);
+        let mut label = field.clone();
+        label.formerly.extend(earlier.map(|home| home.field.name.clone()));
+        if label.formerly.len() > field.formerly.len() {
+            let field = Field::new(label, TypeId(0));
+            match renames.iter_mut().find(|ty| ty.label.name == owner.name) {
+                Some(ty) => ty.fields.insert(0, field),
+                None => renames.push(StructType { label: owner.clone(), fields: [field].into() }),
+            }
+        }
     }
 }
 

@@ -235,6 +235,52 @@ fn one_run_of_a_migration_sees_all_components_of_an_entity() {
 }
 
 #[test]
+fn migrations_and_moves_reach_a_reflected_component() {
+    mod old {
+        use super::*;
+
+        #[derive(Component, Reflect, Default)]
+        #[reflect(Component, Default)]
+        pub struct Mana {
+            pub points: u8,
+            pub glow: f32,
+        }
+    }
+    #[derive(Component, Reflect, Default, Clone, Debug, PartialEq)]
+    #[reflect(Component, Default)]
+    struct Mana {
+        glow: f32,
+    }
+    #[derive(Component, Save, Clone, Debug, PartialEq)]
+    #[qtn(version = 1)]
+    struct Spell {
+        #[qtn(moved_from = "Mana.points")]
+        cost: i32,
+    }
+    let mut app = new_app();
+    app.save_component::<old::Mana>()
+        .world_mut()
+        .spawn((Character::default(), old::Mana { points: 4, glow: 0.5 }));
+    let mut bytes = app.world().save_state::<Components>().unwrap();
+
+    let options = save::Options::new().migrate_to(1, |state, _| {
+        state.for_each_struct("Mana", |mana| {
+            mana.set("points", mana.get("points").unwrap().as_int().unwrap() * 100);
+            mana.set("glow", 2_f32);
+        });
+        Ok(())
+    });
+    let mut app = new_app();
+    app.save_component::<Mana>().track_component::<Spell>();
+    for _ in 0..2 {
+        WorldState::<Components>::load(app.world_mut(), &bytes, &options).unwrap();
+        assert_eq!(all::<Mana>(&mut app), [Mana { glow: 2.0 }]);
+        assert_eq!(all::<Spell>(&mut app), [Spell { cost: 400 }]);
+        bytes = app.world().save_state::<Components>().unwrap();
+    }
+}
+
+#[test]
 fn a_tool_sees_the_fields_of_an_own_type() {
     let [left, right] = [5, 6].map(|gold| save::Encoded::open(old_save(gold)).unwrap());
     let differences = timer_dsl::schema::diff::diff_views([left.view(), right.view()]).to_string();
