@@ -1,8 +1,8 @@
 //! What SpacetimeDB does when a column's type changes.
 //!
 //! The server compares the shapes of the two types, position by position, and ignores their names.
-//! This file finds what it refuses, and [`ColumnUpdate`] what it takes and then misreads. `tests/validator`
-//! checks both against the server's planner.
+//! This file finds what it refuses, and [`ColumnUpdate`] what it takes and then misreads. `tests/host`
+//! checks both against the engine.
 
 use convert_case::{Case, Casing};
 use timer_dsl::schema::evolve::{ColumnUpdate, Misreading};

@@ -2,7 +2,8 @@
 //   Kept     the server takes the update, and the row means what it did
 //   Manual   the server refuses the update
 //   Misread  the server takes the update, and the row fails to decode or means something else
-// tests/validator checks each outcome with the server's planner, on the row after `with`.
+// tests/validator and tests/host check each outcome with the server's planner and with its engine, on
+// the row after `with`.
 updates! {
     nothing_changes: Kept
         { struct Row { GameTimer A; } } => { struct Row { GameTimer A = 2s; } };

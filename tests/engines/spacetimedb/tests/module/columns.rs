@@ -11,7 +11,7 @@ use spacetimedb_lib::db::raw_def::v10::RawModuleDefV10Builder;
 use spacetimedb_lib::de::DeserializeSeed;
 use spacetimedb_lib::de::serde::DeserializeWrapper;
 use spacetimedb_lib::ser::serde::SerializeWrapper;
-use timer_dsl::engines::spacetimedb::Column;
+use timer_dsl::engines::spacetimedb::{Argument, Column};
 use timer_dsl::prelude::*;
 use timer_dsl::{AssetRef, EntityRef, FPVector2, PlayerRef, TimerPrototype};
 
@@ -210,6 +210,16 @@ fn values_that_no_program_could_write_are_refused() {
         let error = from_json::<Everything>(&json.to_string()).unwrap_err();
         assert!(error.contains(expected), "{place}: {error}");
     }
+}
+
+#[test]
+fn an_invalid_argument_keeps_its_reason_and_the_next_is_read() {
+    let sent = bsatn::to_vec(&vec![vec![1_u64, u64::MAX, 2], vec![3], vec![4, 5, 6]]).unwrap();
+    let read: Vec<Argument<[Scale; 3]>> = bsatn::from_slice(&sent).unwrap();
+    let units = read.into_iter().map(|it| it.0.map(|scales| scales.map(Scale::units)));
+    let errors = ["invalid Scale", "array<Scale>[3] has 3 items, not 1"].map(|it| Err(it.into()));
+    assert_eq!(Vec::from_iter(units), [&errors[..], &[Ok([4, 5, 6])]].concat());
+    assert_is_a_column(&Argument(Ok(everything(&mut fastrand::Rng::with_seed(1)))));
 }
 
 #[test]

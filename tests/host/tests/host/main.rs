@@ -1,0 +1,6 @@
+//! What docs/spacetimedb.md says, on SpacetimeDB's real engine.
+
+mod columns;
+mod engine;
+mod example;
+mod stub;
