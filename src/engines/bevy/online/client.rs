@@ -16,24 +16,28 @@ use super::estimate::Estimate;
 use super::packet::{Observed, Packet, Request, Segment, TypedNotice};
 use super::prediction;
 use super::types::Types;
-use crate::Frame;
+use crate::{Frame, Scale};
 
 /// A rollback may go back through this many changes of the time scale.
 const MAX_SEGMENTS: usize = 1024;
-/// A message waits for this many of the app's updates at most, so that a slow client keeps up.
-const MAX_WAITS: u8 = 8;
+/// If the inbox has not shrunk in this many of the app's updates, nothing in it waits any longer.
+const MAX_WAITS: u8 = 30;
 
 /// It exists while the app is connected to a server.
 #[derive(Resource, Default)]
 pub(super) struct Client {
     /// Whether the server's types are not ours.
     is_refused: bool,
+    /// The time scale from before the connection.
+    own_scale: Scale,
     /// The tick of the last step.
     tick: u64,
     estimate: Estimate,
     segments: VecDeque<Segment>,
-    /// Each packet that is yet to be used, with its update, and how often it has waited.
-    inbox: VecDeque<(Packet, Bytes, u8)>,
+    /// Each packet that is yet to be used, with its update.
+    inbox: VecDeque<(Packet, Bytes)>,
+    /// The shortest that it has been since it was empty, and the app's updates since then.
+    backlog: Option<(usize, u8)>,
     /// The events whose components come with the updates that replicon is about to apply.
     early: Vec<TypedNotice>,
     /// It only grows, or an observer of one short-lived entity would miss events each time.
@@ -54,6 +58,19 @@ impl Client {
         self.segments.extend(&packet.segments);
         self.segments.drain(..self.segments.len().saturating_sub(MAX_SEGMENTS));
         self.tick = self.tick.max(packet.segments.last().map_or(0, |last| last.since));
+    }
+}
+
+pub(super) fn connect(world: &mut World) {
+    let own_scale = world.resource::<Frame>().game_time_scale();
+    world.insert_resource(Client { own_scale, ..Client::default() });
+}
+
+/// A client that leaves during a pause must not stay paused.
+pub(super) fn disconnect(world: &mut World) {
+    world.remove_resource::<OutsideTick>();
+    if let Some(client) = world.remove_resource::<Client>() {
+        world.resource_mut::<Frame>().set_game_time_scale(client.own_scale);
     }
 }
 
@@ -84,16 +101,18 @@ fn arrived(world: &mut World) -> Vec<(Packet, Bytes)> {
 /// gives replicon that update.
 pub(super) fn unpack(world: &mut World) {
     let mut inbox = mem::take(&mut world.resource_mut::<Client>().inbox);
-    inbox.extend(arrived(world).into_iter().map(|(packet, update)| (packet, update, 0)));
+    inbox.extend(arrived(world));
+    let backlog = world.resource::<Client>().backlog;
+    let may_wait = backlog.is_none_or(|(_, waits)| waits < MAX_WAITS);
     let (mut early, mut has_updates) = (Vec::new(), false);
-    while let Some((packet, update, waits)) = inbox.front() {
+    while let Some((packet, update)) = inbox.front() {
         // After a loss, the spawn of an entity, its event and its despawn may arrive together.
         let lacks_entity =
             || !early.is_empty() || packet.events.iter().any(|it| target(world, it).is_none());
-        if has_updates && !update.is_empty() && *waits < MAX_WAITS && lacks_entity() {
+        if has_updates && !update.is_empty() && may_wait && lacks_entity() {
             break;
         }
-        let Some((packet, update, _)) = inbox.pop_front() else { break };
+        let Some((packet, update)) = inbox.pop_front() else { break };
         let now = world.resource::<Time<Real>>().elapsed_secs_f64();
         world.resource_mut::<Client>().set_clock(&packet, now);
         if !packet.segments.is_empty() {
@@ -106,8 +125,11 @@ pub(super) fn unpack(world: &mut World) {
             world.resource_mut::<ClientMessages>().insert_received(ServerChannel::Updates, update);
         }
     }
-    inbox.iter_mut().for_each(|(.., waits)| *waits += 1);
     let mut client = world.resource_mut::<Client>();
+    client.backlog = match backlog {
+        Some((least, waits)) if inbox.len() >= least => Some((least, waits + 1)),
+        _ => (!inbox.is_empty()).then_some((inbox.len(), 0)),
+    };
     (client.inbox, client.early) = (inbox, early);
 }
 
@@ -182,9 +204,6 @@ pub(super) fn requests(world: &mut World) -> Vec<Request> {
     observed.0.iter_mut().zip(&client.observed.0).for_each(|(kinds, before)| *kinds |= before);
     let is_new = mem::replace(&mut client.observed, observed.clone()) != observed;
     let pings = needs_pings && client.estimate.take_ping(now);
-    is_new
-        .then_some(Request::Observe(observed))
-        .into_iter()
-        .chain(pings.then_some(Request::Ping))
-        .collect()
+    let requests = [is_new.then_some(Request::Observe(observed)), pings.then_some(Request::Ping)];
+    requests.into_iter().flatten().collect()
 }

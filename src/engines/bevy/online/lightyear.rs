@@ -13,7 +13,7 @@ use lightyear::prelude::{
     AppChannelExt, AppComponentExt, AppMessageExt, ChannelMode, ChannelSettings, Connected,
     LocalTimeline, MessageReceiver, MessageSender, MessageSystems, NetworkDirection,
     PredictionBuilderExt, PredictionRegistry, PredictionSystems, PredictionTarget,
-    ReliableSettings, Replicate, RollbackSystems, TimelineSystems,
+    ReliableSettings, Replicate, RollbackSystems, TimelineSystems, is_in_rollback,
 };
 
 use super::super::app::declared::{
@@ -82,7 +82,10 @@ fn build(app: &mut App, steps: Steps, first: Interned<dyn ScheduleLabel>) {
         frame::report.in_set(FrameSystems::Report).before(PredictionSystems::EntityDespawn);
     app.configure_sets(FixedFirst, FrameSystems::Advance.after(TimelineSystems::IncrementLocal))
         .configure_sets(PreUpdate, NetworkSystems::Early.before(PredictionSystems::Rollback))
-        .add_systems(PreUpdate, (restore, receive.after(MessageSystems::Receive)))
+        .add_systems(
+            PreUpdate,
+            (restore.chain().run_if(is_in_rollback), receive.after(MessageSystems::Receive)),
+        )
         .add_systems(FixedPostUpdate, report)
         .add_systems(PostUpdate, send);
 

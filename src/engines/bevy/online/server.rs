@@ -100,7 +100,9 @@ impl Server {
         for (index, ty) in (0..).zip(world.resource::<Types>().sent.clone().iter()) {
             for kind in Kind::ALL {
                 let (key, is_resource) = ((index, kind as u8), ty.is_resource);
-                let peers = peers.iter().filter_map(|peer| world.get::<Peer>(*peer));
+                let wants = |peer: &Entity| {
+                    world.get::<Peer>(*peer).is_some_and(|it| it.wants(index, kind))
+                };
                 let take = move |mut world: DeferredWorld<'_>, notice: Notice| {
                     let entity = notice.entity.to_entity();
                     if is_resource || entity.is_some_and(|it| world.get::<Replicated>(it).is_some())
@@ -108,7 +110,7 @@ impl Server {
                         world.resource_mut::<Self>().events.push((index, notice));
                     }
                 };
-                if peers.into_iter().any(|peer| peer.wants(index, kind)) {
+                if peers.iter().any(wants) {
                     self.relays
                         .entry(key)
                         .or_insert_with(|| (ty.relay)(world, kind, Box::new(take)));
@@ -160,8 +162,7 @@ pub(super) fn collect(world: &mut World, peers: &mut Peers) {
             let mut masks = Vec::new();
             if let Some(visibility) = world.get::<ClientVisibility>(client) {
                 let entities = events.iter().map(|(_, notice)| notice.entity.to_entity());
-                masks
-                    .extend(entities.map(|it| it.map(|it| visibility.get(it)).unwrap_or_default()));
+                masks.extend(entities.flatten().map(|entity| visibility.get(entity)));
             }
             masks.iter().for_each(|mask| server.filters.try_out(*mask, client, world));
             let reading = Reading { answers_ping, has_jumped, ..reading };

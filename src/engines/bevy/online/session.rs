@@ -9,7 +9,7 @@ use bevy_state::prelude::{OnEnter, OnExit};
 
 use super::super::app::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor};
 use super::super::app::frame::{self, Steps};
-use super::super::app::{FrameSystems, OutsideTick, TimeScale, ends};
+use super::super::app::{FrameSystems, TimeScale, ends};
 use super::client::{self, Client};
 use super::server::{self, Peer, Server};
 use super::sets::{self, NetworkSystems};
@@ -25,11 +25,6 @@ pub(super) fn build(app: &mut App, steps: Steps, first: Interned<dyn ScheduleLab
     let steer = (client::steer.run_if(is_client()), server::count.run_if(not(is_client())));
     let unpack = || client::unpack.run_if(is_client()).in_set(NetworkSystems::Unpack);
     let trigger = || client::trigger_early.run_if(is_client()).in_set(NetworkSystems::Early);
-    let connect = |world: &mut World| world.insert_resource(Client::default());
-    let disconnect = |world: &mut World| {
-        world.remove_resource::<Client>();
-        world.remove_resource::<OutsideTick>();
-    };
     let collect = server::collect.run_if(not(is_client())).in_set(NetworkSystems::Collect);
     sets::configure(app);
     app.init_resource::<Types>()
@@ -37,8 +32,11 @@ pub(super) fn build(app: &mut App, steps: Steps, first: Interned<dyn ScheduleLab
         .register_required_components::<ConnectedClient, Peer>()
         .add_systems(first, steer.chain().in_set(FrameSystems::Advance).before(frame::advance))
         .add_systems(PreUpdate, (unpack(), trigger()))
-        .add_systems(OnEnter(ClientState::Connected), ((connect, unpack()).chain(), trigger()))
-        .add_systems(OnExit(ClientState::Connected), disconnect)
+        .add_systems(
+            OnEnter(ClientState::Connected),
+            ((client::connect, unpack()).chain(), trigger()),
+        )
+        .add_systems(OnExit(ClientState::Connected), client::disconnect)
         .add_systems(PostUpdate, (collect, server::pack.in_set(NetworkSystems::Pack)));
     if steps != Steps::Fixed {
         // Only the server takes turns, so a client may never run their schedule.

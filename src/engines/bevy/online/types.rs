@@ -13,7 +13,8 @@ use bevy_replicon::bytes::{Buf, Bytes};
 use bevy_replicon::prelude::{AppRuleExt, ClientState, Remote, RuleFns};
 use bevy_replicon::shared::replication::registry::ctx::{SerializeCtx, WriteCtx};
 use bevy_state::prelude::State;
-use timer_runtime::codec::{Checksum, Decoder, Encoder};
+use timer_runtime::codec::{Checksum, Decoder, Encoder, Sink};
+use timer_runtime::save::bytes_of;
 use timer_schema::Schema;
 
 use super::super::app::declared::{ByMutability, Declared, Modify};
@@ -173,9 +174,11 @@ fn rule<T: Component + Save>() -> RuleFns<T> {
     RuleFns::new(serialize, deserialize)
 }
 
+/// The length comes first. Replicon would panic on the rest of a damaged value that ends early.
 fn serialize<T: Save>(_: &mut SerializeCtx<'_>, value: &T, message: &mut Vec<u8>) -> Result {
-    let mut out = Encoder::new(core::mem::take(message));
-    value.encode(&mut out);
+    let (mut out, bytes) = (Encoder::new(core::mem::take(message)), bytes_of(value));
+    out.unsigned(bytes.len() as u64);
+    out.bytes(&bytes);
     *message = out.into_bytes();
     Ok(())
 }
@@ -187,8 +190,11 @@ fn deserialize<T: Save>(context: &mut WriteCtx<'_>, message: &mut Bytes) -> Resu
         reference.map_entities(&mut **context.borrow_mut());
         reference.to_bits()
     };
-    let mut input = Decoder::new(message).with_entity_map(&map);
+    let mut outer = Decoder::new(message);
+    let length = outer.length()?;
+    let mut input = Decoder::new(outer.bytes(length)?).with_entity_map(&map);
     let value = T::decode(&mut input)?;
-    message.advance(message.len() - input.rest().len());
+    input.finish()?;
+    message.advance(message.len() - outer.rest().len());
     Ok(value)
 }

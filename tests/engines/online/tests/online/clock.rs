@@ -166,13 +166,15 @@ fn a_clients_own_timers_keep_their_time_through_a_join_and_a_load() {
 }
 
 #[test]
-fn a_client_counts_by_itself_again_after_it_leaves() {
+fn a_client_counts_by_itself_again_after_it_leaves_a_paused_game() {
     for network in BOTH {
         let mut session = Session::joined(network, lag(3), |app, _| {
             app.add_observer(|_: On<TimerEnded<Globals>>, mut world: DeferredWorld| {
                 Log::add(&mut world, "round".into());
             });
         });
+        session.set_scale(0.0);
+        session.run(10);
         session.disconnect(0);
         session.run(5);
         let now = frame(session.client());

@@ -127,19 +127,30 @@ fn a_pause_just_before_an_end_shows_the_time_left_and_ends_once_afterwards() {
 fn a_spawn_an_event_and_a_despawn_that_arrive_together_give_the_event() {
     for network in BOTH {
         let mut session = Session::joined(network, lag(2), with_rules);
-        session.clients[0].down.blocked_until = session.now + 15;
-        for id in 1..=3 {
+        session.clients[0].down.blocked_until = session.now + 200;
+        for id in 1..=50 {
             session
                 .spawn_hero(id, |hero, frame| hero.blink = FrameTimer::new(frame, Span::ticks(2)));
             session.run(4);
         }
-        session.run(40);
-        assert_eq!(
-            Log::of(session.client()),
-            [1, 2, 3].map(|id| format!("{id} TimerEnded blink x1"))
-        );
-        assert!(find(session.client(), 3).is_none());
+        session.run(100);
+        let expected = Vec::from_iter((1..=50).map(|id| format!("{id} TimerEnded blink x1")));
+        assert_eq!(Log::of(session.client()), expected);
+        assert!(find(session.client(), 50).is_none());
     }
+}
+
+#[test]
+fn a_slow_client_does_not_fall_behind_when_each_tick_has_a_spawn_with_an_event() {
+    let mut session = Session::joined(Network::Replicon, lag(2), logged);
+    session.clients[0].pace = 2;
+    for id in 1..=300 {
+        session.spawn_hero(id, |hero, frame| hero.attack = ticks(frame, 1));
+        session.run(1);
+        assert!(Log::of(session.client()).len() + 40 > id as usize);
+    }
+    session.run(70);
+    assert_eq!(Log::of(&session.clients[0].app), Log::of(&session.server));
 }
 
 #[test]

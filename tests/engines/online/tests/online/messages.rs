@@ -155,3 +155,33 @@ fn a_client_survives_damaged_packets_and_recovers() {
     session.run(30);
     session.assert_frames_agree(1);
 }
+
+#[test]
+fn a_damaged_component_is_refused_or_is_some_valid_value() {
+    let mut session = Session::joined(Network::Replicon, lag(0), |app, _| log_heroes(app));
+    session.spawn_hero(1, |hero, frame| hero.poison.apply(frame));
+    session.run(2);
+    let (mut random, mut bytes, mut refused) = (fastrand::Rng::with_seed(1), Vec::new(), 0);
+    for dashes in 1..=500 {
+        session.change_hero(1, |hero, _| hero.dashes = dashes);
+        session.server.update();
+        timer_dsl::save::to_snapshot(&find(&mut session.server, 1).unwrap().1, &mut bytes).unwrap();
+        let mut sent = session.server.world_mut().resource_mut::<ServerMessages>();
+        for (_, channel, message) in Vec::from_iter(sent.drain_sent()) {
+            let mut message = message.to_vec();
+            if message.ends_with(&bytes) {
+                let at = message.len() - random.usize(1..=bytes.len());
+                message[at] ^= 1 << random.u8(..8);
+            }
+            session
+                .client()
+                .world_mut()
+                .resource_mut::<ClientMessages>()
+                .insert_received(channel, message);
+        }
+        session.client().update();
+        let mut heroes = session.client().world_mut().query::<&game::Hero>();
+        refused += u32::from(heroes.single(session.client().world()).unwrap().dashes != dashes);
+    }
+    assert!((10..490).contains(&refused), "{refused}");
+}

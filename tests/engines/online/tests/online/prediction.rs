@@ -1,5 +1,6 @@
 //! A dash that the client predicts under lightyear, and that is rolled back.
 
+use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use lightyear::prelude::input::native::{ActionState, InputMarker, InputPlugin};
 use lightyear::prelude::*;
@@ -199,4 +200,24 @@ fn a_game_can_predict_a_declared_component_in_its_own_way() {
     session.change_hero(1, |hero, _| hero.dashes = 1);
     session.run(40);
     assert_eq!(find(session.client(), 1).unwrap().1.dashes, 0);
+}
+
+#[test]
+fn a_time_scale_is_rolled_back_and_observers_can_tell_that_from_play() {
+    let mut session = Session::joined(Network::Lightyear, lag(5), |app, _| {
+        app.add_observer(|_: On<Remove, TimeScale>, mut world: DeferredWorld| {
+            let is_loading = world.resource::<LoadStatus>().is_loading();
+            Log::add(&mut world, format!("loading: {is_loading}"));
+        });
+    });
+    let entity =
+        session.spawn_hero(1, |hero, frame| hero.spell = LocalTimer::from_seconds(frame, 9));
+    let predicted = (PredictionTarget::to_clients(NetworkTarget::All), TimeScale::new(0.5));
+    session.server.world_mut().entity_mut(entity).insert(predicted);
+    session.run(40);
+    session.server.world_mut().entity_mut(entity).remove::<TimeScale>();
+    session.run(40);
+    assert_eq!(Log::of(&session.server), ["loading: false"]);
+    assert_eq!(Log::of(session.client()), ["loading: true"]);
+    assert_heroes_agree(&mut session);
 }
