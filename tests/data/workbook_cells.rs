@@ -8,7 +8,7 @@ use zip::{CompressionMethod, ZipWriter};
 use crate::{Loaded, load, only_message};
 
 /// A cell's `s` is its place here.
-const FORMATS: [&str; 6] = ["General", "0_%", "d/m/yy", "h:mm", "mm:ss", "[Red]0.0%"];
+const FORMATS: [&str; 7] = ["General", "0_%", "d/m/yy", "h:mm", "mm:ss", "[Red]0.0%", "000"];
 
 fn zipped(parts: Vec<(String, String)>) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -94,6 +94,8 @@ fn assert_refused(workbook: Vec<u8>, cell: &str, cause: &str) {
 #[test]
 fn a_number_is_what_its_format_shows() {
     for (field, cell, meant) in [
+        ("name", "<c s='6'><v>7</v></c>", "name = '007'"),
+        ("health", "<c s='6'><v>7</v></c>", "health = 7"),
         ("health", "28.99999999999996", "health = 29"),
         ("speed", "<c><f>1.1-1-0.1</f><v>8.3E-17</v></c>", "speed = 0"),
         ("speed (%)", "<c s='1'><v>40</v></c>", "speed = 0.4"),
@@ -147,6 +149,8 @@ fn a_sheet_is_scratch_unless_a_header_is_near_a_declared_name() {
     {
         assert_means(with(name, table), "a.Character.health = 4");
     }
+    assert_means(with("B", "store2|spend2\n1|2"), "a.Character.health = 4");
+    assert_refused(with("B", "key|helth\nb|1"), "B!B1", "no `id` column");
     assert_means(with("B", "id|score\na|7"), "a.Character = { health = 4, score = 7 }");
     assert_refused(with("B", "id|helth\nb|1"), "B!B1", "unknown component `helth`");
     assert_refused(with("B", "Bosses\nkey|Character.health\nb|1"), "B!B2", "no `id` column");
@@ -195,13 +199,15 @@ fn an_open_document_cell_is_its_own_text_and_a_copy_of_a_linked_sheet_is_no_tabl
         <draw:frame><svg:title>portrait</svg:title></draw:frame></table:table-cell>";
     let hidden = "<table:covered-table-cell office:value-type='string'><text:p>old</text:p></table:covered-table-cell>";
     let time = "<table:table-cell office:value-type='time' office:time-value='PT00H03M00S'><text:p>03:00</text:p></table:table-cell>";
+    let padded = "<table:table-cell office:value-type='float' office:value='7'><text:p>007</text:p></table:table-cell>";
     let content = format!(
-        "<office:spreadsheet><table:table table:name='Units'>{header}{}{}</table:table>\
+        "<office:spreadsheet><table:table table:name='Units'>{header}{}{}{}</table:table>\
         <table:table table:name='&apos;file:///x.ods&apos;#Units'>{header}{}</table:table></office:spreadsheet>",
         row(&[&text("a"), pictured]),
         row(&[&text("b"), hidden, time]),
+        row(&[padded, padded]),
         row(&[&text("c"), &text("Copy")]),
     );
-    let meant = "a.Character.name = 'Bo  & Jo'\nb = { extends = 'a', Character.stun = '3m' }";
+    let meant = "a.Character.name = 'Bo  & Jo'\nb = { extends = 'a', Character.stun = '3m' }\n007.Character.name = '007'";
     assert_means(zipped([("content.xml".into(), content)].into()), meant);
 }

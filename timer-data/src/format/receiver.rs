@@ -19,9 +19,9 @@ pub(crate) trait Receiver {
     /// Whether a prototype would be read with no error. It is not added.
     fn fits(&self, node: &Node<'_>) -> bool;
 
-    /// Whether a header has a declared name, or nearly so.
+    /// Whether a header has a declared name, or nearly so. With no `id` beside it, it must be nearer.
     #[cfg_attr(not(feature = "xlsx"), expect(dead_code))]
-    fn is_near_a_name(&mut self, header: &str) -> bool;
+    fn is_near_a_name(&mut self, header: &str, has_id: bool) -> bool;
 
     /// Checks a column's header, even if no cell below it is filled. `None` to skip the column.
     fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>>;

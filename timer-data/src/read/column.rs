@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use timer_runtime::Span;
 use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Notation, Type, TypeId};
-use timer_source::spelling::{folded, is_same_name};
+use timer_source::spelling::{self, folded, is_same_name};
 
 use super::Reader;
 use super::children::is_children;
@@ -95,7 +95,7 @@ impl Reader<'_> {
     }
 
     /// Whether a header starts with a declared name, or with a misspelling of one.
-    pub(super) fn resembles_a_name(&mut self, header: &str) -> bool {
+    pub(super) fn resembles_a_name(&mut self, header: &str, has_id: bool) -> bool {
         let (schema, name) = (self.schema, first_name(header));
         let names = (0..declared_count(schema)).flat_map(|place| {
             let fields = struct_fields(schema, component_type(schema, place));
@@ -108,7 +108,11 @@ impl Reader<'_> {
         matches!(self.part(name), Some(Part::Component(at)) if is_plain(at))
             || self.within_children(header).1 > 0
             || !self.components_with_field(name).is_empty()
-            || nearest(name, names).is_some()
+            || match has_id {
+                true => nearest(name, names).is_some(),
+                // A table of calculations may well have `xp`, in a game that has `hp`.
+                false => spelling::nearest(name, names, |length| length / 4).is_some(),
+            }
     }
 
     /// Whether the header ends like `drops[2]`, and not in a unit or a remark like `dash [s]`.

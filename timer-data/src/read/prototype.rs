@@ -59,8 +59,8 @@ impl Receiver for Reader<'_> {
         trial.report.errors() == 0
     }
 
-    fn is_near_a_name(&mut self, header: &str) -> bool {
-        self.resembles_a_name(header)
+    fn is_near_a_name(&mut self, header: &str, has_id: bool) -> bool {
+        self.resembles_a_name(header, has_id)
     }
 
     fn column<'h>(&mut self, header: &'h str, at: u32) -> Option<Heading<'h>> {

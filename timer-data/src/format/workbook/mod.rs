@@ -70,11 +70,12 @@ impl Sheet {
         let (mut found, mut rows) =
             (Vec::new(), Rows { table: self, at: 0, customary_mark: None, may_hold_commas: true });
         header::candidates(rows, &mut found)?;
+        let has_id = !found.is_empty();
         let mut is_name = |cell: &Cell<'_>| {
             !cell.text.is_empty()
                 && !cell.is_comment()
                 && !header::is_id(cell)
-                && receiver.is_near_a_name(&cell.text)
+                && receiver.is_near_a_name(&cell.text, has_id)
         };
         let mut row = Vec::new();
         let problem = if let Some((header, mut rows)) = header::best(found) {

@@ -196,6 +196,13 @@ fn written(
         _ if attribute(cell, "calcext:value-type").is_some_and(|kind| kind == "error") => {
             (if shown.is_empty() { "#ERROR!".into() } else { shown.into() }, Content::Error)
         }
+        // A format may pad a number with zeros, as in the id `007`.
+        Some("float")
+            if shown.starts_with('0')
+                && value("office:value")? == shown.trim_start_matches('0') =>
+        {
+            (shown.into(), Content::Number)
+        }
         Some(kind @ ("float" | "currency" | "percentage")) => number(
             value("office:value")?.parse().map_err(damaged)?,
             kind == "percentage",

@@ -1,6 +1,7 @@
 //! The cells of an Excel workbook.
 
 use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use std::io::{Cursor, Read};
@@ -61,13 +62,22 @@ fn asks_for_calculation(bytes: &[u8]) -> Option<bool> {
 
 fn written<'t>(value: &'t DataRef<'_>, style: Option<&Style>, is_formula: bool) -> Written<'t> {
     let shows = |letters| shows(style, letters);
+    let format = style.and_then(|it| it.number_format.as_ref()).map_or("", |it| &it.format_code);
+    // The format `000` shows 7 as the id or the text `007`.
+    let width = if format.bytes().all(|byte| byte == b'0') { format.len().min(32) } else { 0 };
+    let number = |value: f64| match number(value, shows("%"), is_formula) {
+        (text, kind) if value >= 0.0 && text.len() < width => {
+            (format!("{text:0>width$}").into(), kind)
+        }
+        written => written,
+    };
     match value {
         DataRef::Empty => ("".into(), Content::Text),
         DataRef::String(text) => (text.trim().into(), Content::Text),
         DataRef::SharedString(text) => (text.trim().into(), Content::Text),
         DataRef::Bool(flag) => (if *flag { "TRUE" } else { "FALSE" }.into(), Content::Text),
-        DataRef::Int(whole) => number(*whole as f64, shows("%"), is_formula),
-        DataRef::Float(float) => number(*float, shows("%"), is_formula),
+        DataRef::Int(whole) => number(*whole as f64),
+        DataRef::Float(float) => number(*float),
         // An `m` is a month unless it stands with hours or seconds.
         DataRef::DateTime(days)
             if days.is_duration() || (days.as_f64() < 1.0 && shows("hs") && !shows("dy")) =>
