@@ -3,13 +3,13 @@
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bevy_replicon::prelude::{AppVisibilityExt, SingleComponent, VisibilityFilter};
-use lightyear::prelude::{NetworkTarget, PeerId, Replicate};
+use lightyear::prelude::{NetworkTarget, PeerId, Replicate, ReplicationMetadata};
 use timer_dsl::engines::bevy::*;
 use timer_dsl::prelude::*;
 
 use crate::game::*;
 use crate::link::{ROUGH, lag};
-use crate::session::{BOTH, Network, Session, address};
+use crate::session::{BOTH, Network, Session, TICK, address};
 
 const END: &str = "1 TimerEnded attack x1";
 
@@ -102,6 +102,20 @@ fn each_interval_ends_though_the_servers_repeat_arrives_before_the_client_steps(
         session.run(302);
         assert_eq!(Log::of(session.client()), vec![END; 60]);
     }
+}
+
+#[test]
+fn a_server_that_replicates_less_often_than_it_steps_sends_every_event() {
+    let mut session = Session::joined(Network::Lightyear, lag(3), |app, is_server| {
+        app.insert_resource(ReplicationMetadata::new(TICK * 6));
+        with_rules(app, is_server);
+    });
+    session.spawn_hero(1, |hero, frame| hero.attack = ticks(frame, 2));
+    session.run(61);
+    session.set_scale(0.0);
+    session.run(20);
+    assert_eq!(Log::of(session.client()), vec![END; 30]);
+    session.assert_frames_agree(0);
 }
 
 #[test]

@@ -7,9 +7,9 @@ use lightyear::prelude::*;
 use timer_dsl::engines::bevy::*;
 use timer_dsl::prelude::*;
 
-use crate::game::{Hero, Input, Log, find, frame, hero, log_heroes, ticks};
+use crate::game::{Hero, Input, Log, Torch, find, frame, hero, log_heroes, ticks};
 use crate::link::{Conditions, ROUGH, lag};
-use crate::session::{Network, Session};
+use crate::session::{Network, Session, Setup};
 
 #[derive(Resource, Default)]
 struct Pressed(Input);
@@ -220,4 +220,27 @@ fn a_time_scale_is_rolled_back_and_observers_can_tell_that_from_play() {
     assert_eq!(Log::of(&session.server), ["loading: false"]);
     assert_eq!(Log::of(session.client()), ["loading: true"]);
     assert_heroes_agree(&mut session);
+}
+
+#[test]
+fn a_tracked_component_has_the_servers_events_until_the_game_predicts_it() {
+    fn torches(app: &mut App, _: bool) {
+        app.add_plugins(FramePlugin::new(60).with_lightyear()).track_component::<Torch>();
+        app.add_observer(|_: On<TimerEnded<Torch>>, mut world: DeferredWorld| {
+            Log::add(&mut world, "dark".into())
+        });
+    }
+    let predicted: Setup = |app, is_server| {
+        torches(app, is_server);
+        app.component::<Torch>().predict();
+    };
+    for (setup, is_predicted) in [(torches as Setup, false), (predicted, true)] {
+        let mut session = Session::joined(Network::Lightyear, lag(5), setup);
+        let torch = Torch { fuel: ticks(&frame(&session.server), 60), bearer: default() };
+        session.spawn((torch, PredictionTarget::to_clients(NetworkTarget::All)));
+        session.run(90);
+        let [(sent, _)] = events(&session.server)[..] else { panic!("the server has one end") };
+        let [(shown, _)] = events(session.client())[..] else { panic!("the client has one end") };
+        assert_eq!(shown == sent, is_predicted);
+    }
 }
