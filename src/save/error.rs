@@ -75,6 +75,15 @@ struct ErrorImpl {
 
 impl Error {
     /// The category of the error.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("slot1.save");
+    /// let is_first_start = save::read::<u32>(&path).is_err_and(|it| it.kind() == save::ErrorKind::NotFound);
+    /// assert!(is_first_start);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
@@ -93,6 +102,14 @@ impl Error {
     }
 
     /// The file, if the call had one.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("slot1.save");
+    /// assert_eq!(save::read::<u32>(&path).unwrap_err().file(), Some(&*path));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[cfg(feature = "std")]
     pub fn file(&self) -> Option<&Path> {
         self.0.file.as_deref()

@@ -26,6 +26,64 @@
 //! assert_eq!(resumed.remaining_seconds(&next_level), fp!(1.5));
 //! # Ok::<(), save::Error>(())
 //! ```
+//!
+//! # Updates
+//! The manual has [the common changes](crate::manual::saves#updating-the-game). These are the finer
+//! rules.
+//!
+//! - A type is identified by its name without its module. Another name is an error, so a `Farm`
+//!   never opens as a `Ship` full of defaults.
+//! - A new field with no default is zero. A timer's default starts on the load's frame.
+//! - An integer converts to another integer type or to `FP`, and a text or a bitset to another
+//!   size, if the value fits. If not, the error has the path and both types.
+//! - `FrameTimer` and `GameTimer` convert to each other and to `LocalTimer`.
+//! - Adding or removing a union's member called `None` keeps an empty union empty.
+//! - A change that makes two keys equal is an error, with the path and both keys.
+//! - Fields with no names are matched by position, and a tuple cannot change its length. A tuple
+//!   struct or variant can gain last fields that have a `#[qtn(default)]`, and lose last fields
+//!   with `#[qtn(removed = "2")]`.
+//! - A removed name cannot be used again. Since nothing else is dropped, an older build cannot open
+//!   a newer save and write it back smaller.
+//!
+//! Flags are matched by name, so their bits may move. A value can also hold a bit that no name
+//! stands for: with `flags F { A = 1, Team = 6 }`, the value 2 is only a part of `Team`. Such a bit
+//! is kept if it still has its meaning. If its mask has moved or gone, or another flag has the bit
+//! now, the load fails, unless `[Removed]` names the mask or the bit, as `"0x2"`. A migration can
+//! keep it by reading [`Flags::unnamed_bits`](crate::Flags::unnamed_bits).
+//!
+//! `[MovedFrom]` follows a field within the nearest struct or tuple that holds both types in its
+//! fields, optional or not. It is an error if that holds either type twice, or if a value has none
+//! around it. A component that the entity lacks is added, with its other fields at their defaults.
+//!
+//! ```
+//! use timer_dsl::prelude::*;
+//!
+//! mod old {
+//!     timer_dsl::qtn! { component Stats { Int32 Health; Int32 Gold; } }
+//! }
+//! qtn! {
+//!     component Stats { Int32 Health; }
+//!     component Wallet { [MovedFrom("Stats.Gold")] Int64 Coins; }
+//! }
+//!
+//! let hero = old::Components { stats: Some(old::Stats { health: 9, gold: 42 }) };
+//! let (_, hero) = save::from_slice::<Components>(&save::to_vec(&Frame::new(60), &hero)?)?;
+//! assert_eq!(hero.wallet, Some(Wallet { coins: 42 }));
+//! # Ok::<(), save::Error>(())
+//! ```
+//!
+//! # Limits
+//! Every truncation and every flipped bit is detected, but the checksums do not stop a player from
+//! editing a save. No input causes a panic, even with valid checksums. Input past a limit is an
+//! [`ErrorKind::Limit`].
+//!
+//! | What | Limit |
+//! |---|---|
+//! | nested structs and enums | 64 deep, in writing too |
+//! | nested collections and options | 64 deep, in writing too |
+//! | the memory that one load allocates | 2 GiB for a save of up to 32 MiB, and 64 times its size for a larger one; a state that needs more is not written |
+//! | the schema | about 500,000 types and fields |
+//! | the paths in a report | the first 10,000 of each kind, and 16 MiB of text |
 
 #[cfg(feature = "std")]
 mod atomic;
@@ -76,8 +134,9 @@ use crate::{Frame, Save};
 /// State that could not be read back, because it nests more than 64 deep or would take more memory
 /// than a load may, is refused.
 ///
-/// Every timer in the state must belong to `frame`. Timers of a second [`Frame`] inside the state
-/// are misread by [`resume`], [`catch_up`], the defaults of new timers and `qtn inspect`.
+/// Every timer in the state must belong to `frame`. If the state holds a second [`Frame`], then
+/// [`resume`] and [`catch_up`] refuse the save. Write one for each frame, or move each part with
+/// [`rebase`](crate::gameplay::rebase).
 ///
 /// ```
 /// use timer_dsl::prelude::*;
@@ -110,8 +169,9 @@ pub fn from_slice<S: Save>(bytes: &[u8]) -> Result<(Frame, S), Error> {
 ///
 /// Every timer and scheduler keeps its time left, in seconds if the rate differs, and time left
 /// never rounds to zero. An ended timer stays ended, with its overshoot, and does not report
-/// stopping again. A `Span` or `Stamp` is not changed. Every timer is taken to belong to the
-/// save's frame, even if the state holds another [`Frame`].
+/// stopping again. Paused, ready and unset timers keep their state, and a `FrameTimer`'s
+/// lengths go to the nearest frame. A `Span` or `Stamp` is not changed. The
+/// [gameplay types](crate::gameplay) have their own rules. State that holds a [`Frame`] is refused.
 ///
 /// ```
 /// use timer_dsl::prelude::*;
@@ -131,8 +191,7 @@ pub fn resume<S: Save>(bytes: &[u8], frame: &Frame) -> Result<S, Error> {
 /// The state on a later frame of the same run: a chunk that went on growing while unloaded.
 ///
 /// Every timer and scheduler keeps its deadline, in seconds if the rate differs. A frame from
-/// before the save is an error. Every timer is taken to belong to the save's frame, even if the
-/// state holds another [`Frame`].
+/// before the save is an error. So is state that holds a [`Frame`].
 ///
 /// ```
 /// use timer_dsl::prelude::*;
@@ -154,7 +213,13 @@ pub fn catch_up<S: Save>(bytes: &[u8], frame: &Frame) -> Result<S, Error> {
 ///
 /// It goes to a hidden file beside `path`, which is synced and renamed; then the folder is synced.
 ///
-/// The folder must exist. A link is followed, and the file keeps its permissions and its owner.
+/// - The folder must exist. A file system that cannot sync, as some network shares cannot, still
+///   takes saves.
+/// - A symbolic link is followed and stays a link, even if the file that it names does not exist
+///   yet.
+/// - The file keeps its permissions. On Unix it also keeps its owner and group, where the writer
+///   may set them.
+/// - On Unix, a write removes the temporary files that killed writers left in the folder.
 ///
 /// ```
 /// use timer_dsl::prelude::*;

@@ -79,6 +79,14 @@ impl Options {
     /// For `slot1.save` they are `slot1.save.~1~`, the newest, then `slot1.save.~2~` and so on. A
     /// damaged save is not kept. [`read_newest`](Self::read_newest) falls back on them.
     ///
+    /// - No earlier save moves until the new one is in place.
+    /// - Each write then also reads the old saves, and writes a copy of the newest. If the path is
+    ///   a link, the copies are beside the file that it names.
+    /// - A slot cannot have a name that ends as `.~1~` does. Earlier saves called `slot1.save.1`
+    ///   and so on are read last, and never changed. An empty `slot1.save.1.~0~` marks such a file
+    ///   as another game's.
+    /// - If a slot's own file was deleted, the next write there removes its earlier saves.
+    ///
     /// ```
     /// use timer_dsl::prelude::*;
     ///
@@ -103,6 +111,9 @@ impl Options {
     /// The default is 2 GiB, or 64 times the save's size if that is more. Lower it for saves that
     /// strangers send.
     ///
+    /// One stored byte can stand for far more, such as a `None` of a large type. The limit does not
+    /// count what your own migrations allocate.
+    ///
     /// ```
     /// use timer_dsl::prelude::*;
     ///
@@ -122,7 +133,17 @@ impl Options {
     ///
     /// It gets the stored state and the frame that it was saved on. Migrations run in the order of
     /// their versions, and then fields are matched by name. The types declare the game's version.
-    /// A load that has no migration at all refuses a save of an older version.
+    ///
+    /// - `#pragma save_version 1` gives every type of its call that version, and `#[qtn(version =
+    ///   1)]` one Rust type. A save has the highest version of the types in it, so raise a version
+    ///   above every other in the same save.
+    /// - A load with no migrations at all refuses an older version, which the next write would mark
+    ///   as current. For a kind of save that needs none, such as settings, give one that does
+    ///   nothing. After that a version may rise with no migration.
+    /// - A migration to a version that the types do not have is an error.
+    /// - A timer that a migration makes starts on the save's frame. [`Value::of`](crate::Value::of)
+    ///   turns a Rust value into a dynamic one. A variant or a flag has the name that it was saved
+    ///   with.
     ///
     /// ```
     /// use timer_dsl::prelude::*;
@@ -156,6 +177,14 @@ impl Options {
     }
 
     /// Like [`to_vec`](super::to_vec).
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// let small = save::Options::new().memory_limit(4000);
+    /// assert!(small.to_vec(&Frame::new(60), &vec![0_u64; 10]).is_ok());
+    /// assert!(small.to_vec(&Frame::new(60), &vec![0_u64; 1000]).is_err());
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn to_vec<S: Save>(&self, frame: &Frame, state: &S) -> Result<Vec<u8>, Error> {
         let schema = Schema::of::<S>();
         // A type of a Bevy game's own may have the version.
@@ -180,6 +209,17 @@ impl Options {
     }
 
     /// Like [`from_slice`](super::from_slice), and gives a [`Report`] of what was dropped and defaulted.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// mod old { timer_dsl::qtn! { struct Hero { Int32 Luck; } } }
+    /// qtn! { [Removed("Luck")] struct Hero { Int32 Mana; } }
+    ///
+    /// let bytes = save::to_vec(&Frame::new(60), &old::Hero { luck: 7 })?;
+    /// let (_, _, report) = save::Options::new().from_slice_with_report::<Hero>(&bytes)?;
+    /// assert_eq!(report.to_string(), "dropped luck\ndefaulted mana\n");
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn from_slice_with_report<S: Save>(
         &self,
         bytes: &[u8],
@@ -188,16 +228,47 @@ impl Options {
     }
 
     /// Like [`resume`](super::resume).
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # let options = save::Options::new();
+    /// let (old_level, new_level) = (Frame::new(60), Frame::new(30));
+    /// let bytes = options.to_vec(&old_level, &GameTimer::from_seconds(&old_level, 2))?;
+    /// let skill: GameTimer = options.resume(&bytes, &new_level)?;
+    /// assert_eq!(skill.remaining_seconds(&new_level), fp!(2));
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn resume<S: Save>(&self, bytes: &[u8], frame: &Frame) -> Result<S, Error> {
         self.load(bytes, Onto::Resume(frame)).map(|(_, state, _)| state)
     }
 
     /// Like [`catch_up`](super::catch_up).
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # let options = save::Options::new();
+    /// let mut frame = Frame::new(60);
+    /// let bytes = options.to_vec(&frame, &GameTimer::from_seconds(&frame, 300))?;
+    /// frame.advance_by(200 * 60);
+    /// let bush: GameTimer = options.catch_up(&bytes, &frame)?;
+    /// assert_eq!(bush.remaining_seconds(&frame), fp!(100));
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn catch_up<S: Save>(&self, bytes: &[u8], frame: &Frame) -> Result<S, Error> {
         self.load(bytes, Onto::CatchUp(frame)).map(|(_, state, _)| state)
     }
 
     /// Like [`write`](super::write), and keeps the [previous saves](Self::keep_previous).
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("slot1.save");
+    /// let options = save::Options::new().keep_previous(1);
+    /// options.write(&path, &Frame::new(60), &250_u32)?;
+    /// assert_eq!(options.read::<u32>(&path)?.1, 250);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[cfg(feature = "std")]
     pub fn write<S: Save>(
         &self,
@@ -237,8 +308,8 @@ impl Options {
     /// Like [`read`](super::read), but if the file is unreadable or damaged, it takes the
     /// newest [previous save](Self::keep_previous) that is whole.
     ///
-    /// A whole save that does not load, such as one from a newer version, is still an error. So is a
-    /// slot whose file was deleted.
+    /// A whole save that does not load, such as one from a newer version, is still an error, since
+    /// falling back would hide the cause and lose progress. A slot whose file was deleted is `NotFound`.
     ///
     /// ```
     /// use timer_dsl::prelude::*;

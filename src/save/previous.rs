@@ -40,16 +40,56 @@ pub struct ChosenFile {
 
 impl ChosenFile {
     /// The file that was read.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("slot1.save");
+    /// # let options = save::Options::new().keep_previous(2);
+    /// # options.write(&path, &Frame::new(60), &1_u8)?;
+    /// # options.write(&path, &Frame::new(60), &2_u8)?;
+    /// std::fs::write(&path, "damaged")?;
+    /// let (_, _, chosen) = options.read_newest::<u8>(&path)?;
+    /// assert!(chosen.file().ends_with("slot1.save.~1~"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn file(&self) -> &Path {
         &self.file
     }
 
     /// Whether it is an earlier save, so that the player has lost some progress.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("slot1.save");
+    /// # let options = save::Options::new().keep_previous(2);
+    /// # options.write(&path, &Frame::new(60), &1_u8)?;
+    /// # options.write(&path, &Frame::new(60), &2_u8)?;
+    /// std::fs::write(&path, "damaged")?;
+    /// let (_, _, chosen) = options.read_newest::<u8>(&path)?;
+    /// let notice = chosen.is_fallback().then_some("Your last save was damaged.");
+    /// assert!(notice.is_some());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is_fallback(&self) -> bool {
         !self.skipped.is_empty()
     }
 
     /// What is wrong with each newer file, the newest first.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("slot1.save");
+    /// # let options = save::Options::new().keep_previous(2);
+    /// # options.write(&path, &Frame::new(60), &1_u8)?;
+    /// # options.write(&path, &Frame::new(60), &2_u8)?;
+    /// std::fs::write(&path, "damaged")?;
+    /// let (_, _, chosen) = options.read_newest::<u8>(&path)?;
+    /// assert_eq!(chosen.skipped()[0].kind(), save::ErrorKind::NotASave);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn skipped(&self) -> &[Error] {
         &self.skipped
     }

@@ -45,23 +45,66 @@ impl Report {
     }
 
     /// The game's version that wrote the save.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// qtn! { #pragma save_version 3 struct Hero { Int32 Gold; } }
+    ///
+    /// let bytes = save::to_vec(&Frame::new(60), &Hero { gold: 5 })?;
+    /// let (_, _, report) = save::Options::new().from_slice_with_report::<Hero>(&bytes)?;
+    /// assert_eq!(report.version(), 3);
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn version(&self) -> u32 {
         self.version
     }
 
     /// The stored fields and flags that the game no longer has, and the unnamed bits of flags that lost their
     /// meaning, such as `marks.0x2`.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # mod old { timer_dsl::qtn! { struct Hero { Int32 Luck; } } }
+    /// # qtn! { [Removed("Luck")] struct Hero { Int32 Mana; } }
+    /// # let bytes = save::to_vec(&Frame::new(60), &old::Hero { luck: 7 })?;
+    /// # let (_, _, report) = save::Options::new().from_slice_with_report::<Hero>(&bytes)?;
+    /// // `Hero` has lost `Luck`, and gained `Mana`.
+    /// assert_eq!(report.dropped(), ["luck"]);
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn dropped(&self) -> &[String] {
         &self.dropped
     }
 
     /// The fields that the save did not have, and that got their default.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # mod old { timer_dsl::qtn! { struct Hero { Int32 Luck; } } }
+    /// # qtn! { [Removed("Luck")] struct Hero { Int32 Mana; } }
+    /// # let bytes = save::to_vec(&Frame::new(60), &old::Hero { luck: 7 })?;
+    /// # let (_, _, report) = save::Options::new().from_slice_with_report::<Hero>(&bytes)?;
+    /// // `Hero` has lost `Luck`, and gained `Mana`.
+    /// assert_eq!(report.defaulted(), ["mana"]);
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn defaulted(&self) -> &[String] {
         &self.defaulted
     }
 
     /// The ids that the save refers to and no prototype has, under
     /// [`drop_unknown`](super::Options::drop_unknown).
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// # qtn! { component Item { Int32 Price; } }
+    /// let items = Prototypes::<Components>::from_text("items.toml", "[sword]")?;
+    /// let options = save::Options::new().prototypes(&items).drop_unknown(true);
+    /// let bytes = save::to_vec(&Frame::new(60), &timer_dsl::PrototypeRef::new("axe"))?;
+    /// let (_, _, report) = options.from_slice_with_report::<timer_dsl::PrototypeRef>(&bytes)?;
+    /// assert_eq!(report.unknown_prototypes(), ["axe"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn unknown_prototypes(&self) -> &[String] {
         &self.unknown_prototypes
     }

@@ -29,7 +29,11 @@ use crate::watch::Watch;
 /// The prototypes of a game's data files, checked and with inheritance resolved.
 ///
 /// `C` is the `Components` type that `qtn!` or `include_qtn!` generates. A clone is cheap, and
-/// keeps its prototypes when the original reloads.
+/// keeps its prototypes when the original reloads. They are kept encoded, and decoded for each call.
+/// A component that a prototype lacks takes one byte, so a game can declare hundreds.
+///
+/// A file whose format's feature is off is an error, so that it is not missed. A prototype that serde
+/// wrote as JSON or RON loads as data.
 ///
 /// ```
 /// use timer_dsl::{Frame, Prototypes};
@@ -49,6 +53,24 @@ use crate::watch::Watch;
 /// assert_eq!((chief.health, chief.stun.remaining_frames(&frame)), (250, 90));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Limits
+/// | Limit | |
+/// |---|---|
+/// | one file, and what a YAML file's aliases expand to | 64 MiB each |
+/// | all files of one load | 1 GiB |
+/// | one prototype in JSON, RON or YAML, or a whole YAML file that has anchors | 16,777,216 values |
+/// | one row of a CSV file | 1,048,576 cells |
+/// | one TOML file | 33,554,432 tokens: keys, values, marks and spaces |
+/// | one YAML file that has brackets or braces | 5,000,000 punctuation marks |
+/// | a workbook | 256 MiB unpacked, 16 MiB of styles, 64 MiB of text, 1,024 sheets in `.xlsx`, and 8,388,608 cells with the empty ones before them |
+/// | a collection that is merged, or whose single items are set | 1,048,576 items |
+/// | finding the ancestors of all prototypes that have several parents | 2^29 steps |
+/// | nesting | 64 levels |
+/// | a length of time | 20,000 days, or 2^44 ticks |
+/// | all values, with what they inherit, and about 128 bytes for each prototype and reference and 256 for each relative value, dictionary and union, and the text of files that are not UTF-8 with `\n` line ends | 512 MiB |
+/// | errors listed by one check | 10,000; the rest are counted |
+/// | "did you mean" hints | the first 10, and then as many as 300,000 comparisons of names give |
 pub struct Prototypes<C> {
     pub(crate) catalog: Arc<Catalog>,
 
@@ -138,6 +160,14 @@ impl<C: ComponentSet> Prototypes<C> {
     }
 
     /// Reads one file's text. The name's extension tells the format, and errors show the name.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let error = Prototypes::from_text("units.toml", "orc.Unit.hp = 'lots'").unwrap_err();
+    /// assert!(error.to_string().starts_with("units.toml:1:15: orc.Unit.hp"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// With every problem in the text.
@@ -288,6 +318,18 @@ impl<C: ComponentSet> Prototypes<C> {
 
     /// Reads the files again. Handles stay valid, and what was materialized is left alone.
     ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let file = folder.path().join("a.toml");
+    /// # std::fs::write(&file, "orc.Unit.hp = 30")?;
+    /// let mut prototypes = Prototypes::load(&file)?;
+    /// std::fs::write(&file, "orc.Unit.hp = 40")?;
+    /// assert_eq!(prototypes.reload()?.changed(), ["orc"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// Like [`load`](Self::load), and then the prototypes stay as they were. Also if they came from
     /// memory: use [`reload_from_files`](Self::reload_from_files).
@@ -329,6 +371,16 @@ impl<C: ComponentSet> Prototypes<C> {
     }
 
     /// Replaces all prototypes with those of files in memory.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let mut prototypes = Prototypes::from_text("a.toml", "orc.Unit.hp = 30")?;
+    /// let download = [("patch.json", r#"{ "orc": { "Unit": { "hp": 40 } } }"#)];
+    /// prototypes.reload_from_files(download)?;
+    /// assert_eq!(prototypes.component::<Unit>("orc").unwrap().hp, 40);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// Like [`from_files`](Self::from_files), and then the prototypes stay as they were.
@@ -387,11 +439,27 @@ impl<C> Prototypes<C> {
     }
 
     /// The id that a handle or a former id stands for, if there is such a prototype.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let prototypes = Prototypes::from_text("a.toml", "gremlin.formerly = 'goblin'")?;
+    /// assert_eq!(prototypes.id("goblin"), Some("gremlin"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn id(&self, handle: impl PrototypeKey) -> Option<&str> {
         self.catalog.find(handle.id()).map(|id| self.catalog.ids.name(id))
     }
 
     /// Whether a prototype with this id can be materialized.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let prototypes = Prototypes::from_text("a.toml", "base.abstract = true\norc.extends = 'base'")?;
+    /// assert!(prototypes.contains("orc") && !prototypes.contains("base"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn contains(&self, id: impl PrototypeKey) -> bool {
         self.catalog.find(id.id()).is_some()
     }
@@ -437,6 +505,15 @@ impl<C> Prototypes<C> {
     }
 
     /// The name of an asset that the data files mention.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let prototypes = Prototypes::from_text("a.toml", "orc.Unit.cry = 'sounds/roar'")?;
+    /// let cry = prototypes.component::<Unit>("orc").unwrap().cry;
+    /// assert_eq!(prototypes.asset_name(cry), Some("sounds/roar"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn asset_name(&self, asset: AssetRef) -> Option<&str> {
         self.catalog.assets.get(&asset.id()).filter(|_| !asset.is_none()).map(|name| &**name)
     }

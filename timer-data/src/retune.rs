@@ -17,6 +17,15 @@ impl<C: ComponentSet> Prototypes<C> {
     /// The origin to keep with an entity that is materialized from a prototype, or from several
     /// whose later components replace the earlier. Clone it for many entities.
     ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// let prototypes = Prototypes::from_text("a.toml", "[egg.Unit]\n[dragon.Unit]")?;
+    /// let hatched = prototypes.origin(["egg", "dragon"], &timer_dsl::Frame::new(60))?;
+    /// assert_eq!(hatched.ids().next_back(), Some("dragon"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If no prototype has one of the ids, or it is abstract.
     pub fn origin(
@@ -36,14 +45,21 @@ impl<C: ComponentSet> Prototypes<C> {
 
     /// Brings entities and their origins up to date with the data, and says how many entities changed.
     ///
-    /// | A field that | Becomes |
+    /// | What the entity has | Becomes |
     /// |---|---|
-    /// | still has the old prototype's value | the new prototype's |
-    /// | was changed in play, or is `[StartOnly]` | stays |
-    /// | is a timer, `Charges`, `TimedEffect` or `Pool` | takes each length or rule that play did not change, and keeps its fraction, stacks and speed |
-    /// | is new, or in a component that the prototype has gained | the new prototype's |
+    /// | a field with the old prototype's value | the new prototype's |
+    /// | a field that was changed in play, or is `[StartOnly]` | stays |
+    /// | a timer, `Charges`, `TimedEffect` or `Pool` | takes each length or rule that play did not change, and keeps its `fraction`, stacks and speed; what was full stays full |
+    /// | a field that is new in the declarations, or a component that the prototype has gained | the new prototype's, not the declared default |
+    /// | a component that the prototype has lost | goes, unless play changed more than its timers |
+    /// | an array, a dictionary | these rules for each item or key |
+    /// | a list | the new one, with the timers' progress; if play changed its items, only their timers follow, and nothing does if it changed its length |
+    /// | a vector, a set, another built-in type | is one value |
     ///
-    /// An entity whose prototype is gone stays as it is.
+    /// With unchanged data nothing changes, bit for bit. An origin follows `formerly`, and an
+    /// entity whose prototype is gone stays as it is. So does one from a save that had no origins,
+    /// unless you give it one from the data of that release. To save many entities, collect their
+    /// origins into [`Origins`](crate::origin::Origins).
     ///
     /// ```
     /// # use timer_dsl::prelude::*;

@@ -65,6 +65,9 @@ pub fn derive_save(input: TokenStream) -> TokenStream {
 
 /// Lets data files describe a struct or enum, and generates its type `…Prototype`.
 ///
+/// Data files write a variant as `{ Guard = { radius = 5 } }` or `{ Move = [1, 2] }`, and in RON as
+/// `Guard(radius: 5)` or `Move(1, 2)`.
+///
 /// An enum whose variants hold nothing is its own prototype, and must be `Clone`. Besides the
 /// attributes of [`Save`](derive@Save), these apply:
 ///

@@ -48,11 +48,31 @@ impl PrototypeChanges {
     }
 
     /// The ids that were there before, with other values.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// # let mut prototypes = Prototypes::from_text("a.toml", "orc.Unit.hp = 30\nchief.extends = 'orc'")?;
+    /// // Before, `orc` had 30, and `chief` extended it.
+    /// let changes = prototypes.reload_from_files([("a.toml", "orc.Unit.hp = 40\nchief.extends = 'orc'")])?;
+    /// assert_eq!(changes.changed(), ["chief", "orc"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn changed(&self) -> &[String] {
         &self.changed
     }
 
     /// The ids that are gone, or have become abstract.
+    ///
+    /// ```
+    /// # timer_dsl::qtn! { component Unit { Int32 Hp; asset_ref<Sound> Cry; } }
+    /// # type Prototypes = timer_dsl::Prototypes<Components>;
+    /// # let mut prototypes = Prototypes::from_text("a.toml", "orc.Unit.hp = 30\nchief.extends = 'orc'")?;
+    /// // Before, `orc` had 30, and `chief` extended it.
+    /// let changes = prototypes.reload_from_files([("a.toml", "orc.Unit.hp = 30")])?;
+    /// assert_eq!(changes.removed(), ["chief"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn removed(&self) -> &[String] {
         &self.removed
     }

@@ -110,6 +110,9 @@ impl fmt::Display for Diff {
 /// aligned first, so an item that was removed or inserted is one difference. A path has the first
 /// state's index, unless only the second state has the item.
 ///
+/// The alignment needs unchanged items to go by, and looks about 250 items ahead, except for a
+/// single block of any length. Where it finds none, it compares by position.
+///
 /// Besides the result, it needs memory only for the two states' saved bytes.
 ///
 /// ```
