@@ -132,6 +132,10 @@ fn parts_that_disagree_are_refused() {
     for free in [json!([]), json!([0, 0]), json!([1]), json!([9])] {
         refuses(&actions, "/free", free);
     }
+    // After the mark of shrinking comes the generation from which new slots count.
+    for first in [0, u32::MAX] {
+        refuses(&FrameScheduler::<u8>::new(), "/free", json!([u32::MAX, first]));
+    }
     refuses(&actions, "/last_order", json!(2));
     refuses(&actions, "/last_order", json!(u64::MAX));
     refuses(&actions, "/slots/1/Waiting/order", json!(3));

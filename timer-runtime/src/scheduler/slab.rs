@@ -70,6 +70,9 @@ pub(super) struct Slab<P, T> {
 /// A slab of up to this many slots is not worth shrinking.
 const FEW_SLOTS: usize = 1024;
 
+/// New slots count from a generation below this, so that they have generations left.
+pub(super) const FIRST_GENERATION_LIMIT: u32 = u32::MAX / 2;
+
 /// Counts an insertion or a move.
 #[inline]
 pub(super) fn next_order(last_order: &mut u64) -> NonZeroU64 {
@@ -119,12 +122,12 @@ impl<P: Copy, T> Slab<P, T> {
         Self { slots, free, last_order, len, top_generation, waiting, ..Self::new() }
     }
 
-    /// Whether it is worth calling [`shrink`](Self::shrink). New slots must have generations left.
+    /// Whether it is worth calling [`shrink`](Self::shrink).
     #[inline]
     pub(super) fn is_sparse(&self) -> bool {
         self.slots.len() > 32 * self.len
             && self.slots.len() > FEW_SLOTS
-            && self.top_generation.max(self.first_generation) < u32::MAX / 2
+            && self.top_generation.max(self.first_generation) < FIRST_GENERATION_LIMIT
     }
 
     /// Moves the entries to the first slots, and gives back the others.
@@ -170,18 +173,21 @@ impl<P: Copy, T> Slab<P, T> {
 
     #[inline]
     pub(super) fn insert(&mut self, deadline: P, value: T) -> ScheduleHandle {
-        let slot = self.free.pop().unwrap_or_else(|| {
+        let order = next_order(&mut self.last_order);
+        let (slot, generation);
+        if let Some(free) = self.free.pop() {
+            let place = &mut self.slots[free as usize];
+            (slot, generation) = (free, place.generation() + 1);
+            *place = Slot::Waiting { generation, order, deadline, value };
+        } else {
             let count = u32::try_from(self.slots.len() + 1);
-            if self.slots.len().is_multiple_of(64) {
+            slot = count.expect("a scheduler holds fewer than 2^32 entries") - 1;
+            generation = self.first_generation + 1;
+            if slot.is_multiple_of(64) {
                 self.waiting.push(0);
             }
-            self.slots.push(Slot::Free { generation: self.first_generation });
-            count.expect("a scheduler holds fewer than 2^32 entries") - 1
-        });
-        let order = next_order(&mut self.last_order);
-        let place = &mut self.slots[slot as usize];
-        let generation = place.generation() + 1;
-        *place = Slot::Waiting { generation, order, deadline, value };
+            self.slots.push(Slot::Waiting { generation, order, deadline, value });
+        }
         self.top_generation = self.top_generation.max(generation);
         self.len += 1;
         self.flip_waiting(slot);

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::num::NonZeroU64;
 
 use super::entries::{Scheduler, firing_order};
-use super::slab::{ScheduleHandle, Slab, Slot};
+use super::slab::{FIRST_GENERATION_LIMIT, ScheduleHandle, Slab, Slot};
 use super::timeline::Timeline;
 use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::path::Path;
@@ -159,7 +159,7 @@ fn free_list_after_shrinking<P: Copy, T>(slab: &Slab<P, T>) -> Vec<u32> {
 
 /// The reverse, for the numbers after [`SHRUNK`].
 fn restore_moves<P: Copy, T>(slab: &mut Slab<P, T>, numbers: &[u32]) -> Option<()> {
-    let (&first, rest) = numbers.split_first().filter(|(first, _)| **first > 0)?;
+    let [first @ 1..FIRST_GENERATION_LIMIT, ref rest @ ..] = *numbers else { return None };
     let (moved, []) = rest.as_chunks() else { return None };
     slab.first_generation = first;
     moved.iter().try_for_each(|&[place, slot, generation]| {
