@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::any::TypeId;
+use core::cmp::Reverse;
 use core::mem;
 
 use bevy_ecs::change_detection::Tick;
@@ -165,7 +166,7 @@ impl Reporter {
             });
             agenda.owing = owing;
         }
-        self.round.sort_unstable_by(|a, b| (b.0, b.1).cmp(&(a.0, a.1)));
+        self.round.sort_unstable_by_key(|&(key, watcher, _)| Reverse((key, watcher)));
         self.round.dedup();
         self.is_in_turn = false;
     }
