@@ -65,7 +65,7 @@ impl<'t> Tree<'t> {
     }
 
     /// Like [`add`](Self::add), with the text and offset of its key.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn add_with_key(
         &mut self,
         key: (&'t str, u32),

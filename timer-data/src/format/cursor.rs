@@ -52,7 +52,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// Moves to the next token, and gives its first byte.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn peek(&mut self) -> Option<u8> {
         let (bytes, mut at) = (self.text.as_bytes(), self.at);
         while let Some(b' ' | b'\n') = bytes.get(at) {
@@ -91,7 +91,7 @@ impl<'t> Cursor<'t> {
         Some(length + 2)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn eat(&mut self, byte: u8) -> bool {
         let is_next = self.peek() == Some(byte);
         self.at += usize::from(is_next);
@@ -159,7 +159,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// The text from the quote that is next to its partner.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn string(&mut self) -> Parsed<Cow<'t, str>> {
         let (quote, body) = (self.text.as_bytes()[self.at], &self.text[self.at + 1..]);
         match memchr::memchr3(quote, b'\\', b'\n', body.as_bytes()) {

@@ -21,7 +21,7 @@ pub(super) fn parse(text: &str, receiver: &mut dyn Receiver) -> Parsed<()> {
     cursor.end()
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn key<'t>(cursor: &mut Cursor<'t>) -> Parsed<Key<'t>> {
     let (first, at) = (cursor.peek(), cursor.at as u32);
     let text = match first {

@@ -19,7 +19,7 @@ type Parts<'p> = &'p [(Patch, u32)];
 
 impl Reader<'_> {
     /// One patch of the open settings from `start` on. Only paths may lead into one field twice.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn close_fields(
         &mut self,
         start: usize,

@@ -129,7 +129,7 @@ impl Reader<'_> {
         Ok(Some(self.writer.patches.close(start)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn field(
         &mut self,
         node: &Node<'_>,

@@ -16,7 +16,7 @@ use crate::tree::{Kind, Node};
 
 impl Reader<'_> {
     /// Reads a value and reports its errors, so that the caller can go on to the next.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
         self.note_value(node, target);
         // Its ends tell at once that a value is no change, such as `times 2`, `+10` or `-10%`.
