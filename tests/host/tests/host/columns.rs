@@ -5,57 +5,23 @@ use spacetimedb_lib::db::raw_def::v10::RawModuleDefV10Builder;
 use spacetimedb_lib::de::DeserializeOwned;
 use spacetimedb_lib::sats::algebraic_value::ser::value_serialize;
 use spacetimedb_lib::ser::Serialize;
-use spacetimedb_lib::{ProductType, SpacetimeType};
-use timer_dsl::engines::spacetimedb::{check_columns, describe_columns};
+use spacetimedb_lib::{ProductType, SpacetimeType, bsatn};
 use timer_dsl::prelude::*;
 
 use crate::engine::{Engine, PLAYER};
 use crate::stub::{module_of, to_wasm};
 
-#[derive(Debug, PartialEq)]
-enum Outcome {
-    Kept,
-    Manual,
-    Misread,
-}
-
-/// A row is kept if it reads as a save of the same value does. `check_columns` must agree.
-fn outcome<Old, New>(row: &Old) -> Outcome
+/// The row as the new type reads it after an update, or `None` if the server refuses that.
+pub fn republish<Old, New>(row: &Old) -> Option<Result<New, bsatn::DecodeError>>
 where
-    Old: SpacetimeType + Serialize + Save,
-    New: SpacetimeType + DeserializeOwned + Save + PartialEq,
+    Old: SpacetimeType + Serialize,
+    New: SpacetimeType + DeserializeOwned,
 {
     let engine = Engine::new(&module_of::<Old>());
     engine.insert("things", row);
-    if engine.publish_breaking_clients(&module_of::<New>()).is_err() {
-        return Outcome::Manual;
-    }
-    let meant = save::from_slice::<New>(&save::to_vec(&Frame::new(60), row).unwrap());
-    let read = engine.rows::<New>("things");
-    let is_kept = matches!((read, meant), (Ok(read), Ok((_, meant))) if read.iter().eq([&meant]));
-    let checked = check_columns::<New>(&describe_columns::<Old>());
-    assert_eq!(checked.is_ok(), is_kept, "{checked:?}");
-    if is_kept { Outcome::Kept } else { Outcome::Misread }
+    engine.publish_breaking_clients(&module_of::<New>()).ok()?;
+    Some(engine.rows("things").map(|mut rows| rows.remove(0)))
 }
-
-macro_rules! updates {
-    ($($name:ident: $outcome:ident { $($old:tt)* } => { $($new:tt)* } $(with $row:expr)?;)*) => {$(
-        #[test]
-        fn $name() {
-            mod old {
-                timer_dsl::qtn! { #pragma spacetimedb $($old)* }
-            }
-            mod new {
-                timer_dsl::qtn! { #pragma spacetimedb $($new)* }
-            }
-            use old::*;
-            let rows = [Row::default(), $($row)?];
-            assert_eq!(outcome::<Row, new::Row>(rows.last().unwrap()), Outcome::$outcome);
-        }
-    )*};
-}
-
-include!("../../../../timer-cli/tests/against/column_updates.rs");
 
 qtn! {
     #pragma spacetimedb

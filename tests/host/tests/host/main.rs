@@ -4,3 +4,7 @@ mod columns;
 mod engine;
 mod example;
 mod stub;
+#[path = "../../../validator/tests/server/updates.rs"]
+mod updates;
+
+use columns::republish;

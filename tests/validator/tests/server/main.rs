@@ -7,9 +7,11 @@ mod migrations;
 mod names;
 mod release_2;
 mod released;
+mod updates;
 
 use std::fmt::Debug;
 
+use migrations::republish;
 use spacetimedb_lib::db::raw_def::v10::{RawModuleDefV10, RawModuleDefV10Builder};
 use spacetimedb_lib::de::DeserializeOwned;
 use spacetimedb_lib::sats::layout::RowTypeLayout;

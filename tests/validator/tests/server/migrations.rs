@@ -7,62 +7,24 @@ use spacetimedb_lib::ser::Serialize;
 use spacetimedb_lib::{AlgebraicValue, ProductType, SpacetimeType, bsatn};
 use spacetimedb_schema::auto_migrate::ponder_auto_migrate;
 use spacetimedb_schema::def::ModuleDef;
-use timer_dsl::engines::spacetimedb::{check_columns, describe_columns};
 use timer_dsl::prelude::*;
 
 use crate::{Table, layout, publish};
 
-#[derive(Debug, PartialEq)]
-enum Outcome {
-    Kept,
-    Manual,
-    Misread,
-}
-
-/// A row is kept if it reads as a save of the same value does, since saves follow the meaning.
-/// `check_columns` must agree.
-fn outcome<Old, New>(row: &Old) -> Outcome
+/// The row as the new type reads it after an update, or `None` if the server refuses that.
+pub fn republish<Old, New>(row: &Old) -> Option<Result<New, bsatn::DecodeError>>
 where
-    Old: SpacetimeType + Serialize + Save,
-    New: SpacetimeType + DeserializeOwned + Save + PartialEq,
+    Old: SpacetimeType + Serialize,
+    New: SpacetimeType + DeserializeOwned,
 {
     let old = Table::default().column::<Old>("value").publish().unwrap();
     let new = Table::default().column::<New>("value").publish().unwrap();
+    ponder_auto_migrate(&old, &new).ok()?;
     // The engine compares the layouts of the whole rows when it carries the plan out.
     let layout = |module: &ModuleDef| layout(module, module.tables().next().unwrap()).unwrap();
-    if ponder_auto_migrate(&old, &new).is_err()
-        || layout(&old).ensure_compatible_with(&layout(&new)).is_err()
-    {
-        return Outcome::Manual;
-    }
-    let read = bsatn::from_slice::<New>(&bsatn::to_vec(row).unwrap());
-    let meant = save::from_slice::<New>(&save::to_vec(&Frame::new(60), row).unwrap());
-    let is_kept = matches!((read, meant), (Ok(read), Ok((_, meant))) if read == meant);
-    let checked = check_columns::<New>(&describe_columns::<Old>());
-    assert_eq!(checked.is_ok(), is_kept, "{checked:?}");
-    if is_kept { Outcome::Kept } else { Outcome::Misread }
+    layout(&old).ensure_compatible_with(&layout(&new)).ok()?;
+    Some(bsatn::from_slice(&bsatn::to_vec(row).unwrap()))
 }
-
-macro_rules! updates {
-    ($($name:ident: $outcome:ident { $($old:tt)* } => { $($new:tt)* } $(with $row:expr)?;)*) => {$(
-        #[test]
-        fn $name() {
-            mod old {
-                timer_dsl::qtn! { #pragma spacetimedb $($old)* }
-            }
-            mod new {
-                timer_dsl::qtn! { #pragma spacetimedb $($new)* }
-            }
-            use old::*;
-            let rows = [Row::default(), $($row)?];
-            let last = rows.last().unwrap();
-            assert_eq!(outcome::<Row, new::Row>(last), Outcome::$outcome);
-        }
-    )*};
-}
-
-// `qtn check --against` is held to the same table.
-include!("../../../../timer-cli/tests/against/column_updates.rs");
 
 qtn! {
     #pragma spacetimedb
