@@ -6,6 +6,8 @@ use alloc::vec::Vec;
 use core::cell::OnceCell;
 use core::ops::Range;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::location::Location;
 
 /// The bytes between two remembered positions, so that a long line is not counted again and again.
@@ -35,14 +37,7 @@ impl<'a> Source<'a> {
     /// # Errors
     /// Says why the bytes are no such text.
     pub fn decode(name: impl Into<String>, bytes: &'a [u8]) -> Result<Self, &'static str> {
-        let (text, is_lossy) = match bytes {
-            [0xff, 0xfe, ..] => from_utf16(bytes, u16::from_le_bytes),
-            [0xfe, 0xff, ..] => from_utf16(bytes, u16::from_be_bytes),
-            _ => match str::from_utf8(bytes) {
-                Ok(text) => (text.into(), false),
-                Err(_) => (String::from_utf8_lossy(bytes), true),
-            },
-        };
+        let (text, _, is_lossy) = UTF_8.decode(bytes);
         let text = match text {
             Cow::Borrowed(text) => plain(text),
             Cow::Owned(text) => plain(&text).into_owned().into(),
@@ -52,8 +47,7 @@ impl<'a> Source<'a> {
                 "the file has zero bytes, as UTF-32 does, or UTF-16 with no byte order mark: save it as UTF-8",
             );
         }
-        let is_legacy = is_lossy
-            && !matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..]);
+        let is_legacy = is_lossy && Encoding::for_bom(bytes).is_none();
         Ok(Self { is_lossy, is_legacy, ..Self::new(name, text) })
     }
 
@@ -112,16 +106,6 @@ impl<'a> Source<'a> {
             lead: opening.len() + before.len(),
         }
     }
-}
-
-/// Also whether some bytes were no text. `encoding_rs` would add a fifteenth to a game's clean build.
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (Cow<'_, str>, bool) {
-    let (pairs, odd) = bytes.as_chunks();
-    // An odd last byte is read as half of a pair, which is no letter either.
-    let units = pairs.iter().copied().map(unit).chain(odd.first().map(|_| 0xd800));
-    let units = Vec::from_iter(units);
-    let lossy = |_| (String::from_utf16_lossy(&units).into(), true);
-    String::from_utf16(&units).map_or_else(lossy, |text| (text.into(), false))
 }
 
 /// Text with `\n` for every line end, and without the marks that editors leave around it.
