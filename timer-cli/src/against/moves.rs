@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use timer_dsl::schema::evolve::{Home, MovedField};
-use timer_dsl::schema::{Field, Schema, Type, TypeId};
+use timer_dsl::schema::evolve::{MovedField, Places};
+use timer_dsl::schema::{Schema, Type, TypeId};
 use timer_source::Severity;
 
 use super::graph::{Member, Pair, Site};
@@ -30,13 +30,15 @@ impl Moves {
         for (id, ty) in old.types().filter(|(id, _)| *id != old.root()) {
             ty.clone().for_each_link(|link| holders[link.index()].push(id));
         }
+        let places = [old, new].map(|schema| Places::new(schema));
         for moved in MovedField::all(old, new) {
-            let ends =
-                locate(old, &moved.homes[moved.homes.len() - 1]).zip(locate(new, &moved.homes[0]));
+            let ends = moved.homes[moved.homes.len() - 1]
+                .find(&places[0])
+                .zip(moved.homes[0].find(&places[1]));
             let Some(((source, from), (target, to))) = ends else { continue };
             let member = Some(Member::New(to.label.name.clone()));
             let site = Site { member, ..Site::of(Pair { old: source, new: target }) };
-            let stranded = match moved.scopes(old, new) {
+            let stranded = match moved.scopes(&places) {
                 Ok(scopes) if holders[source.index()].is_empty() && !scopes.contains(&source) => {
                     let message =
                         "moves between types that no declared type holds, and is unchecked";
@@ -56,10 +58,6 @@ impl Moves {
         }
         moves
     }
-}
-
-fn locate<'s>(schema: &'s Schema, home: &Home) -> Option<(TypeId, &'s Field)> {
-    schema.types().find_map(|(id, ty)| Some((id, home.field_in(ty)?)))
 }
 
 /// Why some value of the type `source` has no scope around it, or shares one with another.

@@ -13,6 +13,7 @@ use super::evolver::Written;
 use super::moves::{Home, MovedField, Route};
 use super::names::{answers_to, was_removed};
 use super::pass::{Edit, holders};
+use super::places::Places;
 use super::retype::Retyper;
 use crate::names::is_name_of;
 use crate::schema::Schema;
@@ -211,16 +212,19 @@ impl<'a> StoredState<'a> {
 
     /// Moves a field to one of its homes, from whichever other has it.
     fn bring(&mut self, field: &MovedField, home: usize) -> Written {
+        let schemas = [self.stored, self.declared];
         for (at, from) in field.homes.iter().enumerate() {
             if at == home || !from.is_in(&self.table) {
                 continue;
             }
-            for route in Route::all(from, &field.homes[home], self.stored, self.declared)? {
+            for route in Route::all(from, &field.homes[home], &schemas.map(|it| Places::new(it)))? {
                 let (holds, mut moved) = (from.holders(&self.table), Ok(()));
                 let edit = Edit {
                     is_target: &|id| route.is_scope(&self.table[id]),
                     is_needed: &|field| holds[field.ty.index()] || route.concerns(field),
-                    change: &mut |scope| moved = moved.clone().and_then(|()| route.follow(scope)),
+                    change: &mut |scope| {
+                        moved = moved.clone().and_then(|()| route.follow(scope, schemas))
+                    },
                 };
                 self.replace(edit.run(&self.table, self.declared, self.input())?);
                 moved?;

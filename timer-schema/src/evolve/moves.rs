@@ -12,7 +12,8 @@ use timer_runtime::schema::{Field, Label, Name, Type, TypeId, TypeTable};
 use super::error::EvolveError;
 use super::names::answers_to;
 use super::pass::holders;
-use crate::names::{NameIndex, is_name_of};
+use super::places::{Places, content};
+use crate::names::is_name_of;
 use crate::schema::Schema;
 use crate::value::{Record, Value};
 
@@ -42,16 +43,16 @@ impl MovedField {
                 let mut homes = Vec::from([Home { owner, field: field.label.clone() }]);
                 for place in &field.label.moved_from {
                     // If the save has it nowhere, a migration may yet make it.
-                    if homes[homes.len() - 1].is_in(stored) {
+                    let [stored, declared] =
+                        index.get_or_insert_with(|| [stored, declared].map(Places::new));
+                    if homes[homes.len() - 1].find(stored).is_some() {
                         break;
                     }
                     let (owner, field) = place.split_once('.').unwrap_or_default();
-                    let known =
-                        index.get_or_insert_with(|| NameIndex::of_types(declared)).get(owner);
-                    let owner = match known.iter().min_by_key(|(_, it)| *it.name != *owner) {
-                        Some((_, known)) => (*known).clone(),
-                        None => Label::new(Name::copied(owner)),
-                    };
+                    let written = Label::new(Name::copied(owner));
+                    let known = declared.named(&written).filter_map(|(_, ty)| ty.label());
+                    let owner =
+                        known.min_by_key(|it| *it.name != *owner).unwrap_or(&written).clone();
                     homes.push(Home { owner, field: Label::new(Name::copied(field)) });
                 }
                 if homes.len() > 1 {
@@ -63,17 +64,15 @@ impl MovedField {
     }
 
     /// The stored structs within which the field would move. It fails if that is ambiguous.
-    pub fn scopes(&self, stored: &Schema, declared: &Schema) -> Result<Vec<TypeId>, EvolveError> {
-        let routes =
-            Route::all(&self.homes[self.homes.len() - 1], &self.homes[0], stored, declared)?;
-        let scopes = stored.types().filter(|(_, ty)| routes.iter().any(|route| route.is_scope(ty)));
-        Ok(scopes.map(|(id, _)| id).collect())
+    pub fn scopes(&self, places: &[Places<'_>; 2]) -> Result<Vec<TypeId>, EvolveError> {
+        let mut scopes = Vec::new();
+        for route in Route::all(&self.homes[self.homes.len() - 1], &self.homes[0], places)? {
+            let named =
+                route.layout[route.scope].label().into_iter().flat_map(|it| places[0].named(it));
+            scopes.extend(named.filter(|(_, ty)| route.is_scope(ty)).map(|(id, _)| id));
+        }
+        Ok(scopes)
     }
-}
-
-/// The struct that a field holds, in an option or not.
-fn content(table: &TypeTable, field: &Field) -> TypeId {
-    if let Type::Option(item) = table[field.ty] { item } else { field.ty }
 }
 
 /// Whether a stored struct can be the declared one. Tuples are told apart by their lengths.
@@ -88,10 +87,18 @@ impl Home {
         matches!(ty, Type::Struct(record) if is_name_of(&self.owner, &record.label.name))
     }
 
-    /// The field, if this is its type and has it.
-    pub fn field_in<'t>(&self, ty: &'t Type) -> Option<&'t Field> {
+    fn owners(&self, places: &Places<'_>) -> impl Iterator<Item = TypeId> {
+        places.named(&self.owner).filter(|(_, ty)| self.is_owner(ty)).map(|(id, _)| id)
+    }
+
+    fn field_in<'t>(&self, ty: &'t Type) -> Option<&'t Field> {
         let fields = if self.is_owner(ty) { ty.fields() } else { &[] };
         fields.iter().find(|field| is_name_of(&self.field, &field.label.name))
+    }
+
+    /// The type and the field, if the table has them.
+    pub fn find<'t>(&self, places: &Places<'t>) -> Option<(TypeId, &'t Field)> {
+        places.named(&self.owner).find_map(|(id, ty)| Some((id, self.field_in(ty)?)))
     }
 
     pub(super) fn is_in(&self, table: &TypeTable) -> bool {
@@ -130,7 +137,8 @@ pub(super) struct Route<'a> {
     pub(super) from: &'a Home,
     pub(super) to: &'a Home,
     /// The schema that has the scope and the steps.
-    layout: &'a Schema,
+    layout: &'a TypeTable,
+    is_declared: bool,
     scope: TypeId,
     /// The fields that lead from the scope to the new owner.
     steps: Vec<&'a Field>,
@@ -141,25 +149,18 @@ impl<'a> Route<'a> {
     pub(super) fn all(
         from: &'a Home,
         to: &'a Home,
-        stored: &'a Schema,
-        declared: &'a Schema,
+        [stored, declared]: &[Places<'a>; 2],
     ) -> Result<Vec<Self>, EvolveError> {
-        let is_declared = declared.types().any(|(_, ty)| to.is_owner(ty));
-        let layout = if is_declared { declared } else { stored };
-        let (held_before, held_now) = (from.holders(stored), from.holders(layout));
-        let before = Vec::from_iter(stored.types().filter(|(id, _)| held_before[id.index()]));
+        let is_declared = to.owners(declared).next().is_some();
+        let places = if is_declared { declared } else { stored };
+        let (layout, steps) = (places.table, Vec::new());
+        let [held_before, held_now] = [stored, places].map(|it| it.around(from.owners(it)));
         let is_scope = |scope: TypeId| {
-            held_now[scope.index()]
-                || before.iter().any(|(_, ty)| is_counterpart(ty, &layout[scope]))
+            held_now.contains(&scope)
+                || held_before.iter().any(|id| is_counterpart(&stored.table[*id], &layout[scope]))
         };
-        let owners = layout.types().filter(|(_, ty)| to.is_owner(ty));
-        let mut waiting = Vec::from_iter(owners.map(|(scope, _)| Self {
-            from,
-            to,
-            layout,
-            scope,
-            steps: Vec::new(),
-        }));
+        let start = |scope| Self { from, to, layout, is_declared, scope, steps: steps.clone() };
+        let mut waiting = Vec::from_iter(to.owners(places).map(start));
         let mut routes = Vec::new();
         while let Some(route) = waiting.pop() {
             if is_scope(route.scope) {
@@ -169,15 +170,11 @@ impl<'a> Route<'a> {
                 routes.push(route);
                 continue;
             }
-            for (scope, ty) in layout.types() {
-                for field in
-                    ty.fields().iter().filter(|field| content(layout, field) == route.scope)
-                {
-                    let steps = [&[field], &route.steps[..]].concat();
-                    // A recursive type is entered once.
-                    if steps.iter().all(|step| content(layout, step) != scope) {
-                        waiting.push(Self { scope, steps, ..route });
-                    }
+            for &(scope, field) in places.fields_of_type(route.scope) {
+                let steps = [&[field], &route.steps[..]].concat();
+                // A recursive type is entered once.
+                if steps.iter().all(|step| content(layout, step) != scope) {
+                    waiting.push(Self { scope, steps, ..route });
                 }
             }
         }
@@ -204,7 +201,11 @@ impl<'a> Route<'a> {
     }
 
     /// Moves the field within one scope. It makes the structs on the way that are missing.
-    pub(super) fn follow(&self, scope: &mut Record) -> Result<(), EvolveError> {
+    pub(super) fn follow(
+        &self,
+        scope: &mut Record,
+        [stored, declared]: [&Schema; 2],
+    ) -> Result<(), EvolveError> {
         let mut taken = Vec::new();
         let mut moved = scope.clone();
         self.from.take(&mut moved, &mut taken);
@@ -212,20 +213,20 @@ impl<'a> Route<'a> {
         if !taken.is_empty() {
             return Err(self.ambiguous(self.from));
         }
-        if self.put(&mut moved, value).is_some() {
+        if self.put(&mut moved, value, if self.is_declared { declared } else { stored }).is_some() {
             *scope = moved;
         }
         Ok(())
     }
 
     /// `None` if something else is in the way, or a migration has set the field.
-    fn put(&self, mut record: &mut Record, value: Value) -> Option<()> {
+    fn put(&self, mut record: &mut Record, value: Value, schema: &Schema) -> Option<()> {
         let mut is_new = false;
         for step in &self.steps {
             let ty = &self.layout[content(self.layout, step)];
             let name = ty.label().map(|label| label.name.clone()).unwrap_or_default();
             let at = record.place_of(&step.label).unwrap_or_else(|| {
-                let default = self.layout.default_of(step).cloned();
+                let default = schema.default_of(step).cloned();
                 record
                     .fields
                     .push((step.label.name.clone(), default.unwrap_or(Value::Option(None))));
