@@ -4,6 +4,54 @@
 //! are [`Frame`](crate::Frame) and the types that a declared field can have. [`Column`] wraps
 //! any other type that is [`Save`]. [`Argument`] refuses a client's malformed value, and
 //! [`check_columns`] an update that would misread rows. See [the manual](crate::manual::spacetimedb).
+//!
+//! # Columns
+//! None of these can be an index key.
+//!
+//! | Declared | In the table |
+//! |---|---|
+//! | struct, component, event | a product |
+//! | enum, union | a sum |
+//! | flags, `entity_ref`, `asset_ref` | `u64` |
+//! | `FP` | `{ raw }`, in 65536ths |
+//! | `Scale` | `{ units }`, in 368,640,000ths |
+//! | `Span` | `rawTicks(u64)` or `nanos(u64)` |
+//! | `FrameTimer`, `GameTimer` | `{ phase, duration, deadline }`, in frames or 65536ths of a tick; while paused, `deadline` is the time left. An ended timer can also be `paused` with a `deadline` of zero or less, `ready` with a negative one, or `counting` with a negative `duration` |
+//! | `LocalTimer`, `Charges`, `Pool`, `TimedEffect`, `Stopwatch`, `SpanRange`, `WallClock`, `Reset` | a product of what a save stores, named `GameplayCharges` and so on |
+//! | array, list, set; dictionary | an array; of `{ key, value }` |
+//! | `QString`, `prototype_ref`; bitset | a string; bytes |
+//! | a type that holds itself; an enum with over 255 variants, or with several fields in one; a scheduler's entries | bytes, as in a save |
+//!
+//! The server respells names: fields in snake case, with a number as a word of its own, and
+//! variants in camel case. So `hp2` is `hp_2`, and a JSON argument needs `counting`, not
+//! `Counting`.
+//!
+//! The server cannot build a table on a recursive type, which is why
+//! `struct Tree { list<Tree> Children; }` is bytes. It is bytes as a reducer's argument too. For an
+//! argument whose fields clients should see, write the type in Rust with SpacetimeDB's own
+//! `#[derive(SpacetimeType)]`.
+//!
+//! The feature links SpacetimeDB's 256-bit integers, which can be compared with `u128` and `i128`.
+//! As in any crate that depends on `spacetimedb`, `wide <= narrow.into()` then needs
+//! `u128::from(narrow)`.
+//!
+//! # Type names
+//! A module may have only one type of each name. Two `qtn!` calls that both declare a `global`
+//! block, or a `Scale` of your own beside the built-in one, fail to publish with "name is used for
+//! multiple types". Give one call a prefix:
+//!
+//! ```
+//! mod lobby {
+//!     timer_dsl::qtn! {
+//!         #pragma spacetimedb
+//!         #pragma spacetimedb_prefix Lobby
+//!         global { Int32 Seats; }
+//!     }
+//! }
+//! ```
+//!
+//! The server and its clients then know this type as `LobbyGlobals`. Its name in Rust and in saves
+//! stays the same, and adding a prefix needs no migration. A type written in Rust has its Rust name.
 
 use alloc::format;
 use alloc::string::String;
@@ -30,7 +78,8 @@ pub fn describe_columns<Row: SpacetimeType>() -> Vec<u8> {
 }
 
 /// Checks that this build reads rows as they were meant by the build that [described](describe_columns)
-/// them. It sees every column, however deep in your own types.
+/// them. It sees every column, however deep in your own types or inside a [`Column`], where
+/// `qtn check --against` sees only declared types.
 ///
 /// It is for a module that the server has accepted, so it passes over what the server checks itself.
 ///

@@ -30,6 +30,15 @@ pub struct Encoded {
 
 impl Encoded {
     /// Validates a save, and unpacks the saves within it.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// let mut bytes = save::to_vec(&Frame::new(30), &7_u8)?;
+    /// assert_eq!(save::Encoded::open(bytes.clone())?.frame.update_rate(), 30);
+    /// bytes.pop();
+    /// assert!(save::Encoded::open(bytes).is_err());
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn open(bytes: Vec<u8>) -> Result<Self, Error> {
         let save = Opened::new(&bytes)?;
         save.validate()?;
@@ -42,6 +51,15 @@ impl Encoded {
     }
 
     /// The names and types that it was written with.
+    ///
+    /// ```
+    /// # use timer_dsl::prelude::*;
+    /// qtn! { struct Farm { Int32 Cows; } }
+    ///
+    /// let save = save::Encoded::open(save::to_vec(&Frame::new(60), &Farm { cows: 3 })?)?;
+    /// assert_eq!(save.schema().type_name(save.schema().root()), "Farm");
+    /// # Ok::<(), save::Error>(())
+    /// ```
     pub fn schema(&self) -> &Schema {
         &self.schema
     }

@@ -123,6 +123,23 @@ pub use report::Report;
 pub use snapshot::{from_snapshot, to_snapshot};
 pub use timer_runtime::save::checksum;
 pub use timer_schema::diff::{Diff, Difference, diff};
+///
+/// ```
+/// use timer_dsl::prelude::*;
+///
+/// mod old { timer_dsl::qtn! { struct Score { Int32 Points; } } }
+/// qtn! { #pragma save_version 1 struct Score { Int32 Points; } }
+///
+/// // Only the two best scores are kept from now on.
+/// let options = save::Options::new().migrate_to(1, |state, _frame| {
+///     state.whole()?.as_items_mut().ok_or("expected a list")?.truncate(2);
+///     Ok(())
+/// });
+/// let bytes = save::to_vec(&Frame::new(60), &[90, 70, 20].map(|points| old::Score { points }).to_vec())?;
+/// assert_eq!(options.from_slice::<Vec<Score>>(&bytes)?.1.len(), 2);
+/// # Ok::<(), save::Error>(())
+/// ```
+#[doc(inline)]
 pub use timer_schema::evolve::StoredState;
 #[cfg(feature = "std")]
 pub use write::write_bytes;

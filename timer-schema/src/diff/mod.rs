@@ -33,11 +33,24 @@ pub struct Difference {
 
 impl Difference {
     /// The path of the field, such as `monsters[2].character.health`.
+    ///
+    /// ```
+    /// # use timer_schema::diff as save;
+    /// let (ours, theirs) = (vec![(1, 2), (3, 4)], vec![(1, 2), (3, 5)]);
+    /// assert_eq!(save::diff(&ours, &theirs)[0].path(), "[1].1");
+    /// ```
     pub fn path(&self) -> &str {
         &self.path
     }
 
     /// The first state's value, unless only the second has this item.
+    ///
+    /// ```
+    /// # use timer_schema::diff as save;
+    /// let diff = save::diff(&vec![7, 8], &vec![7]);
+    /// let lost: Vec<_> = diff.iter().filter(|it| it.right().is_none()).map(|it| it.left()).collect();
+    /// assert_eq!(lost, [Some(&8.into())]);
+    /// ```
     pub fn left(&self) -> Option<&Value> {
         self.left.as_ref()
     }

@@ -162,6 +162,13 @@ impl Value {
     }
 
     /// Like [`as_record`](Self::as_record), to change it.
+    ///
+    /// ```
+    /// # use timer_schema::{Record, Value};
+    /// let mut hero = Value::from(Record::new("Hero").with("hp", 40));
+    /// hero.as_record_mut().unwrap().rename("hp", "health");
+    /// assert_eq!(hero.to_string(), "{ health: 40 }");
+    /// ```
     pub fn as_record_mut(&mut self) -> Option<&mut Record> {
         match self {
             Self::Struct(record) => Some(record),
@@ -183,11 +190,24 @@ impl Value {
     }
 
     /// Like [`get`](Self::get), to change it.
+    ///
+    /// ```
+    /// # use timer_schema::{Record, Value};
+    /// let mut hero = Value::from(Record::new("Hero").with("level", 0));
+    /// *hero.get_mut("level").unwrap() = 1.into();
+    /// assert_eq!(hero.to_string(), "{ level: 1 }");
+    /// ```
     pub fn get_mut(&mut self, field: &str) -> Option<&mut Self> {
         self.as_record_mut()?.get_mut(field)
     }
 
     /// The items of an array, list or set.
+    ///
+    /// ```
+    /// # use timer_schema::{Record, Value};
+    /// let coins = Value::of(&vec![5, 10, 10]);
+    /// assert_eq!(coins.as_items().unwrap().iter().filter_map(Value::as_int).sum::<i128>(), 25);
+    /// ```
     pub fn as_items(&self) -> Option<&[Self]> {
         match self {
             Self::Array(items) | Self::List(items) | Self::Set(items) => Some(items),
@@ -212,6 +232,13 @@ impl Value {
     }
 
     /// The `bool` that this is.
+    ///
+    /// ```
+    /// # use timer_schema::{Record, Value};
+    /// let mut door = Record::new("Door").with("is_open", true);
+    /// let is_open = door.remove("is_open").and_then(|it| it.as_bool());
+    /// assert_eq!(is_open.map(|it| if it { 90 } else { 0 }), Some(90));
+    /// ```
     pub fn as_bool(&self) -> Option<bool> {
         if let Self::Bool(flag) = self { Some(*flag) } else { None }
     }
@@ -268,6 +295,13 @@ impl Value {
     }
 
     /// The text that this is.
+    ///
+    /// ```
+    /// # use timer_schema::{Record, Value};
+    /// let hero = Record::new("Hero").with("name", "Bo the Bold");
+    /// let name = hero.get("name").and_then(Value::as_str);
+    /// assert_eq!(name.and_then(|it| it.split_once(' ')), Some(("Bo", "the Bold")));
+    /// ```
     pub fn as_str(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }

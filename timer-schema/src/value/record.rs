@@ -10,6 +10,13 @@ use timer_runtime::schema::{FlagsType, Label, Name};
 
 impl Record {
     /// A struct or variant of this name, with no fields yet. A tuple has an empty name.
+    ///
+    /// ```
+    /// # use timer_schema::{Flags, Record, Value, Variant};
+    /// let mut hero = Record::new("Hero");
+    /// hero.set("home", Record::new("IntVector2").with("x", 3).with("y", 4));
+    /// assert_eq!(Value::from(hero).to_string(), "{ home: { x: 3, y: 4 } }");
+    /// ```
     pub fn new(name: &str) -> Self {
         Self::from_parts(Name::copied(name), Vec::new())
     }
@@ -25,11 +32,24 @@ impl Record {
     }
 
     /// Makes it a struct or variant of another name.
+    ///
+    /// ```
+    /// # use timer_schema::{Flags, Record, Value, Variant};
+    /// let mut mount = Record::new("Horse").with("speed", 9);
+    /// mount.set_name("Mount");
+    /// assert_eq!(mount, Record::new("Mount").with("speed", 9));
+    /// ```
     pub fn set_name(&mut self, name: &str) {
         (self.name, self.notes) = (Name::copied(name), Notes::default());
     }
 
     /// Each field's name and value, in order.
+    ///
+    /// ```
+    /// # use timer_schema::{Flags, Record, Value, Variant};
+    /// let stats = Record::new("Stats").with("strength", 7).with("wit", 4);
+    /// assert_eq!(stats.fields().filter_map(|(_, points)| points.as_int()).sum::<i128>(), 11);
+    /// ```
     pub fn fields(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
         self.fields.iter().map(|(name, value)| (&**name, value))
     }
@@ -50,6 +70,15 @@ impl Record {
     }
 
     /// Like [`get`](Self::get), to change it.
+    ///
+    /// ```
+    /// # use timer_schema::{Flags, Record, Value, Variant};
+    /// let mut hero = Record::new("Hero").with("gold", 5);
+    /// if let Some(Value::Int(gold)) = hero.get_mut("gold") {
+    ///     *gold *= 100;
+    /// }
+    /// assert_eq!(hero.get("gold"), Some(&500.into()));
+    /// ```
     pub fn get_mut(&mut self, field: &str) -> Option<&mut Value> {
         self.place(field).map(|at| self.touch(at))
     }
@@ -88,6 +117,12 @@ impl Record {
     }
 
     /// Like [`set`](Self::set), for building a record in one expression.
+    ///
+    /// ```
+    /// # use timer_schema::{Flags, Record, Value, Variant};
+    /// let sword = Record::new("Weapon").with("damage", 3).with("is_sharp", true);
+    /// assert_eq!(Value::from(sword).to_string(), "{ damage: 3, is_sharp: true }");
+    /// ```
     #[must_use]
     pub fn with(mut self, field: &str, value: impl Into<Value>) -> Self {
         self.set(field, value);
@@ -159,6 +194,13 @@ impl Record {
 
 impl Variant {
     /// The variant that `record` names, which fits an enum of any name.
+    ///
+    /// ```
+    /// # use timer_schema::{Flags, Record, Value, Variant};
+    /// let mut guard = Record::new("Guard");
+    /// guard.set("stance", Variant::new(Record::new("Idle")));
+    /// assert_eq!(Value::from(guard).to_string(), "{ stance: Idle }");
+    /// ```
     pub fn new(record: Record) -> Self {
         Self::from_parts(Name::default(), record)
     }
@@ -174,6 +216,12 @@ impl Variant {
     }
 
     /// The variant's name and fields.
+    ///
+    /// ```
+    /// # use timer_schema::{Flags, Record, Value, Variant};
+    /// let effect = Variant::new(Record::new("Burn").with("0", 5));
+    /// assert_eq!((effect.record().name(), effect.record().get("0")), ("Burn", Some(&5.into())));
+    /// ```
     pub fn record(&self) -> &Record {
         &self.record
     }
@@ -241,6 +289,17 @@ impl Flags {
     }
 
     /// Whether a flag is set.
+    ///
+    /// ```
+    /// # use timer_schema::{Flags, Record, Value, Variant};
+    /// # let mut marks = Flags::default();
+    /// # marks.set("Frozen", true);
+    /// // An update splits `Frozen` in two.
+    /// if marks.contains("Frozen") {
+    ///     [("Frozen", false), ("Cold", true), ("Rooted", true)].into_iter().for_each(|(flag, on)| marks.set(flag, on));
+    /// }
+    /// assert!(marks.names().eq(["Cold", "Rooted"]));
+    /// ```
     pub fn contains(&self, flag: &str) -> bool {
         self.names().any(|name| name == flag)
     }

@@ -53,6 +53,14 @@ pub struct TimerPlugin<C> {
 impl<C: BevyComponents> TimerPlugin<C> {
     /// See [`FramePlugin::new`].
     ///
+    /// ```
+    /// # use timer_dsl::{engines::bevy::*, prelude::*};
+    /// # qtn! { #pragma bevy component Unit { Int32 Hp; } }
+    /// let mut app = bevy_app::App::new();
+    /// app.add_plugins(TimerPlugin::<Components>::new(30));
+    /// assert_eq!(app.world().resource::<Frame>().update_rate(), 30);
+    /// ```
+    ///
     /// # Panics
     /// If `rate` is not from 1 to 10,000.
     #[track_caller]

@@ -21,6 +21,29 @@ impl FramePlugin {
     /// tracked types with their events. The call is the same on the server and on a client.
     ///
     /// The plugin must come after `RepliconPlugins`. See [online play](crate::manual::online).
+    ///
+    /// # The clock
+    /// | When | A client |
+    /// |---|---|
+    /// | a pause reaches it late | goes back to the time that the server shows |
+    /// | its frame jumps, as on a join or a load | keeps the time left on the timers in its own components, but not in schedulers |
+    /// | it sets the frame's time scale itself | has the server's again in the next step |
+    /// | it disconnects | counts on by itself, at the time scale that it had before |
+    /// | under replicon, the server stalls, changes its `Time<Virtual>` or takes turns with `in_schedule` | follows |
+    ///
+    /// # Events
+    /// - An event comes in `PreUpdate`, after the spawn of its entity and before a despawn or a
+    ///   removal in its tick. Its component is there, though after a lost packet its fields may be
+    ///   newer than the event.
+    /// - It comes one lag after a client's `Frame` shows the end, and under lightyear later by its
+    ///   lead too.
+    /// - After an outage, a client takes a few updates to catch up, so that short-lived entities
+    ///   get their events. One that gains nothing in 30 updates takes all at once, and loses the
+    ///   events of entities that come and go in between.
+    /// - Only the kinds that a client observes are sent to it. An observer that is added during
+    ///   play starts a round trip later.
+    /// - An entity that is hidden from a client, or is gone before it was sent, gives it no events.
+    ///   Those of a hidden component are sent, and dropped there.
     #[must_use]
     pub fn with_replicon(mut self) -> Self {
         self.network = Some(Network { name: "bevy_replicon", build });

@@ -205,6 +205,15 @@ events!(TimerEnded ChargeRegained EffectPulsed EffectExpired PoolFilled PoolEmpt
 
 impl<T> ChargeRegained<T> {
     /// How many came back: more than one after a long step, or while the entity was disabled.
+    ///
+    /// ```
+    /// # use bevy_ecs::prelude::*;
+    /// # use timer_dsl::{engines::bevy::*, prelude::*};
+    /// # qtn! { #pragma bevy component Hero { Charges Dash = 3 x 8s; } }
+    /// fn chime(regained: On<ChargeRegained<Hero>>) {
+    ///     (0..regained.count()).for_each(|_| println!("ding"));
+    /// }
+    /// ```
     pub fn count(&self) -> u32 {
         u32::try_from(self.details.amount.count).unwrap_or(u32::MAX)
     }
@@ -217,6 +226,15 @@ impl<T> EffectPulsed<T> {
     }
 
     /// The sum of the stacks that each of them had.
+    ///
+    /// ```
+    /// # use bevy_ecs::prelude::*;
+    /// # use timer_dsl::{engines::bevy::*, prelude::*};
+    /// # qtn! { #pragma bevy component Hero { TimedEffect Poison; } }
+    /// fn show_damage(pulsed: On<EffectPulsed<Hero>>) {
+    ///     println!("-{}", pulsed.weight() * 5);
+    /// }
+    /// ```
     pub fn weight(&self) -> FP {
         self.details.amount.weight
     }
