@@ -19,7 +19,7 @@ pub(super) mod retune;
 pub(super) mod saves;
 mod sets;
 mod slots;
-mod spawn;
+pub(super) mod spawn;
 pub(super) mod template;
 pub(super) mod time_scale;
 

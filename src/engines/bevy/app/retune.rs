@@ -12,7 +12,7 @@ use bevy_reflect::PartialReflect;
 use super::declared::BevyComponents;
 use super::entities::{SortKey, holders, is_required};
 use super::give::Spawn;
-use super::template::{GlobalsOrigin, Instance, Notes, Part, Template, child};
+use super::template::{GlobalsOrigin, Instance, Mirror, Notes, Part, Template, child};
 use super::version::{bevy_ecs, bevy_reflect};
 use super::{ends, reflect, slots};
 use crate::{Frame, Origin, Prototypes};
@@ -46,7 +46,8 @@ pub(super) fn retune_unless_in_session<C: BevyComponents>(world: &mut World) {
         holders(world, world.component_id::<Instance<C>>()).filter(is_stale).collect();
     entities.sort_by_cached_key(|entity| SortKey::of(*entity, world));
     let origin = |entity| world.get::<Instance<C>>(entity).map(|it| it.origin.clone());
-    let held = entities.iter().filter_map(|&entity| Some((Some(entity), origin(entity)?)));
+    let own = entities.iter().filter(|entity| world.get::<Mirror>(**entity).is_none());
+    let held = own.filter_map(|&entity| Some((Some(entity), origin(entity)?)));
     let globals = world.get_resource::<GlobalsOrigin<C>>().map(|it| (None, it.0.clone()));
     let mut all: Vec<_> = held
         .chain(globals)
@@ -104,7 +105,7 @@ fn is_dropped_child<C: BevyComponents>(origin: &Origin<C>, world: &World) -> boo
 
 /// Brings the reflected components and the children of entities up to date. If their declared
 /// components `have_changed`, those may have new references and generators.
-pub(super) fn refresh<C: BevyComponents>(
+pub(crate) fn refresh<C: BevyComponents>(
     world: &mut World,
     entities: &[Entity],
     have_changed: bool,
@@ -114,8 +115,13 @@ pub(super) fn refresh<C: BevyComponents>(
         let Some(Instance { origin, given }) = world.get::<Instance<C>>(entity).cloned() else {
             continue;
         };
+        let is_mirror = world.get::<Mirror>(entity).is_some();
         let Some(new) = finder.find(&origin, world) else {
-            if is_dropped_child(&origin, world) && world.get::<ChildOf>(entity).is_some() {
+            let is_servers = is_mirror && given.is_ok_and(|old| old.has_state());
+            if !is_servers
+                && is_dropped_child(&origin, world)
+                && world.get::<ChildOf>(entity).is_some()
+            {
                 world.despawn(entity);
             }
             continue;
@@ -124,7 +130,8 @@ pub(super) fn refresh<C: BevyComponents>(
             .get_mut::<Instance<C>>(entity)
             .into_iter()
             .for_each(|mut it| it.given = Ok(new.clone()));
-        for (name, template) in &new.children {
+        for (name, template) in new.children.iter().filter(|(_, it)| !(is_mirror && it.has_state()))
+        {
             let had = match &given {
                 Ok(old) => old.children.iter().any(|(old, _)| old == name),
                 Err(notes) => notes.lacks.contains(name),
@@ -138,7 +145,7 @@ pub(super) fn refresh<C: BevyComponents>(
             Ok(old) => retune_parts(old, &new, world, entity),
             Err(notes) => restore_parts(notes, &new, world, entity),
         }
-        if have_changed && new.is_personal {
+        if have_changed && new.is_personal && !is_mirror {
             let components = new.personalize(slots::gather(world, Some(entity)), world, entity);
             slots::apply(components, world, Some(entity));
         }

@@ -125,7 +125,7 @@ impl PrototypeError {
         &*self.cause
     }
 
-    pub(super) fn report(world: &mut World, entity: Option<Entity>, cause: Cause) {
+    pub(crate) fn report(world: &mut World, entity: Option<Entity>, cause: Cause) {
         log::error!("{cause}");
         world.trigger(Self { entity, cause: cause.into() });
         world.flush();
@@ -230,7 +230,7 @@ fn no_prototypes(id: &str) -> Cause {
     alloc::format!("cannot spawn {id:?}, as the app has no prototypes: {help}").into()
 }
 
-pub(super) fn has_one_set(world: &World) -> bool {
+pub(crate) fn has_one_set(world: &World) -> bool {
     world.get_resource::<Spawning>().is_some_and(|spawning| spawning.sets.len() == 1)
 }
 

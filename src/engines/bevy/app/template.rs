@@ -21,7 +21,7 @@ use super::reflect::{Reading, Reflected, ReflectedComponents};
 use super::version::{bevy_ecs, bevy_reflect};
 use crate::{EntityRef, Frame, Origin, Prototypes, RNGSession, Save};
 
-pub(super) type Cause = Box<dyn Error + Send + Sync>;
+pub(crate) type Cause = Box<dyn Error + Send + Sync>;
 
 /// The generator that seeds each spawned `RNGSession` which the data leaves at zero.
 ///
@@ -38,10 +38,14 @@ pub struct SpawnSeed(pub RNGSession);
 /// On each entity that came from a prototype.
 #[derive(Component)]
 pub(crate) struct Instance<C: BevyComponents> {
-    pub(super) origin: Origin<C>,
+    pub(crate) origin: Origin<C>,
     /// What it was last given. One from a save has only its notes until the data is there.
     pub(crate) given: Result<Arc<Template<C>>, Arc<Notes>>,
 }
+
+/// On an entity whose declared components, and children that have any, are a server's to give.
+#[derive(Component)]
+pub(crate) struct Mirror;
 
 impl<C: BevyComponents> Clone for Instance<C> {
     fn clone(&self) -> Self {
@@ -71,11 +75,11 @@ pub(super) struct GlobalsOrigin<C: BevyComponents>(pub(super) Origin<C>);
 
 pub(crate) struct Template<C: BevyComponents> {
     pub(super) prototypes: Prototypes<C>,
-    pub(super) origin: Origin<C>,
+    pub(crate) origin: Origin<C>,
     /// Its reflected components, each after those that it requires.
     pub(crate) parts: Vec<Part>,
     /// Each is named as in `children.turret`.
-    pub(super) children: Vec<(String, Arc<Self>)>,
+    pub(crate) children: Vec<(String, Arc<Self>)>,
     /// Whether its declared components have references or generators to fill in.
     pub(super) is_personal: bool,
     pub(super) has_components: bool,
@@ -113,7 +117,7 @@ pub(super) fn reflected_components<C: BevyComponents>(world: &World) -> Reflecte
 
 impl<C: BevyComponents> Template<C> {
     /// For a prototype, or for several of which each lies over those before it.
-    pub(super) fn get(world: &mut World, ids: &[&str]) -> Result<Arc<Self>, Cause> {
+    pub(crate) fn get(world: &mut World, ids: &[&str]) -> Result<Arc<Self>, Cause> {
         let prototypes =
             world.get_resource::<Prototypes<C>>().ok_or("the app has no prototypes")?;
         let key =
@@ -176,6 +180,11 @@ impl<C: BevyComponents> Template<C> {
         parts.sort_by_key(|part| required(part.id));
         let Survey { has_components, has_globals, .. } = survey;
         Ok(Self { prototypes, origin, parts, children, is_personal, has_components, has_globals })
+    }
+
+    /// Whether it or a descendant has a declared component.
+    pub(crate) fn has_state(&self) -> bool {
+        self.has_components || self.children.iter().any(|(_, child)| child.has_state())
     }
 
     /// Reads `bytes` for one entity: with its relatives found, and its generators seeded from `seed`.
@@ -280,7 +289,7 @@ impl Part {
 }
 
 /// The child that an entity has from its prototype under a name, with or without `children.`.
-pub(super) fn child<C: BevyComponents>(
+pub(crate) fn child<C: BevyComponents>(
     world: &World,
     parent: Entity,
     name: &str,

@@ -13,6 +13,7 @@ mod visibility;
 mod types;
 
 mod client;
+mod prototypes;
 mod server;
 
 mod session;

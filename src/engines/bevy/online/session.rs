@@ -11,6 +11,7 @@ use super::super::app::declared::{BevyComponents, Declared, DeclaredGlobals, Slo
 use super::super::app::frame::{self, Steps};
 use super::super::app::{FrameSystems, TimeScale, ends};
 use super::client::{self, Client};
+use super::prototypes;
 use super::server::{self, Peer, Server};
 use super::sets::{self, NetworkSystems};
 use super::types::{self, Types};
@@ -44,11 +45,14 @@ pub(super) fn build(app: &mut App, steps: Steps, first: Interned<dyn ScheduleLab
         app.add_systems(PreUpdate, follow.after(NetworkSystems::Early));
     }
     ends::silence(app.world_mut(), Types::is_silent);
+    ends::watch::<TimeScale>(app.world_mut());
     types::register_component::<TimeScale>(app);
+    prototypes::build(app);
 }
 
 pub(super) fn register_set<C: BevyComponents>(app: &mut App) {
     C::default().visit_slots(&mut Register(app));
+    prototypes::register::<C>(app);
 }
 
 struct Register<'a>(&'a mut App);

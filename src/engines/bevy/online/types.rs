@@ -170,7 +170,7 @@ impl<T: Save> ByMutability<T> for Replicate<'_> {
 }
 
 /// A value travels as it is saved, so a tracked type needs no serde.
-fn rule<T: Component + Save>() -> RuleFns<T> {
+pub(super) fn rule<T: Component + Save>() -> RuleFns<T> {
     RuleFns::new(serialize, deserialize)
 }
 

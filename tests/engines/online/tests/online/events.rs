@@ -327,3 +327,12 @@ fn lightyear_sends_an_entitys_events_only_to_its_clients() {
     assert!(during < after + 200, "{during} and {after}");
     assert_eq!([0, 1].map(|client| Log::of(&session.clients[client].app).len()), [31, 0]);
 }
+
+#[test]
+fn the_servers_own_observers_are_not_taken_for_errors() {
+    crate::logs::start();
+    for network in [Network::Replicon, Network::Lightyear] {
+        Session::joined(network, lag(2), |app, _| log_heroes(app));
+    }
+    assert_eq!(crate::logs::count("will never be triggered"), 0);
+}

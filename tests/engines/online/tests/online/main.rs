@@ -4,7 +4,10 @@ mod clock;
 mod events;
 mod game;
 mod link;
+#[path = "../../../bevy/tests/app/suite/logs.rs"]
+mod logs;
 mod messages;
 mod prediction;
+mod prototypes;
 mod session;
 mod state;
