@@ -10,8 +10,9 @@ use timer_data::folder::Layers;
 use timer_data::{DataError, Explained, Origin, Row, explain};
 use timer_dsl::schema::{Field, Label, Schema, Type};
 use timer_dsl::{AssetRef, Record, Value, Variant};
-use timer_source::Diagnostic;
+use timer_source::{Diagnostic, Severity};
 use timer_syntax::Model;
+use timer_syntax::model::Engine;
 
 use crate::output::{Output, Status};
 use crate::project::Declarations;
@@ -73,7 +74,7 @@ impl Data {
         look: impl FnOnce(&Explained<'_>, &mut Output) -> Result<T, Status>,
     ) -> Result<T, Status> {
         explain(&declared.prototypes, self.layers.clone(), |loaded| look(loaded, output))
-            .map_err(|error| output.fail(self.failure(), &diagnostics_of(&error)))?
+            .map_err(|error| output.fail(self.failure(), &declared.diagnostics(&error)))?
     }
 }
 
@@ -136,18 +137,27 @@ pub(crate) struct Declared {
     pub state: Schema,
     /// The assets that defaults name, which no data file need mention.
     assets: BTreeMap<AssetRef, String>,
+    /// Whether data may name Bevy's components, and no schema file describes them.
+    lacks_schema: bool,
 }
 
 impl Declared {
     pub(crate) fn new(model: &Model) -> Self {
         let assets =
             model.assets.iter().map(|name| (AssetRef::named(name), name.clone())).collect();
-        Self { prototypes: model.prototype_schema(), state: model.state_schema(), assets }
+        let lacks_schema = model.engines.iter().any(|pragma| pragma.engine == Engine::Bevy);
+        Self {
+            prototypes: model.prototype_schema(),
+            state: model.state_schema(),
+            assets,
+            lacks_schema,
+        }
     }
 
     /// Adds what only the game knows, from the schema file that it wrote.
     pub(crate) fn complete(&mut self, schema: Option<&Path>) -> Result<(), Box<Diagnostic>> {
         if let Some(path) = schema {
+            self.lacks_schema = false;
             let complete = timer_dsl::schema_file::complete(&self.prototypes, path);
             self.prototypes = complete
                 .map_err(|why| Diagnostic::error(None, why).in_file(path.display().to_string()))?;
@@ -160,6 +170,17 @@ impl Declared {
         let mut declared = Self::new(&declarations.load(output)?.model);
         let completed = declared.complete(declarations.schema.as_deref());
         completed.map(|()| declared).map_err(|error| output.fail(Status::WrongCall, &[*error]))
+    }
+
+    pub(crate) fn diagnostics(&self, error: &DataError) -> Vec<Diagnostic> {
+        let mut all = diagnostics_of(error);
+        if self.lacks_schema && all.iter().any(|it| it.message().contains("unknown component")) {
+            let advice = "only the game knows Bevy's components: call \
+                `world.write_schema::<Components>(\"game.schema\")` in a `Startup` system, and add \
+                `schema = \"game.schema\"` to qtn.toml";
+            all.push(Diagnostic::new(Severity::Info, None, advice));
+        }
+        all
     }
 
     pub(crate) fn is_unchecked(&self, row: &Row<'_>) -> bool {

@@ -59,7 +59,9 @@ impl Changes {
         let [from, to] = [&self.from, &self.to].map(|paths| Data::new(paths, &self.skip));
         let is_same = from.load(&declared, output, |before, output| {
             to.load(&declared, output, |after, output| {
-                let changed = || after.ids().filter(|id| before.encoded(id) != after.encoded(id));
+                let ids = compared([after, before]);
+                let changed =
+                    || ids.iter().copied().filter(|id| before.encoded(id) != after.encoded(id));
                 check_sizes(changed(), before, output)?;
                 check_sizes(changed(), after, output)?;
                 Ok(print([before, after], &declared, output))
@@ -69,13 +71,20 @@ impl Changes {
     }
 }
 
+/// The first side's ids, each followed by those of its children if the other side has it too.
+fn compared<'a>([side, other]: [&'a Explained<'_>; 2]) -> Vec<&'a str> {
+    let (mut ids, mut waiting) = (Vec::new(), Vec::from_iter(side.ids()));
+    waiting.reverse();
+    while let Some(id) = waiting.pop() {
+        let children = side.children(id).filter(|_| other.contains(id)).map(|(_, child)| child);
+        waiting.extend(Vec::from_iter(children).into_iter().rev());
+        ids.push(id);
+    }
+    ids
+}
+
 /// Tells whether the sides are the same.
 fn print([before, after]: [&Explained<'_>; 2], declared: &Declared, output: &mut Output) -> bool {
-    let added: Vec<_> = after.ids().filter(|id| before.encoded(id).is_none()).collect();
-    let removed: Vec<_> = before.ids().filter(|id| after.encoded(id).is_none()).collect();
-    let differs = |id: &&str| before.encoded(id).is_some_and(|old| Some(old) != after.encoded(id));
-    let changed: Vec<_> = after.ids().filter(differs).collect();
-    let is_same = added.is_empty() && removed.is_empty() && changed.is_empty();
     let changes_of = |id: &str| {
         let [before, after] = [before, after].map(|side| {
             let rows = side.rows(id, false).unwrap_or_default().into_iter();
@@ -85,6 +94,20 @@ fn print([before, after]: [&Explained<'_>; 2], declared: &Declared, output: &mut
         compare_parts(before, after, &mut changes);
         changes
     };
+    let [mut removed, ids] = [[before, after], [after, before]].map(compared);
+    removed.retain(|id| after.encoded(id).is_none());
+    let (added, mut changed): (Vec<_>, Vec<_>) =
+        ids.into_iter().partition(|id| before.encoded(id).is_none());
+    // A change to a child has its own lines, but one to their order has none.
+    let is_only_in_children = |id: &str| {
+        let [old, new] = [[before, after], [after, before]].map(|[side, other]| {
+            Vec::from_iter(side.children(id).filter(|(_, child)| other.contains(child)))
+        });
+        let has_children = before.children(id).chain(after.children(id)).next().is_some();
+        has_children && old == new && changes_of(id).is_empty()
+    };
+    changed.retain(|id| before.encoded(id) != after.encoded(id) && !is_only_in_children(id));
+    let is_same = added.is_empty() && removed.is_empty() && changed.is_empty();
     if output.is_json() {
         // One change at a time, since a patch to a common parent changes every prototype.
         let changes =

@@ -12,7 +12,7 @@ use timer_source::{Diagnostic, Severity};
 use timer_syntax::{Checked, Model, check_path, is_qtn_file};
 
 use crate::against::judge;
-use crate::data::{Data, Declared, SkipOption, diagnostics_of};
+use crate::data::{Data, Declared, SkipOption};
 use crate::output::{FAINT, GREEN, Output, RED, Status, counted, diagnostics_json, paint};
 use crate::project::{Declarations, failure_in};
 use crate::saved::{forecast, unknown_prototypes};
@@ -121,7 +121,7 @@ impl Check {
             self.check_saved_references(loaded, outcome);
         });
         if let Err(error) = loaded {
-            outcome.diagnostics.extend(diagnostics_of(&error));
+            outcome.diagnostics.extend(declared.diagnostics(&error));
             outcome.fail(data.failure());
         }
     }

@@ -46,3 +46,12 @@ fn show_has_its_defaults_and_the_children() {
         assert!(shown.contains(expected), "{shown}");
     }
 }
+
+#[test]
+fn an_unknown_component_of_a_bevy_game_tells_of_the_schema_file() {
+    let files = [("bevy.qtn", "#pragma bevy\ncomponent A {}"), ("plain.qtn", "component A {}")];
+    let project = Project::new(&[files[0], files[1], ("a.toml", "orc.Sprite.color = '#fff'")]);
+    let tells = |call| project.run(call).errors.contains("world.write_schema");
+    assert!(tells("check bevy.qtn --data a.toml") && tells("show bevy.qtn --data a.toml"));
+    assert!(!tells("check plain.qtn --data a.toml"));
+}
