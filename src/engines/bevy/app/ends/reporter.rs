@@ -124,9 +124,9 @@ impl Reporter {
                 .then(|| look(matches!(moved, Move::None | Move::Overwrite)));
             let Watcher { agenda, finder, .. } = watcher;
             finder.search(world, agenda, Search { changes, if_changed, if_unchanged });
-            let mut passed = Vec::new();
-            agenda.ring(self.clock.now(), |entity| passed.push(entity));
-            passed.into_iter().for_each(|entity| finder.note(world, agenda, entity, look(false)));
+            for entity in agenda.ring(self.clock.now()) {
+                finder.note(world, agenda, entity, look(false));
+            }
         }
     }
 
@@ -154,7 +154,9 @@ impl Reporter {
                 };
                 self.round.push((key, place, entity));
             };
-            agenda.ring(now, &mut add);
+            let rung = agenda.ring(now);
+            finder.preload(world, &rung, &self.clock.frame);
+            rung.into_iter().for_each(&mut add);
             let mut owing = mem::take(&mut agenda.owing);
             owing.retain(|&entity| {
                 let Some(entry) = agenda.get(entity) else { return false };

@@ -1,7 +1,9 @@
 //! Looking at the components of one type.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::any::TypeId;
+use core::hint::black_box;
 use core::mem;
 
 use bevy_ecs::change_detection::Tick;
@@ -15,6 +17,8 @@ use super::super::version::bevy_ecs;
 use super::agenda::Agenda;
 use super::events::{self, Due, Place, Trigger};
 use super::marks::{Amount, Kind, Look, Marks};
+use crate::gameplay::alarm::Alarm;
+use crate::{Frame, gameplay};
 
 pub(super) struct Watcher {
     pub(super) component: TypeId,
@@ -73,6 +77,9 @@ pub(super) trait Find: Send + Sync {
     /// Looks at one component, which may be gone.
     fn note(&mut self, world: &World, agenda: &mut Agenda, entity: Entity, look: Look<'_>);
 
+    /// Reads components ahead of their turns, when the processor can wait for several at once.
+    fn preload(&mut self, world: &World, entities: &[Entity], frame: &Frame);
+
     fn is_disabled(&mut self, world: &World, entity: Entity) -> bool;
 
     /// The component's first event that is still true, and whether more are due after it.
@@ -115,15 +122,12 @@ impl<T: Declared> Find for Finder<T> {
         };
         for (entities, components) in tables {
             let ticks = components.changed_ticks_slice();
-            let mut start = 0;
-            while start < ticks.len() {
-                if if_unchanged.is_none() {
-                    start += changes.unchanged_prefix(&ticks[start..]);
-                }
-                let end = ticks.len().min(start + CHUNK);
-                (start..end).for_each(|at| visit(entities[at], &components[at], ticks[at]));
-                start = end;
-            }
+            let rows = match if_unchanged {
+                Some(_) => (0..ticks.len()).collect(),
+                None => changes.rows(ticks),
+            };
+            let found = Vec::from_iter(rows.into_iter().map(|at| (entities[at], at)));
+            found.into_iter().for_each(|(entity, at)| visit(entity, &components[at], ticks[at]));
         }
     }
 
@@ -131,6 +135,15 @@ impl<T: Declared> Find for Finder<T> {
         match self.all.get(world, entity) {
             Ok((_, component)) => agenda.note(entity, &*component, look),
             Err(_) => agenda.get(entity).into_iter().for_each(|entry| entry.marks = None),
+        }
+    }
+
+    fn preload(&mut self, world: &World, entities: &[Entity], frame: &Frame) {
+        let found = Vec::from_iter(self.all.iter_many(world, entities));
+        for (_, component) in &found {
+            gameplay::for_each_timer(&**component, |timer, _| {
+                _ = black_box(Alarm::of(timer, frame))
+            });
         }
     }
 
@@ -173,7 +186,7 @@ impl<T: Declared> Find for Finder<T> {
 }
 
 /// How many change ticks are tested at once.
-const CHUNK: usize = 32;
+const CHUNK: usize = 64;
 
 /// A range of change ticks, which wrap around.
 #[derive(Clone, Copy)]
@@ -187,15 +200,27 @@ impl Changes {
         Self { first: since.get().wrapping_add(1), count: now.get().wrapping_sub(since.get()) }
     }
 
-    /// How many of the ticks are surely outside, in whole chunks. It tests only signs, which takes two
-    /// vector instructions for four ticks.
+    /// The places of the ticks that are inside.
     #[inline(never)]
-    fn unchanged_prefix(self, ticks: &[Tick]) -> usize {
-        let is_outside = |chunk: &&[Tick; CHUNK]| {
-            let distances = chunk.iter().map(|tick| tick.get().wrapping_sub(self.first));
-            distances.fold(u32::MAX, |all, distance| all & distance).cast_signed() < 0
+    fn rows(self, ticks: &[Tick]) -> Vec<usize> {
+        let (mut rows, (chunks, rest)) = (Vec::new(), ticks.as_chunks::<CHUNK>());
+        let mut look_into = |start: usize, ticks: &[Tick]| {
+            let mut mask =
+                ticks.iter().rfold(0, |mask, tick| mask << 1 | u64::from(self.has(*tick)));
+            while mask != 0 {
+                rows.push(start + mask.trailing_zeros() as usize);
+                mask &= mask - 1;
+            }
         };
-        ticks.as_chunks().0.iter().take_while(is_outside).count() * CHUNK
+        for (at, chunk) in chunks.iter().enumerate() {
+            // This tests only signs, which takes two vector instructions for four ticks.
+            let distances = chunk.iter().map(|tick| tick.get().wrapping_sub(self.first));
+            if distances.fold(u32::MAX, |all, distance| all & distance).cast_signed() >= 0 {
+                look_into(at * CHUNK, chunk);
+            }
+        }
+        look_into(chunks.len() * CHUNK, rest);
+        rows
     }
 
     #[inline]
