@@ -8,13 +8,13 @@ use cpu_time::ThreadTime;
 
 use crate::SIZES;
 
-/// Ours, the peer, and the ratio aimed at.
-const ROWS: [(&str, &str, u32); 5] = [
-    ("frame_scheduler", "bevy_time", 50),
-    ("game_scheduler", "bevy_time", 50),
-    ("scheduler", "binary_heap", 2),
-    ("scheduler", "binary_heap_of_words", 2),
-    ("scheduler", "delay_queue", 2),
+/// Ours and the peer.
+const ROWS: [(&str, &str); 5] = [
+    ("frame_scheduler", "bevy_time"),
+    ("game_scheduler", "bevy_time"),
+    ("scheduler", "binary_heap"),
+    ("scheduler", "binary_heap_of_words"),
+    ("scheduler", "delay_queue"),
 ];
 
 /// The time and the rounds so far, by side and size.
@@ -34,15 +34,15 @@ pub fn timed<T>(side: &'static str, size: u32, rounds: u32, work: impl FnOnce() 
 
 pub fn print() {
     let totals = TOTALS.lock().unwrap();
-    println!("| Entries | Ours | Time | Peer | Time | Times faster | Target |");
-    println!("|---|---|---|---|---|---|---|");
+    println!("| Entries | Ours | Time | Peer | Time | Times faster |");
+    println!("|---|---|---|---|---|---|");
     for size in SIZES {
         let mean = |side| totals.get(&(side, size)).map(|(time, rounds)| *time / *rounds);
-        for (ours, peer, target) in ROWS {
+        for (ours, peer) in ROWS {
             if let Some((our_time, peer_time)) = mean(ours).zip(mean(peer)) {
                 let ratio = peer_time.div_duration_f64(our_time);
                 println!(
-                    "| {size} | {ours} | {our_time:.1?} | {peer} | {peer_time:.1?} | {ratio:.1} | {target} |"
+                    "| {size} | {ours} | {our_time:.1?} | {peer} | {peer_time:.1?} | {ratio:.1} |"
                 );
             }
         }

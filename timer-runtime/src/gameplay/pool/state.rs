@@ -81,7 +81,11 @@ impl Pool {
     /// ```
     #[inline]
     pub fn value(&self, frame: &Frame) -> FP {
-        if now(frame).tick >= self.rests_at { self.limit } else { self.amount_at(now(frame)).whole }
+        let now = now(frame);
+        if now.tick >= self.rests_at {
+            return self.limit;
+        }
+        self.rising_value(now).unwrap_or_else(|| self.amount_at(now).whole)
     }
 
     /// The most that regeneration and [`add`](Self::add) bring it to.
@@ -355,6 +359,16 @@ impl Pool {
     pub(in crate::gameplay) fn next_report(&self, now: Moment) -> Option<i64> {
         let deferred = Some(self.filled_at.max(self.emptied_at)).filter(|tick| *tick > now.tick);
         deferred.or_else(|| self.next_event_after(now))
+    }
+
+    /// The usual case of `amount_at`, whose numbers fit 64 bits. That takes half the time.
+    #[inline]
+    fn rising_value(&self, now: Moment) -> Option<FP> {
+        let narrow = |number: i128| u64::try_from(number).ok().map(u128::from);
+        let time = narrow(self.start.past_at(now, self.factors.rate()))?;
+        let gain = time * narrow(self.regen().raw().into())? + narrow(self.amount.rest)?;
+        let gain = i64::try_from(gain.checked_div(narrow(exact(self.rules.per))?)?).ok()?;
+        Some((self.amount.whole + FP::from_raw(gain)).min(self.limit))
     }
 
     /// Whether time takes the amount anywhere.
