@@ -139,7 +139,8 @@ impl<T: Declared> Find for Finder<T> {
     }
 
     fn preload(&mut self, world: &World, entities: &[Entity], frame: &Frame) {
-        let found = Vec::from_iter(self.all.iter_many(world, entities));
+        let all = self.all.query(world);
+        let found = Vec::from_iter(entities.iter().filter_map(|entity| all.get(*entity).ok()));
         for (_, component) in &found {
             gameplay::for_each_timer(&**component, |timer, _| {
                 _ = black_box(Alarm::of(timer, frame))
