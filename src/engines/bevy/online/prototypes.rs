@@ -36,24 +36,24 @@ pub(super) fn register<C: BevyComponents>(app: &mut App) {
 type Unsent<C> = (With<Replicated>, Without<Remote>, Or<(Without<Ids>, Changed<Instance<C>>)>);
 
 fn send<C: BevyComponents>(
-    all: Query<(Entity, &Instance<C>, Option<&Ids>), Unsent<C>>,
+    all: Query<(Entity, &Instance<C>), Unsent<C>>,
+    sent: Query<&Ids>,
     mut commands: Commands,
 ) {
-    for (entity, instance, sent) in &all {
+    for (entity, instance) in &all {
         let Ok(template) = &instance.given else { continue };
         let is_local =
             !template.has_state() && instance.origin.ids().any(|id| id.contains(".children."));
         let ids = Ids(instance.origin.ids().filter(|_| !is_local).map(String::from).collect());
-        if sent != Some(&ids) {
+        if sent.get(entity).ok() != Some(&ids) {
             commands.entity(entity).try_insert(ids);
         }
     }
 }
 
-fn receive<C: BevyComponents>(
-    all: Query<(Entity, &Ids), (With<Remote>, Changed<Ids>)>,
-    mut commands: Commands,
-) {
+type Arrived = (With<Remote>, Changed<Ids>);
+
+fn receive<C: BevyComponents>(all: Query<(Entity, &Ids), Arrived>, mut commands: Commands) {
     let named = all.iter().filter(|(_, ids)| !ids.0.is_empty());
     let named = Vec::from_iter(named.map(|(entity, ids)| (entity, ids.clone())));
     if named.is_empty() {
