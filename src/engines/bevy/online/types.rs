@@ -192,9 +192,7 @@ fn deserialize<T: Save>(context: &mut WriteCtx<'_>, message: &mut Bytes) -> Resu
     };
     let mut outer = Decoder::new(message);
     let length = outer.length()?;
-    let mut input = Decoder::new(outer.bytes(length)?).with_entity_map(&map);
-    let value = T::decode(&mut input)?;
-    input.finish()?;
+    let value = Decoder::new(outer.bytes(length)?).with_entity_map(&map).whole(T::decode)?;
     message.advance(message.len() - outer.rest().len());
     Ok(value)
 }

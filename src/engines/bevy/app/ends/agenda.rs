@@ -125,10 +125,11 @@ impl Agenda {
             }
             let (firsts, start) = (&mut self.firsts[clock], due.len());
             due.extend((0..firsts.len()).filter(|at| firsts[*at] <= now).map(|at| (at, 0)));
-            *first = now + 1;
-            if due.len() == start {
-                *first = firsts.iter().copied().min().unwrap_or(i64::MAX);
-            }
+            // Where some are due, more soon will be, so the exact earliest is not worth a pass.
+            *first = match due.len() > start {
+                true => now + 1,
+                false => firsts.iter().copied().min().unwrap_or(i64::MAX),
+            };
             let pages = due[start..].iter().filter_map(|(at, _)| self.pages[*at].as_ref());
             black_box(
                 pages.flat_map(|page| page.alarms[clock].iter().step_by(8)).fold(0, |a, b| a ^ b),

@@ -126,6 +126,7 @@ impl<T: Declared> Find for Finder<T> {
                 Some(_) => (0..ticks.len()).collect(),
                 None => changes.rows(ticks),
             };
+            // A pass of its own, so that the reads of the entities overlap.
             let found = Vec::from_iter(rows.into_iter().map(|at| (entities[at], at)));
             found.into_iter().for_each(|(entity, at)| visit(entity, &components[at], ticks[at]));
         }

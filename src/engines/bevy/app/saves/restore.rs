@@ -151,9 +151,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
         world: &World,
         frame: &Frame,
     ) -> Upgraded<Self> {
-        let rate = world.get_resource().map(Frame::update_rate);
-        let frame =
-            rate.filter(|it| *it != frame.update_rate()).map_or(*frame, |it| frame.with_rate(it));
+        let frame = other_rate(world, frame).map_or(*frame, |rate| frame.with_rate(rate));
         let types = inventory::undeclared_types::<C>(world);
         let slots = Vec::from_iter(types.iter().map(|own| own.slot()));
         let Some(upgraded) = load.upgrade(number, &slots, loader, &frame)? else { return Ok(None) };
@@ -165,8 +163,7 @@ impl<C: BevyComponents, X: Save> WorldState<C, X> {
 
     /// Takes the state and its frame to the world's rate, or says why not.
     fn convert(&mut self, world: &World, frame: &mut Frame) -> Option<save::Error> {
-        let rate =
-            world.get_resource().map(Frame::update_rate).filter(|it| *it != frame.update_rate())?;
+        let rate = other_rate(world, frame)?;
         let (load, converted) = (self.undeclared.types.load.clone(), frame.with_rate(rate));
         if let Err(cause) = crate::gameplay::rebase(self, frame, &converted) {
             let message = format_args!("the save cannot run at {rate} Hz: {cause}");
@@ -379,4 +376,9 @@ impl SlotVisitor for RestoreGlobals<'_> {
         let globals = slot.take().unwrap_or_else(|| with_defaults(self.0.resource()));
         self.0.insert_resource(globals);
     }
+}
+
+/// The world's rate, unless it is the frame's.
+fn other_rate(world: &World, frame: &Frame) -> Option<u32> {
+    world.get_resource().map(Frame::update_rate).filter(|rate| *rate != frame.update_rate())
 }
