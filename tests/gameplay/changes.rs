@@ -113,6 +113,20 @@ fn extending_adds_pulses_and_shortening_takes_stacks_in_turn() {
 }
 
 #[test]
+fn a_restart_never_cuts_an_effect_short() {
+    let mut frame = Frame::new(60);
+    let mut stun = poison(100, 10).with_carry_over(0.1).with_max_stacks(9).materialize(&frame);
+    stun.apply(&frame);
+    frame.advance_by(40);
+    for (span, left) in [(30, 60), (50, 60), (55, 65), (300, 310)] {
+        stun.apply_for(&frame, Span::ticks(span));
+        assert_eq!(stun.remaining(&frame), Some(Span::ticks(left)));
+    }
+    stun.apply(&frame);
+    assert_eq!((stun.remaining(&frame), stun.stacks(&frame)), (Some(Span::ticks(310)), 6));
+}
+
+#[test]
 fn haste_that_comes_and_goes_adds_its_share_of_pulses() {
     let mut frame = Frame::new(60);
     let mut effect = poison(600, 60).with_active(true).materialize(&frame);

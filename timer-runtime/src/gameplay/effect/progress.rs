@@ -68,7 +68,7 @@ impl Progress {
             }
         } else {
             self.end_in = self.end_in.map(|left| match rules.refresh {
-                Refresh::Restart => duration + left.min(exact(rules.timing().carry_over)),
+                Refresh::Restart => left.max(duration + left.min(exact(rules.timing().carry_over))),
                 Refresh::Extend => duration + left,
                 Refresh::Keep => left,
             });

@@ -20,7 +20,7 @@ use crate::timer::Ticks;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Refresh {
-    /// It becomes the duration, plus what was left up to the carry-over.
+    /// It becomes the duration, plus what was left up to the carry-over, unless it is longer.
     #[default]
     Restart,
     /// The duration is added to it.

@@ -80,15 +80,14 @@ impl TimedEffect {
     /// Like [`apply`](Self::apply), with another duration for this application alone. An endless
     /// effect stays endless.
     ///
-    /// Under [`Refresh::Restart`](super::Refresh::Restart) it replaces the time left, even if that
-    /// was longer.
+    /// No application cuts the time left short: [`shorten`](Self::shorten) does that.
     ///
     /// ```
     /// # use timer_runtime::{Frame, Span, gameplay::TimedEffectPrototype};
     /// let frame = Frame::new(60);
     /// let mut stun = TimedEffectPrototype::new(Span::ticks(100)).materialize(&frame);
-    /// stun.apply(&frame);
     /// stun.apply_for(&frame, Span::ticks(30));
+    /// stun.apply_for(&frame, Span::ticks(10)); // a weaker stun does not free its victim
     /// assert_eq!(stun.remaining(&frame), Some(Span::ticks(30)));
     /// ```
     pub fn apply_for(&mut self, frame: &Frame, duration: Span) {
