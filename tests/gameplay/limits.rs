@@ -29,6 +29,7 @@ fn the_defaults_do_nothing_and_have_both_factors_one() {
 fn the_values_stay_small() {
     let sizes = [size_of::<LocalTimer>(), size_of::<Charges>(), size_of::<TimedEffect>()];
     assert!(sizes[0] <= 40 && sizes[1] <= 56 && sizes[2] <= 104, "{sizes:?}");
+    assert!(size_of::<gameplay::Pool>() <= 112);
 }
 
 #[test]

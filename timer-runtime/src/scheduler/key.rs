@@ -24,11 +24,12 @@ pub(super) const fn unsigned(deadline: i64) -> u64 {
 /// Enough of a [`Key`] to sort it within a bucket without reading its entry, which is rarely in
 /// the cache.
 #[derive(Clone, Copy, Default)]
+#[repr(C)] // Its rank is then one load.
 pub(super) struct ShortKey {
-    /// The deadline's low bits. The bucket implies the rest, on all but the highest levels.
-    pub(super) time: u32,
     /// The order less the queue's base. Orders below the base are all 0.
     pub(super) order: u32,
+    /// The deadline's low bits. The bucket implies the rest, on all but the highest levels.
+    pub(super) time: u32,
     pub(super) slot: u32,
 }
 

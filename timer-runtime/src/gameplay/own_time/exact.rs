@@ -43,11 +43,11 @@ pub(crate) fn rescaled_raw(raw: u64, rebase: &Rebase) -> u64 {
 }
 
 /// An [`Exact`] length in 12 bytes. Polling a list of timers is limited by their size in memory.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(C, packed(4))]
 pub(crate) struct Packed {
-    low: u64,
     high: i32,
+    low: u64,
 }
 
 impl Packed {

@@ -5,48 +5,44 @@ use core::fmt;
 use super::exact::Exact;
 use crate::number::Scale;
 
-/// A value's speed and time scale, in six bytes each. The top bit says whether it is paused.
+/// A value's speed and time scale, in 48 bits each. The top bit says whether it is paused.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Factors([[u8; 6]; 2]);
+#[repr(C, packed(2))]
+pub(crate) struct Factors {
+    low: u64,
+    high: u32,
+}
 
 impl Factors {
     pub(crate) const ONE: Self = Self::new(Scale::ONE, Scale::ONE);
+    const PAUSED: u32 = 1 << 31;
 
     #[inline]
     pub(crate) const fn new(speed: Scale, time_scale: Scale) -> Self {
-        const fn pack(scale: Scale) -> [u8; 6] {
-            let [low @ .., _, _] = scale.units().to_le_bytes();
-            low
+        Self {
+            low: speed.units() | time_scale.units() << 48,
+            high: (time_scale.units() >> 16) as u32,
         }
-        Self([pack(speed), pack(time_scale)])
     }
-
-    const PAUSED: u8 = 0x80;
 
     #[inline]
     pub(crate) const fn is_paused(self) -> bool {
-        self.0[1][5] & Self::PAUSED != 0
+        self.high & Self::PAUSED != 0
     }
 
     #[inline]
-    pub(crate) const fn paused_if(mut self, is_paused: bool) -> Self {
-        self.0[1][5] = self.0[1][5] & !Self::PAUSED | if is_paused { Self::PAUSED } else { 0 };
-        self
-    }
-
-    #[inline]
-    fn unpack([a, b, c, d, e, f]: [u8; 6]) -> Scale {
-        Scale::from_units(u64::from_le_bytes([a, b, c, d, e, f & !Self::PAUSED, 0, 0]).into())
+    pub(crate) const fn paused_if(self, is_paused: bool) -> Self {
+        Self { high: self.high & !Self::PAUSED | if is_paused { Self::PAUSED } else { 0 }, ..self }
     }
 
     #[inline]
     pub(crate) fn speed(self) -> Scale {
-        Self::unpack(self.0[0])
+        Scale::from_units((self.low % (1 << 48)).into())
     }
 
     #[inline]
     pub(crate) fn time_scale(self) -> Scale {
-        Self::unpack(self.0[1])
+        Scale::from_units((u64::from(self.high & !Self::PAUSED) << 16 | self.low >> 48).into())
     }
 
     /// The own time that each raw game tick is worth.

@@ -76,7 +76,7 @@ impl Mark {
     }
 }
 
-/// A [`Mark`] that is awaited or idle, in 14 bytes.
+/// A [`Mark`] that is idle, awaited, or no earlier than its tick, in 14 bytes.
 ///
 /// Within reach, `past` is smaller than a rate. Out of reach, the whole raw ticks that are left go
 /// into `tick`, which no clock gets to either way.
@@ -99,6 +99,13 @@ impl ShortMark {
     #[inline]
     pub(crate) fn due_past(self, now: Moment, rate: Exact) -> Exact {
         self.past() + Exact::from(now.tick - self.tick + 1) * Exact::from(rate as i64) - 1
+    }
+
+    /// The own time since a moment that has come, if that fits 64 bits.
+    #[inline]
+    pub(crate) fn narrow_past_at(self, now: Moment, rate: Exact) -> Option<u64> {
+        let whole = u64::try_from(now.tick - self.tick).ok()?.checked_mul(rate as u64)?;
+        whole.checked_add_signed((self.past() + now.offset(rate)) as i64)
     }
 
     #[inline]

@@ -37,9 +37,9 @@ pub struct Pool {
     pub(super) rules: Rules,
     /// The amount at `start`.
     pub(super) amount: Amount,
-    /// The moment from which it regenerates.
-    pub(super) start: Mark,
     pub(super) factors: Factors,
+    /// The moment from which it regenerates.
+    pub(super) start: ShortMark,
     /// The game ticks on which it last became full and empty, up to the last change.
     pub(super) filled_at: i64,
     pub(super) emptied_at: i64,
@@ -47,19 +47,20 @@ pub struct Pool {
 
 /// An exact amount. `rest` is the part of one raw `FP` beyond `whole`, over the exact `per`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C, packed(4))]
 pub(super) struct Amount {
     pub(super) whole: FP,
-    pub(super) rest: Exact,
+    pub(super) rest: Packed,
 }
 
 impl From<FP> for Amount {
     fn from(whole: FP) -> Self {
-        Self { whole, rest: 0 }
+        Self { whole, rest: Packed::ZERO }
     }
 }
 
 impl Amount {
-    const ZERO: Self = Self { whole: FP::ZERO, rest: 0 };
+    const ZERO: Self = Self { whole: FP::ZERO, rest: Packed::ZERO };
 
     fn plus(self, more: FP) -> Self {
         Self { whole: self.whole + more, ..self }.clamp(Self::ZERO, FP::MAX.into())
@@ -85,7 +86,7 @@ impl Pool {
         if now.tick >= self.rests_at {
             return self.limit;
         }
-        self.rising_value(now).unwrap_or_else(|| self.amount_at(now).whole)
+        self.narrow_value(now).unwrap_or_else(|| self.amount_at(now).whole)
     }
 
     /// The most that regeneration and [`add`](Self::add) bring it to.
@@ -290,7 +291,7 @@ impl Pool {
             return Some(Span::ZERO);
         }
         let time = self.time_to(amount).filter(|_| amount <= self.limit)?;
-        let left = time - self.start.past_at(now(frame), self.factors.rate());
+        let left = time - self.start.get().past_at(now(frame), self.factors.rate());
         Some(Span::from_raw_ticks(ceil_raw(left.max(1))))
     }
 
@@ -344,9 +345,10 @@ impl Pool {
     pub(super) fn new(rules: Rules, amount: Amount, start: Mark, factors: Factors) -> Self {
         let (rests_at, limit) = (i64::MAX, FP::ZERO);
         let (filled_at, emptied_at) = (Self::LONG_AGO, Self::LONG_AGO);
+        let start = ShortMark::new(start);
         let mut pool =
             Self { rests_at, limit, rules, amount, start, factors, filled_at, emptied_at };
-        pool.set_start(start);
+        pool.set_start(start.get());
         pool
     }
 
@@ -363,12 +365,19 @@ impl Pool {
 
     /// The usual case of `amount_at`, whose numbers fit 64 bits. That takes half the time.
     #[inline]
-    fn rising_value(&self, now: Moment) -> Option<FP> {
-        let narrow = |number: i128| u64::try_from(number).ok().map(u128::from);
-        let time = narrow(self.start.past_at(now, self.factors.rate()))?;
-        let gain = time * narrow(self.regen().raw().into())? + narrow(self.amount.rest)?;
-        let gain = i64::try_from(gain.checked_div(narrow(exact(self.rules.per))?)?).ok()?;
-        Some((self.amount.whole + FP::from_raw(gain)).min(self.limit))
+    fn narrow_value(&self, now: Moment) -> Option<FP> {
+        let time = self.start.narrow_past_at(now, self.factors.rate())?;
+        let per = u64::try_from(exact(self.rules.per)).ok()?;
+        let (regen, rest) = (self.regen().raw(), self.amount.rest.get() as u64);
+        let change = |head_start: u64| {
+            let exact =
+                u128::from(time) * u128::from(regen.unsigned_abs()) + u128::from(head_start);
+            i64::try_from(exact.checked_div(per.into())?).ok().map(FP::from_raw)
+        };
+        Some(match regen {
+            0.. => (self.amount.whole + change(rest)?).min(self.limit),
+            _ => (self.amount.whole - change(per - 1 - rest)?).max(FP::ZERO),
+        })
     }
 
     /// Whether time takes the amount anywhere.
@@ -377,7 +386,7 @@ impl Pool {
         if self.regen() < FP::ZERO {
             self.amount > Amount::ZERO
         } else {
-            self.amount.whole < self.limit
+            self.limit > { self.amount.whole }
         }
     }
 
@@ -385,7 +394,7 @@ impl Pool {
     #[inline]
     fn limits_reached(&self, now: Moment) -> (i64, i64) {
         match now.tick >= self.rests_at && self.is_moving() {
-            true if self.limit > self.amount.whole => (self.rests_at, self.emptied_at),
+            true if self.limit > { self.amount.whole } => (self.rests_at, self.emptied_at),
             true => (self.filled_at, self.rests_at),
             false => (self.filled_at, self.emptied_at),
         }
@@ -397,7 +406,7 @@ impl Pool {
         let (Amount { whole, rest }, regen) = (self.amount, i128::from(self.regen().raw()));
         let distance = i128::from(goal.raw().abs_diff(whole.raw()));
         let (time, left_over) = mul_div(distance, exact(self.rules.per), regen.abs());
-        let left_over = left_over - rest * regen.signum();
+        let left_over = left_over - rest.get() * regen.signum();
         Some(time - (-left_over).div_euclid(regen.abs()))
     }
 
@@ -405,25 +414,26 @@ impl Pool {
         if now.tick >= self.rests_at {
             return self.limit.into();
         }
-        let time = self.start.past_at(now, self.factors.rate());
+        let time = self.start.get().past_at(now, self.factors.rate());
         if time <= 0 || !self.is_moving() {
             return self.amount;
         }
         let (regen, per) = (i128::from(self.regen().raw()), exact(self.rules.per));
         let (whole, rest) = mul_div(time, regen.abs(), per);
         let whole = i128::from(self.amount.whole.raw()) + whole * regen.signum();
-        let (whole, rest) = match self.amount.rest + rest * regen.signum() {
+        let (whole, rest) = match self.amount.rest.get() + rest * regen.signum() {
             rest if rest < 0 => (whole - 1, rest + per),
             rest if rest >= per => (whole + 1, rest - per),
             rest => (whole, rest),
         };
-        let amount = Amount { whole: FP::from_raw(whole.clamp(-1, i64::MAX.into()) as i64), rest };
+        let whole = FP::from_raw(whole.clamp(-1, i64::MAX.into()) as i64);
+        let amount = Amount { whole, rest: Packed::new(rest) };
         if regen > 0 { amount.min(self.limit.into()) } else { amount.max(Amount::ZERO) }
     }
 
     /// The own time for which regeneration still waits.
     pub(super) fn wait_at(&self, now: Moment) -> Exact {
-        (-self.start.past_at(now, self.factors.rate())).clamp(0, LONGEST)
+        (-self.start.get().past_at(now, self.factors.rate())).clamp(0, LONGEST)
     }
 
     /// Brings the amount up to now, and lets `change` alter the pool and its wait.
@@ -432,7 +442,8 @@ impl Pool {
         let mut wait = self.wait_at(now);
         (self.filled_at, self.emptied_at) = self.limits_reached(now);
         self.amount = self.amount_at(now);
-        let limits = |pool: &Self| (pool.amount.whole >= pool.max(), pool.amount == Amount::ZERO);
+        let limits =
+            |pool: &Self| ({ pool.amount.whole } >= pool.max(), pool.amount == Amount::ZERO);
         let before = limits(self);
         change(self, &mut wait);
         // A clock that stood still cannot show the event, so it waits for the next move.
@@ -447,7 +458,7 @@ impl Pool {
     }
 
     fn set_start(&mut self, start: Mark) {
-        self.start = start;
+        self.start = ShortMark::new(start);
         self.limit = match self.regen().raw() {
             ..0 => FP::ZERO,
             0 => self.amount.whole,
@@ -456,7 +467,7 @@ impl Pool {
         self.rests_at = match self.time_to(self.limit) {
             Some(0) => start.tick,
             Some(time) => start.later_by(time.min(WIDEST << 17), self.factors.rate()).tick,
-            None if self.amount.rest == 0 => i64::MIN,
+            None if self.amount.rest == Packed::ZERO => i64::MIN,
             None => i64::MAX,
         };
     }

@@ -32,23 +32,24 @@ impl OwnTime for Pool {
     }
 
     fn to_stored(self) -> Self::Stored {
-        let (rest, fraction) = split_exact(self.amount.rest);
+        let (rest, fraction) = split_exact(self.amount.rest.get());
         let [filled_at, emptied_at] = [self.filled_at, self.emptied_at]
             .map(|tick| (tick != Self::LONG_AGO).then_some(FP::from_raw(tick)));
-        let start = StoredTime::new(self.factors, self.start);
+        let start = StoredTime::new(self.factors, self.start.get());
         (start, self.rules, self.amount.whole, rest, fraction, filled_at, emptied_at)
     }
 
     fn from_stored(stored: Self::Stored) -> Option<Self> {
         let (StoredTime { factors, mark, .. }, rules, whole, rest, fraction, filled, emptied) =
             stored;
-        let amount = Amount { whole, rest: join_exact(rest, fraction)? };
+        let amount = Amount { whole, rest: Packed::new(join_exact(rest, fraction)?) };
         let has_begun = (0..=Axis::Game.last()).contains(&{ mark.tick })
             && mark.is_by_its_tick(factors.rate())
             && mark.past.get() <= 0;
         let is_valid = (has_begun || mark.could_be_awaited(factors.rate()))
+            && mark.past.get() >= -2 * LONGEST
             && whole >= FP::ZERO
-            && (0..exact(rules.per)).contains(&amount.rest);
+            && (0..exact(rules.per)).contains(&amount.rest.get());
         is_valid.then(|| Self {
             filled_at: filled.map_or(Self::LONG_AGO, FP::raw),
             emptied_at: emptied.map_or(Self::LONG_AGO, FP::raw),
@@ -60,7 +61,7 @@ impl OwnTime for Pool {
         let ((saved, now), old) = (rebase.moments(), self.rules);
         let [per, delay] = [old.per, old.delay].map(|raw| rescaled_raw(raw, rebase));
         let mut amount = self.amount_at(saved);
-        amount.rest = mul_div(amount.rest, exact(per), exact(old.per)).0;
+        amount.rest = Packed::new(mul_div(amount.rest.get(), exact(per), exact(old.per)).0);
         let start = Mark::after(
             now,
             rebase.exact_length(self.wait_at(saved)).min(LONGEST),
@@ -73,8 +74,8 @@ impl OwnTime for Pool {
 impl fmt::Debug for Pool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Rules { max, regen, per, .. } = self.rules;
-        write!(f, "Pool({} of {max}", self.amount.whole)?;
-        if let Some(tick) = self.start.awaited_tick(self.factors) {
+        write!(f, "Pool({} of {max}", { self.amount.whole })?;
+        if let Some(tick) = self.start.get().awaited_tick(self.factors) {
             write!(f, " at {}", FP::from_raw(tick))?;
         }
         write!(f, ", then {regen} per {}{})", Span::from_raw_ticks(per), self.factors)
