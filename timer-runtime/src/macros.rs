@@ -113,11 +113,13 @@ macro_rules! visit_as_timer {
 /// It is stored under its Rust name unless `as` gives another. Each field has the type that it is
 /// stored as, and may have a doc comment for data files and a default for old saves. A type that
 /// has gained a field is `fixed as` another, in the [fixed layout](crate::codec#the-fixed-layout).
+/// One that can be read faster than field by field is `read by` a function of its own.
 macro_rules! save_fields {
+    (@first $first:expr $(, $other:expr)?) => { $first };
     (
         $target:ident $(as $name:literal)? $(spelled $spelling:ident)? $(fixed as $fixed:ty)?
         { $($(#[doc = $docs:literal])? $field:ident: $ty:ty $(= $default:expr)?),+ $(,)? }
-        $(valid $what:literal if $is_valid:expr)?
+        $(read by $read:ident)? $(valid $what:literal if $is_valid:expr)?
     ) => {
         impl $crate::save::Save for $target {
             fn describe(schema: &mut $crate::schema::SchemaBuilder) -> $crate::schema::TypeId {
@@ -156,7 +158,9 @@ macro_rules! save_fields {
                     return <$fixed>::decode(input).map(Self::from);
                 })?
                 input.enter($crate::codec::Level::Record)?;
-                let value = Self { $($field: <$ty as $crate::save::Save>::decode(input)?.into()),+ };
+                let value = save_fields!(
+                    @first $(Self::$read(input)?,)? Self { $($field: <$ty as $crate::save::Save>::decode(input)?.into()),+ }
+                );
                 input.leave($crate::codec::Level::Record);
                 $(let value = Some(value).filter($is_valid).ok_or_else(|| $crate::codec::DecodeError::invalid($what))?;)?
                 Ok(value)

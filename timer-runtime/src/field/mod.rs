@@ -1,8 +1,9 @@
 //! The small value types that the language's fields can have.
 
-/// Declares structs of public fields, with every trait that a field type needs.
+/// Declares structs of public fields, with every trait that a field type needs. A function in
+/// parentheses reads the struct.
 macro_rules! plain_data {
-    ($($(#[$docs:meta])* $name:ident { $($(#[$field_docs:meta])* $field:ident: $ty:ty,)+ })+) => {$(
+    ($($(#[$docs:meta])* $name:ident { $($(#[$field_docs:meta])* $field:ident: $ty:ty,)+ } $(($read:ident))?)+) => {$(
         $(#[$docs])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name {
@@ -17,7 +18,7 @@ macro_rules! plain_data {
             }
         }
 
-        save_fields!($name { $($field: $ty),+ });
+        save_fields!($name { $($field: $ty),+ } $(read by $read)?);
         own_prototype!($name);
     )+};
 }

@@ -80,8 +80,11 @@ save_scalar!(
     ENTITY,
     |entity, out| { out.pair(entity.0 >> 32, (entity.0 as i32).into()) },
     |input| {
-        let (high, low) = (u32::decode(input)?, i32::decode(input)? as u32);
-        Ok(Self(input.map_entity(u64::from(high) << 32 | u64::from(low))))
+        let (high, low) = input.pair()?;
+        let (Ok(high), Ok(low)) = (u32::try_from(high), i32::try_from(low)) else {
+            return Err(DecodeError::invalid("entity"));
+        };
+        Ok(Self(input.map_entity(u64::from(high) << 32 | u64::from(low as u32))))
     }
 );
 

@@ -2,6 +2,7 @@
 
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use crate::codec::{DecodeError, Decoder};
 use crate::number::{FP, Factor};
 
 macro_rules! vector {
@@ -9,6 +10,7 @@ macro_rules! vector {
         plain_data! {
             $(#[$docs])*
             $vector { $(#[doc = concat!("The ", stringify!($axis), " part.")] $axis: FP,)+ }
+            (read)
         }
 
         impl $vector {
@@ -37,6 +39,12 @@ macro_rules! vector {
             #[inline]
             pub fn length_squared(self) -> FP {
                 self.dot(self)
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+                let [$($axis),+] = input.signed_array()?;
+                Ok(Self { $($axis: FP::from_raw($axis)),+ })
             }
 
             #[inline]

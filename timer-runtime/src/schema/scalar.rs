@@ -97,6 +97,7 @@ impl IntType {
     }
 
     /// Writes a number that it holds. A `u128` comes as its bits.
+    #[inline]
     pub fn write(self, number: i128, out: &mut impl Sink) {
         match self.bits() {
             8 => out.byte(number as u8),
@@ -109,16 +110,19 @@ impl IntType {
     /// Reads what [`write`](Self::write) wrote.
     #[inline]
     pub fn read(self, input: &mut Decoder<'_>) -> Result<i128, DecodeError> {
+        let spare = 64_u32.saturating_sub(self.bits());
         let number = match self {
-            Self::U8 => input.byte()?.into(),
-            Self::I8 => (input.byte()? as i8).into(),
+            Self::U8 => Some(input.byte()?.into()),
+            Self::I8 => Some((input.byte()? as i8).into()),
             Self::U128 | Self::I128 => {
-                return Ok(i128::from(input.word()?) | i128::from(input.word()?) << 64);
+                Some(i128::from(input.word()?) | i128::from(input.word()?) << 64)
             }
-            _ if self.is_signed() => input.signed()?.into(),
-            _ => input.unsigned()?.into(),
+            _ if self.is_signed() => {
+                Some(input.signed()?).filter(|it| it << spare >> spare == *it).map(i128::from)
+            }
+            _ => Some(input.unsigned()?).filter(|it| *it <= u64::MAX >> spare).map(i128::from),
         };
-        if self.holds(number) { Ok(number) } else { Err(DecodeError::invalid(self.name())) }
+        number.ok_or_else(|| DecodeError::invalid(self.name()))
     }
 }
 

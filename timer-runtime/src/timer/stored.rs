@@ -74,18 +74,29 @@ impl<K: Steady> DeadlineTimer<K> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let mut rebase = input.rebase::<Rebase>();
-        loop {
-            let stored = Countdown { meta: input.unsigned()?, deadline: input.signed()? };
-            match (Self::checked(stored), rebase) {
-                (Some(timer), None) => return Ok(timer),
-                (Some(Self { countdown, .. }), Some(rebase)) => {
-                    return Ok(Self::at_normal_pace(countdown.moved(rebase, K::AXIS, K::AXIS)));
-                }
-                (None, _) if stored.meta == code::PINNED && input.accepts_pinned() => rebase = None,
-                (None, _) => return Err(DecodeError::invalid("timer")),
-            }
+        let (meta, deadline) = input.pair()?;
+        match Self::checked(Countdown { meta, deadline }) {
+            Some(timer) if !input.has_rebase() => Ok(timer),
+            Some(timer) => Ok(timer.rebased(input)),
+            None => Self::read_pinned(meta, input),
         }
+    }
+
+    #[inline(never)]
+    fn rebased(self, input: &Decoder<'_>) -> Self {
+        let moved = |rebase| Self::at_normal_pace(self.countdown.moved(rebase, K::AXIS, K::AXIS));
+        input.rebase().map_or(self, moved)
+    }
+
+    /// Reads the timer after a pair that is none, and so must be the mark of a pinned one.
+    #[cold]
+    fn read_pinned(mark: u64, input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let invalid = DecodeError::invalid("timer");
+        if mark != code::PINNED || !input.accepts_pinned() {
+            return Err(invalid);
+        }
+        let (meta, deadline) = input.pair()?;
+        Self::checked(Countdown { meta, deadline }).ok_or(invalid)
     }
 }
 
