@@ -75,7 +75,11 @@ impl Loader {
             input.load = load;
             let state = match migrated {
                 None => save.read_all(input, decode)?,
-                Some(_) => decode(&mut input).map_err(Error::refused)?,
+                // A migration may have left a part of the save unread.
+                Some(_) => input.whole(decode).or_else(|error| {
+                    save.validate()?;
+                    Err(Error::refused(error))
+                })?,
             };
             return Ok((frame, state, Report::new(save.version, Changes::default())));
         }

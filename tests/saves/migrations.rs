@@ -355,6 +355,45 @@ fn each_value_is_changed_once_wherever_a_type_first_changes() {
 }
 
 #[test]
+fn fields_that_move_within_a_record_keep_their_values() {
+    let (all, _) = migrated_crates(|at, record, _| {
+        let names = ["at", "gold", "wood", "gems", "lock", "rot"];
+        for name in [names[at / 2], names[5 - at % 2]] {
+            let value = record.remove(name).unwrap();
+            record.set(name, value);
+        }
+    });
+    assert_eq!(all, Vec::from_iter((0..6).map(numbered_crate)));
+}
+
+#[test]
+fn a_migration_may_put_the_old_form_of_its_type_in_a_stored_union() {
+    mod old {
+        timer_dsl::qtn! {
+            struct Pet { Byte Age; Byte Legs; }
+            union Friend { Pet Pet; }
+            struct Farm { list<Pet> Pets; Friend Friend; }
+        }
+    }
+    timer_dsl::qtn! {
+        #pragma save_version 1
+        [FormerlySerializedAs("Pet")] struct Cub { Byte Age; Byte Legs; }
+        [FormerlySerializedAs("Friend")] union Young { Cub Pet; }
+        struct Pet { Byte Legs; Young Young; }
+        union Friend { Pet Pet; }
+        struct Farm { list<Pet> Pets; Friend Friend; }
+    }
+    let options = changing(Options::new(), 1, "Pet", |pet| {
+        let age = pet.remove("age").unwrap().as_int().unwrap() as u8;
+        pet.set("young", Value::of(&old::Friend::Pet(old::Pet { age, legs: 1 })));
+    });
+    let pets = vec![old::Pet { age: 7, legs: 4 }, old::Pet { age: 9, legs: 2 }];
+    let bytes = saved(&old::Farm { pets, ..Default::default() });
+    let pet = |age, legs| Pet { legs, young: Young::Pet(Cub { age, legs: 1 }) };
+    assert_eq!(options.from_slice::<Farm>(&bytes).unwrap().1.pets, [pet(7, 4), pet(9, 2)]);
+}
+
+#[test]
 fn a_migration_may_put_an_earlier_record_in_the_place_of_a_later_one() {
     let order = |change, numbers: [i32; 6]| {
         assert_eq!(migrated_crates(change).0, numbers.map(numbered_crate));

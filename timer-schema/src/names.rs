@@ -14,8 +14,12 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
 
 /// Whether two names are the same but for case and underscores: a declaration's `MaxHP` is Rust's
 /// `max_hp`.
+#[inline]
 pub(crate) fn is_same_word(left: &str, right: &str) -> bool {
-    left == right || letters(left).eq(letters(right))
+    // Each field that a migration adds asks this of all others, and the first byte mostly tells.
+    let [a, b] = [left, right].map(|name| name.bytes().next().filter(u8::is_ascii_alphabetic));
+    a.zip(b).is_none_or(|(a, b)| a.eq_ignore_ascii_case(&b))
+        && (left == right || letters(left).eq(letters(right)))
 }
 
 /// Whether the label has or had this name, in any spelling.
@@ -63,12 +67,12 @@ fn word_hash(name: &str) -> u64 {
     sum.finish()
 }
 
+pub(crate) fn has_capital(name: &str) -> bool {
+    name.contains(char::is_uppercase)
+}
+
 /// Whether `given` is the `.qtn` spelling of the Rust field `field`.
 pub(crate) fn is_declared_spelling(given: &str, field: &str) -> bool {
-    // Each field that a migration adds asks this of all others, and bytes are quicker than letters.
-    let has_capital = |name: &str| {
-        name.bytes().any(|byte| !(b'_'..=b'z').contains(&byte)) && name.contains(char::is_uppercase)
-    };
     has_capital(given) && !has_capital(field) && is_same_word(given, field)
 }
 

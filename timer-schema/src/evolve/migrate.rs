@@ -33,6 +33,8 @@ pub struct StoredState<'a> {
     renames: Vec<Arc<StructType>>,
     /// The fields that the save has in an earlier home, which is the last of their homes here.
     moved: Arc<[MovedField]>,
+    /// Of the stored and the declared schema, once a field has moved.
+    places: Option<[Places<'a>; 2]>,
     memory_limit: u64,
     failure: Option<EvolveError>,
     /// Whether the game has further types, so that an unknown name is no failure yet.
@@ -77,6 +79,7 @@ impl<'a> StoredState<'a> {
             whole: None,
             renames,
             moved,
+            places: None,
             memory_limit,
             failure: None,
             is_partial: false,
@@ -217,7 +220,8 @@ impl<'a> StoredState<'a> {
             if at == home || !from.is_in(&self.table) {
                 continue;
             }
-            for route in Route::all(from, &field.homes[home], &schemas.map(|it| Places::new(it)))? {
+            let places = self.places.get_or_insert_with(|| schemas.map(|it| Places::new(it)));
+            for route in Route::all(from, &field.homes[home], places)? {
                 let (holds, mut moved) = (from.holders(&self.table), Ok(()));
                 let edit = Edit {
                     is_target: &|id| route.is_scope(&self.table[id]),

@@ -11,6 +11,7 @@ mod evolver;
 mod fit;
 mod flags;
 mod keys;
+mod layout;
 mod migrate;
 mod moves;
 mod names;

@@ -1,14 +1,15 @@
 //! One pass over a save's bytes, which hands each struct of some types to a function.
 
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::cmp::Ordering;
 use core::mem;
 
-use timer_runtime::codec::{DecodeError, Decoder, Level, Sink};
-use timer_runtime::schema::{Field, Type, TypeId, TypeTable};
+use timer_runtime::codec::{DecodeError, Decoder, Encoder, Level, Sink};
+use timer_runtime::schema::{Field, Name, Type, TypeId, TypeTable};
 
-use super::retype::{Retyper, Stored};
+use super::layout::{Layout, Source};
+use super::retype::Retyper;
 use crate::value::{Notes, Record, Value};
 
 /// By type, whether its values can hold a value that `is_wanted` accepts, or are one. Only the
@@ -50,7 +51,7 @@ impl Edit<'_> {
         self,
         old: &TypeTable,
         declared: &TypeTable,
-        input: Decoder<'_>,
+        mut input: Decoder<'_>,
     ) -> Result<Retyper, DecodeError> {
         let size = input.rest().len();
         let target = |(id, ty): (TypeId, &Type)| match ty {
@@ -61,79 +62,104 @@ impl Edit<'_> {
         };
         let targets: &[_] = &Vec::from_iter(old.types().map(target));
         let is_target = |id: TypeId| targets[id.index()].is_some();
-        let (holds, memory_limit) = (&holders(old, &is_target, |_| true), input.memory_left());
-        let pass = |has_tags, mut input: Decoder<'_>, change: &mut dyn FnMut(&mut Record)| {
-            let mut pass = Pass {
-                old,
-                holds,
-                targets,
-                new: Retyper::new(old, declared, &|id| has_tags && is_target(id), size + size / 8),
-                has_tags,
-                change,
-                memory_limit,
-                spares: Vec::from_iter(old.types().map(|_| Spare::default())),
-                count: 0,
-                retyped: None,
-            };
-            let outcome = pass.value(old.root(), &mut input).and_then(|()| input.finish());
-            (outcome.map(|()| pass.new), pass.retyped)
-        };
-        // Most migrations change only values, and need no tags and so no rewrite. Nested targets
-        // cannot start again, and only a rewrite names two keys that have become one.
-        let has_tags = old.types().any(|(id, ty)| match ty {
+        let holds = &holders(old, &is_target, |_| true);
+        // An outer target reads the inner ones by their tags. Only a rewrite names two keys that
+        // have become one, and tags bring that about.
+        let tags_at_once = old.types().any(|(id, ty)| match ty {
             Type::Set(key) | Type::Map(key, _) => holds[key.index()],
             _ => is_target(id) && ty.fields().iter().any(|field| holds[field.ty.index()]),
         });
-        let (outcome, retyped) = pass(has_tags, input, self.change);
-        let Some(Retyped { bytes, before, mut record }) = retyped else { return outcome };
-        let mut count = 0;
-        let change = &mut |next: &mut Record| {
-            match count.cmp(&before) {
-                Ordering::Less => {}
-                Ordering::Equal => *next = mem::take(&mut record),
-                Ordering::Greater => (self.change)(next),
-            }
-            count += 1;
+        let mut pass = Pass {
+            old,
+            declared,
+            holds,
+            targets,
+            new: Retyper::new(old, declared, &is_target, size + size / 8),
+            change: self.change,
+            memory_limit: input.memory_left(),
+            by_type: Vec::from_iter(old.types().map(|_| Known::default())),
+            untagged: (!tags_at_once).then(Untagged::default),
+            needs_tags: false,
         };
-        pass(true, Decoder::new(&bytes), change).0
+        match &old[old.root()] {
+            // The fields after the last target are copied unread, which spares a pass over them.
+            Type::Struct(root) if !is_target(old.root()) => {
+                let last = root.fields.iter().rposition(|field| holds[field.ty.index()]);
+                pass.fields(&root.fields[..last.map_or(0, |last| last + 1)], &mut input)?;
+                pass.new.out.bytes(input.rest());
+            }
+            _ => input.whole(|input| pass.value(old.root(), input))?,
+        }
+        Ok(pass.finish())
     }
-}
-
-/// The first record whose type has changed, after which a pass starts again with tags.
-struct Retyped {
-    record: Record,
-    /// How many records came before it, and the state with just those changed.
-    before: usize,
-    bytes: Vec<u8>,
 }
 
 struct Pass<'a> {
     old: &'a TypeTable,
+    declared: &'a TypeTable,
     /// By type, whether a target can be in it.
     holds: &'a [bool],
     /// For each type that is a target, which of its fields are needed.
     targets: &'a [Option<Vec<bool>>],
     new: Retyper,
-    /// Whether each target is written after its type.
-    has_tags: bool,
     change: &'a mut dyn FnMut(&mut Record),
     memory_limit: u64,
-    /// By type.
-    spares: Vec<Spare>,
-    /// How many records were written.
-    count: usize,
-    retyped: Option<Retyped>,
+    by_type: Vec<Known>,
+    /// `None` if each target gets its tag at once.
+    untagged: Option<Untagged>,
+    /// Whether a target's place no longer tells its type.
+    needs_tags: bool,
+}
+
+/// The tags that were put off, each after its distance from the one before.
+#[derive(Default)]
+struct Untagged {
+    tags: Encoder,
+    last_start: usize,
+}
+
+/// What the targets of one type have left for the next.
+#[derive(Default)]
+struct Known {
+    spare: Option<Box<Spare>>,
+    layouts: Vec<Layout>,
+    /// The type that the first one was written as.
+    became: Option<TypeId>,
 }
 
 /// The last record of a type, whose memory the next one uses.
 #[derive(Default)]
 struct Spare {
     record: Record,
+    /// As its [`Layout`] has it.
+    in_order: u64,
     /// Where each stored field starts, and then where the last ends.
     starts: Vec<usize>,
 }
 
 impl Pass<'_> {
+    /// Adds the tags that were put off. Most migrations treat all records alike, and need none.
+    fn finish(self) -> Retyper {
+        let Self { mut new, untagged: Some(Untagged { tags, .. }), .. } = self else {
+            return self.new;
+        };
+        if !self.needs_tags && !new.named.iter().any(|id| self.holds.get(id.index()) == Some(&true))
+        {
+            new.untag(self.old, |id| self.by_type[id.index()].became.unwrap_or(id));
+            return new;
+        }
+        let room = Vec::with_capacity(new.out.written().len() + tags.written().len());
+        let plain = mem::replace(&mut new.out, Encoder::new(room));
+        let (mut tags, mut done) = (Decoder::new(tags.written()), 0);
+        while let (Ok(distance), Ok(tag)) = (tags.unsigned(), tags.unsigned()) {
+            new.out.copy(&plain, done..done + distance as usize);
+            new.out.unsigned(tag);
+            done += distance as usize;
+        }
+        new.out.bytes(&plain.written()[done..]);
+        new
+    }
+
     #[inline]
     fn value(&mut self, ty: TypeId, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
         if self.holds[ty.index()] {
@@ -173,9 +199,9 @@ impl Pass<'_> {
             Type::Map(key, value) => (counted(input.length()?), &[*key, *value]),
             _ => {
                 let inner = old.read_tag(ty, input)?;
-                // A target writes its own tag.
-                if !self.has_tags || self.targets[inner.index()].is_none() {
-                    counted(inner.index());
+                match self.targets[inner.index()] {
+                    Some(_) => self.needs_tags = true,
+                    None => _ = counted(inner.index()),
                 }
                 return self.value(inner, input);
             }
@@ -200,67 +226,94 @@ impl Pass<'_> {
         needed: &[bool],
         input: &mut Decoder<'_>,
     ) -> Result<(), DecodeError> {
-        let (start, mut kept) = (self.new.out.written().len(), Vec::new());
-        let Spare { mut record, mut starts } = mem::take(&mut self.spares[ty.index()]);
-        let (bytes, reusable, mut intact) = (input.rest(), record.notes.intact, 0);
-        starts.clear();
-        record.fields.truncate(64 - reusable.leading_zeros() as usize);
-        record.name = self.new.record(ty).label.name.clone();
+        let start = self.new.out.written().len();
         // The output counts twice, because its buffer may double as it grows.
-        let memory =
-            self.memory_limit.checked_sub(2 * start as u64).ok_or(DecodeError::TOO_LARGE)?;
-        *input = input.clone().with_memory_limit(memory);
+        let spent = 2 * (start + self.untagged.as_ref().map_or(0, |it| it.tags.written().len()));
+        let memory = self.memory_limit.checked_sub(spent as u64).ok_or(DecodeError::TOO_LARGE)?;
+        input.set_memory_limit(memory);
         input.empty_if(fields.is_empty())?;
         input.enter(Level::Record)?;
-        for (at, (field, is_needed)) in fields.iter().zip(needed).enumerate() {
-            let bit = 1_u64.unbounded_shl(at as u32);
-            starts.push(bytes.len() - input.rest().len());
-            if reusable & bit != 0 {
-                record.fields[at].1.read_again(&self.new.table, field.ty, input)?;
-                intact |= bit;
-                continue;
+
+        let mut spare = self.by_type[ty.index()].spare.take().unwrap_or_default();
+        let Spare { record, in_order, starts } = &mut *spare;
+        let (bytes, mut kept) = (input.rest(), Vec::new());
+        let (mut there, mut reusable, mut intact) = (*in_order, record.notes.intact, 0);
+        record.fields.truncate(there.count_ones() as usize);
+        starts.resize(fields.len() + 1, 0);
+        for (place, (field, end)) in fields.iter().zip(&mut starts[1..]).enumerate() {
+            let (at, is_there) = (place - kept.len(), there & 1 == 1);
+            if !is_there && needed[place] {
+                record.fields.insert(at, (self.field(ty, place).0, Value::Int(0)));
             }
-            let name = self.new.record(ty).fields[at].label.name.clone();
-            let value = if *is_needed && !self.holds[field.ty.index()] {
-                intact |= bit;
-                Value::read(&self.new.table, field.ty, input)?
-            } else {
-                let from = self.new.out.written().len();
+            if !needed[place] {
                 self.value(field.ty, input)?;
-                let ty = self.new.record(ty).fields[at].ty;
-                if !is_needed {
-                    kept.push((name, ty));
-                    continue;
-                }
-                let mut written =
-                    Decoder::new(&self.new.out.written()[from..]).with_memory_limit(memory);
-                let value = Value::read(&self.new.table, ty, &mut written)?;
-                self.new.out.truncate(from);
-                value
-            };
-            match record.fields.get_mut(at) {
-                Some(old) => *old = (name, value),
-                None => record.fields.push((name, value)),
+                kept.push(self.field(ty, place));
+                record.fields.drain(at..at + usize::from(is_there));
+            } else if self.holds[field.ty.index()] {
+                record.fields[at].1 = self.changed(field.ty, self.field(ty, place).1, input)?;
+            } else {
+                let is_intact = is_there && reusable & 1 == 1;
+                record.fields[at].1.read_again(is_intact, &self.new.table, field.ty, input)?;
+                intact |= 1_u64.unbounded_shl(at as u32);
             }
+            *end = bytes.len() - input.rest().len();
+            (there, reusable) = (there >> 1, reusable >> u32::from(is_there));
         }
         input.leave(Level::Record);
-        starts.push(bytes.len() - input.rest().len());
-        record.notes = Notes { renames: None, intact: if kept.is_empty() { intact } else { 0 } };
+        record.name = self.new.table[ty].label().map(|it| it.name.clone()).unwrap_or_default();
+        record.notes = Notes { renames: None, intact };
+
         let own = record.fields.as_ptr();
-        (self.change)(&mut record);
+        (self.change)(record);
         // It may have been swapped for one that was read earlier.
         record.notes.intact *= u64::from(record.fields.as_ptr() == own);
-        let stored = Stored { intact: record.notes.intact, bytes, starts: &starts };
-        let written = self.new.write_struct(&record, ty, &kept, stored)?;
-        if self.has_tags {
-            self.new.tag(start, written);
-        } else if written != ty {
-            let bytes = [&self.new.out.written()[..start], bytes].concat();
-            self.retyped = Some(Retyped { record, before: self.count, bytes });
-            return Err(DecodeError::ENDED);
-        }
-        self.count += 1;
-        self.spares[ty.index()] = Spare { record, starts };
+        *in_order = self.write(record, ty, start, Source { bytes, starts, kept: &kept })?;
+        self.by_type[ty.index()].spare = Some(spare);
         Ok(())
+    }
+
+    /// The name and the type of a target's field, in the new table.
+    fn field(&self, ty: TypeId, place: usize) -> (Name, TypeId) {
+        let field = &self.new.table[ty].fields()[place];
+        (field.label.name.clone(), field.ty)
+    }
+
+    /// Reads a value that holds targets, with those changed.
+    fn changed(
+        &mut self,
+        old: TypeId,
+        new: TypeId,
+        input: &mut Decoder<'_>,
+    ) -> Result<Value, DecodeError> {
+        let (from, memory) = (self.new.out.written().len(), input.memory_left());
+        self.value(old, input)?;
+        let mut written = Decoder::new(&self.new.out.written()[from..]).with_memory_limit(memory);
+        Value::read(&self.new.table, new, &mut written).inspect(|_| self.new.out.truncate(from))
+    }
+
+    /// Writes the rest of a target of the type `ty`, whose bytes begin at `start`. Gives the stored
+    /// fields that are still in order.
+    fn write(
+        &mut self,
+        record: &Record,
+        ty: TypeId,
+        start: usize,
+        source: Source<'_>,
+    ) -> Result<u64, DecodeError> {
+        let Known { layouts, became, .. } = &mut self.by_type[ty.index()];
+        let at = layouts.iter().rposition(|layout| layout.suits(record)).unwrap_or_else(|| {
+            layouts.push(Layout::new(record, ty, self.declared, &mut self.new));
+            layouts.len() - 1
+        });
+        let written = layouts[at].write(record, source, &mut self.new)?;
+        self.needs_tags |= *became.get_or_insert(written) != written;
+        match &mut self.untagged {
+            Some(Untagged { tags, last_start }) => {
+                tags.unsigned((start - mem::replace(last_start, start)) as u64);
+                tags.unsigned(written.0.into());
+            }
+            None => self.new.tag(start, written),
+        }
+        Ok(layouts[at].in_order)
     }
 }

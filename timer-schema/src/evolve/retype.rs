@@ -2,12 +2,13 @@
 //!
 //! A part that is still of its stored type is written as before. Any other is tagged with its type.
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use timer_runtime::codec::{DecodeError, Encoder, Level, Sink};
 use timer_runtime::schema::{
-    EnumType, Field, Flag, FlagsType, IntType, Label, Name, Scalar, StructType, TextType, Type,
-    TypeId, TypeTable, VariantType,
+    Field, Flag, FlagsType, IntType, Label, Name, Scalar, TextType, Type, TypeId, TypeTable,
+    VariantType,
 };
 
 use crate::names::NameIndex;
@@ -40,18 +41,15 @@ pub(super) struct Retyper {
     pub(super) out: Encoder,
     /// The type of tagged values. It is followed by [`LEAVES`], and then by the types made here.
     pub(super) tagged: TypeId,
-    /// The types of the fields of the records that are being written, but for intact ones.
-    fields: Vec<TypeId>,
+    /// The stored enums that a value was written as because of its name, and not its place.
+    pub(super) named: BTreeSet<TypeId>,
 }
 
-/// The bytes that a record was read from, so that its intact fields are copied.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Stored<'a> {
-    /// A bit for each field.
-    pub(super) intact: u64,
-    pub(super) bytes: &'a [u8],
-    /// Where each field starts, and then where the last ends.
-    pub(super) starts: &'a [usize],
+/// A table's types and its root, with each link replaced.
+fn relinked(table: &TypeTable, link: impl Fn(TypeId) -> TypeId) -> (Vec<Type>, TypeId) {
+    let mut types = Vec::from_iter(table.types().map(|(_, ty)| ty.clone()));
+    types.iter_mut().for_each(|ty| ty.for_each_link(|id| *id = link(*id)));
+    (types, link(table.root()))
 }
 
 impl Retyper {
@@ -63,9 +61,7 @@ impl Retyper {
         capacity: usize,
     ) -> Self {
         let tagged = TypeId(old.types().len() as u32);
-        let relink = |link: &mut TypeId| *link = if is_tagged(*link) { tagged } else { *link };
-        let mut types = Vec::from_iter(old.types().map(|(_, ty)| ty.clone()));
-        types.iter_mut().for_each(|ty| ty.for_each_link(relink));
+        let (mut types, root) = relinked(old, |id| if is_tagged(id) { tagged } else { id });
         // A program's own names are cloned with no atomic count, and each value clones them.
         let index = NameIndex::of_types(declared);
         for ty in &mut types {
@@ -84,15 +80,16 @@ impl Retyper {
         }
         types.push(Type::tagged());
         types.extend(LEAVES);
-        let mut root = old.root();
-        relink(&mut root);
         let table = TypeTable::new(types, root, Vec::new(), Vec::new());
-        Self { table, out: Encoder::new(Vec::with_capacity(capacity)), tagged, fields: Vec::new() }
+        let out = Encoder::new(Vec::with_capacity(capacity));
+        Self { table, out, tagged, named: BTreeSet::new() }
     }
 
-    pub(super) fn record(&self, ty: TypeId) -> &StructType {
-        let Type::Struct(record) = &self.table[ty] else { unreachable!("a target is a struct") };
-        record
+    /// Takes back the tags that [`new`](Self::new) announced: each old type has become just one.
+    pub(super) fn untag(&mut self, old: &TypeTable, became: impl Fn(TypeId) -> TypeId) {
+        let (mut types, root) = relinked(old, became);
+        types.extend(self.table.types().skip(types.len()).map(|(_, ty)| ty.clone()));
+        self.table = TypeTable::new(types, root, Vec::new(), Vec::new());
     }
 
     /// Puts a tag before the value that was written from `start` on.
@@ -113,8 +110,7 @@ impl Retyper {
     }
 
     /// Writes a field or an option's content, with a tag unless it is still of the type `was`.
-    #[inline]
-    fn write_part(&mut self, value: &Value, was: TypeId) -> Typed {
+    pub(super) fn write_part(&mut self, value: &Value, was: TypeId) -> Typed {
         let start = self.out.written().len();
         match self.write(value, was)? {
             ty if ty == was => Ok(was),
@@ -128,7 +124,7 @@ impl Retyper {
     #[inline]
     fn write(&mut self, value: &Value, was: TypeId) -> Typed {
         match value {
-            Value::Struct(record) => self.write_struct(record, was, &[], Stored::default()),
+            Value::Struct(record) => self.write_struct(record, was),
             Value::Variant(variant) => self.write_variant(variant, was),
             _ if value.write_leaf(&self.table[was], &mut self.out) => Ok(was),
             _ => self.write_other(value, was),
@@ -198,7 +194,8 @@ impl Retyper {
         Ok(if self.table[was] == ty { was } else { self.add(ty) })
     }
 
-    fn nested<T>(
+    #[inline]
+    pub(super) fn nested<T>(
         &mut self,
         level: Level,
         write: impl FnOnce(&mut Self) -> Result<T, DecodeError>,
@@ -215,88 +212,49 @@ impl Retyper {
         made.map(TypeId).find(|ty| test(&self.table[*ty]))
     }
 
-    fn add(&mut self, ty: Type) -> TypeId {
+    pub(super) fn add(&mut self, ty: Type) -> TypeId {
         self.find(|known| *known == ty).unwrap_or_else(|| self.table.push(ty))
     }
 
-    /// Writes a record's fields, and adds their types to [`fields`](Self::fields). `were` gives the
-    /// fields that it probably has, and the result is whether it has just those.
-    #[inline]
+    /// Writes a record's fields, and gives their types. `were` gives those that it probably has.
     fn write_fields(
         &mut self,
         record: &Record,
-        Stored { intact, bytes, starts }: Stored<'_>,
         were: impl Fn(&TypeTable) -> &[Field],
-    ) -> Result<bool, DecodeError> {
-        let (mut at, mut are_same) = (0, record.fields.len() == were(&self.table).len());
+    ) -> Result<Vec<TypeId>, DecodeError> {
         self.nested(Level::Record, |it| {
-            while let Some((name, value)) = record.fields.get(at) {
-                let were = were(&it.table);
-                let end = at + intact.unbounded_shr(at as u32).trailing_ones() as usize;
-                if end > at {
-                    it.out.prefix(&bytes[starts[at]..], starts[end] - starts[at]);
-                    at = end;
-                    continue;
-                }
-                let is_it = |field: &&Field| field.label.name == *name;
-                let in_place = were.get(at).filter(is_it).map(|field| field.ty);
-                let was = in_place.or_else(|| were.iter().find(is_it).map(|field| field.ty));
-                let ty = it.write_part(value, was.unwrap_or(it.tagged))?;
-                it.fields.push(ty);
-                (at, are_same) = (at + 1, are_same && in_place == Some(ty));
-            }
-            Ok(are_same)
+            let write = |(at, (name, value)): (usize, &(Name, Value))| {
+                let (were, is_it) = (were(&it.table), |field: &&Field| field.label.name == *name);
+                let was = were.get(at).filter(is_it).or_else(|| were.iter().find(is_it));
+                it.write_part(value, was.map_or(it.tagged, |field| field.ty))
+            };
+            record.fields.iter().enumerate().map(write).collect()
         })
     }
 
-    /// The fields of a record whose types were added from `first` on. Intact ones are as they `were`.
-    fn written<'s>(
-        &'s self,
-        record: &'s Record,
-        (were, intact): (&'s [Field], u64),
-        first: usize,
-    ) -> impl Iterator<Item = (&'s Name, &'s TypeId)> {
-        let mut added = self.fields[first..].iter();
-        record.fields.iter().enumerate().map_while(move |(at, (name, _))| {
-            let is_intact = intact.unbounded_shr(at as u32) & 1 == 1;
-            Some((name, if is_intact { &were[at].ty } else { added.next()? }))
-        })
-    }
-
-    /// Writes a struct, whose first fields may be `kept`, and written already.
-    #[inline]
-    pub(super) fn write_struct(
-        &mut self,
-        record: &Record,
-        was: TypeId,
-        kept: &[(Name, TypeId)],
-        stored: Stored<'_>,
-    ) -> Typed {
-        let first = self.fields.len();
-        let are_same = self.write_fields(record, stored, |table| table[was].fields())?;
-        if kept.is_empty() && record.fields.is_empty() {
+    fn write_struct(&mut self, record: &Record, was: TypeId) -> Typed {
+        let types = self.write_fields(record, |table| table[was].fields())?;
+        if types.is_empty() {
             self.out.empty();
         }
-        let is_called = |ty: &Type| matches!(ty, Type::Struct(ty) if ty.label.name == record.name);
-        let written = || {
-            let kept = kept.iter().map(|(name, ty)| (name, ty));
-            kept.chain(self.written(record, (self.table[was].fields(), stored.intact), first))
-        };
+        Ok(self.struct_type(&record.name, typed(record, &types), was))
+    }
+
+    /// The type of a struct with this name and these fields, which is probably `was`.
+    pub(super) fn struct_type<'a>(
+        &mut self,
+        name: &Name,
+        written: impl Members<'a>,
+        was: TypeId,
+    ) -> TypeId {
         let is_it = |ty: &Type| {
-            let mut pairs = ty.fields().iter().zip(written());
-            is_called(ty)
-                && ty.fields().len() == kept.len() + record.fields.len()
-                && pairs.all(|(field, (name, ty))| field.ty == *ty && field.label.name == *name)
+            matches!(ty, Type::Struct(ty) if ty.label.name == *name)
+                && are_same(ty.fields(), written.clone())
         };
-        let is_same = are_same && kept.is_empty() && is_called(&self.table[was]);
-        let ty = match if is_same { Some(was) } else { self.find(is_it) } {
-            Some(known) => known,
-            None => {
-                self.table.push(Type::record(Label::new(record.name.clone()), fields(written())))
-            }
-        };
-        self.fields.truncate(first);
-        Ok(ty)
+        let known = if is_it(&self.table[was]) { Some(was) } else { self.find(is_it) };
+        known.unwrap_or_else(|| {
+            self.table.push(Type::record(Label::new(name.clone()), fields(written)))
+        })
     }
 
     /// The stored enum or flags type of this name. Its other names tell what a reused one means.
@@ -312,33 +270,26 @@ impl Retyper {
         let was = match &self.table[was] {
             Type::Enum(choice) if choice.label.name == *type_name => was,
             _ if type_name.is_empty() => self.tagged,
-            _ => self.stored(type_name, |ty| matches!(ty, Type::Enum(_))).unwrap_or(self.tagged),
+            _ => {
+                let stored = self.stored(type_name, |ty| matches!(ty, Type::Enum(_)));
+                self.named.extend(stored);
+                stored.unwrap_or(self.tagged)
+            }
         };
         let known = variants(&self.table, was);
         let at = known.iter().position(|it| it.label.name == record.name).unwrap_or(known.len());
-        let first = self.fields.len();
         self.out.unsigned(at as u64);
-        let are_same = self.write_fields(record, Stored::default(), |table| {
+        let types = self.write_fields(record, |table| {
             variants(table, was).get(at).map_or(&[], |it| &it.fields)
         })?;
-        let known = variants(&self.table, was);
-        let ty = if are_same && at < known.len() {
-            was
-        } else {
-            let mut variants = known.to_vec();
-            let changed = VariantType::new(
-                Label::new(record.name.clone()),
-                fields(self.written(record, (&[], 0), first)),
-            );
-            variants.splice(at..known.len().min(at + 1), [changed]);
-            self.add(Type::Enum(EnumType {
-                label: Label::new(type_name.clone()),
-                variants,
-                default: 0,
-            }))
-        };
-        self.fields.truncate(first);
-        Ok(ty)
+        let (known, written) = (variants(&self.table, was), typed(record, &types));
+        if known.get(at).is_some_and(|variant| are_same(&variant.fields, written.clone())) {
+            return Ok(was);
+        }
+        let mut variants = known.to_vec();
+        let changed = VariantType::new(Label::new(record.name.clone()), fields(written));
+        variants.splice(at..known.len().min(at + 1), [changed]);
+        Ok(self.add(Type::choice(Label::new(type_name.clone()), 0, variants)))
     }
 
     /// Each name that the stored type lacks gets a bit that nothing else has.
@@ -365,6 +316,20 @@ impl Retyper {
     }
 }
 
-fn fields<'a>(written: impl Iterator<Item = (&'a Name, &'a TypeId)>) -> Vec<Field> {
-    written.map(|(name, ty)| Field::new(Label::new(name.clone()), *ty)).collect()
+/// The names and types of the fields that were written.
+pub(super) trait Members<'a>: Iterator<Item = (&'a Name, TypeId)> + Clone {}
+
+impl<'a, I: Iterator<Item = (&'a Name, TypeId)> + Clone> Members<'a> for I {}
+
+fn typed<'a>(record: &'a Record, types: &[TypeId]) -> impl Members<'a> {
+    record.fields.iter().zip(types).map(|((name, _), ty)| (name, *ty))
+}
+
+fn are_same<'a>(fields: &[Field], written: impl Members<'a>) -> bool {
+    fields.len() == written.clone().count()
+        && fields.iter().zip(written).all(|(it, (name, ty))| it.ty == ty && it.label.name == *name)
+}
+
+fn fields<'a>(written: impl Members<'a>) -> Vec<Field> {
+    written.map(|(name, ty)| Field::new(Label::new(name.clone()), ty)).collect()
 }

@@ -275,7 +275,7 @@ impl Stream<'_> {
         // Every large value that converts has a plan. Reading one here could only find a mismatch.
         let is_leaf = matches!(stored[from], Type::Text(_) | Type::BitSet(_));
         let limit = if is_leaf { evolver.memory_left } else { SMALL_VALUE };
-        *input = input.clone().with_memory_limit(limit);
+        input.set_memory_limit(limit);
         let value = match Value::read(stored, from, input) {
             Err(DecodeError::TOO_LARGE) if !is_leaf => {
                 return Err(EvolveError::between(

@@ -105,7 +105,7 @@ pub struct Record {
 pub(crate) struct Notes {
     /// The declared type, with only the fields that had other names.
     pub(crate) renames: Option<Arc<StructType>>,
-    /// A bit for each of the first fields that is still as it was read, and in its place. A clone has none.
+    /// A bit for each of the first fields that is still as it was read. A clone has none.
     pub(crate) intact: u64,
 }
 

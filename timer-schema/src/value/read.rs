@@ -23,7 +23,7 @@ pub fn validate(table: &TypeTable, ty: TypeId, input: &mut Decoder<'_>) -> Resul
         leaf if leaf.is_leaf() && !matches!(leaf, Type::BitSet(_)) => {
             // The value is dropped at once, so it does not count against the limit.
             let limit = input.memory_left();
-            read_leaf(leaf, input).map(|_| *input = input.clone().with_memory_limit(limit))
+            read_leaf(leaf, input).map(|_| input.set_memory_limit(limit))
         }
         other => other.skip_parts(input, |part, input| validate(table, part, input)),
     }
@@ -96,22 +96,29 @@ impl Value {
         }
     }
 
-    /// Reads over a value that was read as the same type, which is five times as fast as building one.
-    #[inline]
+    /// Reads over a value, which is five times as fast as building one. If it `is_intact`, it is as
+    /// it was read as this type, and what it holds is read over too.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_again(
         &mut self,
+        is_intact: bool,
         table: &TypeTable,
         ty: TypeId,
         input: &mut Decoder<'_>,
     ) -> Result<(), DecodeError> {
-        match (self, &table[ty]) {
-            (Self::Int(own), Type::Int(int)) if *int != IntType::U128 => *own = int.read(input)?,
-            (Self::Bool(own), Type::Bool) => *own = Save::decode(input)?,
-            (Self::FP(own), Type::Scalar(_)) => *own = Save::decode(input)?,
-            (Self::FrameTimer(own), Type::Scalar(_)) => *own = Save::decode(input)?,
-            (Self::GameTimer(own), Type::Scalar(_)) => *own = Save::decode(input)?,
-            (Self::EntityRef(own), Type::Scalar(_)) => *own = Save::decode(input)?,
-            (other, _) => other.read_parts_again(table, ty, input)?,
+        match self {
+            Self::Bool(own) if is_intact => *own = Save::decode(input)?,
+            Self::FP(own) if is_intact => *own = Save::decode(input)?,
+            Self::FrameTimer(own) if is_intact => *own = Save::decode(input)?,
+            Self::GameTimer(own) if is_intact => *own = Save::decode(input)?,
+            Self::EntityRef(own) if is_intact => *own = Save::decode(input)?,
+            other => match (other, &table[ty]) {
+                (Self::Int(own), Type::Int(int)) if *int != IntType::U128 => {
+                    *own = int.read(input)?;
+                }
+                (other, _) if is_intact => other.read_parts_again(table, ty, input)?,
+                (other, _) => *other = Self::read(table, ty, input)?,
+            },
         }
         Ok(())
     }
@@ -125,10 +132,12 @@ impl Value {
     ) -> Result<(), DecodeError> {
         match (&mut *self, &table[ty]) {
             (Self::Struct(own), Type::Struct(record)) if !record.fields.is_empty() => {
-                let mut fields = own.fields.iter_mut().zip(&record.fields);
-                input.nested(Level::Record, |input| {
-                    fields.try_for_each(|((_, own), field)| own.read_again(table, field.ty, input))
-                })
+                input.enter(Level::Record)?;
+                for ((_, own), field) in own.fields.iter_mut().zip(&record.fields) {
+                    own.read_again(true, table, field.ty, input)?;
+                }
+                input.leave(Level::Record);
+                Ok(())
             }
             (Self::Variant(own), Type::Enum(choice)) if table.run(ty).is_some() => {
                 own.record.name = choice.variants[choice.read(input)?].label.name.clone();

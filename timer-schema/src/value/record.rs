@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::{Flags, Notes, Record, Value, Variant};
-use crate::names::{is_declared_spelling, is_name_of, is_same_word};
+use crate::names::{has_capital, is_name_of, is_same_word};
 use timer_runtime::schema::{FlagsType, Label, Name};
 
 impl Record {
@@ -139,7 +139,8 @@ impl Record {
     /// ```
     pub fn remove(&mut self, field: &str) -> Option<Value> {
         let at = self.place(field)?;
-        self.notes.intact &= !u64::MAX.unbounded_shl(at as u32);
+        let later = u64::MAX.unbounded_shl(at as u32);
+        self.notes.intact = self.notes.intact & !later | self.notes.intact >> 1 & later;
         Some(self.fields.remove(at).1)
     }
 
@@ -181,8 +182,7 @@ impl Record {
         let names = || self.fields.iter().map(|(name, _)| &**name);
         let exact = names().position(|name| name == field);
         // An earlier migration may have set it under its `.qtn` spelling.
-        let is_alike =
-            |name| is_declared_spelling(field, name) || is_declared_spelling(name, field);
+        let is_alike = |name| is_same_word(field, name) && has_capital(field) != has_capital(name);
         exact.or_else(|| names().position(is_alike))
     }
 
@@ -237,6 +237,13 @@ impl Variant {
     /// ```
     pub fn record_mut(&mut self) -> &mut Record {
         &mut self.record
+    }
+}
+
+impl Notes {
+    #[inline]
+    pub(crate) fn is_intact(&self, at: usize) -> bool {
+        self.intact.unbounded_shr(at as u32) & 1 == 1
     }
 }
 
