@@ -121,7 +121,7 @@ fn add<T: Declared>(app: &mut App, is_resource: bool) -> bool {
         id,
         is_resource,
         is_predicted: prediction::is_predicted::<T>,
-        observed: |world| ends::observed::<T>(world).map(|kind| 1 << kind as u8).sum(),
+        observed: ends::observed::<T>,
         relay: ends::relay::<T>,
         trigger: ends::trigger::<T>,
         rebase: rebase::<T>,

@@ -1,17 +1,20 @@
 //! When each component of one type next needs a look, and what the last look found.
 
 use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::hint::{black_box, select_unpredictable};
 
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 
 use super::super::version::bevy_ecs;
 use super::marks::{Look, Marks, Spare};
+use super::scan::scan;
 use crate::Save;
 use crate::gameplay::alarm::Alarm;
 
-const PAGE: usize = 32;
+const PAGE: usize = 16;
 
 /// A table by entity index, in pages that each know their first alarm. Unlike a queue it has no
 /// cost for moving an alarm, and gives those that are due in the order of their entities.
@@ -24,7 +27,11 @@ pub(super) struct Agenda {
     /// Marks that are in no use, which saves an allocation for each event.
     spare: Spare,
     /// Those that were owed an event when they were last looked at.
-    pub(super) owing: Vec<Entity>,
+    pub(super) owing: EntityHashSet,
+    /// By entity index, the last events that had waited from one step into another, and the frame
+    /// number on which they went out. A copy of the state from that wait cannot show that it still
+    /// lacks them.
+    late: BTreeMap<u32, (Entity, u64, Box<Marks>)>,
 }
 
 #[repr(C, align(64))]
@@ -33,49 +40,38 @@ struct Page {
     entries: [Entry; PAGE],
 }
 
-pub(super) struct Entry {
+struct Entry {
     entity: Entity,
-    pub(super) marks: Option<Box<Marks>>,
-    /// The last events that had waited from one step into another, and the frame number on which
-    /// they went out. A copy of the state from that wait cannot show that it still lacks them.
-    pub(super) late: Option<Box<(u64, Marks)>>,
-    pub(super) is_listed: bool,
-}
-
-impl Entry {
-    const fn new(entity: Entity) -> Self {
-        Self { entity, marks: None, late: None, is_listed: false }
-    }
-
-    #[inline]
-    pub(super) fn is_owed(&self) -> bool {
-        self.marks.as_ref().is_some_and(|marks| marks.are_owed())
-    }
+    marks: Option<Box<Marks>>,
 }
 
 impl Default for Agenda {
     fn default() -> Self {
-        let (firsts, pages, spare, owing) = Default::default();
-        Self { first: Alarm::NEVER, firsts, pages, spare, owing }
+        let (firsts, pages, spare, owing, late) = Default::default();
+        Self { first: Alarm::NEVER, firsts, pages, spare, owing, late }
     }
 }
 
 impl Agenda {
-    #[inline]
-    pub(super) fn get(&mut self, entity: Entity) -> Option<&mut Entry> {
+    /// `None` if the entity has had no look.
+    pub(super) fn marks(&mut self, entity: Entity) -> Option<&mut Option<Box<Marks>>> {
         let index = entity.index_u32() as usize;
-        let page = self.pages.get_mut(index / PAGE)?.as_mut()?;
-        Some(&mut page.entries[index % PAGE]).filter(|entry| entry.entity == entity)
+        let entry = &mut self.pages.get_mut(index / PAGE)?.as_mut()?.entries[index % PAGE];
+        (entry.entity == entity).then_some(&mut entry.marks)
+    }
+
+    pub(super) fn is_owed(&mut self, entity: Entity) -> bool {
+        matches!(self.marks(entity), Some(Some(marks)) if marks.are_owed())
     }
 
     /// Updates an entity's marks and its alarm.
-    #[inline]
+    #[inline(never)]
     pub(super) fn look<T: Save>(
         &mut self,
         entity: Entity,
         value: &T,
         look: Look<'_>,
-    ) -> &mut Entry {
+    ) -> &mut Option<Box<Marks>> {
         let index = entity.index_u32() as usize;
         if index / PAGE >= self.pages.len() {
             self.pages.resize_with(index / PAGE + 1, || None);
@@ -84,7 +80,7 @@ impl Agenda {
         let page = self.pages[index / PAGE].get_or_insert_with(Page::empty);
         let entry = &mut page.entries[index % PAGE];
         if entry.entity != entity {
-            *entry = Entry::new(entity);
+            *entry = Entry { entity, marks: None };
         }
         let alarm = look.at(value, &mut entry.marks, &mut self.spare);
         for (clock, point) in [alarm.number, alarm.tick].into_iter().enumerate() {
@@ -95,21 +91,19 @@ impl Agenda {
             }
         }
         self.first = self.first.or(alarm);
-        entry
+        &mut entry.marks
     }
 
     /// The same, for a look that does not give out the events that it finds.
     #[inline]
     pub(super) fn note<T: Save>(&mut self, entity: Entity, value: &T, look: Look<'_>) {
-        if self.look(entity, value, look).is_owed() {
-            self.list(entity);
+        if self.look(entity, value, look).as_ref().is_some_and(|marks| marks.are_owed()) {
+            self.owing.insert(entity);
         }
     }
 
-    pub(super) fn list(&mut self, entity: Entity) {
-        if self.get(entity).is_some_and(|entry| !core::mem::replace(&mut entry.is_listed, true)) {
-            self.owing.push(entity);
-        }
+    pub(super) fn remember_late(&mut self, entity: Entity, number: u64, marks: Box<Marks>) {
+        self.late.insert(entity.index_u32(), (entity, number, marks));
     }
 
     /// Clears each alarm that has come, and gives its entity.
@@ -124,7 +118,7 @@ impl Agenda {
                 continue;
             }
             let (firsts, start) = (&mut self.firsts[clock], due.len());
-            due.extend((0..firsts.len()).filter(|at| firsts[*at] <= now).map(|at| (at, 0)));
+            scan(firsts, |first| *first <= now, |at, _| due.push((at, 0)));
             // Where some are due, more soon will be, so the exact earliest is not worth a pass.
             *first = match due.len() > start {
                 true => now + 1,
@@ -154,13 +148,12 @@ impl Agenda {
     pub(super) fn rewind(&mut self, number: u64) {
         self.owing.clear();
         for entry in self.pages.iter_mut().flatten().flat_map(|page| &mut page.entries) {
-            entry.is_listed = false;
             entry.marks.take_if(|marks| number < marks.since);
-            if let Some((until, marks)) = entry.late.as_deref()
-                && (marks.since..=*until).contains(&number)
-            {
-                entry.marks = Some(Box::new(marks.clone()));
-            }
+        }
+        let waiting =
+            self.late.values().filter(|(_, until, it)| (it.since..=*until).contains(&number));
+        for (entity, _, late) in Vec::from_iter(waiting.cloned()) {
+            self.marks(entity).map(|marks| marks.replace(late));
         }
     }
 }
@@ -178,7 +171,7 @@ fn clear(points: &mut [i64; PAGE], now: i64) -> (u32, i64) {
 impl Page {
     #[cold]
     fn empty() -> Box<Self> {
-        let entries = [const { Entry::new(Entity::PLACEHOLDER) }; PAGE];
+        let entries = [const { Entry { entity: Entity::PLACEHOLDER, marks: None } }; PAGE];
         Box::new(Self { alarms: [[i64::MAX; PAGE]; 2], entries })
     }
 }

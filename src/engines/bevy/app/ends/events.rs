@@ -13,7 +13,7 @@ use bevy_ecs::world::DeferredWorld;
 use timer_runtime::path::PathStep;
 
 use super::super::version::bevy_ecs;
-use super::marks::{Amount, Kind};
+use super::marks::{Amount, Kind, Kinds, plain_field};
 use crate::engines::field_id::FieldId;
 use crate::{EntityRef, FP, Save, gameplay};
 
@@ -254,10 +254,10 @@ impl Place {
     pub(super) fn of<T: Save>(component: &T, ordinal: u32) -> Self {
         let (mut place, mut count) = (Self::default(), 0);
         gameplay::for_each_timer(component, |_, path| {
-            match (path.parent().map(|parent| parent.last()), path.last()) {
+            match plain_field(path) {
                 _ if count != ordinal => {}
-                (Some(None), Some(PathStep::Field(name))) => place.path = name.into(),
-                _ => {
+                Some(name) => place.path = name.into(),
+                None => {
                     let index = |step| if let PathStep::Index(at) = step { Some(at) } else { None };
                     place.indices = path.steps().filter_map(index).map(|at| at as u32).collect();
                     place.path = path.to_string().into();
@@ -349,19 +349,19 @@ pub(super) fn trigger_due<T: 'static>(world: &mut World, Due { entity, kind, pla
 }
 
 /// Which of the events have an observer.
-pub(super) fn are_observed(keys: [EventKey; Kind::COUNT], world: &World) -> [bool; Kind::COUNT] {
-    keys.map(|event| {
+pub(super) fn are_observed(keys: [EventKey; Kind::COUNT], world: &World) -> Kinds {
+    let is_observed = |event| {
         world.observers().try_get_observers(event).is_some_and(|observers| {
             !observers.global_observers().is_empty() || !observers.entity_observers().is_empty()
         })
-    })
+    };
+    keys.into_iter().rfold(0, |kinds, event| kinds << 1 | u8::from(is_observed(event)))
 }
 
 /// The kinds of event about `T` that have an observer.
 #[allow(dead_code, reason = "not every build is online")]
-pub(crate) fn observed<T: 'static>(world: &mut World) -> impl Iterator<Item = Kind> + use<T> {
-    let observed = are_observed(keys::<T>(world), world);
-    Kind::ALL.into_iter().filter(move |kind| observed[*kind as usize])
+pub(crate) fn observed<T: 'static>(world: &mut World) -> Kinds {
+    are_observed(keys::<T>(world), world)
 }
 
 /// In the order of [`Kind`].

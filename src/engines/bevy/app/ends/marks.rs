@@ -30,9 +30,13 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub(crate) const COUNT: usize = 6;
+    #[allow(dead_code, reason = "not every build is online")]
     pub(crate) const ALL: [Self; Self::COUNT] =
         [Self::Ended, Self::Charge, Self::Pulses, Self::Expiry, Self::Filled, Self::Emptied];
 }
+
+/// A bit for each [`Kind`].
+pub(super) type Kinds = u8;
 
 /// How often something happened and, for pulses, their weight.
 #[derive(Save, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,14 +82,13 @@ pub(super) struct Look<'a> {
     pub(super) step: u32,
     /// Whether all that the component shows has had its event, as after a rewind.
     pub(super) is_past: bool,
-    /// By [`Kind`].
-    pub(super) observed: [bool; Kind::COUNT],
+    pub(super) observed: Kinds,
 }
 
 impl Look<'_> {
     #[inline]
     fn wants(&self, kind: Kind) -> bool {
-        self.observed[kind as usize]
+        self.observed >> kind as u8 & 1 == 1
     }
 
     /// Brings the marks of a component up to date, and says when time alone can next change them.
@@ -98,21 +101,18 @@ impl Look<'_> {
     ) -> Alarm {
         let mut new = spare.pop().unwrap_or_default();
         let alarm = new.find(component, self, false);
-        if !new.list.is_empty() || marks.as_ref().is_some_and(|old| old.are_owed()) {
-            // A timer with no mark could later be taken for an equal one that has a mark.
-            if new.timers > 1 || marks.as_ref().is_some_and(|old| old.has_backlog(self.step)) {
-                new.find(component, self, true);
-            }
-            if let Some(old) = marks.as_ref().filter(|_| !new.list.is_empty()) {
-                new.follow(old, self);
-            }
-        }
-        if new.list.iter().any(Mark::is_needed) {
-            spare.extend(marks.replace(new));
+        let is_needed = match marks {
+            None if new.timers <= 1 || new.list.is_empty() => !new.list.is_empty(),
+            Some(old) if new.list.is_empty() && !old.are_owed() => false,
+            _ => new.complete(component, marks.as_deref(), self),
+        };
+        let old = if is_needed {
+            marks.replace(new)
         } else {
             spare.push(new);
-            spare.extend(marks.take());
-        }
+            marks.take()
+        };
+        old.into_iter().for_each(|old| spare.push(old));
         alarm
     }
 }
@@ -185,9 +185,27 @@ impl Marks {
         self.list.iter().any(|mark| mark.owed.count > 0 && (mark.recent == 0 || self.step != step))
     }
 
+    /// Pairs what `find` has marked with the last look. False if the next look needs none of it.
+    #[inline(never)]
+    fn complete<T: Save>(&mut self, value: &T, old: Option<&Self>, look: Look<'_>) -> bool {
+        // A timer with no mark could later be taken for an equal one that has a mark.
+        if self.timers > 1 || old.is_some_and(|old| old.has_backlog(look.step)) {
+            self.find_all(value, look);
+        }
+        if let Some(old) = old.filter(|_| !self.list.is_empty()) {
+            self.follow(old, look);
+        }
+        self.list.iter().any(Mark::is_needed)
+    }
+
+    /// Marks all that the value shows.
+    pub(super) fn find_all<T: Save>(&mut self, value: &T, look: Look<'_>) {
+        self.find(value, look, true);
+    }
+
     /// Marks what the last step has brought, and pulses. With `wants_all`, older things too.
-    #[inline]
-    pub(super) fn find<T: Save>(&mut self, value: &T, look: Look<'_>, wants_all: bool) -> Alarm {
+    #[inline(always)]
+    fn find<T: Save>(&mut self, value: &T, look: Look<'_>, wants_all: bool) -> Alarm {
         let (frame, mut alarm) = (look.frame, Alarm::NEVER);
         self.list.clear();
         (self.timers, self.step, self.since) = (0, look.step, frame.number());
@@ -198,9 +216,14 @@ impl Marks {
                 let ordinal = self.timers;
                 self.timers += 1;
                 let mut add = |kind: Kind, value: u64, shown: Amount, recent: Amount| {
+                    // The compiler works out the first case.
+                    let (names, item) = match plain_field(path) {
+                        Some(name) => (name_hash(name), 0),
+                        None => (names_hash(path), path.item_checksum()),
+                    };
                     self.list.push(Mark {
-                        identity: (value ^ names_hash(path)).wrapping_add(kind as u64),
-                        item: path.item_checksum(),
+                        identity: (value ^ names).wrapping_add(kind as u64),
+                        item,
                         ordinal,
                         kind,
                         is_due: false,
@@ -330,6 +353,15 @@ where
     let mut timer = Some(*timer).filter(|it| it.state(frame) == TimerState::Ended)?;
     timer.resume(frame);
     Some(save::checksum(&timer))
+}
+
+/// The name of a timer that is itself a field of the component.
+#[inline(always)]
+pub(super) fn plain_field(path: &Path<'_>) -> Option<&'static str> {
+    match (path.parent()?.last(), path.last()?) {
+        (None, PathStep::Field(name)) => Some(name),
+        _ => None,
+    }
 }
 
 /// Indices and keys are left out, as a timer keeps its identity when they change.

@@ -8,6 +8,7 @@ mod events;
 mod marks;
 mod reporter;
 mod saved;
+mod scan;
 mod untracked;
 mod watcher;
 

@@ -12,15 +12,18 @@ use super::super::entities::{SortKey, SpawnOrder};
 use super::super::version::bevy_ecs;
 use super::agenda::Agenda;
 use super::events::{self, Due, Trigger};
-use super::marks::{Kind, Look};
+use super::marks::{Kinds, Look};
+use super::scan::Changes;
 use super::untracked;
-use super::watcher::{Changes, Search, Turn, Watcher};
+use super::watcher::{Search, Turn, Watcher};
 use crate::Frame;
 use crate::gameplay::alarm::Alarm;
 
 pub(super) struct Reporter {
     pub(super) watchers: Vec<Watcher>,
     pub(super) clock: Clock,
+    /// The `Frame` is read before each event, and a query finds it in a third of the time.
+    frame: (QueryState<&'static Frame>, Entity),
     /// Every component that has not changed since this tick was seen by the last search.
     pub(super) searched: Tick,
     /// The components whose events go out in this round, the last first.
@@ -53,7 +56,7 @@ pub(super) enum Move {
 }
 
 impl Clock {
-    pub(super) fn look(&self, observed: [bool; Kind::COUNT], is_past: bool) -> Look<'_> {
+    pub(super) fn look(&self, observed: Kinds, is_past: bool) -> Look<'_> {
         Look { frame: &self.frame, step: self.step, is_past, observed }
     }
 
@@ -80,7 +83,9 @@ impl Clock {
 
 impl Reporter {
     pub(super) fn new(world: &mut World) -> Self {
+        let holder = world.query_filtered::<Entity, With<Frame>>().iter(world).next();
         Self {
+            frame: (world.query(), holder.unwrap_or(Entity::PLACEHOLDER)),
             watchers: Vec::new(),
             clock: Clock { frame: *world.resource(), step: 0 },
             searched: Tick::new(world.change_tick().get().wrapping_sub(1)),
@@ -108,7 +113,7 @@ impl Reporter {
         for watcher in &mut self.watchers {
             let observed = events::are_observed(watcher.events, world);
             let before = mem::replace(&mut watcher.observed, observed);
-            let is_observed = observed.contains(&true);
+            let is_observed = observed != 0;
             if !is_observed || moved == Move::Start {
                 watcher.agenda = Agenda::default();
             }
@@ -156,17 +161,14 @@ impl Reporter {
             };
             let rung = agenda.ring(now);
             finder.preload(world, &rung, &self.clock.frame);
-            rung.into_iter().for_each(&mut add);
-            let mut owing = mem::take(&mut agenda.owing);
-            owing.retain(|&entity| {
-                let Some(entry) = agenda.get(entity) else { return false };
-                entry.is_listed = entry.is_owed() && finder.is_disabled(world, entity);
-                if entry.is_owed() && !entry.is_listed {
-                    add(entity);
+            rung.into_iter().rev().for_each(&mut add);
+            for entity in mem::take(&mut agenda.owing) {
+                match agenda.is_owed(entity) {
+                    true if finder.is_disabled(world, entity) => _ = agenda.owing.insert(entity),
+                    true => add(entity),
+                    false => {}
                 }
-                entry.is_listed
-            });
-            agenda.owing = owing;
+            }
         }
         self.round.sort_unstable_by_key(|&(key, watcher, _)| Reverse((key, watcher)));
         self.round.dedup();
@@ -174,8 +176,9 @@ impl Reporter {
     }
 
     pub(super) fn next_due(&mut self, world: &World, is_late: bool) -> Option<(Trigger, Due)> {
+        let frame = self.frame.0.get_manual(world, self.frame.1);
         // An observer may have moved the frame. The next search sorts that out.
-        if self.round.is_empty() || self.clock.move_to(world.resource()) != Move::None {
+        if self.clock.move_to(frame.unwrap_or_else(|_| world.resource())) != Move::None {
             return None;
         }
         loop {

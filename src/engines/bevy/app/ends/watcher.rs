@@ -6,7 +6,6 @@ use core::any::TypeId;
 use core::hint::black_box;
 use core::mem;
 
-use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::StorageType;
 use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::event::EventKey;
@@ -16,7 +15,8 @@ use super::super::declared::Declared;
 use super::super::version::bevy_ecs;
 use super::agenda::Agenda;
 use super::events::{self, Due, Place, Trigger};
-use super::marks::{Amount, Kind, Look, Marks};
+use super::marks::{Amount, Kind, Kinds, Look, Marks};
+use super::scan::Changes;
 use crate::gameplay::alarm::Alarm;
 use crate::{Frame, gameplay};
 
@@ -26,7 +26,7 @@ pub(super) struct Watcher {
     pub(super) is_sparse: bool,
     pub(super) events: [EventKey; Kind::COUNT],
     /// Which of them had an observer at the last search.
-    pub(super) observed: [bool; Kind::COUNT],
+    pub(super) observed: Kinds,
     pub(super) agenda: Agenda,
     pub(super) finder: Box<dyn Find>,
     pub(super) trigger: Trigger,
@@ -43,7 +43,7 @@ impl Watcher {
             component: TypeId::of::<T>(),
             is_sparse: T::STORAGE_TYPE == StorageType::SparseSet,
             events: events::keys::<T>(world),
-            observed: [false; Kind::COUNT],
+            observed: 0,
             agenda: Agenda::default(),
             finder: Box::new(Finder::<T> { all, enabled: None }),
             trigger: events::trigger_due::<T>,
@@ -101,7 +101,9 @@ impl<T: Declared> Finder<T> {
     #[inline]
     fn enabled<'w>(&mut self, world: &'w World, entity: Entity) -> Option<&'w T> {
         let new = || world.try_query().expect("the component was registered with the watcher");
-        self.enabled.get_or_insert_with(new).get(world, entity).ok()
+        let enabled = self.enabled.get_or_insert_with(new);
+        // Looking for new archetypes would cost more than the lookup.
+        enabled.get_manual(world, entity).or_else(|_| enabled.get(world, entity)).ok()
     }
 }
 
@@ -128,24 +130,26 @@ impl<T: Declared> Find for Finder<T> {
             };
             // A pass of its own, so that the reads of the entities overlap.
             let found = Vec::from_iter(rows.into_iter().map(|at| (entities[at], at)));
-            found.into_iter().for_each(|(entity, at)| visit(entity, &components[at], ticks[at]));
+            for (entity, at) in found {
+                visit(entity, &components[at], ticks[at]);
+            }
         }
     }
 
     fn note(&mut self, world: &World, agenda: &mut Agenda, entity: Entity, look: Look<'_>) {
         match self.all.get(world, entity) {
             Ok((_, component)) => agenda.note(entity, &*component, look),
-            Err(_) => agenda.get(entity).into_iter().for_each(|entry| entry.marks = None),
+            Err(_) => _ = agenda.marks(entity).map(Option::take),
         }
     }
 
     fn preload(&mut self, world: &World, entities: &[Entity], frame: &Frame) {
         let all = self.all.query(world);
-        let found = Vec::from_iter(entities.iter().filter_map(|entity| all.get(*entity).ok()));
-        for (_, component) in &found {
-            gameplay::for_each_timer(&**component, |timer, _| {
-                _ = black_box(Alarm::of(timer, frame))
-            });
+        // More would not stay in the cache.
+        let found = entities.iter().take(4096).filter_map(|entity| all.get(*entity).ok());
+        for (_, it) in Vec::from_iter(found) {
+            black_box(it.last_changed());
+            gameplay::for_each_timer(&*it, |timer, _| _ = black_box(Alarm::of(timer, frame)));
         }
     }
 
@@ -159,12 +163,10 @@ impl<T: Declared> Find for Finder<T> {
             self.note(world, agenda, entity, look);
             return None;
         };
-        let entry = agenda.look(entity, component, look);
-        let marks = entry.marks.as_mut()?;
+        let marks = agenda.look(entity, component, look).as_mut()?;
+        let has_waited = is_new && (marks.has_backlog(look.step) || is_late && marks.are_owed());
+        let late = has_waited.then(|| marks.clone());
         if is_new {
-            if marks.has_backlog(look.step) || is_late && marks.are_owed() {
-                entry.late = Some(Box::new((look.frame.number(), Marks::clone(marks))));
-            }
             marks.list.iter_mut().for_each(|mark| mark.is_due = mark.owed.count > 0);
         }
         let mut due = marks.list.iter_mut().filter(|mark| mark.is_due);
@@ -172,61 +174,20 @@ impl<T: Declared> Find for Finder<T> {
         let has_more = due.next().is_some();
         mark.is_due = false;
         let amount = mem::replace(&mut mark.owed, Amount::NONE);
-        let place = Place::of(component, mark.ordinal);
-        Some((Due { entity, kind: mark.kind, place, amount }, has_more))
+        let (kind, ordinal) = (mark.kind, mark.ordinal);
+        if let Some(marks) = late {
+            agenda.remember_late(entity, look.frame.number(), marks);
+        }
+        Some((Due { entity, kind, place: Place::of(component, ordinal), amount }, has_more))
     }
 
     fn all_marks(&self, world: &World, entity: Entity, look: Look<'_>) -> Marks {
         let mut marks = Marks::default();
-        world.get::<T>(entity).into_iter().for_each(|it| _ = marks.find(it, look, true));
+        world.get::<T>(entity).into_iter().for_each(|it| marks.find_all(it, look));
         marks
     }
 
     fn place(&self, world: &World, entity: Entity, ordinal: u32) -> Place {
         world.get::<T>(entity).map(|component| Place::of(component, ordinal)).unwrap_or_default()
-    }
-}
-
-/// How many change ticks are tested at once.
-const CHUNK: usize = 64;
-
-/// A range of change ticks, which wrap around.
-#[derive(Clone, Copy)]
-pub(super) struct Changes {
-    first: u32,
-    count: u32,
-}
-
-impl Changes {
-    pub(super) fn between(since: Tick, now: Tick) -> Self {
-        Self { first: since.get().wrapping_add(1), count: now.get().wrapping_sub(since.get()) }
-    }
-
-    /// The places of the ticks that are inside.
-    #[inline(never)]
-    fn rows(self, ticks: &[Tick]) -> Vec<usize> {
-        let (mut rows, (chunks, rest)) = (Vec::new(), ticks.as_chunks::<CHUNK>());
-        let mut look_into = |start: usize, ticks: &[Tick]| {
-            let mut mask =
-                ticks.iter().rfold(0, |mask, tick| mask << 1 | u64::from(self.has(*tick)));
-            while mask != 0 {
-                rows.push(start + mask.trailing_zeros() as usize);
-                mask &= mask - 1;
-            }
-        };
-        for (at, chunk) in chunks.iter().enumerate() {
-            // This tests only signs, which takes two vector instructions for four ticks.
-            let distances = chunk.iter().map(|tick| tick.get().wrapping_sub(self.first));
-            if distances.fold(u32::MAX, |all, distance| all & distance).cast_signed() >= 0 {
-                look_into(at * CHUNK, chunk);
-            }
-        }
-        look_into(chunks.len() * CHUNK, rest);
-        rows
-    }
-
-    #[inline]
-    fn has(self, tick: Tick) -> bool {
-        tick.get().wrapping_sub(self.first) < self.count
     }
 }
