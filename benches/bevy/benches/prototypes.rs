@@ -1,5 +1,8 @@
 //! Spawning from a prototype, and loading a world after a balance patch. An argument sets the count.
 
+#[path = "../../peak_memory.rs"]
+mod peak_memory;
+
 use std::time::{Duration, Instant};
 
 use bevy_app::{App, TaskPoolPlugin};
@@ -102,8 +105,10 @@ fn race<const N: usize>(sides: [Work; N]) -> [(Duration, World); N] {
     })
 }
 
-fn print(work: &str, ours: Duration, peer: Duration) {
+fn print(work: &str, [ours, peer]: [Duration; 2], sides: [Work; 2]) {
     println!("{work:<52} {ours:>10.1?} {peer:>10.1?} {:>6.2}x", ours.div_duration_f64(peer));
+    let worlds = || sides.map(|(data, work)| (std::mem::take(app(data).world_mut()), work));
+    peak_memory::print(worlds, |(world, work)| work(world));
 }
 
 fn main() {
@@ -123,29 +128,31 @@ fn main() {
         (0..count)
             .for_each(|_| scene.write_to_world(world, &mut EntityHashMap::default()).unwrap());
     };
-    let [mut ours, mut rust, mut scenes] = race([
+    let sides: [Work; 3] = [
         (DATA, &|world| from_prototype(world, count)),
         (DATA, &|world| from_rust(world, count)),
         (DATA, &from_scene),
-    ]);
+    ];
+    let [mut ours, mut rust, mut scenes] = race(sides);
     let expected = goblins(&mut rust.1);
     assert!(
         expected.len() == count
             && goblins(&mut ours.1) == expected
             && goblins(&mut scenes.1) == expected
     );
-    print("spawning, beside the bundle in Rust", ours.0, rust.0);
-    print("spawning, beside a reflected `DynamicWorld`", ours.0, scenes.0);
+    print("spawning, beside the bundle in Rust", [ours.0, rust.0], [sides[0], sides[1]]);
+    print("spawning, beside a reflected `DynamicWorld`", [ours.0, scenes.0], [sides[0], sides[2]]);
 
     let bytes = ours.1.save_state::<Components>().unwrap();
     let load = |world: &mut World| world.load_state::<Components>(&bytes).unwrap();
     let patch =
         DATA.replace("damage = 3", "damage = 5").replace("10s", "6s").replace("x = 1", "x = 7");
-    let [mut patched, mut same] = race([(&patch, &load), (DATA, &load)]);
+    let sides: [Work; 2] = [(&patch, &load), (DATA, &load)];
+    let [mut patched, mut same] = race(sides);
     let mut spawned = app(&patch);
     from_prototype(spawned.world_mut(), count);
     assert!(
         goblins(&mut same.1) == expected && goblins(&mut patched.1) == goblins(spawned.world_mut())
     );
-    print("loading after a balance patch, beside no patch", patched.0, same.0);
+    print("loading after a balance patch, beside no patch", [patched.0, same.0], sides);
 }

@@ -2,6 +2,9 @@
 //!
 //! `cargo bench -p bench-bevy` runs 100,000 entities; give another count, or a word of one row, as an argument.
 
+#[path = "../../peak_memory.rs"]
+mod peak_memory;
+
 use std::time::{Duration, Instant};
 
 use bevy_app::App;
@@ -137,12 +140,12 @@ fn polled(ticks: &[u32]) -> [App; 2] {
 }
 
 /// Prints the median time of a step on each side. `warm_up` steps come first.
-fn compare(work: &str, apps: impl Fn() -> [App; 2], warm_up: u32, steps: u32) {
+fn compare(work: &str, new: impl Fn() -> [App; 2], warm_up: u32, steps: u32) {
     let is_word = |argument: &String| argument.starts_with(char::is_alphabetic);
     if std::env::args().skip(1).any(|word| is_word(&word) && !work.contains(&word)) {
         return;
     }
-    let mut apps = apps();
+    let mut apps = new();
     let step = |app: &mut App| {
         let start = Instant::now();
         app.world_mut().run_schedule(Step);
@@ -163,6 +166,7 @@ fn compare(work: &str, apps: impl Fn() -> [App; 2], warm_up: u32, steps: u32) {
     assert_eq!(fired[0], fired[1], "the sides did different work");
     let speed = peer.div_duration_f64(ours);
     println!("{work:<44} {ours:>10.1?} {peer:>10.1?} {speed:>6.2}x {:>10}", fired[0]);
+    peak_memory::print(new, |app| (0..warm_up).for_each(|_| _ = step(app)));
 }
 
 fn main() {

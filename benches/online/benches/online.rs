@@ -3,6 +3,9 @@
 //! Real clients receive and acknowledge every message. Only the server's update is timed. A number
 //! as an argument multiplies the counts.
 
+#[path = "../../peak_memory.rs"]
+mod peak_memory;
+
 use std::time::{Duration, Instant};
 
 use bevy_app::{App, FixedUpdate, TaskPoolPlugin};
@@ -148,6 +151,8 @@ fn compare(work: &str, ticks: &[u32], clients: usize, steps: u32) {
     println!(
         "  a server's tick: {ours:.1?} against {peer:.1?}, {speed:.1}x; replicon alone takes {inert:.1?}"
     );
+    let [ours, peer, _] = games;
+    peak_memory::print(|| [ours.server, peer.server], App::update);
 }
 
 fn main() {
