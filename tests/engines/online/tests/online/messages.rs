@@ -8,7 +8,7 @@ use lightyear::prelude::{self as ly, AppChannelExt, AppMessageExt};
 
 use crate::game::{self, EventHit, EventTaunt, Input, Log, find, frame, log_heroes, ticks};
 use crate::link::lag;
-use crate::session::{Network, Session};
+use crate::session::{BOTH, Network, Session};
 
 /// A hero's entity on the server and on the client.
 fn shared_hero(session: &mut Session) -> [Entity; 2] {
@@ -113,8 +113,8 @@ fn no_request_of_a_client_moves_the_servers_clock_or_disturbs_another_client() {
     assert_eq!(Log::of(session.client()).len(), 31);
 }
 
-#[test]
-fn a_client_survives_damaged_packets_and_recovers() {
+/// A server's packets with no update after them, which replicon would have to read.
+fn packets() -> Vec<Bytes> {
     #[derive(Resource, Default)]
     struct Packets(Vec<Bytes>);
     let mut session = Session::new(Network::Replicon, lag(0), 1, |app, _| {
@@ -127,33 +127,41 @@ fn a_client_survives_damaged_packets_and_recovers() {
     });
     session.join();
     session.spawn_hero(1, |hero, frame| hero.poison.apply(frame));
-    let now = frame(session.client());
-    session
-        .client()
-        .world_mut()
-        .spawn(game::Hero { attack: ticks(&now, 500), ..game::hero(2, &now) });
     session.run(5);
-    // Those with no update after them, which replicon would have to read.
     session.server.world_mut().resource_mut::<Packets>().0.clear();
     for scale in [0.5, 2.0, 1.0] {
         session.set_scale(scale);
         session.run(10);
     }
-    let packets = session.server.world().resource::<Packets>().0.clone();
-    assert!(packets.len() > 8);
+    session.server.world().resource::<Packets>().0.clone()
+}
 
-    let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..1500 {
-        let damaged = damaged(&packets[random.usize(..packets.len())][1..], &mut random);
-        let mut messages = session.client().world_mut().resource_mut::<ClientMessages>();
-        messages.insert_received(ServerChannel::Updates, [&[0], &damaged[..]].concat());
-        session.run(1);
+#[test]
+fn a_client_survives_damaged_packets_and_recovers() {
+    let (packets, mut random) = (packets(), fastrand::Rng::with_seed(1));
+    assert!(packets.len() > 8);
+    for network in BOTH {
+        let mut session = Session::joined(network, lag(0), |app, _| log_heroes(app));
+        session.spawn_hero(1, |hero, frame| hero.poison.apply(frame));
+        let now = frame(session.client());
+        let own = game::Hero { attack: ticks(&now, 500), ..game::hero(2, &now) };
+        session.client().world_mut().spawn(own);
+        session.run(5);
+        let mut was_misled = false;
+        for _ in 0..1500 {
+            let damaged = damaged(&packets[random.usize(..packets.len())][1..], &mut random);
+            let mut messages = session.client().world_mut().resource_mut::<ClientMessages>();
+            messages.insert_received(ServerChannel::Updates, [&[0], &damaged[..]].concat());
+            session.run(1);
+            was_misled |= frame(session.client()).anchor() != frame(&session.server).anchor();
+        }
+        assert!(was_misled, "the packets were not read");
+        session.disconnect(0);
+        session.run(2);
+        session.connect(0);
+        session.run(if network == Network::Replicon { 30 } else { 90 });
+        session.assert_frames_agree(1);
     }
-    session.disconnect(0);
-    session.run(2);
-    session.connect(0);
-    session.run(30);
-    session.assert_frames_agree(1);
 }
 
 #[test]
