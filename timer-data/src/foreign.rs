@@ -10,6 +10,7 @@ use timer_source::spelling::folded;
 
 pub use crate::components::ROTATION;
 use crate::components::{FOREIGN, KEYS};
+pub use crate::ids::CHILD;
 
 /// The text form of an engine's type that data files cannot set.
 pub const UNSETTABLE: Spelling = Spelling {

@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use timer_runtime::codec::{Checksum, Sink};
 
 /// What stands between an owner's id and its child's name, in the child's id.
-pub(crate) const CHILD: &str = ".children.";
+pub const CHILD: &str = ".children.";
 /// The step from a child to its owner, in a reference.
 pub(crate) const PARENT: &str = "parent";
 

@@ -23,7 +23,7 @@ use crate::{ComponentSet, Frame, Prototype, Save};
     message = "`{Self}` is not a set of Bevy components",
     note = "write `#pragma bevy` among the declarations, and use their `Components` type"
 )]
-pub trait BevyComponents: ComponentSet + Send + Sync {
+pub trait BevyComponents: ComponentSet<Prototype: Send + Sync> + Send + Sync {
     /// Hands over each field, whether or not it holds a component.
     #[doc(hidden)]
     fn visit_slots(&mut self, visitor: &mut impl SlotVisitor);
@@ -112,7 +112,7 @@ pub trait SlotVisitor {
 }
 
 /// With the declared defaults, and timers that start on `frame`.
-pub(super) fn with_defaults<T: Prototype>(frame: &Frame) -> T {
+pub(crate) fn with_defaults<T: Prototype>(frame: &Frame) -> T {
     T::materialize(&T::default_prototype(), frame)
 }
 

@@ -41,15 +41,11 @@ impl<C: BevyComponents> Spawn<C> {
     /// one of those sees all. Unless it `replaces`, the entity keeps the components that it has.
     pub(super) fn prepare(&self, world: &mut World, replaces: bool, bundle: &mut DynamicBundle) {
         let Self { template, entity, .. } = self;
-        let (Ok(found), Some(id)) = (world.get_entity(*entity), template.origin.ids().next())
-        else {
-            return;
-        };
+        let Ok(found) = world.get_entity(*entity) else { return };
         let parts = template.parts.iter().filter(|part| replaces || !found.contains_id(part.id));
         let parts: SmallVec<[_; 8]> = parts.collect();
-        if (template.has_components || template.has_globals)
-            && let Ok(components) = template.prototypes.materialize(id, world.resource())
-        {
+        if let Some(declared) = &template.declared {
+            let components = C::materialize(declared, world.resource());
             let mut components = template.personalize(components, world, *entity);
             components.visit_slots(&mut Collect { world, entity: *entity, replaces, bundle });
         }

@@ -15,6 +15,7 @@ use super::give::Spawn;
 use super::template::{GlobalsOrigin, Instance, Mirror, Notes, Part, Template, child};
 use super::version::{bevy_ecs, bevy_reflect};
 use super::{ends, reflect, slots};
+use crate::data::foreign::CHILD;
 use crate::{Frame, Origin, Prototypes};
 
 /// Tells whether a rollback session is under way. Peers would not retune on the same frame.
@@ -100,7 +101,7 @@ fn is_dropped_child<C: BevyComponents>(origin: &Origin<C>, world: &World) -> boo
     else {
         return false;
     };
-    id.split_once(".children.").is_some_and(|(top, _)| data.contains(top)) && !data.contains(id)
+    id.split_once(CHILD).is_some_and(|(top, _)| data.contains(top)) && !data.contains(id)
 }
 
 /// Brings the reflected components and the children of entities up to date. If their declared

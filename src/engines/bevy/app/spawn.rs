@@ -197,16 +197,16 @@ fn prepare<C: BevyComponents>(
 
 impl Request {
     /// Gives the entity its components, now or when the data files have loaded.
-    pub(super) fn fill(self, world: &mut World) {
+    pub(super) fn fill(mut self, world: &mut World) {
         let sets = world.get_resource::<Spawning>().map(|spawning| spawning.sets.clone());
         let sets = sets.unwrap_or_default();
         let loaded: SmallVec<[_; 1]> = sets.iter().map(|set| (set.is_loaded)(world)).collect();
         if sets.iter().zip(&loaded).any(|(set, is_loaded)| set.has_files && !is_loaded) {
             return world.resource_mut::<Spawning>().waiting.push(self);
         }
-        if world.get_entity(self.entity).is_err() {
-            return;
-        }
+        let Ok(entity) = world.get_entity(self.entity) else { return };
+        // A new entity has nothing to keep, which saves a lookup for each component.
+        self.replaces |= entity.archetype().component_count() == 0;
         let (mut bundle, mut rest, mut error) =
             (DynamicBundle::default(), SmallVec::<[_; 1]>::new(), None);
         for (set, is_loaded) in sets.into_iter().zip(loaded) {

@@ -19,6 +19,7 @@ use timer_runtime::save::bytes_of;
 use super::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor};
 use super::reflect::{Reading, Reflected, ReflectedComponents};
 use super::version::{bevy_ecs, bevy_reflect};
+use crate::data::foreign::CHILD;
 use crate::{EntityRef, Frame, Origin, Prototypes, RNGSession, Save};
 
 pub(crate) type Cause = Box<dyn Error + Send + Sync>;
@@ -76,6 +77,8 @@ pub(super) struct GlobalsOrigin<C: BevyComponents>(pub(super) Origin<C>);
 pub(crate) struct Template<C: BevyComponents> {
     pub(super) prototypes: Prototypes<C>,
     pub(crate) origin: Origin<C>,
+    /// That of the first id's declared components, if it has any. It is decoded only once.
+    pub(super) declared: Option<C::Prototype>,
     /// Its reflected components, each after those that it requires.
     pub(crate) parts: Vec<Part>,
     /// Each is named as in `children.turret`.
@@ -179,7 +182,18 @@ impl<C: BevyComponents> Template<C> {
         };
         parts.sort_by_key(|part| required(part.id));
         let Survey { has_components, has_globals, .. } = survey;
-        Ok(Self { prototypes, origin, parts, children, is_personal, has_components, has_globals })
+        let first = origin.ids().next().filter(|_| has_components || has_globals);
+        let declared = first.map(|id| prototypes.prototype(id)).transpose()?;
+        Ok(Self {
+            prototypes,
+            origin,
+            declared,
+            parts,
+            children,
+            is_personal,
+            has_components,
+            has_globals,
+        })
     }
 
     /// Whether it or a descendant has a declared component.
@@ -294,10 +308,10 @@ pub(crate) fn child<C: BevyComponents>(
     parent: Entity,
     name: &str,
 ) -> Option<Entity> {
-    let name = name.rsplit('.').next();
-    world.get::<Children>(parent)?.iter().find(|child| {
+    let (children, name) = (world.get::<Children>(parent)?, name.rsplit('.').next());
+    children.iter().find(|child| {
         let id = world.get::<Instance<C>>(*child).and_then(|it| it.origin.ids().next());
-        id.and_then(|id| id.rsplit_once(".children.")).map(|(_, name)| name) == name
+        id.and_then(|id| id.rsplit_once(CHILD)).map(|(_, name)| name) == name
     })
 }
 

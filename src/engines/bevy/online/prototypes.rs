@@ -15,6 +15,7 @@ use super::super::app::template::{Instance, Mirror, Template, child};
 use super::super::app::{BevyComponents, PrototypeError, retune, saves, spawn};
 use super::sets::NetworkSystems;
 use super::types::rule;
+use crate::data::foreign::CHILD;
 use crate::{Prototypes, Save};
 
 /// Those of an entity's origin. A child that each client spawns for itself has none.
@@ -42,8 +43,7 @@ fn send<C: BevyComponents>(
 ) {
     for (entity, instance) in &all {
         let Ok(template) = &instance.given else { continue };
-        let is_local =
-            !template.has_state() && instance.origin.ids().any(|id| id.contains(".children."));
+        let is_local = !template.has_state() && instance.origin.ids().any(|id| id.contains(CHILD));
         let ids = Ids(instance.origin.ids().filter(|_| !is_local).map(String::from).collect());
         if sent.get(entity).ok() != Some(&ids) {
             commands.entity(entity).try_insert(ids);
