@@ -84,6 +84,8 @@ mod app;
 mod online;
 #[cfg_attr(not(feature = "bevy_ggrs"), path = "no_rollback.rs")]
 mod rollback;
+
+mod register;
 mod track;
 
 pub use app::*;

@@ -6,14 +6,13 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::{FromReflect, ReflectFromReflect, Reflectable};
 
 use super::app::declared::Declared;
-use super::app::frame::{FramePlugin, Steps};
-use super::app::{ends, saves, time_scale};
+use super::app::saves;
+use super::register::{self, frame_plugin};
 use super::version::{bevy_app, bevy_ecs, bevy_reflect};
-use super::{online, rollback};
 use crate::Save;
 
 /// Registers types that are not declared. Each call panics unless the app has a
-/// [`TimerPlugin`](super::app::TimerPlugin) or [`FramePlugin`] already.
+/// [`TimerPlugin`](super::app::TimerPlugin) or [`FramePlugin`](super::app::FramePlugin) already.
 ///
 /// ```
 /// # use bevy_app::App;
@@ -90,22 +89,13 @@ pub trait TrackTypes: sealed::Sealed {
 
 impl TrackTypes for App {
     fn track_component<T: Declared>(&mut self) -> &mut Self {
-        if has_rollback(self) {
-            rollback::register_component::<T>(self);
-        }
-        online::register_component::<T>(self);
-        ends::watch::<T>(self.world_mut());
-        time_scale::register::<T>(self.world_mut());
+        register::component::<T>(self);
         saves::register_tracked::<T>(self.world_mut(), false);
         self
     }
 
     fn track_resource<R: Resource<Mutability = Mutable> + Save + Clone>(&mut self) -> &mut Self {
-        if has_rollback(self) {
-            rollback::register_resource::<R>(self);
-        }
-        online::register_resource::<R>(self);
-        ends::watch::<R>(self.world_mut());
+        register::resource::<R>(self);
         saves::register_tracked::<R>(self.world_mut(), true);
         self
     }
@@ -133,15 +123,6 @@ impl TrackTypes for App {
         saves::leave_out::<T>(self.world_mut());
         self
     }
-}
-
-fn frame_plugin(app: &App) -> &FramePlugin {
-    let plugin = app.get_added_plugins::<FramePlugin>().pop();
-    plugin.expect("add `TimerPlugin` or `FramePlugin` before you register a type of your own")
-}
-
-fn has_rollback(app: &App) -> bool {
-    matches!(frame_plugin(app).steps, Steps::Rollback(_))
 }
 
 mod sealed {

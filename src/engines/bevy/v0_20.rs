@@ -7,6 +7,8 @@
 mod app;
 #[path = "offline.rs"]
 mod online;
+#[path = "register.rs"]
+mod register;
 #[path = "no_rollback.rs"]
 mod rollback;
 #[path = "track.rs"]

@@ -5,22 +5,21 @@ use core::any::TypeId;
 use core::fmt;
 use core::marker::PhantomData;
 
-use bevy_app::{App, Plugin, PreUpdate};
+use bevy_app::{App, PreUpdate};
 use bevy_asset::AssetPath;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 
 use super::assets::{self, Layers};
-use super::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor, with_defaults};
+use super::declared::{BevyComponents, Declared};
 use super::frame::FramePlugin;
 use super::version::{bevy_app, bevy_asset, bevy_ecs};
-use super::{ends, retune, saves, spawn, time_scale};
-use crate::Frame;
+use super::{retune, saves, spawn};
 
 /// Runs the components `C` of one `qtn!` call in an app.
 ///
 /// It adds a [`FramePlugin`], inserts `Globals` with its declared defaults, triggers
-/// [`TimerEnded`](ends::TimerEnded), and serves
+/// [`TimerEnded`](super::TimerEnded), and serves
 /// [`spawn_prototype`](spawn::SpawnPrototype::spawn_prototype). An app may have one for each call,
 /// all with the same rate and schedule.
 ///
@@ -41,9 +40,8 @@ use crate::Frame;
 /// ```
 pub struct TimerPlugin<C> {
     pub(crate) frame: FramePlugin,
-    /// Registers the components for rollback.
+    /// What rollback and a network need besides the types.
     pub(crate) rollback: Option<fn(&mut App)>,
-    /// Registers them for replication.
     pub(crate) online: Option<fn(&mut App)>,
     kept: Vec<TypeId>,
     prototypes: Layers,
@@ -157,8 +155,9 @@ impl<C: BevyComponents> TimerPlugin<C> {
 #[derive(Resource, Default)]
 pub(crate) struct KeptOnServer(pub(crate) Vec<TypeId>);
 
-impl<C: BevyComponents> Plugin for TimerPlugin<C> {
-    fn build(&self, app: &mut App) {
+impl<C: BevyComponents> TimerPlugin<C> {
+    /// The first part of `build`, before the types are registered.
+    pub(crate) fn add_frame(&self, app: &mut App) {
         app.world_mut().get_resource_or_init::<KeptOnServer>().0.extend(&self.kept);
         if let Some(&earlier) = app.get_added_plugins::<FramePlugin>().first() {
             assert!(
@@ -169,7 +168,10 @@ impl<C: BevyComponents> Plugin for TimerPlugin<C> {
         } else {
             app.add_plugins(self.frame.clone());
         }
-        C::default().visit_slots(&mut Register(app.world_mut()));
+    }
+
+    /// The rest of it.
+    pub(crate) fn add_set(&self, app: &mut App) {
         saves::register_set::<C>(app.world_mut());
         spawn::register::<C>(app.world_mut(), !self.prototypes.is_empty());
         if !self.prototypes.is_empty() {
@@ -181,19 +183,6 @@ impl<C: BevyComponents> Plugin for TimerPlugin<C> {
         );
         self.rollback.into_iter().chain(self.online).for_each(|register| register(app));
     }
-
-    #[cfg(feature = "bevy_replicon")]
-    fn finish(&self, app: &mut App) {
-        struct Pair<'a>(&'a mut World);
-        impl SlotVisitor for Pair<'_> {
-            fn component<T: Declared>(&mut self, _: &mut Option<T>) {}
-
-            fn globals<G: DeclaredGlobals>(&mut self, _: &mut Option<G>) {
-                crate::engines::replicated_resource::pair::<G>(self.0);
-            }
-        }
-        C::default().visit_slots(&mut Pair(app.world_mut()));
-    }
 }
 
 impl<C> fmt::Debug for TimerPlugin<C> {
@@ -202,21 +191,5 @@ impl<C> fmt::Debug for TimerPlugin<C> {
             .field("frame", &self.frame)
             .field("prototypes", &self.prototypes)
             .finish()
-    }
-}
-
-struct Register<'a>(&'a mut World);
-
-impl SlotVisitor for Register<'_> {
-    fn component<T: Declared>(&mut self, _: &mut Option<T>) {
-        self.0.register_component::<T>();
-        ends::watch::<T>(self.0);
-        time_scale::register::<T>(self.0);
-    }
-
-    fn globals<G: DeclaredGlobals>(&mut self, slot: &mut Option<G>) {
-        let frame = *self.0.resource::<Frame>();
-        self.0.get_resource_or_insert_with(|| with_defaults::<G>(&frame));
-        self.component(slot);
     }
 }

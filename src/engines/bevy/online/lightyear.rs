@@ -24,8 +24,8 @@ use super::super::app::{FramePlugin, FrameSystems, LoadStatus, TimeScale, TimerP
 use super::client::{self, Client};
 use super::packet::Request;
 use super::server::Peer;
-use super::session;
 use super::sets::NetworkSystems;
+use super::{prototypes, session};
 
 impl FramePlugin {
     /// Makes the frame follow the tick of `lightyear`, through its rollbacks too, and replicates
@@ -48,7 +48,7 @@ impl<C: BevyComponents> TimerPlugin<C> {
     pub fn with_lightyear(mut self) -> Self {
         self.frame = self.frame.with_lightyear();
         self.online = Some(|app| {
-            session::register_set::<C>(app);
+            prototypes::register::<C>(app);
             C::default().visit_slots(&mut Predict(app));
         });
         self

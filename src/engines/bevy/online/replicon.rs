@@ -13,8 +13,8 @@ use super::super::app::{BevyComponents, FramePlugin, TimerPlugin, saves};
 use super::client::{self, Client};
 use super::packet::Request;
 use super::server::Peer;
-use super::session;
 use super::sets::NetworkSystems;
+use super::{prototypes, session};
 
 impl FramePlugin {
     /// Gives each client of `bevy_replicon` the server's frame, and replicates `TimeScale` and the
@@ -57,7 +57,7 @@ impl<C: BevyComponents> TimerPlugin<C> {
     #[must_use]
     pub fn with_replicon(mut self) -> Self {
         self.frame = self.frame.with_replicon();
-        self.online = Some(session::register_set::<C>);
+        self.online = Some(prototypes::register::<C>);
         self
     }
 }

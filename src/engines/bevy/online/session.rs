@@ -7,7 +7,6 @@ use bevy_ecs::schedule::ScheduleLabel;
 use bevy_replicon::prelude::{ClientState, ConnectedClient};
 use bevy_state::prelude::{OnEnter, OnExit};
 
-use super::super::app::declared::{BevyComponents, Declared, DeclaredGlobals, SlotVisitor};
 use super::super::app::frame::{self, Steps};
 use super::super::app::{FrameSystems, TimeScale, ends};
 use super::client::{self, Client};
@@ -48,21 +47,4 @@ pub(super) fn build(app: &mut App, steps: Steps, first: Interned<dyn ScheduleLab
     ends::watch::<TimeScale>(app.world_mut());
     types::register_component::<TimeScale>(app);
     prototypes::build(app);
-}
-
-pub(super) fn register_set<C: BevyComponents>(app: &mut App) {
-    C::default().visit_slots(&mut Register(app));
-    prototypes::register::<C>(app);
-}
-
-struct Register<'a>(&'a mut App);
-
-impl SlotVisitor for Register<'_> {
-    fn component<T: Declared>(&mut self, _: &mut Option<T>) {
-        types::register_component::<T>(self.0);
-    }
-
-    fn globals<G: DeclaredGlobals>(&mut self, _: &mut Option<G>) {
-        types::register_resource::<G>(self.0);
-    }
 }

@@ -72,7 +72,7 @@ impl<C: BevyComponents> TimerPlugin<C> {
     #[must_use]
     pub fn with_rollback(mut self) -> Self {
         self.frame = self.frame.with_rollback();
-        self.rollback = Some(register::set::<C>);
+        self.rollback = Some(prototypes::plugin::<C>);
         self
     }
 }

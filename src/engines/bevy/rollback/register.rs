@@ -12,10 +12,8 @@ use bevy_ggrs::{
 };
 use timer_runtime::schema::{Scalar, Type, TypeTable};
 
-use super::super::app::declared::{
-    BevyComponents, ByMutability, Declared, DeclaredGlobals, Modify, SlotVisitor, saved_name,
-};
-use super::{adoption, checksum, prototypes, respawn};
+use super::super::app::declared::{ByMutability, Declared, Modify, saved_name};
+use super::{adoption, checksum, respawn};
 use crate::save;
 
 /// An entity with a `T` gets `Rollback` by itself.
@@ -94,22 +92,5 @@ impl<T: Declared> Plugin for Tracking<T> {
         if has_references {
             respawn::follow::<T>(app);
         }
-    }
-}
-
-pub(super) fn set<C: BevyComponents>(app: &mut App) {
-    C::default().visit_slots(&mut Register(app));
-    prototypes::plugin::<C>(app);
-}
-
-struct Register<'a>(&'a mut App);
-
-impl SlotVisitor for Register<'_> {
-    fn component<T: Declared>(&mut self, _: &mut Option<T>) {
-        register_component::<T>(self.0);
-    }
-
-    fn globals<G: DeclaredGlobals>(&mut self, _: &mut Option<G>) {
-        register_resource::<G>(self.0);
     }
 }
