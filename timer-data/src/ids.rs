@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use hashbrown::HashTable;
 use timer_runtime::codec::{Checksum, Sink};
@@ -40,8 +41,13 @@ impl Ids {
 
     #[inline]
     pub(crate) fn name(&self, number: u32) -> &str {
+        &self.text[self.range(number)]
+    }
+
+    #[inline]
+    fn range(&self, number: u32) -> Range<usize> {
         let start = number.checked_sub(1).map_or(0, |before| self.entries[before as usize].1);
-        &self.text[start..self.entries[number as usize].1]
+        start..self.entries[number as usize].1
     }
 
     /// An id with this hash. A load fails if two have the same.
@@ -52,14 +58,20 @@ impl Ids {
 
     #[inline]
     pub(crate) fn find(&self, id: &str) -> Option<u32> {
-        self.numbers.find(hash(id), |number| self.name(*number) == id).copied()
+        self.find_hashed(hash(id), id)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn find_hashed(&self, hash: u64, id: &str) -> Option<u32> {
+        let is_same = |number: &u32| self.text.as_bytes()[self.range(*number)] == *id.as_bytes();
+        self.numbers.find(hash, is_same).copied()
     }
 
     /// The id's number, which is the next free one if the id is new.
     pub(crate) fn intern(&mut self, id: &str) -> u32 {
         let (hash, number) = (hash(id), self.len() as u32);
-        if let Some(known) = self.numbers.find(hash, |number| self.name(*number) == id) {
-            return *known;
+        if let Some(known) = self.find_hashed(hash, id) {
+            return known;
         }
         self.text.push_str(id);
         self.entries.push((hash, self.text.len()));

@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::iter;
 
 use timer_runtime::path::{Path, PathStep};
 
@@ -44,19 +45,21 @@ pub(crate) fn segments(path: &str) -> Option<Vec<Segment<'_>>> {
 }
 
 /// Splits at the dots that are outside square brackets, and trims each part.
-pub(crate) fn split_at_dots(path: &str) -> Vec<&str> {
-    let (mut parts, mut start, mut at) = (Vec::new(), 0, 0);
-    while let Some(found) = path[at..].find(['.', '[']) {
-        at += found;
-        if path[at..].starts_with('.') {
-            parts.push(path[start..at].trim());
-            (start, at) = (at + 1, at + 1);
-        } else {
-            at = bracketed_length(&path[at..]).map_or(path.len(), |length| at + length);
+pub(crate) fn split_at_dots(path: &str) -> impl Iterator<Item = &str> {
+    let mut left = Some(path);
+    iter::from_fn(move || {
+        let (rest, mut at) = (left.take()?, 0);
+        loop {
+            at += match rest.as_bytes().get(at) {
+                None => return Some(rest.trim()),
+                Some(b'.') => break,
+                Some(b'[') => bracketed_length(&rest[at..]).unwrap_or(rest.len()),
+                Some(_) => 1,
+            };
         }
-    }
-    parts.push(path[start..].trim());
-    parts
+        left = Some(&rest[at + 1..]);
+        Some(rest[..at].trim())
+    })
 }
 
 /// The length from the `[` that `text` starts with to its `]`. Quoted text may hold brackets.

@@ -30,7 +30,7 @@ use crate::watch::Watch;
 ///
 /// `C` is the `Components` type that `qtn!` or `include_qtn!` generates. A clone is cheap, and
 /// keeps its prototypes when the original reloads. They are kept encoded, and decoded for each call.
-/// A component that a prototype lacks takes one byte, so a game can declare hundreds.
+/// A component that a prototype lacks takes a byte at most, so a game can declare hundreds.
 ///
 /// A file whose format's feature is off is an error, so that it is not missed. A prototype that serde
 /// wrote as JSON or RON loads as data.
@@ -295,7 +295,7 @@ impl<C: ComponentSet> Prototypes<C> {
     /// If no prototype has this id, or it is abstract.
     pub fn prototype(&self, id: impl PrototypeKey) -> Result<C::Prototype, UnknownPrototype> {
         let id = self.catalog.find(id.id()).ok_or_else(|| self.catalog.unknown(id.id()))?;
-        Ok(self.catalog.with_root(id, decoded).expect("the load decoded these bytes once"))
+        Ok(decoded(&self.catalog.root(id)).expect("the load decoded these bytes once"))
     }
 
     /// One component's prototype, without the cost of the others. `None` if there is no such

@@ -6,6 +6,9 @@ use core::mem;
 
 /// A stable sort.
 pub(crate) fn sort_by<T>(items: &mut [T], order: impl Fn(&T, &T) -> Ordering) {
+    if items.is_sorted_by(|left, right| order(left, right).is_le()) {
+        return;
+    }
     let mut sources = sorted(items.len(), &|left, right| order(&items[left], &items[right]));
     for start in 0..sources.len() as u32 {
         let mut at = start;

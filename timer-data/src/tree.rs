@@ -59,31 +59,27 @@ pub(crate) struct Tree<'t> {
 
 impl<'t> Tree<'t> {
     /// Adds a value that belongs to nothing yet.
-    #[inline]
-    pub(crate) fn add(&mut self, kind: Kind, text: impl Into<Cow<'t, str>>, at: usize) -> Link {
-        self.add_with_key(("", at as u32), kind, text.into(), at)
-    }
-
-    /// Like [`add`](Self::add), with the text and offset of its key.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn add_with_key(
-        &mut self,
-        key: (&'t str, u32),
-        kind: Kind,
-        text: Cow<'t, str>,
-        at: usize,
-    ) -> Link {
+    pub(crate) fn add(&mut self, kind: Kind, text: impl Into<Cow<'t, str>>, at: usize) -> Link {
         // `push` would build the slot on the stack, and stall on copying it.
         self.slots.extend(core::iter::once_with(|| {
-            let (key, at) = (Key { text: key.0.into(), at: key.1 }, at as u32);
+            let (key, text, at) = (Key { text: "".into(), at: at as u32 }, text.into(), at as u32);
             Slot { key, kind, text, at, first: NO_LINK, last: NO_LINK, next: NO_LINK }
         }));
         self.slots.len() as Link - 1
     }
 
+    /// Takes away a table's items, to use it again at another offset.
+    #[inline]
+    pub(crate) fn empty(&mut self, table: Link, at: u32) {
+        let slot = &mut self[table];
+        (slot.at, slot.first, slot.last) = (at, NO_LINK, NO_LINK);
+    }
+
     /// Makes `child` the last item of `parent`.
     #[inline]
     pub(crate) fn append(&mut self, parent: Link, child: Link) {
+        self[child].next = NO_LINK;
         match core::mem::replace(&mut self[parent].last, child) {
             NO_LINK => self[parent].first = child,
             last => self[last].next = child,
@@ -91,7 +87,7 @@ impl<'t> Tree<'t> {
     }
 
     /// Like [`append`](Self::append), under a key.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn insert(&mut self, parent: Link, key: Key<'t>, child: Link) {
         self[child].key = key;
         self.append(parent, child);
@@ -112,7 +108,7 @@ impl<'t> Tree<'t> {
 
     /// A second value with the same key and content. The items are shared, not copied.
     pub(crate) fn share(&mut self, link: Link) -> Link {
-        self.slots.push(Slot { next: NO_LINK, ..self[link].clone() });
+        self.slots.push(self[link].clone());
         self.slots.len() as Link - 1
     }
 

@@ -91,6 +91,10 @@ fn column_name(column: usize) -> String {
 
 /// A user's text with escapes for what a terminal would obey or would not show.
 pub fn printable(text: &str) -> String {
+    // Most text needs none, and this takes a tenth off a long report's time.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
         let is_unseen = matches!(letter, '\u{a0}' | '\u{200b}' | '\u{feff}' | '\u{202a}'..='\u{202f}' | '\u{2066}'..='\u{2069}');

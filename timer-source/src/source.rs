@@ -11,7 +11,7 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::location::Location;
 
 /// The bytes between two remembered positions, so that a long line is not counted again and again.
-const STRIDE: usize = 1024;
+const STRIDE: usize = 256;
 /// The bytes of a long line that are shown on each side of a location.
 const CONTEXT: usize = 120;
 
@@ -112,7 +112,7 @@ impl<'a> Source<'a> {
 fn plain(text: &str) -> Cow<'_, str> {
     // Saving a file through two programs can leave two byte order marks. DOS ends one with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\x1a', '\0']);
-    if text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
         text.into()

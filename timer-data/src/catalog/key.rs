@@ -102,7 +102,7 @@ impl Catalog {
 
     #[cold]
     fn renamed_child(&self, id: &str) -> Option<u32> {
-        let (owner, rest) = id.split_once(CHILD)?;
+        let (owner, rest) = (!self.children.is_unused()).then(|| id.split_once(CHILD))??;
         let owner = self.ids.name(*self.present.get(self.ids.find(owner)? as usize)?);
         self.ids.find(&format!("{owner}{CHILD}{rest}"))
     }

@@ -5,6 +5,7 @@ pub(crate) mod checks;
 pub(crate) mod key;
 pub(crate) mod relatives;
 
+use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -25,14 +26,26 @@ use crate::sort::sort_by;
 /// Tries the bytes of one prototype on the Rust types, which may refuse what the schema allows.
 pub(crate) type Trial = fn(&[u8]) -> Result<(), DecodeError>;
 
-/// An absent component takes no memory, so a game may declare thousands.
+/// With up to so many declared components, a prototype is stored with a zero for each that it lacks.
+/// That is how its Rust type encodes it, and saves a tenth of the time of `materialize`.
+const MAX_PADDED: usize = 64;
+
+/// Where a prototype is in a [`Catalog`].
+#[derive(Clone, Copy, Default)]
+struct Stored {
+    parts: Run,
+    /// The bytes of its [`root`](Catalog::root). Unless it is padded, only their count holds.
+    root: Run,
+}
+
+/// Past [`MAX_PADDED`], an absent component takes no memory, so a game may declare thousands.
 #[derive(Default)]
 pub(crate) struct Catalog {
     pub ids: Ids,
     /// The ids that are not abstract, in the order of their names.
     pub sorted: Vec<u32>,
-    /// By the number of the id, its run of `parts`. An abstract id has none.
-    stored: Vec<Option<Run>>,
+    /// By the number of the id. An abstract id has none.
+    stored: Vec<Option<Stored>>,
     /// For each component that a prototype has, its place in the root and its run of `bytes`.
     parts: Vec<(u32, Run)>,
     bytes: Vec<u8>,
@@ -95,7 +108,9 @@ impl Catalog {
         catalog.bytes.shrink_to_fit();
         if let Some(trial) = trial.filter(|_| writer.conflicts.is_empty()) {
             catalog.checksum = catalog.sum(ids, &mut |id, bytes| {
-                if let (Err(error), Some(definition)) = (trial(bytes), outline.get(id)) {
+                if let Err(error) = trial(bytes)
+                    && let Some(definition) = outline.get(id)
+                {
                     let message =
                         format!("a type that is written in Rust refuses its value: {error}");
                     report.add(definition.place.error(shortened(ids.name(id)), message));
@@ -111,20 +126,28 @@ impl Catalog {
         patch: Patch,
         writer: &mut Writer<'_>,
         out: &mut Encoder,
-    ) -> Written<Run> {
+    ) -> Written<Stored> {
         let (schema, path) = (writer.schema, Path::ROOT.join(PathStep::Name(id)));
-        let first = self.parts.len();
+        // A struct with no fields has one byte too.
+        let (first, start, marks) = (self.parts.len(), out.written().len(), self.declared.max(1));
+        let (padded, mut next, mut length) = (if marks > MAX_PADDED { 0 } else { marks }, 0, marks);
         for at in patch.settings() {
             let setting = writer.patches.settings[at];
             if writer.patches.bytes(setting.patch) != [0] {
-                let (place, start) = (setting.field as usize, out.written().len() + 1);
-                let path = path.join(PathStep::Name(names[place]));
+                let place = setting.field as usize;
+                (next..place.min(padded)).for_each(|_| out.byte(0));
+                let (path, start) = (path.join(PathStep::Name(names[place])), out.written().len());
                 writer.write(components(schema)[place].ty, setting.patch, &path, out)?;
-                self.parts.push((setting.field, Run::new(start, out.written().len())));
+                let part = Run::new(start + 1, out.written().len());
+                self.parts.push((setting.field, part));
+                length += if place < self.declared { part.range().len() } else { 0 };
+                next = place + 1;
             }
         }
+        (next..padded).for_each(|_| out.byte(0));
         writer.check_size(out.written())?;
-        Ok(Run::new(first, self.parts.len()))
+        let (parts, root) = (Run::new(first, self.parts.len()), Run::new(start, start + length));
+        Ok(Stored { parts, root })
     }
 
     /// The checksum of every id and value. `visit` sees each prototype as its Rust type encodes it.
@@ -143,11 +166,10 @@ impl Catalog {
         visit: &mut dyn FnMut(u32, &[u8]),
     ) {
         out.text(ids.name(id));
-        self.with_root(id, |bytes| {
-            visit(id, bytes);
-            out.unsigned(bytes.len() as u64);
-            out.bytes(bytes);
-        });
+        let root = self.root(id);
+        visit(id, &root);
+        out.unsigned(root.len() as u64);
+        out.bytes(&root);
         // The places of an engine's components depend on its plugins, so they go by name.
         for (place, bytes) in self.foreign_components(id) {
             out.text(&self.foreign[place]);
@@ -178,7 +200,7 @@ impl Catalog {
     /// The place and bytes of each component that a prototype has; none for an abstract id.
     #[inline]
     pub(crate) fn components(&self, id: u32) -> impl Iterator<Item = (usize, &[u8])> {
-        let parts = self.parts[self.stored[id as usize].unwrap_or_default().range()].iter();
+        let parts = self.parts[self.stored[id as usize].unwrap_or_default().parts.range()].iter();
         parts.map(|(place, run)| (*place as usize, &self.bytes[run.range()]))
     }
 
@@ -191,20 +213,20 @@ impl Catalog {
         self.components(id).find(|(it, _)| *it == place).map(|(_, bytes)| bytes)
     }
 
-    /// Lends a prototype as its Rust type encodes it, with an option for every declared component.
+    /// A prototype as its Rust type encodes it, with an option for every declared component.
     #[inline]
-    pub(crate) fn with_root<T>(&self, id: u32, take: impl FnOnce(&[u8]) -> T) -> T {
-        let declared = || self.components(id).take_while(|(place, _)| *place < self.declared);
-        // A struct with no fields has one byte too.
-        let length = declared().fold(self.declared.max(1), |sum, (_, it)| sum + it.len());
-        let (mut small, mut copied) = ([0; 256], 0);
-        let root = if length <= 256 { &mut small[..length] } else { &mut vec![0; length][..] };
-        for (place, bytes) in declared() {
+    pub(crate) fn root(&self, id: u32) -> Cow<'_, [u8]> {
+        let range = self.stored[id as usize].unwrap_or_default().root.range();
+        if self.declared <= MAX_PADDED {
+            return self.bytes[range].into();
+        }
+        let (mut root, mut copied) = (vec![0; range.len()], 0);
+        for (place, bytes) in self.components(id).take_while(|(place, _)| *place < self.declared) {
             root[place + copied] = 1;
             root[place + copied + 1..][..bytes.len()].copy_from_slice(bytes);
             copied += bytes.len();
         }
-        take(root)
+        root.into()
     }
 }
 

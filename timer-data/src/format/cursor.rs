@@ -15,6 +15,17 @@ use crate::tree::{Kind, Link, Tree};
 
 pub(super) type Parsed<T> = Result<T, TextError>;
 
+/// For each byte, whether it is an ASCII part of a word. A table takes a twentieth off a load of RON.
+const IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
+        byte += 1;
+    }
+    table
+};
+
 /// A position in a file, and the tree that is being filled from it.
 pub(super) struct Cursor<'t> {
     text: &'t str,
@@ -93,12 +104,14 @@ impl<'t> Cursor<'t> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn eat(&mut self, byte: u8) -> bool {
-        let is_next = self.peek() == Some(byte);
-        self.at += usize::from(is_next);
-        is_next
+        if self.peek() != Some(byte) {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn colon(&mut self) -> Parsed<()> {
         if self.eat(b':') { Ok(()) } else { Err(self.expected("`:`")) }
     }
@@ -108,11 +121,10 @@ impl<'t> Cursor<'t> {
     }
 
     /// A number or a name; empty if there is none.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn word(&mut self) -> &'t str {
         let rest = self.rest();
-        let is_part =
-            |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
+        let is_part = |byte: &u8| IN_WORD[usize::from(*byte)];
         let mut length = rest.bytes().take_while(is_part).count();
         if rest.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii()) {
             let is_part = |letter: char| {
@@ -142,8 +154,10 @@ impl<'t> Cursor<'t> {
                 return Err(self.error(TOO_MANY_WRITTEN_VALUES));
             }
             item(self)?;
-            if !self.eat(b',') && self.peek() != Some(close) {
-                return Err(self.expected(&format!("`,` or `{}`", char::from(close))));
+            match self.peek() {
+                Some(b',') => self.at += 1,
+                Some(next) if next == close => {}
+                _ => return Err(self.expected(&format!("`,` or `{}`", char::from(close)))),
             }
         }
         self.depth -= 1;

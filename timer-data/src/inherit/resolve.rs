@@ -193,7 +193,7 @@ impl Resolver<'_, '_> {
     /// Over a default of zero, `+10` has only one result.
     fn has_earlier(&self, Base { inherited, default }: Base) -> bool {
         let is_nonzero = match default {
-            Patch::Timer(timer) => timer.prototype().span().is_some(),
+            Patch::Timer(timer) => timer.span().is_some(),
             _ => !default.settings().is_empty() || self.bytes(default).iter().any(|it| *it != 0),
         };
         inherited.is_some() || (self.had_component && is_nonzero)
@@ -239,7 +239,7 @@ impl Resolver<'_, '_> {
         };
         let (mut out, ty) = (Encoder::default(), without_options(schema, target.ty));
         let value = match before {
-            Patch::Timer(timer) => timer.prototype().span().ok_or_else(unset)?.into(),
+            Patch::Timer(timer) => timer.span().ok_or_else(unset)?.into(),
             _ => {
                 let before = self.whole(before, target)?;
                 let bytes = self.present(target.ty, before, &mut out)?.ok_or_else(unset)?;

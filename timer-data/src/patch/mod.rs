@@ -7,13 +7,14 @@ pub(crate) mod target;
 pub(crate) mod write;
 
 use alloc::vec::Vec;
+use core::mem;
 use core::ops::Range;
 
 use timer_runtime::codec::Encoder;
 use timer_runtime::{Span, TimerPrototype, TimerStart};
 
 /// A run of one of [`Patches`]' pools. Its two ends share a word, to be written and read in one step.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 #[repr(Rust, packed(4))]
 pub(crate) struct Run(u64);
 
@@ -28,7 +29,7 @@ impl Run {
 }
 
 /// A value, or a part of one. In an optional field, a timer or fields mean that it holds something.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Patch {
     /// The encoded bytes of a value that is replaced whole.
     Whole(Run),
@@ -42,33 +43,62 @@ pub(crate) enum Patch {
 /// A timer, whose start is inherited apart from its length. It is packed because it sets the size
 /// of every [`Setting`], and inheriting is bound by reading those.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(Rust, packed(4))]
+#[repr(C, packed(4))]
 pub(crate) struct TimerPatch {
     span: Span,
-    is_set: bool,
-    start: Option<TimerStart>,
+    form: Form,
+}
+
+/// Whether a timer has a length, and which start is written. It fills a word, in which a [`Patch`]
+/// keeps its tag too: copying a patch stalls on a narrower one, for a twentieth of a load's time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
+enum Form {
+    Unset,
+    UnsetRunning,
+    UnsetReady,
+    Set,
+    SetRunning,
+    SetReady,
 }
 
 impl TimerPatch {
     /// No span means unset.
+    #[inline]
     pub(crate) fn new(span: Option<Span>, start: Option<TimerStart>) -> Self {
-        Self { span: span.unwrap_or_default(), is_set: span.is_some(), start }
+        let [unset, set] = match start {
+            None => [Form::Unset, Form::Set],
+            Some(TimerStart::Ready) => [Form::UnsetReady, Form::SetReady],
+            Some(_) => [Form::UnsetRunning, Form::SetRunning],
+        };
+        Self { span: span.unwrap_or_default(), form: span.map_or(unset, |_| set) }
+    }
+
+    #[inline]
+    pub(crate) fn span(self) -> Option<Span> {
+        matches!(self.form, Form::Set | Form::SetRunning | Form::SetReady).then_some(self.span)
+    }
+
+    #[inline]
+    fn start(self) -> Option<TimerStart> {
+        match self.form {
+            Form::Unset | Form::Set => None,
+            Form::UnsetRunning | Form::SetRunning => Some(TimerStart::Running),
+            Form::UnsetReady | Form::SetReady => Some(TimerStart::Ready),
+        }
     }
 
     /// Takes its start from `under`, unless it has one.
     #[inline]
     pub(crate) fn over(self, under: Patch) -> Self {
         let Patch::Timer(under) = under else { return self };
-        Self { start: self.start.or(under.start), ..self }
+        Self::new(self.span(), self.start().or(under.start()))
     }
 
     #[inline]
     pub(crate) fn prototype(self) -> TimerPrototype {
-        if self.is_set {
-            TimerPrototype::new(self.span, self.start.unwrap_or_default())
-        } else {
-            TimerPrototype::UNSET
-        }
+        let start = self.start().unwrap_or_default();
+        self.span().map_or(TimerPrototype::UNSET, |span| TimerPrototype::new(span, start))
     }
 }
 
@@ -179,31 +209,35 @@ impl Patches {
             (Patch::Fields(old), Patch::Fields(new)) => match (old.range(), new.range()) {
                 (old, _) if old.is_empty() => over,
                 (old, new) if new.is_empty() || old == new => under,
-                (old, new) => self.merge_fields(old, new),
+                (old, new) => self.merge_fields(old, new).unwrap_or(over),
             },
             _ => over,
         }
     }
 
-    fn merge_fields(&mut self, mut old: Range<usize>, new: Range<usize>) -> Patch {
-        let start = self.open.len();
-        for at in new {
-            let setting = self.settings[at];
+    /// `None` if `old` adds nothing to `new`, as in a table whose rows fill all columns.
+    fn merge_fields(&mut self, mut old: Range<usize>, new: Range<usize>) -> Option<Patch> {
+        let (start, mut is_changed) = (self.open.len(), false);
+        for at in new.clone() {
+            let mut setting = self.settings[at];
             while !old.is_empty() && self.settings[old.start].field < setting.field {
                 self.open.push(self.settings[old.start]);
                 old.start += 1;
             }
-            self.open.push(setting);
             if !old.is_empty() && self.settings[old.start].field == setting.field {
                 if !matches!(setting.patch, Patch::Whole(_)) {
-                    let last = self.open.len() - 1;
-                    self.open[last].patch =
-                        self.merge(self.settings[old.start].patch, setting.patch);
+                    let merged = self.merge(self.settings[old.start].patch, setting.patch);
+                    is_changed |= mem::replace(&mut setting.patch, merged) != merged;
                 }
                 old.start += 1;
             }
+            self.open.push(setting);
         }
         self.open.extend_from_slice(&self.settings[old]);
-        self.close(start)
+        if is_changed || self.open.len() - start > new.len() {
+            return Some(self.close(start));
+        }
+        self.open.truncate(start);
+        None
     }
 }

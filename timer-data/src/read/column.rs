@@ -32,7 +32,7 @@ impl Reader<'_> {
             .filter(|_| !self.ends_in_item(header));
         let (path, unit) =
             bracketed.map_or((header, None), |(path, unit)| (path.trim(), Some(unit.trim())));
-        let mut parts: Vec<_> = split_at_dots(path).into_iter().map(Cow::from).collect();
+        let mut parts: Vec<_> = split_at_dots(path).map(Cow::from).collect();
         if parts.len() >= MAX_NESTING {
             self.complain(&Path::ROOT, TextError::new(at, TOO_DEEP));
             return None;

@@ -365,7 +365,7 @@ impl<'a> Explained<'a> {
                 .ty
         });
         match patch {
-            Patch::Timer(timer) => timer.prototype().span().map(Value::from),
+            Patch::Timer(timer) => timer.span().map(Value::from),
             Patch::Whole(_) => {
                 let input = &mut Decoder::new(writer.patches.bytes(patch));
                 let value = Value::read_with::<true>(writer.schema, ty, input);

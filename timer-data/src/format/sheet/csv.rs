@@ -39,7 +39,7 @@ impl Table for Csv<'_> {
     fn row<'t>(&'t self, mut at: usize, row: &mut Vec<Cell<'t>>) -> Result<usize, TextError> {
         let bytes = self.text.as_bytes();
         let end_of = |at: usize| {
-            let length = bytes[at..].iter().position(|it| *it == self.delimiter || *it == b'\n');
+            let length = memchr::memchr2(self.delimiter, b'\n', &bytes[at..]);
             length.map_or(bytes.len(), |length| at + length)
         };
         at += bytes.iter().skip(at).take_while(|byte| **byte == b'\n').count();

@@ -1,0 +1,104 @@
+//! The tree of a row.
+
+use alloc::borrow::Cow;
+use alloc::string::ToString;
+use alloc::vec::Vec;
+
+use super::header::Column;
+use super::rows::{Cell, Content, filled};
+use crate::decimal_mark::{DecimalMark, Evidence};
+use crate::format::parse_cell;
+use crate::report::TextError;
+use crate::tree::{Key, Kind, Link, Node, Tree};
+
+const PROTOTYPE: Link = 0;
+
+/// Each column's keys and unit are in the tree once, and a row only links those that it fills. That
+/// saves a quarter of the instructions that make the trees.
+pub(super) struct RowTree<'c> {
+    pub columns: &'c [Column<'c>],
+    mark: DecimalMark,
+    tree: Tree<'c>,
+    /// For each column, the place of its first table. The others follow, and then its value.
+    starts: Vec<Link>,
+    /// How many values the tree has before a row adds its own.
+    size: usize,
+    /// The prototype, and those of the last column's tables that the row has already.
+    open: Vec<Link>,
+}
+
+impl<'c> RowTree<'c> {
+    pub(super) fn new(columns: &'c [Column<'c>], mark: DecimalMark) -> Self {
+        let (mut tree, mut starts) = (Tree::default(), Vec::new());
+        tree.add(Kind::Table, "", 0);
+        for column in columns {
+            starts.push(tree.slots.len() as Link);
+            let mut last = PROTOTYPE;
+            for part in column.tables.iter().chain([&column.key]) {
+                last = tree.add(Kind::Table, "", 0);
+                tree[last].key = Key { text: (&**part).into(), at: column.at };
+            }
+            if let Some(unit) = column.unit {
+                let unit = tree.add(Kind::Scalar, unit, column.at as usize);
+                tree.append(last, unit);
+            }
+        }
+        Self { columns, mark, size: tree.slots.len(), tree, starts, open: Vec::new() }
+    }
+
+    /// The row's prototype. `error` takes the path and the error of each cell that is left out.
+    pub(super) fn fill(
+        &mut self,
+        id: &Cell<'c>,
+        row: &[Cell<'c>],
+        error: &mut dyn FnMut(&str, TextError),
+    ) -> Node<'_> {
+        let Self { tree, open, .. } = self;
+        tree.slots.truncate(self.size);
+        tree.empty(PROTOTYPE, row[0].at);
+        tree[PROTOTYPE].key = Key { text: id.text.clone(), at: id.at };
+        open.clear();
+        open.push(PROTOTYPE);
+        for (column, start) in self.columns.iter().zip(&self.starts) {
+            open.truncate(1 + column.shared);
+            let Some(cell) = filled(row, column.place) else { continue };
+            if let Some(problem) = cell.problem() {
+                error("", problem);
+                continue;
+            }
+            let (mut table, value) = (open[open.len() - 1], start + column.tables.len() as Link);
+            for inner in start + open.len() as Link - 1..value {
+                tree.empty(inner, cell.at);
+                tree.append(table, inner);
+                open.push(inner);
+                table = inner;
+            }
+            if !matches!(column.unit, Some("json" | "JSON")) {
+                let typed = DecimalMark { mark: '.', evidence: Evidence::CellType };
+                let mark = if cell.content == Content::Number { typed } else { self.mark };
+                let slot = &mut tree[value];
+                (slot.kind, slot.text, slot.at) = (Kind::Cell(mark), cell.text.clone(), cell.at);
+                tree.append(table, value);
+            } else if let Err(problem) = add_json(tree, table, &column.key, cell) {
+                let tables =
+                    column.tables.iter().fold(id.text.to_string(), |all, it| all + "." + it);
+                error(&(tables + "." + &column.key), problem);
+            }
+        }
+        tree.node(PROTOTYPE)
+    }
+}
+
+fn add_json<'c>(
+    tree: &mut Tree<'c>,
+    table: Link,
+    key: &'c str,
+    cell: &Cell<'c>,
+) -> Result<(), TextError> {
+    let value = match &cell.text {
+        Cow::Borrowed(text) => tree.graft(parse_cell(text, cell.at)?, |text| text),
+        Cow::Owned(text) => tree.graft(parse_cell(text, cell.at)?, |it| it.into_owned().into()),
+    };
+    tree.insert(table, Key { text: key.into(), at: cell.at }, value);
+    Ok(())
+}
