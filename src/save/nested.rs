@@ -64,6 +64,15 @@ pub(super) fn saves(list: View<'_>) -> impl Iterator<Item = Option<(&str, Opened
     })
 }
 
+impl Opened<'_> {
+    /// In a Bevy world, the name and the save of each of the game's own types. None unless it is valid.
+    pub fn nested(&self) -> Vec<(&str, Opened<'_>)> {
+        let is_valid = list_in(&self.schema).is_some() && self.validate().is_ok();
+        let lists = is_valid.then(|| lists(View::new(&self.schema, self.payload)));
+        lists.into_iter().flatten().flat_map(saves).flatten().collect()
+    }
+}
+
 /// A valid state with its one list of nested saves as a struct, which has each type's values by entity.
 pub(super) fn unpacked(save: &Opened<'_>) -> Option<(Schema, Vec<u8>)> {
     let state = View::new(&save.schema, save.payload);

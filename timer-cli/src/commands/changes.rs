@@ -59,23 +59,25 @@ impl Changes {
         let [from, to] = [&self.from, &self.to].map(|paths| Data::new(paths, &self.skip));
         let is_same = from.load(&declared, output, |before, output| {
             to.load(&declared, output, |after, output| {
-                let ids = compared([after, before]);
-                let changed =
-                    || ids.iter().copied().filter(|id| before.encoded(id) != after.encoded(id));
-                check_sizes(changed(), before, output)?;
-                check_sizes(changed(), after, output)?;
-                Ok(print([before, after], &declared, output))
+                let ids = differing([after, before]);
+                check_sizes(ids.iter().copied(), before, output)?;
+                check_sizes(ids.iter().copied(), after, output)?;
+                Ok(print(ids, [before, after], &declared, output))
             })
         })?;
         if is_same { Ok(()) } else { Err(Status::Failed) }
     }
 }
 
-/// The first side's ids, each followed by those of its children if the other side has it too.
-fn compared<'a>([side, other]: [&'a Explained<'_>; 2]) -> Vec<&'a str> {
+/// The first side's ids that the other lacks or has otherwise, each followed by such children.
+fn differing<'a>([side, other]: [&'a Explained<'_>; 2]) -> Vec<&'a str> {
     let (mut ids, mut waiting) = (Vec::new(), Vec::from_iter(side.ids()));
     waiting.reverse();
     while let Some(id) = waiting.pop() {
+        // A prototype's bytes hold those of its children.
+        if side.encoded(id) == other.encoded(id) {
+            continue;
+        }
         let children = side.children(id).filter(|_| other.contains(id)).map(|(_, child)| child);
         waiting.extend(Vec::from_iter(children).into_iter().rev());
         ids.push(id);
@@ -83,8 +85,13 @@ fn compared<'a>([side, other]: [&'a Explained<'_>; 2]) -> Vec<&'a str> {
     ids
 }
 
-/// Tells whether the sides are the same.
-fn print([before, after]: [&Explained<'_>; 2], declared: &Declared, output: &mut Output) -> bool {
+/// Tells whether the sides are the same. `ids` are the later side's that differ.
+fn print(
+    ids: Vec<&str>,
+    [before, after]: [&Explained<'_>; 2],
+    declared: &Declared,
+    output: &mut Output,
+) -> bool {
     let changes_of = |id: &str| {
         let [before, after] = [before, after].map(|side| {
             let rows = side.rows(id, false).unwrap_or_default().into_iter();
@@ -94,7 +101,7 @@ fn print([before, after]: [&Explained<'_>; 2], declared: &Declared, output: &mut
         compare_parts(before, after, &mut changes);
         changes
     };
-    let [mut removed, ids] = [[before, after], [after, before]].map(compared);
+    let mut removed = differing([before, after]);
     removed.retain(|id| after.encoded(id).is_none());
     let (added, mut changed): (Vec<_>, Vec<_>) =
         ids.into_iter().partition(|id| before.encoded(id).is_none());
@@ -106,7 +113,7 @@ fn print([before, after]: [&Explained<'_>; 2], declared: &Declared, output: &mut
         let has_children = before.children(id).chain(after.children(id)).next().is_some();
         has_children && old == new && changes_of(id).is_empty()
     };
-    changed.retain(|id| before.encoded(id) != after.encoded(id) && !is_only_in_children(id));
+    changed.retain(|id| !is_only_in_children(id));
     let is_same = added.is_empty() && removed.is_empty() && changed.is_empty();
     if output.is_json() {
         // One change at a time, since a patch to a common parent changes every prototype.

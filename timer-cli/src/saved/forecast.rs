@@ -20,7 +20,7 @@ type BuiltIn = (
 
 /// What loading the save would say. `declared` has a root with one field for each declared type.
 pub(crate) fn forecast(declared: &Schema, path: &Path) -> Vec<Diagnostic> {
-    findings(path, |save| examine(declared, save))
+    findings(path, |save, is_nested| examine(declared, save, is_nested))
         .unwrap_or_else(|error| vec![Diagnostic::error(None, error.to_string())])
 }
 
@@ -35,7 +35,7 @@ pub(crate) fn unknown_prototypes(path: &Path, exists: impl Fn(&str) -> bool) -> 
             format!("{problem}: add `formerly = {detail:?}` to the one that replaces it"),
         )
     };
-    let found = findings(path, |save| {
+    let found = findings(path, |save, _| {
         let changes = save.forecast(&save.schema, Some(&find)).unwrap_or_default();
         changes.unknown_prototypes.into_iter().map(error).collect()
     });
@@ -57,21 +57,27 @@ pub(crate) fn needs_migration(old: u32, new: u32) -> (Severity, String) {
     )
 }
 
+/// What `examine` finds in a save, and then in each save that is nested in it.
 fn findings(
     path: &Path,
-    examine: impl Fn(&Opened<'_>) -> Vec<(Severity, String)>,
+    examine: impl Fn(&Opened<'_>, bool) -> Vec<(Severity, String)>,
 ) -> Result<Vec<Diagnostic>, save::Error> {
     let bytes = save::read_bytes(path)?;
-    let found = examine(&Opened::new(&bytes).map_err(|error| error.in_file(path))?);
+    let save = Opened::new(&bytes).map_err(|error| error.in_file(path))?;
+    let mut found = examine(&save, false);
+    for (name, nested) in save.nested() {
+        let within = |(severity, message)| (severity, format!("in `{name}`: {message}"));
+        found.extend(examine(&nested, true).into_iter().map(within));
+    }
     let about = |(severity, message)| {
         Diagnostic::new(severity, None, format!("{}: {message}", path.display()))
     };
     Ok(found.into_iter().map(about).collect())
 }
 
-fn examine(declared: &Schema, save: &Opened<'_>) -> Vec<(Severity, String)> {
+fn examine(declared: &Schema, save: &Opened<'_>, is_nested: bool) -> Vec<(Severity, String)> {
     let Graft { schema, undeclared, is_related } = Graft::of(declared, &save.schema);
-    if !is_related {
+    if !is_related && !is_nested {
         let root = save.schema.type_name(save.schema.root());
         let advice = "if it was renamed, give it [FormerlySerializedAs]";
         return vec![(
@@ -122,13 +128,13 @@ impl Graft {
         let mut builder = SchemaBuilder::default();
         let declared_places: Vec<_> = declared.types().map(|_| builder.reserve()).collect();
         let successors = Successors::new(stored, declared);
-        let successor = |ty: &Type| successors.of(&ty.label()?.name);
-        let stored_places: Vec<_> = stored
-            .types()
-            .map(|(_, ty)| {
-                successor(ty).map_or_else(|| builder.reserve(), |id| declared_places[id.index()])
-            })
-            .collect();
+        let in_world = parts_of_worlds(stored);
+        let successor = |(id, ty): (TypeId, &Type)| {
+            successors.of(&ty.label().filter(|_| !in_world.contains(&id))?.name)
+        };
+        let place = |it| successor(it).map(|id| declared_places[id.index()]);
+        let stored_places: Vec<_> =
+            stored.types().map(|it| place(it).unwrap_or_else(|| builder.reserve())).collect();
 
         // The declared types go last, over the stored ones whose places they take.
         for (schema, places) in [(stored, &stored_places), (declared, &declared_places)] {
@@ -140,13 +146,34 @@ impl Graft {
         }
         let schema = declared.with_table(builder.finish(stored_places[stored.root().index()]));
         let schema = schema.canonical(schema.root());
-        let known = &names(declared) | &names(&Schema::of::<BuiltIn>());
-        let is_related = stored.types().any(|(_, ty)| successor(ty).is_some());
+        let mut known = &names(declared) | &names(&Schema::of::<BuiltIn>());
+        known.extend(in_world.iter().filter_map(|id| Some(stored[*id].label()?.name.to_string())));
+        let is_related = stored.types().any(|it| successor(it).is_some());
         let mut undeclared = &names(&schema) - &known;
-        // Only the library's own types have a path in their name.
-        undeclared.retain(|name| !name.contains("::"));
+        // Only the library's own types have a path in their name. `TimeScale` is in its Bevy plugin.
+        undeclared.retain(|name| !name.contains("::") && name != "TimeScale");
         Self { undeclared, schema, is_related }
     }
+}
+
+/// The types in which the library stores a Bevy world around the game's state.
+fn parts_of_worlds(stored: &Schema) -> HashSet<TypeId> {
+    let (mut found, mut open, mut of_game) = (HashSet::new(), Vec::new(), Vec::new());
+    for (id, ty) in stored.types() {
+        if let [set, _, _, extra, ..] = ty.fields()
+            && ty.label().is_some_and(|label| *label.name == *"WorldState")
+            && (&*set.label.name, &*extra.label.name) == ("resources", "extra")
+        {
+            open.push(id);
+            of_game.extend([set.ty, extra.ty]);
+        }
+    }
+    while let Some(id) = open.pop() {
+        if !of_game.contains(&id) && found.insert(id) {
+            stored[id].clone().for_each_link(|link| open.push(*link));
+        }
+    }
+    found
 }
 
 fn names(schema: &Schema) -> BTreeSet<String> {

@@ -168,6 +168,23 @@ fn check_does_not_vouch_for_an_imported_type() {
 }
 
 #[test]
+fn check_looks_into_a_bevy_games_own_types_and_not_at_the_librarys() {
+    let folder = Folder::new();
+    let world = include_bytes!("../../../tests/engines/bevy/tests/app/suite/release-2.save");
+    fs::write(folder.0.path().join("a.save"), world).unwrap();
+    // The library stores its pending events as a `Kind` and an `Amount` too.
+    let game = "enum Kind { Small } struct Amount { FP Gold; } struct Buff { GameTimer Timer; }";
+    let (status, text) = folder.check(game, "");
+    assert!(status == 0 && text.contains("`Candle` is not declared here"), "{text}");
+    for library in ["WorldState", "SavedEntity", "TimeScale", "FrameScheduler", "Amount", "is new"]
+    {
+        assert!(!text.contains(library), "{text}");
+    }
+    let (status, text) = folder.check(&format!("{game} struct Candle {{ GameTimer Wick; }}"), "");
+    assert!(status == 1 && text.contains("in `Candle`: `[].1.holder` is no longer"), "{text}");
+}
+
+#[test]
 fn json_escapes_what_a_terminal_would_obey() {
     let (folder, name) = (Folder::new(), "é\u{9b}2J\u{202e}\u{7f}\u{e0041}");
     folder.save("b.save", |_, hero| hero.name = name.into());
