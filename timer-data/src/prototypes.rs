@@ -66,7 +66,8 @@ use crate::watch::Watch;
 /// | a workbook | 256 MiB unpacked, 16 MiB of styles, 64 MiB of text, 1,024 sheets in `.xlsx`, and 8,388,608 cells with the empty ones before them |
 /// | a collection that is merged, or whose single items are set | 1,048,576 items |
 /// | finding the ancestors of all prototypes that have several parents | 2^29 steps |
-/// | nesting | 64 levels |
+/// | nesting, of values and of children | 64 levels |
+/// | children, with those that are inherited | 1,048,576 |
 /// | a length of time | 20,000 days, or 2^44 ticks |
 /// | all values, with what they inherit, and about 128 bytes for each prototype and reference and 256 for each relative value, dictionary and union, and the text of files that are not UTF-8 with `\n` line ends | 512 MiB |
 /// | errors listed by one check | 10,000; the rest are counted |

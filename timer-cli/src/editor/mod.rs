@@ -1,4 +1,7 @@
 //! A project's declarations and data together: what its names stand for, and how to change them.
+//!
+//! What was read of the other files is kept while one is edited. `formerly` and `if_present` are the
+//! exceptions: if the edited file overturns what another was read on, all are read again.
 
 mod complete;
 mod fixes;

@@ -1,4 +1,8 @@
 //! One pass over a save's bytes, which hands each struct of some types to a function.
+//!
+//! It reads each record over the last one, copies the fields that the function left alone, and writes
+//! them in the declared order. If the records of a type end up with different shapes, each starts with
+//! the index of its type. If they all have the game's shape, the save needs no rewrite.
 
 use alloc::boxed::Box;
 use alloc::vec;

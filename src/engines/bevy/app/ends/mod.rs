@@ -2,6 +2,10 @@
 //!
 //! A component is looked at when it has changed, and when its alarm comes. All that is kept between
 //! looks can be made again from the state, and is whenever somebody else has replaced the `Frame`.
+//! That shows in its last step not starting where the one before ended.
+//!
+//! A look marks what the frame's last step has brought, and pairs the marks with those of the last
+//! look, so that nothing is reported twice.
 
 mod agenda;
 mod events;

@@ -1,4 +1,6 @@
 //! Bevy's reflected types in our schema, so that the one loader and the one save format serve them.
+//!
+//! A value starts as its type's `Default`, and only the parts whose bytes differ from that are replaced.
 
 mod components;
 mod describe;
