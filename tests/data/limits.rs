@@ -15,6 +15,28 @@ fn a_file_past_64_mib_is_refused_on_disk_and_in_memory() {
     );
 }
 
+mod many {
+    macro_rules! components {
+        ($($name:ident)*) => { timer_dsl::qtn! { $(component $name { Int32 X; })* } };
+    }
+    components!(
+        A0 A1 A2 A3 A4 A5 A6 A7 B0 B1 B2 B3 B4 B5 B6 B7 C0 C1 C2 C3 C4 C5 C6 C7 D0 D1 D2 D3 D4 D5 D6 D7
+        E0 E1 E2 E3 E4 E5 E6 E7 F0 F1 F2 F3 F4 F5 F6 F7 G0 G1 G2 G3 G4 G5 G6 G7 H0 H1 H2 H3 H4 H5 H6 H7
+        Last
+    );
+}
+
+#[test]
+fn a_game_with_more_than_64_components_gets_just_those_that_are_set() {
+    use many::{A1, Components, H7, Last};
+    let text = "none = {}\nfew = { A1.x = 300, H7.x = 2, Last.x = -1 }";
+    let loaded = timer_dsl::Prototypes::<Components>::from_text("a.toml", text).unwrap();
+    let made = |id| loaded.materialize(id, &timer_dsl::Frame::new(60)).unwrap();
+    let (a1, h7, last) = (Some(A1 { x: 300 }), Some(H7 { x: 2 }), Some(Last { x: -1 }));
+    assert_eq!(made("few"), Components { a1, h7, last, ..Components::default() });
+    assert_eq!(made("none"), Components::default());
+}
+
 #[test]
 fn nesting_past_64_is_refused_in_every_format() {
     // The file's own table is the first level.
