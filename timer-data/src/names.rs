@@ -51,7 +51,7 @@ impl Members {
         if let Some(number) = self.names.find(name) {
             return Some(self.places[number as usize]);
         }
-        // Hyphens are ignored in names, but one at the start is an attempt to remove something.
+        // Hyphens are ignored in names, but one at an end is an attempt to remove something.
         let number = self.names.find(&folded(name)).filter(|_| without_minus(name).is_none())?;
         let place = self.places[number as usize];
         if self.room > 0 {
@@ -74,9 +74,10 @@ pub(crate) fn field_named(fields: &[Field], name: &str) -> Option<u32> {
     place.map(|place| place as u32)
 }
 
-/// The name in `-Explode`.
+/// The name in `-Explode` or `drops-`.
 pub(crate) fn without_minus(name: &str) -> Option<&str> {
-    name.trim_start().strip_prefix(['-', '−', '–']).map(str::trim)
+    let (name, minus) = (name.trim(), ['-', '−', '–']);
+    name.strip_prefix(minus).or(name.strip_suffix(minus)).map(str::trim)
 }
 
 /// "unknown field `secnods`: did you mean `seconds`?", or what was expected if nothing is near.

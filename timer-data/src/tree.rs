@@ -73,7 +73,7 @@ impl<'t> Tree<'t> {
     #[inline]
     pub(crate) fn empty(&mut self, table: Link, at: u32) {
         let slot = &mut self[table];
-        (slot.at, slot.first, slot.last) = (at, NO_LINK, NO_LINK);
+        (slot.at, slot.key.at, slot.first, slot.last) = (at, at, NO_LINK, NO_LINK);
     }
 
     /// Makes `child` the last item of `parent`.

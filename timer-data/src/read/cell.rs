@@ -3,6 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use timer_source::spelling::folded;
 
@@ -160,6 +161,13 @@ pub(super) fn plain_time<'t>(
         rest = after;
     }
     Ok((plain + rest).into())
+}
+
+/// `1 to 2` or `3 x 8`, with its column's unit after each length that has none.
+pub(super) fn with_unit(text: &str, unit: &str) -> String {
+    let is_bare = |end: &str| end.ends_with(|it: char| it.is_ascii_digit()) && !end.contains(':');
+    let end = |end: &str| if is_bare(end) { format!("{end} {unit}") } else { end.into() };
+    Vec::from_iter(text.split(" to ").map(end)).join(" to ")
 }
 
 /// Refuses a time with colons that a spreadsheet has rewritten, or that its column contradicts.

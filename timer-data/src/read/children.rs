@@ -29,6 +29,11 @@ fn with_key<'a>(mut node: Node<'a>, key: &'a str) -> Node<'a> {
     node
 }
 
+fn adds_child(node: &Node<'_>) -> bool {
+    matches!(node.kind, Kind::Table | Kind::Empty | Kind::Broken)
+        || boolean(node).is_ok_and(|is| is)
+}
+
 impl Reader<'_> {
     /// Reads the items of the prototype `owner` whose keys start with `children`.
     pub(super) fn children(&mut self, owner: u32, items: &[Node<'_>], outer: &Path<'_>) {
@@ -46,8 +51,15 @@ impl Reader<'_> {
         for node in written {
             let (name, rest) = split(node.key);
             let place = places.intern(name) as usize;
-            children.extend((place == children.len()).then(|| (with_key(node, name), Vec::new())));
+            let is_first = place == children.len();
+            children.extend(is_first.then(|| (with_key(node, name), Vec::new())));
             let (first, items) = &mut children[place];
+            let path = path.join(PathStep::Name(name));
+            if !is_first && !(adds_child(first) && (rest.is_some() || adds_child(&node))) {
+                self.complain_of_repeat(&path, &quoted(name), first.origin(), node.origin());
+            } else if rest.is_none() && !node.text.is_empty() {
+                self.check_name(&node, &path);
+            }
             match rest {
                 Some(rest) => items.push(with_key(node, rest)),
                 None => items.extend(node.children().filter(|_| node.kind == Kind::Table)),
@@ -85,7 +97,7 @@ impl Reader<'_> {
             }
         }
         let is_there = match node.kind {
-            Kind::Table | Kind::Empty | Kind::Broken => true,
+            _ if adds_child(&node) => true,
             _ if node.kind == Kind::Null || is_same_name(node.text, "none") => false,
             _ => boolean(&node).map_err(|_| {
                 expected("a table such as `{ extends = \"id\" }`, or `false` for no child", &node)

@@ -14,12 +14,13 @@ use super::Reader;
 use super::children::is_children;
 use super::keys::{KEYWORDS, Part};
 use super::relative::Measure;
+use crate::arithmetic::split_operator;
 use crate::components::{
     component_name, component_type, declared_count, struct_fields, without_options,
 };
 use crate::format::receiver::Heading;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
-use crate::names::nearest;
+use crate::names::{field_named, nearest};
 use crate::path::{Segment, segments, split_at_dots};
 use crate::report::{TextError, quoted};
 
@@ -192,6 +193,18 @@ impl Reader<'_> {
         }
         let is_list = ty != without_options(schema, column);
         let (unit, measure) = (unit.unwrap_or_default(), self.measure(ty));
+        if field_named(struct_fields(schema, ty), unit).is_some() {
+            return Err(format!(
+                "`({unit})` is the name of a field here: for that field, write `.{unit}`"
+            ));
+        }
+        let is_verb =
+            ["+", "-", "add", "append", "remove"].iter().any(|it| unit.eq_ignore_ascii_case(it));
+        if is_verb && (is_list || matches!(schema[ty], Type::Flags(_))) {
+            return Err(format!(
+                "`({unit})` would do nothing: to add or remove items, write `[+]` or `[-]`"
+            ));
+        }
         let is_timeless = match (schema.spelling(ty), &schema[ty]) {
             (Some(spelling), _) => {
                 matches!(spelling.notation, Notation::Number | Notation::Text)
@@ -210,7 +223,7 @@ impl Reader<'_> {
         }
         if measure.is_some() && is_multiplier(unit) {
             return Err(format!(
-                "`({unit})` would do nothing: write the numbers in full, and remove it"
+                "`({unit})` would do nothing: remove it, and write all in each cell, as in `2000` or `plus 2`"
             ));
         }
         Ok(is_list)
@@ -222,11 +235,13 @@ fn first_name(header: &str) -> &str {
     header.split(['.', '[', '(', '（']).next().unwrap_or_default().trim()
 }
 
-/// `(k)`, `(thousands)` or `(x1000)`. A capital `(K)` may be kelvins.
+/// `(k)`, `(thousands)`, `(000s)`, `(x1000)` or `(plus)`. A capital `(K)` may be kelvins.
 fn is_multiplier(unit: &str) -> bool {
-    let name = folded(unit);
-    let factor = name.strip_prefix(['x', '×', '*']).unwrap_or_default();
-    unit == "k"
-        || ["thousand", "million"].iter().any(|word| name.contains(word))
+    let name = folded(unit).replace([',', '.', '\''], "");
+    let factor = name.strip_prefix(['x', '×', '*']).or(name.strip_prefix("in")).unwrap_or_default();
+    matches!(unit, "k" | "+")
+        || ["hundred", "thousand", "illion"].iter().any(|word| name.contains(word))
         || factor.starts_with("10")
+        || matches!(name.trim_end_matches('s'), "000" | "1000")
+        || split_operator(unit).is_some()
 }

@@ -115,11 +115,19 @@ impl Reader<'_> {
 
     pub(super) fn asset(&mut self, node: &Node<'_>) -> Read {
         let name = self.name(node, "an asset's name")?;
-        if ["none", "null"].iter().any(|word| name.eq_ignore_ascii_case(word)) {
+        if ["none", "null", "false", "n/a", "-", "–", "—"]
+            .iter()
+            .any(|word| name.eq_ignore_ascii_case(word))
+        {
             let message = format!(
                 "{} would be an asset's name: for no asset, write `\"\"`, or in a sheet list the field under `reset`",
                 quoted(name)
             );
+            return Err(node.error(message));
+        }
+        if name.contains(char::is_control) {
+            let message =
+                "this name has a control character, as `\\b` or `\\n` gives: write paths with `/`";
             return Err(node.error(message));
         }
         // This is how serde writes an asset, whose name it does not know.

@@ -21,10 +21,15 @@ pub(super) fn digits<'a>(node: &Node<'a>, wanted: Wanted) -> Read<Cow<'a, str>> 
             _ => node.text.trim().into(),
         }),
         Kind::Cell(mark) => {
-            let number = plain_number(node.text, mark, wanted);
-            let number = number.map_err(|why| node.error(why))?;
             // A whole number under `(%)` counts the percents themselves.
-            match node.unit().and_then(|unit| places_of(unit.text)) {
+            let places = node.unit().and_then(|unit| places_of(unit.text));
+            let counted = node
+                .text
+                .strip_suffix('%')
+                .filter(|_| (wanted, places) == (Wanted::Whole, Some(2)));
+            let number = plain_number(counted.map_or(node.text, str::trim_end), mark, wanted);
+            let number = number.map_err(|why| node.error(why))?;
+            match places {
                 Some(places) if wanted != Wanted::Whole && !node.text.ends_with('%') => {
                     Ok(shifted(&number, places).into())
                 }

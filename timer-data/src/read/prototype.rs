@@ -38,7 +38,10 @@ impl Receiver for Reader<'_> {
             (&node.inside_some().unwrap_or(*node), Path::ROOT.join(PathStep::Name(node.key)));
         self.note(node.key, || Meaning::Entry);
         self.check_id(node, &path);
-        if !node.text.is_empty() {
+        if node.kind == Kind::Null && self.file.layer > 0 {
+            let message = "null takes no prototype away: write `{ abstract = true }`";
+            self.complain(&path, node.error(message));
+        } else if !node.text.is_empty() {
             self.check_name(node, &path);
         }
         if !self.is_for_absent_id(node) {
@@ -101,7 +104,7 @@ impl Reader<'_> {
 
     /// RON lets any name stand before a prototype's parentheses, but a component's was meant as one.
     #[cold]
-    fn check_name(&mut self, node: &Node<'_>, path: &Path<'_>) {
+    pub(super) fn check_name(&mut self, node: &Node<'_>, path: &Path<'_>) {
         let is_key = |item: Node<'_>| is_same_name(item.key, node.text);
         if node.kind != Kind::Table || node.children().any(is_key) {
             return;
@@ -149,6 +152,8 @@ impl Reader<'_> {
             self.file.has_data |= part.is_some();
             let read = match part {
                 Some(Part::Component(field)) => {
+                    // `Unit = true` may stand beside the columns that set its fields.
+                    has_paths |= item.is_scalar();
                     let patch = self.component(&item, field, path);
                     self.set(field, patch, item.origin());
                     continue;

@@ -8,6 +8,7 @@ use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Field, StructType, Type, TypeId};
 use timer_source::spelling::is_same_name;
 
+use super::colour::check_parts;
 use super::keys::KEYWORDS;
 use super::path_key::Leaf;
 use super::separators::items;
@@ -38,7 +39,12 @@ impl Reader<'_> {
         let is_tuple = || fields.first().is_some_and(|field| *field.label.name == *"0");
         let read = match node.kind {
             _ if is_misnamed => None,
-            Kind::Table | Kind::Empty => Some(self.named_fields(node, fields, target)),
+            Kind::Table | Kind::Empty => {
+                if is_colour(record) {
+                    check_parts(node)?;
+                }
+                Some(self.named_fields(node, fields, target))
+            }
             _ if is_colour(record) => Some(self.colour(node, fields, target)?),
             _ if is_rotation(record) && node.is_scalar() && !node.text.contains('|') => {
                 let start = self.start();

@@ -1,7 +1,9 @@
 //! Relative values: `times 1.5`, `plus 10`, `minus 0.5s`.
 
 use alloc::format;
+use alloc::string::String;
 
+use timer_runtime::Span;
 use timer_schema::{Notation, Type, TypeId};
 
 use super::cell::{Wanted, places_of};
@@ -22,6 +24,25 @@ pub(super) enum Measure {
     Time,
 }
 
+/// The `+10` or `-10%` in a value, with its unit if that stands apart, as in `{ seconds = +1 }`.
+pub(super) fn signed(node: &Node<'_>) -> Option<String> {
+    if !node.is_scalar() {
+        return node.children().find_map(|item| {
+            let text = signed(&item)?;
+            let unit = [item.key, node.text].into_iter().find(|unit| Span::is_unit(unit));
+            Some(unit.map_or(text.clone(), |unit| format!("{text} {unit}")))
+        });
+    }
+    let mark = node.text.bytes().position(|byte| matches!(byte, b'+' | b'%'))?;
+    let (before, from) = node.text.split_at(mark);
+    // A spreadsheet keeps a sign as text behind an apostrophe.
+    let whole = node.text.trim().trim_start_matches('\'');
+    match from.starts_with('+') {
+        true => (!before.ends_with(['e', 'E'])).then(|| shortened(from.trim())),
+        false => whole.starts_with(['-', '−']).then(|| shortened(whole)),
+    }
+}
+
 impl Reader<'_> {
     /// `None` unless the type, inside any options, is a number or a length of time.
     pub(super) fn measure(&self, ty: TypeId) -> Option<Measure> {
@@ -38,24 +59,23 @@ impl Reader<'_> {
 
     /// Reads a value that may be relative, or be written like a change, as `+10` and `-10%` are.
     pub(super) fn change(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
-        let Some(measure) = self.measure(target.ty).filter(|_| node.is_scalar()) else {
-            return self.try_read(node, target);
-        };
-        let text = || shortened(node.text.trim());
-        if let Some((operator, rest)) = split_operator(node.text) {
+        let Some(measure) = self.measure(target.ty) else { return self.try_read(node, target) };
+        if let Some((operator, rest)) = split_operator(node.text).filter(|_| node.is_scalar()) {
             let operand = self.operand(operator, &node.with_text(rest), measure, target)?;
-            return Ok(self.edit(Edit::Relative { operator, operand, text: text() }));
+            let text = shortened(node.text.trim());
+            return Ok(self.edit(Edit::Relative { operator, operand, text }));
         }
-        let written = node.text.trim();
         let value = self.try_read(node, target).map_err(|mut error| {
-            if written.ends_with('%') && measure != Measure::Fraction {
+            if node.text.trim().ends_with('%') && measure != Measure::Fraction {
                 error.message += ". To change an earlier value, write a factor, as `times 90%` is 10% less. To replace it, write the new value";
             }
             error
         })?;
-        let is_share = written.starts_with(['-', '−']) && written.ends_with('%');
-        let is_signed = !self.is_whole && (written.starts_with('+') || is_share);
-        Ok(if is_signed { self.edit(Edit::Signed { value, text: text() }) } else { value })
+        // The ends of a range have been read as values of their own.
+        Ok(match signed(node).filter(|_| !self.is_whole && !self.writer.patches.has_edit(value)) {
+            Some(text) => self.edit(Edit::Signed { value, text }),
+            None => value,
+        })
     }
 
     fn operand(

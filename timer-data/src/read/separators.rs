@@ -6,7 +6,7 @@ use timer_schema::{Scalar, Type, TypeId};
 
 use super::relative::Measure;
 use super::{Read, Reader};
-use crate::components::without_options;
+use crate::components::{is_colour, without_options};
 use crate::decimal_mark::{DecimalMark, Marks, marks};
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
@@ -19,6 +19,14 @@ const BAR: Separators = &['|'];
 pub(super) const NAME_SEPARATORS: Separators = &['|', ',', ';'];
 pub(super) const WORD_SEPARATORS: Separators = &['|', ',', ';', '/'];
 
+/// A cell without the one pair of brackets that may stand around its items. Round ones need several
+/// items, since `(5)` may be negative.
+fn inside_brackets(text: &str, separators: Separators) -> &str {
+    let round = || text.strip_prefix('(')?.strip_suffix(')').filter(|it| it.contains(separators));
+    let inside = text.strip_prefix('[').and_then(|it| it.strip_suffix(']')).or_else(round);
+    inside.filter(|it| !it.contains(['[', ']', '(', ')'])).unwrap_or(text)
+}
+
 /// The items of a list or of a cell; `None` for any other value.
 pub(super) fn items<'a>(
     node: &Node<'a>,
@@ -27,8 +35,8 @@ pub(super) fn items<'a>(
     let node = *node;
     let (listed, in_cell) = match node.kind {
         Kind::List if node.text.is_empty() => (Some(node.children()), None),
-        Kind::Cell(_) if node.text != "[]" => (None, Some(node.text.split(separators))),
-        Kind::Cell(_) | Kind::Empty => (None, None),
+        Kind::Cell(_) => (None, Some(inside_brackets(node.text, separators).split(separators))),
+        Kind::Empty => (None, None),
         _ => return None,
     };
     let in_cell = in_cell.into_iter().flatten().map(str::trim).filter(|item| !item.is_empty());
@@ -46,15 +54,26 @@ impl Reader<'_> {
     ) -> Read<Separators> {
         let Kind::Cell(file) = node.kind else { return Ok(BAR) };
         let ty = &self.schema[without_options(self.schema, item)];
+        let inside = Some(inside_brackets(node.text, NAME_SEPARATORS))
+            .filter(|it| it.len() < node.text.len());
+        if inside.is_some_and(|it| {
+            it.contains(['"', '\'']) || (matches!(ty, Type::Text(_)) && !it.is_empty())
+        }) {
+            let message = "these brackets may be part of an item: end the header in `(json)`, or remove them, or put `|` after them";
+            return Err(node.error(message));
+        }
         let found = match (ty, self.measure(item)) {
             (Type::Enum(_) | Type::Bool, _) => Some(WORD_SEPARATORS),
             _ if self.is_name(item) => Some(NAME_SEPARATORS),
+            (Type::Struct(record), _) if is_colour(record) && node.text.contains('#') => {
+                Some(NAME_SEPARATORS)
+            }
             _ if node.text.contains('|') => Some(BAR),
             (_, Some(measure)) => {
                 let has_ratios = matches!(ty, Type::Scalar(Scalar::Scale));
                 between_numbers(node.text, file, measure, has_ratios, count)
             }
-            (Type::Text(_), _) if node.text.contains([',', ';', '\n']) => None,
+            (Type::Text(_) | Type::Flags(_), _) if node.text.contains([',', ';', '\n']) => None,
             _ => Some(BAR),
         };
         found.ok_or_else(|| ambiguous(node))

@@ -4,12 +4,13 @@ use alloc::format;
 use alloc::string::{String, ToString};
 
 use timer_runtime::codec::Decoder;
-use timer_runtime::{Decimal, EntityRef};
+use timer_runtime::{Decimal, EntityRef, Span};
 use timer_schema::{Notation, Spelling, Value};
 use timer_source::spelling::is_same_name;
 
-use super::cell::{Wanted, has_exponent, plain_time};
+use super::cell::{Wanted, has_exponent, plain_time, with_unit};
 use super::number::{check_is_zero, digits, integer, not_a_number};
+use super::relative::signed;
 use super::timer::check_no_months;
 use super::{Read, Reader, expected};
 use crate::patch::edit::Edit;
@@ -115,7 +116,11 @@ impl Reader<'_> {
     fn parse_lengths(&mut self, node: &Node<'_>, spelling: &Spelling) -> Read {
         check_no_months(node)?;
         let text = match node.kind {
-            Kind::Cell(mark) => plain_time(node.text, mark, ""),
+            Kind::Cell(mark) => {
+                let unit = node.unit().map(|unit| unit.text).filter(|unit| Span::is_unit(unit));
+                let text = plain_time(node.text, mark, unit.unwrap_or_default());
+                text.map(|text| unit.map_or(text.clone(), |unit| with_unit(&text, unit).into()))
+            }
             _ => Ok(node.text.into()),
         };
         let parsed = text.and_then(|text| {
@@ -148,6 +153,10 @@ impl Reader<'_> {
         target: Target<'_>,
     ) -> Read {
         let whole = self.parse_lengths(node, spelling)?;
+        if signed(node).is_some() {
+            let message = "a `+` here may change an earlier value or replace it: remove it, or set one field, as in `{ max = \"plus 1\" }`";
+            return Err(node.error(message));
+        }
         let bytes = self.writer.patches.bytes(whole).to_vec();
         let all = self.writer.split(target.ty, &mut Decoder::new(&bytes));
         let all = all.map_err(|why| node.error(why.to_string()))?;

@@ -19,12 +19,10 @@ impl Reader<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
         self.note_value(node, target);
-        // Its ends tell at once that a value is no change, such as `times 2`, `+10` or `-10%`.
+        // Its ends tell at once that a plain number is no change, such as `times 2`, `+10` or `-10%`.
         let read = match node.text.as_bytes() {
-            [b't' | b'p' | b'm' | b'T' | b'P' | b'M' | b'+' | b' ', ..] | [.., b'%' | b' '] => {
-                self.change(node, target)
-            }
-            _ => self.try_read(node, target),
+            [b'0'..=b'9'] | [b'0'..=b'9', .., b'0'..=b'9'] => self.try_read(node, target),
+            _ => self.change(node, target),
         };
         read.unwrap_or_else(|error| self.retry(node, target, error))
     }

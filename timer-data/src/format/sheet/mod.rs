@@ -60,6 +60,10 @@ pub(super) fn read(
         filled_down.take().into_iter().for_each(|error| receiver.error(error));
         if let Some(problem) = id.problem().or_else(|| summaries.problem(id, &row, rows)) {
             receiver.error(problem);
+        } else if header::is_id(id) {
+            let message = "this looks like the header of a second table: give that a sheet or a file of its own";
+            receiver.error(TextError::new(id.at, message));
+            break;
         } else if is_blank && !columns.is_empty() {
             receiver.blank_row(&id.text, id.at);
         } else {
