@@ -121,7 +121,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
     pub fn next_due(&mut self, drain: &SchedulerDrain) -> Option<Scheduled<C::Deadline, T>> {
         let key = (0..C::LANES.min(self.queues.len())).find_map(|lane| {
             let (queue, entries) = self.lane(lane);
-            queue.first_due(drain.now[lane], |key| key.order > drain.last_order, &entries)
+            queue.first_due(drain.now[lane], |key| key.order > drain.last_order, entries)
         });
         let Some(key) = key else {
             self.shrink_if_sparse();
@@ -134,7 +134,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
     fn release_held(&mut self) {
         for lane in 0..self.queues.len() {
             let (queue, entries) = self.lane(lane);
-            queue.release(&entries);
+            queue.release(entries);
         }
     }
 }
@@ -190,7 +190,7 @@ fn repeat_due<C: FrameTimeline, T>(
     // The entries that asked for a zero interval.
     let mut stalled = BTreeSet::new();
     while let Some(Key { slot, .. }) =
-        queue.first_due(now, |key| stalled.contains(&key.slot), &Lane::<C, T> { slab, lane: 0 })
+        queue.first_due(now, |key| stalled.contains(&key.slot), Lane::<C, T> { slab, lane: 0 })
     {
         let handle = slab.swapped(slab.place(slot));
         let Slot::Waiting { order, deadline, value, .. } = &mut slab.slots[slot as usize] else {
@@ -198,7 +198,7 @@ fn repeat_due<C: FrameTimeline, T>(
         };
         let Some(span) = fire(Scheduled { handle, deadline: C::deadline(*deadline), value }) else {
             let _ended = slab.remove(slab.place(slot));
-            queue.forget(slot, &Lane::<C, T> { slab, lane: 0 });
+            queue.forget(slot, Lane::<C, T> { slab, lane: 0 });
             continue;
         };
         let next = C::after(C::locate(*deadline).1, span, frame);
@@ -208,7 +208,7 @@ fn repeat_due<C: FrameTimeline, T>(
         (*order, *deadline) = (next_order(&mut slab.last_order), next);
         let key = Key { deadline: C::locate(next).1, order: slab.last_order, slot };
         let entries = Lane::<C, T> { slab, lane: 0 };
-        queue.forget(slot, &entries);
-        queue.push(key, &entries);
+        queue.forget(slot, entries);
+        queue.push(key, entries);
     }
 }

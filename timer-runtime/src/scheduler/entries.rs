@@ -102,6 +102,15 @@ pub(super) struct Lane<'a, C: Timeline, T> {
     pub(super) lane: usize,
 }
 
+// It is passed by value, so that a fast path need not store it for the slow one.
+impl<C: Timeline, T> Copy for Lane<'_, C, T> {}
+
+impl<C: Timeline, T> Clone for Lane<'_, C, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<C: Timeline, T> Entries for Lane<'_, C, T> {
     const BUCKET_BITS: u32 = C::BUCKET_BITS;
 
@@ -372,7 +381,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
     }
 
     pub(crate) fn first_in_lane(&self, lane: usize) -> Option<C::Deadline> {
-        let key = self.queues.get(lane)?.first(&Lane::<C, T> { slab: &self.slab, lane })?;
+        let key = self.queues.get(lane)?.first(Lane::<C, T> { slab: &self.slab, lane })?;
         self.in_slot(key.slot).map(|entry| entry.deadline)
     }
 
@@ -402,7 +411,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
             self.make_queues();
             for lane in 0..C::LANES {
                 let (queue, entries) = self.lane(lane);
-                queue.rebuild(&entries);
+                queue.rebuild(entries);
             }
         }
     }
@@ -433,7 +442,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
         let (lane, deadline) = C::locate(point);
         let key = Key { deadline, order: self.slab.last_order, slot };
         let (queue, entries) = self.lane(lane);
-        queue.push(key, &entries);
+        queue.push(key, entries);
     }
 
     /// Tells the queue that an entry no longer has this deadline.
@@ -442,7 +451,7 @@ impl<C: Timeline, T> Scheduler<C, T> {
         let (lane, deadline) = C::locate(old);
         let (queue, entries) = self.lane(lane);
         if !queue.is_in_wheel(deadline) {
-            queue.forget(slot, &entries);
+            queue.forget(slot, entries);
         }
     }
 }

@@ -41,7 +41,7 @@ impl ShortKey {
 }
 
 /// The entries that a queue orders.
-pub(super) trait Entries {
+pub(super) trait Entries: Copy {
     /// A bucket on the wheel's lowest level covers 2^this units of the clock. At most 20.
     const BUCKET_BITS: u32;
 
@@ -76,7 +76,7 @@ pub(super) trait Entries {
 ///
 /// Keys reach a bucket in insertion order, except after a rebuild. So a stable sort by time is
 /// usually enough, and on whole frames there is nothing to do.
-pub(super) fn sort<E: Entries>(keys: &mut Vec<ShortKey>, scratch: &mut Vec<ShortKey>, entries: &E) {
+pub(super) fn sort<E: Entries>(keys: &mut Vec<ShortKey>, scratch: &mut Vec<ShortKey>, entries: E) {
     if keys.len() >= FEWEST_FOR_RADIX {
         (0..E::BUCKET_BITS).step_by(8).for_each(|shift| sort_by_byte(keys, scratch, shift));
     }

@@ -38,12 +38,12 @@ pub(super) struct Queue {
 
 impl Queue {
     /// The earliest key.
-    pub(super) fn first(&self, entries: &impl Entries) -> Option<Key> {
+    pub(super) fn first(&self, entries: impl Entries) -> Option<Key> {
         self.front(entries).into_iter().chain(self.held.peek().map(|held| held.0)).min()
     }
 
     #[inline(always)]
-    fn front(&self, entries: &impl Entries) -> Option<Key> {
+    fn front(&self, entries: impl Entries) -> Option<Key> {
         let sorted = self.sorted.front().and_then(|short| entries.key(short.slot));
         match self.early.peek() {
             None => sorted,
@@ -65,7 +65,7 @@ impl Queue {
 
     /// Adds the key of an entry that is already among `entries`.
     #[inline(always)]
-    pub(super) fn push<E: Entries>(&mut self, key: Key, entries: &E) {
+    pub(super) fn push<E: Entries>(&mut self, key: Key, entries: E) {
         let time = unsigned(key.deadline);
         if time > self.wheel.cursor()
             && self.has_front()
@@ -80,7 +80,7 @@ impl Queue {
 
     /// It takes the key in parts, so that the fast path need not store it in memory.
     #[inline(never)]
-    fn push_slow<E: Entries>(&mut self, deadline: i64, order: u64, slot: u32, entries: &E) {
+    fn push_slow<E: Entries>(&mut self, deadline: i64, order: u64, slot: u32, entries: E) {
         let (key, time) = (Key { deadline, order, slot }, unsigned(deadline));
         let Some(short) = self.shorten(key) else { return self.rebuild(entries) };
         if !self.has_front() {
@@ -105,7 +105,7 @@ impl Queue {
     }
 
     #[cold]
-    pub(super) fn rebuild<E: Entries>(&mut self, entries: &E) {
+    pub(super) fn rebuild<E: Entries>(&mut self, entries: E) {
         *self = Self { base: entries.last_order().saturating_sub(1 << 31), ..Self::default() };
         let keys = || (0..entries.slot_count() as u32).filter_map(|slot| entries.key(slot));
         self.wheel.start_at(keys().map(|key| unsigned(key.deadline)).min().unwrap_or(0));
@@ -126,7 +126,7 @@ impl Queue {
     /// Must follow the removal or move of a slot's entry, unless its key is in the wheel. It drops
     /// the stale keys at the front.
     #[inline(always)]
-    pub(super) fn forget(&mut self, slot: u32, entries: &impl Entries) {
+    pub(super) fn forget(&mut self, slot: u32, entries: impl Entries) {
         if self.sorted.front().is_some_and(|short| short.slot == slot) {
             self.pop_sorted(entries);
             self.drop_stale_sorted(entries);
@@ -137,14 +137,14 @@ impl Queue {
     }
 
     #[inline(always)]
-    fn drop_stale_sorted(&mut self, entries: &impl Entries) {
+    fn drop_stale_sorted(&mut self, entries: impl Entries) {
         while self.sorted.front().is_some_and(|short| entries.expand(short, self.base).is_none()) {
             self.pop_sorted(entries);
         }
     }
 
     #[inline(always)]
-    fn pop_sorted(&mut self, entries: &impl Entries) {
+    fn pop_sorted(&mut self, entries: impl Entries) {
         self.sorted.pop_front();
         self.prefetched = self.prefetched.saturating_sub(1);
         if self.prefetched == 0 {
@@ -155,14 +155,14 @@ impl Queue {
     /// The entries are scattered over memory. A loop that only reads them lets the processor wait
     /// for many cache misses at once, which halves the time for a million cooldowns.
     #[inline(never)]
-    fn prefetch(&mut self, entries: &impl Entries) {
+    fn prefetch(&mut self, entries: impl Entries) {
         let next = self.sorted.as_slices().0;
         self.prefetched = next.len().min(PREFETCHED);
         entries.prefetch(&next[..self.prefetched]);
     }
 
     #[inline(never)]
-    fn drop_stale_slow(&mut self, entries: &impl Entries) {
+    fn drop_stale_slow(&mut self, entries: impl Entries) {
         for heap in [&mut self.early, &mut self.held] {
             while heap.peek().is_some_and(|key| !entries.is_current(&key.0)) {
                 heap.pop();
@@ -171,7 +171,7 @@ impl Queue {
         self.refill(entries);
     }
 
-    fn refill(&mut self, entries: &impl Entries) {
+    fn refill(&mut self, entries: impl Entries) {
         while !self.has_front() && self.wheel.len() > 0 {
             let mut batch = Vec::from(mem::take(&mut self.sorted));
             self.wheel.take_earliest(&mut batch, entries, self.base);
@@ -189,7 +189,7 @@ impl Queue {
         &mut self,
         now: i64,
         must_wait: impl Fn(&Key) -> bool,
-        entries: &impl Entries,
+        entries: impl Entries,
     ) -> Option<Key> {
         loop {
             let key = self.front(entries).filter(|key| key.deadline <= now)?;
@@ -201,7 +201,7 @@ impl Queue {
     }
 
     #[cold]
-    fn hold_front(&mut self, entries: &impl Entries) {
+    fn hold_front(&mut self, entries: impl Entries) {
         let Some(key) = self.front(entries) else { return };
         if self.early.peek() == Some(&Reverse(key)) {
             self.early.pop();
@@ -214,7 +214,7 @@ impl Queue {
     }
 
     /// Lets the keys that an earlier drain held back fall due.
-    pub(super) fn release(&mut self, entries: &impl Entries) {
+    pub(super) fn release(&mut self, entries: impl Entries) {
         while let Some(Reverse(key)) = self.held.pop() {
             if entries.is_current(&key) {
                 self.push(key, entries);

@@ -125,8 +125,14 @@ impl<P: Copy, T> Slab<P, T> {
     /// Whether it is worth calling [`shrink`](Self::shrink).
     #[inline]
     pub(super) fn is_sparse(&self) -> bool {
-        self.slots.len() > 32 * self.len
-            && self.slots.len() > FEW_SLOTS
+        self.slots.len() > 32 * self.len && self.can_shrink()
+    }
+
+    /// It is out of line so that `cancel` stays short, and more of its cache misses overlap.
+    #[cold]
+    #[inline(never)]
+    fn can_shrink(&self) -> bool {
+        self.slots.len() > FEW_SLOTS
             && self.top_generation.max(self.first_generation) < FIRST_GENERATION_LIMIT
     }
 
@@ -188,7 +194,10 @@ impl<P: Copy, T> Slab<P, T> {
             }
             self.slots.push(Slot::Waiting { generation, order, deadline, value });
         }
-        self.top_generation = self.top_generation.max(generation);
+        // Inserting is limited by its stores, and `max` would add one.
+        if generation > self.top_generation {
+            self.top_generation = generation;
+        }
         self.len += 1;
         self.flip_waiting(slot);
         ScheduleHandle { slot, generation }

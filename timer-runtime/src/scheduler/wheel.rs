@@ -12,6 +12,8 @@ const DIGIT_BITS: u32 = 6;
 const BUCKETS: usize = 1 << DIGIT_BITS;
 /// A bucket this small is cheaper to sort than to cascade to the levels below.
 const FEW: usize = 48;
+/// So many keys tell whether a block has stale ones.
+const SAMPLE: usize = 8;
 /// The keys in a block. Blocks spare a large bucket the copies and page faults of a growing
 /// vector, which took 8% of the time for a million cooldowns.
 const BLOCK: usize = 256;
@@ -104,7 +106,7 @@ impl Wheel {
     pub(super) fn take_earliest<E: Entries>(
         &mut self,
         batch: &mut Vec<ShortKey>,
-        entries: &E,
+        entries: E,
         base: u64,
     ) {
         let is_often_stale = self.len - self.len / 8 > entries.entry_count();
@@ -123,7 +125,10 @@ impl Wheel {
             let start = (self.cursor >> bits & !(BUCKETS as u64 - 1) | digit as u64) << bits;
             self.cursor = self.cursor.max(start);
             let mut take = |wheel: &mut Self, block: &mut Block| {
-                if is_often_stale {
+                // A sample spares the keys that were sifted on the level above.
+                if is_often_stale
+                    && block.iter().take(SAMPLE).any(|key| !entries.is_occupied(key.slot))
+                {
                     drop_removed(block, entries);
                 }
                 if bits > u32::BITS {
@@ -167,7 +172,7 @@ impl Wheel {
 
     /// Cascades keys whose bucket is too wide for 32 bits of time, by reading their entries.
     #[cold]
-    fn cascade_far<E: Entries>(&mut self, keys: &[ShortKey], entries: &E, base: u64) {
+    fn cascade_far<E: Entries>(&mut self, keys: &[ShortKey], entries: E, base: u64) {
         for short in keys {
             if let Some(key) = entries.expand(short, base) {
                 self.push::<E>(*short, unsigned(key.deadline));
@@ -183,7 +188,7 @@ fn grow(levels: &mut Vec<Level>, height: usize) -> &mut Level {
 }
 
 /// Drops the keys whose slots are free. `Vec::retain` would branch on each, unpredictably.
-fn drop_removed(keys: &mut Vec<ShortKey>, entries: &impl Entries) {
+fn drop_removed(keys: &mut Vec<ShortKey>, entries: impl Entries) {
     let mut kept = 0;
     for at in 0..keys.len() {
         let key = keys[at];
