@@ -40,6 +40,22 @@ fn with_payload(empty: &impl Save, payload: &[u8]) -> Vec<u8> {
 }
 
 #[test]
+fn a_migration_does_not_hide_damage_after_the_last_value_that_it_changes() {
+    #[derive(Save, Default, Debug)]
+    #[qtn(version = 1)]
+    struct Farm {
+        gate: timer_dsl::Button,
+        fields: Vec<u8>,
+    }
+    let options = crate::migrations::changing(save::Options::new(), 1, "Button", |_| {});
+    let load = |end: &[u8]| options.from_slice::<Farm>(&with_payload(&Farm::default(), end));
+    assert_eq!(load(&[1 << 3, 7]).unwrap().1.fields, [7]);
+    for damaged in [&[2 << 3, 7][..], &[1 << 3, 7, 7]] {
+        assert_eq!(load(damaged).unwrap_err().kind(), ErrorKind::Corrupt);
+    }
+}
+
+#[test]
 fn every_truncation_is_cut_short() {
     let save = sample();
     for length in 0..save.len() {

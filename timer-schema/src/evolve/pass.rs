@@ -58,15 +58,16 @@ impl Edit<'_> {
         mut input: Decoder<'_>,
     ) -> Result<Retyper, DecodeError> {
         let size = input.rest().len();
-        let target = |(id, ty): (TypeId, &Type)| match ty {
-            Type::Struct(record) if (self.is_target)(id) => {
-                Some(record.fields.iter().map(self.is_needed).collect())
-            }
-            _ => None,
-        };
-        let targets: &[_] = &Vec::from_iter(old.types().map(target));
-        let is_target = |id: TypeId| targets[id.index()].is_some();
+        let is_target = |id| matches!(old[id], Type::Struct(_)) && (self.is_target)(id);
         let holds = &holders(old, &is_target, |_| true);
+        let role = |field: &Field| match (self.is_needed)(field) {
+            false => (field.ty, Role::Kept),
+            true if holds[field.ty.index()] => (field.ty, Role::Holder),
+            true => (field.ty, Role::Plain),
+        };
+        let roles =
+            |(id, ty): (_, &Type)| is_target(id).then(|| ty.fields().iter().map(role).collect());
+        let targets = &Vec::from_iter(old.types().map(roles));
         // An outer target reads the inner ones by their tags. Only a rewrite names two keys that
         // have become one, and tags bring that about.
         let tags_at_once = old.types().any(|(id, ty)| match ty {
@@ -103,8 +104,8 @@ struct Pass<'a> {
     declared: &'a TypeTable,
     /// By type, whether a target can be in it.
     holds: &'a [bool],
-    /// For each type that is a target, which of its fields are needed.
-    targets: &'a [Option<Vec<bool>>],
+    /// For each type that is a target, its fields.
+    targets: &'a [Option<Vec<(TypeId, Role)>>],
     new: Retyper,
     change: &'a mut dyn FnMut(&mut Record),
     memory_limit: u64,
@@ -113,6 +114,17 @@ struct Pass<'a> {
     untagged: Option<Untagged>,
     /// Whether a target's place no longer tells its type.
     needs_tags: bool,
+}
+
+/// What becomes of a target's field.
+#[derive(Clone, Copy)]
+enum Role {
+    /// It stays bytes.
+    Kept,
+    /// It becomes a value, once the targets in it are changed.
+    Holder,
+    /// It becomes a value.
+    Plain,
 }
 
 /// The tags that were put off, each after its distance from the one before.
@@ -184,7 +196,7 @@ impl Pass<'_> {
         let (count, parts): (_, &[_]) = match &old[ty] {
             Type::Struct(record) => {
                 return match &self.targets[ty.index()] {
-                    Some(needed) => self.target(ty, &record.fields, needed, input),
+                    Some(fields) => self.target(ty, fields, input),
                     None => self.fields(&record.fields, input),
                 };
             }
@@ -226,8 +238,7 @@ impl Pass<'_> {
     fn target(
         &mut self,
         ty: TypeId,
-        fields: &[Field],
-        needed: &[bool],
+        fields: &[(TypeId, Role)],
         input: &mut Decoder<'_>,
     ) -> Result<(), DecodeError> {
         let start = self.new.out.written().len();
@@ -244,24 +255,28 @@ impl Pass<'_> {
         let (mut there, mut reusable, mut intact) = (*in_order, record.notes.intact, 0);
         record.fields.truncate(there.count_ones() as usize);
         starts.resize(fields.len() + 1, 0);
-        for (place, (field, end)) in fields.iter().zip(&mut starts[1..]).enumerate() {
-            let (at, is_there) = (place - kept.len(), there & 1 == 1);
-            if !is_there && needed[place] {
+        let mut at = 0;
+        for (place, (&(old, role), end)) in fields.iter().zip(&mut starts[1..]).enumerate() {
+            if there & 1 == 0 {
                 record.fields.insert(at, (self.field(ty, place).0, Value::Int(0)));
+                reusable <<= 1;
             }
-            if !needed[place] {
-                self.value(field.ty, input)?;
-                kept.push(self.field(ty, place));
-                record.fields.drain(at..at + usize::from(is_there));
-            } else if self.holds[field.ty.index()] {
-                record.fields[at].1 = self.changed(field.ty, self.field(ty, place).1, input)?;
-            } else {
-                let is_intact = is_there && reusable & 1 == 1;
-                record.fields[at].1.read_again(is_intact, &self.new.table, field.ty, input)?;
-                intact |= 1_u64.unbounded_shl(at as u32);
+            let value = &mut record.fields[at].1;
+            match role {
+                Role::Plain => {
+                    value.read_again(reusable & 1 == 1, &self.new.table, old, input)?;
+                    (intact, at) = (intact | 1_u64.unbounded_shl(at as u32), at + 1);
+                }
+                Role::Holder => {
+                    (*value, at) = (self.changed(old, self.field(ty, place).1, input)?, at + 1);
+                }
+                Role::Kept => {
+                    self.value(old, input)?;
+                    kept.push((record.fields.remove(at).0, self.field(ty, place).1));
+                }
             }
             *end = bytes.len() - input.rest().len();
-            (there, reusable) = (there >> 1, reusable >> u32::from(is_there));
+            (there, reusable) = (there >> 1, reusable >> 1);
         }
         input.leave(Level::Record);
         record.name = self.new.table[ty].label().map(|it| it.name.clone()).unwrap_or_default();
