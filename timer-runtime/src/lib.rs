@@ -58,7 +58,7 @@ pub mod __private;
 pub use clock::*;
 pub use components::{Component, ComponentSet, ComponentSource, ComponentVisitor};
 pub use field::*;
-pub use number::{Decimal, FP, Factor, ParseError, Scale};
+pub use number::{FP, Factor, ParseError, Scale};
 pub use prototype::Prototype;
 pub use save::Save;
 pub use scheduler::{
@@ -70,3 +70,7 @@ pub use timer::{
     OnGameTicks, RateError, Rebase, Seconds, Span, Ticks, TimerKind, TimerPrototype, TimerStart,
     TimerState,
 };
+
+// For the crates that read declarations and data files. `timer-dsl` does not export these.
+pub use number::Decimal;
+pub use timer::{is_time_unit, span_in_unit, timer_parts};

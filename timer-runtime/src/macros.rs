@@ -169,6 +169,31 @@ macro_rules! save_fields {
     };
 }
 
+/// `Save` and `Prototype` for a newtype that saves and data files treat as its inner value.
+macro_rules! save_as_inner {
+    ($name:ident($inner:ty)) => {
+        impl $crate::save::Save for $name {
+            fn describe(schema: &mut $crate::schema::SchemaBuilder) -> $crate::schema::TypeId {
+                <$inner>::describe(schema)
+            }
+
+            #[inline]
+            fn encode<S: $crate::codec::Sink>(&self, out: &mut S) {
+                $crate::save::Save::encode(&self.0, out);
+            }
+
+            #[inline]
+            fn decode(
+                input: &mut $crate::codec::Decoder<'_>,
+            ) -> Result<Self, $crate::codec::DecodeError> {
+                <$inner>::decode(input).map(Self)
+            }
+        }
+
+        own_prototype!($name);
+    };
+}
+
 /// `Save` for an enum with no fields, whose first variant is its default. It also gets `ALL`.
 macro_rules! save_choice {
     ($target:ident as $name:literal { $($variant:ident),+ } $(, $spelling:expr)?) => {

@@ -183,17 +183,7 @@ impl<'a> Path<'a> {
         Self(Some((self, step)), Some(item))
     }
 
-    /// A checksum of the innermost item or dictionary entry that holds the timer, which tells equal
-    /// timers apart after a list has shifted. It is 0 if there is none, and where timers are changed.
-    ///
-    /// ```
-    /// # use timer_runtime::{GameTimer, gameplay::for_each_timer};
-    /// let buffs = vec![(1, GameTimer::UNSET), (2, GameTimer::UNSET), (1, GameTimer::UNSET)];
-    /// let mut sums = Vec::new();
-    /// for_each_timer(&buffs, |_, path| sums.push(path.item_checksum()));
-    /// assert!(sums[0] != sums[1] && sums[0] == sums[2]);
-    /// ```
-    pub fn item_checksum(&self) -> u64 {
+    pub(crate) fn item_checksum(&self) -> u64 {
         match *self {
             Self(Some((_, PathStep::Key(PathKey(Key::Typed(key))))), Some(item)) => {
                 let mut sum = Checksum::default();

@@ -50,7 +50,7 @@ pub const BUILTINS: &[Builtin] = &[
             .with("state", timer.state(frame).to_string())
             .with("duration", timer.span())
             .with("remaining", timer.remaining(frame));
-        Some(with_factors(status, timer.speed(), timer.time_scale()))
+        Some(with_pace(status, false, timer.speed(), timer.time_scale()))
     }),
     Builtin::started::<Charges>(
         "gameplay::Charges",
@@ -62,11 +62,7 @@ pub const BUILTINS: &[Builtin] = &[
                 .with("max", charges.max())
                 .with("recharge", charges.recharge())
                 .with("next_in", charges.next_in(frame));
-            Some(with_factors(
-                with_pause(status, charges.is_paused()),
-                charges.speed(),
-                charges.time_scale(),
-            ))
+            Some(with_pace(status, charges.is_paused(), charges.speed(), charges.time_scale()))
         },
     ),
     Builtin::started::<TimedEffect>(
@@ -80,11 +76,7 @@ pub const BUILTINS: &[Builtin] = &[
                 .with("remaining", effect.remaining(frame).map_or("endless".into(), Value::from))
                 .with("pulses_due", effect.take_pulses(frame).count)
                 .with("expiry_due", effect.take_expired(frame));
-            Some(with_factors(
-                with_pause(status, effect.is_paused()),
-                effect.speed(),
-                effect.time_scale(),
-            ))
+            Some(with_pace(status, effect.is_paused(), effect.speed(), effect.time_scale()))
         },
     ),
     Builtin::started::<Stopwatch>(
@@ -95,29 +87,22 @@ pub const BUILTINS: &[Builtin] = &[
             let status = Record::new("Stopwatch")
                 .with("state", if watch.is_running() { "running" } else { "stopped" })
                 .with("elapsed", watch.elapsed(frame));
-            Some(with_factors(
-                with_pause(status, watch.is_paused()),
-                watch.speed(),
-                watch.time_scale(),
-            ))
+            Some(with_pace(status, watch.is_paused(), watch.speed(), watch.time_scale()))
         },
     ),
     Builtin::started::<Pool>("gameplay::Pool", "gameplay::PoolPrototype", |bytes, frame| {
         let pool = decoded::<Pool>(bytes)?;
         let status = Record::new("Pool").with("value", pool.value(frame)).with("max", pool.max());
-        Some(with_factors(with_pause(status, pool.is_paused()), pool.speed(), pool.time_scale()))
+        Some(with_pace(status, pool.is_paused(), pool.speed(), pool.time_scale()))
     }),
     Builtin::new::<SpanRange>("gameplay::SpanRange"),
     Builtin::started::<WallClock>("gameplay::WallClock", "Span", |_, _| None),
     Builtin::new::<Reset>("gameplay::Reset"),
 ];
 
-fn with_pause(status: Record, is_paused: bool) -> Record {
-    if is_paused { status.with("paused", true) } else { status }
-}
-
-/// Ends a status with the factors that are not 1.
-fn with_factors(status: Record, speed: Scale, time_scale: Scale) -> Record {
+/// Adds a pause, and the factors that are not 1.
+fn with_pace(status: Record, is_paused: bool, speed: Scale, time_scale: Scale) -> Record {
+    let status = if is_paused { status.with("paused", true) } else { status };
     let factors = [("speed", speed), ("time_scale", time_scale)];
     let changed = factors.into_iter().filter(|(_, factor)| *factor != Scale::ONE);
     changed.fold(status, |status, (name, factor)| status.with(name, factor))

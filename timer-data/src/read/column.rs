@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::Span;
+use timer_runtime::is_time_unit;
 use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Notation, Type, TypeId};
 use timer_source::spelling::{self, folded, is_same_name};
@@ -215,7 +215,7 @@ impl Reader<'_> {
             (None, other) => measure.is_some() || matches!(other, Type::Bool | Type::Text(_)),
         };
         // Other text in brackets is a remark, and `(m)` is more often metres than minutes.
-        if is_timeless && Span::is_unit(unit) && !unit.eq_ignore_ascii_case("m") {
+        if is_timeless && is_time_unit(unit) && !unit.eq_ignore_ascii_case("m") {
             let name = schema.type_name(ty);
             return Err(format!(
                 "`({unit})` would do nothing: this field is a `{name}`, not a timer or a `Span`"

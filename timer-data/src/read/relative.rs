@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use timer_runtime::Span;
+use timer_runtime::is_time_unit;
 use timer_schema::{Notation, Type, TypeId};
 
 use super::cell::{Wanted, places_of};
@@ -29,7 +29,7 @@ pub(super) fn signed(node: &Node<'_>) -> Option<String> {
     if !node.is_scalar() {
         return node.children().find_map(|item| {
             let text = signed(&item)?;
-            let unit = [item.key, node.text].into_iter().find(|unit| Span::is_unit(unit));
+            let unit = [item.key, node.text].into_iter().find(|unit| is_time_unit(unit));
             Some(unit.map_or(text.clone(), |unit| format!("{text} {unit}")))
         });
     }

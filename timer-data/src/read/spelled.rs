@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 
 use timer_runtime::codec::Decoder;
-use timer_runtime::{Decimal, EntityRef, Span};
+use timer_runtime::{Decimal, EntityRef, is_time_unit};
 use timer_schema::{Notation, Spelling, Value};
 use timer_source::spelling::is_same_name;
 
@@ -117,7 +117,7 @@ impl Reader<'_> {
         check_no_months(node)?;
         let text = match node.kind {
             Kind::Cell(mark) => {
-                let unit = node.unit().map(|unit| unit.text).filter(|unit| Span::is_unit(unit));
+                let unit = node.unit().map(|unit| unit.text).filter(|unit| is_time_unit(unit));
                 let text = plain_time(node.text, mark, unit.unwrap_or_default());
                 text.map(|text| unit.map_or(text.clone(), |unit| with_unit(&text, unit).into()))
             }

@@ -3,7 +3,9 @@
 use alloc::borrow::Cow;
 use alloc::format;
 
-use timer_runtime::{Decimal, ParseError, Span, TimerPrototype, TimerStart};
+use timer_runtime::{
+    Decimal, ParseError, Span, TimerStart, is_time_unit, span_in_unit, timer_parts,
+};
 use timer_source::spelling::{folded, is_same_name};
 
 use super::cell::{Wanted, has_exponent, plain_time};
@@ -75,7 +77,7 @@ impl Reader<'_> {
         for item in node.children().map(|item| item.inside_some().unwrap_or(item)) {
             self.note(item.key, || Meaning::Member(ty, None));
             let slot = match item.key {
-                key if Span::is_unit(key) => &mut amount,
+                key if is_time_unit(key) => &mut amount,
                 key if is_same_name(key, "start") => &mut start,
                 key if is_same_name(key, "mode") => &mut mode,
                 key if is_same_name(key, "value") => &mut value,
@@ -133,7 +135,7 @@ fn number_with_unit(node: &Node<'_>) -> Option<Span> {
         _ => return None,
     };
     // A capital `M` takes the long way, which refuses it.
-    Span::parse_in_unit(number, unit).ok().filter(|_| unit != "M")
+    span_in_unit(number, unit).ok().filter(|_| unit != "M")
 }
 
 pub(super) fn check_no_months(node: &Node<'_>) -> Read<()> {
@@ -154,10 +156,10 @@ fn both(first: &Node<'_>, second: &Node<'_>) -> TextError {
 }
 
 fn unit_named(name: &str) -> Option<Cow<'_, str>> {
-    if Span::is_unit(name) {
+    if is_time_unit(name) {
         return Some(name.into());
     }
-    Some(folded(name)).filter(|name| Span::is_unit(name)).map(Cow::Owned)
+    Some(folded(name)).filter(|name| is_time_unit(name)).map(Cow::Owned)
 }
 
 fn unknown_unit(node: &Node<'_>) -> TextError {
@@ -174,9 +176,9 @@ fn start_named(node: &Node<'_>) -> Read<TimerStart> {
 }
 
 fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
-    let one = |unit: &str| Span::parse_in_unit("1", unit).ok();
+    let one = |unit: &str| span_in_unit("1", unit).ok();
     if let Some(header) =
-        amount.unit().filter(|it| Span::is_unit(it.text) && one(it.text) != one(unit))
+        amount.unit().filter(|it| is_time_unit(it.text) && one(it.text) != one(unit))
     {
         let message = format!(
             "this column is in `{unit}`, but its header also says `({})`: keep one",
@@ -185,7 +187,7 @@ fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
         return Err(header.error(message));
     }
     let number = digits(amount, Wanted::for_unit(unit))?;
-    Span::parse_in_unit(&number, unit).map_err(|error| match Decimal::parse(&number) {
+    span_in_unit(&number, unit).map_err(|error| match Decimal::parse(&number) {
         Some(_) => refused(amount, error),
         None => not_a_number("a finite number", amount),
     })
@@ -207,11 +209,11 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
             let name = unit_named(unit.text).ok_or_else(|| {
                 unit.error(unknown("unit", unit.text, &["s", "ms", "min", "h", "ticks", "frames"]))
             })?;
-            let span = Span::parse_in_unit(number, &name).map_err(|error| refused(node, error))?;
+            let span = span_in_unit(number, &name).map_err(|error| refused(node, error))?;
             return Ok((Some(span), start));
         }
     }
-    TimerPrototype::parse_parts(&text).map_err(|error| match Decimal::parse(text.trim()) {
+    timer_parts(&text).map_err(|error| match Decimal::parse(text.trim()) {
         Some(_) => no_unit(node, text.trim()),
         None => refused(node, error),
     })

@@ -23,31 +23,6 @@ macro_rules! plain_data {
     )+};
 }
 
-/// Implements a field type's traits for a newtype that saves and data files treat as its inner value.
-macro_rules! save_as_inner {
-    ($name:ident($inner:ty)) => {
-        impl $crate::save::Save for $name {
-            fn describe(schema: &mut $crate::schema::SchemaBuilder) -> $crate::schema::TypeId {
-                <$inner>::describe(schema)
-            }
-
-            #[inline]
-            fn encode<S: $crate::codec::Sink>(&self, out: &mut S) {
-                self.0.encode(out);
-            }
-
-            #[inline]
-            fn decode(
-                input: &mut $crate::codec::Decoder<'_>,
-            ) -> Result<Self, $crate::codec::DecodeError> {
-                <$inner>::decode(input).map(Self)
-            }
-        }
-
-        own_prototype!($name);
-    };
-}
-
 mod bit_set;
 mod button;
 mod geometry;

@@ -2,7 +2,15 @@
 
 use super::own_time::now;
 use super::{Pulses, TimedEffect, TimerRef};
+use crate::path::Path;
 use crate::timer::{Axis, Frame};
+
+/// A checksum of the innermost item or dictionary entry that holds a timer, which tells equal
+/// timers apart after a list has shifted. It is 0 if there is none, and where timers are changed.
+#[inline]
+pub fn item_checksum(path: &Path<'_>) -> u64 {
+    path.item_checksum()
+}
 
 /// A point on each of a frame's clocks. It has come once either clock is there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -120,14 +120,7 @@ impl Scale {
     }
 
     /// Like `parse`, but gives `None` for a number that parsing would clamp to 0 or the maximum.
-    ///
-    /// ```
-    /// # use timer_runtime::Scale;
-    /// // A settings menu refuses what it would otherwise change silently.
-    /// assert_eq!(Scale::parse_unclamped("150%"), Ok(Some(Scale::ratio(3, 2))));
-    /// assert_eq!(Scale::parse_unclamped("-1"), Ok(None));
-    /// ```
-    pub fn parse_unclamped(text: &str) -> Result<Option<Self>, ParseError> {
+    pub(crate) fn parse_unclamped(text: &str) -> Result<Option<Self>, ParseError> {
         let (negative, units) = signed_units(text)?;
         Ok((!negative && units <= u128::from(Self::MAX.0)).then(|| Self::from_units(units)))
     }

@@ -452,8 +452,7 @@ impl Frame {
     pub fn per_second(&self, amount: impl Into<FP>) -> FP {
         let (amount, second) = (i128::from(amount.into().raw()), i128::from(self.rate) << 16);
         let total = |tick: i64| amount * i128::from(tick.max(0)) / second;
-        let share = total(self.game.now) - total(self.game.previous);
-        FP::from_raw(share.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
+        FP::saturating(total(self.game.now) - total(self.game.previous))
     }
 
     fn last_step(&self, axis: Axis) -> FP {

@@ -27,8 +27,9 @@ pub use game_timer::GameTimer;
 pub use kind::{CountsTicks, OnFrames, OnGameTicks, TimerKind};
 pub use rebase::Rebase;
 pub use span::Span;
+pub use span_text::{is_time_unit, span_in_unit};
 pub use state::TimerState;
-pub use timer_prototype::{TimerPrototype, TimerStart};
+pub use timer_prototype::{TimerPrototype, TimerStart, timer_parts};
 
 pub(crate) use amount::NANOS_PER_SECOND;
 pub(crate) use countdown::{Countdown, code, rarely};

@@ -40,29 +40,15 @@ fn unit_named(name: &str) -> Option<Unit> {
     UNITS.iter().find(|(_, names)| matches(names)).map(|(unit, _)| *unit)
 }
 
-impl Span {
-    /// A span from a decimal and the name of a unit that were written apart.
-    ///
-    /// ```
-    /// # use timer_runtime::Span;
-    /// let (column, cell) = ("ms", "250");
-    /// assert_eq!(Span::parse_in_unit(cell, column), Ok(Span::seconds(0.25)));
-    /// ```
-    pub fn parse_in_unit(number: &str, unit: &str) -> Result<Self, ParseError> {
-        let unit = unit_named(unit).ok_or(UNKNOWN_UNIT)?;
-        within_limit(amount(number, unit)?, unit)
-    }
+/// A span from a decimal and the name of a unit that were written apart.
+pub fn span_in_unit(number: &str, unit: &str) -> Result<Span, ParseError> {
+    let unit = unit_named(unit).ok_or(UNKNOWN_UNIT)?;
+    within_limit(amount(number, unit)?, unit)
+}
 
-    /// Whether a word names a unit of time.
-    ///
-    /// ```
-    /// # use timer_runtime::Span;
-    /// let unit_of = |header: &'static str| header.split('_').find(|word| Span::is_unit(word));
-    /// assert_eq!((unit_of("cooldown_ms"), unit_of("range_tiles")), (Some("ms"), None));
-    /// ```
-    pub fn is_unit(name: &str) -> bool {
-        unit_named(name).is_some()
-    }
+/// Whether a word names a unit of time.
+pub fn is_time_unit(name: &str) -> bool {
+    unit_named(name).is_some()
 }
 
 fn amount(number: &str, unit: Unit) -> Result<u128, ParseError> {

@@ -99,24 +99,6 @@ impl TimerPrototype {
         self.0.map(|(_, start)| start)
     }
 
-    /// Reads a timer's text in parts: no span for `unset`, and no start unless one is written.
-    ///
-    /// ```
-    /// # use timer_runtime::{Span, TimerPrototype};
-    /// // A patch that gives only a length leaves the start as it was.
-    /// assert_eq!(TimerPrototype::parse_parts("2s"), Ok((Some(Span::seconds(2)), None)));
-    /// ```
-    pub fn parse_parts(text: &str) -> Result<(Option<Span>, Option<TimerStart>), ParseError> {
-        let text = text.trim();
-        if text.eq_ignore_ascii_case("unset") {
-            return Ok((None, None));
-        }
-        let (length, word) = text.rsplit_once(char::is_whitespace).unwrap_or_default();
-        let starts = [("ready", TimerStart::Ready), ("running", TimerStart::Running)];
-        let start = starts.iter().find(|(name, _)| word.eq_ignore_ascii_case(name));
-        Ok((Some(start.map_or(text, |_| length).parse()?), start.map(|(_, start)| *start)))
-    }
-
     #[inline]
     pub(crate) fn write(self, out: &mut impl Sink) {
         let Some((span, start)) = self.0 else { return out.byte(0) };
@@ -144,11 +126,23 @@ impl From<Span> for TimerPrototype {
     }
 }
 
+/// Reads a timer's text in parts: no span for `unset`, and no start unless one is written.
+pub fn timer_parts(text: &str) -> Result<(Option<Span>, Option<TimerStart>), ParseError> {
+    let text = text.trim();
+    if text.eq_ignore_ascii_case("unset") {
+        return Ok((None, None));
+    }
+    let (length, word) = text.rsplit_once(char::is_whitespace).unwrap_or_default();
+    let starts = [("ready", TimerStart::Ready), ("running", TimerStart::Running)];
+    let start = starts.iter().find(|(name, _)| word.eq_ignore_ascii_case(name));
+    Ok((Some(start.map_or(text, |_| length).parse()?), start.map(|(_, start)| *start)))
+}
+
 impl FromStr for TimerPrototype {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let (span, start) = Self::parse_parts(text)?;
+        let (span, start) = timer_parts(text)?;
         Ok(Self(span.map(|span| (span, start.unwrap_or_default()))))
     }
 }

@@ -9,7 +9,6 @@ use crate::schema::Schema;
 use crate::value::{Record, Value};
 use timer_runtime::codec::{DecodeError, Sink};
 use timer_runtime::schema::{Field, Scalar, Type, TypeId};
-use timer_runtime::{Save, Span};
 
 impl Evolver<'_> {
     /// The bytes that one of a prototype's fields gets when nothing is given for it.
@@ -31,18 +30,15 @@ impl Evolver<'_> {
         self.in_default(|evolver| {
             let out = &mut evolver.out;
             match &evolver.schema[ty] {
-                Type::Bool | Type::Option(_) => out.byte(0),
                 Type::Int(int) => int.write(0, out),
                 Type::F32 => out.bytes(&[0; 4]),
-                Type::F64 => out.word(0),
-                Type::Scalar(Scalar::AssetRef) => out.word(0),
+                Type::F64 | Type::Scalar(Scalar::AssetRef) => out.word(0),
                 Type::Scalar(Scalar::FrameTimer | Scalar::GameTimer | Scalar::EntityRef) => {
                     out.pair(0, 0)
                 }
-                Type::Scalar(Scalar::Span) => Span::default().encode(out),
-                Type::Scalar(_) => out.byte(0),
-                Type::Text(_) | Type::Flags(_) => out.unsigned(0),
-                Type::List(_) | Type::Set(_) | Type::Map(..) => out.unsigned(0),
+                // False, none, zero and a length of zero are all this byte.
+                Type::Bool | Type::Option(_) | Type::Scalar(_) | Type::Flags(_) => out.byte(0),
+                Type::Text(_) | Type::List(_) | Type::Set(_) | Type::Map(..) => out.byte(0),
                 Type::Opaque(_) => {}
                 Type::BitSet(_) => evolver.fit(&Value::BitSet([].into()), ty)?,
                 Type::Array(item, length) => evolver.fit_array(&[], *item, *length)?,

@@ -1,6 +1,6 @@
 //! The literals of built-in types, read as each type's description says.
 
-use timer_runtime::TimerPrototype;
+use timer_runtime::timer_parts;
 use timer_schema::{
     self as schema, Builtin, Notation, Record, Schema, Spelling, TypeId, Value, Variant,
 };
@@ -44,7 +44,7 @@ impl Checker<'_> {
                 (Err(help), format!("`{number}` has no unit: is it seconds or ticks?"))
             }
             (Notation::Length, Scalar::Phrase(text) | Scalar::Text(text))
-                if matches!(TimerPrototype::parse_parts(text), Ok((None, _) | (_, Some(_)))) =>
+                if matches!(timer_parts(text), Ok((None, _) | (_, Some(_)))) =>
             {
                 let help = "write just the length, or make this a `GameTimer`".to_owned();
                 let why =

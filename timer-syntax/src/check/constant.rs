@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use timer_runtime::{FP, TimerPrototype};
+use timer_runtime::{FP, timer_parts};
 use timer_schema::{IntType, TextType};
 use timer_source::Place;
 
@@ -243,9 +243,7 @@ fn natural_type(value: &Scalar) -> Type {
             Type::Int(fitting.unwrap_or(IntType::I128))
         }
         Scalar::Decimal(_) | Scalar::Ratio(..) => named("FP"),
-        Scalar::Phrase(text) if matches!(TimerPrototype::parse_parts(text), Ok((_, Some(_)))) => {
-            named("GameTimer")
-        }
+        Scalar::Phrase(text) if matches!(timer_parts(text), Ok((_, Some(_)))) => named("GameTimer"),
         Scalar::Phrase(_) => named("Span"),
         Scalar::Text(_) => Type::Text(TextType::Unbounded),
     }

@@ -1,6 +1,6 @@
 //! Parses expressions: defaults, sizes, constants and the arguments of attributes.
 
-use timer_runtime::Span;
+use timer_runtime::is_time_unit;
 
 use super::{Parsed, Parser};
 use crate::ast::{Expr, ExprKind, Operator};
@@ -171,6 +171,6 @@ impl Parser<'_> {
     /// Any word that ends the statement counts, so that a misspelt unit is reported as a unit.
     fn is_phrase_word(&self, word: &str) -> bool {
         let starts = |ahead| self.is_keyword(ahead, &["ready", "running"]);
-        Span::is_unit(word) || starts(0) || self.is(1, ";") || (starts(1) && self.is(2, ";"))
+        is_time_unit(word) || starts(0) || self.is(1, ";") || (starts(1) && self.is(2, ";"))
     }
 }

@@ -8,7 +8,7 @@ use core::time::Duration;
 use super::{ClockAuthority, ClockReplica};
 use crate::clock::Clock;
 use crate::number::Scale;
-use crate::timer::Span;
+use crate::timer::span_in_unit;
 
 /// The most characters of a wrong line that an error repeats.
 const MOST_QUOTED: usize = 60;
@@ -63,7 +63,7 @@ fn parse_jump(text: &str) -> Option<ClockCommand> {
         Some(length) => (ClockCommand::JumpBack, length),
         None => (ClockCommand::JumpForward, text),
     };
-    let span = Span::parse_in_unit(length, "s").or_else(|_| length.parse()).ok()?;
+    let span = span_in_unit(length, "s").or_else(|_| length.parse()).ok()?;
     span.as_duration().map(jump)
 }
 

@@ -2,10 +2,6 @@
 
 use core::cmp::Ordering;
 
-use crate::codec::{DecodeError, Decoder, Sink};
-use crate::save::Save;
-use crate::schema::{SchemaBuilder, TypeId};
-
 /// With the run id's 32 that makes 53 bits, which every JSON reader keeps exact.
 const COUNT_BITS: u32 = 21;
 const LAST_COUNT: u64 = (1 << COUNT_BITS) - 1;
@@ -43,16 +39,4 @@ impl Revision {
     }
 }
 
-impl Save for Revision {
-    fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        u64::describe(schema)
-    }
-
-    fn encode<S: Sink>(&self, out: &mut S) {
-        self.0.encode(out);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        u64::decode(input).map(Self)
-    }
-}
+save_as_inner!(Revision(u64));

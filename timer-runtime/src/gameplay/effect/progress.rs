@@ -35,8 +35,7 @@ pub struct Pulses {
 impl Pulses {
     fn add(&mut self, count: i128, raw_weight: i128) {
         self.count = u64::try_from(i128::from(self.count) + count).unwrap_or(u64::MAX);
-        let weight = i128::from(self.weight.raw()).saturating_add(raw_weight);
-        self.weight = FP::from_raw(i64::try_from(weight).unwrap_or(i64::MAX));
+        self.weight = FP::saturating(self.weight.wide().saturating_add(raw_weight));
     }
 }
 

@@ -29,8 +29,7 @@ impl Pool {
                     _ => mul_div(amount.into(), to.into(), from.into()).0,
                 };
                 // What was not empty must not become so by rounding.
-                let scaled = scaled.clamp(amount.min(to).min(1).into(), i64::MAX.into());
-                pool.amount = FP::from_raw(scaled as i64).into();
+                pool.amount = FP::saturating(scaled.max(amount.min(to).min(1).into())).into();
             }
             if before.delay > 0 {
                 *wait = mul_div(*wait, exact(rules.delay), exact(before.delay)).0;

@@ -426,8 +426,7 @@ impl Pool {
             rest if rest >= per => (whole + 1, rest - per),
             rest => (whole, rest),
         };
-        let whole = FP::from_raw(whole.clamp(-1, i64::MAX.into()) as i64);
-        let amount = Amount { whole, rest: Packed::new(rest) };
+        let amount = Amount { whole: FP::saturating(whole), rest: Packed::new(rest) };
         if regen > 0 { amount.min(self.limit.into()) } else { amount.max(Amount::ZERO) }
     }
 

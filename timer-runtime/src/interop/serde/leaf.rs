@@ -9,7 +9,7 @@ use crate::field::AssetRef;
 use crate::number::{Decimal, Rounding};
 use crate::save::Save;
 use crate::schema::{IntType, Scalar, Type};
-use crate::timer::{FrameTimer, GameTimer, NANOS_PER_SECOND, Span, TimerPrototype};
+use crate::timer::{FrameTimer, GameTimer, NANOS_PER_SECOND, Span, TimerPrototype, span_in_unit};
 
 /// Writes the value that text or a number stands for, in a form that data files do not have.
 pub(super) fn from_word(ty: &Type, word: &str, is_text: bool, out: &mut Encoder) -> Option<()> {
@@ -69,7 +69,7 @@ pub(super) fn from_entries(
     out: &mut Encoder,
 ) -> Option<()> {
     let span = || match entries {
-        [(unit, number)] => Span::parse_in_unit(number, unit).ok(),
+        [(unit, number)] => span_in_unit(number, unit).ok(),
         _ => None,
     };
     let parts = || {

@@ -219,7 +219,7 @@ impl Marks {
                     // The compiler works out the first case.
                     let (names, item) = match plain_field(path) {
                         Some(name) => (name_hash(name), 0),
-                        None => (names_hash(path), path.item_checksum()),
+                        None => (names_hash(path), gameplay::alarm::item_checksum(path)),
                     };
                     self.list.push(Mark {
                         identity: (value ^ names).wrapping_add(kind as u64),
