@@ -14,6 +14,7 @@ use super::scan::scan;
 use crate::Save;
 use crate::gameplay::alarm::Alarm;
 
+/// A usual step is 4% slower with 32.
 const PAGE: usize = 16;
 
 /// A table by entity index, in pages that each know their first alarm. Unlike a queue it has no

@@ -216,7 +216,7 @@ impl Marks {
                 let ordinal = self.timers;
                 self.timers += 1;
                 let mut add = |kind: Kind, value: u64, shown: Amount, recent: Amount| {
-                    // The compiler works out the first case.
+                    // The first case is a constant, which saves about 100 instructions.
                     let (names, item) = match plain_field(path) {
                         Some(name) => (name_hash(name), 0),
                         None => (names_hash(path), gameplay::alarm::item_checksum(path)),

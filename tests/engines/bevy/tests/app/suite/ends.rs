@@ -237,6 +237,33 @@ fn under_random_play_every_timer_gets_exactly_one_event() {
 }
 
 #[test]
+fn among_thousands_of_entities_each_change_and_end_is_found_in_order() {
+    let mut app = new_app();
+    app.init_resource::<Log>().add_observer(
+        |ended: On<TimerEnded<Character>>, frame: Res<Frame>, mut log: ResMut<Log>| {
+            log.0.push((frame.number(), ended.entity.to_string()));
+        },
+    );
+    let (start, mut random) = (frame(&app), fastrand::Rng::with_seed(1));
+    let mut all: Vec<_> = (0..9001).map(|_| spawn(&mut app, |_| stunned(&start, 4))).collect();
+    all.sort_by_key(|entity| entity.index_u32());
+    run(&mut app, 2);
+    let (mut early, mut rest) = (Vec::new(), Vec::new());
+    for (at, entity) in all.into_iter().enumerate() {
+        if at == 9000 || random.u8(..40) == 0 {
+            let now = frame(&app);
+            let mut character = app.world_mut().get_mut::<Character>(entity).unwrap();
+            character.stun.shorten(&now, Span::seconds(1));
+            early.push((2, entity.to_string()));
+        } else {
+            rest.push((4, entity.to_string()));
+        }
+    }
+    run(&mut app, 4);
+    assert!(app.world().resource::<Log>().0 == [early, rest].concat());
+}
+
+#[test]
 fn a_timer_extended_past_change_detection_is_reported_at_its_new_end() {
     let mut app = logging_app();
     spawn(&mut app, |frame| stunned(frame, 4));
