@@ -60,7 +60,9 @@ impl Reader<'_> {
     /// Reads a value that may be relative, or be written like a change, as `+10` and `-10%` are.
     pub(super) fn change(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
         let Some(measure) = self.measure(target.ty) else { return self.try_read(node, target) };
-        if let Some((operator, rest)) = split_operator(node.text).filter(|_| node.is_scalar()) {
+        if node.is_scalar()
+            && let Some((operator, rest)) = split_operator(node.text)
+        {
             let operand = self.operand(operator, &node.with_text(rest), measure, target)?;
             let text = shortened(node.text.trim());
             return Ok(self.edit(Edit::Relative { operator, operand, text }));

@@ -14,15 +14,28 @@ use crate::path::path_text;
 use crate::report::TextError;
 use crate::tree::{Kind, Node};
 
+/// Whether a value's ends show that it is no change, such as `times 2`, `+10` or `{ seconds = +1 }`.
+/// Looking into every value would add a twentieth to a load.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn is_plain(node: &Node<'_>) -> bool {
+    let is_number =
+        |text: &str| matches!(text.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'9', .., b'0'..=b'9']);
+    match node.text.bytes().next().map(|first| first.to_ascii_lowercase()) {
+        None => node.children().all(|item| is_number(item.text)),
+        Some(b't' | b'p' | b'm') => false,
+        Some(b'a'..=b'z') => node.is_scalar(),
+        _ => is_number(node.text),
+    }
+}
+
 impl Reader<'_> {
     /// Reads a value and reports its errors, so that the caller can go on to the next.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
         self.note_value(node, target);
-        // Its ends tell at once that a plain number is no change, such as `times 2`, `+10` or `-10%`.
-        let read = match node.text.as_bytes() {
-            [b'0'..=b'9'] | [b'0'..=b'9', .., b'0'..=b'9'] => self.try_read(node, target),
-            _ => self.change(node, target),
+        let read = match is_plain(node) {
+            true => self.try_read(node, target),
+            false => self.change(node, target),
         };
         read.unwrap_or_else(|error| self.retry(node, target, error))
     }
