@@ -367,6 +367,47 @@ fn fields_that_move_within_a_record_keep_their_values() {
 }
 
 #[test]
+fn changing_records_one_at_a_time_gives_what_changing_the_whole_state_does() {
+    /// Changes all records alike, or about half of them.
+    fn change(seed: u64) -> impl FnMut(&mut Record) {
+        let mut each = fastrand::Rng::with_seed(seed);
+        move |record| {
+            let mut random = fastrand::Rng::with_seed(seed);
+            for _ in 0..random.u8(..5) {
+                let names = ["at", "gold", "wood", "gems", "lock", "rot", "junk"];
+                let (name, kind) = (random.choice(names).unwrap(), random.u8(..6));
+                match kind {
+                    _ if seed.is_multiple_of(3) && each.bool() => {}
+                    0 => _ = record.remove(name),
+                    1 | 2 => _ = record.rename(name, name),
+                    3 => _ = record.get_mut(name),
+                    4 => record.set("gold", each.i16(..)),
+                    _ => record.set(["junk", "lock"][name.len() % 2], each.u8(..)),
+                }
+            }
+        }
+    }
+    type Store = Versioned<(Vec<crates::Crate>, Option<crates::Crate>, u64)>;
+    let bytes =
+        saved(&(Vec::from_iter((0..6).map(numbered_crate)), Some(numbered_crate(7)), 9_u64));
+    for seed in 0..300 {
+        let [by_record, by_whole] = [false, true].map(|is_whole| {
+            let options = Options::new().drop_unknown(true).migrate_to(1, move |state, _| {
+                for seed in [seed, seed + 1000] {
+                    match is_whole {
+                        true => state.whole()?.for_each_struct("Crate", change(seed)),
+                        false => state.for_each_struct("Crate", change(seed)),
+                    }
+                }
+                Ok(())
+            });
+            options.from_slice::<Store>(&bytes).unwrap().1.0
+        });
+        assert_eq!(by_record, by_whole, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_migration_may_put_the_old_form_of_its_type_in_a_stored_union() {
     mod old {
         timer_dsl::qtn! {
