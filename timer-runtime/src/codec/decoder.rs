@@ -330,14 +330,10 @@ impl<'a> Decoder<'a> {
         let plausible = self.rest.len().saturating_mul(8) / size_of::<T>().max(1);
         let mut items = Vec::with_capacity(count.min(plausible));
         while items.len() < count {
-            if items.len() == items.capacity() {
-                items = grown(items, count);
-                continue;
-            }
-            // With `?` the compiler copies each item twice, and a load takes a tenth longer.
-            match read(self) {
-                Ok(item) => items.push(item),
-                Err(error) => return Err(error),
+            let batch = (count - items.len()).min(plausible.max(items.len()).max(1));
+            items.reserve_exact(batch);
+            for _ in 0..batch {
+                items.push(read(self)?);
             }
         }
         Ok(items)
@@ -352,14 +348,6 @@ impl<'a> Decoder<'a> {
         let count = self.length()?;
         self.nested(Level::Collection, |input| input.items(count, read))
     }
-}
-
-/// Doubles a full vector, but not past `count` items.
-#[cold]
-#[inline(never)]
-fn grown<T>(mut items: Vec<T>, count: usize) -> Vec<T> {
-    items.reserve_exact(items.len().clamp(1, count - items.len()));
-    items
 }
 
 #[inline]

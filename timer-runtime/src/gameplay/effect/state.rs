@@ -38,11 +38,10 @@ use crate::timer::{Frame, Span};
 pub struct TimedEffect {
     /// The pulses before `next` that were not taken yet.
     pub(super) pulses: Pulses,
-    /// The tick of [`next`](Self::next). It lies between the two things that are asked with it.
-    pub(super) next_tick: i64,
+    /// The next pulse or end, whichever comes first. It is idle if neither will come.
+    pub(super) next: Mark,
     /// The stacks before `next`.
     pub(super) stacks: u32,
-    pub(super) next_past: Packed,
     pub(super) has_expired: bool,
     pub(super) rules: Rules,
     /// [`PULSED`] and [`EXPIRED`], for the step of the last change.
@@ -378,11 +377,11 @@ impl TimedEffect {
             |moment| Self { pulses: Pulses::default(), ..*self }.progress_at(moment).pulses.count;
         let is_next_a_pulse = || self.rules.timing().period > 0 && self.pulse_to_end.get() >= 0;
         let has_pulsed_since = || {
-            (is_next_a_pulse() && previous(frame).tick < self.next_tick)
+            (is_next_a_pulse() && previous(frame).tick < self.next.tick)
                 || count_at(now(frame)) > count_at(previous(frame))
         };
         self.recent.events(frame) & PULSED != 0
-            || now(frame).tick >= self.next_tick && has_pulsed_since()
+            || now(frame).tick >= self.next.tick && has_pulsed_since()
     }
 
     /// Whether it ran out during the frame's last step. It takes nothing.
@@ -408,24 +407,24 @@ impl TimedEffect {
     #[inline]
     fn has_run_out(&self, frame: &Frame, stacks: impl FnOnce() -> u32) -> bool {
         self.recent.events(frame) & EXPIRED != 0
-            || now(frame).tick >= self.next_tick
+            || now(frame).tick >= self.next.tick
                 && stacks() == 0
                 && self.stacks_at(previous(frame)) > 0
     }
 
     pub(in crate::gameplay) fn next_event_after(&self, now: Moment) -> Option<i64> {
         let mut settled = *self;
-        if now.tick >= self.next_tick {
+        if now.tick >= self.next.tick {
             settled.set_progress(now, self.progress_at(now));
         }
-        settled.next().awaited_tick(self.factors)
+        settled.next.awaited_tick(self.factors)
     }
 
     /// The pulses that wait, those of them that may be the last step's, and a count of the takes.
     #[inline]
     pub(in crate::gameplay) fn untaken(&self, frame: &Frame) -> Option<(Pulses, Pulses, u16)> {
         let at = |moment: Moment| {
-            if moment.tick < self.next_tick { self.pulses } else { self.progress_at(moment).pulses }
+            if moment.tick < self.next.tick { self.pulses } else { self.progress_at(moment).pulses }
         };
         let all = Some(at(now(frame))).filter(|all| all.count > 0)?;
         // A change in this step has added its pulses to the older ones.
@@ -433,11 +432,6 @@ impl TimedEffect {
         let older = if is_mixed { Pulses::default() } else { at(previous(frame)) };
         let recent = Pulses { count: all.count - older.count, weight: all.weight - older.weight };
         Some((all, recent, self.takes()))
-    }
-
-    /// The next pulse or end, whichever comes first. It is idle if neither will come.
-    pub(super) fn next(&self) -> Mark {
-        Mark { tick: self.next_tick, past: self.next_past }
     }
 
     fn takes(&self) -> u16 {
@@ -462,7 +456,7 @@ impl TimedEffect {
 
     #[inline]
     fn stacks_at(&self, now: Moment) -> u32 {
-        if now.tick < self.next_tick { self.stacks } else { self.stacks_after_next(now) }
+        if now.tick < self.next.tick { self.stacks } else { self.stacks_after_next(now) }
     }
 
     /// It is out of line so that a polling loop stays short.
@@ -475,7 +469,7 @@ impl TimedEffect {
     /// Brings the stored stacks, pulses and expiry up to this tick.
     #[inline]
     fn settle(&mut self, frame: &Frame) {
-        if now(frame).tick >= self.next_tick {
+        if now(frame).tick >= self.next.tick {
             crate::timer::rarely();
             self.change(frame, |_| {});
         }
@@ -507,12 +501,12 @@ impl TimedEffect {
     pub(super) fn progress_at(&self, now: Moment) -> Progress {
         let Self { stacks, pulses, has_expired, rules, .. } = *self;
         let mut progress = Progress { stacks, pulses, has_expired, end_in: None, pulse_in: None };
-        if self.next() != Mark::IDLE {
-            let next_in = (-self.next().past_at(now, self.factors.rate())).min(LONGEST);
+        if self.next != Mark::IDLE {
+            let next_in = (-self.next.past_at(now, self.factors.rate())).min(LONGEST);
             let gap = self.pulse_to_end.get();
             progress.end_in = rules.duration().map(|_| next_in + gap.max(0));
             progress.pulse_in = rules.period().map(|_| next_in - gap.min(0));
-            progress.catch_up(&rules, self.next().slack_at(now, self.factors.rate()));
+            progress.catch_up(&rules, self.next.slack_at(now, self.factors.rate()));
         }
         progress
     }
@@ -521,8 +515,7 @@ impl TimedEffect {
         let [end_in, pulse_in] =
             [progress.end_in, progress.pulse_in].map(|left| left.map(|left| left.min(LONGEST)));
         let next_in = end_in.into_iter().chain(pulse_in).min();
-        Mark { tick: self.next_tick, past: self.next_past } =
-            next_in.map_or(Mark::IDLE, |left| Mark::after(now, left, self.factors.rate()));
+        self.next = next_in.map_or(Mark::IDLE, |left| Mark::after(now, left, self.factors.rate()));
         self.pulse_to_end = Packed::new(end_in.zip(pulse_in).map_or(0, |(end, pulse)| end - pulse));
         Progress { stacks: self.stacks, pulses: self.pulses, has_expired: self.has_expired, .. } =
             progress;
@@ -531,8 +524,7 @@ impl TimedEffect {
     pub(super) fn inactive(rules: Rules) -> Self {
         Self {
             pulses: Pulses::default(),
-            next_tick: Mark::IDLE.tick,
-            next_past: Mark::IDLE.past,
+            next: Mark::IDLE,
             stacks: 0,
             has_expired: false,
             rules,

@@ -39,7 +39,7 @@ impl OwnTime for TimedEffect {
 
     #[inline]
     fn to_stored(self) -> Self::Stored {
-        let next = StoredTime::new(self.factors, self.next());
+        let next = StoredTime::new(self.factors, self.next);
         let (gap, fraction) = split_exact(self.pulse_to_end.get());
         let Pulses { count, weight } = self.pulses;
         (next, self.rules, self.stacks, gap, fraction, count, weight, self.has_expired)
@@ -61,8 +61,7 @@ impl OwnTime for TimedEffect {
         let inactive = Self::inactive(rules);
         is_valid.then_some(Self {
             pulses,
-            next_tick: next.tick,
-            next_past: next.past,
+            next,
             stacks,
             has_expired,
             factors,
@@ -121,7 +120,7 @@ impl fmt::Debug for TimedEffect {
             Some(duration) => write!(f, "{duration}")?,
             None => f.write_str("endless")?,
         }
-        if let Some(tick) = self.next().awaited_tick(self.factors) {
+        if let Some(tick) = self.next.awaited_tick(self.factors) {
             write!(f, ", next event at {}", FP::from_raw(tick))?;
         }
         if self.pulse_speed() != Scale::ONE {
