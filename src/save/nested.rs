@@ -71,6 +71,17 @@ impl Opened<'_> {
         let lists = is_valid.then(|| lists(View::new(&self.schema, self.payload)));
         lists.into_iter().flatten().flat_map(saves).flatten().collect()
     }
+
+    /// The prototype ids in the state's [`Origin`](crate::Origin)s. None unless it is valid.
+    pub fn origins(&self) -> impl Iterator<Item = &str> {
+        let is_origin =
+            |ty| self.schema[ty].label().is_some_and(|it| *it.name == *"prototypes::Origin");
+        let state = self.validate().ok().map(|()| View::new(&self.schema, self.payload));
+        let origins = state.into_iter().flat_map(move |state| find(state, &is_origin));
+        let ids =
+            origins.filter_map(|origin| origin.parts().next()).flat_map(|it| it.value.parts());
+        ids.filter_map(|id| id.value.input().text().ok())
+    }
 }
 
 /// A valid state with its one list of nested saves as a struct, which has each type's values by entity.

@@ -72,10 +72,8 @@ impl Comparison {
 
     /// Adds an [`Effect::Unknown`], given the line that would declare the loss.
     pub(super) fn add_unknown(&mut self, member: Option<Member>, message: String, advice: &str) {
-        let help = format!(
-            "if it is meant to go, {advice}; else use `[FormerlySerializedAs]` or `[MovedFrom]`"
-        );
-        self.changes.push(Change { effect: Effect::Unknown, member, message, help: Some(help) });
+        let help = Some(crate::saved::gone_or_renamed(advice));
+        self.changes.push(Change { effect: Effect::Unknown, member, message, help });
     }
 
     pub(super) fn holds(&mut self, suffix: &'static str, old: TypeId, new: TypeId) {

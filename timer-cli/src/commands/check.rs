@@ -127,11 +127,13 @@ impl Check {
     }
 
     fn check_saved_references(&self, loaded: &Explained<'_>, outcome: &mut Outcome) {
-        for error in
+        for found in
             self.saves.iter().flat_map(|save| unknown_prototypes(save, |id| loaded.contains(id)))
         {
-            outcome.diagnostics.push(error);
-            outcome.fail(Status::Failed);
+            if found.severity() == Severity::Error {
+                outcome.fail(Status::Failed);
+            }
+            outcome.diagnostics.push(found);
         }
     }
 

@@ -24,7 +24,7 @@ pub(crate) fn forecast(declared: &Schema, path: &Path) -> Vec<Diagnostic> {
         .unwrap_or_else(|error| vec![Diagnostic::error(None, error.to_string())])
 }
 
-/// The save's references to prototypes that `exists` denies. A save that does not open has none.
+/// The save's references to, and entities from, prototypes that `exists` denies. A save that does not open has none.
 pub(crate) fn unknown_prototypes(path: &Path, exists: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
     let find = |id: &str| exists(id).then(|| PrototypeRef::new(id));
     let error = |Loss { path, detail }| {
@@ -35,11 +35,34 @@ pub(crate) fn unknown_prototypes(path: &Path, exists: impl Fn(&str) -> bool) -> 
             format!("{problem}: add `formerly = {detail:?}` to the one that replaces it"),
         )
     };
+    let warning = |id: &str| {
+        let problem = format!(
+            "it has entities from the prototype `{}`, which is gone or abstract, so no patch reaches them",
+            id.escape_debug()
+        );
+        (
+            Severity::Warning,
+            format!("{problem}: add `formerly = {id:?}` to the one that replaces it"),
+        )
+    };
     let found = findings(path, |save, _| {
         let changes = save.forecast(&save.schema, Some(&find)).unwrap_or_default();
-        changes.unknown_prototypes.into_iter().map(error).collect()
+        // A child may be dropped on purpose, and goes with its owner.
+        let owners = save.origins().filter_map(|id| id.split(".children.").next());
+        let gone: BTreeSet<_> = owners.filter(|id| !exists(id)).collect();
+        changes
+            .unknown_prototypes
+            .into_iter()
+            .map(error)
+            .chain(gone.into_iter().map(warning))
+            .collect()
     });
     found.unwrap_or_default()
+}
+
+/// What to do about a stored member that is not declared. `advice` is the line that lets it go.
+pub(crate) fn gone_or_renamed(advice: &str) -> String {
+    format!("if it is meant to go, {advice}; else use `[FormerlySerializedAs]` or `[MovedFrom]`")
 }
 
 /// How bad a change is that only a migration can make, and what to say of it.
@@ -100,7 +123,7 @@ fn examine(declared: &Schema, save: &Opened<'_>, is_nested: bool) -> Vec<(Severi
         items.into_iter().map(move |item| (severity, format!("`{item}` {words}")))
     };
     let unknown = changes.unknown.iter().map(|Loss { path, detail }| {
-        (Severity::Error, format!("`{path}` is no longer declared: if it is meant to go, {detail}"))
+        (Severity::Error, format!("`{path}` is no longer declared: {}", gone_or_renamed(detail)))
     });
     let removed = if changes.unknown.is_empty() { changes.dropped } else { BTreeSet::new() };
     unknown

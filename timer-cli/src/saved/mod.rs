@@ -10,7 +10,9 @@ use timer_dsl::save::Encoded;
 use timer_dsl::{Frame, save};
 use timer_source::Diagnostic;
 
-pub(crate) use forecast::{Successors, forecast, needs_migration, unknown_prototypes};
+pub(crate) use forecast::{
+    Successors, forecast, gone_or_renamed, needs_migration, unknown_prototypes,
+};
 pub(crate) use json::Json;
 pub(crate) use timers::TimerView;
 
