@@ -152,7 +152,7 @@ fn a_sheet_is_scratch_unless_a_header_is_near_a_declared_name() {
     assert_means(with("B", "store2|spend2\n1|2"), "a.Character.health = 4");
     assert_refused(with("B", "key|helth\nb|1"), "B!B1", "no `id` column");
     assert_means(with("B", "id|score\na|7"), "a.Character = { health = 4, score = 7 }");
-    assert_refused(with("B", "id|helth\nb|1"), "B!B1", "unknown component `helth`");
+    assert_refused(with("B", "id|helth\nb|1"), "B!B1", "`helth`: did you mean `health`?");
     assert_refused(with("B", "Bosses\nkey|Character.health\nb|1"), "B!B2", "no `id` column");
     assert_refused(with("B", "Version|3\nkey|health|score\nb|1|2"), "B!C2", "no `id` column");
     assert_refused(with("B", "id|b|c\nhealth|1|2\nscore|3|4"), "B!A1", "a row for each field");

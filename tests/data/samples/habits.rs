@@ -20,6 +20,9 @@ pub(crate) fn layers(case: &str) -> Vec<Vec<(String, String)>> {
 /// Each case, and one TOML file that says what it means.
 #[rustfmt::skip]
 pub(crate) const MEANT: &[(&str, &str)] = &[
+    ("@a.csv\nid,pace (x),signs\na,2,+Open", "a = { Animal.pace = 2, Barn.signs = ['+Open'] }"),
+    ("a.Animal.pace = 3\n===\n@b.csv\nid,pace (x)\na,times 2", "a.Animal.pace = 6"),
+    ("a.Barn.bales = [1]\n===\n@b.csv\nid,bales\na,+2 | -3", "a.Barn.bales = [2, -3]"),
     // Tables merge.
     ("a.Barn.stock = { Wheat = 3, Kale = 4 }\nb = { extends = 'a', Barn.stock = { Kale = 'times 2', Beans = 1 } }",
      "a.Barn.stock = { Wheat = 3, Kale = 4 }\nb.Barn.stock = { Wheat = 3, Beans = 1, Kale = 8 }"),
@@ -163,7 +166,26 @@ pub(crate) const REFUSED: &[(&str, &str, &str)] = &[
     ("@a.yaml\na\u{a0}: {}", "0/a.yaml:1", "no-break space"),
     ("@a.json\n{ \"// old\": {} }", "0/a.json:1", "looks like a comment"),
     ("@a.ron\n(a: Anmal())", "0/a.ron:1", "adds no component"),
+    ("a.children.calf = {}\n===\na.children.calff = false", "1/a.toml:1", "no child `calff` to remove: did you mean `calf`?"),
+    ("a.child.calf = {}", "0/a.toml:1", "`formerly`, `children`"),
+    ("a.Animal.weight = 'x2'", "0/a.toml:1", "write `times 2`"),
+    ("a.Animal.pace = '1.5×'", "0/a.toml:1", "write `times 1.5`"),
+    ("a.Animal.meal = '*=2'", "0/a.toml:1", "write `times 2`"),
+    ("a.Animal.weight = '+=5'", "0/a.toml:1", "write `plus 5`"),
+    ("a.Animal.meal = '-0.5s'", "0/a.toml:1", "write `minus 0.5s`"),
+    ("a.Animal.meal = 'minus 0.5'", "0/a.toml:1", "Write \"minus 0.5s\""),
+    ("a.Animal.weight = 'minus 10%'", "0/a.toml:1", "`times 90%`, and an amount as in `minus 10`"),
+    ("a.Barn.'bales+' = [1]", "0/a.toml:1", "to append, write `bales[+]`"),
+    ("a.Barn.bales = { append = 1 }", "0/a.toml:1", "end the key in `[+]`"),
     // Sheets.
+    ("a.Animal.weight = 9\n===\n@b.csv\nid,weight (x)\na,2", "1/b.csv:2", "write `times` or `plus` before it"),
+    ("a.Animal.pace = 9\n@b.csv\nid,extends,pace (Multiplier)\nb,a,2", "0/b.csv:2", "write `times` or `plus` before it"),
+    ("a.Animal.pace = 9\n===\n@b.csv\nid,pace (% change)\na,2", "1/b.csv:2", "write `times` or `plus` before it"),
+    ("a.Barn.bales = [1]\n===\n@b.csv\nid,bales[0] (bonus)\na,2", "1/b.csv:2", "write `times` or `plus` before it"),
+    ("a.Barn.signs = ['Shut']\n===\n@b.csv\nid,signs\na,+Open", "1/b.csv:2", "ends in `[+]` or `[-]`"),
+    ("a.Barn.signs = ['Shut']\n===\n@b.csv\nid,signs\na,minus Shut", "1/b.csv:2", "ends in `[+]` or `[-]`"),
+    ("a.Barn.bales = [1]\n===\n@b.csv\nid,bales\na,+2", "1/b.csv:2", "ends in `[+]` or `[-]`"),
+    ("@a.csv\nid,wieght\na,1", "0/a.csv:1", "did you mean `weight`?"),
     ("@a.csv\nid,worth\na,1", "0/a.csv:1", "`Animal.worth` or `Barn.worth`"),
     ("@a.csv\nid,bales (json)\na,[1", "0/a.csv:2", "a.Barn.bales: "),
     ("@a.csv\nid,signs\na,Open; Shut", "0/a.csv:2", "put `|` between"),

@@ -100,6 +100,25 @@ fn conflicts_lists_what_a_later_mod_undoes_and_not_what_it_repeats_or_builds_on(
 }
 
 #[test]
+fn conflicts_lists_a_child_that_is_removed_and_changed_and_an_id_that_is_added_twice() {
+    let project = Project::new(&[
+        ("base.toml", "a.children = { hat = {}, pet = {} }"),
+        ("x.toml", "a.children = { hat = false, pet = false }\nb.extends = 'a'\nc.extends = 'a'"),
+        (
+            "y.toml",
+            "a.children = { hat.Character.health = 2, pet = false }\nb.extends = 'a'\n\
+            c = { extends = 'a', if_present = true }",
+        ),
+    ]);
+    let ran = project.run("conflicts game.qtn --data base.toml --data x.toml --data y.toml");
+    let listed = "a.children.hat: y.toml:1 wins over x.toml:1\n\
+        b: y.toml:2 wins over x.toml:2\n2 conflicts\n";
+    assert_eq!((ran.status, &*ran.out), (1, listed));
+    let ran = project.run("conflicts game.qtn --data base.toml --data y.toml --data x.toml");
+    assert!(ran.out.starts_with("a.children.hat: x.toml:1 wins over y.toml:1\n"), "{}", ran.out);
+}
+
+#[test]
 fn doubtful_declarations_get_located_warnings_that_strict_fails_on() {
     for (declarations, cause) in [
         (
@@ -154,4 +173,21 @@ fn a_saved_reference_to_a_removed_prototype_is_found() {
         "{}",
         ran.errors
     );
+}
+
+#[test]
+fn a_saved_entity_from_a_removed_prototype_is_a_warning() {
+    qtn! { component Coin { Int32 Worth; } }
+    let project =
+        Project::new(&[("a.qtn", "component Coin { Int32 Worth; }"), ("a.toml", "[gem.Coin]")]);
+    let data = Prototypes::<Components>::load(project.path().join("a.toml")).unwrap();
+    let origin = data.origin(["gem"], &Frame::new(60)).unwrap();
+    save::write(project.path().join("a.save"), &Frame::new(60), &vec![origin; 2]).unwrap();
+    let warnings = |data: &str| {
+        project.write("a.toml", data);
+        let ran = project.run("check a.qtn --data a.toml --save a.save");
+        assert_eq!(ran.status, 0, "{}", ran.errors);
+        ran.errors.matches("entities from the prototype `gem`").count()
+    };
+    assert_eq!(["[gem.Coin]", "jewel.formerly = 'gem'", "[jewel]"].map(warnings), [0, 0, 1]);
 }

@@ -1,5 +1,6 @@
 //! Checks between entries: each mention names a prototype, and a layer sets each value once.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 
@@ -71,6 +72,24 @@ pub(crate) fn check_new_ids(outline: &Outline, base: u32, report: &mut Report) {
             );
             report.add(definition.place.error(shortened(name), message));
         }
+    }
+}
+
+/// Reports the removals of a child whose name no prototype has.
+pub(crate) fn check_removals(outline: &Outline, report: &mut Report) {
+    let children = || {
+        let entries = outline.entries.iter().filter_map(|it| Some((it, it.child_of?.1)));
+        entries.map(|(it, is_there)| {
+            (it, child_name(outline.ids.name(it.id)).unwrap_or_default(), is_there)
+        })
+    };
+    let known: BTreeSet<_> = children().filter(|it| it.2).map(|it| it.1).collect();
+    for (entry, name, _) in children().filter(|it| !known.contains(it.1)) {
+        let near = report.wants_hint(known.len()).then(|| nearest(name, known.iter().copied()));
+        let hint = near.flatten().map(|near| format!(": did you mean {}?", quoted(near)));
+        let message =
+            format!("there is no child {} to remove{}", quoted(name), hint.unwrap_or_default());
+        report.add(entry.place.error(shortened(outline.ids.name(entry.id)), message));
     }
 }
 

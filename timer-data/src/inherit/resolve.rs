@@ -13,7 +13,7 @@ use timer_schema::{Field, Notation, Type, TypeId, Value};
 
 use crate::arithmetic::{Operand, Operator};
 use crate::components::{field_path, without_options};
-use crate::patch::edit::Edit;
+use crate::patch::edit::{Doubt, Edit};
 use crate::patch::target::Target;
 use crate::patch::write::Writer;
 use crate::patch::{Patch, Setting, TimerPatch};
@@ -82,10 +82,10 @@ impl Resolver<'_, '_> {
                 Edit::Relative { operator, operand, text } => {
                     self.relative((*operator, *operand), text, base.value(), target)
                 }
-                Edit::Signed { text, .. } if self.has_earlier(base) => {
-                    Err(two_readings(text).into())
+                Edit::Doubtful { text, doubt, .. } if self.has_earlier(base) => {
+                    Err(two_readings(text, *doubt).into())
                 }
-                Edit::Signed { value, .. } => Ok(*value),
+                Edit::Doubtful { value, .. } => Ok(*value),
                 Edit::Items { whole, entries, items } => {
                     let base = Base { inherited: whole.or(base.inherited), ..base };
                     self.growing(whole.is_some(), |this| this.items(*entries, items, base, target))
@@ -338,13 +338,17 @@ impl Resolver<'_, '_> {
     }
 }
 
-/// The error for `+10` or `-10%` over an earlier value.
-fn two_readings(text: &str) -> String {
+/// The error for what looks like a change, over an earlier value.
+fn two_readings(text: &str, doubt: Doubt) -> String {
     let amount = text.trim_start_matches(['+', '-', '−']);
-    let (change, plain) = match (amount.ends_with('%'), text.starts_with('+')) {
-        (false, _) => (&*format!("`plus {amount}`"), &*format!("`{amount}`")),
-        (true, true) => ("a factor, as `times 110%` is 10% more", "a fraction, as in `0.1`"),
-        (true, false) => ("a factor, as `times 90%` is 10% less", "a fraction, as in `-0.1`"),
+    let (change, plain) = match (doubt, amount.ends_with('%'), text.starts_with('+')) {
+        (Doubt::Header, ..) => ("`times` or `plus` before it", "the header without its brackets"),
+        (Doubt::Item, ..) => {
+            ("the items under a header that ends in `[+]` or `[-]`", "the list under `(json)`")
+        }
+        (_, false, _) => (&*format!("`plus {amount}`"), &*format!("`{amount}`")),
+        (_, true, true) => ("a factor, as `times 110%` is 10% more", "a fraction, as in `0.1`"),
+        (_, true, false) => ("a factor, as `times 90%` is 10% less", "a fraction, as in `-0.1`"),
     };
     let text = quoted(text);
     format!(

@@ -113,7 +113,7 @@ fn add(patch: Patch, reader: &Reader<'_>, sum: &mut Checksum) {
         }
         Patch::Edit(number) => match &reader.outline.edits[number as usize] {
             Edit::Relative { text, .. } => sum.text(text),
-            Edit::Signed { value, .. } | Edit::Ends(value) => add(*value, reader, sum),
+            Edit::Doubtful { value, .. } | Edit::Ends(value) => add(*value, reader, sum),
             Edit::Reset => sum.text("reset"),
             Edit::Remove => sum.text("remove"),
             Edit::Variant(place, fields) => {

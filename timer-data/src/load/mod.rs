@@ -18,7 +18,7 @@ use crate::components::{components, is_foreign};
 use crate::error::DataError;
 use crate::format::receiver::Receiver;
 use crate::format::{Format, check_not_empty, parser_for};
-use crate::inherit::checks::{check_mentions, check_new_ids, check_repeats};
+use crate::inherit::checks::{check_mentions, check_new_ids, check_removals, check_repeats};
 use crate::inherit::inherit;
 use crate::limits::{FILE_TOO_LARGE, MAX_FILE_BYTES};
 use crate::patch::outline::Outline;
@@ -86,6 +86,7 @@ impl<'a> Load<'a> {
             if report.errors() == 0 {
                 let base = files.iter().map(|file| file.layer).min();
                 check_new_ids(&outline, base.unwrap_or_default(), &mut report);
+                check_removals(&outline, &mut report);
             }
             inherit(&mut outline, &mut writer, &mut report);
         }
@@ -230,6 +231,7 @@ impl<'a> Parsed<'a> {
             number: self.documents.len() as u32,
             layer,
             has_data: false,
+            has_changes: false,
             is_yaml: Format::of(name) == Some(Format::Yaml),
             is_lossy: source.is_lossy,
             is_legacy: source.is_legacy,

@@ -11,12 +11,23 @@ use timer_schema::{Schema, Type, TypeId};
 use super::Patch;
 use crate::arithmetic::{Operand, Operator};
 
+/// Why a value looks like a change.
+#[derive(Clone, Copy)]
+pub(crate) enum Doubt {
+    /// `+10` or `-10%`.
+    Sign,
+    /// It stands under a header such as `hp (bonus)`.
+    Header,
+    /// `+sword` in the cell of a list.
+    Item,
+}
+
 #[derive(Clone)]
 pub(crate) enum Edit {
     /// `times 1.5`, with its text as written.
     Relative { operator: Operator, operand: Operand, text: String },
-    /// `+10` or `-10%`, which is `value` unless there is an earlier one that it may be meant to change.
-    Signed { value: Patch, text: String },
+    /// What looks like a change, as `+10` does. It is `value` unless there is an earlier one.
+    Doubtful { value: Patch, text: String, doubt: Doubt },
     /// Back to the declared default.
     Reset,
     /// Changes to a collection, which apply in the order of these fields.

@@ -232,8 +232,13 @@ impl Reader<'_> {
                 "a relative value changes one item: name it in the key, as in `levels[0]`";
             return Err(node.error(message));
         }
-        items(node, self.separators(node, item, count)?)
-            .ok_or_else(|| expected(&format!("a list of `{}`", self.schema.type_name(item)), node))
+        items(node, self.separators(node, item, count)?).ok_or_else(|| {
+            let mut error = expected(&format!("a list of `{}`", self.schema.type_name(item)), node);
+            if count.is_none() {
+                error.message += " (to append or remove items, end the key in `[+]` or `[-]`)";
+            }
+            error
+        })
     }
 
     fn encoded_items<'a>(

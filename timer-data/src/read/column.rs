@@ -7,13 +7,13 @@ use alloc::vec::Vec;
 
 use timer_runtime::is_time_unit;
 use timer_runtime::path::{Path, PathStep};
-use timer_schema::{Notation, Type, TypeId};
+use timer_schema::{Notation, Schema, Type, TypeId};
 use timer_source::spelling::{self, folded, is_same_name};
 
 use super::Reader;
 use super::children::is_children;
 use super::keys::{KEYWORDS, Part};
-use super::relative::Measure;
+use super::relative::{Measure, suggests_change};
 use crate::arithmetic::split_operator;
 use crate::components::{
     component_name, component_type, declared_count, struct_fields, without_options,
@@ -41,6 +41,7 @@ impl Reader<'_> {
         if self.is_for_notes(path) {
             return None;
         }
+        self.file.has_changes |= unit.is_some_and(suggests_change);
         // A child's column is read like its owner's.
         let (path, nested) = self.within_children(path);
         let checked = segments(path)
@@ -98,12 +99,10 @@ impl Reader<'_> {
     /// Whether a header starts with a declared name, or with a misspelling of one.
     pub(super) fn resembles_a_name(&mut self, header: &str, has_id: bool) -> bool {
         let (schema, name) = (self.schema, first_name(header));
-        let names = (0..declared_count(schema)).flat_map(|place| {
-            let fields = struct_fields(schema, component_type(schema, place));
-            fields.iter().map(|field| &*field.label.name).chain([component_name(schema, place)])
-        });
+        let components = (0..declared_count(schema)).map(|place| component_name(schema, place));
         // "New" and "Reset" are everyday words.
-        let names = names.chain(KEYWORDS[..2].iter().map(|(name, _)| *name));
+        let keywords = KEYWORDS[..2].iter().map(|(name, _)| *name);
+        let names = field_names(schema).chain(components).chain(keywords);
         // So are an engine's `Name` and `Text`.
         let is_plain = |at| (at as usize) < declared_count(schema) || header.contains('.');
         matches!(self.part(name), Some(Part::Component(at)) if is_plain(at))
@@ -155,7 +154,9 @@ impl Reader<'_> {
             Some(_) => return Ok(None),
             None if !rest.is_empty() => return Err(self.unknown_component(first)),
             None => {
-                return Err(self.unknown_component(first) + " (a column for notes starts with `#`)");
+                let message =
+                    self.unknown_key("name", first, &field_names(schema).collect::<Vec<_>>());
+                return Err(message + " (a column for notes starts with `#`)");
             }
         };
         for segment in rest {
@@ -228,6 +229,11 @@ impl Reader<'_> {
         }
         Ok(is_list)
     }
+}
+
+fn field_names(schema: &Schema) -> impl Iterator<Item = &str> {
+    let fields = |place| struct_fields(schema, component_type(schema, place));
+    (0..declared_count(schema)).flat_map(fields).map(|field| &*field.label.name)
 }
 
 /// What a header has before its first dot or bracket.

@@ -48,6 +48,8 @@ pub(crate) struct CurrentFile {
     pub layer: u32,
     /// Whether it has had a key that belongs in a prototype.
     pub has_data: bool,
+    /// Whether it has a header such as `hp (bonus)`, under which even a plain number may be a change.
+    pub has_changes: bool,
     pub is_yaml: bool,
     /// As in [`timer_source::Source`].
     pub is_lossy: bool,

@@ -93,7 +93,7 @@ impl Reader<'_> {
             _ if id.starts_with("//") || id.starts_with("/*") || id.starts_with('#') => {
                 "this looks like a comment, but would become a prototype: remove it or, in a sheet, start its row with `#`".into()
             }
-            _ if id.contains(CHILD) => "only a child's id has `.children.` in it: write `children` inside its owner".into(),
+            _ if id.contains(CHILD) => "only a child's id has `.children.` in it: write `children` inside its owner or, in a sheet, a header such as `children.turret.Gun.damage`".into(),
             _ if id.trim().len() < id.len() => {
                 "this id starts or ends with a space or a no-break space: remove that".into()
             }
@@ -230,7 +230,10 @@ impl Reader<'_> {
     #[cold]
     fn not_a_component(&mut self, id: &str, item: &Node<'_>) -> TextError {
         let mut message = self.unknown_component(item.key);
-        if self.component_named(id).is_some() && self.components_with_field(item.key).is_empty() {
+        // A prototype is often named after its component, in small letters.
+        let is_swapped = self.component_named(id).is_some()
+            && (id.starts_with(char::is_uppercase) || item.key.starts_with(char::is_lowercase));
+        if is_swapped && !message.ends_with('?') {
             message +=
                 &format!("; if it is an id, that comes first: `{}.{id}`", shortened(item.key));
         }
@@ -328,11 +331,16 @@ impl Reader<'_> {
         places.filter(|place| field_named(fields(*place), name).is_some()).collect()
     }
 
-    #[cold]
     pub(super) fn unknown_component(&self, key: &str) -> String {
+        self.unknown_key("component", key, &[])
+    }
+
+    /// The message for a key that is no component, no keyword and none of `others`.
+    #[cold]
+    pub(super) fn unknown_key(&self, what: &str, key: &str, others: &[&str]) -> String {
         let schema = self.schema;
         let (places, unknown) =
-            (0..components(schema).len(), || format!("unknown component {}", quoted(key)));
+            (0..components(schema).len(), || format!("unknown {what} {}", quoted(key)));
         if let Some(name) = without_minus(key).map(shortened) {
             return format!("{}: to take a component away, write `{name} = false`", unknown());
         }
@@ -353,8 +361,8 @@ impl Reader<'_> {
             let name = component_name(schema, place);
             return format!("{}: did you mean `{name}.{key}`?", unknown());
         }
-        let names = places.map(|place| component_name(schema, place));
-        self.unknown("component", key, names.chain(KEYWORDS.map(|(name, _)| name)))
+        let names = others.iter().copied().chain(places.map(|place| component_name(schema, place)));
+        self.unknown(what, key, names.chain(KEYWORDS.map(|(name, _)| name)).chain(["children"]))
     }
 
     /// Gives `take` each id of a list, or a lone one, with its offset.

@@ -155,6 +155,12 @@ impl Reader<'_> {
         if KEYWORDS.iter().any(|(word, _)| is_same_name(key, word)) {
             return format!("{name} belongs to the prototype: move it up, beside the components");
         }
+        if let Some(list) = key.strip_suffix('+') {
+            return format!(
+                "unknown field {name}: to append, write {}",
+                quoted(&format!("{}[+]", list.trim()))
+            );
+        }
         if without_minus(key).is_some() {
             return format!(
                 "unknown field {name}: to undo an inherited value, list the field in `reset`"
@@ -162,7 +168,7 @@ impl Reader<'_> {
         }
         let mut message = self.unknown("field", key, fields.iter().map(|field| &*field.label.name));
         if !message.ends_with('?') {
-            message += " (a field marked `[ExcludeFromPrototype]` cannot be set)";
+            message += " (a field that is `[Removed]` or `[ExcludeFromPrototype]` cannot be set)";
         }
         message
     }

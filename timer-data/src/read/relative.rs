@@ -5,16 +5,18 @@ use alloc::string::String;
 
 use timer_runtime::is_time_unit;
 use timer_schema::{Notation, Type, TypeId};
+use timer_source::spelling::folded;
 
 use super::cell::{Wanted, places_of};
 use super::number::{digits, not_a_number};
+use super::timer::no_unit;
 use super::{Read, Reader};
 use crate::arithmetic::{Fraction, Operand, Operator, split_operator};
 use crate::components::without_options;
-use crate::patch::edit::Edit;
+use crate::patch::edit::{Doubt, Edit};
 use crate::patch::target::Target;
 use crate::report::{quoted, shortened};
-use crate::tree::Node;
+use crate::tree::{Kind, Node};
 
 /// What a numeric type measures.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +45,44 @@ pub(super) fn signed(node: &Node<'_>) -> Option<String> {
     }
 }
 
+const WORDS_OF_CHANGE: [&str; 9] =
+    ["mult", "factor", "scale", "mod", "bonus", "delta", "change", "increase", "decrease"];
+
+/// Whether a header's brackets hold a remark such as `(x)`, `(multiplier)` or `(% change)`.
+pub(super) fn suggests_change(remark: &str) -> bool {
+    let mut words = remark.split(|letter: char| !letter.is_alphabetic()).map(folded);
+    remark.contains(['×', '*', '+', '±', 'Δ'])
+        || words.any(|word| word == "x" || WORDS_OF_CHANGE.iter().any(|it| word.starts_with(it)))
+}
+
+/// Whether such a remark stands over the value. Over `CritMultiplier`, `(x)` is only its unit.
+fn is_under_a_change(node: &Node<'_>, target: Target<'_>) -> bool {
+    node.unit().is_some_and(|unit| suggests_change(unit.text))
+        && !target.field.is_some_and(|field| suggests_change(&field.label.name))
+}
+
+/// What to write for a change in a notation of its own, such as `x2`, `+=5` or `90%`.
+fn advice(text: &str, measure: Measure) -> Option<String> {
+    const TIMES: [char; 4] = ['x', 'X', '×', '*'];
+    let (word, amount) = match text.chars().next()? {
+        _ if text.ends_with('%') && measure != Measure::Fraction => {
+            return Some(
+                "a factor, as `times 90%` is 10% less. To replace it, write the new value".into(),
+            );
+        }
+        first if TIMES.contains(&first) || text.ends_with(TIMES) => {
+            ("times", text.trim_matches(TIMES))
+        }
+        '+' if text.starts_with("+=") => ("plus", &text[1..]),
+        '-' if text.starts_with("-=") || measure == Measure::Time => ("minus", &text[1..]),
+        _ => return None,
+    };
+    let amount = amount.trim_start_matches('=').trim();
+    amount
+        .starts_with(|first: char| first.is_ascii_digit())
+        .then(|| quoted(&format!("{word} {amount}")))
+}
+
 impl Reader<'_> {
     /// `None` unless the type, inside any options, is a number or a length of time.
     pub(super) fn measure(&self, ty: TypeId) -> Option<Measure> {
@@ -59,8 +99,8 @@ impl Reader<'_> {
 
     /// Reads a value that may be relative, or be written like a change, as `+10` and `-10%` are.
     pub(super) fn change(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
-        let Some(measure) = self.measure(target.ty) else { return self.try_read(node, target) };
-        if node.is_scalar()
+        let measure = self.measure(target.ty);
+        if let Some(measure) = measure.filter(|_| node.is_scalar())
             && let Some((operator, rest)) = split_operator(node.text)
         {
             let operand = self.operand(operator, &node.with_text(rest), measure, target)?;
@@ -68,16 +108,39 @@ impl Reader<'_> {
             return Ok(self.edit(Edit::Relative { operator, operand, text }));
         }
         let value = self.try_read(node, target).map_err(|mut error| {
-            if node.text.trim().ends_with('%') && measure != Measure::Fraction {
-                error.message += ". To change an earlier value, write a factor, as `times 90%` is 10% less. To replace it, write the new value";
+            if let Some(advice) = measure.and_then(|it| advice(node.text.trim(), it)) {
+                error.message += &format!(". To change an earlier value, write {advice}");
             }
             error
         })?;
+        let written = |doubt| (shortened(node.text), doubt);
+        let doubt = match measure {
+            Some(_) if is_under_a_change(node, target) => Some(written(Doubt::Header)),
+            Some(_) => signed(node).map(|text| (text, Doubt::Sign)),
+            None => self.has_signed_item(node, target.ty).then(|| written(Doubt::Item)),
+        };
         // The ends of a range have been read as values of their own.
-        Ok(match signed(node).filter(|_| !self.is_whole && !self.writer.patches.has_edit(value)) {
-            Some(text) => self.edit(Edit::Signed { value, text }),
+        Ok(match doubt.filter(|_| !self.is_whole && !self.writer.patches.has_edit(value)) {
+            Some((text, doubt)) => self.edit(Edit::Doubtful { value, text, doubt }),
             None => value,
         })
+    }
+
+    /// Whether a list's cell starts like `+sword`, `minus sword` or, for numbers, `+5`.
+    fn has_signed_item(&self, node: &Node<'_>, ty: TypeId) -> bool {
+        let (Kind::Cell(_), Type::List(item) | Type::Set(item)) =
+            (node.kind, &self.schema[without_options(self.schema, ty)])
+        else {
+            return false;
+        };
+        let text = node.text.trim_start_matches('\'');
+        match self.measure(*item) {
+            Some(_) => text.starts_with('+') && !text.contains(['|', ',', ';', '/']),
+            None => ["+", "+ ", "-", "plus ", "minus "]
+                .iter()
+                .filter_map(|sign| text.strip_prefix(sign))
+                .any(|item| item.starts_with(char::is_alphabetic)),
+        }
     }
 
     fn operand(
@@ -102,8 +165,21 @@ impl Reader<'_> {
                 "a factor, such as 1.5, 150% or 1/3",
             ),
             _ if is_share => {
-                let message = "a percentage here may be a share of the value or an amount: write a share as in `times 110%`, and an amount as in `plus 0.1`";
+                let (word, share) =
+                    if operator == Operator::Plus { ("plus", 110) } else { ("minus", 90) };
+                let amount = match measure {
+                    Measure::Whole => "10",
+                    Measure::Fraction => "0.1",
+                    Measure::Time => "0.5s",
+                };
+                let message = format!(
+                    "a percentage here may be a share of the value or an amount: write a share as in `times {share}%`, and an amount as in `{word} {amount}`"
+                );
                 return Err(node.error(message));
+            }
+            (_, Measure::Time) if node.unit().is_none() && Fraction::parse(node.text).is_some() => {
+                let word = if operator == Operator::Plus { "plus" } else { "minus" };
+                return Err(no_unit(node, &format!("{word} {}", node.text)));
             }
             // The range applies to the result, not to the amount.
             (_, Measure::Time) => match self.parts(node, Target { field: None, ..target })? {

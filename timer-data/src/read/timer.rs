@@ -219,7 +219,7 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
     })
 }
 
-fn no_unit(node: &Node<'_>, number: &str) -> TextError {
+pub(super) fn no_unit(node: &Node<'_>, number: &str) -> TextError {
     let number = shortened(number);
     let header =
         if node.kind == Kind::Scalar { "" } else { ", or end the header in `(s)` or `(ticks)`" };

@@ -22,7 +22,7 @@ fn is_plain(node: &Node<'_>) -> bool {
         |text: &str| matches!(text.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'9', .., b'0'..=b'9']);
     match node.text.bytes().next().map(|first| first.to_ascii_lowercase()) {
         None => node.children().all(|item| is_number(item.text)),
-        Some(b't' | b'p' | b'm') => false,
+        Some(b't' | b'p' | b'm' | b'x') => false,
         Some(b'a'..=b'z') => node.is_scalar(),
         _ => is_number(node.text),
     }
@@ -33,7 +33,7 @@ impl Reader<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
         self.note_value(node, target);
-        let read = match is_plain(node) {
+        let read = match is_plain(node) && !self.file.has_changes {
             true => self.try_read(node, target),
             false => self.change(node, target),
         };

@@ -16,7 +16,7 @@ use crate::error::DataError;
 use crate::ids::child_name;
 use crate::load::Load;
 use crate::patch::edit::Edit;
-use crate::patch::overlap::overlaps;
+use crate::patch::overlap::conflicts;
 use crate::patch::{Patch, Setting};
 use crate::report::{Position, locate, quoted};
 
@@ -131,17 +131,9 @@ impl<'a> Explained<'a> {
     /// The values that a layer above the base sets, and a later one sets to something else.
     pub fn disagreements(&self) -> impl Iterator<Item = Disagreement<'_>> {
         let Load { catalog, outline, writer, .. } = &self.load;
-        let entries = outline.defined().flat_map(|(_, definition)| outline.entries_of(definition));
-        entries.filter(|entry| entry.layer > 0).flat_map(move |earlier| {
-            let all = outline.get(earlier.id).into_iter().flat_map(|it| outline.entries_of(it));
-            all.filter(|later| later.layer > earlier.layer).flat_map(move |later| {
-                let found =
-                    overlaps(outline, writer, catalog.ids.name(earlier.id), [earlier, later]);
-                found.into_iter().filter(|it| it.is_overridden).filter_map(move |it| {
-                    let [loser, winner] = it.places.map(|at| self.origin_at(earlier.id, at, None));
-                    Some(Disagreement { path: it.path, loser: loser?, winner: winner? })
-                })
-            })
+        conflicts(outline, writer, &catalog.ids).filter_map(|(id, it)| {
+            let [loser, winner] = it.places.map(|at| self.origin_at(id, at, None));
+            Some(Disagreement { path: it.path, loser: loser?, winner: winner? })
         })
     }
 
@@ -282,7 +274,7 @@ impl<'a> Explained<'a> {
             let (edit, is_first) = match written.map(|written| written.patch) {
                 None => (Some("reset".into()), true),
                 Some(Patch::Edit(edit)) => match &outline.edits[edit as usize] {
-                    Edit::Signed { .. } => (None, true),
+                    Edit::Doubtful { .. } => (None, true),
                     // A table that has nothing to merge with is simply written out.
                     Edit::Variant(..) | Edit::Items { entries: Some(_), .. }
                         if self.setting(entry.inherited, &row.places).is_none() =>
@@ -338,7 +330,7 @@ impl<'a> Explained<'a> {
     fn describe(&self, edit: &Edit) -> String {
         let edits = &self.load.outline.edits;
         match edit {
-            Edit::Relative { text, .. } | Edit::Signed { text, .. } => text.clone(),
+            Edit::Relative { text, .. } | Edit::Doubtful { text, .. } => text.clone(),
             Edit::Remove => "removed".into(),
             Edit::Reset => "reset".into(),
             Edit::Variant(..) | Edit::Ends(_) | Edit::Items { entries: Some(_), .. } => {
