@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use timer_data::foreign::UNSETTABLE;
-use timer_data::{components, is_foreign};
 use timer_runtime::codec::{Decoder, Encoder};
 use timer_schema::{
     BUILTINS, ConstantId, Label, Name, Schema, SchemaBuilder, Spelling, Type, TypeId, TypeTable,
@@ -26,6 +25,22 @@ use crate::{ComponentSet, Frame, Save, save};
 /// ```
 pub fn write<C: ComponentSet>(path: impl AsRef<Path>) -> Result<(), Error> {
     write_schema(&Schema::of::<C::Prototype>(), path.as_ref())
+}
+
+/// For a tool: the schema in such a file, and its types whose text form only the game can read.
+///
+/// ```
+/// # timer_dsl::qtn! { component Unit { Int32 Hp; } }
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("game.schema");
+/// timer_dsl::schema_file::write::<Components>(&path)?;
+/// let (schema, _) = timer_dsl::schema_file::read(&path)?;
+/// assert_eq!(&*schema[schema.root()].fields()[0].label.name, "unit");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn read(path: impl AsRef<Path>) -> Result<(Schema, Vec<TypeId>), Error> {
+    let (_, file) = save::read::<GameSchema>(path)?;
+    file.into_schema().ok_or_else(|| Error::new(ErrorKind::Corrupt, "the schema is damaged"))
 }
 
 /// The types as a save stores them, and then what a save leaves out, in the order of the types.
@@ -58,6 +73,8 @@ fn key(spelling: &Spelling) -> String {
     alloc::format!("{:?} {} {}", spelling.notation, spelling.expected, spelling.example)
 }
 
+// Few games call this or `into_schema`, and `inline` leaves their compiling to those.
+#[inline]
 pub(crate) fn write_schema(schema: &Schema, path: &Path) -> Result<(), Error> {
     let texts = |names: &[Name]| names.iter().map(|name| String::from(&**name)).collect();
     let (mut file, mut types) = (GameSchema::default(), Encoder::default());
@@ -84,7 +101,7 @@ pub(crate) fn write_schema(schema: &Schema, path: &Path) -> Result<(), Error> {
 }
 
 impl GameSchema {
-    /// Also the types whose text form only the game can read.
+    #[inline]
     fn into_schema(self) -> Option<(Schema, Vec<TypeId>)> {
         let names = |texts: Vec<String>| texts.into_iter().map(Name::from).collect();
         let stored = read_schema(&mut Decoder::new(&self.types)).ok()?;
@@ -133,104 +150,5 @@ impl GameSchema {
         let constants = self.constants.into_iter().map(|(id, bytes)| Some((ty(id)?, bytes)));
         let (constants, root) = (constants.collect::<Option<_>>()?, ty(self.root)?);
         Some((Schema::new(TypeTable::new(types, root, spellings, constants), []), texts))
-    }
-}
-
-/// The schema of some declarations' prototypes, with what only the game knows added from its file:
-/// the imported types, and an engine's components. The declarations may be newer than the file.
-#[doc(hidden)]
-pub fn complete(declared: &Schema, path: &Path) -> Result<Schema, &'static str> {
-    const UNUSABLE: &str = "this is no schema file that a game wrote";
-    let (_, file) = save::read::<GameSchema>(path).map_err(|error| match error.kind() {
-        ErrorKind::NotFound => "there is no such schema file: run the game so that it writes one",
-        ErrorKind::Io => "the schema file cannot be read",
-        _ => UNUSABLE,
-    })?;
-    let (game, texts) = file.into_schema().ok_or(UNUSABLE)?;
-    let is_text = |id| texts.contains(&id);
-    let holds_text = |id| !texts.is_empty() && reachable(&game, id).into_iter().any(is_text);
-
-    // The game's types follow the declared ones.
-    let (mut builder, mut given, first) =
-        (SchemaBuilder::default(), Vec::new(), declared.types().len() as u32);
-    let mut imports = BTreeMap::new();
-    find_imports([declared, &game], [declared.root(), game.root()], &mut imports);
-    for (schema, offset) in [(declared, 0), (&game, first)] {
-        for (id, ty) in schema.types() {
-            let (mut ty, new) = (ty.clone(), builder.reserve());
-            for field in ty.fields_mut() {
-                let mut add = |value: &crate::Value| {
-                    given.push((builder.add_constant((new, Vec::new())), value.clone()));
-                    given[given.len() - 1].0
-                };
-                let default =
-                    schema.default_of(field).filter(|_| offset == 0 || !holds_text(field.ty));
-                (field.default, field.range) = (
-                    default.map(&mut add),
-                    schema.range_of(field).map(|(min, max)| [min, max].map(add)),
-                );
-            }
-            ty.for_each_link(|link| match imports.get(link).filter(|_| offset == 0) {
-                Some(Some(real)) => link.0 = real.0 + first,
-                _ => link.0 += offset,
-            });
-            if let (0, Type::Struct(root), true) = (offset, &mut ty, id == declared.root()) {
-                let foreign = components(&game).iter().filter(|it| is_foreign(it)).cloned();
-                root.fields.extend(foreign.map(|mut field| {
-                    field.ty.0 += first;
-                    field
-                }));
-            }
-            builder.define(
-                new,
-                if offset > 0 && is_text(id) {
-                    Type::Opaque(game.type_name(id).into())
-                } else {
-                    ty
-                },
-            );
-            schema.spelling(id).map(|spelling| builder.spelled(new, spelling));
-        }
-    }
-    let whole = Schema::new(builder.finish(declared.root()), given);
-    Ok(whole.canonical(whole.root()))
-}
-
-fn links(ty: &Type) -> Vec<(Name, TypeId)> {
-    let (mut ty, mut links) = (ty.clone(), Vec::new());
-    ty.for_each_link(|link| links.push((Name::default(), *link)));
-    links
-        .iter_mut()
-        .zip(ty.fields_mut())
-        .for_each(|(link, field)| link.0 = field.label.name.clone());
-    links
-}
-
-fn reachable(table: &TypeTable, root: TypeId) -> Vec<TypeId> {
-    let (mut found, mut next) = (Vec::from([root]), 0);
-    while let Some(&id) = found.get(next) {
-        for (_, link) in links(&table[id]) {
-            found.extend((!found.contains(&link)).then_some(link));
-        }
-        next += 1;
-    }
-    found
-}
-
-/// Notes each declared type that it meets, and for an imported one the game's type in its place.
-fn find_imports(
-    schemas @ [declared, game]: [&Schema; 2],
-    [ours, theirs]: [TypeId; 2],
-    found: &mut BTreeMap<TypeId, Option<TypeId>>,
-) {
-    if found.contains_key(&ours) {
-        return;
-    }
-    found.insert(ours, matches!(declared[ours], Type::Opaque(_)).then_some(theirs));
-    let mut others = links(&game[theirs]);
-    for (name, link) in links(&declared[ours]) {
-        if let Some(at) = others.iter().position(|other| other.0 == name) {
-            find_imports(schemas, [link, others.remove(at).1], found);
-        }
     }
 }

@@ -158,7 +158,7 @@ impl Declared {
     pub(crate) fn complete(&mut self, schema: Option<&Path>) -> Result<(), Box<Diagnostic>> {
         if let Some(path) = schema {
             self.lacks_schema = false;
-            let complete = timer_dsl::schema_file::complete(&self.prototypes, path);
+            let complete = crate::game_schema::complete(&self.prototypes, path);
             self.prototypes = complete
                 .map_err(|why| Diagnostic::error(None, why).in_file(path.display().to_string()))?;
         }

@@ -4,6 +4,7 @@ mod against;
 mod commands;
 mod data;
 mod editor;
+mod game_schema;
 mod json_schema;
 mod lsp;
 mod output;

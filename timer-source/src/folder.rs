@@ -14,6 +14,11 @@ use walkdir::WalkDir;
 /// A dangling link or a folder that cannot be listed is among them, so that [`read_file`] reports
 /// it under its own name.
 pub fn find_files(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    walk(root, &is_wanted)
+}
+
+/// This has no type parameter, so it is compiled once.
+fn walk(root: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
     // Real paths, so that links cannot bring a file or a folder twice.
     let mut seen = BTreeSet::new();
     let mut is_kept = |path: &Path| {

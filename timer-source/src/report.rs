@@ -20,8 +20,7 @@ pub struct Reported;
 /// One that is added again is listed once, since a CSV header or a YAML anchor is read many times.
 #[derive(Clone, Default)]
 pub struct Report<const LIMIT: usize> {
-    listed: Vec<Diagnostic>,
-    seen: BTreeSet<(Option<Place>, Severity, String)>,
+    listed: Listed,
     listed_errors: usize,
     unlisted_errors: usize,
     added_errors: usize,
@@ -29,20 +28,37 @@ pub struct Report<const LIMIT: usize> {
     hints: Cell<(usize, usize)>,
 }
 
+/// This has no parameter, so that its set and its sort are compiled once.
+#[derive(Clone, Default)]
+struct Listed {
+    all: Vec<Diagnostic>,
+    seen: BTreeSet<(Option<Place>, Severity, String)>,
+}
+
+impl Listed {
+    /// Whether the diagnostic is new. It is kept only if there is room.
+    fn offer(&mut self, diagnostic: Diagnostic, has_room: bool) -> bool {
+        let key = (diagnostic.place(), diagnostic.severity(), diagnostic.message().into());
+        let is_new = if has_room { self.seen.insert(key) } else { !self.seen.contains(&key) };
+        self.all.extend((is_new && has_room).then_some(diagnostic));
+        is_new
+    }
+
+    fn sorted(mut self) -> Vec<Diagnostic> {
+        self.all.sort_by_cached_key(|it| it.place().map(|at| (at.file, at.start)));
+        self.all
+    }
+}
+
 impl<const LIMIT: usize> Report<LIMIT> {
     /// Adds a diagnostic. Past the limit, an error is only counted.
     pub fn add(&mut self, diagnostic: Diagnostic) {
-        let key = (diagnostic.place(), diagnostic.severity(), diagnostic.message().into());
         let is_error = diagnostic.severity() == Severity::Error;
-        let listed_others = self.listed.len() - self.listed_errors;
+        let listed_others = self.listed.all.len() - self.listed_errors;
         let has_room = if is_error { !self.is_full() } else { listed_others < LIMIT };
+        let count = if has_room { &mut self.listed_errors } else { &mut self.unlisted_errors };
+        *count += usize::from(self.listed.offer(diagnostic, has_room) && is_error);
         self.added_errors += usize::from(is_error);
-        if !has_room {
-            self.unlisted_errors += usize::from(is_error && !self.seen.contains(&key));
-        } else if self.seen.insert(key) {
-            self.listed_errors += usize::from(is_error);
-            self.listed.push(diagnostic);
-        }
     }
 
     /// Adds an error with its help.
@@ -91,8 +107,7 @@ impl<const LIMIT: usize> Report<LIMIT> {
     }
 
     /// The diagnostics in the order of the input, and how many more errors there are.
-    pub fn finish(mut self) -> (Vec<Diagnostic>, usize) {
-        self.listed.sort_by_cached_key(|it| it.place().map(|at| (at.file, at.start)));
-        (self.listed, self.unlisted_errors)
+    pub fn finish(self) -> (Vec<Diagnostic>, usize) {
+        (self.listed.sorted(), self.unlisted_errors)
     }
 }

@@ -38,9 +38,19 @@ pub fn nearest<'k>(
     known: impl IntoIterator<Item = &'k str>,
     max_distance: fn(usize) -> usize,
 ) -> Option<&'k str> {
+    let mut known = known.into_iter();
+    nearest_of(written, &mut || known.next(), max_distance)
+}
+
+/// This has no type parameter, so it is compiled once.
+fn nearest_of<'k>(
+    written: &str,
+    next_known: &mut dyn FnMut() -> Option<&'k str>,
+    max_distance: fn(usize) -> usize,
+) -> Option<&'k str> {
     let written = Pattern::new(written);
     let length = Some(written.letters.len()).filter(|length| *length > 0)?;
-    let scored = known.into_iter().map(|name| match name.is_ascii() {
+    let scored = core::iter::from_fn(next_known).map(|name| match name.is_ascii() {
         true => (written.edit_distance(ascii_letters(name).map(char::from)), name),
         false => (written.edit_distance(letters(name)), name),
     });

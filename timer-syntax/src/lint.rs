@@ -65,8 +65,8 @@ fn apply_labels(document: &Document, model: &mut Model) -> Vec<Diagnostic> {
         ItemKind::Record { fields, .. } => &fields[..],
         _ => &[],
     });
-    let mut labels: BTreeMap<Place, &Name> =
-        fields.filter_map(|field| Some((field.ty.place, label_in(&field.ty)?))).collect();
+    let mut labels = BTreeMap::<Place, &Name>::new();
+    labels.extend(fields.filter_map(|field| Some((field.ty.place, label_in(&field.ty)?))));
     let set = model.types.iter().filter(|declared| declared.role == Role::Components);
     let components: HashSet<&str> = (set.flat_map(|set| set.fields()))
         .filter_map(|field| match field.ty.element() {

@@ -1,10 +1,10 @@
 //! Checks between entries: each mention names a prototype, and a layer sets each value once.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
-use crate::ids::child_name;
+use crate::ids::{Ids, child_name};
 use crate::names::nearest;
 use crate::patch::outline::{Entry, Mention, Outline, Reference};
 use crate::patch::overlap::overlaps;
@@ -77,15 +77,18 @@ pub(crate) fn check_new_ids(outline: &Outline, base: u32, report: &mut Report) {
 
 /// Reports the removals of a child whose name no prototype has.
 pub(crate) fn check_removals(outline: &Outline, report: &mut Report) {
-    let children = || {
-        let entries = outline.entries.iter().filter_map(|it| Some((it, it.child_of?.1)));
-        entries.map(|(it, is_there)| {
-            (it, child_name(outline.ids.name(it.id)).unwrap_or_default(), is_there)
-        })
-    };
-    let known: BTreeSet<_> = children().filter(|it| it.2).map(|it| it.1).collect();
-    for (entry, name, _) in children().filter(|it| !known.contains(it.1)) {
-        let near = report.wants_hint(known.len()).then(|| nearest(name, known.iter().copied()));
+    let name_of = |entry: &Entry| child_name(outline.ids.name(entry.id)).unwrap_or_default();
+    let (mut known, mut removals) = (Ids::default(), Vec::new());
+    for entry in &outline.entries {
+        match entry.child_of {
+            Some((_, true)) => drop(known.intern(name_of(entry))),
+            Some((_, false)) => removals.push(entry),
+            None => {}
+        }
+    }
+    for entry in removals.into_iter().filter(|it| known.find(name_of(it)).is_none()) {
+        let (name, names) = (name_of(entry), (0..known.len() as u32).map(|at| known.name(at)));
+        let near = report.wants_hint(known.len()).then(|| nearest(name, names));
         let hint = near.flatten().map(|near| format!(": did you mean {}?", quoted(near)));
         let message =
             format!("there is no child {} to remove{}", quoted(name), hint.unwrap_or_default());

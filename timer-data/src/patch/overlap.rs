@@ -1,6 +1,5 @@
 //! The values that two entries of one id both set.
 
-use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
@@ -13,9 +12,8 @@ use super::edit::{Edit, Selector, split_items};
 use super::outline::{Entry, Outline};
 use super::write::Writer;
 use crate::components::{field_path, without_options};
-use crate::ids::{Ids, child_name};
 use crate::path::path_text;
-use crate::report::{Position, shortened};
+use crate::report::Position;
 use crate::sort::sort_by;
 
 /// A value that two entries both set.
@@ -33,43 +31,6 @@ enum Said<'a> {
     Patch(Patch, u32),
     /// One of the encoded entries of a dictionary.
     Bytes(&'a [u8], u32),
-}
-
-/// By id, what a layer above the base says and a later one undoes.
-pub(crate) fn conflicts<'a>(
-    outline: &'a Outline,
-    writer: &'a Writer<'_>,
-    ids: &'a Ids,
-) -> impl Iterator<Item = (u32, Overlap)> {
-    let is_removed = |entry: &Entry| matches!(entry.child_of, Some((_, false)));
-    // An id's own list of entries forgets those before a child's removal.
-    let mut by_id = BTreeMap::<_, Vec<_>>::new();
-    for entry in outline.entries.iter().filter(|it| it.layer > 0) {
-        by_id.entry(entry.id).or_default().push(entry);
-    }
-    by_id.into_iter().flat_map(move |(id, mut entries)| {
-        // Inheritance has left copies.
-        sort_by(&mut entries, |left, right| left.place.file.cmp(&right.place.file));
-        entries.dedup_by_key(|entry| entry.place.file);
-        let (name, count) = (ids.name(id), entries.len());
-        let added_in = outline.get(id).filter(|_| child_name(name).is_none()).map(|it| it.layer);
-        let pairs = (0..count).flat_map(move |first| (first..count).map(move |it| [first, it]));
-        let pairs = pairs.map(move |pair| pair.map(|at| entries[at]));
-        pairs.filter(|[earlier, later]| earlier.layer < later.layer).flat_map(
-            move |[earlier, later]| {
-                let is_added_again = added_in == Some(earlier.layer)
-                    && later.parents.is_some()
-                    && !later.is_if_present;
-                let mut found = overlaps(outline, writer, name, [earlier, later]);
-                found.retain(|it| it.is_overridden);
-                if is_added_again || is_removed(earlier) != is_removed(later) {
-                    let (path, places) = (shortened(name), [earlier.place, later.place]);
-                    found.insert(0, Overlap { path, places, is_overridden: true });
-                }
-                found.into_iter().map(move |it| (id, it))
-            },
-        )
-    })
 }
 
 pub(crate) fn overlaps(

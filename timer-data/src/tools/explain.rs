@@ -10,13 +10,13 @@ use timer_runtime::codec::Decoder;
 use timer_schema::{Notation, Type, TypeId, Value};
 use timer_source::{Diagnostic, Location, Severity};
 
+use super::conflicts::conflicts;
 use crate::catalog::key::UnknownPrototype;
 use crate::components::{component_name, component_type, struct_fields, without_options};
 use crate::error::DataError;
 use crate::ids::child_name;
 use crate::load::Load;
 use crate::patch::edit::Edit;
-use crate::patch::overlap::conflicts;
 use crate::patch::{Patch, Setting};
 use crate::report::{Position, locate, quoted};
 

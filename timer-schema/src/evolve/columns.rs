@@ -48,7 +48,8 @@ impl ColumnUpdate<'_> {
 
     fn search(self, from: TypeId, to: TypeId, is_in_bytes: bool) -> Option<(String, String)> {
         let mut waiting = VecDeque::from([(String::new(), from, to)]);
-        let mut seen = BTreeSet::from([(from, to)]);
+        let mut seen = BTreeSet::new();
+        seen.insert((from, to));
         while let Some((path, from, to)) = waiting.pop_front() {
             match self.compare(from, to, is_in_bytes) {
                 Ok(parts) => {

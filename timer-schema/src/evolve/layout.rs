@@ -71,7 +71,7 @@ impl Layout {
             let leaf = leaf.map(|ty| if new.table[was] == *ty { was } else { new.add(ty.clone()) });
             parts.push(Part { name: name.clone(), at, stored, leaf, written: was });
         }
-        parts.sort_by_cached_key(|part| place(&part.name).unwrap_or(usize::MAX));
+        parts.sort_by_cached_key(|part| place(&part.name).map_or(u64::MAX, |at| at as u64));
         Self { name: record.name.clone(), stored, parts, written: None, in_order }
     }
 

@@ -30,9 +30,9 @@ impl<'a> Places<'a> {
     pub(super) fn named(&self, label: &Label) -> impl Iterator<Item = (TypeId, &'a Type)> {
         let found =
             [&label.name].into_iter().chain(&label.formerly).flat_map(|it| self.names.get(it));
-        BTreeSet::from_iter(found.map(|(at, _)| TypeId(at as u32)))
-            .into_iter()
-            .map(|id| (id, &self.table[id]))
+        let mut ids = BTreeSet::new();
+        ids.extend(found.map(|(at, _)| TypeId(at as u32)));
+        ids.into_iter().map(|id| (id, &self.table[id]))
     }
 
     /// Each field that holds the type, in an option or not, with the struct that has it.
