@@ -34,19 +34,26 @@ fn rows(table: &str) -> String {
 
 /// `settings` follow the list of sheets, each of which is a name and its XML.
 fn xlsx(sheets: &[(&str, String)], settings: &str) -> Vec<u8> {
+    with_formats(sheets, settings, &FORMATS)
+}
+
+fn with_formats(sheets: &[(&str, String)], settings: &str, formats: &[&str]) -> Vec<u8> {
     let link = |id: &str, kind: &str, target: &str| {
         let kind =
             format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
         format!("<Relationship Id='{id}' Type='{kind}' Target='{target}'/>")
     };
     let (mut parts, mut listed, mut links) = (Vec::new(), String::new(), String::new());
-    for (at, (name, xml)) in sheets.iter().enumerate() {
-        parts.push((format!("xl/worksheets/{at}.xml"), format!("<worksheet>{xml}</worksheet>")));
+    for (at, (name, xml)) in (1..).zip(sheets) {
+        parts.push((
+            format!("xl/worksheets/sheet{at}.xml"),
+            format!("<worksheet>{xml}</worksheet>"),
+        ));
         listed += &format!("<sheet name='{name}' r:id='s{at}'/>");
-        links += &link(&format!("s{at}"), "worksheet", &format!("worksheets/{at}.xml"));
+        links += &link(&format!("s{at}"), "worksheet", &format!("worksheets/sheet{at}.xml"));
     }
     let (formats, styles): (String, String) = (164..)
-        .zip(FORMATS)
+        .zip(formats)
         .map(|(id, code)| {
             (
                 format!("<numFmt numFmtId='{id}' formatCode='{code}'/>"),
@@ -107,6 +114,97 @@ fn a_number_is_what_its_format_shows() {
     }
 }
 
+/// One cell as Excel stores it, by its format, and as OpenDocument does, by the text that it shows.
+fn formatted(header: &str, value: f64, format: &str, shown: &str) -> [Vec<u8>; 2] {
+    let table = rows(&format!("id|{header}\na|<c s='1'><v>{value}</v></c>"));
+    let text = |text| format!("<table:table-cell><text:p>{text}</text:p></table:table-cell>");
+    let kind = if format.contains("0%") { "percentage" } else { "float" };
+    let content = format!(
+        "<office:spreadsheet><table:table table:name='Units'><table:table-row>{}{}</table:table-row>\
+        <table:table-row>{}<table:table-cell office:value-type='{kind}' office:value='{value}'>\
+        <text:p>{shown}</text:p></table:table-cell></table:table-row></table:table></office:spreadsheet>",
+        text("id"),
+        text(header),
+        text("a"),
+    );
+    [
+        with_formats(&[("Units", table)], "", &["General", &format.replace('<', "&lt;")]),
+        zipped([("content.xml".into(), content)].into()),
+    ]
+}
+
+#[test]
+fn a_format_gives_text_its_zeros_and_words_and_a_number_its_unit() {
+    for (header, value, format, shown, meant) in [
+        ("name", 1.0, r#""orc_"00"#, "orc_01", "name = 'orc_01'"),
+        ("name", 7.0, r#""v1_"00"#, "v1_07", "name = 'v1_07'"),
+        ("name", 1.1, "0.00", "1.10", "name = '1.10'"),
+        ("stun (s)", 500.0, r#"0" ms""#, "500 ms", "stun = '0.5s'"),
+        ("stun (s)", 2.0, r#"General\ \m\i\n"#, "2 min", "stun = '120s'"),
+        ("stun", 1.25, r#"0.0"s""#, "1.3s", "stun = '1.25s'"),
+        ("stun", 1500.0, r#"[<100]0"s";#,##0"ms""#, "1,500ms", "stun = '1.5s'"),
+        ("stun", 15.0, r#"[<100]0"s";#,##0"ms""#, "15s", "stun = '15s'"),
+        ("stun (s)", 3.0, r#"0" cd""#, "3 cd", "stun = '3s'"),
+        ("speed", 25.0, r#"0"%""#, "25%", "speed = 0.25"),
+        ("speed", 0.125, "0.00%", "12.50%", "speed = 0.125"),
+        ("speed", 1.5, r#"0.0"x""#, "1.5x", "speed = 1.5"),
+        ("speed", 1.5, r#"0.00" m""#, "1,50 m", "speed = 1.5"),
+        ("speed", 2.0, "0.00E+00", "2.00E+00", "speed = 2"),
+        ("score", 1200.0, r#"[$$-409]#,##0.00"#, "$1,200.00", "score = 1200"),
+        ("score", 12000.0, r#"0,"k""#, "12k", "score = 12000"),
+        ("score", 5.0, r#""Lv "0"#, "Lv 5", "score = 5"),
+        ("score", -5.0, "0_);[Red](0)", "(5)", "score = -5"),
+        ("score", -5.0, "+0;-0", "-5", "score = -5"),
+        ("score", -5.0, "0;[Red]0", "5", "score = -5"),
+        ("score", 0.0, r#"0;-0;"-"??"#, "-", "score = 0"),
+    ] {
+        for workbook in formatted(header, value, format, shown) {
+            assert_means(workbook, &format!("a.Character.{meant}"));
+        }
+    }
+}
+
+#[test]
+fn a_format_that_shows_a_change_is_read_as_that_text() {
+    let over_base = |workbook: Vec<u8>| {
+        let folder = tempfile::tempdir().unwrap();
+        let layers = ["a.toml", "b.xlsx"].map(|name| folder.path().join(name));
+        std::fs::write(&layers[0], "a.Character = { score = 100, speed = 4 }").unwrap();
+        std::fs::write(&layers[1], workbook).unwrap();
+        Loaded::load_layers(layers)
+    };
+    for (value, format, shown, score) in
+        [(10.0, r#""plus "0"#, "plus 10", 110), (-10.0, r#""plus "0;"minus "0"#, "minus 10", 90)]
+    {
+        let meant = load("a.toml", &format!("a.Character = {{ score = {score}, speed = 4 }}"));
+        for workbook in formatted("score", value, format, shown) {
+            assert_eq!(over_base(workbook).unwrap().checksum(), meant.checksum());
+        }
+    }
+    for (header, value, format, shown) in [
+        ("score", 10.0, "+0;-0", "+10"),
+        ("speed", 0.1, "+0.0%;-0.0%", "+10.0%"),
+        ("speed", -0.1, "+0.0%;-0.0%", "-10.0%"),
+        ("speed", 2.0, r#""x"0"#, "x2"),
+    ] {
+        for workbook in formatted(header, value, format, shown) {
+            let error = over_base(workbook).unwrap_err();
+            assert!(only_message(&error).contains("may change the earlier value"), "{error}");
+        }
+    }
+}
+
+#[test]
+fn a_heading_that_is_merged_over_the_id_is_no_prototype() {
+    let sheet = |heading: &str| {
+        let merged = "<mergeCells><mergeCell ref='A2:B2'/><mergeCell ref='D1:E1'/></mergeCells>";
+        let table = rows(&format!("id|name|health|Notes\n{heading}\na|a|4|new|strong"));
+        xlsx(&[("Units", table + merged)], "")
+    };
+    assert_refused(sheet("Bosses"), "Units!A2", "if it is a heading, put `#` before it");
+    assert_means(sheet("# Bosses"), "a.Character = { name = 'a', health = 4 }");
+}
+
 #[test]
 fn a_date_and_a_time_that_may_be_minutes_and_seconds_are_refused() {
     assert_refused(one_sheet("id|stun\na|<c s='2'><v>0.01</v></c>"), "Units!B2", "is a date");
@@ -120,6 +218,11 @@ fn a_date_and_a_time_that_may_be_minutes_and_seconds_are_refused() {
 fn a_zero_that_stands_for_a_result_is_refused() {
     let sheets = [("Units", rows("id|health\na|<c><f>3*4</f><v>0</v></c>"))];
     assert_refused(xlsx(&sheets, "<calcPr fullCalcOnLoad='1'/>"), "Units!B2", "no stored result");
+    let array = "id|health\na|<c><f t=\"array\" ref=\"B2:B3\">ROW(1:2)</f><v>1</v></c>\nb|0\nc|0";
+    let array = xlsx(&[("Units", rows(array))], "<calcPr fullCalcOnLoad='1'/>");
+    assert_refused(array, "Units!B3", "no stored result");
+    let manual = "<calcPr calcMode='manual' calcOnSave='0'/>";
+    assert_refused(xlsx(&sheets, manual), "Units!B2", "no stored result");
     assert_means(xlsx(&sheets, "<calcPr fullCalcOnLoad='0'/>"), "a.Character.health = 0");
 }
 
@@ -156,6 +259,12 @@ fn a_sheet_is_scratch_unless_a_header_is_near_a_declared_name() {
     assert_refused(with("B", "Bosses\nkey|Character.health\nb|1"), "B!B2", "no `id` column");
     assert_refused(with("B", "Version|3\nkey|health|score\nb|1|2"), "B!C2", "no `id` column");
     assert_refused(with("B", "id|b|c\nhealth|1|2\nscore|3|4"), "B!A1", "a row for each field");
+    for table in ["id|Stats\n|health|score\nb|1|2", "id|Stats|Stats\nid|health|score\nb|1|2"] {
+        assert_refused(with("B", table), "B!B2", "this header takes two rows");
+    }
+    assert_refused(with("B", "id|<c><f>Units!B1</f></c>\nb|1"), "B!B1", "no stored result");
+    let copied = "<c><f>Units!A1</f></c>|<c><f>Units!B1</f></c>\nb|1";
+    assert_refused(with("B", copied), "B!A1", "no stored result");
     assert_refused(one_sheet("id|upkeep\nb|1"), "a.xlsx", "no sheet of this workbook");
 }
 

@@ -100,6 +100,30 @@ fn conflicts_lists_what_a_later_mod_undoes_and_not_what_it_repeats_or_builds_on(
 }
 
 #[test]
+fn conflicts_lists_an_index_that_an_earlier_mod_has_moved_or_added() {
+    let project = Project::new(&[
+        ("base.toml", "a.Everything.digits = [1, 2]"),
+        ("add.toml", "a.Everything.'digits[+]' = 5"),
+        ("remove.toml", "a.Everything.'digits[-]' = 1"),
+        ("first.toml", "a.Everything.'digits[0]' = 6"),
+        ("third.toml", "a.Everything.'digits[2]' = 6"),
+    ]);
+    for (earlier, later, listed) in [
+        ("add", "third", "a.Everything.digits[2]: third.toml:1 wins over add.toml:1\n1 conflict\n"),
+        (
+            "remove",
+            "first",
+            "a.Everything.digits[0]: first.toml:1 wins over remove.toml:1\n1 conflict\n",
+        ),
+        ("add", "first", "0 conflicts\n"),
+        ("first", "add", "0 conflicts\n"),
+    ] {
+        let layers = format!("--data base.toml --data {earlier}.toml --data {later}.toml");
+        assert_eq!(project.run(&format!("conflicts game.qtn {layers}")).out, listed);
+    }
+}
+
+#[test]
 fn conflicts_lists_a_child_that_is_removed_and_changed_and_an_id_that_is_added_twice() {
     let project = Project::new(&[
         ("base.toml", "a.children = { hat = {}, pet = {} }"),

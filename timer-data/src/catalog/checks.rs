@@ -78,7 +78,10 @@ fn walk(
     }
     let path = view.variant().map_or(*path, |it| path.join(PathStep::Name(&it.label.name)));
     for part in view.parts() {
-        let path = path.join(part.step());
+        // The one value of a variant has no name in a key.
+        let is_payload =
+            view.variant().is_some() && part.field.is_some_and(|it| *it.label.name == *"0");
+        let path = if is_payload { path } else { path.join(part.step()) };
         part.key.inspect(|key| walk(schema, outline, *key, &path, found));
         match part.field.and_then(|field| Some((field, schema.range_of(field)?))) {
             Some((field, (min, max))) if !is_within(schema, part.value, field) => {

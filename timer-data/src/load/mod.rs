@@ -251,7 +251,8 @@ impl<'a> Parsed<'a> {
     fn add_workbook(&mut self, file: &'a File<'a>, bytes: &[u8]) -> Result<(), String> {
         for sheet in crate::format::workbook::sheets(bytes)? {
             let (number, layer) = (self.documents.len() as u32, file.layer);
-            self.reader.file = CurrentFile { number, layer, ..CurrentFile::default() };
+            self.reader.file =
+                CurrentFile { number, layer, has_changes: true, ..CurrentFile::default() };
             if sheet.parse(&mut self.reader).map_err(|error| error.message)? {
                 let places = sheet.places();
                 self.reader.writer.patches.overhead += sheet.text.len() + size_of_val(&places[..]);

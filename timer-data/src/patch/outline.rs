@@ -25,6 +25,8 @@ pub(crate) struct Entry {
     pub is_abstract: Option<bool>,
     pub is_new: bool,
     pub is_if_present: bool,
+    /// Whether it was written under a former id.
+    pub is_renamed: bool,
     /// If it is a child's: its owner, and whether it sets the child or removes it.
     pub child_of: Option<(u32, bool)>,
     /// Its `reset` list, and then its values.
@@ -185,7 +187,8 @@ impl Outline {
     pub(crate) fn define(&mut self, number: u32, report: &mut Report) {
         self.definitions.resize(self.ids.len(), None);
         let written = self.entries[number as usize].id;
-        self.entries[number as usize].id = self.present(written);
+        let (id, entry) = (self.present(written), &mut self.entries[number as usize]);
+        (entry.id, entry.is_renamed) = (id, id != written);
         let (entry, name) = (self.entries[number as usize], self.ids.name(written));
         let place = entry.place;
         if let Some((owner, is_there)) = entry.child_of {
@@ -200,7 +203,8 @@ impl Outline {
         {
             let is_later = (place.file, place.at) > (to.place.file, to.place.at);
             let [first, again] = if is_later { [to.place, place] } else { [place, to.place] };
-            return report.add(self.taken(written, first, again));
+            let clause = "`formerly` names it, so only a later layer may use it";
+            return report.add(self.taken(written, first, again).with_clause(clause));
         }
         let Some(known) = &mut self.definitions[entry.id as usize] else {
             if let Some(twin) = self.ids.twin(entry.id) {
@@ -220,7 +224,8 @@ impl Outline {
             return;
         };
         let last = &mut self.entries[known.entries[1] as usize];
-        if last.place.file == place.file {
+        // Two ids of an older file may have become one.
+        if last.place.file == place.file && !last.is_renamed && !entry.is_renamed {
             let first = last.place;
             return report.add(self.taken(written, first, place));
         }

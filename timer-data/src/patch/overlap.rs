@@ -7,10 +7,10 @@ use timer_runtime::codec::Decoder;
 use timer_runtime::path::{Path, PathKey, PathStep};
 use timer_schema::{Field, Type, TypeId, Value};
 
-use super::Patch;
 use super::edit::{Edit, Selector, split_items};
 use super::outline::{Entry, Outline};
 use super::write::Writer;
+use super::{Patch, Setting};
 use crate::components::{field_path, without_options};
 use crate::path::path_text;
 use crate::report::Position;
@@ -40,9 +40,10 @@ pub(crate) fn overlaps(
     entries: [&Entry; 2],
 ) -> Vec<Overlap> {
     let places = entries.map(|entry| entry.place);
-    let mut search = Search { edits: &outline.edits, writer, places, found: Vec::new() };
-    let path = Path::ROOT.join(PathStep::Name(id));
     let [earlier, later] = entries;
+    let before = (earlier.layer < later.layer).then_some(earlier.inherited);
+    let mut search = Search { edits: &outline.edits, writer, places, before, found: Vec::new() };
+    let path = Path::ROOT.join(PathStep::Name(id));
     let ids = |run: super::Run| outline.parents[run.range()].iter().map(|parent| parent.id);
     let differing = [
         ("extends", earlier.parents.zip(later.parents).is_some_and(|(a, b)| ids(a).ne(ids(b)))),
@@ -64,6 +65,8 @@ struct Search<'a> {
     edits: &'a [Edit],
     writer: &'a Writer<'a>,
     places: [Position; 2],
+    /// What the earlier entry found in the value at hand, if the later one is in another layer.
+    before: Option<Patch>,
     found: Vec<Overlap>,
 }
 
@@ -113,12 +116,47 @@ impl<'a> Search<'a> {
     }
 
     fn fields(&mut self, [a, b]: [Patch; 2], ty: TypeId, fields: &[Field], outer: &Path<'_>) {
-        let Writer { patches, schema, .. } = self.writer;
+        let (Writer { patches, schema, .. }, outer_before) = (self.writer, self.before);
         for first in patches.settings(a) {
             let Some(second) = patches.setting(b, first.field) else { continue };
             let path = field_path(schema, (ty, fields), first.field, outer);
             let both = [*first, second].map(|it| Said::Patch(it.patch, it.at));
-            self.compare(both, fields[first.field as usize].ty, &path);
+            let field = &fields[first.field as usize];
+            self.before = outer_before.map(|before| {
+                patches.setting(before, first.field).map_or(Patch::NO_FIELDS, |it| it.patch)
+            });
+            self.compare(both, field.ty, &path);
+            self.moved_items([*first, second], field, &path);
+        }
+        self.before = outer_before;
+    }
+
+    /// Finds each later index that names an item which the earlier entry may have moved, or has added.
+    fn moved_items(&mut self, both: [Setting; 2], field: &Field, outer: &Path<'_>) {
+        let Writer { patches, schema, .. } = self.writer;
+        let [
+            Some(Edit::Items { whole: None, items: earlier, .. }),
+            Some(Edit::Items { whole: None, items: later, .. }),
+        ] = both.map(|it| it.patch.edit(self.edits))
+        else {
+            return;
+        };
+        let Some(before) = self.before else { return };
+        let Some(change) = earlier.iter().find(|it| it.selector >= Selector::Removed) else {
+            return;
+        };
+        let value = Value::read(schema, field.ty, &mut Decoder::new(patches.bytes(before))).ok();
+        let mut list = value.as_ref().or(schema.default_of(field));
+        while let Some(Value::Option(inner)) = list {
+            list = inner.as_deref();
+        }
+        let length = list.and_then(Value::as_items).map_or(0, <[_]>::len);
+        let first = if change.selector == Selector::Removed { 0 } else { length };
+        for item in later {
+            if matches!(item.selector, Selector::Index(index) if index as usize >= first) {
+                let path = outer.join(PathStep::Key(PathKey::shown(&item.text)));
+                self.add(&path, [change.at, item.at], true);
+            }
         }
     }
 

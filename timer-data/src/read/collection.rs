@@ -11,7 +11,7 @@ use timer_source::spelling::is_same_name;
 
 use super::number::integer;
 use super::relative::Measure;
-use super::separators::{ambiguous, between_numbers, items};
+use super::separators::{ambiguous, between_numbers, check_no_thousands, items};
 use super::{Read, Reader, expected};
 use crate::arithmetic::split_operator;
 use crate::patch::Patch;
@@ -231,6 +231,9 @@ impl Reader<'_> {
             let message =
                 "a relative value changes one item: name it in the key, as in `levels[0]`";
             return Err(node.error(message));
+        }
+        if node.kind == Kind::List && self.measure(item).is_some() {
+            check_no_thousands(node)?;
         }
         items(node, self.separators(node, item, count)?).ok_or_else(|| {
             let mut error = expected(&format!("a list of `{}`", self.schema.type_name(item)), node);

@@ -49,15 +49,17 @@ impl Reader<'_> {
             .and_then(
                 |segments| if path.is_empty() { Ok(None) } else { self.column_type(&segments) },
             )
-            .and_then(|ty| ty.map_or(Ok(false), |ty| self.check_unit(ty, unit)));
+            .and_then(|ty| ty.map(|ty| self.check_unit(ty, unit)).transpose());
         let name = parts.join(".");
         let complain =
             |why| self.complain(&Path::ROOT.join(PathStep::Name(&name)), TextError::new(at, why));
-        let is_list = checked.map_err(complain).ok()?;
+        let kinds = checked.map_err(complain).ok()?;
+        let (is_list, is_text) =
+            kinds.unwrap_or_else(|| (false, matches!(self.part(path), Some(Part::Keyword(_)))));
         if let Ok(Some(place)) = self.implied_component(path) {
             parts.insert(nested, String::from(component_name(self.schema, place)).into());
         }
-        Some(Heading { is_list, parts, unit })
+        Some(Heading { is_list, is_text, parts, unit })
     }
 
     /// A header without each `children.NAME` at its start, and how many parts those were.
@@ -184,8 +186,8 @@ impl Reader<'_> {
         Ok(Some(ty))
     }
 
-    /// Refuses a unit that would be ignored, and tells whether the column holds lists.
-    fn check_unit(&self, column: TypeId, unit: Option<&str>) -> Result<bool, String> {
+    /// Refuses a unit that would be ignored, and tells whether the column holds lists, and whether text.
+    fn check_unit(&self, column: TypeId, unit: Option<&str>) -> Result<(bool, bool), String> {
         let (schema, mut ty) = (self.schema, column);
         while let Type::Option(item) | Type::List(item) | Type::Array(item, _) | Type::Set(item) =
             schema[ty]
@@ -227,7 +229,7 @@ impl Reader<'_> {
                 "`({unit})` would do nothing: remove it, and write all in each cell, as in `2000` or `plus 2`"
             ));
         }
-        Ok(is_list)
+        Ok((is_list, matches!(schema[ty], Type::Text(_)) || self.is_name(ty)))
     }
 }
 

@@ -48,7 +48,7 @@ pub(crate) struct CurrentFile {
     pub layer: u32,
     /// Whether it has had a key that belongs in a prototype.
     pub has_data: bool,
-    /// Whether it has a header such as `hp (bonus)`, under which even a plain number may be a change.
+    /// Whether even a plain number may be a change: under `hp (bonus)`, or by a cell's format.
     pub has_changes: bool,
     pub is_yaml: bool,
     /// As in [`timer_source::Source`].

@@ -264,9 +264,12 @@ impl Reader<'_> {
     fn component_along(&mut self, leaf: Leaf<'_>, outer: &Path<'_>) -> Read<()> {
         let (schema, segments) = (self.schema, leaf.split()?);
         let [Segment::Field(name), rest @ ..] = &segments[..] else { return Ok(()) };
-        let place = self
-            .component_named(name)
-            .ok_or_else(|| leaf.key.error(self.unknown_component(name)))?;
+        let place = self.component_named(name).ok_or_else(|| {
+            leaf.key.error(match is_children(name) {
+                true => "a child has a `reset` of its own: write this path from its component on, under `children.NAME.reset`".into(),
+                false => self.unknown_component(name),
+            })
+        })?;
         self.file.has_data = true;
         let path = outer.join(PathStep::Name(component_name(schema, place as usize)));
         let patch = match &schema[component_type(schema, place as usize)] {

@@ -93,6 +93,21 @@ pub(super) fn ambiguous(node: &Node<'_>) -> TextError {
     node.error(message)
 }
 
+/// In `[1,000]` the comma was meant as part of a number, since no item is written as `000`.
+pub(super) fn check_no_thousands(list: &Node<'_>) -> Read<()> {
+    let mut end = None;
+    for item in list.children() {
+        if end == Some(item.at)
+            && matches!(item.text.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9', ..])
+        {
+            let message = "the comma before these digits starts a new item: write no mark between thousands, or a space after the comma";
+            return Err(item.error(message));
+        }
+        end = (!item.text.starts_with('0')).then(|| item.at + item.text.len() as u32 + 1);
+    }
+    Ok(())
+}
+
 /// `None` if there is more than one reading.
 pub(super) fn between_numbers(
     text: &str,

@@ -22,8 +22,8 @@ pub(super) fn conflicts<'a>(
     }
     by_id.into_iter().flat_map(move |(id, mut entries)| {
         // Inheritance has left copies.
-        entries.sort_by_key(|entry| entry.place.file);
-        entries.dedup_by_key(|entry| entry.place.file);
+        entries.sort_by_key(|entry| (entry.place.file, entry.place.at));
+        entries.dedup_by_key(|entry| (entry.place.file, entry.place.at));
         let count = entries.len();
         (0..count)
             .flat_map(move |first| (first..count).map(move |second| [first, second]))

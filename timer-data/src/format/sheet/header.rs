@@ -66,14 +66,11 @@ pub(super) struct Column<'h> {
     pub shared: usize,
     pub unit: Option<&'h str>,
     pub is_list: bool,
+    pub is_text: bool,
 }
 
 /// The columns besides `id`, with those of one component or struct next to each other.
-pub(super) fn columns<'h>(
-    header: &'h [Cell<'_>],
-    id: usize,
-    receiver: &mut dyn Receiver,
-) -> Vec<Column<'h>> {
+pub(super) fn columns<'h>(header: &'h [Cell<'_>], receiver: &mut dyn Receiver) -> Vec<Column<'h>> {
     let (mut columns, mut seen, mut firsts) = (Vec::new(), Ids::default(), Vec::new());
     let mut paths = Ids::default();
     for (place, cell) in header.iter().enumerate() {
@@ -86,14 +83,14 @@ pub(super) fn columns<'h>(
         let first = firsts[number];
         if let Some(problem) = cell.problem() {
             receiver.error(problem);
-        } else if first != place {
+            continue;
+        }
+        let heading = if is_id(cell) { None } else { receiver.column(&cell.text, at) };
+        if first != place && (heading.is_some() || is_id(cell)) {
             let message =
                 format!("{} is given twice; the first is column {}", quoted(&cell.text), first + 1);
             receiver.error(TextError::new(at, message));
-        } else if place != id
-            && let Some(Heading { parts: mut tables, unit, is_list }) =
-                receiver.column(&cell.text, at)
-        {
+        } else if let Some(Heading { parts: mut tables, unit, is_list, is_text }) = heading {
             let (mut path, mut steps) = (String::new(), Vec::new());
             for (at, part) in tables.iter().enumerate() {
                 let is_child = at % 2 == 1 && is_same_name(&tables[at - 1], "children");
@@ -102,7 +99,17 @@ pub(super) fn columns<'h>(
                 steps.push(paths.intern(&path));
             }
             let key = tables.pop().unwrap_or_default();
-            columns.push(Column { place, at, tables, key, steps, shared: 0, unit, is_list });
+            columns.push(Column {
+                place,
+                at,
+                tables,
+                key,
+                steps,
+                shared: 0,
+                unit,
+                is_list,
+                is_text,
+            });
         }
     }
     sort_by(&mut columns, |left, right| left.steps.cmp(&right.steps));

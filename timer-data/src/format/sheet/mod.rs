@@ -23,7 +23,7 @@ pub(super) fn read(
     receiver: &mut dyn Receiver,
 ) -> Result<(), TextError> {
     let id = header.iter().position(header::is_id).unwrap_or_default();
-    let columns = header::columns(header, id, receiver);
+    let columns = header::columns(header, receiver);
     let mark = sheet_mark(rows, &columns);
     let mut tree = RowTree::new(&columns, mark);
     check_titles(header, id, Rows { at: 0, ..rows }, &mut tree, receiver)?;
@@ -64,6 +64,10 @@ pub(super) fn read(
             let message = "this looks like the header of a second table: give that a sheet or a file of its own";
             receiver.error(TextError::new(id.at, message));
             break;
+        } else if rows.table.is_wide(id) {
+            let message =
+                "this id is merged with the cell beside it: if it is a heading, put `#` before it";
+            receiver.error(TextError::new(id.at, message));
         } else if is_blank && !columns.is_empty() {
             receiver.blank_row(&id.text, id.at);
         } else {

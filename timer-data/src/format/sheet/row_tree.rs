@@ -1,8 +1,10 @@
 //! The tree of a row.
 
 use alloc::borrow::Cow;
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+
+use timer_runtime::is_time_unit;
 
 use super::header::Column;
 use super::rows::{Cell, Content, filled};
@@ -12,6 +14,7 @@ use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Node, Tree};
 
 const PROTOTYPE: Link = 0;
+const TYPED: DecimalMark = DecimalMark { mark: '.', evidence: Evidence::CellType };
 
 /// Each column's keys and unit are in the tree once, and a row only links those that it fills. That
 /// saves a quarter of the instructions that make the trees.
@@ -73,9 +76,12 @@ impl<'c> RowTree<'c> {
                 open.push(inner);
                 table = inner;
             }
-            if !matches!(column.unit, Some("json" | "JSON")) {
-                let typed = DecimalMark { mark: '.', evidence: Evidence::CellType };
-                let mark = if cell.content == Content::Number { typed } else { self.mark };
+            if !column.is_text
+                && let Some(number) = cell.number()
+            {
+                add_number(tree, table, column, number, cell.at);
+            } else if !matches!(column.unit, Some("json" | "JSON")) {
+                let mark = if cell.content == Content::Text { self.mark } else { TYPED };
                 let slot = &mut tree[value];
                 (slot.kind, slot.text, slot.at) = (Kind::Cell(mark), cell.text.clone(), cell.at);
                 tree.append(table, value);
@@ -87,6 +93,25 @@ impl<'c> RowTree<'c> {
         }
         tree.node(PROTOTYPE)
     }
+}
+
+/// The text of a number's format counts as a header's brackets do. It wins if it changes the meaning.
+#[cold]
+fn add_number<'c>(
+    tree: &mut Tree<'c>,
+    table: Link,
+    column: &'c Column<'c>,
+    (number, shown): (String, String),
+    at: u32,
+) {
+    let wins = is_time_unit(&shown) || matches!(&*shown, "%" | "x" | "×");
+    let unit = column.unit.filter(|_| !wins).map_or(Cow::Owned(shown), Cow::Borrowed);
+    let value = tree.add(Kind::Cell(TYPED), number, at as usize);
+    if !unit.is_empty() {
+        let unit = tree.add(Kind::Scalar, unit, at as usize);
+        tree.append(value, unit);
+    }
+    tree.insert(table, Key { text: (&*column.key).into(), at: column.at }, value);
 }
 
 fn add_json<'c>(

@@ -5,6 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::arithmetic::split_operator;
 use crate::report::{TextError, quoted};
 
 /// How spreadsheets print a failed formula, in the languages whose booleans are read too.
@@ -25,6 +26,8 @@ pub(in crate::format) enum Content {
     Text,
     /// A number, a percentage or a time.
     Number,
+    /// A number with what its format shows around it, and where its digits start and end.
+    Formatted(u8, u8),
     Date,
     Error,
     /// A formula with no stored result.
@@ -46,6 +49,22 @@ impl<'t> Cell<'t> {
         Self { text, at, content: Content::Text, is_formula: false }
     }
 
+    /// Of a formatted number: the number with its sign or operator, and the rest, which may be a unit.
+    pub(super) fn number(&self) -> Option<(String, String)> {
+        let Content::Formatted(start, end) = self.content else { return None };
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let (digits, after) = self.text[start.into()..].split_at((end - start).into());
+        let before = self.text.split(is_digit).next().unwrap_or_default();
+        let sign = match split_operator(before) {
+            Some(_) => before,
+            None if before.starts_with('-') => "-",
+            None if before.contains('+') => "+",
+            None => "",
+        };
+        let rest = before.replacen(sign, "", 1) + after.rsplit(is_digit).next().unwrap_or_default();
+        Some((format!("{sign}{digits}"), rest.trim().into()))
+    }
+
     /// Why the cell has no value, if it has none.
     #[inline]
     pub(super) fn problem(&self) -> Option<TextError> {
@@ -61,7 +80,7 @@ impl<'t> Cell<'t> {
         let is_error =
             || FORMULA_ERRORS.contains(&text) || text.strip_prefix("Err:").is_some_and(is_code);
         let message: String = match self.content {
-            Content::Number => return None,
+            Content::Number | Content::Formatted(..) => return None,
             Content::Text if !is_error() => return None,
             Content::Text | Content::Error => {
                 format!("{} is a spreadsheet's error: mend the formula in this cell", quoted(text))
@@ -81,6 +100,11 @@ impl<'t> Cell<'t> {
 pub(in crate::format) trait Table {
     /// Adds the cells of the first row from `at` on, if there is one, and gives where the next starts.
     fn row<'t>(&'t self, at: usize, row: &mut Vec<Cell<'t>>) -> Result<usize, TextError>;
+
+    /// Whether a cell is merged with one beside it.
+    fn is_wide(&self, _: &Cell<'_>) -> bool {
+        false
+    }
 }
 
 /// The rows of a table that are still to be read.

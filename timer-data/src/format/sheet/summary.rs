@@ -98,8 +98,9 @@ impl Summaries<'_> {
     /// A cell's number without its unit, and the value of its last digit.
     fn number(&self, row: &[Cell<'_>], place: usize) -> Option<(f64, f64)> {
         let cell = filled(row, place)?;
-        let mark = if cell.content == Content::Number { '.' } else { self.mark };
-        let text = cell.text.trim_end_matches(|letter: char| !letter.is_ascii_digit());
+        let mark = if cell.content == Content::Text { self.mark } else { '.' };
+        let text = cell.number().map_or(cell.text.clone(), |(number, _)| number.into());
+        let text = text.trim_end_matches(|letter: char| !letter.is_ascii_digit());
         let is_kept = |letter: &char| *letter == mark || !",. \u{a0}'".contains(*letter);
         let digits = String::from_iter(text.chars().filter(is_kept)).replace(mark, ".");
         let decimals = digits.split_once('.').map_or("", |(_, decimals)| decimals);

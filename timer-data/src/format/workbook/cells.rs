@@ -1,11 +1,12 @@
 //! A workbook's cells as text, within the limits.
 
 use alloc::borrow::Cow;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use crate::arithmetic::split_operator;
 use crate::format::sheet::rows::Content;
 use crate::limits::MAX_FILE_BYTES;
 
@@ -23,6 +24,8 @@ pub(crate) struct Sheet {
     pub name: String,
     pub text: String,
     pub(super) cells: Vec<Filled>,
+    /// The cells that are merged with one beside them.
+    pub(super) wide: BTreeSet<Address>,
 }
 
 impl Sheet {
@@ -104,6 +107,7 @@ impl Workbook {
     pub(super) fn merge(&mut self, regions: &[[Address; 2]]) -> Result<(), String> {
         let Some(old) = self.sheets.pop_if(|_| !regions.is_empty()) else { return Ok(()) };
         let mut sources: BTreeMap<_, _> = old.cells.iter().map(|it| (it.address, it)).collect();
+        let mut wide = BTreeSet::new();
         // A region may span whole rows or columns.
         let (height, width) =
             sources.keys().fold((0, 0), |(_, width), (row, column)| (*row, width.max(*column)));
@@ -115,6 +119,7 @@ impl Workbook {
                     return Err(TOO_MANY_CELLS.into());
                 }
                 for column in left..=right.min(width) {
+                    wide.extend((left < right).then_some((row, column)));
                     match shown {
                         Some(cell) => sources.insert((row, column), cell),
                         None => sources.remove(&(row, column)),
@@ -125,7 +130,7 @@ impl Workbook {
         // The cells are counted again as they are added.
         self.cells -= old.cells.len() as u64;
         self.text_bytes -= old.cells.iter().map(|it| (it.end - it.start) as usize).sum::<usize>();
-        self.start_sheet(&old.name);
+        self.sheets.push(Sheet { name: old.name, wide, ..Sheet::default() });
         sources.into_iter().try_for_each(
             |(address, &Filled { start, end, content, is_formula, .. })| {
                 self.add(
@@ -146,6 +151,33 @@ pub(super) fn number(value: f64, is_percentage: bool, is_formula: bool) -> Writt
     // Binary fractions leave a tail, as in 7.00000000000003. Only a formula leaves one on zero.
     let has_tail = (value - value.round()).abs() < 1e-9 && (is_formula || value.round() != 0.0);
     ((decimal(if has_tail { value.round() + 0.0 } else { value }) + sign).into(), Content::Number)
+}
+
+/// A number with the text that its format puts around it, as in `orc_07`, `+10` or `500 ms`. Where the
+/// format rounds, the exact digits replace those that are shown.
+pub(super) fn formatted(exact: Written<'static>, shown: &str) -> Written<'static> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let (Some(first), Some(last)) = (shown.find(is_digit), shown.rfind(is_digit)) else {
+        return exact;
+    };
+    let digits = exact.0.trim_start_matches('-');
+    let (before, after) = shown.rsplit_once(digits).unwrap_or_else(|| {
+        let after = &shown[last + 1..];
+        (
+            &shown[..first],
+            if digits.ends_with('%') { after.rsplit('%').next().unwrap_or(after) } else { after },
+        )
+    });
+    // A format may show the sign by brackets, by a colour or by the word `minus`.
+    let (before, after) = match exact.0.starts_with('-') && split_operator(before).is_none() {
+        true => (format!("-{}", before.replace(['-', '−', '('], "")), after.replace(')', "")),
+        false => (before.trim_start().into(), after.into()),
+    };
+    let text = format!("{before}{digits}{}", after.trim_end());
+    match [before.len(), before.len() + digits.len()].map(u8::try_from) {
+        [Ok(start), Ok(end)] if text != exact.0 => (text.into(), Content::Formatted(start, end)),
+        _ => exact,
+    }
 }
 
 /// The 15 digits that a spreadsheet keeps and shows, so that `=1.1*100` is 110. A longer whole

@@ -13,7 +13,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::cells::{
     Address, MAX_CELLS, TOO_MANY_CELLS, TOO_MUCH_TEXT, UNCALCULATED, Workbook, Written, clock,
-    damaged, iso_seconds, number,
+    damaged, formatted, iso_seconds, number,
 };
 use crate::format::sheet::rows::Content;
 use crate::limits::MAX_FILE_BYTES;
@@ -196,18 +196,10 @@ fn written(
         _ if attribute(cell, "calcext:value-type").is_some_and(|kind| kind == "error") => {
             (if shown.is_empty() { "#ERROR!".into() } else { shown.into() }, Content::Error)
         }
-        // A format may pad a number with zeros, as in the id `007`.
-        Some("float")
-            if shown.starts_with('0')
-                && value("office:value")? == shown.trim_start_matches('0') =>
-        {
-            (shown.into(), Content::Number)
+        Some(kind @ ("float" | "currency" | "percentage")) => {
+            let value = value("office:value")?.parse().map_err(damaged)?;
+            formatted(number(value, kind == "percentage", is_formula), &shown)
         }
-        Some(kind @ ("float" | "currency" | "percentage")) => number(
-            value("office:value")?.parse().map_err(damaged)?,
-            kind == "percentage",
-            is_formula,
-        ),
         Some("boolean") => (value("office:boolean-value")?.to_uppercase().into(), Content::Text),
         Some("date") => (String::from(value("office:date-value")?).into(), Content::Date),
         Some("time") => {

@@ -1,19 +1,25 @@
 //! The cells of an Excel workbook.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor};
 
 use calamine::{DataRef, Reader, SheetType, Style, Xlsx};
 use zip::ZipArchive;
 
-use super::cells::{UNCALCULATED, Workbook, Written, clock, damaged, iso_seconds, number};
+use super::cells::{
+    Address, MAX_CELLS, UNCALCULATED, Workbook, Written, clock, damaged, formatted, iso_seconds,
+    number,
+};
+use super::number_format::Section;
 use crate::format::sheet::rows::Content;
 
 /// Several sheets may name the same part, which would then be unpacked for each.
 const MAX_SHEETS: usize = 1024;
+
+type Archive<'b> = ZipArchive<Cursor<&'b [u8]>>;
 
 pub(super) fn read(bytes: &[u8], workbook: &mut Workbook) -> Result<(), String> {
     let mut xlsx = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
@@ -22,28 +28,33 @@ pub(super) fn read(bytes: &[u8], workbook: &mut Workbook) -> Result<(), String> 
     if names.len() > MAX_SHEETS {
         return Err("the workbook has more than the limit of 1,024 sheets".into());
     }
-    let has_placeholders = asks_for_calculation(bytes).unwrap_or_default();
-    for name in names {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    let (has_placeholders, count) = (asks_for_calculation(&mut archive), names.len());
+    for (number, name) in (1..).zip(names) {
         // `calamine` gives a cell with its formula or with its style, so each sheet is read twice.
         let (mut cells, mut formulas) =
-            (xlsx.worksheet_cells_reader(&name).map_err(damaged)?, BTreeMap::new());
+            (xlsx.worksheet_cells_reader(&name).map_err(damaged)?, BTreeSet::new());
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
-            let is_zero = matches!(cell.value, DataRef::Float(0.0) | DataRef::Int(0))
-                || matches!(cell.value, DataRef::DateTime(days) if days.as_f64() == 0.0);
-            let has_result = cell.value != DataRef::Empty && !(has_placeholders && is_zero);
-            formulas.extend(cell.formula.is_some().then_some((cell.pos, has_result)));
+            formulas.extend(cell.formula.map(|_| cell.pos));
         }
         drop(cells);
+        if has_placeholders && !formulas.is_empty() {
+            let xml = part(&mut archive, &format!("xl/worksheets/sheet{number}.xml"));
+            formulas.extend(array_cells(&xml).take(MAX_CELLS as usize / count));
+        }
         let mut cells = xlsx.worksheet_cells_reader(&name).map_err(damaged)?;
         workbook.start_sheet(&name);
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
-            let (address, style) = (cell.get_position(), cells.styles().get(style));
-            let has_result = formulas.get(&address);
-            let text = match has_result {
-                Some(false) => UNCALCULATED,
-                _ => written(cell.get_value(), style, has_result.is_some()),
+            let (address, value) = (cell.get_position(), cell.get_value());
+            let is_zero = matches!(value, DataRef::Float(0.0) | DataRef::Int(0))
+                || matches!(value, DataRef::DateTime(days) if days.as_f64() == 0.0);
+            let is_formula = formulas.contains(&address);
+            let text = match is_formula && (*value == DataRef::Empty || has_placeholders && is_zero)
+            {
+                true => UNCALCULATED,
+                false => written(value, cells.styles().get(style), is_formula),
             };
-            workbook.add(address, text, has_result.is_some())?;
+            workbook.add(address, text, is_formula)?;
         }
         drop(cells);
         let regions = xlsx.merge_cells_by_sheet_name(&name).map_err(damaged)?;
@@ -52,24 +63,47 @@ pub(super) fn read(bytes: &[u8], workbook: &mut Workbook) -> Result<(), String> 
     Ok(())
 }
 
-/// A library that cannot calculate stores zeros, and asks the next program to calculate on loading.
-fn asks_for_calculation(bytes: &[u8]) -> Option<bool> {
-    let (mut archive, mut xml) = (ZipArchive::new(Cursor::new(bytes)).ok()?, String::new());
-    archive.by_name("xl/workbook.xml").ok()?.read_to_string(&mut xml).ok()?;
-    let (_, value) = xml.split_once("fullCalcOnLoad=")?;
-    Some(value.get(1..)?.starts_with(['1', 't']))
+/// A library that cannot calculate stores zeros. It asks the next program to calculate on loading or,
+/// in manual mode, says that it has not, and writes no order of calculation.
+fn asks_for_calculation(archive: &mut Archive<'_>) -> bool {
+    let xml = part(archive, "xl/workbook.xml");
+    let is_on = |name| Some(xml.split_once(name)?.1.get(1..)?.starts_with(['1', 't']));
+    is_on("fullCalcOnLoad=") == Some(true)
+        || (is_on("calcOnSave=") == Some(false) && archive.by_name("xl/calcChain.xml").is_err())
+}
+
+/// Empty if there is none.
+fn part(archive: &mut Archive<'_>, name: &str) -> String {
+    archive.by_name(name).ok().and_then(|part| io::read_to_string(part).ok()).unwrap_or_default()
+}
+
+/// The cells that such a library's array formulas fill. `calamine` tells only of each one's first.
+fn array_cells(xml: &str) -> impl Iterator<Item = Address> {
+    let address = |text: &str| {
+        let (letters, row) = text.split_at(text.find(|it: char| !it.is_ascii_uppercase())?);
+        let column = letters.bytes().take(3).fold(0, |all, it| all * 26 + u32::from(it - b'@'));
+        Some((row.parse::<u32>().ok()?.checked_sub(1)?, column.checked_sub(1)?))
+    };
+    let ranges = xml.split(r#"<f t="array" ref=""#).skip(1).filter_map(move |rest| {
+        let (first, last) = rest.split_once('"')?.0.split_once(':')?;
+        address(first).zip(address(last)).filter(|(first, last)| first.1 <= last.1)
+    });
+    ranges.flat_map(|((top, left), (bottom, right))| {
+        (top..=bottom).flat_map(move |row| (left..=right).map(move |column| (row, column)))
+    })
 }
 
 fn written<'t>(value: &'t DataRef<'_>, style: Option<&Style>, is_formula: bool) -> Written<'t> {
-    let shows = |letters| shows(style, letters);
     let format = style.and_then(|it| it.number_format.as_ref()).map_or("", |it| &it.format_code);
-    // The format `000` shows 7 as the id or the text `007`.
-    let width = if format.bytes().all(|byte| byte == b'0') { format.len().min(32) } else { 0 };
-    let number = |value: f64| match number(value, shows("%"), is_formula) {
-        (text, kind) if value >= 0.0 && text.len() < width => {
-            (format!("{text:0>width$}").into(), kind)
+    let shows = |codes| Section::of(format, 1.0).has(codes);
+    let number = |value: f64| {
+        if matches!(format, "" | "General") {
+            return number(value, false, is_formula);
         }
-        written => written,
+        let section = Section::of(format, value);
+        let exact = number(value, section.has("%"), is_formula);
+        let shown = section.around(exact.0.trim_start_matches('-'));
+        formatted(exact, &shown)
     };
     match value {
         DataRef::Empty => ("".into(), Content::Text),
@@ -94,31 +128,4 @@ fn written<'t>(value: &'t DataRef<'_>, style: Option<&Style>, is_formula: bool) 
             (text.map_or("#ERROR!".into(), Into::into), Content::Error)
         }
     }
-}
-
-/// Whether a cell's number format has one of these lower-case codes, and not as mere text.
-fn shows(style: Option<&Style>, codes: &str) -> bool {
-    let Some(format) = style.and_then(|style| style.number_format.as_ref()) else { return false };
-    let code = match format.format_id {
-        _ if !format.format_code.is_empty() => &format.format_code,
-        Some(9 | 10) => "%",
-        Some(18..=21 | 46) => "h",
-        Some(45 | 47) => "s",
-        _ => "",
-    };
-    let mut letters = code.chars().map(|letter| letter.to_ascii_lowercase());
-    while let Some(letter) = letters.next() {
-        match letter {
-            '"' => drop(letters.find(|letter| *letter == '"')),
-            // The next letter is printed, repeated, or lends only its width.
-            '\\' | '*' | '_' => drop(letters.next()),
-            // Brackets hold a colour, a condition or a locale, unless it is `[h]`, `[m]` or `[s]`.
-            '[' if !matches!(letters.clone().next(), Some('h' | 's')) => {
-                letters.find(|letter| *letter == ']');
-            }
-            _ if codes.contains(letter) => return true,
-            _ => {}
-        }
-    }
-    false
 }
