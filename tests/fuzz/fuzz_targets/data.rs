@@ -29,7 +29,14 @@ fn archive(parts: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn xlsx(sheet: &[u8]) -> Vec<u8> {
+/// The first line is the number format of style 3.
+fn xlsx(text: &[u8]) -> Vec<u8> {
+    let (format, sheet) = text.split_at(text.iter().position(|it| *it == b'\n').unwrap_or(0));
+    let styles = [
+        b"<styleSheet><numFmts><numFmt numFmtId='164' formatCode='",
+        format,
+        b"'/></numFmts><cellXfs><xf/><xf numFmtId='9'/><xf numFmtId='21'/><xf numFmtId='164'/></cellXfs></styleSheet>",
+    ];
     const KIND: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let link = |kind: &str, target: &str| {
         format!(
@@ -38,10 +45,10 @@ fn xlsx(sheet: &[u8]) -> Vec<u8> {
     };
     archive(&[
         ("_rels/.rels", link("officeDocument", "xl/workbook.xml").as_bytes()),
-        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/a.xml").as_bytes()),
-        ("xl/workbook.xml", br#"<workbook><sheets><sheet name="A" r:id="a"/></sheets></workbook>"#),
-        ("xl/styles.xml", br#"<styleSheet><cellXfs><xf/><xf numFmtId="9"/><xf numFmtId="21"/></cellXfs></styleSheet>"#),
-        ("xl/worksheets/a.xml", sheet),
+        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml").as_bytes()),
+        ("xl/workbook.xml", br#"<workbook><sheets><sheet name="A" r:id="a"/></sheets><calcPr fullCalcOnLoad="1"/></workbook>"#),
+        ("xl/styles.xml", &styles.concat()),
+        ("xl/worksheets/sheet1.xml", sheet),
     ])
 }
 
