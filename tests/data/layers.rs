@@ -243,3 +243,20 @@ fn spaces_around_a_signed_value_do_not_settle_its_meaning() {
     }
     assert_eq!(over(" -1 ").unwrap().checksum(), over("-1").unwrap().checksum());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_mod_that_is_linked_into_the_base_s_folder_applies_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let [base, outside] = ["data", "mod"].map(|name| folder.path().join(name));
+    for (layer, value) in [(&base, "1"), (&outside, "'plus 1'")] {
+        fs::create_dir(layer).unwrap();
+        fs::write(layer.join("a.toml"), format!("a.Character.score = {value}")).unwrap();
+    }
+    let link = base.join("linked");
+    std::os::unix::fs::symlink(&outside, &link).unwrap();
+    for layer in [&link, &outside] {
+        let loaded = Loaded::load_layers([&base, layer]).unwrap();
+        assert_eq!(loaded.component::<Character>("a").unwrap().score, 2);
+    }
+}

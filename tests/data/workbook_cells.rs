@@ -144,7 +144,15 @@ fn a_format_gives_text_its_zeros_and_words_and_a_number_its_unit() {
         ("stun", 1.25, r#"0.0"s""#, "1.3s", "stun = '1.25s'"),
         ("stun", 1500.0, r#"[<100]0"s";#,##0"ms""#, "1,500ms", "stun = '1.5s'"),
         ("stun", 15.0, r#"[<100]0"s";#,##0"ms""#, "15s", "stun = '15s'"),
-        ("stun (s)", 3.0, r#"0" cd""#, "3 cd", "stun = '3s'"),
+        ("stun (ms)", 1500.0, r#"0.0," s""#, "1.5 s", "stun = '1.5s'"),
+        ("stun (ms)", 500.0, r#"0.00," s""#, "0,50 s", "stun = '0.5s'"),
+        ("stun (ms)", 1500.0, "#,##0", "1.500", "stun = '1.5s'"),
+        ("stun (s)", 2.0, r#"0" min ready""#, "2 min ready", "stun = '120s ready'"),
+        ("stun (s)", 130.0, r#"0":"00"#, "1:30", "stun = '90s'"),
+        ("stun (s)", 0.125, ".0", ".1", "stun = '0.125s'"),
+        ("name", 1500.0, "000-000", "001-500", "name = '001-500'"),
+        ("score", 1500.0, "000-000", "001-500", "score = 1500"),
+        ("speed", 0.5, "# ?/?", "1/2", "speed = 0.5"),
         ("speed", 25.0, r#"0"%""#, "25%", "speed = 0.25"),
         ("speed", 0.125, "0.00%", "12.50%", "speed = 0.125"),
         ("speed", 1.5, r#"0.0"x""#, "1.5x", "speed = 1.5"),
@@ -186,12 +194,37 @@ fn a_format_that_shows_a_change_is_read_as_that_text() {
         ("speed", 0.1, "+0.0%;-0.0%", "+10.0%"),
         ("speed", -0.1, "+0.0%;-0.0%", "-10.0%"),
         ("speed", 2.0, r#""x"0"#, "x2"),
+        ("speed", 0.1, "▲0%", "▲10%"),
+        ("score", 0.0, r#"+0;-0;"–""#, "–"),
     ] {
         for workbook in formatted(header, value, format, shown) {
             let error = over_base(workbook).unwrap_err();
             assert!(only_message(&error).contains("may change the earlier value"), "{error}");
         }
     }
+}
+
+#[test]
+fn a_format_that_hides_a_number_or_adds_an_unknown_unit_is_refused() {
+    for (header, value, format, shown, cause) in [
+        ("score", 0.0, "0;-0;;@", "", "its format hides a number"),
+        ("score", 15.0, r#"0"k""#, "15k", "found `15k`"),
+        ("stun (s)", 2.0, r#"0" weeks""#, "2 weeks", "unknown unit"),
+    ] {
+        for workbook in formatted(header, value, format, shown) {
+            assert_refused(workbook, "Units!B2", cause);
+        }
+    }
+    let [excel, open] = formatted("stun", 1500.0, r#"0.000," s""#, "1.500 s");
+    assert_means(excel, "a.Character.stun = '1.5s'");
+    assert_refused(open, "Units!B2", "is ambiguous");
+}
+
+#[test]
+fn a_format_for_text_adds_its_words() {
+    let table = rows("id|name\na|<c s='1' t='inlineStr'><is><t>orc</t></is></c>");
+    let workbook = with_formats(&[("Units", table)], "", &["General", r#"0;-0;0;"mob_"@"#]);
+    assert_means(workbook, "a.Character.name = 'mob_orc'");
 }
 
 #[test]

@@ -57,7 +57,13 @@ pub(crate) struct Data {
 
 impl Data {
     pub(crate) fn new(paths: &[PathBuf], option: &SkipOption) -> Self {
-        Self { layers: Layers { paths: paths.into(), skipped: option.skip.clone() } }
+        Self {
+            layers: Layers {
+                paths: paths.into(),
+                skipped: option.skip.clone(),
+                unused: Vec::new(),
+            },
+        }
     }
 
     /// The status for data that did not load.

@@ -18,17 +18,19 @@ use crate::load::File;
 use crate::sort::sort_by;
 
 /// Files or folders, each laid over those before it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Layers {
     /// The lowest layer first.
     pub paths: Vec<PathBuf>,
     /// The files and folders to pass over, as [`is_skipped`] matches them.
     pub skipped: Vec<PathBuf>,
+    /// Layers that are left out, and so are no part of a folder that holds them either.
+    pub unused: Vec<PathBuf>,
 }
 
 impl From<&Path> for Layers {
     fn from(path: &Path) -> Self {
-        Self { paths: [path.into()].into(), skipped: Vec::new() }
+        Self { paths: [path.into()].into(), ..Self::default() }
     }
 }
 
@@ -36,17 +38,20 @@ impl Layers {
     /// The files of each layer.
     fn find(&self) -> impl Iterator<Item = Vec<PathBuf>> {
         let real = |path: &Path| fs::canonicalize(path).unwrap_or_default();
-        let mut roots = Vec::from_iter(self.paths.iter().map(|root| real(root)));
+        let mut roots =
+            Vec::from_iter(self.paths.iter().chain(&self.unused).map(|root| real(root)));
         sort_by(&mut roots, Ord::cmp);
         let is_text = |name: &str| name.to_ascii_lowercase().ends_with(".txt");
         self.paths.iter().map(move |root| {
             // A layer that lies inside another is no part of that one.
             let outer = real(root);
+            let is_root = |path: PathBuf| path != outer && roots.binary_search(&path).is_ok();
             let is_in_inner_layer = |file: &Path| {
-                let file = real(file);
-                let mut inside = file.ancestors().take_while(|path| *path != outer);
-                file.starts_with(&outer)
-                    && inside.any(|path| roots.binary_search(&path.into()).is_ok())
+                // A link may lead from this layer into the other, or out of it.
+                let target = real(file);
+                let inside = target.ancestors().take_while(|path| path.starts_with(&outer));
+                inside.map(PathBuf::from).any(is_root)
+                    || file.ancestors().take_while(|path| path != root).map(real).any(is_root)
             };
             let is_kept = |file: &Path| {
                 !is_skipped(file.strip_prefix(root).unwrap_or(file), &self.skipped)

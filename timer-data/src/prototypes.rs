@@ -153,6 +153,7 @@ impl<C: ComponentSet> Prototypes<C> {
         skipped: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self, DataError> {
         let mut watch = Watch::new(Layers {
+            unused: Vec::new(),
             paths: paths.into_iter().map(|path| path.as_ref().into()).collect(),
             skipped: skipped.into_iter().map(|name| name.as_ref().into()).collect(),
         });

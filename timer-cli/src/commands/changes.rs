@@ -56,7 +56,11 @@ struct Summary<'a, C> {
 impl Changes {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
         let declared = Declared::load(&self.declarations, output)?;
-        let [from, to] = [&self.from, &self.to].map(|paths| Data::new(paths, &self.skip));
+        let [mut from, mut to] = [&self.from, &self.to].map(|paths| Data::new(paths, &self.skip));
+        // A mod that only one side has may lie in the folder of the base that both have.
+        if self.from[0] == self.to[0] {
+            (from.layers.unused, to.layers.unused) = (self.to.clone(), self.from.clone());
+        }
         let is_same = from.load(&declared, output, |before, output| {
             to.load(&declared, output, |after, output| {
                 let ids = differing([after, before]);

@@ -79,7 +79,7 @@ impl Show {
             all.filter(|(_, lines)| self.field.is_none() || !lines.is_empty()).peekable();
         if let (Some(field), None) = (&self.field, shown.peek()) {
             return Err(fail(format!(
-                "no prototype has a value `{field}`: expected a path such as `Unit.hp`"
+                "no prototype has a value `{field}`: expected a path such as `Unit.hp`, which names no item"
             )));
         }
         if output.is_json() {

@@ -48,7 +48,7 @@ pub(crate) struct Workspace {
 
 impl Project {
     fn layers(&self) -> Layers {
-        Layers { paths: self.data.clone(), skipped: self.exclude.clone() }
+        Layers { paths: self.data.clone(), skipped: self.exclude.clone(), unused: Vec::new() }
     }
 
     pub(crate) fn fingerprint(&self) -> [Fingerprint; 2] {

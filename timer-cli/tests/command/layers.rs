@@ -100,6 +100,16 @@ fn conflicts_lists_what_a_later_mod_undoes_and_not_what_it_repeats_or_builds_on(
 }
 
 #[test]
+fn changes_lists_what_a_mod_inside_the_base_s_folder_does() {
+    let project = Project::new(&[
+        ("data/a.toml", "a.Character.score = 1"),
+        ("data/mods/x/a.toml", "a.Character.health = 200"),
+    ]);
+    let ran = project.run("changes game.qtn --from data --to data --to data/mods/x");
+    assert!(ran.out.starts_with("changed a\n  Character.health: 100 -> 200"), "{}", ran.out);
+}
+
+#[test]
 fn conflicts_lists_an_index_that_an_earlier_mod_has_moved_or_added() {
     let project = Project::new(&[
         ("base.toml", "a.Everything.digits = [1, 2]"),

@@ -48,6 +48,6 @@ pub(crate) struct Heading<'h> {
     pub unit: Option<&'h str>,
     /// Whether each cell is a list.
     pub is_list: bool,
-    /// Whether it holds text or ids, so that a number in it is all that its cell shows.
-    pub is_text: bool,
+    /// Whether it holds plain numbers. Any other takes all that a cell's number format shows.
+    pub is_number: bool,
 }

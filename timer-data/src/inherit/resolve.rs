@@ -342,7 +342,9 @@ impl Resolver<'_, '_> {
 fn two_readings(text: &str, doubt: Doubt) -> String {
     let amount = text.trim_start_matches(['+', '-', '−']);
     let (change, plain) = match (doubt, amount.ends_with('%'), text.starts_with('+')) {
-        (Doubt::Header, ..) => ("`times` or `plus` before it", "the header without its brackets"),
+        (Doubt::Header, ..) => {
+            ("`times` or `plus` before it", "it with no such mark in its header or format")
+        }
         (Doubt::Item, ..) => {
             ("the items under a header that ends in `[+]` or `[-]`", "the list under `(json)`")
         }

@@ -21,6 +21,7 @@ use crate::format::{Format, check_not_empty, parser_for};
 use crate::inherit::checks::{check_mentions, check_new_ids, check_removals, check_repeats};
 use crate::inherit::inherit;
 use crate::limits::{FILE_TOO_LARGE, MAX_FILE_BYTES};
+use crate::patch::Setting;
 use crate::patch::outline::Outline;
 use crate::patch::write::{Conflict, Writer};
 use crate::read::{CurrentFile, Reader};
@@ -94,10 +95,16 @@ impl<'a> Load<'a> {
         if report.errors() == 0 {
             catalog = Catalog::new(&outline, &mut writer, trial, &mut report);
         }
-        for Conflict { setting, path, message } in writer.conflicts.drain(..) {
+        for Conflict { setting, later, path, message } in writer.conflicts.drain(..) {
             let place =
-                Position { at: setting.at, ..outline.entries[setting.owner as usize].place };
-            report.add(place.error(path, message));
+                |it: Setting| Position { at: it.at, ..outline.entries[it.owner as usize].place };
+            let error = place(setting).error(path, message);
+            report.add(match later {
+                Some(later) => {
+                    error.with_note(place(later).place(), "another of its fields is set")
+                }
+                None => error,
+            });
         }
         if report.errors() == 0 {
             check_values(writer.schema, &catalog, &outline, &mut report);

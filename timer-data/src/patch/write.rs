@@ -27,7 +27,8 @@ const NOTHING_TO_EDIT: &str = "this value is part of one that is replaced whole,
 pub(crate) struct Conflict {
     /// The setting to blame.
     pub setting: Setting,
-
+    /// The last of the other settings, if a later entry has it.
+    pub later: Option<Setting>,
     pub path: String,
     pub message: String,
 }
@@ -142,12 +143,13 @@ impl<'s> Writer<'s> {
         let name_of = |setting: &Setting| &*fields[setting.field as usize].label.name;
         let settings = self.patches.settings(patch);
         let written = settings.iter().filter(|setting| setting.owner != Setting::NO_OWNER);
-        let blamed = written.max_by_key(|it| (name_of(it) == name, it.owner, it.at));
+        let blamed = written.clone().max_by_key(|it| (name_of(it) == name, it.owner, it.at));
         if let Some(&setting) = blamed
             && self.conflicts.len() < MAX_PROBLEMS
         {
             let path = path_text(&path.join(PathStep::Name(name_of(&setting))));
-            self.conflicts.push(Conflict { setting, path, message });
+            let later = written.filter(|it| it.owner > setting.owner).max_by_key(|it| it.owner);
+            self.conflicts.push(Conflict { setting, later: later.copied(), path, message });
         }
     }
 

@@ -166,7 +166,10 @@ pub(super) fn plain_time<'t>(
 /// `1 to 2` or `3 x 8`, with its column's unit after each length that has none.
 pub(super) fn with_unit(text: &str, unit: &str) -> String {
     let is_bare = |end: &str| end.ends_with(|it: char| it.is_ascii_digit()) && !end.contains(':');
-    let end = |end: &str| if is_bare(end) { format!("{end} {unit}") } else { end.into() };
+    // In `1 to 3 min`, the first end may be in minutes too.
+    let is_open = !text.ends_with(char::is_alphabetic);
+    let end =
+        |end: &str| if is_open && is_bare(end) { format!("{end} {unit}") } else { end.into() };
     Vec::from_iter(text.split(" to ").map(end)).join(" to ")
 }
 

@@ -54,12 +54,12 @@ impl Reader<'_> {
         let complain =
             |why| self.complain(&Path::ROOT.join(PathStep::Name(&name)), TextError::new(at, why));
         let kinds = checked.map_err(complain).ok()?;
-        let (is_list, is_text) =
-            kinds.unwrap_or_else(|| (false, matches!(self.part(path), Some(Part::Keyword(_)))));
+        let (is_list, is_number) =
+            kinds.unwrap_or_else(|| (false, !matches!(self.part(path), Some(Part::Keyword(_)))));
         if let Ok(Some(place)) = self.implied_component(path) {
             parts.insert(nested, String::from(component_name(self.schema, place)).into());
         }
-        Some(Heading { is_list, is_text, parts, unit })
+        Some(Heading { is_list, is_number, parts, unit })
     }
 
     /// A header without each `children.NAME` at its start, and how many parts those were.
@@ -161,6 +161,7 @@ impl Reader<'_> {
                 return Err(message + " (a column for notes starts with `#`)");
             }
         };
+        self.file.has_data = true;
         for segment in rest {
             ty = without_options(schema, ty);
             ty = match (segment, &schema[ty]) {
@@ -186,7 +187,7 @@ impl Reader<'_> {
         Ok(Some(ty))
     }
 
-    /// Refuses a unit that would be ignored, and tells whether the column holds lists, and whether text.
+    /// Refuses a unit that would be ignored, and tells whether the column holds lists, and plain numbers.
     fn check_unit(&self, column: TypeId, unit: Option<&str>) -> Result<(bool, bool), String> {
         let (schema, mut ty) = (self.schema, column);
         while let Type::Option(item) | Type::List(item) | Type::Array(item, _) | Type::Set(item) =
@@ -229,7 +230,9 @@ impl Reader<'_> {
                 "`({unit})` would do nothing: remove it, and write all in each cell, as in `2000` or `plus 2`"
             ));
         }
-        Ok((is_list, matches!(schema[ty], Type::Text(_)) || self.is_name(ty)))
+        let is_number = measure.is_some_and(|it| it != Measure::Time)
+            || matches!(schema[ty], Type::Bool | Type::Opaque(_));
+        Ok((is_list, is_number))
     }
 }
 

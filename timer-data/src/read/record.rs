@@ -35,7 +35,9 @@ impl Reader<'_> {
             false => node.text,
         };
         self.note(if is_named { written } else { "" }, || Meaning::Type(target.ty));
-        let is_misnamed = is_named && !answers_to(&record.label, written);
+        let built_in = || Some(name.split_once("::")?.1.trim_end_matches("Prototype"));
+        let is_misnamed =
+            is_named && !answers_to(&record.label, written) && built_in() != Some(written);
         let is_tuple = || fields.first().is_some_and(|field| *field.label.name == *"0");
         let read = match node.kind {
             _ if is_misnamed => None,

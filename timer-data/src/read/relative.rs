@@ -78,8 +78,8 @@ fn advice(text: &str, measure: Measure) -> Option<String> {
         _ => return None,
     };
     let amount = amount.trim_start_matches('=').trim();
-    amount
-        .starts_with(|first: char| first.is_ascii_digit())
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    (amount.starts_with(is_digit) && (word != "times" || !amount.ends_with(char::is_alphabetic)))
         .then(|| quoted(&format!("{word} {amount}")))
 }
 

@@ -5,10 +5,10 @@ use alloc::string::{String, ToString};
 
 use timer_runtime::codec::Decoder;
 use timer_runtime::{Decimal, EntityRef, is_time_unit};
-use timer_schema::{Notation, Spelling, Value};
+use timer_schema::{Field, Notation, Spelling, Type, Value};
 use timer_source::spelling::is_same_name;
 
-use super::cell::{Wanted, has_exponent, plain_time, with_unit};
+use super::cell::{Wanted, has_exponent, places_of, plain_time, with_unit};
 use super::number::{check_is_zero, digits, integer, not_a_number};
 use super::relative::signed;
 use super::timer::check_no_months;
@@ -17,6 +17,11 @@ use crate::patch::edit::Edit;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
 use crate::tree::{Kind, Node};
+
+#[inline]
+fn is_percentage(node: &Node<'_>) -> bool {
+    node.text.ends_with('%') || node.unit().is_some_and(|unit| places_of(unit.text).is_some())
+}
 
 impl Reader<'_> {
     #[inline]
@@ -91,10 +96,24 @@ impl Reader<'_> {
                 })?
             }
         };
+        if is_percentage(node) && target.field.is_some_and(|it| self.is_in_a_pool(it)) {
+            let message =
+                "a pool counts in amounts, so this is no share of its `max`: write the amount";
+            return Err(node.error(message));
+        }
         if self.writer.patches.bytes(patch).iter().all(|byte| *byte == 0) {
             check_is_zero(node)?;
         }
         self.checked_range(patch, node, target)
+    }
+
+    #[cold]
+    fn is_in_a_pool(&self, field: &Field) -> bool {
+        ["max", "regen", "start"].contains(&&*field.label.name)
+            && self.schema.types().any(|(_, ty)| {
+                matches!(ty, Type::Struct(pool) if *pool.label.name == *"gameplay::PoolPrototype"
+                    && pool.fields.iter().any(|it| core::ptr::eq(it, field)))
+            })
     }
 
     /// Checks an encoded number, or the lengths in a struct, against the field's `[Range]`.

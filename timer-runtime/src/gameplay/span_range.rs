@@ -1,5 +1,7 @@
 //! A random length of time.
 
+use alloc::format;
+use alloc::string::ToString;
 use core::fmt;
 use core::str::FromStr;
 
@@ -8,7 +10,6 @@ use crate::number::ParseError;
 use crate::save::decoded;
 use crate::schema::{Notation, Spelling};
 use crate::timer::{NOT_A_SPAN, Span};
-use alloc::string::ToString;
 
 /// A range of lengths of time to pick from, such as the wait before an idle line.
 ///
@@ -37,8 +38,11 @@ const SPELLING: Spelling = Spelling {
     expected: "a length of time or two",
     example: "`2s` or `2s to 4s`",
     pattern: "(<length>)( *to *(<length>))?",
-    check: |bytes| match decoded(bytes).map(|(min, max)| SpanRange::between(min, max)) {
-        Some(Err(error)) => Err(("max", error.to_string())),
+    check: |bytes| match decoded(bytes).map(|(min, max)| (min, SpanRange::between(min, max))) {
+        Some((Span::ZERO, Err(error))) => {
+            Err(("max", format!("{error}, and `min` is 0 ticks unless it is set")))
+        }
+        Some((_, Err(error))) => Err(("max", error.to_string())),
         _ => Ok(()),
     },
     ..Spelling::of::<SpanRange>()

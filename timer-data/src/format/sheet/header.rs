@@ -66,7 +66,7 @@ pub(super) struct Column<'h> {
     pub shared: usize,
     pub unit: Option<&'h str>,
     pub is_list: bool,
-    pub is_text: bool,
+    pub is_number: bool,
 }
 
 /// The columns besides `id`, with those of one component or struct next to each other.
@@ -90,7 +90,7 @@ pub(super) fn columns<'h>(header: &'h [Cell<'_>], receiver: &mut dyn Receiver) -
             let message =
                 format!("{} is given twice; the first is column {}", quoted(&cell.text), first + 1);
             receiver.error(TextError::new(at, message));
-        } else if let Some(Heading { parts: mut tables, unit, is_list, is_text }) = heading {
+        } else if let Some(Heading { parts: mut tables, unit, is_list, is_number }) = heading {
             let (mut path, mut steps) = (String::new(), Vec::new());
             for (at, part) in tables.iter().enumerate() {
                 let is_child = at % 2 == 1 && is_same_name(&tables[at - 1], "children");
@@ -108,7 +108,7 @@ pub(super) fn columns<'h>(header: &'h [Cell<'_>], receiver: &mut dyn Receiver) -
                 shared: 0,
                 unit,
                 is_list,
-                is_text,
+                is_number,
             });
         }
     }

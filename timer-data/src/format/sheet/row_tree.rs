@@ -4,8 +4,6 @@ use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use timer_runtime::is_time_unit;
-
 use super::header::Column;
 use super::rows::{Cell, Content, filled};
 use crate::decimal_mark::{DecimalMark, Evidence};
@@ -76,7 +74,7 @@ impl<'c> RowTree<'c> {
                 open.push(inner);
                 table = inner;
             }
-            if !column.is_text
+            if column.is_number
                 && let Some(number) = cell.number()
             {
                 add_number(tree, table, column, number, cell.at);
@@ -95,7 +93,7 @@ impl<'c> RowTree<'c> {
     }
 }
 
-/// The text of a number's format counts as a header's brackets do. It wins if it changes the meaning.
+/// The text of a plain number's format counts as a header's brackets do, and wins if it has a meaning.
 #[cold]
 fn add_number<'c>(
     tree: &mut Tree<'c>,
@@ -104,7 +102,7 @@ fn add_number<'c>(
     (number, shown): (String, String),
     at: u32,
 ) {
-    let wins = is_time_unit(&shown) || matches!(&*shown, "%" | "x" | "×");
+    let wins = matches!(&*shown, "%" | "x" | "×" | "±");
     let unit = column.unit.filter(|_| !wins).map_or(Cow::Owned(shown), Cow::Borrowed);
     let value = tree.add(Kind::Cell(TYPED), number, at as usize);
     if !unit.is_empty() {

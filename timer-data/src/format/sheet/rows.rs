@@ -2,7 +2,7 @@
 
 use alloc::borrow::Cow;
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use crate::arithmetic::split_operator;
@@ -20,14 +20,19 @@ const FORMULA_ERRORS: &[&str] = &[
 ];
 
 /// What a cell holds. In a CSV file all are text.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(not(feature = "xlsx"), expect(dead_code))]
 pub(in crate::format) enum Content {
     Text,
     /// A number, a percentage or a time.
     Number,
-    /// A number with what its format shows around it, and where its digits start and end.
-    Formatted(u8, u8),
+    /// A number whose text is what its format shows.
+    Formatted {
+        value: f64,
+        is_percentage: bool,
+    },
+    /// A number whose format shows nothing.
+    Hidden,
     Date,
     Error,
     /// A formula with no stored result.
@@ -49,20 +54,23 @@ impl<'t> Cell<'t> {
         Self { text, at, content: Content::Text, is_formula: false }
     }
 
-    /// Of a formatted number: the number with its sign or operator, and the rest, which may be a unit.
+    /// For a field that is a plain number: a formatted number with the sign or the operator that is
+    /// shown, and the rest of the text, which may be a unit.
     pub(super) fn number(&self) -> Option<(String, String)> {
-        let Content::Formatted(start, end) = self.content else { return None };
+        let Content::Formatted { value, is_percentage } = self.content else { return None };
         let is_digit = |letter: char| letter.is_ascii_digit();
-        let (digits, after) = self.text[start.into()..].split_at((end - start).into());
-        let before = self.text.split(is_digit).next().unwrap_or_default();
-        let sign = match split_operator(before) {
-            Some(_) => before,
-            None if before.starts_with('-') => "-",
-            None if before.contains('+') => "+",
-            None => "",
-        };
-        let rest = before.replacen(sign, "", 1) + after.rsplit(is_digit).next().unwrap_or_default();
-        Some((format!("{sign}{digits}"), rest.trim().into()))
+        if value == 0.0 && !self.text.contains(is_digit) {
+            // A dash may also mean that there is no change.
+            return Some(("0".into(), "±".into()));
+        }
+        let (sign, digits) = (sign(&self.text), value.abs().to_string());
+        let (before, after) =
+            (self.text.split(is_digit).next()?, self.text.rsplit(is_digit).next()?);
+        let percent = if is_percentage { "%" } else { "" };
+        let rest = before.replacen(sign, "", 1) + after.trim_start().trim_start_matches(percent);
+        // `15k` has two readings, unless the format has divided the number.
+        let is_clear = !self.text.replace(' ', "").ends_with(&format!("{digits}k"));
+        is_clear.then(|| (format!("{sign}{digits}{percent}"), rest.trim().into()))
     }
 
     /// Why the cell has no value, if it has none.
@@ -80,7 +88,8 @@ impl<'t> Cell<'t> {
         let is_error =
             || FORMULA_ERRORS.contains(&text) || text.strip_prefix("Err:").is_some_and(is_code);
         let message: String = match self.content {
-            Content::Number | Content::Formatted(..) => return None,
+            Content::Number | Content::Formatted { .. } => return None,
+            Content::Hidden => "this cell looks empty, but its format hides a number: clear the cell, or show the number".into(),
             Content::Text if !is_error() => return None,
             Content::Text | Content::Error => {
                 format!("{} is a spreadsheet's error: mend the formula in this cell", quoted(text))
@@ -93,6 +102,17 @@ impl<'t> Cell<'t> {
 
     pub(in crate::format) fn is_comment(&self) -> bool {
         self.text.starts_with('#') && self.problem().is_none()
+    }
+}
+
+/// The `-`, the `+` or the word such as `plus` before a shown number's digits.
+fn sign(shown: &str) -> &str {
+    let before = shown.split_once(|it: char| it.is_ascii_digit()).map_or("", |(before, _)| before);
+    match split_operator(before) {
+        Some(_) => before,
+        None if shown.starts_with('-') => "-",
+        None if before.contains(['+', '▲', '↑']) => "+",
+        None => "",
     }
 }
 

@@ -104,6 +104,9 @@ impl Summaries<'_> {
         let is_kept = |letter: &char| *letter == mark || !",. \u{a0}'".contains(*letter);
         let digits = String::from_iter(text.chars().filter(is_kept)).replace(mark, ".");
         let decimals = digits.split_once('.').map_or("", |(_, decimals)| decimals);
-        Some((digits.parse().ok()?, decimals.bytes().fold(1.0, |step, _| step / 10.0)))
+        // A time such as `1:30` counts in its last unit.
+        let number =
+            digits.split(':').try_fold(0.0, |all, it| Some(all * 60.0 + it.parse::<f64>().ok()?));
+        Some((number?, decimals.bytes().fold(1.0, |step, _| step / 10.0)))
     }
 }

@@ -153,31 +153,20 @@ pub(super) fn number(value: f64, is_percentage: bool, is_formula: bool) -> Writt
     ((decimal(if has_tail { value.round() + 0.0 } else { value }) + sign).into(), Content::Number)
 }
 
-/// A number with the text that its format puts around it, as in `orc_07`, `+10` or `500 ms`. Where the
-/// format rounds, the exact digits replace those that are shown.
+/// A number that its format shows as `orc_07`, `+10` or `1.5 s`, say.
 pub(super) fn formatted(exact: Written<'static>, shown: &str) -> Written<'static> {
-    let is_digit = |letter: char| letter.is_ascii_digit();
-    let (Some(first), Some(last)) = (shown.find(is_digit), shown.rfind(is_digit)) else {
+    let (digits, shown) = (exact.0.trim_end_matches('%'), shown.trim());
+    let Some(value) = digits.parse::<f64>().ok().filter(|value| value.abs() < 1e15) else {
         return exact;
     };
-    let digits = exact.0.trim_start_matches('-');
-    let (before, after) = shown.rsplit_once(digits).unwrap_or_else(|| {
-        let after = &shown[last + 1..];
-        (
-            &shown[..first],
-            if digits.ends_with('%') { after.rsplit('%').next().unwrap_or(after) } else { after },
-        )
-    });
     // A format may show the sign by brackets, by a colour or by the word `minus`.
-    let (before, after) = match exact.0.starts_with('-') && split_operator(before).is_none() {
-        true => (format!("-{}", before.replace(['-', '−', '('], "")), after.replace(')', "")),
-        false => (before.trim_start().into(), after.into()),
+    let text = match value < 0.0 && split_operator(shown).is_none() {
+        _ if shown.is_empty() => return (exact.0, Content::Hidden),
+        true => format!("-{}", shown.replacen(['-', '−'], "", 1).replace(['(', ')'], "")),
+        false => shown.into(),
     };
-    let text = format!("{before}{digits}{}", after.trim_end());
-    match [before.len(), before.len() + digits.len()].map(u8::try_from) {
-        [Ok(start), Ok(end)] if text != exact.0 => (text.into(), Content::Formatted(start, end)),
-        _ => exact,
-    }
+    let is_percentage = exact.0.ends_with('%');
+    if text == exact.0 { exact } else { (text.into(), Content::Formatted { value, is_percentage }) }
 }
 
 /// The 15 digits that a spreadsheet keeps and shows, so that `=1.1*100` is 110. A longer whole

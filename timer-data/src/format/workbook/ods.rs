@@ -15,6 +15,7 @@ use super::cells::{
     Address, MAX_CELLS, TOO_MANY_CELLS, TOO_MUCH_TEXT, UNCALCULATED, Workbook, Written, clock,
     damaged, formatted, iso_seconds, number,
 };
+use crate::decimal_mark::SPACERS;
 use crate::format::sheet::rows::Content;
 use crate::limits::MAX_FILE_BYTES;
 
@@ -185,6 +186,35 @@ impl<R: BufRead> Xml<R> {
     }
 }
 
+/// The shown text with the number's exact `digits`, where it has rounded them or grouped them.
+fn unrounded(shown: &str, digits: &str) -> String {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let (Some(first), Some(last)) = (shown.find(is_digit), shown.rfind(is_digit)) else {
+        return shown.into();
+    };
+    let first =
+        first - usize::from(digits.starts_with('0') && shown[..first].ends_with(['.', ',']));
+    let (before, inner, after) = (&shown[..first], &shown[first..=last], &shown[last + 1..]);
+    let whole = digits.split('.').next().unwrap_or_default().trim_start_matches('0');
+    // It has fewer digits if the format divides it by 1,000.
+    let is_divided = inner.trim_start_matches('0').matches(is_digit).count() < whole.len()
+        || (!whole.is_empty() && inner.trim_start_matches('0').starts_with(['.', ',']));
+    let is_plain =
+        inner.chars().all(|it| is_digit(it) || ".,".contains(it) || SPACERS.contains(&it));
+    let with_point = inner.replace(',', ".");
+    let inner = match () {
+        _ if with_point.parse::<f64>().ok() == digits.parse().ok() => with_point,
+        _ if inner.contains(['E', '/']) => digits.into(),
+        _ if !is_plain || is_divided => inner.into(),
+        // `1.500 s` may be milliseconds that are divided, and the comma has it refused as ambiguous.
+        _ if with_point.replacen('.', "", 1) == whole && after.trim().starts_with('s') => {
+            inner.replace('.', ",")
+        }
+        _ => digits.into(),
+    };
+    [before, &inner, after].concat()
+}
+
 fn written(
     cell: &BytesStart<'_>,
     shown: Option<String>,
@@ -198,7 +228,9 @@ fn written(
         }
         Some(kind @ ("float" | "currency" | "percentage")) => {
             let value = value("office:value")?.parse().map_err(damaged)?;
-            formatted(number(value, kind == "percentage", is_formula), &shown)
+            let exact = number(value, kind == "percentage", is_formula);
+            let shown = unrounded(&shown, exact.0.trim_matches(['-', '%']));
+            if has_text { formatted(exact, &shown) } else { exact }
         }
         Some("boolean") => (value("office:boolean-value")?.to_uppercase().into(), Content::Text),
         Some("date") => (String::from(value("office:date-value")?).into(), Content::Date),
@@ -213,7 +245,7 @@ fn written(
         }
         // A result of `""` leaves an empty paragraph.
         None if is_formula && !has_text => UNCALCULATED,
-        _ => match attribute(cell, "office:string-value") {
+        _ => match attribute(cell, "office:string-value").filter(|_| shown.is_empty()) {
             Some(text) => {
                 (String::from(unescape(&text).map_err(damaged)?.trim()).into(), Content::Text)
             }

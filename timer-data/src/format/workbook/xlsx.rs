@@ -102,13 +102,19 @@ fn written<'t>(value: &'t DataRef<'_>, style: Option<&Style>, is_formula: bool) 
         }
         let section = Section::of(format, value);
         let exact = number(value, section.has("%"), is_formula);
-        let shown = section.around(exact.0.trim_start_matches('-'));
-        formatted(exact, &shown)
+        let scaled =
+            number(value.abs() / 1000f64.powi(section.thousands()), section.has("%"), is_formula);
+        formatted(exact, &section.show(&scaled.0))
+    };
+    let text = |text: &'t str| {
+        let is_wrapped = !text.is_empty() && format.contains('@');
+        let shown = is_wrapped.then(|| Section::around_text(format, text)).flatten();
+        (shown.map_or(text.into(), |shown| String::from(shown.trim()).into()), Content::Text)
     };
     match value {
         DataRef::Empty => ("".into(), Content::Text),
-        DataRef::String(text) => (text.trim().into(), Content::Text),
-        DataRef::SharedString(text) => (text.trim().into(), Content::Text),
+        DataRef::String(own) => text(own.trim()),
+        DataRef::SharedString(shared) => text(shared.trim()),
         DataRef::Bool(flag) => (if *flag { "TRUE" } else { "FALSE" }.into(), Content::Text),
         DataRef::Int(whole) => number(*whole as f64),
         DataRef::Float(float) => number(*float),
