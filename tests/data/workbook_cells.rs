@@ -165,6 +165,8 @@ fn a_format_gives_text_its_zeros_and_words_and_a_number_its_unit() {
         ("score", -5.0, "+0;-0", "-5", "score = -5"),
         ("score", -5.0, "0;[Red]0", "5", "score = -5"),
         ("score", 0.0, r#"0;-0;"-"??"#, "-", "score = 0"),
+        ("score", 0.0, "#,###", "", "score = 0"),
+        ("is_boss", 0.0, r#"0;-0;"-"??"#, "-", "is_boss = false"),
     ] {
         for workbook in formatted(header, value, format, shown) {
             assert_means(workbook, &format!("a.Character.{meant}"));
@@ -196,6 +198,8 @@ fn a_format_that_shows_a_change_is_read_as_that_text() {
         ("speed", 2.0, r#""x"0"#, "x2"),
         ("speed", 0.1, "▲0%", "▲10%"),
         ("score", 0.0, r#"+0;-0;"–""#, "–"),
+        ("score", 0.0, r#"0;-0;"-"??"#, "-"),
+        ("score", 0.0, "0;-0;;@", ""),
     ] {
         for workbook in formatted(header, value, format, shown) {
             let error = over_base(workbook).unwrap_err();
@@ -207,7 +211,7 @@ fn a_format_that_shows_a_change_is_read_as_that_text() {
 #[test]
 fn a_format_that_hides_a_number_or_adds_an_unknown_unit_is_refused() {
     for (header, value, format, shown, cause) in [
-        ("score", 0.0, "0;-0;;@", "", "its format hides a number"),
+        ("score", 7.0, ";;;", "", "its format hides a number"),
         ("score", 15.0, r#"0"k""#, "15k", "found `15k`"),
         ("stun (s)", 2.0, r#"0" weeks""#, "2 weeks", "unknown unit"),
     ] {

@@ -63,7 +63,12 @@ impl<'c> RowTree<'c> {
         for (column, start) in self.columns.iter().zip(&self.starts) {
             open.truncate(1 + column.shared);
             let Some(cell) = filled(row, column.place) else { continue };
-            if let Some(problem) = cell.problem() {
+            let number = if cell.content != Content::Text && column.is_number {
+                cell.number()
+            } else {
+                None
+            };
+            if let (None, Some(problem)) = (&number, cell.problem()) {
                 error("", problem);
                 continue;
             }
@@ -74,9 +79,7 @@ impl<'c> RowTree<'c> {
                 open.push(inner);
                 table = inner;
             }
-            if column.is_number
-                && let Some(number) = cell.number()
-            {
+            if let Some(number) = number {
                 add_number(tree, table, column, number, cell.at);
             } else if !matches!(column.unit, Some("json" | "JSON")) {
                 let mark = if cell.content == Content::Text { self.mark } else { TYPED };

@@ -57,12 +57,17 @@ impl<'t> Cell<'t> {
     /// For a field that is a plain number: a formatted number with the sign or the operator that is
     /// shown, and the rest of the text, which may be a unit.
     pub(super) fn number(&self) -> Option<(String, String)> {
-        let Content::Formatted { value, is_percentage } = self.content else { return None };
         let is_digit = |letter: char| letter.is_ascii_digit();
-        if value == 0.0 && !self.text.contains(is_digit) {
-            // A dash may also mean that there is no change.
-            return Some(("0".into(), "±".into()));
-        }
+        // A zero that is hidden, or shown as a dash, may also mean that there is no change.
+        let zero = || Some(("0".into(), "±".into()));
+        let (value, is_percentage) = match self.content {
+            Content::Hidden if self.text.trim_end_matches('%') == "0" => return zero(),
+            Content::Formatted { value: 0.0, .. } if !self.text.contains(is_digit) => {
+                return zero();
+            }
+            Content::Formatted { value, is_percentage } => (value, is_percentage),
+            _ => return None,
+        };
         let (sign, digits) = (sign(&self.text), value.abs().to_string());
         let (before, after) =
             (self.text.split(is_digit).next()?, self.text.rsplit(is_digit).next()?);

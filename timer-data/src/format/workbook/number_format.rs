@@ -89,7 +89,9 @@ impl Section {
             return if self.has("@") { digits.into() } else { texts(parts).collect() };
         };
         let mut inner = Vec::new();
-        if self.has("e/%") {
+        if digits == "0" && !self.has("0/") {
+            return texts(parts).collect();
+        } else if self.has("e/%") {
             inner.extend(digits.chars());
         } else {
             let places = &parts[first..=last];
