@@ -1,4 +1,6 @@
 //! What the codes of an Excel number format show of a cell.
+//!
+//! A library that prints them would round the number, as a spreadsheet does.
 
 use alloc::string::String;
 use alloc::vec::Vec;
