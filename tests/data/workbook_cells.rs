@@ -138,6 +138,9 @@ fn a_format_gives_text_its_zeros_and_words_and_a_number_its_unit() {
     for (header, value, format, shown, meant) in [
         ("name", 1.0, r#""orc_"00"#, "orc_01", "name = 'orc_01'"),
         ("name", 7.0, r#""v1_"00"#, "v1_07", "name = 'v1_07'"),
+        ("name", 7.0, "GENERAL", "7", "name = '7'"),
+        ("name", 7.0, "[Blue]", "7", "name = '7'"),
+        ("score", 7.0, r#""-> "0"#, "-> 7", "score = 7"),
         ("name", 1.1, "0.00", "1.10", "name = '1.10'"),
         ("stun (s)", 500.0, r#"0" ms""#, "500 ms", "stun = '0.5s'"),
         ("stun (s)", 2.0, r#"General\ \m\i\n"#, "2 min", "stun = '120s'"),
@@ -183,9 +186,11 @@ fn a_format_that_shows_a_change_is_read_as_that_text() {
         std::fs::write(&layers[1], workbook).unwrap();
         Loaded::load_layers(layers)
     };
-    for (value, format, shown, score) in
-        [(10.0, r#""plus "0"#, "plus 10", 110), (-10.0, r#""plus "0;"minus "0"#, "minus 10", 90)]
-    {
+    for (value, format, shown, score) in [
+        (10.0, r#""plus "0"#, "plus 10", 110),
+        (-10.0, r#""plus "0"#, "-plus 10", 90),
+        (-10.0, r#""plus "0;"minus "0"#, "minus 10", 90),
+    ] {
         let meant = load("a.toml", &format!("a.Character = {{ score = {score}, speed = 4 }}"));
         for workbook in formatted("score", value, format, shown) {
             assert_eq!(over_base(workbook).unwrap().checksum(), meant.checksum());

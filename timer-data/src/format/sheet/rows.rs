@@ -68,7 +68,7 @@ impl<'t> Cell<'t> {
             Content::Formatted { value, is_percentage } => (value, is_percentage),
             _ => return None,
         };
-        let (sign, digits) = (sign(&self.text), value.abs().to_string());
+        let (sign, digits) = (sign(&self.text, value), value.abs().to_string());
         let (before, after) =
             (self.text.split(is_digit).next()?, self.text.rsplit(is_digit).next()?);
         let percent = if is_percentage { "%" } else { "" };
@@ -111,11 +111,11 @@ impl<'t> Cell<'t> {
 }
 
 /// The `-`, the `+` or the word such as `plus` before a shown number's digits.
-fn sign(shown: &str) -> &str {
+fn sign(shown: &str, value: f64) -> &str {
     let before = shown.split_once(|it: char| it.is_ascii_digit()).map_or("", |(before, _)| before);
     match split_operator(before) {
         Some(_) => before,
-        None if shown.starts_with('-') => "-",
+        None if value < 0.0 || before.trim() == "-" => "-",
         None if before.contains(['+', '▲', '↑']) => "+",
         None => "",
     }

@@ -6,7 +6,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use crate::arithmetic::split_operator;
+use crate::arithmetic::{Operator, split_operator};
 use crate::format::sheet::rows::Content;
 use crate::limits::MAX_FILE_BYTES;
 
@@ -160,10 +160,15 @@ pub(super) fn formatted(exact: Written<'static>, shown: &str) -> Written<'static
         return exact;
     };
     // A format may show the sign by brackets, by a colour or by the word `minus`.
-    let text = match value < 0.0 && split_operator(shown).is_none() {
+    let unsigned = shown.replacen(['-', '−'], "", 1).replace(['(', ')'], "");
+    let text = match split_operator(&unsigned) {
         _ if shown.is_empty() => return (exact.0, Content::Hidden),
-        true => format!("-{}", shown.replacen(['-', '−'], "", 1).replace(['(', ')'], "")),
-        false => shown.into(),
+        _ if value >= 0.0 => shown.into(),
+        Some((Operator::Minus, _)) => unsigned,
+        Some((_, amount)) => {
+            format!("{}-{amount}", &unsigned[..unsigned.trim_end().len() - amount.len()])
+        }
+        None => format!("-{unsigned}"),
     };
     let is_percentage = exact.0.ends_with('%');
     if text == exact.0 { exact } else { (text.into(), Content::Formatted { value, is_percentage }) }

@@ -30,7 +30,9 @@ impl Section {
         while let (Some(letter), Some(Self { parts, holds })) =
             (letters.next(), sections.last_mut())
         {
-            let follows = |text: &str| letters.clone().take(text.len()).eq(text.chars());
+            let follows = |text: &str| {
+                letters.clone().take(text.len()).map(|it| it.to_ascii_lowercase()).eq(text.chars())
+            };
             match letter.to_ascii_lowercase() {
                 ';' => sections.push(Self::default()),
                 '"' => parts.extend(letters.by_ref().take_while(|it| *it != '"').map(Part::Text)),
@@ -38,9 +40,14 @@ impl Section {
                 // The next letter fills the cell, or lends only its width.
                 '*' | '_' => drop(letters.next()),
                 // Brackets hold a colour, a condition or a locale, unless it is `[h]` or `[s]`.
-                '[' if !["h", "H", "s", "S"].into_iter().any(follows) => {
+                '[' if !follows("h") && !follows("s") => {
                     let inside: String = letters.by_ref().take_while(|it| *it != ']').collect();
                     *holds = condition(&inside, number).or(*holds);
+                    // A colour by itself leaves the number as it is.
+                    let is_alone = parts.is_empty()
+                        && holds.is_none()
+                        && matches!(letters.clone().next(), None | Some(';'));
+                    parts.extend(is_alone.then_some(Part::Code('0')));
                 }
                 'g' if follows("eneral") => parts.extend(letters.nth(5).map(|_| Part::Code('0'))),
                 code if "0#?.,%/@dehmsy".contains(code) => parts.push(Part::Code(code)),
