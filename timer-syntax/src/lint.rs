@@ -65,6 +65,7 @@ fn apply_labels(document: &Document, model: &mut Model) -> Vec<Diagnostic> {
         ItemKind::Record { fields, .. } => &fields[..],
         _ => &[],
     });
+    // Collecting would compile a sort of its own, which slows a clean build.
     let mut labels = BTreeMap::<Place, &Name>::new();
     labels.extend(fields.filter_map(|field| Some((field.ty.place, label_in(&field.ty)?))));
     let set = model.types.iter().filter(|declared| declared.role == Role::Components);

@@ -11,9 +11,6 @@ use crate::output::{BOLD, Output, Status, Streamed, counted, paint};
 
 #[derive(Args)]
 #[command(after_help = "\
-An index such as drops[0] is also listed if an earlier mod has removed an item from that list, or
-has added the item that it names.
-
 Example:
   qtn conflicts qtn --data data --data mods/hard --data mods/loot
 

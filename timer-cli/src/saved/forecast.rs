@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
+use timer_data::foreign::CHILD;
 use timer_dsl::save::Opened;
 use timer_dsl::schema::evolve::{Loss, answers_to};
 use timer_dsl::schema::{NameIndex, Schema, SchemaBuilder, Type, TypeId};
@@ -24,7 +25,8 @@ pub(crate) fn forecast(declared: &Schema, path: &Path) -> Vec<Diagnostic> {
         .unwrap_or_else(|error| vec![Diagnostic::error(None, error.to_string())])
 }
 
-/// The save's references to, and entities from, prototypes that `exists` denies. A save that does not open has none.
+/// The save's references to, and entities from, prototypes that `exists` denies.
+/// A save that does not open has none.
 pub(crate) fn unknown_prototypes(path: &Path, exists: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
     let find = |id: &str| exists(id).then(|| PrototypeRef::new(id));
     let error = |Loss { path, detail }| {
@@ -48,7 +50,7 @@ pub(crate) fn unknown_prototypes(path: &Path, exists: impl Fn(&str) -> bool) -> 
     let found = findings(path, |save, _| {
         let changes = save.forecast(&save.schema, Some(&find)).unwrap_or_default();
         // A child may be dropped on purpose, and goes with its owner.
-        let owners = save.origins().filter_map(|id| id.split(".children.").next());
+        let owners = save.origins().filter_map(|id| id.split(CHILD).next());
         let gone: BTreeSet<_> = owners.filter(|id| !exists(id)).collect();
         changes
             .unknown_prototypes

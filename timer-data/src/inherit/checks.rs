@@ -52,7 +52,17 @@ pub(crate) fn check_mentions(outline: &Outline, unread: &[&str], report: &mut Re
 fn hint(outline: &Outline, name: &str, layer: u32, report: &Report) -> Option<String> {
     let known = outline.defined().filter(|(_, definition)| definition.layer < layer);
     let known = known.map(|(id, _)| outline.ids.name(id));
-    let near = report.wants_hint(outline.ids.len()).then(|| nearest(name, known)).flatten();
+    offer(name, known, outline.ids.len(), report)
+}
+
+/// Offers the nearest of at most `count` known names, if the report still wants hints.
+fn offer<'k>(
+    name: &str,
+    known: impl Iterator<Item = &'k str>,
+    count: usize,
+    report: &Report,
+) -> Option<String> {
+    let near = report.wants_hint(count).then(|| nearest(name, known)).flatten();
     near.map(|near| format!(": did you mean {}?", quoted(near)))
 }
 
@@ -88,10 +98,8 @@ pub(crate) fn check_removals(outline: &Outline, report: &mut Report) {
     }
     for entry in removals.into_iter().filter(|it| known.find(name_of(it)).is_none()) {
         let (name, names) = (name_of(entry), (0..known.len() as u32).map(|at| known.name(at)));
-        let near = report.wants_hint(known.len()).then(|| nearest(name, names));
-        let hint = near.flatten().map(|near| format!(": did you mean {}?", quoted(near)));
-        let message =
-            format!("there is no child {} to remove{}", quoted(name), hint.unwrap_or_default());
+        let hint = offer(name, names, known.len(), report).unwrap_or_default();
+        let message = format!("there is no child {} to remove{hint}", quoted(name));
         report.add(entry.place.error(shortened(outline.ids.name(entry.id)), message));
     }
 }

@@ -18,11 +18,6 @@ use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
 use crate::tree::{Kind, Node};
 
-#[inline]
-fn is_percentage(node: &Node<'_>) -> bool {
-    node.text.ends_with('%') || node.unit().is_some_and(|unit| places_of(unit.text).is_some())
-}
-
 impl Reader<'_> {
     #[inline]
     pub(super) fn spelled(
@@ -96,7 +91,7 @@ impl Reader<'_> {
                 })?
             }
         };
-        if is_percentage(node) && target.field.is_some_and(|it| self.is_in_a_pool(it)) {
+        if target.field.is_some_and(|field| self.is_share_of_a_pool(node, field)) {
             let message =
                 "a pool counts in amounts, so this is no share of its `max`: write the amount";
             return Err(node.error(message));
@@ -107,9 +102,12 @@ impl Reader<'_> {
         self.checked_range(patch, node, target)
     }
 
-    #[cold]
-    fn is_in_a_pool(&self, field: &Field) -> bool {
-        ["max", "regen", "start"].contains(&&*field.label.name)
+    /// Whether this is a percentage in a pool's field. The name comes first, as it costs least.
+    #[inline]
+    fn is_share_of_a_pool(&self, node: &Node<'_>, field: &Field) -> bool {
+        matches!(&*field.label.name, "max" | "regen" | "start")
+            && (node.text.ends_with('%')
+                || node.unit().is_some_and(|it| places_of(it.text).is_some()))
             && self.schema.types().any(|(_, ty)| {
                 matches!(ty, Type::Struct(pool) if *pool.label.name == *"gameplay::PoolPrototype"
                     && pool.fields.iter().any(|it| core::ptr::eq(it, field)))

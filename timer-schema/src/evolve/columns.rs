@@ -48,6 +48,7 @@ impl ColumnUpdate<'_> {
 
     fn search(self, from: TypeId, to: TypeId, is_in_bytes: bool) -> Option<(String, String)> {
         let mut waiting = VecDeque::from([(String::new(), from, to)]);
+        // Collecting would compile a sort of its own, which slows a clean build.
         let mut seen = BTreeSet::new();
         seen.insert((from, to));
         while let Some((path, from, to)) = waiting.pop_front() {

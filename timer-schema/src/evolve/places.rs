@@ -30,6 +30,7 @@ impl<'a> Places<'a> {
     pub(super) fn named(&self, label: &Label) -> impl Iterator<Item = (TypeId, &'a Type)> {
         let found =
             [&label.name].into_iter().chain(&label.formerly).flat_map(|it| self.names.get(it));
+        // Collecting would compile a sort of its own, which slows a clean build.
         let mut ids = BTreeSet::new();
         ids.extend(found.map(|(at, _)| TypeId(at as u32)));
         ids.into_iter().map(|id| (id, &self.table[id]))
