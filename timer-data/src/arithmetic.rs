@@ -4,7 +4,8 @@ use alloc::format;
 use alloc::string::String;
 
 use timer_runtime::{Decimal, FP, Scale, Span};
-use timer_schema::{Record, Value};
+use timer_schema::Value;
+use timer_source::spelling::folded;
 
 const TOO_LARGE: &str = "the result is too large, or has too many digits";
 const MAX_NANOS: i128 = 20_000 * 86_400 * 1_000_000_000;
@@ -84,6 +85,15 @@ pub(crate) fn split_operator(text: &str) -> Option<(Operator, &str)> {
     Some((*operator, rest.trim_start()))
 }
 
+/// Whether a header's brackets or a number's format say something like `x`, `bonus` or `% change`.
+pub(crate) fn suggests_change(remark: &str) -> bool {
+    const WORDS: [&str; 9] =
+        ["mult", "factor", "scale", "mod", "bonus", "delta", "change", "increase", "decrease"];
+    let mut words = remark.split(|letter: char| !letter.is_alphabetic()).map(folded);
+    remark.contains(['×', '*', '+', '±', 'Δ'])
+        || words.any(|word| word == "x" || WORDS.iter().any(|it| word.starts_with(it)))
+}
+
 impl Operator {
     /// `value` counts in `1 / unit`, and so does the result.
     fn on(self, value: Fraction, operand: Fraction, unit: i128) -> Result<Fraction, String> {
@@ -99,14 +109,6 @@ impl Operator {
     pub(crate) fn apply(self, value: &Value, operand: Operand) -> Result<Value, String> {
         let number = match (value, operand) {
             (Value::Span(span), _) => return self.on_span(*span, operand).map(Value::Span),
-            // A `SpanRange`, whose ends move together.
-            (Value::Struct(ends), _) => {
-                let moved =
-                    ends.fields().try_fold(Record::new(ends.name()), |moved, (name, end)| {
-                        Ok::<_, String>(moved.with(name, self.apply(end, operand)?))
-                    });
-                return moved.map(Value::from);
-            }
             (_, Operand::Number(number)) => number,
             (_, Operand::Length(_)) => return Err("only a length of time can take a unit".into()),
         };

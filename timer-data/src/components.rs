@@ -1,6 +1,5 @@
 //! The components in a schema of prototypes.
 
-use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Field, Schema, StructType, Type, TypeId};
 
 /// The fields of the schema's root: one `Option` for each component.
@@ -53,29 +52,12 @@ pub(crate) fn declared_fields(ty: &Type) -> impl Iterator<Item = &Field> {
     own.iter().chain(variants.iter().flat_map(|variant| &variant.fields))
 }
 
-/// The path to one of the `fields` of a `ty`. The root's go by the names of their components, and
-/// the one value of a variant has no name.
-#[inline]
-pub(crate) fn field_path<'a>(
-    schema: &'a Schema,
-    (ty, fields): (TypeId, &'a [Field]),
-    place: u32,
-    outer: &'a Path<'a>,
-) -> Path<'a> {
-    match &*fields[place as usize].label.name {
-        _ if ty == schema.root() => {
-            outer.join(PathStep::Name(component_name(schema, place as usize)))
-        }
-        "0" if matches!(schema[ty], Type::Enum(_)) => *outer,
-        name => outer.join(PathStep::Name(name)),
-    }
-}
-
 pub(crate) fn is_component(schema: &Schema, ty: TypeId) -> bool {
     (0..declared_count(schema)).any(|place| component_type(schema, place) == ty)
 }
 
 /// The type inside any options.
+#[inline]
 pub fn without_options(schema: &Schema, mut ty: TypeId) -> TypeId {
     while let Type::Option(item) = schema[ty] {
         ty = item;
@@ -88,6 +70,11 @@ pub fn without_options(schema: &Schema, mut ty: TypeId) -> TypeId {
 pub fn is_colour(record: &StructType) -> bool {
     *record.label.name == *"ColorRGBA"
         && record.fields.iter().map(|field| &*field.label.name).eq(["r", "g", "b", "a"])
+}
+
+/// Whether a type is the rules of the built-in pool.
+pub(crate) fn is_pool(ty: &Type) -> bool {
+    ty.label().is_some_and(|label| *label.name == *"gameplay::PoolPrototype")
 }
 
 /// The name of an engine's rotation: `x`, `y` and `z` in degrees, of which one number is `z`.

@@ -1,25 +1,7 @@
-//! Paths to values, such as `Unit.levels[0].damage`: reading them in keys, and printing them.
+//! Paths to values as keys and headers have them, such as `Unit.levels[0].damage`.
 
-use alloc::format;
-use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::iter;
-
-use timer_runtime::path::{Path, PathStep};
-
-use crate::report::shortened;
-
-/// A path for a message. Its names come from a file, so each is cut short if it is long.
-pub(crate) fn path_text(path: &Path<'_>) -> String {
-    let outer = path.parent().map(path_text).unwrap_or_default();
-    match path.last() {
-        None => outer,
-        Some(PathStep::Name(name)) if outer.is_empty() => shortened(name),
-        Some(PathStep::Name(name)) => outer + "." + &shortened(name),
-        Some(PathStep::Key(key)) => format!("{outer}[{}]", shortened(&key.to_string())),
-        Some(step) => format!("{outer}{step}"),
-    }
-}
 
 /// One part of a written path.
 #[derive(Clone, Copy, Debug, PartialEq)]

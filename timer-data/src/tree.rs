@@ -19,6 +19,8 @@ pub(crate) enum Kind {
     Scalar,
     /// A spreadsheet's cell, with its file's decimal mark. Its child is its column's unit.
     Cell(DecimalMark),
+    /// In the place of a cell's unit: one that makes its number look like a change, as `(bonus)` does.
+    Change,
     /// Items with no keys. Its text is the name before it, as in `Seconds(1.5)`.
     List,
     /// Items with keys, and a name like a list's.
@@ -183,6 +185,11 @@ impl<'a> Node<'a> {
         Self { key: &key.text, key_at: key.at, kind: *kind, text, at: *at, first: *first, slots }
     }
 
+    /// A text that is in no tree.
+    pub(crate) fn scalar(text: &'a str, at: u32) -> Self {
+        Self { key: "", key_at: at, kind: Kind::Scalar, text, at, first: NO_LINK, slots: &[] }
+    }
+
     #[inline]
     pub(crate) fn children(&self) -> impl Iterator<Item = Node<'a>> + Clone + use<'a> {
         let slots = self.slots;
@@ -218,6 +225,11 @@ impl<'a> Node<'a> {
         self.children().next().filter(|_| self.is_scalar())
     }
 
+    #[inline]
+    pub(crate) fn has_remark_of_change(&self) -> bool {
+        self.slots.get(self.first as usize).is_some_and(|unit| unit.kind == Kind::Change)
+    }
+
     pub(crate) fn without_unit(&self) -> Self {
         Self { first: NO_LINK, ..*self }
     }
@@ -251,7 +263,7 @@ impl<'a> Node<'a> {
 
     /// The key as a value of its own.
     pub(crate) fn key_as_value(&self) -> Self {
-        Self { kind: Kind::Scalar, text: self.key, at: self.key_at, first: NO_LINK, ..*self }
+        Self::scalar(self.key, self.key_at)
     }
 
     #[cold]

@@ -45,6 +45,11 @@ pub(crate) const MEANT: &[(&str, &str)] = &[
     ("@a.csv\nid,nap (s),kicks (ms),weight (%)\na,1 to 2.5,3 x 800,15%\nb,1:30 to 2m,,\nc,4,,",
      "a.Animal = { nap = '1s to 2.5s', kicks = '3 x 0.8s', weight = 15 }\nb.Animal.nap = '90s to 120s'\nc.Animal.nap = '4s'"),
     ("a.Animal.coat = [1, 2, 0]\nb.Animal.coat = { r = 1, g = 0.0, a = 1 }", "a.Animal.coat = '#010200'\nb.Animal.coat = '#01000001'"),
+    ("a = { Barn.risks.Kale.spread = 7, 'Barn.risks.Kale.lasts' = '1s', 'Barn.risks'.Beans = {} }", "a.Barn.risks = { Kale = { spread = 7, lasts = '1s' }, Beans = {} }"),
+    ("a.Barn.risks.Kale = {}\n===\na.reset = ['Barn.risks[Beans].spread', 'Barn.plots[0].size', 'Barn.years[0][Kale]']", "a.Barn.risks.Kale = {}"),
+    ("a.Barn = { worth = 3, 'rests[0].max' = 'times 2' }", "a.Barn = { worth = 3, rests = ['0 ticks'] }"),
+    ("a.Animal.nap = '2s'\n===\na.Animal.nap.max = '1s'\n===\na.Animal.nap.min = 'times 0.5'", "a.Animal.nap = '1s'"),
+    ("@a.csv\nid,vigour.max,vigour.regen (hp/s)\na,200,2", "a.Animal.vigour = { max = 200, regen = 2 }"),
     // Each ancestor applies once.
     ("cow = { abstract = true, Animal = { weight = 'plus 5', pace = 1 } }\nfat = { abstract = true, extends = 'cow', Animal.weight = 'times 2' }\n\
       fast = { abstract = true, extends = 'cow', Animal.pace = 3 }\na.extends = ['fat', 'fast', 'cow']", "a.Animal = { weight = 70, pace = 3 }"),
@@ -103,7 +108,13 @@ pub(crate) const REFUSED: &[(&str, &str, &str)] = &[
     ("@a.toml\na.Barn.stock.Kale = 1\n@b.toml\na.Barn.'stock[Kale]' = 2", "0/b.toml:1", "given twice"),
     ("@a.toml\n[p]\n[q]\n[a]\nextends = 'p'\n@b.toml\na.extends = 'q'", "0/b.toml:1", "given twice"),
     ("@a.toml\na.Animal.weight = 1\n@b.toml\na.reset = 'Animal'", "0/b.toml:1", "given twice"),
-    ("a.Animal.nap.min = 'plus 5s'", "0/a.toml:1", "a.Animal.nap: "),
+    ("a.Animal.nap.min = 'plus 5s'", "0/a.toml:1", "a.Animal.nap.min: the range is reversed"),
+    ("a.Barn = { stock = { Kale = 1 }, 'stock[Kale]' = 2 }", "0/a.toml:1", "`stock[Kale]` is given twice"),
+    ("a.Barn = { 'years[0][Kale]' = 'None', 'years[0][-]' = 'Kale' }", "0/a.toml:1", "is given twice"),
+    ("a.Animal = { 'fears.Frost' = 1, 'fears.Blight.spread' = 2 }", "0/a.toml:1", "`fears` is given twice"),
+    ("@a.csv\nid,title,shifts[3]\na,x,", "0/a.csv:1", "there is no item 3"),
+    ("@a.csv\nid,vigour.max,vigour.regen (per min)\na,200,2", "0/a.csv:2", "set `per` to 60s"),
+    ("@a.csv\nid,vigour.max,vigour.regen (hp / 5s)\na,200,2", "0/a.csv:2", "set `per` to 5s"),
     // Mods.
     ("[goat]\n===\ngaot.Animal.weight = 1", "1/a.toml:1", "no earlier layer has a prototype `gaot`: did you mean `goat`?"),
     ("[a]\n===\nb.new = true\n===\nb.new = true", "2/a.toml:1", "the first is at 1/a.toml:1"),

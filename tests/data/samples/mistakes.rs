@@ -77,8 +77,8 @@ pub(crate) const MISTAKES: &[(&str, &str, &str, &str)] = &[
     ("yaml", "a: {}\n‸a: {}", "a", "first is at bad.yaml:1:1"),
     ("csv", "id,Marker\na,true\n‸a,true", "a", "first is at bad.csv:2:1"),
     ("yaml", "b: {}\na:\n  extends: b\n  ‸extends: b", "a.extends", "first is at bad.yaml:3:3"),
-    ("toml", "a.Everything.known = ['Idle', ‸'Resting']", "a.Everything.known", "is given twice"),
-    ("yaml", "a: { Everything: { holds: { Run: 1s, ‸run: 2s } } }", "a.Everything.holds", "the key `run` is given twice"),
+    ("toml", "a.Everything.known = ['Idle', ‸'Resting']", "a.Everything.known[Idle]", "is given twice"),
+    ("yaml", "a: { Everything: { holds: { Run: 1s, ‸run: 2s } } }", "a.Everything.holds[Run]", "`holds[Run]` is given twice"),
     // Between prototypes.
     ("toml", "[goblin]\n[a]\nextends = ‸'gobin'", "a.extends", "no prototype `gobin`: did you mean `goblin`?"),
     ("toml", "a.Character.drops = ‸'coin'", "a.Character.drops", "there is no prototype `coin`"),

@@ -3,7 +3,6 @@
 pub(crate) mod changes;
 pub(crate) mod checks;
 pub(crate) mod key;
-pub(crate) mod relatives;
 
 use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;
@@ -12,12 +11,12 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use timer_runtime::codec::{Checksum, DecodeError, Encoder, Sink};
-use timer_runtime::path::{Path, PathStep};
 use timer_source::Diagnostic;
 
-use crate::components::{component_name, components, declared_count};
+use crate::components::{components, declared_count};
 use crate::ids::{Ids, Lists, child_name};
 use crate::patch::outline::Outline;
+use crate::patch::target::Target;
 use crate::patch::write::{Writer, Written};
 use crate::patch::{Patch, Run};
 use crate::report::{Report, shortened};
@@ -82,12 +81,10 @@ impl Catalog {
             present: (0..ids.len() as u32).map(|id| outline.present(id)).collect(),
             ..Self::default()
         };
-        let names: Vec<_> =
-            (0..all.len()).map(|place| component_name(writer.schema, place)).collect();
         let mut keys = Vec::new();
         for (id, definition) in outline.defined().filter(|(_, it)| !it.is_abstract) {
             let name = ids.name(id);
-            match catalog.store((name, &names), definition.patch, writer, &mut out) {
+            match catalog.store(name, definition.patch, writer, &mut out) {
                 Ok(stored) => catalog.stored[id as usize] = Some(stored),
                 Err(message) => {
                     report.add(definition.place.error(shortened(name), message));
@@ -122,24 +119,24 @@ impl Catalog {
 
     fn store(
         &mut self,
-        (id, names): (&str, &[&str]),
+        id: &str,
         patch: Patch,
         writer: &mut Writer<'_>,
         out: &mut Encoder,
     ) -> Written<Stored> {
-        let (schema, path) = (writer.schema, Path::ROOT.join(PathStep::Name(id)));
+        let (all, target) = (components(writer.schema), Target::prototype(writer.schema, id));
         // A struct with no fields has one byte too.
         let (first, start, marks) = (self.parts.len(), out.written().len(), self.declared.max(1));
         let (padded, mut next, mut length) = (if marks > MAX_PADDED { 0 } else { marks }, 0, marks);
         for at in patch.settings() {
             let setting = writer.patches.settings[at];
             if writer.patches.bytes(setting.patch) != [0] {
-                let place = setting.field as usize;
+                let place = setting.part as usize;
                 (next..place.min(padded)).for_each(|_| out.byte(0));
-                let (path, start) = (path.join(PathStep::Name(names[place])), out.written().len());
-                writer.write(components(schema)[place].ty, setting.patch, &path, out)?;
+                let start = out.written().len();
+                writer.write(setting.patch, &target.field(&all[place], setting.part), out)?;
                 let part = Run::new(start + 1, out.written().len());
-                self.parts.push((setting.field, part));
+                self.parts.push((setting.part, part));
                 length += if place < self.declared { part.range().len() } else { 0 };
                 next = place + 1;
             }

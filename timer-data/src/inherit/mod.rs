@@ -3,7 +3,7 @@
 mod ancestry;
 pub(crate) mod checks;
 mod children;
-mod items;
+mod container;
 mod resolve;
 
 use alloc::string::{String, ToString};
@@ -105,7 +105,7 @@ fn work_out(
 ) -> Written {
     // A missing parent has been reported. One in a cycle has no fields yet.
     let first = outline.parents_of(id).first().and_then(|parent| outline.get(parent.id));
-    let mut patch = first.map_or(Patch::NO_FIELDS, |first| first.patch);
+    let mut patch = first.map_or(Patch::NO_PARTS, |first| first.patch);
     for source in ancestry.mixins(outline, id)?.into_iter().chain([id]) {
         let Some(&definition) = outline.get(source) else { continue };
         let mut next = Some(definition.entries[0]);
@@ -122,21 +122,12 @@ fn work_out(
                 outline.entries.push(entry);
                 writer.patches.overhead += RECORD_BYTES;
             }
-            let (name, edits, place) = (outline.ids.name(id), &outline.edits[..], entry.place);
-            let may_grow = entry.layer == definition.layer;
-            let mut resolver = Resolver {
-                writer,
-                report,
-                edits,
-                owner,
-                place,
-                may_grow,
-                is_reset: true,
-                had_component: false,
-            };
-            let inherited = resolver.apply(name, patch, entry.reset);
+            let (name, may_grow) = (outline.ids.name(id), entry.layer == definition.layer);
+            let mut resolver =
+                Resolver { writer, report, owner, place: entry.place, is_reset: true };
+            let inherited = resolver.apply(name, [patch, entry.reset], may_grow);
             resolver.is_reset = false;
-            patch = resolver.apply(name, inherited, entry.patch);
+            patch = resolver.apply(name, [inherited, entry.patch], may_grow);
             outline.entries[owner as usize] = Entry { inherited, ..entry };
         }
         writer.check_size(&[])?;

@@ -10,8 +10,9 @@ use timer_runtime::codec::{Checksum, Sink};
 use super::{File, Parsed};
 use crate::format::Format;
 use crate::ids::hash;
-use crate::patch::Patch;
 use crate::patch::edit::Edit;
+use crate::patch::outline::Outline;
+use crate::patch::{Patch, Patches};
 use crate::read::Reader;
 use crate::report::{finish, quoted};
 use crate::sort::sort_by;
@@ -53,9 +54,12 @@ pub(super) fn check<'a>(
     if !cfg!(feature = "xlsx") {
         return Ok(());
     }
+    // One reader gives equal keys equal numbers.
+    let mut parsed = Parsed::new(reader.trial());
     // The exports' own errors are reported when the load reads them.
-    let Ok(exported) = contents(exports, reader) else { return Ok(()) };
-    let original = contents(&[workbook], reader)
+    let Ok(exported) = contents(exports, &mut parsed) else { return Ok(()) };
+    parsed.reader.outline = Outline::default();
+    let original = contents(&[workbook], &mut parsed)
         .map_err(|why| format!("this workbook cannot be compared with its export: {why}"))?;
     let only_in = |these: &[(String, u64)], others: &[(String, u64)]| {
         these.iter().find(|entry| others.binary_search(entry).is_err()).map(|(id, _)| quoted(id))
@@ -70,8 +74,10 @@ pub(super) fn check<'a>(
 }
 
 /// The id of each entry in some files, with a checksum of what it says. They are sorted.
-fn contents<'a>(files: &[&'a File<'a>], reader: &Reader<'a>) -> Result<Vec<(String, u64)>, String> {
-    let mut parsed = Parsed::new(reader.trial());
+fn contents<'a>(
+    files: &[&'a File<'a>],
+    parsed: &mut Parsed<'a>,
+) -> Result<Vec<(String, u64)>, String> {
     files.iter().for_each(|file| parsed.add(file));
     let reader = &mut parsed.reader;
     reader.outline.link(&mut reader.report);
@@ -87,7 +93,9 @@ fn contents<'a>(files: &[&'a File<'a>], reader: &Reader<'a>) -> Result<Vec<(Stri
         for parent in &outline.parents[entry.parents.unwrap_or_default().range()] {
             sum.text(outline.ids.name(parent.id));
         }
-        [entry.reset, entry.patch].into_iter().for_each(|patch| add(patch, reader, &mut sum));
+        [entry.reset, entry.patch]
+            .into_iter()
+            .for_each(|patch| add(patch, &reader.writer.patches, &mut sum));
         (outline.ids.name(entry.id).into(), sum.finish())
     });
     let mut entries: Vec<_> = entries.collect();
@@ -99,34 +107,18 @@ fn contents<'a>(files: &[&'a File<'a>], reader: &Reader<'a>) -> Result<Vec<(Stri
     Ok(entries)
 }
 
-fn add(patch: Patch, reader: &Reader<'_>, sum: &mut Checksum) {
-    let patches = &reader.writer.patches;
-    match patch {
-        Patch::Whole(_) => sum.bytes(patches.bytes(patch)),
-        Patch::Timer(timer) => sum.text(&format!("{timer:?}")),
-        Patch::Fields(_) => {
+fn add(patch: Patch, patches: &Patches, sum: &mut Checksum) {
+    match (patch, patches.edit(patch)) {
+        (_, Some(Edit::Doubtful(value, _))) => add(value, patches, sum),
+        (Patch::Edit(_), _) => sum.text(&patches.text(patch)),
+        (Patch::Whole(_), _) => sum.bytes(patches.bytes(patch)),
+        (Patch::Parts(_), _) => {
             sum.unsigned(patch.settings().len() as u64);
             for setting in patches.settings(patch) {
-                sum.unsigned(setting.field.into());
-                add(setting.patch, reader, sum);
+                sum.unsigned(setting.part.into());
+                add(setting.patch, patches, sum);
             }
         }
-        Patch::Edit(number) => match &reader.outline.edits[number as usize] {
-            Edit::Relative { text, .. } => sum.text(text),
-            Edit::Doubtful { value, .. } | Edit::Ends(value) => add(*value, reader, sum),
-            Edit::Reset => sum.text("reset"),
-            Edit::Remove => sum.text("remove"),
-            Edit::Variant(place, fields) => {
-                sum.unsigned((*place).into());
-                add(*fields, reader, sum);
-            }
-            Edit::Items { whole, entries, items } => {
-                whole.iter().chain(entries).for_each(|patch| add(*patch, reader, sum));
-                for item in items {
-                    sum.text(&format!("{:?}", item.selector));
-                    add(item.patch, reader, sum);
-                }
-            }
-        },
+        _ => sum.text(&format!("{patch:?}")),
     }
 }

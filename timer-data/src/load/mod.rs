@@ -12,7 +12,6 @@ use timer_schema::{Schema, TypeId};
 use timer_source::{Diagnostic, Source};
 
 use crate::catalog::checks::check_values;
-use crate::catalog::relatives::check_relatives;
 use crate::catalog::{Catalog, Trial};
 use crate::components::{components, is_foreign};
 use crate::error::DataError;
@@ -107,8 +106,7 @@ impl<'a> Load<'a> {
             });
         }
         if report.errors() == 0 {
-            check_values(writer.schema, &catalog, &outline, &mut report);
-            check_relatives(writer.schema, &catalog, &outline, &mut report);
+            check_values(&writer, &catalog, &outline, &mut report);
         }
 
         let has_engine = components(schema).last().is_some_and(is_foreign);
@@ -238,7 +236,6 @@ impl<'a> Parsed<'a> {
             number: self.documents.len() as u32,
             layer,
             has_data: false,
-            has_changes: false,
             is_yaml: Format::of(name) == Some(Format::Yaml),
             is_lossy: source.is_lossy,
             is_legacy: source.is_legacy,
@@ -258,8 +255,7 @@ impl<'a> Parsed<'a> {
     fn add_workbook(&mut self, file: &'a File<'a>, bytes: &[u8]) -> Result<(), String> {
         for sheet in crate::format::workbook::sheets(bytes)? {
             let (number, layer) = (self.documents.len() as u32, file.layer);
-            self.reader.file =
-                CurrentFile { number, layer, has_changes: true, ..CurrentFile::default() };
+            self.reader.file = CurrentFile { number, layer, ..CurrentFile::default() };
             if sheet.parse(&mut self.reader).map_err(|error| error.message)? {
                 let places = sheet.places();
                 self.reader.writer.patches.overhead += sheet.text.len() + size_of_val(&places[..]);

@@ -8,7 +8,6 @@ use core::{iter, mem};
 
 use timer_source::Diagnostic;
 
-use super::edit::Edit;
 use super::{Patch, Run};
 use crate::ids::{Ids, Lists};
 use crate::report::{Position, Report, quoted, shortened};
@@ -32,6 +31,7 @@ pub(crate) struct Entry {
     /// Its `reset` list, and then its values.
     pub reset: Patch,
     pub patch: Patch,
+    /// Whether it needs more than a merge: it has an edit, a reset, or parts of a union or collection.
     pub has_edits: bool,
     /// What `patch` was applied to, after inheritance.
     pub inherited: Patch,
@@ -89,7 +89,6 @@ pub(crate) struct Outline {
     known: Vec<Known>,
     pub definitions: Vec<Option<Definition>>,
     pub entries: Vec<Entry>,
-    pub edits: Vec<Edit>,
     pub parents: Vec<Mention>,
     pub references: Vec<Reference>,
     /// Whether a file was read on an assumption that a later one has overturned, as by `formerly`.
@@ -219,7 +218,7 @@ impl Outline {
                 is_withdrawn: false,
                 parents: entry.parents.unwrap_or_default(),
                 entries: [number; 2],
-                patch: Patch::NO_FIELDS,
+                patch: Patch::NO_PARTS,
             });
             return;
         };

@@ -4,16 +4,17 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use timer_runtime::codec::{DecodeError, Decoder, Encoder, Sink};
-use timer_runtime::path::{Path, PathStep};
-use timer_runtime::{Save, TimerPrototype};
+use timer_runtime::Save;
+use timer_runtime::codec::{Encoder, Sink};
 use timer_schema::evolve::Evolver;
-use timer_schema::{Field, Notation, Record, Scalar, Schema, Type, TypeId, Value, Variant};
+use timer_schema::{Field, Notation, Record, Schema, Type, Value, Variant};
 
-use super::{Patch, Patches, Setting, TimerPatch};
-use crate::components::{field_path, is_colour};
+use super::edit::Edit;
+use super::target::Target;
+use super::{Patch, Patches, Setting};
+use crate::components::is_colour;
 use crate::limits::{MAX_PROBLEMS, MAX_VALUE_BYTES, TOO_MANY_VALUES};
-use crate::path::path_text;
+use crate::sort::sort_by;
 
 /// The error says why a value cannot be written. It is rare, and not caused by one place in a file.
 pub(crate) type Written<T = ()> = Result<T, String>;
@@ -40,12 +41,14 @@ pub(crate) struct Writer<'s> {
     pub patches: Patches,
     /// For each type, the defaults that have been needed: its own, or those of its variants.
     defaults: Vec<Vec<Option<Patch>>>,
+    /// Where the settings of the last of those end.
+    lasting: usize,
 }
 
 impl<'s> Writer<'s> {
     pub(crate) fn new(schema: &'s Schema) -> Self {
         let defaults = alloc::vec![Vec::new(); schema.types().len()];
-        Self { conflicts: Vec::new(), schema, patches: Patches::default(), defaults }
+        Self { conflicts: Vec::new(), schema, patches: Patches::default(), defaults, lasting: 0 }
     }
 
     pub(crate) fn check_size(&self, out: &[u8]) -> Written {
@@ -59,62 +62,69 @@ impl<'s> Writer<'s> {
         Ok(self.patches.whole(|out| out.bytes(bytes)))
     }
 
-    /// The bytes of `patch` as a `ty`.
-    pub(crate) fn encoded(&mut self, ty: TypeId, patch: Patch, path: &Path) -> Written<Vec<u8>> {
+    pub(crate) fn encoded(&mut self, patch: Patch, target: &Target<'_>) -> Written<Vec<u8>> {
         let mut out = Encoder::default();
-        self.write(ty, patch, path, &mut out).map(|()| out.into_bytes())
+        self.write(patch, target, &mut out).map(|()| out.into_bytes())
     }
 
-    pub(crate) fn write(
-        &mut self,
-        ty: TypeId,
-        patch: Patch,
-        path: &Path,
-        out: &mut Encoder,
-    ) -> Written {
-        self.write_over(ty, [Patch::NO_FIELDS, patch], path, out)
+    pub(crate) fn write(&mut self, patch: Patch, target: &Target, out: &mut Encoder) -> Written {
+        self.write_over([Patch::NO_PARTS, patch], target, out)
     }
 
     /// `default` is the declared default of the field that holds the value.
     fn write_over(
         &mut self,
-        mut ty: TypeId,
         [default, patch]: [Patch; 2],
-        path: &Path<'_>,
+        target: &Target<'_>,
         out: &mut Encoder,
     ) -> Written {
-        if let Patch::Whole(run) = patch {
-            out.copy(&self.patches.bytes, run.range());
-            return Ok(());
-        }
-        while let Type::Option(item) = self.schema[ty] {
-            out.byte(1);
-            ty = item;
-        }
-        match (&self.schema[ty], patch) {
-            (_, Patch::Edit(_)) => return Err(NOTHING_TO_EDIT.into()),
-            (Type::Struct(record), _) if record.fields.is_empty() => out.empty(),
-            (Type::Struct(record), _) => {
-                let default =
-                    if default.settings().is_empty() { self.default_of(ty, 0)? } else { default };
-                let patch = if is_colour(record) { self.opaque(patch, default) } else { patch };
-                let (start, fields) = (out.written().len(), (ty, &record.fields[..]));
-                self.write_fields(fields, [default, patch], path, out)?;
-                if let Some(spelling) = self.schema.spelling(ty)
-                    && let Notation::Fields(_) = spelling.notation
-                    && let Err(refusal) = (spelling.check)(&out.written()[start..])
-                {
-                    // A default needs no check, even if `reset` or an export has set each field to it.
-                    let declared = &mut Encoder::default();
-                    self.write_fields(fields, [default, Patch::NO_FIELDS], path, declared)?;
-                    let is_complete = patch.settings().len() == record.fields.len();
-                    if !is_complete || *declared.written() != out.written()[start..] {
-                        self.add_conflict(&record.fields, patch, path, refusal);
-                    }
-                }
+        match (patch, self.patches.edit(patch)) {
+            (Patch::Whole(run), _) => out.copy(&self.patches.bytes, run.range()),
+            (_, Some(Edit::Doubtful(value, _))) => {
+                self.write_over([default, value], target, out)?
             }
-            (_, Patch::Timer(timer)) => timer.over(default).prototype().encode(out),
-            _ => TimerPrototype::UNSET.encode(out),
+            (Patch::Timer(timer), _) => {
+                fill_options(target, out);
+                timer.over(default).prototype().encode(out);
+            }
+            (Patch::Parts(_), _) => match (target.fields(), target.shape()) {
+                (Some(fields), _) => self.write_struct(fields, [default, patch], target, out)?,
+                (_, Type::Enum(_) | Type::Map(..)) => self.write_all_parts(patch, target, out)?,
+                _ => return Err(NOTHING_TO_EDIT.into()),
+            },
+            _ => return Err(NOTHING_TO_EDIT.into()),
+        }
+        Ok(())
+    }
+
+    fn write_struct(
+        &mut self,
+        fields: &[Field],
+        [default, patch]: [Patch; 2],
+        target: &Target<'_>,
+        out: &mut Encoder,
+    ) -> Written {
+        fill_options(target, out);
+        let (start, default) = (out.written().len(), self.defaults_under(default, target)?);
+        let patch = match target.shape() {
+            Type::Struct(record) if is_colour(record) => self.opaque(patch, default),
+            _ => patch,
+        };
+        if fields.is_empty() && target.variant.is_none() {
+            out.empty();
+        }
+        self.write_fields(fields, [default, patch], target, out)?;
+        if let Some(spelling) = self.schema.spelling(target.inner())
+            && let Notation::Fields(_) | Notation::Lengths = spelling.notation
+            && let Err(refusal) = (spelling.check)(&out.written()[start..])
+        {
+            // A default needs no check, even if `reset` or an export has set each field to it.
+            let declared = &mut Encoder::default();
+            self.write_fields(fields, [default, Patch::NO_PARTS], target, declared)?;
+            let is_complete = patch.settings().len() == fields.len();
+            if !is_complete || *declared.written() != out.written()[start..] {
+                self.add_conflict(fields, patch, target, refusal);
+            }
         }
         Ok(())
     }
@@ -127,7 +137,7 @@ impl<'s> Writer<'s> {
             return colour;
         }
         let patch = patches.whole(|out| out.byte(u8::MAX));
-        let alpha = patches.single(Setting { field: 3, patch, owner: Setting::NO_OWNER, at: 0 });
+        let alpha = patches.single(Setting::unwritten(3, patch));
         patches.merge(alpha, colour)
     }
 
@@ -137,17 +147,17 @@ impl<'s> Writer<'s> {
         &mut self,
         fields: &[Field],
         patch: Patch,
-        path: &Path,
+        target: &Target<'_>,
         (name, message): (&str, String),
     ) {
-        let name_of = |setting: &Setting| &*fields[setting.field as usize].label.name;
+        let name_of = |setting: &Setting| &*fields[setting.part as usize].label.name;
         let settings = self.patches.settings(patch);
         let written = settings.iter().filter(|setting| setting.owner != Setting::NO_OWNER);
         let blamed = written.clone().max_by_key(|it| (name_of(it) == name, it.owner, it.at));
         if let Some(&setting) = blamed
             && self.conflicts.len() < MAX_PROBLEMS
         {
-            let path = path_text(&path.join(PathStep::Name(name_of(&setting))));
+            let path = target.part(setting.part).path(&self.patches);
             let later = written.filter(|it| it.owner > setting.owner).max_by_key(|it| it.owner);
             self.conflicts.push(Conflict { setting, later: later.copied(), path, message });
         }
@@ -156,121 +166,112 @@ impl<'s> Writer<'s> {
     /// `defaults` has every field.
     fn write_fields(
         &mut self,
-        (ty, fields): (TypeId, &[Field]),
+        fields: &[Field],
         [defaults, patch]: [Patch; 2],
-        path: &Path<'_>,
+        target: &Target<'_>,
         out: &mut Encoder,
     ) -> Written {
         let mut set = patch.settings();
         for ((place, field), default) in (0..).zip(fields).zip(defaults.settings()) {
-            let is_set = !set.is_empty() && self.patches.settings[set.start].field == place;
+            let is_set = !set.is_empty() && self.patches.settings[set.start].part == place;
             let chosen = if is_set { set.start } else { default };
             set.start += usize::from(is_set);
             match self.patches.settings[chosen].patch {
                 Patch::Whole(run) => out.copy(&self.patches.bytes, run.range()),
-                Patch::Timer(timer) if !matches!(self.schema[field.ty], Type::Option(_)) => {
-                    timer.over(self.patches.settings[default].patch).prototype().encode(out);
-                }
                 patch => {
-                    let path = field_path(self.schema, (ty, fields), place, path);
-                    self.write_over(
-                        field.ty,
-                        [self.patches.settings[default].patch, patch],
-                        &path,
-                        out,
-                    )?;
+                    let default = self.patches.settings[default].patch;
+                    self.write_over([default, patch], &target.field(field, place), out)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Adds a variant of the enum `ty` to `out`, with `patch` for its fields, and keeps the result.
-    pub(crate) fn store_variant(
-        &mut self,
-        ty: TypeId,
-        (place, patch): (u32, Patch),
-        path: &Path<'_>,
-        mut out: Encoder,
-    ) -> Written<Patch> {
-        let Type::Enum(choice) = &self.schema[ty] else { return Ok(Patch::INVALID) };
-        let (variant, defaults) = (&choice.variants[place as usize], self.default_of(ty, place)?);
-        let path = path.join(PathStep::Name(&variant.label.name));
-        out.unsigned(place.into());
-        self.write_fields((ty, &variant.fields), [defaults, patch], &path, &mut out)?;
+    /// Keeps a union or a collection that has just these parts.
+    pub(crate) fn join(&mut self, parts: Patch, target: &Target<'_>) -> Written<Patch> {
+        let mut out = Encoder::default();
+        self.write_all_parts(parts, target, &mut out)?;
         self.store(out.written())
     }
 
-    /// Of a struct, or of an enum's variant at `place`, every field's default. Of an array, its bytes.
+    fn write_all_parts(&mut self, parts: Patch, target: &Target, out: &mut Encoder) -> Written {
+        let (patches, shape) = (&self.patches, target.shape());
+        let mut parts = patches.settings(parts).to_vec();
+        parts.retain(|setting| setting.patch != Patch::Absent);
+        let has_keys = matches!(shape, Type::Set(_) | Type::Map(..));
+        if has_keys {
+            // That keeps the order in the file out of the checksum.
+            sort_by(&mut parts, |left, right| patches.key(left.part).cmp(patches.key(right.part)));
+        }
+        fill_options(target, out);
+        match shape {
+            Type::Array(..) => {}
+            Type::Enum(_) => parts.iter().for_each(|variant| out.unsigned(variant.part.into())),
+            Type::Flags(_) => out.unsigned(parts.iter().map(|flag| 1 << flag.part).sum()),
+            _ => out.unsigned(parts.len() as u64),
+        }
+        for Setting { part, patch, .. } in parts {
+            out.bytes(if has_keys { self.patches.key(part) } else { &[] });
+            if patch != Patch::Present {
+                self.write(patch, &target.part(part), out)?;
+                self.check_size(out.written())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Every field's default: those of the default that is `declared` for the value, or its type's.
     #[inline]
-    pub(crate) fn default_of(&mut self, ty: TypeId, place: u32) -> Written<Patch> {
-        if let Some(Some(known)) = self.defaults[ty.index()].get(place as usize) {
+    pub(crate) fn defaults_under(&mut self, declared: Patch, target: &Target) -> Written<Patch> {
+        if declared.settings().is_empty() { self.default_of(target) } else { Ok(declared) }
+    }
+
+    /// Of a struct or a variant, every field's default. Of an array, its bytes.
+    #[inline]
+    pub(crate) fn default_of(&mut self, target: &Target<'_>) -> Written<Patch> {
+        let (ty, place) = (target.inner(), target.variant.unwrap_or(0) as usize);
+        if let Some(Some(known)) = self.defaults[ty.index()].get(place) {
             return Ok(*known);
         }
-        let default = self.find_default(ty, place as usize);
+        let default = self.find_default(&Target { variant: None, ..target.of_type(ty) }, place);
         let default = default.map_err(|why| format!("its type has no usable default: {why}"))?;
         let known = &mut self.defaults[ty.index()];
-        known.resize(known.len().max(place as usize + 1), None);
-        Ok(*known[place as usize].insert(default))
+        known.resize(known.len().max(place + 1), None);
+        self.lasting = self.patches.settings.len();
+        Ok(*known[place].insert(default))
     }
 
     /// Defaults follow the rules by which an old save gains fields.
-    fn find_default(&mut self, ty: TypeId, place: usize) -> Written<Patch> {
-        let (empty, variant) = match &self.schema[ty] {
-            Type::Array(..) => (Value::Array(Vec::new()), None),
-            Type::Enum(choice) => {
-                let variant = &choice.variants[place];
-                (Variant::new(Record::new(&variant.label.name)).into(), Some(variant))
-            }
-            _ => (Record::default().into(), None),
+    fn find_default(&mut self, target: &Target<'_>, place: usize) -> Written<Patch> {
+        let empty = match target.shape() {
+            Type::Array(..) => Value::Array(Vec::new()),
+            Type::Enum(it) => Variant::new(Record::new(&it.variants[place].label.name)).into(),
+            _ => Record::default().into(),
         };
-        let filled = Evolver::value(&self.schema.canonical(ty), &empty, None);
-        let bytes = filled.map_err(|why| why.to_string())?;
-        let input = &mut Decoder::new(&bytes);
-        let split = match variant {
-            Some(variant) => {
-                input.unsigned().and_then(|_| self.split_fields(&variant.fields, input))
-            }
-            None => self.split(ty, input),
-        };
-        split.map_err(|why| why.to_string())
+        let filled = Evolver::value(&self.schema.canonical(target.ty), &empty, None);
+        let whole = self.store(&filled.map_err(|why| why.to_string())?)?;
+        if target.is_collection() {
+            return Ok(whole);
+        }
+        let parts = self
+            .patches
+            .split(self.schema, whole, Patch::NO_PARTS, target)
+            .map_err(|why| why.to_string())?;
+        Ok(if target.is_choice() { self.patches.settings(parts)[0].patch } else { parts })
     }
 
-    /// An encoded value as a patch that sets everything.
-    pub(crate) fn split(
-        &mut self,
-        ty: TypeId,
-        input: &mut Decoder<'_>,
-    ) -> Result<Patch, DecodeError> {
-        let (schema, bytes) = (self.schema, input.rest());
-        match &schema[ty] {
-            Type::Struct(record) if !record.fields.is_empty() => {
-                return self.split_fields(&record.fields, input);
-            }
-            Type::Scalar(Scalar::TimerPrototype) => {
-                let timer = TimerPrototype::decode(input)?;
-                return Ok(Patch::Timer(TimerPatch::new(timer.span(), timer.start())));
-            }
-            Type::Option(item) if input.flag()? => match self.split(*item, input)? {
-                Patch::Whole(_) => {}
-                partial => return Ok(partial),
-            },
-            Type::Option(_) => {}
-            _ => schema.skip(ty, input)?,
-        }
-        Ok(self.patches.whole(|out| out.bytes(&bytes[..bytes.len() - input.rest().len()])))
+    /// Drops the settings from `start` on, but for those of defaults.
+    pub(crate) fn release(&mut self, start: usize) {
+        self.patches.settings.truncate(start.max(self.lasting));
     }
+}
 
-    pub(crate) fn split_fields(
-        &mut self,
-        fields: &[Field],
-        input: &mut Decoder<'_>,
-    ) -> Result<Patch, DecodeError> {
-        let start = self.patches.open.len();
-        for (field, declared) in (0..).zip(fields) {
-            let patch = self.split(declared.ty, input)?;
-            self.patches.open.push(Setting { field, patch, owner: Setting::NO_OWNER, at: 0 });
-        }
-        Ok(self.patches.close(start))
+/// Writes that each option around a value is filled.
+#[inline]
+pub(crate) fn fill_options(target: &Target<'_>, out: &mut Encoder) {
+    let mut ty = target.ty;
+    while let Type::Option(item) = target.schema[ty] {
+        out.byte(1);
+        ty = item;
     }
 }

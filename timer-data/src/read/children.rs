@@ -4,7 +4,6 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use timer_runtime::EntityRef;
-use timer_runtime::path::{Path, PathStep};
 use timer_source::spelling::is_same_name;
 
 use super::keys::{Keyword, Part};
@@ -12,6 +11,7 @@ use super::leaf::boolean;
 use super::{Read, Reader, expected};
 use crate::ids::{self, CHILD, Ids, PARENT};
 use crate::limits::{MAX_NESTING, TOO_DEEP};
+use crate::patch::target::{Step, Target};
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
@@ -36,14 +36,14 @@ fn adds_child(node: &Node<'_>) -> bool {
 
 impl Reader<'_> {
     /// Reads the items of the prototype `owner` whose keys start with `children`.
-    pub(super) fn children(&mut self, owner: u32, items: &[Node<'_>], outer: &Path<'_>) {
-        let path = outer.join(PathStep::Name("children"));
+    pub(super) fn children(&mut self, owner: u32, items: &[Node<'_>], outer: &Target<'_>) {
+        let target = outer.join(Step::Name("children"));
         let mut written = Vec::new();
         for item in items {
             match (split(item.key).1, item.kind) {
                 (Some(rest), _) => written.push(with_key(*item, rest)),
                 (None, Kind::Table | Kind::Empty | Kind::Broken) => written.extend(item.children()),
-                _ => drop(self.complain(&path, expected("a table of named prototypes", item))),
+                _ => drop(self.complain(&target, expected("a table of named prototypes", item))),
             }
         }
         // Keys that are paths may each set a part of one child.
@@ -54,11 +54,11 @@ impl Reader<'_> {
             let is_first = place == children.len();
             children.extend(is_first.then(|| (with_key(node, name), Vec::new())));
             let (first, items) = &mut children[place];
-            let path = path.join(PathStep::Name(name));
+            let target = target.join(Step::Name(name));
             if !is_first && !(adds_child(first) && (rest.is_some() || adds_child(&node))) {
-                self.complain_of_repeat(&path, &quoted(name), first.origin(), node.origin());
+                self.complain_of_repeat(&target, &quoted(name), first.origin(), node.origin());
             } else if rest.is_none() && !node.text.is_empty() {
-                self.check_name(&node, &path);
+                self.check_name(&node, &target);
             }
             match rest {
                 Some(rest) => items.push(with_key(node, rest)),
@@ -70,7 +70,7 @@ impl Reader<'_> {
         }
         for (node, items) in children {
             if let Err(error) = self.child(owner, node, items) {
-                self.complain(&path.join(PathStep::Name(node.key)), error);
+                self.complain(&target.join(Step::Name(node.key)), error);
             }
         }
     }
@@ -105,8 +105,7 @@ impl Reader<'_> {
         };
         if self.reserve(id.len()) {
             node.kind = Kind::Table;
-            let path = Path::ROOT.join(PathStep::Name(&id));
-            self.entry(&with_key(node, &id), items, Some((owner, is_there)), &path);
+            self.entry(&with_key(node, &id), items, Some((owner, is_there)));
         }
         Ok(())
     }

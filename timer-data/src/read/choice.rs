@@ -2,9 +2,8 @@
 
 use alloc::format;
 
-use timer_runtime::codec::{Encoder, Sink};
-use timer_runtime::path::PathStep;
-use timer_schema::{EnumType, Field, FlagsType, Type, TypeId};
+use timer_runtime::codec::Sink;
+use timer_schema::{EnumType, FlagsType, TypeId};
 use timer_source::spelling::is_same_name;
 
 use super::number::integer;
@@ -13,7 +12,6 @@ use super::{Read, Reader, expected};
 use crate::meaning::Meaning;
 use crate::names::{answers_to, without_minus};
 use crate::patch::Patch;
-use crate::patch::edit::Edit;
 use crate::patch::target::Target;
 use crate::report::shortened;
 use crate::tree::{Kind, Node};
@@ -24,7 +22,7 @@ impl Reader<'_> {
         &mut self,
         node: &Node<'_>,
         choice: &EnumType,
-        target: Target<'_>,
+        target: &Target<'_>,
     ) -> Read {
         if node.is_scalar()
             && let Some(place) = self.member(target.ty, node.text)
@@ -37,9 +35,8 @@ impl Reader<'_> {
             (Kind::Scalar | Kind::Cell(_), _) => (*node, None),
             (Kind::Null, _) if self.member(target.ty, node.text).is_some() => (*node, None),
             (Kind::Null | Kind::Empty, _) if holds_values() => {
-                return self.as_whole(|reader| {
-                    reader.variant(node, target, choice.default as u32, Patch::NO_FIELDS)
-                });
+                let variant = self.single(choice.default as u32, Patch::NO_PARTS, node.at);
+                return self.writer.join(variant, target).map_err(|why| node.error(why));
             }
             (Kind::Table | Kind::List, _) if !node.text.is_empty() => {
                 (*node, Some(node.with_text("")))
@@ -51,20 +48,11 @@ impl Reader<'_> {
             }
         };
         let place = self.variant_named(&name, choice, target.ty)?;
-        let variant = &choice.variants[place as usize];
-
-        let path = target.path.join(PathStep::Name(&variant.label.name));
         let is_called = !node.text.is_empty();
-        let fields = match content {
-            Some(content) => self.content(
-                &content,
-                is_called,
-                &variant.fields,
-                Target { path: &path, ..target },
-            )?,
-            None => Patch::NO_FIELDS,
-        };
-        self.variant(node, target, place, fields)
+        let fields =
+            content.map(|it| self.content(&it, is_called, &target.part(place))).transpose()?;
+        self.has_edits = true;
+        Ok(self.single(place, fields.unwrap_or_default(), node.at))
     }
 
     pub(super) fn variant_named(
@@ -80,64 +68,28 @@ impl Reader<'_> {
 
     /// What a variant holds. `is_called` tells of `Burn(…)`, whose parentheses may be the variant's
     /// own or those of the struct in it.
-    fn content(
-        &mut self,
-        node: &Node<'_>,
-        is_called: bool,
-        fields: &[Field],
-        target: Target<'_>,
-    ) -> Read {
-        let path = target.path;
-        match (fields, node.kind) {
-            ([payload], _) if *payload.label.name == *"0" => {
+    pub(super) fn content(&mut self, node: &Node<'_>, is_called: bool, target: &Target) -> Read {
+        let fields = target.fields().unwrap_or_default();
+        match node.kind {
+            _ if target.has_payload() => {
                 let inner = node.exactly().filter(|_| is_called && node.kind == Kind::List);
-                let patch =
-                    self.read(&inner.map_or(*node, |[inner]| inner), Target::of(payload, path));
+                let patch = self.read(&inner.map_or(*node, |[inner]| inner), &target.part(0));
                 Ok(self.single(0, patch, node.at))
             }
-            (_, Kind::Table | Kind::Empty | Kind::Null) => {
-                Ok(self.named_fields(node, fields, target))
-            }
+            Kind::Table | Kind::Empty | Kind::Null => Ok(self.named_fields(node, fields, target)),
             _ => self
-                .fields_in_order(node, fields, path)?
+                .fields_in_order(node, fields, target)?
                 .ok_or_else(|| expected("a table of fields", node)),
         }
     }
 
-    pub(super) fn variant(
+    /// A list of names, names with `|` or `,` between them, or the bits as a number.
+    pub(super) fn flags(
         &mut self,
         node: &Node<'_>,
-        target: Target<'_>,
-        place: u32,
-        fields: Patch,
+        flags: &FlagsType,
+        target: &Target<'_>,
     ) -> Read {
-        let Type::Enum(choice) = &self.schema[target.ty] else { return Ok(Patch::INVALID) };
-        let is_final =
-            self.is_whole || self.is_complete(fields, &choice.variants[place as usize].fields);
-        if !is_final || self.writer.patches.has_edit(fields) {
-            return Ok(self.edit(Edit::Variant(place, fields)));
-        }
-        let stored =
-            self.writer.store_variant(target.ty, (place, fields), target.path, Encoder::default());
-        stored.map_err(|why| node.error(why))
-    }
-
-    /// Whether a patch leaves nothing in these fields to inherit.
-    fn is_complete(&self, patch: Patch, fields: &[Field]) -> bool {
-        let settings = self.writer.patches.settings(patch);
-        settings.len() == fields.len()
-            && settings.iter().zip(fields).all(|(setting, field)| {
-                match (setting.patch, &self.schema[field.ty]) {
-                    (Patch::Fields(_), Type::Struct(record)) => {
-                        self.is_complete(setting.patch, &record.fields)
-                    }
-                    (patch, _) => matches!(patch, Patch::Whole(_)),
-                }
-            })
-    }
-
-    /// A list of names, names with `|` or `,` between them, or the bits as a number.
-    pub(super) fn flags(&mut self, node: &Node<'_>, flags: &FlagsType, target: Target<'_>) -> Read {
         let is_named = node.kind == Kind::List && answers_to(&flags.label, node.text);
         self.note(if is_named { node.text } else { "" }, || Meaning::Type(target.ty));
         let node = if is_named { &node.with_text("") } else { node };
@@ -151,19 +103,14 @@ impl Reader<'_> {
             for name in group.text.split(WORD_SEPARATORS).map(str::trim) {
                 match self.flag(&group.with_text(name), flags, target) {
                     Ok(flag) => bits |= flag,
-                    Err(error) => drop(self.complain(target.path, error)),
+                    Err(error) => drop(self.complain(target, error)),
                 }
             }
         }
         Ok(self.writer.patches.whole(|out| out.unsigned(bits)))
     }
 
-    pub(super) fn flag(
-        &mut self,
-        name: &Node<'_>,
-        flags: &FlagsType,
-        target: Target<'_>,
-    ) -> Read<u64> {
+    fn flag(&mut self, name: &Node<'_>, flags: &FlagsType, target: &Target<'_>) -> Read<u64> {
         match self.member(target.ty, name.text) {
             Some(place) => {
                 let bits = flags.flags[place as usize].bits;

@@ -2,10 +2,8 @@
 
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use core::ops::Range;
 
 use timer_runtime::codec::{Encoder, Sink};
-use timer_runtime::path::{Path, PathKey, PathStep};
 use timer_schema::{Notation, Type, TypeId};
 use timer_source::spelling::is_same_name;
 
@@ -15,26 +13,17 @@ use super::separators::{ambiguous, between_numbers, check_no_thousands, items};
 use super::{Read, Reader, expected};
 use crate::arithmetic::split_operator;
 use crate::patch::Patch;
-use crate::patch::edit::{Edit, Item, Selector};
-use crate::patch::target::Target;
-use crate::report::{TextError, quoted};
-use crate::sort::sort_by;
+use crate::patch::target::{Step, Target};
 use crate::tree::{Kind, Node};
 
-/// An item of a set or dictionary among the encoded ones. It is small, since a file may hold millions.
-struct Keyed<'a> {
-    /// The key's text, if it is a scalar, and its offset.
-    text: Option<&'a str>,
-    at: u32,
-    bytes: Range<u32>,
-    key_length: u32,
-    /// Whether its value is in an edit, and only its key among the bytes.
-    is_deferred: bool,
+/// A key for a path in a message.
+fn shown<'a>(key: &Node<'a>) -> &'a str {
+    if key.text.is_empty() { "…" } else { key.text }
 }
 
 impl Reader<'_> {
     /// `item` is what the option holds.
-    pub(super) fn optional(&mut self, node: &Node<'_>, item: Target<'_>) -> Read {
+    pub(super) fn optional(&mut self, node: &Node<'_>, item: &Target<'_>) -> Read {
         let schema = self.schema;
         let says_none =
             node.is_scalar() && ["none", "null"].iter().any(|none| is_same_name(node.text, none));
@@ -69,9 +58,9 @@ impl Reader<'_> {
     pub(super) fn list<'a>(
         &mut self,
         items: impl Iterator<Item = Node<'a>>,
-        item: Target<'_>,
+        target: &Target<'_>,
     ) -> Read {
-        let (count, bytes) = self.encoded_items(items, item)?;
+        let (count, bytes) = self.encoded_items(items, target)?;
         Ok(self.writer.patches.whole(|out| {
             out.unsigned(count as u64);
             out.bytes(&bytes);
@@ -84,7 +73,7 @@ impl Reader<'_> {
         node: &Node<'_>,
         item: TypeId,
         length: u32,
-        target: Target<'_>,
+        target: &Target<'_>,
     ) -> Read {
         // Skipping an empty item would move those after it to other places.
         let separators = self.separators(node, item, Some(length as usize))?;
@@ -98,7 +87,7 @@ impl Reader<'_> {
             return Err(node.error(message));
         }
         let items = self.items_of(node, item, Some(length as usize))?;
-        let (count, mut bytes) = self.encoded_items(items, target.item(item, target.path))?;
+        let (count, mut bytes) = self.encoded_items(items, target)?;
         let Some(missing) = (length as usize).checked_sub(count) else {
             return Err(node.error(format!("expected at most {length} items, found {count}")));
         };
@@ -112,91 +101,83 @@ impl Reader<'_> {
             return Err(node.error(message));
         }
         if missing > 0 || length == 0 {
-            let zeros = self.writer.default_of(target.ty, 0).map_err(|why| node.error(why))?;
+            let zeros = self.writer.default_of(target).map_err(|why| node.error(why))?;
             let zeros = self.writer.patches.bytes(zeros);
             bytes.extend_from_slice(&zeros[zeros.len() / length.max(1) as usize * count..]);
         }
         self.writer.store(&bytes).map_err(|why| node.error(why))
     }
 
-    pub(super) fn hash_set(&mut self, node: &Node<'_>, item: Target<'_>) -> Read {
-        let (mut keyed, mut bytes) = (Vec::new(), Encoder::default());
-        for (index, key) in self.items_of(node, item.ty, None)?.enumerate() {
-            let path = item.path.join(PathStep::Index(index));
-            keyed.extend(self.key(&key, Target { path: &path, ..item }, &mut bytes)?);
+    pub(super) fn hash_set(&mut self, node: &Node<'_>, item: TypeId, target: &Target<'_>) -> Read {
+        let (items, start) = (self.items_of(node, item, None)?, self.start());
+        for item in items {
+            match self.key(&item, target) {
+                Ok(part) => self.set(part, Patch::Present, item.at),
+                Err(error) => _ = self.complain(&target.join(Step::Key(shown(&item))), error),
+            }
         }
-        Ok(self.in_key_order(keyed, bytes.written(), "item", item.path))
+        let items = self.close(start, false, target);
+        self.writer.join(items, target).map_err(|why| node.error(why))
     }
 
     /// A table, or a list of `[key, value]` pairs for keys that a format cannot write as keys.
     /// Its entries are laid over those that are inherited, but null and `[]` leave none.
-    pub(super) fn dictionary(
-        &mut self,
-        node: &Node<'_>,
-        key_type: TypeId,
-        item: Target<'_>,
-    ) -> Read {
-        let is_empty = node.is_nothing() || (node.is_scalar() && matches!(node.text, "{}" | "[]"));
-        let has_entries = matches!(node.kind, Kind::Table | Kind::List) && node.text.is_empty();
-        if !is_empty && !has_entries {
-            return Err(expected("a table of keys and values", node));
+    pub(super) fn dictionary(&mut self, node: &Node<'_>, item: TypeId, target: &Target) -> Read {
+        match (node.kind, node.text) {
+            (Kind::Table, "") | (Kind::Scalar | Kind::Cell(_), "{}") => {}
+            (Kind::List, "") if node.children().next().is_some() => {}
+            (Kind::List, "") | (Kind::Scalar | Kind::Cell(_), "[]") => return Ok(self.absent()),
+            (Kind::Null | Kind::Empty, _) => return Ok(self.absent()),
+            _ => return Err(expected("a table of keys and values", node)),
         }
-        let (mut keyed, mut bytes, mut items) = (Vec::new(), Encoder::default(), Vec::new());
-        for entry in node.children().filter(|_| !is_empty) {
+        let start = self.start();
+        for entry in node.children().filter(|_| !node.is_scalar()) {
             let [key, value] = match (node.kind, entry.kind, entry.exactly()) {
                 (Kind::List, Kind::List, Some(pair)) | (_, Kind::Pair, Some(pair)) => pair,
                 (Kind::List, ..) => {
-                    self.complain(item.path, expected("a `[key, value]` pair", &entry));
+                    self.complain(target, expected("a `[key, value]` pair", &entry));
                     continue;
                 }
                 _ => [entry.key_as_value(), entry],
             };
-            let shown = if key.text.is_empty() { "…" } else { key.text };
-            let path = item.path.join(PathStep::Key(PathKey::shown(&shown)));
-            let item = item.item(item.ty, &path);
-            let key = self.key(&key, Target { ty: key_type, field: None, ..item }, &mut bytes)?;
-            let Some(mut key) = key else {
-                self.read(&value, item);
-                continue;
-            };
-            match self.entry_value(&value, item) {
-                patch if self.is_whole || matches!(patch, Patch::Whole(_)) => {
-                    self.write(patch, value.at, item, &mut bytes)?;
-                }
-                // What is left open, or removed, has to wait for the inherited entry.
-                patch if self.reserve(shown.len()) => {
-                    let selector =
-                        Selector::Key(bytes.written()[key.bytes.start as usize..].into());
-                    items.push(Item { selector, text: shown.into(), patch, at: key.at });
-                    key.is_deferred = true;
-                }
-                _ => return Ok(Patch::INVALID),
-            }
-            keyed.push(Keyed { bytes: key.bytes.start..bytes.written().len() as u32, ..key });
+            let inside = target.join(Step::Key(shown(&key))).of_type(item);
+            let part = self.key(&key, target).map_err(|error| self.complain(&inside, error));
+            let patch = self.part_value(&value, &inside)?;
+            part.into_iter().for_each(|part| self.set(part, patch, entry.origin()));
         }
-        let entries = self.in_key_order(keyed, bytes.written(), "key", item.path);
-        let is_table = node.kind == Kind::Table || node.text == "{}";
-        if self.is_whole || (!is_table && (is_empty || node.children().next().is_none())) {
-            return Ok(entries);
-        }
-        sort_by(&mut items, |left, right| left.selector.cmp(&right.selector));
-        Ok(self.edit(Edit::Items { whole: None, entries: Some(entries), items }))
+        self.has_edits = true;
+        Ok(self.close(start, false, target))
     }
 
-    /// The value under a dictionary's key. Null removes the entry, unless it is a value of the type.
-    pub(super) fn entry_value(&mut self, node: &Node<'_>, target: Target<'_>) -> Patch {
-        let is_value = |reader: &mut Self| match reader.schema[target.ty] {
-            Type::Enum(_) => reader.member(target.ty, node.text).is_some(),
-            ref other => matches!(other, Type::Option(_)),
+    /// The part for an item of the set `target`, or for a key of that dictionary.
+    pub(super) fn key(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read<u32> {
+        let inside = target.join(Step::Key(shown(node)));
+        let inside = match *target.shape() {
+            Type::Map(ty, _) => Target { ty, field: None, ..inside },
+            Type::Set(ty) => Target { ty, ..inside },
+            _ => inside,
         };
-        match node.kind == Kind::Null && !self.is_whole && !is_value(self) {
-            true => self.edit(Edit::Remove),
-            false => self.read(node, target),
+        self.note_value(node, &inside);
+        let key = self.try_read(&node.inside_some().unwrap_or(*node), &inside)?;
+        let key = self.stored(key, node, &inside)?;
+        Ok(self.writer.patches.key_number(key))
+    }
+
+    /// A value that inherits nothing, as a whole one.
+    pub(super) fn stored(&mut self, patch: Patch, node: &Node<'_>, target: &Target<'_>) -> Read {
+        match patch {
+            Patch::Whole(_) => Ok(patch),
+            _ if self.writer.patches.has_error(patch) => Ok(Patch::INVALID),
+            _ => {
+                let stored =
+                    self.writer.encoded(patch, target).and_then(|it| self.writer.store(&it));
+                stored.map_err(|why| node.error(why))
+            }
         }
     }
 
     /// A list of the bits that are set.
-    pub(super) fn bit_set(&mut self, node: &Node<'_>, count: u32, target: Target<'_>) -> Read {
+    pub(super) fn bit_set(&mut self, node: &Node<'_>, count: u32, target: &Target<'_>) -> Read {
         let separators = match node.kind {
             Kind::Cell(file) if !node.text.contains('|') => {
                 between_numbers(node.text, file, Measure::Whole, false, None)
@@ -207,10 +188,10 @@ impl Reader<'_> {
         let bits =
             items(node, separators).ok_or_else(|| expected("a list of bit numbers", node))?;
         let mut bytes = vec![0u8; count.div_ceil(8) as usize];
-        for (index, bit) in bits.enumerate() {
+        for (index, bit) in (0..).zip(bits) {
             match integer(&bit, 0, u128::from(count).saturating_sub(1), "a bit's number") {
                 Ok(bit) => bytes[bit as usize / 8] |= 1 << (bit % 8),
-                Err(error) => drop(self.complain(&target.path.join(PathStep::Index(index)), error)),
+                Err(error) => drop(self.complain(&target.join(Step::Part(index)), error)),
             }
         }
         self.writer.store(&bytes).map_err(|why| node.error(why))
@@ -244,74 +225,23 @@ impl Reader<'_> {
         })
     }
 
+    /// How many items a list or an array has, and their bytes. An item inherits nothing.
     fn encoded_items<'a>(
         &mut self,
         items: impl Iterator<Item = Node<'a>>,
-        item: Target<'_>,
+        target: &Target<'_>,
     ) -> Read<(usize, Vec<u8>)> {
-        let (mut count, mut bytes) = (0, Encoder::default());
-        for value in items {
-            let path = item.path.join(PathStep::Index(count));
-            self.encode(&value, item.item(item.ty, &path), &mut bytes)?;
+        let (mut count, mut out, has_edits) = (0, Encoder::default(), self.has_edits);
+        for node in items {
+            let item = target.part(count as u32);
+            let patch = self.read(&node, &item);
+            let written = self.writer.write(patch, &item, &mut out);
+            written
+                .and_then(|()| self.writer.check_size(out.written()))
+                .map_err(|why| node.error(why))?;
             count += 1;
         }
-        Ok((count, bytes.into_bytes()))
-    }
-
-    /// Reads an item, which inherits nothing, and appends its bytes.
-    pub(super) fn encode(
-        &mut self,
-        node: &Node<'_>,
-        target: Target<'_>,
-        out: &mut Encoder,
-    ) -> Read<()> {
-        let patch = self.as_whole(|reader| reader.read(node, target));
-        self.write(patch, node.at, target, out)
-    }
-
-    fn write(&mut self, patch: Patch, at: u32, target: Target<'_>, out: &mut Encoder) -> Read<()> {
-        let written = self.writer.write(target.ty, patch, target.path, out);
-        let written = written.and_then(|()| self.writer.check_size(out.written()));
-        written.map_err(|why| TextError::new(at, why))
-    }
-
-    /// `None` if the key has an error, and so cannot be compared with others.
-    fn key<'a>(
-        &mut self,
-        key: &Node<'a>,
-        target: Target<'_>,
-        out: &mut Encoder,
-    ) -> Read<Option<Keyed<'a>>> {
-        let (start, errors) = (out.written().len(), self.report.errors());
-        self.encode(key, target, out)?;
-        let is_sound = self.report.errors() == errors && key.kind != Kind::Broken;
-        let bytes = start as u32..out.written().len() as u32;
-        let (text, key_length) = (key.is_scalar().then_some(key.text), bytes.len() as u32);
-        Ok(is_sound.then_some(Keyed { text, at: key.at, key_length, bytes, is_deferred: false }))
-    }
-
-    /// Sorting shows the repeats, and keeps the order in the file out of the checksum.
-    fn in_key_order(
-        &mut self,
-        mut keyed: Vec<Keyed<'_>>,
-        bytes: &[u8],
-        what: &str,
-        path: &Path<'_>,
-    ) -> Patch {
-        let all = |item: &Keyed<'_>| &bytes[item.bytes.start as usize..item.bytes.end as usize];
-        let key = |item: &Keyed<'_>| &all(item)[..item.key_length as usize];
-        sort_by(&mut keyed, |left, right| key(left).cmp(key(right)));
-        for pair in keyed.windows(2).filter(|pair| key(&pair[0]) == key(&pair[1])) {
-            let what = match pair[1].text {
-                Some(text) => format!("the {what} {}", quoted(text)),
-                None => format!("this {what}"),
-            };
-            self.complain_of_repeat(path, &what, pair[0].at, pair[1].at);
-        }
-        keyed.retain(|item| !item.is_deferred);
-        self.writer.patches.whole(|out| {
-            out.unsigned(keyed.len() as u64);
-            keyed.iter().for_each(|item| out.bytes(all(item)));
-        })
+        self.has_edits = has_edits;
+        Ok((count, out.into_bytes()))
     }
 }

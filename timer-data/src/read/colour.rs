@@ -23,7 +23,12 @@ pub(super) fn check_parts(node: &Node<'_>) -> Read<()> {
 
 impl Reader<'_> {
     /// A colour that is not a table of named parts. With no alpha it is opaque.
-    pub(super) fn colour(&mut self, node: &Node<'_>, fields: &[Field], target: Target<'_>) -> Read {
+    pub(super) fn colour(
+        &mut self,
+        node: &Node<'_>,
+        fields: &[Field],
+        target: &Target<'_>,
+    ) -> Read {
         let start = self.start();
         if let Some(digits) = node.text.trim().strip_prefix('#').filter(|_| node.is_scalar()) {
             let is_hex =
@@ -43,7 +48,7 @@ impl Reader<'_> {
                 return Err(node.error(FROM_0_TO_1));
             }
             for (place, part) in (0..).zip(parts()) {
-                self.field(&part.without_key(), fields, place, target.path);
+                self.field(&part.without_key(), fields, place, target);
             }
         }
         if self.start() - start == 3 {

@@ -6,23 +6,25 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::is_time_unit;
-use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Notation, Schema, Type, TypeId};
 use timer_source::spelling::{self, folded, is_same_name};
 
-use super::Reader;
 use super::children::is_children;
 use super::keys::{KEYWORDS, Part};
-use super::relative::{Measure, suggests_change};
+use super::path_key::split_path;
+use super::relative::Measure;
+use super::{Read, Reader};
 use crate::arithmetic::split_operator;
 use crate::components::{
     component_name, component_type, declared_count, struct_fields, without_options,
 };
-use crate::format::receiver::Heading;
+use crate::format::receiver::{Heading, Receiver};
 use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::names::{field_named, nearest};
+use crate::patch::target::Target;
 use crate::path::{Segment, segments, split_at_dots};
 use crate::report::{TextError, quoted};
+use crate::tree::Node;
 
 impl Reader<'_> {
     /// `None` for a column that is skipped.
@@ -30,30 +32,24 @@ impl Reader<'_> {
         let bracketed = header
             .strip_suffix([')', ']', '）'])
             .and_then(|text| text.rsplit_once(['(', '[', '（']))
-            .filter(|_| !self.ends_in_item(header));
+            .filter(|_| !self.ends_in_item(header, at));
         let (path, unit) =
             bracketed.map_or((header, None), |(path, unit)| (path.trim(), Some(unit.trim())));
         let mut parts: Vec<_> = split_at_dots(path).map(Cow::from).collect();
         if parts.len() >= MAX_NESTING {
-            self.complain(&Path::ROOT, TextError::new(at, TOO_DEEP));
+            self.error(TextError::new(at, TOO_DEEP));
             return None;
         }
         if self.is_for_notes(path) {
             return None;
         }
-        self.file.has_changes |= unit.is_some_and(suggests_change);
         // A child's column is read like its owner's.
-        let (path, nested) = self.within_children(path);
-        let checked = segments(path)
-            .ok_or_else(|| "the brackets in this header do not match".into())
-            .and_then(
-                |segments| if path.is_empty() { Ok(None) } else { self.column_type(&segments) },
-            )
-            .and_then(|ty| ty.map(|ty| self.check_unit(ty, unit)).transpose());
-        let name = parts.join(".");
-        let complain =
-            |why| self.complain(&Path::ROOT.join(PathStep::Name(&name)), TextError::new(at, why));
-        let kinds = checked.map_err(complain).ok()?;
+        let (name, (path, nested)) = (parts.join("."), self.within_children(path));
+        let key = Node::scalar(path, at);
+        let checked = self.column_type(&key, 0).and_then(|ty| {
+            ty.map(|ty| self.check_unit(ty, unit)).transpose().map_err(|why| key.error(why))
+        });
+        let kinds = checked.map_err(|error| self.error_in(&name, error)).ok()?;
         let (is_list, is_number) =
             kinds.unwrap_or_else(|| (false, !matches!(self.part(path), Some(Part::Keyword(_)))));
         if let Ok(Some(place)) = self.implied_component(path) {
@@ -118,10 +114,10 @@ impl Reader<'_> {
     }
 
     /// Whether the header ends like `drops[2]`, and not in a unit or a remark like `dash [s]`.
-    fn ends_in_item(&mut self, header: &str) -> bool {
-        let segments = segments(self.within_children(header).0).unwrap_or_default();
-        let Some((Segment::Item(text), outer)) = segments.split_last() else { return false };
-        let Ok(Some(ty)) = self.column_type(outer) else { return false };
+    fn ends_in_item(&mut self, header: &str, at: u32) -> bool {
+        let key = Node::scalar(self.within_children(header).0, at);
+        let Some(&[.., Segment::Item(text)]) = segments(key.text).as_deref() else { return false };
+        let Ok(Some(ty)) = self.column_type(&key, 1) else { return false };
         let ty = without_options(self.schema, ty);
         let is_attached = header.rsplit_once('[').is_some_and(|(before, _)| !before.ends_with(' '));
         let is_index =
@@ -143,48 +139,37 @@ impl Reader<'_> {
             && self.components_with_field(name).is_empty()
     }
 
-    /// Checks a header's names as far as they lead through structs and collections, and gives the
-    /// type at the end if it gets there.
-    fn column_type(&mut self, segments: &[Segment<'_>]) -> Result<Option<TypeId>, String> {
-        let schema = self.schema;
-        let [Segment::Field(first), rest @ ..] = segments else { return Ok(None) };
-        let implied = self.implied_component(first)?;
-        let rest = if implied.is_some() { segments } else { rest };
-        let part = implied.map(|place| Part::Component(place as u32)).or_else(|| self.part(first));
-        let mut ty = match part {
-            Some(Part::Component(place)) => component_type(schema, place as usize),
-            Some(_) => return Ok(None),
-            None if !rest.is_empty() => return Err(self.unknown_component(first)),
-            None => {
-                let message =
-                    self.unknown_key("name", first, &field_names(schema).collect::<Vec<_>>());
-                return Err(message + " (a column for notes starts with `#`)");
-            }
+    /// Checks a header's path but for `skipped` segments at its end, and gives the type that it
+    /// leads to. `None` for a keyword, and for a path into a value such as a timer.
+    fn column_type(&mut self, key: &Node<'_>, skipped: usize) -> Read<Option<TypeId>> {
+        let (schema, mut path) = (self.schema, split_path(key)?);
+        path.truncate(path.len() - skipped);
+        let (false, Segment::Field(first)) = (key.text.is_empty(), path[0]) else {
+            return Ok(None);
         };
-        self.file.has_data = true;
-        for segment in rest {
-            ty = without_options(schema, ty);
-            ty = match (segment, &schema[ty]) {
-                (Segment::Field(name), Type::Struct(record)) => {
-                    let place = self.member(ty, name);
-                    let place = place.ok_or_else(|| self.unknown_field(name, &record.fields))?;
-                    record.fields[place as usize].ty
-                }
-                (Segment::Field(name), Type::Enum(choice)) => {
-                    let place = self.member(ty, name);
-                    match place.map(|place| &choice.variants[place as usize].fields[..]) {
-                        Some([payload]) if *payload.label.name == *"0" => payload.ty,
-                        _ => return Ok(None),
-                    }
-                }
-                (Segment::Item("+" | "-"), _) => ty,
-                (Segment::Item(_), Type::Array(item, _) | Type::List(item))
-                | (_, Type::Map(_, item)) => *item,
-                (_, Type::Opaque(_)) => ty,
-                _ => return Ok(None),
-            };
+        match (self.implied_component(first).map_err(|why| key.error(why))?, self.part(first)) {
+            (Some(place), _) => path.insert(0, Segment::Field(component_name(schema, place))),
+            (_, Some(Part::Keyword(_))) => return Ok(None),
+            (_, None) if path.len() == 1 => {
+                let message = self.unknown_key("name", first, &Vec::from_iter(field_names(schema)));
+                return Err(key.error(message + " (a column for notes starts with `#`)"));
+            }
+            _ => {}
         }
-        Ok(Some(ty))
+        self.type_along(&path, key, &Target::prototype(schema, ""))
+    }
+
+    fn type_along(
+        &mut self,
+        path: &[Segment],
+        key: &Node,
+        target: &Target,
+    ) -> Read<Option<TypeId>> {
+        if let Some((part, rest)) = self.step(path, key, target)? {
+            return self.type_along(rest, key, &target.part(part));
+        }
+        let is_end = matches!(path, [] | [Segment::Item("+" | "-")]) && target.variant.is_none();
+        Ok((is_end || matches!(target.shape(), Type::Opaque(_))).then_some(target.ty))
     }
 
     /// Refuses a unit that would be ignored, and tells whether the column holds lists, and plain numbers.

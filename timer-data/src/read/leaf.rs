@@ -4,7 +4,7 @@ use alloc::format;
 
 use timer_runtime::codec::Sink;
 use timer_runtime::{AssetRef, Save};
-use timer_schema::{Field, IntType, Schema, TextType, Value};
+use timer_schema::{Field, IntType, TextType, Value};
 
 use super::number::integer;
 use super::{Read, Reader, expected};
@@ -12,7 +12,6 @@ use crate::meaning::Meaning;
 use crate::patch::Patch;
 use crate::patch::outline::{Mention, Reference};
 use crate::patch::target::Target;
-use crate::path::path_text;
 use crate::report::quoted;
 use crate::tree::Node;
 
@@ -44,13 +43,12 @@ pub(super) fn boolean(node: &Node<'_>) -> Read<bool> {
 /// Checks a number or a length of time against its field's `[Range]`.
 #[inline]
 pub(super) fn within_range<T: Into<Value> + Clone>(
-    schema: &Schema,
     value: T,
     node: &Node<'_>,
-    target: Target<'_>,
+    target: &Target<'_>,
 ) -> Read<T> {
-    if target.field.is_some_and(|field| field.range.is_some()) {
-        target.check_range(schema, &value.clone().into()).map_err(|why| node.error(why))?;
+    if target.has_range() {
+        target.check_range(&value.clone().into()).map_err(|why| node.error(why))?;
     }
     Ok(value)
 }
@@ -61,12 +59,12 @@ impl Reader<'_> {
         self.writer.patches.whole(|out| value.encode(out))
     }
 
-    pub(super) fn int(&mut self, node: &Node<'_>, int: IntType, target: Target<'_>) -> Read {
+    pub(super) fn int(&mut self, node: &Node<'_>, int: IntType, target: &Target<'_>) -> Read {
         let bits = integer(node, int.min(), int.max(), int.name())?;
         if int.is_signed() {
-            within_range(self.writer.schema, bits as i128, node, target)?;
+            within_range(bits as i128, node, target)?;
         } else {
-            within_range(self.writer.schema, bits, node, target)?;
+            within_range(bits, node, target)?;
         }
         Ok(self.writer.patches.whole(|out| int.write(bits as i128, out)))
     }
@@ -149,12 +147,12 @@ impl Reader<'_> {
         Ok(self.whole(&asset))
     }
 
-    pub(super) fn reference(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+    pub(super) fn reference(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read {
         let name = self.name(node, "a prototype's id")?;
         if name.is_empty() {
             return Ok(self.absent());
         }
-        let (to, path) = (self.mention(name, node.at, Meaning::Reference), path_text(target.path));
+        let (to, path) = (self.mention(name, node.at, Meaning::Reference), self.path(target));
         let component = target.field.and_then(|field| self.label_of(field));
         if self.reserve(path.len()) {
             self.outline.references.push(Reference { to, path, component });

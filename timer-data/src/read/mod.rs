@@ -25,7 +25,6 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::path::Path;
 use timer_schema::{Schema, TypeId};
 
 use crate::limits::RECORD_BYTES;
@@ -33,10 +32,10 @@ use crate::meaning::Meaning;
 use crate::names::{Members, unknown};
 use crate::patch::edit::Edit;
 use crate::patch::outline::Outline;
+use crate::patch::target::Target;
 use crate::patch::write::Writer;
 use crate::patch::{Patch, Setting};
-use crate::path::path_text;
-use crate::report::{Position, Report, TextError, quoted};
+use crate::report::{Position, Report, TextError, quoted, shortened};
 use crate::tree::Node;
 
 type Read<T = Patch> = Result<T, TextError>;
@@ -48,8 +47,6 @@ pub(crate) struct CurrentFile {
     pub layer: u32,
     /// Whether it has had a key that belongs in a prototype.
     pub has_data: bool,
-    /// Whether even a plain number may be a change: under `hp (bonus)`, or by a cell's format.
-    pub has_changes: bool,
     pub is_yaml: bool,
     /// As in [`timer_source::Source`].
     pub is_lossy: bool,
@@ -71,8 +68,8 @@ pub(crate) struct Reader<'s> {
     pub file: CurrentFile,
     /// The number of the entry that is being read.
     owner: u32,
-    /// Whether the value is part of one that is replaced whole, and so inherits nothing.
-    is_whole: bool,
+    /// As in [`Entry`](crate::patch::outline::Entry), so far.
+    has_edits: bool,
     /// Whether the files are read apart from their load, and so have no earlier layers.
     is_trial: bool,
     /// If an editor asks: the address, length and meaning of each word.
@@ -92,7 +89,7 @@ impl<'s> Reader<'s> {
             members: schema.types().map(|_| None).collect(),
             file: CurrentFile::default(),
             owner: 0,
-            is_whole: false,
+            has_edits: false,
             is_trial: false,
             uses: None,
         }
@@ -103,44 +100,40 @@ impl<'s> Reader<'s> {
         Self { file: self.file, is_trial: true, ..Self::new([self.schema, self.writer.schema]) }
     }
 
-    /// Reads a part of a value that is replaced whole.
-    fn as_whole<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = core::mem::replace(&mut self.is_whole, true);
-        let result = read(self);
-        self.is_whole = outer;
-        result
-    }
-
     fn place(&self, at: u32) -> Position {
         Position { file: self.file.number, at }
     }
 
-    /// Adds a field to the struct that is being read.
+    /// Adds a part to the patch that is being read.
     #[inline]
-    fn set(&mut self, field: u32, patch: Patch, at: u32) {
-        self.writer.patches.open.push(Setting { field, patch, owner: self.owner, at });
+    fn set(&mut self, part: u32, patch: Patch, at: u32) {
+        self.writer.patches.open.push(Setting { part, patch, owner: self.owner, at });
     }
 
-    /// Where the fields of a struct will start among the open ones.
+    /// Where the settings of a patch will start among the open ones.
     #[inline]
     fn start(&self) -> usize {
         self.writer.patches.open.len()
     }
 
-    /// A struct's patch that sets one field.
-    fn single(&mut self, field: u32, patch: Patch, at: u32) -> Patch {
-        self.writer.patches.single(Setting { field, patch, owner: self.owner, at })
+    /// A patch that sets one part.
+    fn single(&mut self, part: u32, patch: Patch, at: u32) -> Patch {
+        self.writer.patches.single(Setting { part, patch, owner: self.owner, at })
+    }
+
+    fn path(&self, target: &Target<'_>) -> String {
+        target.path(&self.writer.patches)
     }
 
     #[cold]
-    fn complain(&mut self, path: &Path<'_>, error: TextError) -> Patch {
-        self.report.add(self.place(error.at).error(path_text(path), error.message));
+    fn complain(&mut self, target: &Target<'_>, error: TextError) -> Patch {
+        self.report.add(self.place(error.at).error(self.path(target), error.message));
         Patch::INVALID
     }
 
     #[cold]
-    fn complain_of_repeat(&mut self, path: &Path<'_>, what: &str, first: u32, again: u32) {
-        self.report.add(self.place(again).repeat(self.place(first), path_text(path), what));
+    fn complain_of_repeat(&mut self, target: &Target<'_>, what: &str, first: u32, again: u32) {
+        self.report.add(self.place(again).repeat(self.place(first), self.path(target), what));
     }
 
     /// The message for a name that is not among `known`, with a hint unless there are too many.
@@ -163,12 +156,12 @@ impl<'s> Reader<'s> {
         self.writer.check_size(&[]).is_ok()
     }
 
-    fn edit(&mut self, edit: Edit) -> Patch {
-        if !self.reserve(RECORD_BYTES) {
-            return Patch::INVALID;
+    fn edit(&mut self, edit: Edit, text: &str) -> Patch {
+        self.has_edits = true;
+        match self.writer.check_size(&[]) {
+            Ok(()) => self.writer.patches.add_edit(edit, &shortened(text)),
+            Err(_) => Patch::INVALID,
         }
-        self.outline.edits.push(edit);
-        Patch::Edit(self.outline.edits.len() as u32 - 1)
     }
 
     /// The place of the field, variant or flag of `ty` that has this name in any spelling.

@@ -1,224 +1,201 @@
-//! Keys that are paths, such as `levels[0].damage`, and the paths in `reset`.
+//! Paths such as `levels[0].damage`, in a key, in `reset` or in a header. Each is short for tables
+//! that have one key.
 
 use alloc::format;
 use alloc::vec::Vec;
 
-use timer_runtime::codec::{Decoder, Encoder};
-use timer_runtime::path::{PathKey, PathStep};
-use timer_schema::{Field, Notation, Type, TypeId};
+use timer_runtime::codec::Decoder;
+use timer_schema::{Notation, Type, TypeId};
 
 use super::leaf::boolean;
 use super::{Read, Reader, expected};
-use crate::components::field_path;
 use crate::format::parse_key;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
-use crate::patch::edit::{Edit, Item, Selector};
 use crate::patch::target::Target;
+use crate::patch::{APPENDED, Patch, REMOVED, WHOLE};
 use crate::path::{Segment, segments};
 use crate::report::{TextError, quoted};
-use crate::sort::sort_by;
 use crate::tree::{Kind, Node};
 
-/// What a path leads to.
-#[derive(Clone, Copy)]
-pub(super) struct Leaf<'a> {
-    /// The path, as a value.
-    pub key: Node<'a>,
-    /// `None` in a `reset`.
-    pub value: Option<&'a Node<'a>>,
-}
-
-impl<'a> Leaf<'a> {
-    /// The segments of the path, of which the first is a field.
-    pub(super) fn split(&self) -> Read<Vec<Segment<'a>>> {
-        match segments(self.key.text) {
-            Some(all) if all.len() > MAX_NESTING => Err(self.key.error(TOO_DEEP)),
-            Some(all) => Ok(all),
-            None => Err(self
-                .key
-                .error(format!("the brackets in {} do not match", quoted(self.key.text)))),
-        }
-    }
-
-    pub(super) fn at(&self) -> u32 {
-        self.value.map_or(self.key.at, Node::origin)
+/// The segments of the path in `key`, of which the first is a field.
+pub(super) fn split_path<'a>(key: &Node<'a>) -> Read<Vec<Segment<'a>>> {
+    match segments(key.text) {
+        Some(all) if all.len() > MAX_NESTING => Err(key.error(TOO_DEEP)),
+        Some(all) => Ok(all),
+        None => Err(key.error(format!("the brackets in {} do not match", quoted(key.text)))),
     }
 }
 
 impl Reader<'_> {
-    /// Sets the one of `fields` that a path starts with.
-    pub(super) fn field_along(
+    /// Opens the setting of `target` that the path in `key` leads through. No value is a reset.
+    pub(super) fn set_path(
         &mut self,
-        segments: &[Segment<'_>],
-        fields: &[Field],
-        leaf: Leaf<'_>,
-        outer: Target<'_>,
+        key: &Node,
+        value: Option<&Node>,
+        target: &Target,
     ) -> Read<()> {
-        let [Segment::Field(name), rest @ ..] = segments else {
-            return Err(leaf.key.error("expected a field after the choice"));
+        let at = value.map_or(key.at, Node::origin);
+        self.set_along(&split_path(key)?, key, (value, at), target)
+    }
+
+    fn set_along(
+        &mut self,
+        path: &[Segment<'_>],
+        key: &Node<'_>,
+        leaf @ (value, at): (Option<&Node<'_>>, u32),
+        target: &Target<'_>,
+    ) -> Read<()> {
+        let Some((part, rest)) = self.step(path, key, target)? else {
+            return self.set_items(path, key, leaf, target);
         };
-        let place = self.field_named(outer.ty, fields, name);
-        let place = place.ok_or_else(|| leaf.key.error(self.unknown_field(name, fields)))?;
-        let path = field_path(self.schema, (outer.ty, fields), place, outer.path);
-        let patch = self.along(rest, leaf, Target::of(&fields[place as usize], &path))?;
-        self.set(place, patch, leaf.at());
+        let (inside, start) = (target.part(part), self.start());
+        let is_last = rest.is_empty() && (inside.variant.is_none() || value.is_some());
+        let patch = match (is_last || matches!(inside.shape(), Type::Opaque(_)), value) {
+            (true, Some(value)) => self.part_value(value, &inside)?,
+            (true, None) if !target.is_prototype() => Patch::Reset,
+            // A component's own default is to be absent, so each of its fields is reset instead.
+            (true, None) => {
+                let unnamed =
+                    || key.error(format!("name the fields of {} to reset", quoted(key.text)));
+                let count = inside.fields().ok_or_else(unnamed)?.len() as u32;
+                (0..count).for_each(|field| self.set(field, Patch::Reset, at));
+                self.writer.patches.close(start)
+            }
+            (false, _) => {
+                let set = self.set_along(rest, key, leaf, &inside);
+                let parts = self.close(start, false, &inside);
+                set.map(|()| parts)?
+            }
+        };
+        self.has_edits |= value.is_none() || target.fields().is_none();
+        self.set(part, patch, at);
         Ok(())
     }
 
-    pub(super) fn along(
+    /// The part of `target` that a path starts with, and the rest of the path. `None` if it names
+    /// no single part with a value of its own.
+    pub(super) fn step<'p, 's>(
         &mut self,
-        segments: &[Segment<'_>],
-        leaf: Leaf<'_>,
-        target: Target<'_>,
-    ) -> Read {
-        let schema = self.schema;
-        let (segment, rest) = match (segments.split_first(), &schema[target.ty], leaf.value) {
-            (Some(_), Type::Option(item), _) => {
-                let inner = self.along(segments, leaf, Target { ty: *item, ..target })?;
-                return Ok(self.present(inner));
-            }
-            (None, _, Some(value)) | (_, Type::Opaque(_), Some(value)) => {
-                return Ok(self.read(value, target));
-            }
-            (None, ..) | (_, Type::Opaque(_), _) => return Ok(self.edit(Edit::Reset)),
-            (Some((segment, rest)), ..) => (*segment, rest),
+        path: &'p [Segment<'s>],
+        key: &Node<'_>,
+        target: &Target<'_>,
+    ) -> Read<Option<(u32, &'p [Segment<'s>])>> {
+        let (segment, rest) = match path {
+            _ if target.has_payload() => return Ok(Some((0, path))),
+            [] | [Segment::Item("+" | "-")] => return Ok(None),
+            [segment, rest @ ..] => (*segment, rest),
         };
-        let notation = schema.spelling(target.ty).map(|spelling| spelling.notation);
-        let type_name = || schema.type_name(target.ty);
-        match (segment, &schema[target.ty]) {
-            _ if matches!(notation, Some(Notation::Text)) => {
-                Err(leaf.key.error(format!("a `{}` is only set as a whole", type_name())))
-            }
-            (Segment::Item(text), _) => self.item_along(text, rest, leaf, target),
-            (Segment::Field(_), Type::Struct(record)) => {
-                self.field_along(segments, &record.fields, leaf, target)?;
-                let fields = self.writer.patches.close(self.start() - 1);
-                let is_range = matches!(notation, Some(Notation::Lengths));
-                Ok(if is_range { self.edit(Edit::Ends(fields)) } else { fields })
-            }
-            (Segment::Field(name), Type::Enum(choice)) => {
-                let place = self.variant_named(&leaf.key.with_text(name), choice, target.ty)?;
-                let variant = &choice.variants[place as usize];
-                let path = target.path.join(PathStep::Name(&variant.label.name));
-                let fields = match &variant.fields[..] {
-                    [payload] if *payload.label.name == *"0" => {
-                        let patch = self.along(rest, leaf, Target::of(payload, &path))?;
-                        self.single(0, patch, leaf.at())
-                    }
-                    fields => {
-                        self.field_along(rest, fields, leaf, target.item(target.ty, &path))?;
-                        self.writer.patches.close(self.start() - 1)
-                    }
-                };
-                self.variant(&leaf.key, target, place, fields)
-            }
-            (Segment::Field(name), Type::Array(..) | Type::List(_) | Type::Map(..)) => {
-                let item = quoted(&format!("[{name}]"));
-                Err(leaf.key.error(format!("an item goes in square brackets: {item}")))
-            }
-            (Segment::Field(name), _) => {
-                Err(leaf.key.error(format!("a `{}` has no field {}", type_name(), quoted(name))))
-            }
-        }
-    }
-
-    fn item_along(
-        &mut self,
-        text: &str,
-        rest: &[Segment<'_>],
-        leaf: Leaf<'_>,
-        outer: Target<'_>,
-    ) -> Read {
-        let (schema, path) = (self.schema, outer.path.join(PathStep::Key(PathKey::shown(&text))));
-        if let ("+" | "-", [], Some(value)) = (text, rest, leaf.value) {
-            let items = self.added_or_removed(text, value, Target { path: &path, ..outer })?;
-            return Ok(self.edit(Edit::Items { whole: None, entries: None, items }));
-        }
-        let index = |count: u32| match text.parse() {
-            Ok(index) if index < count => Ok(Selector::Index(index)),
-            Ok(_) => Err(leaf.key.error(format!(
+        let index = |text: &str, count: u32| match text.parse() {
+            Ok(index) if index < count => Ok(index),
+            Ok(_) => Err(key.error(format!(
                 "there is no item {text}: the length is {count}, and items count from 0"
             ))),
-            Err(_) => Err(expected("an item's number, from 0", &leaf.key.with_text(text))),
+            Err(_) => Err(expected("an item's number, from 0", &key.with_text(text))),
         };
-        let (selector, item) = match &schema[outer.ty] {
-            Type::Array(item, length) => (index(*length)?, Some(*item)),
-            Type::List(item) => (index(u32::MAX)?, Some(*item)),
-            Type::Map(key, item) => {
-                let key = Target { ty: *key, field: None, path: &path };
-                (self.key_selector(text, leaf, key)?, Some(*item))
+        let part = match (segment, target.fields(), target.shape()) {
+            _ if matches!(target.notation(), Some(Notation::Text)) => return Ok(None),
+            (Segment::Field(name), ..) if target.is_prototype() => {
+                self.component_in_path(name, key)?
             }
-            Type::Set(key) => (self.key_selector(text, leaf, outer.item(*key, &path))?, None),
-            Type::Flags(flags) => {
-                (Selector::Flag(self.flag(&leaf.key.with_text(text), flags, outer)?), None)
+            (Segment::Field(name), Some(fields), _) => {
+                let place = self.field_named(name, fields, target);
+                place.ok_or_else(|| key.error(self.unknown_field(name, fields)))?
             }
-            _ => {
-                return Err(leaf
-                    .key
-                    .error(format!("a `{}` has no items", schema.type_name(outer.ty))));
+            (Segment::Field(name), _, Type::Enum(choice)) => {
+                self.variant_named(&key.with_text(name), choice, target.inner())?
             }
+            (Segment::Item(text), _, Type::Array(_, length)) => index(text, *length)?,
+            (Segment::Item(text), _, Type::List(_)) => index(text, WHOLE)?,
+            (Segment::Item(text) | Segment::Field(text), _, Type::Map(..)) => {
+                self.key_in_path(text, key, target)?
+            }
+            _ => return Ok(None),
         };
-        let patch = match (item, rest, leaf.value) {
-            (Some(ty), [], Some(value)) if matches!(selector, Selector::Key(_)) => {
-                self.entry_value(value, outer.item(ty, &path))
-            }
-            (Some(ty), ..) => self.along(rest, leaf, outer.item(ty, &path))?,
-            (None, [], None) => self.edit(Edit::Reset),
-            (None, [], Some(value)) => self.whole(&boolean(value)?),
-            (None, ..) => return Err(leaf.key.error("this item is only `true` or `false`")),
-        };
-        let items = [Item { selector, text: text.into(), patch, at: leaf.at() }].into();
-        Ok(self.edit(Edit::Items { whole: None, entries: None, items }))
+        Ok(Some((part, rest)))
     }
 
-    /// The items for `drops[+]` or `drops[-]`, whose value is one item or a list of them.
-    fn added_or_removed(
-        &mut self,
-        sign: &str,
-        node: &Node<'_>,
-        target: Target<'_>,
-    ) -> Read<Vec<Item>> {
-        let (schema, is_added, at) = (self.schema, sign == "+", node.origin());
-        let item = |selector, text: &str, patch| Item { selector, text: text.into(), patch, at };
-        let (ty, patch) = match schema[target.ty] {
-            Type::List(ty) => {
-                let list =
-                    self.list(self.one_or_more(node, ty)?.into_iter(), Target { ty, ..target })?;
-                let selector = if is_added { Selector::Appended } else { Selector::Removed };
-                return Ok([item(selector, sign, list)].into());
-            }
-            Type::Flags(ref flags) => {
-                let bits = self.flags(node, flags, target)?;
-                let bits = Decoder::new(self.writer.patches.bytes(bits)).unsigned().unwrap_or(0);
-                let patch = self.whole(&is_added);
-                let named = flags.flags.iter().filter(|it| it.bits != 0 && it.bits & !bits == 0);
-                let mut items: Vec<_> =
-                    named.map(|it| item(Selector::Flag(it.bits), &it.label.name, patch)).collect();
-                sort_by(&mut items, |left, right| left.selector.cmp(&right.selector));
-                items.dedup_by(|left, right| left.selector == right.selector);
-                return Ok(items);
-            }
-            Type::Set(key) => (key, self.whole(&is_added)),
-            Type::Map(key, _) if !is_added => (key, self.edit(Edit::Remove)),
-            Type::Map(..) => {
-                let message = "a dictionary gains an entry by its key: write that in place of `+`";
-                return Err(TextError::new(at, message));
-            }
-            _ => {
-                let name = schema.type_name(target.ty);
-                return Err(TextError::new(at, format!("a `{name}` cannot gain or lose items")));
-            }
-        };
-        let field = target.field.filter(|_| matches!(schema[target.ty], Type::Set(_)));
-        let mut items = Vec::new();
-        for key in self.one_or_more(node, ty)? {
-            let mut out = Encoder::default();
-            self.encode(&key, Target { ty, field, ..target }, &mut out)?;
-            if self.reserve(key.text.len()) {
-                items.push(item(Selector::Key(out.into_bytes()), key.text, patch));
-            }
+    /// A key as the tools print it: text in quotes, a struct in braces, or else as in any file.
+    fn key_in_path(&mut self, text: &str, path: &Node<'_>, target: &Target<'_>) -> Read<u32> {
+        if !text.starts_with(['"', '\'', '{', '(', '[']) {
+            return self.key(&Node::scalar(text, path.at), target);
         }
-        Ok(items)
+        let (tree, key) = parse_key(text, path.at)?;
+        self.key(&tree.node(key), target)
+    }
+
+    /// The end of a path that adds or removes items: `drops[+]`, `drops[-]` or `marks[Burning]`.
+    fn set_items(
+        &mut self,
+        path: &[Segment<'_>],
+        key: &Node<'_>,
+        (value, at): (Option<&Node<'_>>, u32),
+        target: &Target<'_>,
+    ) -> Read<()> {
+        let (shape, name) = (target.shape(), || target.schema.type_name(target.inner()));
+        let is_there = |is: bool| if is { Patch::Present } else { Patch::Absent };
+        self.has_edits = true;
+        let (parts, patch) = match (path, shape, value) {
+            _ if matches!(target.notation(), Some(Notation::Text)) => {
+                return Err(key.error(format!("a `{}` is only set as a whole", name())));
+            }
+            (&[Segment::Item(sign @ ("+" | "-"))], _, Some(value)) => match *shape {
+                Type::List(ty) => {
+                    let part = if sign == "+" { APPENDED } else { REMOVED };
+                    let items = self.one_or_more(value, ty)?.into_iter();
+                    ([part].into(), self.list(items, &target.part(part).of_type(target.inner()))?)
+                }
+                Type::Flags(_) => (self.bits(value, target)?, is_there(sign == "+")),
+                Type::Map(..) if sign == "+" => {
+                    let message =
+                        "a dictionary gains an entry by its key: write that in place of `+`";
+                    return Err(TextError::new(at, message));
+                }
+                Type::Set(ty) | Type::Map(ty, _) => {
+                    let keys = self.one_or_more(value, ty)?.into_iter();
+                    (
+                        keys.map(|it| self.key(&it, target)).collect::<Read<_>>()?,
+                        is_there(sign == "+"),
+                    )
+                }
+                _ => {
+                    return Err(TextError::new(
+                        at,
+                        format!("a `{}` cannot gain or lose items", name()),
+                    ));
+                }
+            },
+            (&[Segment::Item(text)], Type::Set(_) | Type::Flags(_), _) => {
+                let parts = match shape {
+                    Type::Set(_) => [self.key_in_path(text, key, target)?].into(),
+                    _ => self.bits(&Node::scalar(text, key.at), target)?,
+                };
+                (parts, value.map(boolean).transpose()?.map_or(Patch::Reset, is_there))
+            }
+            ([Segment::Item(_), ..], Type::Set(_) | Type::Flags(_), _) => {
+                return Err(key.error("this item is only `true` or `false`"));
+            }
+            ([Segment::Field(name), ..], ..) if target.is_collection() => {
+                let item = quoted(&format!("[{name}]"));
+                return Err(key.error(format!("an item goes in square brackets: {item}")));
+            }
+            ([Segment::Field(field), ..], ..) => {
+                return Err(key.error(format!("a `{}` has no field {}", name(), quoted(field))));
+            }
+            _ if target.variant.is_some() => {
+                return Err(key.error("expected a field after the choice"));
+            }
+            _ if target.is_collection() => return Err(key.error("name one item to reset, or none")),
+            _ => return Err(key.error(format!("a `{}` has no items", name()))),
+        };
+        parts.into_iter().for_each(|part| self.set(part, patch, at));
+        Ok(())
+    }
+
+    /// The place of each bit of some flags.
+    fn bits(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read<Vec<u32>> {
+        let flags = self.by_shape(node, &target.of_type(target.inner()))?;
+        let bits = Decoder::new(self.writer.patches.bytes(flags)).unsigned().unwrap_or(0);
+        Ok((0..u64::BITS).filter(|bit| bits >> bit & 1 == 1).collect())
     }
 
     /// The items of a list of `ty`, or else the value as the only one. `[1, 2]` is one vector.
@@ -238,17 +215,18 @@ impl Reader<'_> {
         Ok(if is_one { [*node].into() } else { self.items_of(node, ty, None)?.collect() })
     }
 
-    /// A key as the tools print it: text in quotes, a struct in braces, or else as in any file.
-    fn key_selector(&mut self, text: &str, leaf: Leaf<'_>, target: Target<'_>) -> Read<Selector> {
-        let mut out = Encoder::default();
-        if text.starts_with(['"', '\'', '{', '(', '[']) {
-            let (tree, key) = parse_key(text, leaf.key.at)?;
-            self.encode(&tree.node(key), target, &mut out)?;
-        } else {
-            let mut key = leaf.key.with_text(text);
-            key.kind = Kind::Scalar;
-            self.encode(&key, target, &mut out)?;
+    /// The value of a part, where that is not simply a value of its type.
+    pub(super) fn part_value(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read {
+        let is_entry = target.outer.is_some_and(|outer| matches!(outer.shape(), Type::Map(..)));
+        // Null removes a dictionary's entry, unless it is a value of the type.
+        let is_value = |reader: &mut Self| match target.schema[target.ty] {
+            Type::Enum(_) => reader.member(target.ty, node.text).is_some(),
+            ref other => matches!(other, Type::Option(_)),
+        };
+        match node.kind {
+            _ if target.variant.is_some() => self.content(node, false, target),
+            Kind::Null if is_entry && !is_value(self) => Ok(Patch::Absent),
+            _ => Ok(self.read(node, target)),
         }
-        Ok(Selector::Key(out.into_bytes()))
     }
 }

@@ -4,14 +4,12 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::path::{Path, PathStep};
 use timer_schema::{Type, TypeId};
 use timer_source::spelling::{folded, is_same_name};
 
 use super::children::is_children;
 use super::keys::{KEYWORDS, Keyword, Part};
 use super::leaf::boolean;
-use super::path_key::Leaf;
 use super::separators::{NAME_SEPARATORS, items};
 use super::{Read, Reader, expected};
 use crate::components::{
@@ -21,11 +19,9 @@ use crate::format::receiver::{Heading, Receiver};
 use crate::ids::CHILD;
 use crate::meaning::Meaning;
 use crate::names::{Members, field_named, without_minus};
-use crate::patch::edit::Edit;
 use crate::patch::outline::{Entry, Mention};
-use crate::patch::target::Target;
+use crate::patch::target::{Step, Target};
 use crate::patch::{Patch, Run};
-use crate::path::Segment;
 use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
 
@@ -34,18 +30,18 @@ impl Receiver for Reader<'_> {
         if (node.key == "$schema" && node.is_scalar()) || !self.reserve(0) {
             return;
         }
-        let (node, path) =
-            (&node.inside_some().unwrap_or(*node), Path::ROOT.join(PathStep::Name(node.key)));
+        let (node, target) =
+            (&node.inside_some().unwrap_or(*node), Target::prototype(self.schema, node.key));
         self.note(node.key, || Meaning::Entry);
-        self.check_id(node, &path);
+        self.check_id(node, &target);
         if node.kind == Kind::Null && self.file.layer > 0 {
             let message = "null takes no prototype away: write `{ abstract = true }`";
-            self.complain(&path, node.error(message));
+            self.complain(&target, node.error(message));
         } else if !node.text.is_empty() {
-            self.check_name(node, &path);
+            self.check_name(node, &target);
         }
         if !self.is_for_absent_id(node) {
-            self.entry(node, node.children(), None, &path);
+            self.entry(node, node.children(), None);
         }
     }
 
@@ -79,12 +75,12 @@ impl Receiver for Reader<'_> {
     }
 
     fn error_in(&mut self, path: &str, error: TextError) {
-        self.complain(&Path::ROOT.join(PathStep::Name(path)), error);
+        self.complain(&Target::prototype(self.schema, path), error);
     }
 }
 
 impl Reader<'_> {
-    fn check_id(&mut self, node: &Node<'_>, path: &Path<'_>) {
+    fn check_id(&mut self, node: &Node<'_>, target: &Target<'_>) {
         let id = node.key;
         let message = match self.text(&node.key_as_value()) {
             Err(error) => error.message,
@@ -99,12 +95,12 @@ impl Reader<'_> {
             }
             _ => return,
         };
-        self.complain(path, TextError::new(node.key_at, message));
+        self.complain(target, TextError::new(node.key_at, message));
     }
 
     /// RON lets any name stand before a prototype's parentheses, but a component's was meant as one.
     #[cold]
-    pub(super) fn check_name(&mut self, node: &Node<'_>, path: &Path<'_>) {
+    pub(super) fn check_name(&mut self, node: &Node<'_>, target: &Target<'_>) {
         let is_key = |item: Node<'_>| is_same_name(item.key, node.text);
         if node.kind != Kind::Table || node.children().any(is_key) {
             return;
@@ -115,7 +111,7 @@ impl Reader<'_> {
             let name = shortened(node.text);
             let message =
                 format!("the name before a prototype adds no component: write `({name}: ())`");
-            self.complain(path, node.error(message));
+            self.complain(target, node.error(message));
         }
     }
 
@@ -134,35 +130,34 @@ impl Reader<'_> {
         node: &Node<'_>,
         items: impl IntoIterator<Item = Node<'n>>,
         child_of: Option<(u32, bool)>,
-        path: &Path<'_>,
     ) {
-        self.owner = self.outline.entries.len() as u32;
-        let (id, first_edit, start) =
-            (self.outline.intern(node.key), self.outline.edits.len(), self.start());
+        (self.owner, self.has_edits) = (self.outline.entries.len() as u32, false);
+        let (id, start) = (self.outline.intern(node.key), self.start());
+        let target = &Target::prototype(self.schema, node.key);
         let (mut seen, mut has_paths) = ([None; KEYWORDS.len()], false);
         let (place, layer, mut children) = (self.place(node.key_at), self.file.layer, Vec::new());
         let mut entry = Entry { id, place, layer, child_of, ..Entry::default() };
         let is_table = matches!(node.kind, Kind::Table | Kind::Empty | Kind::Null | Kind::Broken);
         if !is_table {
-            self.complain(path, expected("a table of components", node));
+            self.complain(target, expected("a table of components", node));
         }
         for item in items.into_iter().filter(|_| is_table) {
-            let key_path = path.join(PathStep::Name(item.key));
+            let key = target.join(Step::Name(item.key));
             let part = self.part(item.key);
             self.file.has_data |= part.is_some();
             let read = match part {
                 Some(Part::Component(field)) => {
                     // `Unit = true` may stand beside the columns that set its fields.
                     has_paths |= item.is_scalar();
-                    let patch = self.component(&item, field, path);
+                    let patch = self.component(&item, field, target);
                     self.set(field, patch, item.origin());
                     continue;
                 }
                 Some(Part::Keyword(keyword)) => {
                     if let Some(first) = seen[keyword as usize].replace(item.key_at) {
-                        self.complain_of_repeat(&key_path, &quoted(item.key), first, item.key_at);
+                        self.complain_of_repeat(&key, &quoted(item.key), first, item.key_at);
                     }
-                    self.keyword(keyword, &item, &mut entry, path)
+                    self.keyword(keyword, &item, &mut entry, target)
                 }
                 None if is_children(item.key) => {
                     self.file.has_data = true;
@@ -171,21 +166,18 @@ impl Reader<'_> {
                 }
                 None if item.key.contains(['.', '[']) => {
                     has_paths = true;
-                    let leaf = Leaf { key: item.key_as_value(), value: Some(&item) };
-                    self.component_along(leaf, path)
+                    self.set_path(&item.key_as_value(), Some(&item), target)
                 }
                 None => Err(self.not_a_component(node.key, &item)),
             };
             if let Err(error) = read {
-                self.complain(&key_path, error);
+                self.complain(&key, error);
             }
         }
-        let root = (self.schema.root(), components(self.schema));
-        entry.patch = self.close_fields(start, has_paths, root, path);
-        entry.has_edits = self.outline.edits.len() > first_edit;
+        (entry.patch, entry.has_edits) = (self.close(start, has_paths, target), self.has_edits);
         self.outline.add(entry);
         if !children.is_empty() {
-            self.children(self.outline.present(id), &children, path);
+            self.children(self.outline.present(id), &children, target);
         }
     }
 
@@ -194,7 +186,7 @@ impl Reader<'_> {
         keyword: Keyword,
         node: &Node<'_>,
         entry: &mut Entry,
-        path: &Path<'_>,
+        target: &Target<'_>,
     ) -> Read<()> {
         let node = &node.inside_some().unwrap_or(*node);
         match keyword {
@@ -202,7 +194,7 @@ impl Reader<'_> {
             Keyword::Abstract => entry.is_abstract = Some(boolean(node)?),
             Keyword::New => entry.is_new = boolean(node)?,
             Keyword::IfPresent => entry.is_if_present = boolean(node)?,
-            Keyword::Reset => entry.reset = self.reset(node, path),
+            Keyword::Reset => entry.reset = self.reset(node, target),
             Keyword::Extends if node.kind == Kind::Empty && self.file.is_yaml => {
                 return Err(
                     node.error("nothing follows this key: name a parent, or write `[]` for none")
@@ -241,7 +233,7 @@ impl Reader<'_> {
     }
 
     /// The paths in `reset`, as one patch.
-    fn reset(&mut self, node: &Node<'_>, path: &Path<'_>) -> Patch {
+    fn reset(&mut self, node: &Node<'_>, target: &Target<'_>) -> Patch {
         // A comma or a semicolon may be part of a dictionary's key.
         let listed =
             items(node, if node.text.contains(['"', '{', '(']) { &['|'] } else { NAME_SEPARATORS });
@@ -250,47 +242,25 @@ impl Reader<'_> {
         for key in listed.into_iter().flatten().chain(lone) {
             let set = match key.is_scalar() {
                 _ if !self.reserve(0) => break,
-                true => self.component_along(Leaf { key, value: None }, path),
+                true => self.set_path(&key, None, target),
                 false => Err(expected("a list of paths, such as [\"Unit.hp\"]", &key)),
             };
             if let Err(error) = set {
-                self.complain(&path.join(PathStep::Name("reset")), error);
+                self.complain(&target.join(Step::Name("reset")), error);
             }
         }
-        self.close_fields(start, true, (self.schema.root(), components(self.schema)), path)
+        self.close(start, true, target)
     }
 
-    /// Sets the component that a path starts with.
-    fn component_along(&mut self, leaf: Leaf<'_>, outer: &Path<'_>) -> Read<()> {
-        let (schema, segments) = (self.schema, leaf.split()?);
-        let [Segment::Field(name), rest @ ..] = &segments[..] else { return Ok(()) };
+    pub(super) fn component_in_path(&mut self, name: &str, key: &Node<'_>) -> Read<u32> {
         let place = self.component_named(name).ok_or_else(|| {
-            leaf.key.error(match is_children(name) {
+            key.error(match is_children(name) {
                 true => "a child has a `reset` of its own: write this path from its component on, under `children.NAME.reset`".into(),
                 false => self.unknown_component(name),
             })
         })?;
         self.file.has_data = true;
-        let path = outer.join(PathStep::Name(component_name(schema, place as usize)));
-        let patch = match &schema[component_type(schema, place as usize)] {
-            _ if !rest.is_empty() => {
-                self.along(rest, leaf, Target::of(&components(schema)[place as usize], &path))?
-            }
-            // A component's own default is to be absent, so each of its fields is reset instead.
-            Type::Struct(record) => {
-                let (start, reset) = (self.start(), self.edit(Edit::Reset));
-                (0..record.fields.len() as u32)
-                    .for_each(|field| self.set(field, reset, leaf.key.at));
-                self.writer.patches.close(start)
-            }
-            _ => {
-                return Err(leaf
-                    .key
-                    .error(format!("name the fields of {} to reset", quoted(name))));
-            }
-        };
-        self.set(place, patch, leaf.at());
-        Ok(())
+        Ok(place)
     }
 
     /// The root also answers to the former names of its components, and then to the keywords.
@@ -397,11 +367,9 @@ impl Reader<'_> {
     }
 
     /// `true` adds a component and sets nothing. `false` or null takes an inherited one away.
-    fn component(&mut self, node: &Node<'_>, place: u32, outer: &Path<'_>) -> Patch {
-        let schema = self.schema;
-        let path = outer.join(PathStep::Name(component_name(schema, place as usize)));
-        let target =
-            Target { ty: component_type(schema, place as usize), field: None, path: &path };
+    fn component(&mut self, node: &Node<'_>, place: u32, outer: &Target<'_>) -> Patch {
+        let (schema, ty) = (self.schema, component_type(self.schema, place as usize));
+        let target = &outer.join(Step::Part(place)).of_type(ty);
         self.note_value(node, target);
         let is_present = match (&schema[target.ty], node.kind) {
             (Type::Bool, _) => None,
@@ -416,14 +384,16 @@ impl Reader<'_> {
             _ => None,
         };
         match is_present {
-            Some(true) => Patch::NO_FIELDS,
+            Some(true) => Patch::NO_PARTS,
             Some(false) => self.absent(),
             None if matches!(node.kind, Kind::Empty | Kind::Table) && node.text.is_empty() => {
                 let inner =
-                    self.try_read(node, target).unwrap_or_else(|it| self.complain(&path, it));
+                    self.try_read(node, target).unwrap_or_else(|it| self.complain(target, it));
                 self.present(inner)
             }
-            None => self.optional(node, target).unwrap_or_else(|error| self.complain(&path, error)),
+            None => {
+                self.optional(node, target).unwrap_or_else(|error| self.complain(target, error))
+            }
         }
     }
 }

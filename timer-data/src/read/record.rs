@@ -4,20 +4,18 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::path::{Path, PathStep};
-use timer_schema::{Field, StructType, Type, TypeId};
+use timer_schema::{Field, StructType, Type};
 use timer_source::spelling::is_same_name;
 
 use super::colour::check_parts;
 use super::keys::KEYWORDS;
-use super::path_key::Leaf;
 use super::separators::items;
 use super::{Read, Reader, expected};
 use crate::components::{is_colour, is_component, is_rotation};
 use crate::meaning::Meaning;
 use crate::names::{answers_to, field_named, without_minus};
 use crate::patch::Patch;
-use crate::patch::target::Target;
+use crate::patch::target::{Step, Target};
 use crate::report::quoted;
 use crate::tree::{Kind, Node};
 
@@ -26,7 +24,7 @@ impl Reader<'_> {
         &mut self,
         node: &Node<'_>,
         record: &StructType,
-        target: Target<'_>,
+        target: &Target<'_>,
     ) -> Read {
         let (name, fields) = (&*record.label.name, &record.fields[..]);
         let is_named = matches!(node.kind, Kind::Table | Kind::List) && !node.text.is_empty();
@@ -50,53 +48,45 @@ impl Reader<'_> {
             _ if is_colour(record) => Some(self.colour(node, fields, target)?),
             _ if is_rotation(record) && node.is_scalar() && !node.text.contains('|') => {
                 let start = self.start();
-                self.field(node, fields, 2, target.path);
+                self.field(node, fields, 2, target);
                 Some(self.writer.patches.close(start))
             }
-            Kind::Null if fields.is_empty() => Some(Patch::NO_FIELDS),
+            Kind::Null if fields.is_empty() => Some(Patch::NO_PARTS),
             Kind::Scalar if fields.is_empty() && answers_to(&record.label, node.text) => {
-                Some(Patch::NO_FIELDS)
+                Some(Patch::NO_PARTS)
             }
-            Kind::List if !node.text.is_empty() => {
-                self.fields_in_order(node, fields, target.path)?
-            }
+            Kind::List if !node.text.is_empty() => self.fields_in_order(node, fields, target)?,
             _ if is_component(self.schema, target.ty) && !is_tuple() => None,
-            _ => self.fields_in_order(node, fields, target.path)?,
+            _ => self.fields_in_order(node, fields, target)?,
         };
         let what = || format!("a table with the fields of `{}`", self.schema.type_name(target.ty));
         read.ok_or_else(|| expected(&what(), node))
     }
 
     /// The fields of `target`'s struct, or of one of its variants.
-    pub(super) fn named_fields(&mut self, node: &Node, fields: &[Field], target: Target) -> Patch {
+    pub(super) fn named_fields(&mut self, node: &Node, fields: &[Field], target: &Target) -> Patch {
         let (start, mut next, mut has_paths) = (self.start(), 0, false);
         for item in node.children() {
             // Most files keep the order of the declaration.
             let is_next = fields.get(next as usize).is_some_and(|it| *it.label.name == *item.key);
             let place = (is_next && !self.is_noting())
                 .then_some(next)
-                .or_else(|| self.field_named(target.ty, fields, item.key));
+                .or_else(|| self.field_named(item.key, fields, target));
             if let Some(place) = place {
-                self.field(&item, fields, place, target.path);
+                self.field(&item, fields, place, target);
                 next = place + 1;
                 continue;
             }
             has_paths = true;
-            let leaf = Leaf { key: item.key_as_value(), value: Some(&item) };
-            let set =
-                leaf.split().and_then(|segments| self.field_along(&segments, fields, leaf, target));
-            if let Err(error) = set {
-                self.complain(&target.path.join(PathStep::Name(item.key)), error);
+            if let Err(error) = self.set_path(&item.key_as_value(), Some(&item), target) {
+                self.complain(&target.join(Step::Name(item.key)), error);
             }
         }
-        self.close_fields(start, has_paths, (target.ty, fields), target.path)
+        self.close(start, has_paths, target)
     }
 
-    pub(super) fn field_named(&mut self, ty: TypeId, fields: &[Field], name: &str) -> Option<u32> {
-        match self.schema[ty] {
-            Type::Enum(_) => field_named(fields, name),
-            _ => self.member(ty, name),
-        }
+    pub(super) fn field_named(&mut self, name: &str, fields: &[Field], of: &Target) -> Option<u32> {
+        if of.variant.is_some() { field_named(fields, name) } else { self.member(of.inner(), name) }
     }
 
     /// `[1, 2]` for a vector, or a lone `5` for a struct of one number. `None` for any other shape.
@@ -104,7 +94,7 @@ impl Reader<'_> {
         &mut self,
         node: &Node<'_>,
         fields: &[Field],
-        path: &Path<'_>,
+        target: &Target<'_>,
     ) -> Read<Option<Patch>> {
         let node = if node.kind == Kind::List { &node.with_text("") } else { node };
         let separators = match fields {
@@ -132,22 +122,14 @@ impl Reader<'_> {
         }
         let start = self.start();
         for (place, value) in (0..).zip(values) {
-            self.field(&value.without_key(), fields, place, path);
+            self.field(&value.without_key(), fields, place, target);
         }
         Ok(Some(self.writer.patches.close(start)))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn field(
-        &mut self,
-        node: &Node<'_>,
-        fields: &[Field],
-        place: u32,
-        outer: &Path<'_>,
-    ) {
-        let field = &fields[place as usize];
-        let patch =
-            self.read(node, Target::of(field, &outer.join(PathStep::Name(&field.label.name))));
+    pub(super) fn field(&mut self, node: &Node, fields: &[Field], place: u32, outer: &Target) {
+        let patch = self.read(node, &outer.field(&fields[place as usize], place));
         self.set(place, patch, node.origin());
     }
 

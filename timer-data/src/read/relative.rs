@@ -5,13 +5,12 @@ use alloc::string::String;
 
 use timer_runtime::is_time_unit;
 use timer_schema::{Notation, Type, TypeId};
-use timer_source::spelling::folded;
 
 use super::cell::{Wanted, places_of};
 use super::number::{digits, not_a_number};
 use super::timer::no_unit;
 use super::{Read, Reader};
-use crate::arithmetic::{Fraction, Operand, Operator, split_operator};
+use crate::arithmetic::{Fraction, Operand, Operator, split_operator, suggests_change};
 use crate::components::without_options;
 use crate::patch::edit::{Doubt, Edit};
 use crate::patch::target::Target;
@@ -43,22 +42,6 @@ pub(super) fn signed(node: &Node<'_>) -> Option<String> {
         true => (!before.ends_with(['e', 'E'])).then(|| shortened(from.trim())),
         false => whole.starts_with(['-', '−']).then(|| shortened(whole)),
     }
-}
-
-const WORDS_OF_CHANGE: [&str; 9] =
-    ["mult", "factor", "scale", "mod", "bonus", "delta", "change", "increase", "decrease"];
-
-/// Whether a header's brackets hold a remark such as `(x)`, `(multiplier)` or `(% change)`.
-pub(super) fn suggests_change(remark: &str) -> bool {
-    let mut words = remark.split(|letter: char| !letter.is_alphabetic()).map(folded);
-    remark.contains(['×', '*', '+', '±', 'Δ'])
-        || words.any(|word| word == "x" || WORDS_OF_CHANGE.iter().any(|it| word.starts_with(it)))
-}
-
-/// Whether such a remark stands over the value. Over `CritMultiplier`, `(x)` is only its unit.
-fn is_under_a_change(node: &Node<'_>, target: Target<'_>) -> bool {
-    node.unit().is_some_and(|unit| suggests_change(unit.text))
-        && !target.field.is_some_and(|field| suggests_change(&field.label.name))
 }
 
 /// What to write for a change in a notation of its own, such as `x2`, `+=5` or `90%`.
@@ -98,14 +81,13 @@ impl Reader<'_> {
     }
 
     /// Reads a value that may be relative, or be written like a change, as `+10` and `-10%` are.
-    pub(super) fn change(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+    pub(super) fn change(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read {
         let measure = self.measure(target.ty);
         if let Some(measure) = measure.filter(|_| node.is_scalar())
             && let Some((operator, rest)) = split_operator(node.text)
         {
             let operand = self.operand(operator, &node.with_text(rest), measure, target)?;
-            let text = shortened(node.text.trim());
-            return Ok(self.edit(Edit::Relative { operator, operand, text }));
+            return Ok(self.edit(Edit::Relative(operator, operand), node.text.trim()));
         }
         let value = self.try_read(node, target).map_err(|mut error| {
             if let Some(advice) = measure.and_then(|it| advice(node.text.trim(), it)) {
@@ -113,17 +95,18 @@ impl Reader<'_> {
             }
             error
         })?;
-        let written = |doubt| (shortened(node.text), doubt);
+        // Over `CritMultiplier`, the remark `(x)` is only its unit.
+        let is_factor = || target.field.is_some_and(|field| suggests_change(&field.label.name));
         let doubt = match measure {
-            Some(_) if is_under_a_change(node, target) => Some(written(Doubt::Header)),
-            Some(_) => signed(node).map(|text| (text, Doubt::Sign)),
-            None => self.has_signed_item(node, target.ty).then(|| written(Doubt::Item)),
+            None => self.has_signed_item(node, target.ty).then(|| (node.text.into(), Doubt::Item)),
+            _ if node.has_remark_of_change() && !is_factor() => {
+                Some((node.text.into(), Doubt::Remark))
+            }
+            // The ends of a range have been read as values of their own.
+            _ if !node.is_scalar() && target.fields().is_some() => None,
+            _ => signed(node).map(|text| (text, Doubt::Sign)),
         };
-        // The ends of a range have been read as values of their own.
-        Ok(match doubt.filter(|_| !self.is_whole && !self.writer.patches.has_edit(value)) {
-            Some((text, doubt)) => self.edit(Edit::Doubtful { value, text, doubt }),
-            None => value,
-        })
+        Ok(doubt.map_or(value, |(text, doubt)| self.edit(Edit::Doubtful(value, doubt), &text)))
     }
 
     /// Whether a list's cell starts like `+sword`, `minus sword` or, for numbers, `+5`.
@@ -148,7 +131,7 @@ impl Reader<'_> {
         operator: Operator,
         node: &Node<'_>,
         measure: Measure,
-        target: Target<'_>,
+        target: &Target<'_>,
     ) -> Read<Operand> {
         let is_share = node.text.ends_with('%');
         let has_percent_header = node.unit().is_some_and(|unit| places_of(unit.text).is_some());
@@ -182,7 +165,7 @@ impl Reader<'_> {
                 return Err(no_unit(node, &format!("{word} {}", node.text)));
             }
             // The range applies to the result, not to the amount.
-            (_, Measure::Time) => match self.parts(node, Target { field: None, ..target })? {
+            (_, Measure::Time) => match self.parts(node, &Target { field: None, ..*target })? {
                 Some((Some(span), None)) => return Ok(Operand::Length(span)),
                 _ => return Err(not_a_number("a length of time and nothing else", node)),
             },

@@ -4,8 +4,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 
 use timer_runtime::codec::Decoder;
-use timer_runtime::{Decimal, EntityRef, is_time_unit};
-use timer_schema::{Field, Notation, Spelling, Type, Value};
+use timer_runtime::{Decimal, EntityRef, Span, is_time_unit, span_in_unit};
+use timer_schema::{Notation, Spelling, Value};
 use timer_source::spelling::is_same_name;
 
 use super::cell::{Wanted, has_exponent, places_of, plain_time, with_unit};
@@ -13,7 +13,7 @@ use super::number::{check_is_zero, digits, integer, not_a_number};
 use super::relative::signed;
 use super::timer::check_no_months;
 use super::{Read, Reader, expected};
-use crate::patch::edit::Edit;
+use crate::components::is_pool;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
 use crate::tree::{Kind, Node};
@@ -24,7 +24,7 @@ impl Reader<'_> {
         &mut self,
         node: &Node<'_>,
         spelling: &Spelling,
-        target: Target<'_>,
+        target: &Target<'_>,
     ) -> Read {
         let refused = |why| node.error(why);
         match spelling.notation {
@@ -49,17 +49,26 @@ impl Reader<'_> {
             Notation::Text if node.is_scalar() => {
                 self.parse(self.text(node)?, spelling).map_err(refused)
             }
+            // A table cannot say what the type's own text would refuse.
             Notation::Text => {
-                let table = self.as_whole(|reader| reader.by_shape(node, target))?;
-                self.checked_table(table, node, spelling, target)
+                let table = self.by_shape(node, target)?;
+                let table = self.stored(table, node, target)?;
+                match self.writer.patches.bytes(table) {
+                    [] => Ok(table),
+                    bytes => (spelling.check)(bytes).map(|()| table).map_err(|it| refused(it.1)),
+                }
             }
-            Notation::Lengths => self.lengths(node, spelling, target),
+            Notation::Lengths if node.is_scalar() => self.first_fields(node, spelling, 2, target),
+            Notation::Fields(_) if node.is_scalar() && signed(node).is_some() => {
+                self.parse_lengths(node, spelling)?;
+                Err(node.error("a `+` here may change an earlier value or replace it: remove it, or set one field, as in `{ max = \"plus 1\" }`"))
+            }
             Notation::Fields(count) if node.is_scalar() => {
                 self.first_fields(node, spelling, count, target)
             }
-            Notation::Fields(_) => self.by_shape(node, target),
+            Notation::Lengths | Notation::Fields(_) => self.by_shape(node, target),
             Notation::LengthOr(word) if is_same_name(node.text, word) => Ok(self.absent()),
-            Notation::LengthOr(word) => match self.span(node, Target { field: None, ..target }) {
+            Notation::LengthOr(word) => match self.span(node, &Target { field: None, ..*target }) {
                 Ok(span) => Ok(self.present(span)),
                 Err(error) if node.text.contains(|letter: char| letter.is_ascii_digit()) => {
                     Err(error)
@@ -78,7 +87,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn number(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
+    fn number(&mut self, node: &Node<'_>, spelling: &Spelling, target: &Target<'_>) -> Read {
         let is_plain = node.kind == Kind::Scalar
             || (node.has_decimal_point() && node.unit().is_none() && !has_exponent(node.text));
         let patch = match is_plain.then(|| self.parse(node.text, spelling)) {
@@ -91,10 +100,8 @@ impl Reader<'_> {
                 })?
             }
         };
-        if target.field.is_some_and(|field| self.is_share_of_a_pool(node, field)) {
-            let message =
-                "a pool counts in amounts, so this is no share of its `max`: write the amount";
-            return Err(node.error(message));
+        if node.text.ends_with('%') || node.unit().is_some() {
+            check_pool_amount(node, target)?;
         }
         if self.writer.patches.bytes(patch).iter().all(|byte| *byte == 0) {
             check_is_zero(node)?;
@@ -102,31 +109,16 @@ impl Reader<'_> {
         self.checked_range(patch, node, target)
     }
 
-    /// Whether this is a percentage in a pool's field. The name comes first, as it costs least.
+    /// Checks an encoded number, or the ends of a `SpanRange`, against the field's `[Range]`.
     #[inline]
-    fn is_share_of_a_pool(&self, node: &Node<'_>, field: &Field) -> bool {
-        matches!(&*field.label.name, "max" | "regen" | "start")
-            && (node.text.ends_with('%')
-                || node.unit().is_some_and(|it| places_of(it.text).is_some()))
-            && self.schema.types().any(|(_, ty)| {
-                matches!(ty, Type::Struct(pool) if *pool.label.name == *"gameplay::PoolPrototype"
-                    && pool.fields.iter().any(|it| core::ptr::eq(it, field)))
-            })
-    }
-
-    /// Checks an encoded number, or the lengths in a struct, against the field's `[Range]`.
-    #[inline]
-    fn checked_range(&self, patch: Patch, node: &Node<'_>, target: Target<'_>) -> Read {
-        let (schema, bytes) = (self.schema, self.writer.patches.bytes(patch));
-        let has_range = target.field.is_some_and(|field| field.range.is_some());
-        match has_range.then(|| Value::read(schema, target.ty, &mut Decoder::new(bytes))) {
-            Some(Ok(Value::Struct(ends))) => {
-                ends.fields().try_for_each(|(_, end)| target.check_range(schema, end))
-            }
-            Some(Ok(number)) => target.check_range(schema, &number),
-            _ => Ok(()),
+    fn checked_range(&self, patch: Patch, node: &Node<'_>, target: &Target<'_>) -> Read {
+        let input = &mut Decoder::new(self.writer.patches.bytes(patch));
+        if let Some(Ok(value)) =
+            target.has_range().then(|| Value::read(self.schema, target.ty, input))
+        {
+            target.check_range(&value).map_err(|why| node.error(why))?;
         }
-        .map_or_else(|why| Err(node.error(why)), |()| Ok(patch))
+        Ok(patch)
     }
 
     /// Text with lengths of time in it, which a spreadsheet may have written with a decimal comma.
@@ -146,60 +138,44 @@ impl Reader<'_> {
         parsed.map_err(|why| node.error(why))
     }
 
-    fn lengths(&mut self, node: &Node<'_>, spelling: &Spelling, target: Target<'_>) -> Read {
-        let patch = match node.is_scalar() {
-            true => self.parse_lengths(node, spelling)?,
-            false => match self.by_shape(node, target)? {
-                ends if self.writer.patches.has_edit(ends)
-                    || (ends.settings().len() == 1 && !self.is_whole) =>
-                {
-                    return Ok(self.edit(Edit::Ends(ends)));
-                }
-                ends => self.checked_table(ends, node, spelling, target)?,
-            },
-        };
-        self.checked_range(patch, node, target)
-    }
-
     /// `3 x 8s` is short for a table of the first two fields, so the others are still inherited.
     fn first_fields(
         &mut self,
         node: &Node<'_>,
         spelling: &Spelling,
         count: usize,
-        target: Target<'_>,
+        target: &Target<'_>,
     ) -> Read {
         let whole = self.parse_lengths(node, spelling)?;
-        if signed(node).is_some() {
-            let message = "a `+` here may change an earlier value or replace it: remove it, or set one field, as in `{ max = \"plus 1\" }`";
-            return Err(node.error(message));
-        }
-        let bytes = self.writer.patches.bytes(whole).to_vec();
-        let all = self.writer.split(target.ty, &mut Decoder::new(&bytes));
-        let all = all.map_err(|why| node.error(why.to_string()))?;
-        let start = self.start();
+        self.checked_range(whole, node, target)?;
+        let all = self.writer.patches.split(self.writer.schema, whole, Patch::NO_PARTS, target);
+        let (all, start) = (all.map_err(|why| node.error(why.to_string()))?, self.start());
         for at in all.settings().take(count) {
-            let Setting { field, patch, .. } = self.writer.patches.settings[at];
-            self.set(field, patch, node.at);
+            let Setting { part, patch, .. } = self.writer.patches.settings[at];
+            self.set(part, patch, node.at);
         }
         Ok(self.writer.patches.close(start))
     }
+}
 
-    /// A table cannot say what the type's own text would refuse.
-    fn checked_table(
-        &mut self,
-        patch: Patch,
-        node: &Node<'_>,
-        spelling: &Spelling,
-        target: Target<'_>,
-    ) -> Read {
-        if self.writer.patches.has_error(patch) {
-            return Ok(Patch::INVALID);
-        }
-        let stored = self.writer.encoded(target.ty, patch, target.path).and_then(|bytes| {
-            (spelling.check)(&bytes).map_err(|(_, why)| why)?;
-            self.writer.store(&bytes)
-        });
-        stored.map_err(|why| node.error(why))
+/// Refuses a share or a rate in a pool's field, where either would be taken for a plain amount.
+fn check_pool_amount(node: &Node<'_>, target: &Target<'_>) -> Read<()> {
+    if !target.outer.is_some_and(|outer| is_pool(outer.shape())) {
+        return Ok(());
+    }
+    let remark = node.unit().map_or("", |unit| unit.text);
+    if node.text.ends_with('%') || places_of(remark).is_some() {
+        let message =
+            "a pool counts in amounts, so this is no share of its `max`: write the amount";
+        return Err(node.error(message));
+    }
+    let per =
+        remark.rsplit_once('/').or(remark.rsplit_once("per ")).map_or(remark, |it| it.1).trim();
+    let length = per.parse::<Span>().ok().or(span_in_unit("1", per).ok());
+    match length.filter(|length| *length != Span::seconds(1)) {
+        Some(length) => Err(node.error(format!(
+            "a pool gains its `regen` in each `per`, which is 1s unless it is set: remove `({remark})`, and set `per` to {length}"
+        ))),
+        None => Ok(()),
     }
 }

@@ -25,12 +25,12 @@ const LENGTH: &str = "a length of time, such as \"1.5s\", \"1:30\" or \"90 ticks
 type Parts = (Option<Span>, Option<TimerStart>);
 
 impl Reader<'_> {
-    pub(super) fn timer(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+    pub(super) fn timer(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read {
         let Some((span, start)) = self.parts(node, target)? else { return Ok(Patch::INVALID) };
         Ok(Patch::Timer(TimerPatch::new(span, start)))
     }
 
-    pub(super) fn span(&mut self, node: &Node<'_>, target: Target<'_>) -> Read {
+    pub(super) fn span(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read {
         match self.parts(node, target)? {
             Some((Some(span), None)) => Ok(self.whole(&span)),
             Some((Some(_), Some(_))) => {
@@ -42,9 +42,9 @@ impl Reader<'_> {
     }
 
     /// `None` if its errors have been reported.
-    pub(super) fn parts(&mut self, node: &Node<'_>, target: Target<'_>) -> Read<Option<Parts>> {
+    pub(super) fn parts(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read<Option<Parts>> {
         if let Some(span) = number_with_unit(node) {
-            return Ok(Some((Some(within_range(self.writer.schema, span, node, target)?), None)));
+            return Ok(Some((Some(within_range(span, node, target)?), None)));
         }
         check_no_months(node)?;
         let parts = match (node.kind, node.text) {
@@ -61,21 +61,17 @@ impl Reader<'_> {
             _ => return Err(expected(LENGTH, node)),
         };
         if let Some((Some(span), _)) = parts {
-            within_range(self.writer.schema, span, node, target)?;
+            within_range(span, node, target)?;
         }
         Ok(parts)
     }
 
     /// `{ seconds = 2, start = "ready" }` or `{ mode = "Seconds", value = 2 }`.
-    fn table_parts(
-        &mut self,
-        node: &Node<'_>,
-        Target { ty, path, .. }: Target<'_>,
-    ) -> Read<Option<Parts>> {
+    fn table_parts(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read<Option<Parts>> {
         let [mut amount, mut mode, mut value, mut start]: [Option<Node<'_>>; 4] = [None; 4];
         let mut is_sound = true;
         for item in node.children().map(|item| item.inside_some().unwrap_or(item)) {
-            self.note(item.key, || Meaning::Member(ty, None));
+            self.note(item.key, || Meaning::Member(target.ty, None));
             let slot = match item.key {
                 key if is_time_unit(key) => &mut amount,
                 key if is_same_name(key, "start") => &mut start,
@@ -84,14 +80,14 @@ impl Reader<'_> {
                 key if unit_named(key).is_some() => &mut amount,
                 key => {
                     let known = ["seconds", "ticks", "frames", "minutes", "mode", "value", "start"];
-                    self.complain(path, TextError::new(item.key_at, unknown("key", key, &known)));
+                    self.complain(target, TextError::new(item.key_at, unknown("key", key, &known)));
                     is_sound = false;
                     continue;
                 }
             };
             match slot.replace(item) {
                 Some(first) if is_same_name(first.key, item.key) => {
-                    self.complain_of_repeat(path, &quoted(item.key), first.key_at, item.key_at);
+                    self.complain_of_repeat(target, &quoted(item.key), first.key_at, item.key_at);
                 }
                 Some(first) => return Err(both(&first, &item)),
                 None => is_sound &= item.kind != Kind::Broken,

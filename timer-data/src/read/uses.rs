@@ -3,7 +3,6 @@
 use super::Reader;
 use crate::meaning::Meaning;
 use crate::patch::target::Target;
-use crate::path::path_text;
 use crate::tree::Node;
 
 impl Reader<'_> {
@@ -23,10 +22,11 @@ impl Reader<'_> {
     }
 
     #[inline]
-    pub(super) fn note_value(&mut self, node: &Node<'_>, target: Target<'_>) {
+    pub(super) fn note_value(&mut self, node: &Node<'_>, target: &Target<'_>) {
         if self.is_noting() {
-            self.note(node.key, || Meaning::Key(path_text(target.path)));
-            self.note(node.text, || Meaning::Value(target.ty, path_text(target.path)));
+            let path = self.path(target);
+            self.note(node.key, || Meaning::Key(path.clone()));
+            self.note(node.text, || Meaning::Value(target.ty, path));
         }
     }
 }

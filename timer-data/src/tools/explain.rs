@@ -17,11 +17,14 @@ use crate::error::DataError;
 use crate::ids::child_name;
 use crate::load::Load;
 use crate::patch::edit::Edit;
-use crate::patch::{Patch, Setting};
+use crate::patch::target::Target;
+use crate::patch::{Patch, Setting, WHOLE};
 use crate::report::{Position, locate, quoted};
 
 /// The most steps that are given for one value. A long chain of parents could have thousands.
 const MAX_STEPS: usize = 100;
+/// The most items that one step names.
+const MAX_NAMED_ITEMS: usize = 8;
 
 /// A load, with its files. After an error it knows only the ids and their parents.
 pub struct Explained<'a> {
@@ -216,12 +219,11 @@ impl<'a> Explained<'a> {
         rows: &mut Vec<Row<'a>>,
     ) -> &'b [u8] {
         let (path, places): (Vec<_>, Vec<_>) = route.iter().copied().unzip();
+        let is_one = || compact.map(|patch| self.has_one_origin(patch, &places));
         let is_whole =
             self.load.schema.spelling(ty).is_some_and(|spelling| match spelling.notation {
-                Notation::Fields(_) => {
-                    (spelling.print)(bytes).is_some()
-                        && compact.is_some_and(|it| self.has_one_origin(it, &places))
-                }
+                Notation::Fields(_) => (spelling.print)(bytes).is_some() && is_one() == Some(true),
+                Notation::Lengths => is_one() != Some(false),
                 _ => true,
             });
         match (&self.load.schema[ty], bytes) {
@@ -248,11 +250,13 @@ impl<'a> Explained<'a> {
         input.rest()
     }
 
-    /// Whether the struct at `places` has only its default, or only what one text set.
+    /// Whether the struct at `places` has only its default, or only what one text wrote out.
     fn has_one_origin(&self, patch: Patch, places: &[u32]) -> bool {
         let Some(outer) = self.setting(patch, places) else { return true };
         let settings = self.load.writer.patches.settings(outer.patch);
+        let written = self.setting(self.load.outline.entries[outer.owner as usize].patch, places);
         settings.len() > 1
+            && !written.is_some_and(|it| self.load.writer.patches.needs_earlier(it.patch))
             && settings.iter().all(|it| (it.owner, it.at) == (outer.owner, settings[0].at))
     }
 
@@ -271,23 +275,9 @@ impl<'a> Explained<'a> {
             let entry = &outline.entries[setting.owner as usize];
             // A setting that its entry's values do not have comes from the entry's `reset`.
             let written = self.setting(entry.patch, &row.places).filter(|it| it.at == setting.at);
-            let (edit, is_first) = match written.map(|written| written.patch) {
-                None => (Some("reset".into()), true),
-                Some(Patch::Edit(edit)) => match &outline.edits[edit as usize] {
-                    Edit::Doubtful { .. } => (None, true),
-                    // A table that has nothing to merge with is simply written out.
-                    Edit::Variant(..) | Edit::Items { entries: Some(_), .. }
-                        if self.setting(entry.inherited, &row.places).is_none() =>
-                    {
-                        (None, true)
-                    }
-                    edit => (
-                        Some(self.describe(edit)),
-                        matches!(edit, Edit::Items { whole: Some(_), .. }),
-                    ),
-                },
-                _ => (None, true),
-            };
+            let earlier = self.setting(entry.inherited, &row.places);
+            let written = written.map_or(Patch::Reset, |written| written.patch);
+            let (edit, is_first) = self.edit(written, earlier.map(|it| it.patch), row);
             let through = self.parent_with(id, entry.id).filter(|parent| *parent != entry.id);
             let place = Position { at: setting.at, ..entry.place };
             let origin =
@@ -296,7 +286,7 @@ impl<'a> Explained<'a> {
             if is_first {
                 break;
             }
-            next = self.setting(entry.inherited, &row.places);
+            next = earlier;
         }
         steps.reverse();
         steps
@@ -323,30 +313,44 @@ impl<'a> Explained<'a> {
     fn setting(&self, patch: Patch, places: &[u32]) -> Option<Setting> {
         let (first, rest) = places.split_first()?;
         let setting = self.load.writer.patches.setting(patch, *first)?;
-        let is_last = rest.is_empty() || !matches!(setting.patch, Patch::Fields(_));
+        let is_last = rest.is_empty() || !matches!(setting.patch, Patch::Parts(_));
         if is_last { Some(setting) } else { self.setting(setting.patch, rest) }
     }
 
-    fn describe(&self, edit: &Edit) -> String {
-        let edits = &self.load.outline.edits;
-        match edit {
-            Edit::Relative { text, .. } | Edit::Doubtful { text, .. } => text.clone(),
-            Edit::Remove => "removed".into(),
-            Edit::Reset => "reset".into(),
-            Edit::Variant(..) | Edit::Ends(_) | Edit::Items { entries: Some(_), .. } => {
-                "changed".into()
+    /// What a patch did to a row, unless it wrote the value out, and whether it started afresh.
+    fn edit(&self, patch: Patch, earlier: Option<Patch>, row: &Row<'_>) -> (Option<String>, bool) {
+        let (patches, root) = (&self.load.writer.patches, Target::prototype(self.load.schema, ""));
+        let (target, parts) = (root.of_type(row.ty), patches.settings(patch));
+        let word = |patch| match (patch, patches.edit(patch)) {
+            (_, Some(Edit::Relative(..))) => Some(patches.text(patch)),
+            (Patch::Reset, _) => Some("reset".into()),
+            (Patch::Absent, _) => Some("removed".into()),
+            (Patch::Parts(_), _) => Some("changed".into()),
+            _ => None,
+        };
+        // A table that has nothing to merge with is simply written out.
+        let is_merged = match (target.shape(), earlier) {
+            _ if !matches!(patch, Patch::Parts(_)) || patches.needs_earlier(patch) => true,
+            (Type::Enum(_), Some(held)) => {
+                Decoder::new(patches.bytes(held)).unsigned().ok() == Some(parts[0].part.into())
             }
-            Edit::Items { items, .. } => {
-                let items = items.iter().map(|item| match item.patch {
-                    Patch::Edit(edit) => {
-                        format!("[{}] {}", item.text, self.describe(&edits[edit as usize]))
-                    }
-                    Patch::Fields(_) => format!("[{}] changed", item.text),
-                    _ => format!("[{}] set", item.text),
-                });
-                items.collect::<Vec<_>>().join(", ")
+            (Type::Enum(_) | Type::Struct(_), _) | (Type::Map(..), None) => false,
+            _ => true,
+        };
+        let item = |it: &Setting| {
+            let word = word(it.patch).unwrap_or("set".into());
+            (it.part != WHOLE).then(|| format!("{} {word}", target.part(it.part).path(patches)))
+        };
+        let edit = match parts.len() {
+            _ if !is_merged => None,
+            1..=MAX_NAMED_ITEMS if target.is_collection() => {
+                Some(Vec::from_iter(parts.iter().filter_map(item)).join(", "))
             }
-        }
+            _ => word(patch),
+        };
+        let is_first =
+            edit.is_none() || patch == Patch::Reset || patches.part(patch, WHOLE).is_some();
+        (edit, is_first)
     }
 
     /// The value that a patch gives a row. A timer is only its length, as its start may be inherited.

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use super::header::Column;
 use super::rows::{Cell, Content, filled};
+use crate::arithmetic::suggests_change;
 use crate::decimal_mark::{DecimalMark, Evidence};
 use crate::format::parse_cell;
 use crate::report::TextError;
@@ -40,8 +41,7 @@ impl<'c> RowTree<'c> {
                 tree[last].key = Key { text: (&**part).into(), at: column.at };
             }
             if let Some(unit) = column.unit {
-                let unit = tree.add(Kind::Scalar, unit, column.at as usize);
-                tree.append(last, unit);
+                add_unit(&mut tree, last, unit.into(), suggests_change(unit), column.at);
             }
         }
         Self { columns, mark, size: tree.slots.len(), tree, starts, open: Vec::new() }
@@ -96,7 +96,12 @@ impl<'c> RowTree<'c> {
     }
 }
 
-/// The text of a plain number's format counts as a header's brackets do, and wins if it has a meaning.
+fn add_unit<'c>(tree: &mut Tree<'c>, cell: Link, text: Cow<'c, str>, is_change: bool, at: u32) {
+    let unit = tree.add(if is_change { Kind::Change } else { Kind::Scalar }, text, at as usize);
+    tree.append(cell, unit);
+}
+
+/// The text of a plain number's format counts as a header's brackets do.
 #[cold]
 fn add_number<'c>(
     tree: &mut Tree<'c>,
@@ -105,13 +110,10 @@ fn add_number<'c>(
     (number, shown): (String, String),
     at: u32,
 ) {
-    let wins = matches!(&*shown, "%" | "x" | "×" | "±");
-    let unit = column.unit.filter(|_| !wins).map_or(Cow::Owned(shown), Cow::Borrowed);
+    let is_change = column.unit.into_iter().chain([&*shown]).any(suggests_change);
+    let unit = column.unit.filter(|_| !matches!(&*shown, "%" | "x" | "×"));
     let value = tree.add(Kind::Cell(TYPED), number, at as usize);
-    if !unit.is_empty() {
-        let unit = tree.add(Kind::Scalar, unit, at as usize);
-        tree.append(value, unit);
-    }
+    add_unit(tree, value, unit.map_or(Cow::Owned(shown), Cow::Borrowed), is_change, at);
     tree.insert(table, Key { text: (&*column.key).into(), at: column.at }, value);
 }
 

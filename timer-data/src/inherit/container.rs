@@ -1,0 +1,105 @@
+//! A union or a collection is stored whole. To change some of its parts it is split, merged like a
+//! struct, and joined again.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use timer_schema::Type;
+
+use super::resolve::{Base, Resolver};
+use crate::patch::split::Outcome;
+use crate::patch::target::Target;
+use crate::patch::{APPENDED, Patch, REMOVED, WHOLE};
+use crate::sort::sort_by;
+
+impl Resolver<'_, '_> {
+    pub(super) fn container(&mut self, patch: Patch, mut base: Base, target: &Target) -> Outcome {
+        let (start, errors) = (self.writer.patches.settings.len(), self.report.errors());
+        if let Some(whole) = self.writer.patches.setting(patch, WHOLE) {
+            (base.inherited, base.may_grow) = (Some(self.resolve(whole, base, target)), true);
+        }
+        let before = self.before(patch, base, target)?;
+        // An item's own default counts only for `reset`.
+        let declared = if self.is_reset { base.default } else { Patch::Absent };
+        let default = self.split(declared, patch, target)?;
+        let resolved = self.parts(patch, Base { inherited: Some(before), default, ..base }, target);
+        let mut after = self.writer.patches.merge(before, resolved);
+        if matches!(target.shape(), Type::List(_)) && self.report.errors() == errors {
+            let may_grow = base.may_grow || self.is_reset;
+            self.check_indices(after, (!may_grow).then_some(before.settings().len()), target);
+            after = self.removed_and_appended(after, patch, target)?;
+        }
+        let is_sound = self.report.errors() == errors;
+        let joined = if is_sound { self.writer.join(after, target) } else { Ok(Patch::INVALID) };
+        self.writer.release(start);
+        Ok(joined?)
+    }
+
+    fn split(&mut self, value: Patch, wanted: Patch, target: &Target<'_>) -> Outcome {
+        self.writer.patches.split(self.writer.schema, value, wanted, target)
+    }
+
+    /// The parts that `patch` starts from.
+    fn before(&mut self, patch: Patch, base: Base, target: &Target<'_>) -> Outcome {
+        let before = self.split(base.value(), patch, target)?;
+        let patches = &self.writer.patches;
+        match (target.shape(), patches.settings(patch)) {
+            (Type::Array(..), _) if before.settings().is_empty() => {
+                let zeros = self.writer.default_of(target)?;
+                self.split(zeros, patch, &target.of_type(target.inner()))
+            }
+            (Type::Enum(choice), [variant]) if patches.part(before, variant.part).is_none() => {
+                if !patches.needs_earlier(variant.patch) {
+                    return Ok(Patch::NO_PARTS);
+                }
+                let name = &*choice.variants[variant.part as usize].label.name;
+                Err(format!("there is no `{name}` here to change: write out its values").into())
+            }
+            _ => Ok(before),
+        }
+    }
+
+    /// Reports the first item that cannot be where it is. `length` is given if the list may not grow.
+    fn check_indices(&mut self, list: Patch, length: Option<usize>, target: &Target<'_>) {
+        for (place, at) in list.settings().enumerate() {
+            let item = self.writer.patches.settings[at];
+            let message = match item.patch {
+                _ if length == Some(place) => format!(
+                    "there is no such item, as the list's length is {place}: to add one in a later layer, write `[+]` for the index"
+                ),
+                _ if item.part as usize != place => format!(
+                    "this leaves a gap: the list's length is {place}, so the next item is `[{place}]`"
+                ),
+                Patch::Absent => {
+                    "the declared default has no such item: reset the whole list".into()
+                }
+                _ => continue,
+            };
+            self.complain(item.at, &target.part(item.part), message);
+            return;
+        }
+    }
+
+    /// Removing an item that is not there is no error, since another mod may have removed it.
+    fn removed_and_appended(&mut self, list: Patch, patch: Patch, target: &Target) -> Outcome {
+        let [removed, appended] = [REMOVED, APPENDED].map(|part| {
+            let given = self.writer.patches.part(patch, part).unwrap_or_default();
+            self.split(given, Patch::NO_PARTS, &target.of_type(target.inner()))
+        });
+        let (removed, appended, patches) = (removed?, appended?, &self.writer.patches);
+        let removed = patches.settings(removed).iter().map(|it| patches.bytes(it.patch).to_vec());
+        let (mut removed, mut items) = (Vec::from_iter(removed), Vec::new());
+        sort_by(&mut removed, Ord::cmp);
+        for at in list.settings() {
+            let item = self.writer.patches.settings[at];
+            let is_kept = removed.is_empty() || {
+                let bytes = self.writer.encoded(item.patch, &target.part(item.part))?;
+                removed.binary_search(&bytes).is_err()
+            };
+            items.extend(is_kept.then_some(item));
+        }
+        let (start, patches) = (self.writer.patches.open.len(), &mut self.writer.patches);
+        patches.open.extend(items.iter().chain(&patches.settings[appended.settings()]));
+        Ok(patches.close(start))
+    }
+}
