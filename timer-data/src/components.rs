@@ -9,9 +9,6 @@ pub fn components(schema: &Schema) -> &[Field] {
 
 /// The attribute of a component that is an engine's own.
 pub(crate) const FOREIGN: &str = "Reflected";
-/// What a prototype has besides components.
-pub(crate) const KEYS: [&str; 7] =
-    ["extends", "abstract", "reset", "new", "if_present", "formerly", "children"];
 
 /// Whether one of the [`components`] is an engine's own. Those come after the declared ones.
 pub fn is_foreign(component: &Field) -> bool {

@@ -8,9 +8,10 @@ use timer_runtime::{ComponentSet, Save};
 use timer_schema::{Field, Label, Name, Notation, Schema, SchemaBuilder, Spelling, Type, TypeId};
 use timer_source::spelling::folded;
 
+use crate::components::FOREIGN;
 pub use crate::components::ROTATION;
-use crate::components::{FOREIGN, KEYS};
 pub use crate::ids::CHILD;
+use crate::keys::{CHILDREN, KEYWORDS};
 
 /// The text form of an engine's type that data files cannot set.
 pub const UNSETTABLE: Spelling = Spelling {
@@ -49,7 +50,8 @@ pub fn schema_with<C: ComponentSet>(mut builder: SchemaBuilder, foreign: &[Forei
     let mut uses = BTreeMap::<String, u32>::new();
     let taken =
         fields.iter().flat_map(|field| field.label.formerly.iter().chain([&field.label.name]));
-    for name in taken.map(|name| &**name).chain(KEYS).chain(foreign.iter().map(|it| it.name)) {
+    let keys = KEYWORDS.iter().map(|(name, _)| *name).chain([CHILDREN]);
+    for name in taken.map(|name| &**name).chain(keys).chain(foreign.iter().map(|it| it.name)) {
         *uses.entry(folded(name)).or_default() += 1;
     }
     for &Foreign { name, path, ty } in foreign {

@@ -43,6 +43,7 @@ pub mod foreign;
 mod format;
 mod ids;
 mod inherit;
+mod keys;
 pub mod limits;
 mod load;
 mod meaning;

@@ -207,7 +207,7 @@ impl Resolver<'_, '_> {
             (Value::F32(float), _) => float.encode(out),
             (Value::F64(float), _) => float.encode(out),
             (result, _) => {
-                let name = schema.type_name(target.inner());
+                let name = target.type_name();
                 return Err(explained(format!("{result} does not fit `{name}`")).into());
             }
         }

@@ -136,6 +136,10 @@ impl Patch {
     /// Stands for a value that had an error. Such a load gives no prototypes.
     pub(crate) const INVALID: Self = Self::Whole(Run(0));
 
+    pub(crate) fn presence(is_there: bool) -> Self {
+        if is_there { Self::Present } else { Self::Absent }
+    }
+
     pub(crate) fn is_invalid(self) -> bool {
         matches!(self, Self::Whole(run) if run.range().is_empty())
     }

@@ -62,6 +62,10 @@ impl<'a> Target<'a> {
         &self.schema[self.inner()]
     }
 
+    pub(crate) fn type_name(&self) -> String {
+        self.schema.type_name(self.inner())
+    }
+
     pub(crate) fn notation(&self) -> Option<Notation> {
         self.schema.spelling(self.inner()).map(|spelling| spelling.notation)
     }

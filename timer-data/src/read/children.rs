@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 use timer_runtime::EntityRef;
 use timer_source::spelling::is_same_name;
 
-use super::keys::{Keyword, Part};
 use super::leaf::boolean;
 use super::{Read, Reader, expected};
 use crate::ids::{self, CHILD, Ids, PARENT};
+use crate::keys::{CHILDREN, Keyword, Part};
 use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::patch::target::{Step, Target};
 use crate::report::{TextError, quoted};
@@ -21,7 +21,7 @@ fn split(key: &str) -> (&str, Option<&str>) {
 }
 
 pub(super) fn is_children(key: &str) -> bool {
-    is_same_name(split(key).0, "children")
+    is_same_name(split(key).0, CHILDREN)
 }
 
 fn with_key<'a>(mut node: Node<'a>, key: &'a str) -> Node<'a> {
@@ -37,7 +37,7 @@ fn adds_child(node: &Node<'_>) -> bool {
 impl Reader<'_> {
     /// Reads the items of the prototype `owner` whose keys start with `children`.
     pub(super) fn children(&mut self, owner: u32, items: &[Node<'_>], outer: &Target<'_>) {
-        let target = outer.join(Step::Name("children"));
+        let target = outer.join(Step::Name(CHILDREN));
         let mut written = Vec::new();
         for item in items {
             match (split(item.key).1, item.kind) {

@@ -10,7 +10,6 @@ use timer_schema::{Notation, Schema, Type, TypeId};
 use timer_source::spelling::{self, folded, is_same_name};
 
 use super::children::is_children;
-use super::keys::{KEYWORDS, Part};
 use super::path_key::split_path;
 use super::relative::Measure;
 use super::{Read, Reader};
@@ -19,6 +18,7 @@ use crate::components::{
     component_name, component_type, declared_count, struct_fields, without_options,
 };
 use crate::format::receiver::{Heading, Receiver};
+use crate::keys::{KEYWORDS, Part};
 use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::names::{field_named, nearest};
 use crate::patch::target::Target;

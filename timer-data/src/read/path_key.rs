@@ -4,17 +4,16 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use timer_runtime::codec::Decoder;
-use timer_schema::{Notation, Type, TypeId};
+use timer_schema::{Notation, Type};
 
 use super::leaf::boolean;
 use super::{Read, Reader, expected};
 use crate::format::parse_key;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::patch::target::Target;
-use crate::patch::{APPENDED, Patch, REMOVED, WHOLE};
+use crate::patch::{Patch, WHOLE};
 use crate::path::{Segment, segments};
-use crate::report::{TextError, quoted};
+use crate::report::quoted;
 use crate::tree::{Kind, Node};
 
 /// The segments of the path in `key`, of which the first is a field.
@@ -46,13 +45,16 @@ impl Reader<'_> {
         target: &Target<'_>,
     ) -> Read<()> {
         let Some((part, rest)) = self.step(path, key, target)? else {
-            return self.set_items(path, key, leaf, target);
+            let (parts, patch) = self.path_end(path, key, value, target)?;
+            parts.into_iter().for_each(|part| self.set(part, patch, at));
+            self.has_edits = true;
+            return Ok(());
         };
         let (inside, start) = (target.part(part), self.start());
         let is_last = rest.is_empty() && (inside.variant.is_none() || value.is_some());
         let patch = match (is_last || matches!(inside.shape(), Type::Opaque(_)), value) {
             (true, Some(value)) => self.part_value(value, &inside)?,
-            (true, None) if !target.is_prototype() => Patch::Reset,
+            (true, None) if !target.is_prototype() || !rest.is_empty() => Patch::Reset,
             // A component's own default is to be absent, so each of its fields is reset instead.
             (true, None) => {
                 let unnamed =
@@ -123,96 +125,39 @@ impl Reader<'_> {
         self.key(&tree.node(key), target)
     }
 
-    /// The end of a path that adds or removes items: `drops[+]`, `drops[-]` or `marks[Burning]`.
-    fn set_items(
+    /// The parts that the rest of a path sets where [`step`](Self::step) stops, and their patch.
+    fn path_end(
         &mut self,
-        path: &[Segment<'_>],
+        rest: &[Segment<'_>],
         key: &Node<'_>,
-        (value, at): (Option<&Node<'_>>, u32),
+        value: Option<&Node<'_>>,
         target: &Target<'_>,
-    ) -> Read<()> {
-        let (shape, name) = (target.shape(), || target.schema.type_name(target.inner()));
-        let is_there = |is: bool| if is { Patch::Present } else { Patch::Absent };
-        self.has_edits = true;
-        let (parts, patch) = match (path, shape, value) {
+    ) -> Read<(Vec<u32>, Patch)> {
+        let presence = || Ok(value.map(boolean).transpose()?.map_or(Patch::Reset, Patch::presence));
+        Err(key.error(match (rest, target.shape(), value) {
             _ if matches!(target.notation(), Some(Notation::Text)) => {
-                return Err(key.error(format!("a `{}` is only set as a whole", name())));
+                format!("a `{}` is only set as a whole", target.type_name())
             }
-            (&[Segment::Item(sign @ ("+" | "-"))], _, Some(value)) => match *shape {
-                Type::List(ty) => {
-                    let part = if sign == "+" { APPENDED } else { REMOVED };
-                    let items = self.one_or_more(value, ty)?.into_iter();
-                    ([part].into(), self.list(items, &target.part(part).of_type(target.inner()))?)
-                }
-                Type::Flags(_) => (self.bits(value, target)?, is_there(sign == "+")),
-                Type::Map(..) if sign == "+" => {
-                    let message =
-                        "a dictionary gains an entry by its key: write that in place of `+`";
-                    return Err(TextError::new(at, message));
-                }
-                Type::Set(ty) | Type::Map(ty, _) => {
-                    let keys = self.one_or_more(value, ty)?.into_iter();
-                    (
-                        keys.map(|it| self.key(&it, target)).collect::<Read<_>>()?,
-                        is_there(sign == "+"),
-                    )
-                }
-                _ => {
-                    return Err(TextError::new(
-                        at,
-                        format!("a `{}` cannot gain or lose items", name()),
-                    ));
-                }
-            },
-            (&[Segment::Item(text)], Type::Set(_) | Type::Flags(_), _) => {
-                let parts = match shape {
-                    Type::Set(_) => [self.key_in_path(text, key, target)?].into(),
-                    _ => self.bits(&Node::scalar(text, key.at), target)?,
-                };
-                (parts, value.map(boolean).transpose()?.map_or(Patch::Reset, is_there))
+            ([Segment::Item(sign @ ("+" | "-"))], _, Some(value)) => {
+                return self.added_or_removed(*sign == "+", value, target);
             }
-            ([Segment::Item(_), ..], Type::Set(_) | Type::Flags(_), _) => {
-                return Err(key.error("this item is only `true` or `false`"));
+            ([Segment::Item("+" | "-")], ..) => "name one item to reset, or none".into(),
+            ([Segment::Item(text)], Type::Set(_), _) => {
+                return Ok(([self.key_in_path(text, key, target)?].into(), presence()?));
+            }
+            ([Segment::Item(text)], Type::Flags(_), _) => {
+                return Ok((self.bits(&Node::scalar(text, key.at), target)?, presence()?));
             }
             ([Segment::Field(name), ..], ..) if target.is_collection() => {
-                let item = quoted(&format!("[{name}]"));
-                return Err(key.error(format!("an item goes in square brackets: {item}")));
+                format!("an item goes in square brackets: {}", quoted(&format!("[{name}]")))
             }
-            ([Segment::Field(field), ..], ..) => {
-                return Err(key.error(format!("a `{}` has no field {}", name(), quoted(field))));
+            ([Segment::Field(name), ..], ..) => {
+                format!("a `{}` has no field {}", target.type_name(), quoted(name))
             }
-            _ if target.variant.is_some() => {
-                return Err(key.error("expected a field after the choice"));
-            }
-            _ if target.is_collection() => return Err(key.error("name one item to reset, or none")),
-            _ => return Err(key.error(format!("a `{}` has no items", name()))),
-        };
-        parts.into_iter().for_each(|part| self.set(part, patch, at));
-        Ok(())
-    }
-
-    /// The place of each bit of some flags.
-    fn bits(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read<Vec<u32>> {
-        let flags = self.by_shape(node, &target.of_type(target.inner()))?;
-        let bits = Decoder::new(self.writer.patches.bytes(flags)).unsigned().unwrap_or(0);
-        Ok((0..u64::BITS).filter(|bit| bits >> bit & 1 == 1).collect())
-    }
-
-    /// The items of a list of `ty`, or else the value as the only one. `[1, 2]` is one vector.
-    fn one_or_more<'a>(&self, node: &Node<'a>, ty: TypeId) -> Read<Vec<Node<'a>>> {
-        let has_parts = match &self.schema[ty] {
-            Type::Struct(record) => record.fields.len() > 1 && self.schema.spelling(ty).is_none(),
-            other => matches!(other, Type::Array(..) | Type::List(_) | Type::Set(_)),
-        };
-        let is_hex = |part: Node<'_>| part.text.starts_with('#');
-        let is_one = match node.kind {
-            Kind::List if node.text.is_empty() => {
-                has_parts && node.children().next().is_some_and(|it| it.is_scalar() && !is_hex(it))
-            }
-            Kind::Cell(_) => has_parts && !is_hex(*node),
-            _ => true,
-        };
-        Ok(if is_one { [*node].into() } else { self.items_of(node, ty, None)?.collect() })
+            _ if target.is_collection() => "this item is only `true` or `false`".into(),
+            _ if target.variant.is_some() => "expected a field after the choice".into(),
+            _ => format!("a `{}` has no items", target.type_name()),
+        }))
     }
 
     /// The value of a part, where that is not simply a value of its type.

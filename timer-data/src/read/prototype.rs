@@ -8,7 +8,6 @@ use timer_schema::{Type, TypeId};
 use timer_source::spelling::{folded, is_same_name};
 
 use super::children::is_children;
-use super::keys::{KEYWORDS, Keyword, Part};
 use super::leaf::boolean;
 use super::separators::{NAME_SEPARATORS, items};
 use super::{Read, Reader, expected};
@@ -17,6 +16,7 @@ use crate::components::{
 };
 use crate::format::receiver::{Heading, Receiver};
 use crate::ids::CHILD;
+use crate::keys::{CHILDREN, KEYWORDS, Keyword, Part};
 use crate::meaning::Meaning;
 use crate::names::{Members, field_named, without_minus};
 use crate::patch::outline::{Entry, Mention};
@@ -335,7 +335,7 @@ impl Reader<'_> {
             return format!("{}: did you mean `{name}.{key}`?", unknown());
         }
         let names = others.iter().copied().chain(places.map(|place| component_name(schema, place)));
-        self.unknown(what, key, names.chain(KEYWORDS.map(|(name, _)| name)).chain(["children"]))
+        self.unknown(what, key, names.chain(KEYWORDS.map(|(name, _)| name)).chain([CHILDREN]))
     }
 
     /// Gives `take` each id of a list, or a lone one, with its offset.

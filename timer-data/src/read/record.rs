@@ -8,10 +8,10 @@ use timer_schema::{Field, StructType, Type};
 use timer_source::spelling::is_same_name;
 
 use super::colour::check_parts;
-use super::keys::KEYWORDS;
 use super::separators::items;
 use super::{Read, Reader, expected};
 use crate::components::{is_colour, is_component, is_rotation};
+use crate::keys::KEYWORDS;
 use crate::meaning::Meaning;
 use crate::names::{answers_to, field_named, without_minus};
 use crate::patch::Patch;

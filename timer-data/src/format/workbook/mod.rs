@@ -39,9 +39,9 @@ pub(crate) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     check_unpacked_size(&mut archive)?;
     let mut workbook = Workbook::default();
-    match archive.by_name("content.xml") {
-        Ok(content) => ods::read(content, &mut workbook)?,
-        Err(_) => xlsx::read(bytes, &mut workbook)?,
+    match archive.index_for_name("content.xml") {
+        Some(content) => ods::read(archive.by_index(content).map_err(damaged)?, &mut workbook)?,
+        None => xlsx::read(bytes, &mut archive, &mut workbook)?,
     }
     Ok(workbook.sheets)
 }

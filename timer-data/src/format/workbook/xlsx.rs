@@ -21,15 +21,19 @@ const MAX_SHEETS: usize = 1024;
 
 type Archive<'b> = ZipArchive<Cursor<&'b [u8]>>;
 
-pub(super) fn read(bytes: &[u8], workbook: &mut Workbook) -> Result<(), String> {
+/// `archive` has the same `bytes`, for the parts that `calamine` does not give.
+pub(super) fn read(
+    bytes: &[u8],
+    archive: &mut Archive<'_>,
+    workbook: &mut Workbook,
+) -> Result<(), String> {
     let mut xlsx = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let sheets = xlsx.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let names: Vec<String> = sheets.map(|sheet| sheet.name.clone()).collect();
     if names.len() > MAX_SHEETS {
         return Err("the workbook has more than the limit of 1,024 sheets".into());
     }
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    let (has_placeholders, count) = (asks_for_calculation(&mut archive), names.len());
+    let (has_placeholders, count) = (asks_for_calculation(archive), names.len());
     for (number, name) in (1..).zip(names) {
         // `calamine` gives a cell with its formula or with its style, so each sheet is read twice.
         let (mut cells, mut formulas) =
@@ -39,7 +43,7 @@ pub(super) fn read(bytes: &[u8], workbook: &mut Workbook) -> Result<(), String> 
         }
         drop(cells);
         if has_placeholders && !formulas.is_empty() {
-            let xml = part(&mut archive, &format!("xl/worksheets/sheet{number}.xml"));
+            let xml = part(archive, &format!("xl/worksheets/sheet{number}.xml"));
             formulas.extend(array_cells(&xml).take(MAX_CELLS as usize / count));
         }
         let mut cells = xlsx.worksheet_cells_reader(&name).map_err(damaged)?;

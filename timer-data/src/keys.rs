@@ -2,13 +2,13 @@
 
 /// What a key of a prototype stands for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Keyword(Keyword),
     Component(u32),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Keyword {
+pub(crate) enum Keyword {
     Extends,
     Abstract,
     Reset,
@@ -17,7 +17,7 @@ pub(super) enum Keyword {
     Formerly,
 }
 
-pub(super) const KEYWORDS: [(&str, Keyword); 6] = [
+pub(crate) const KEYWORDS: [(&str, Keyword); 6] = [
     ("extends", Keyword::Extends),
     ("abstract", Keyword::Abstract),
     ("reset", Keyword::Reset),
@@ -25,3 +25,6 @@ pub(super) const KEYWORDS: [(&str, Keyword); 6] = [
     ("if_present", Keyword::IfPresent),
     ("formerly", Keyword::Formerly),
 ];
+
+/// A further key, which may start a path.
+pub(crate) const CHILDREN: &str = "children";
