@@ -218,6 +218,7 @@ fn a_format_that_hides_a_number_or_adds_an_unknown_unit_is_refused() {
     for (header, value, format, shown, cause) in [
         ("score", 7.0, ";;;", "", "its format hides a number"),
         ("score", 15.0, r#"0"k""#, "15k", "found `15k`"),
+        ("score", 12.0, r#"0" M""#, "12 M", "found `12 M`"),
         ("stun (s)", 2.0, r#"0" weeks""#, "2 weeks", "unknown unit"),
     ] {
         for workbook in formatted(header, value, format, shown) {

@@ -5,7 +5,6 @@ use alloc::string::String;
 
 use timer_runtime::{Decimal, FP, Scale, Span};
 use timer_schema::Value;
-use timer_source::spelling::folded;
 
 const TOO_LARGE: &str = "the result is too large, or has too many digits";
 const MAX_NANOS: i128 = 20_000 * 86_400 * 1_000_000_000;
@@ -83,15 +82,6 @@ pub(crate) fn split_operator(text: &str) -> Option<(Operator, &str)> {
         [("times", Operator::Times), ("plus", Operator::Plus), ("minus", Operator::Minus)];
     let (_, operator) = operators.iter().find(|(name, _)| name.eq_ignore_ascii_case(word))?;
     Some((*operator, rest.trim_start()))
-}
-
-/// Whether a header's brackets or a number's format say something like `x`, `bonus` or `% change`.
-pub(crate) fn suggests_change(remark: &str) -> bool {
-    const WORDS: [&str; 9] =
-        ["mult", "factor", "scale", "mod", "bonus", "delta", "change", "increase", "decrease"];
-    let mut words = remark.split(|letter: char| !letter.is_alphabetic()).map(folded);
-    remark.contains(['×', '*', '+', '±', 'Δ'])
-        || words.any(|word| word == "x" || WORDS.iter().any(|it| word.starts_with(it)))
 }
 
 impl Operator {

@@ -53,6 +53,7 @@ mod patch;
 mod path;
 mod prototypes;
 mod read;
+mod remark;
 mod report;
 mod retune;
 mod sort;

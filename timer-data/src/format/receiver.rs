@@ -46,8 +46,18 @@ pub(crate) struct Heading<'h> {
     /// The parts between the dots of its path.
     pub parts: Vec<Cow<'h, str>>,
     pub unit: Option<&'h str>,
-    /// Whether each cell is a list.
-    pub is_list: bool,
-    /// Whether it holds plain numbers. Any other takes all that a cell's number format shows.
-    pub is_number: bool,
+    pub holds: Holds,
+    /// Whether a cell may have several items, as a list or a vector has.
+    pub has_items: bool,
+}
+
+/// What the cells of a column hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Holds {
+    /// Names, words or JSON, which tell nothing of the sheet's decimal mark.
+    Text,
+    /// Plain numbers. Any other column takes all that a cell's number format shows.
+    Numbers,
+    /// Lengths of time, or other values with numbers in them.
+    Measures,
 }

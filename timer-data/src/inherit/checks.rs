@@ -1,8 +1,8 @@
 //! Checks between entries: each mention names a prototype, and a layer sets each value once.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 
 use crate::ids::{Ids, child_name};
 use crate::names::nearest;
@@ -28,14 +28,20 @@ pub(crate) fn check_mentions(outline: &Outline, unread: &[&str], report: &mut Re
                 budget == 0 || text.contains(outline.ids.name(mention.id))
             })
     };
+    // A row is blank too if all its values are under a header that was refused.
+    let (has_errors, mut is_blank) = (report.errors() > 0, vec![false; outline.ids.len()]);
+    for row in outline.blank_rows.iter().filter(|row| is_missing(row)) {
+        let message = "this row has an id and nothing else: if it is a heading, put `#` before it, and else give it a value";
+        if !has_errors {
+            report.add(row.place.error(shortened(outline.ids.name(row.id)), message));
+        }
+        is_blank[row.id as usize] = true;
+    }
+    let mut is_missing = |mention: &Mention| !is_blank[mention.id as usize] && is_missing(mention);
     for (id, _) in outline.defined() {
         for parent in outline.parents_of(id).iter().filter(|parent| is_missing(parent)) {
             missing(parent, outline.extends_path(id), report);
         }
-    }
-    for row in outline.blank_rows.iter().filter(|row| is_missing(row)) {
-        let message = "this row has an id and nothing else: if it is a heading, put `#` before it, and else give it a value";
-        report.add(row.place.error(shortened(outline.ids.name(row.id)), message));
     }
     for Reference { to, path, .. } in &outline.references {
         if is_missing(to) {

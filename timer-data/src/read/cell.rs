@@ -5,10 +5,14 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use timer_runtime::Span;
 use timer_source::spelling::folded;
 
 use crate::decimal_mark::{DecimalMark, Evidence, Marks, SPACERS, marks};
+use crate::remark::length_of;
 use crate::report::quoted;
+
+const REWRITTEN: &str = "is ambiguous, because spreadsheets save 1:30 as 01:30:00";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
@@ -25,16 +29,6 @@ impl Wanted {
             |name: &[u8]| unit.get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name));
         let is_count = [&b"ms"[..], b"milli", b"tick", b"frame"].into_iter().any(starts);
         if is_count { Self::Count } else { Self::Fraction }
-    }
-}
-
-/// How many places a header's `(%)` or `(‰)` moves the decimal point.
-pub(super) fn places_of(unit: &str) -> Option<usize> {
-    match &*folded(unit) {
-        name if name.contains(['%', '％']) || name.contains("percent") => Some(2),
-        "pct" | "prozent" | "pourcent" => Some(2),
-        name if name.contains('‰') || name.contains("permil") => Some(3),
-        _ => None,
     }
 }
 
@@ -77,9 +71,10 @@ pub(super) fn plain_number(
     if wanted != Wanted::Whole && text.bytes().all(is_plain) {
         return Ok(text.into());
     }
-    let signed = text.strip_prefix('\'').unwrap_or(text);
+    let is_currency = |letter: char| "$€£¥₽₩ \u{a0}".contains(letter);
+    let signed = text.strip_prefix('\'').unwrap_or(text).trim_matches(is_currency);
     let (sign, body) = match signed.strip_prefix(['-', '−']) {
-        Some(body) => ("-", body),
+        Some(body) => ("-", body.trim_start_matches(is_currency)),
         None => ("", signed.strip_prefix('+').unwrap_or(signed)),
     };
     let (body, exponent) = match body.strip_suffix('%') {
@@ -93,7 +88,7 @@ pub(super) fn plain_number(
             "the spreadsheet has cut digits off {text}: format the column as text, and type it again"
         ));
     }
-    let decimal_mark = match marks(body) {
+    let decimal_mark = match marks(body).filter(|_| !body.is_empty()) {
         None => return Ok(text.into()),
         Some(Marks::Clear(mark)) => mark,
         Some(Marks::Either(mark)) if !exponent.is_empty() && !text.ends_with('%') => Some(mark),
@@ -130,10 +125,10 @@ pub(super) fn plain_time<'t>(
     file: DecimalMark,
     unit: &str,
 ) -> Result<Cow<'t, str>, String> {
-    let is_clock = text.contains(':');
-    if is_clock {
+    if text.contains(':') {
         // A workbook's time is a length whatever the unit of its column.
-        check_clock(text, if file.evidence == Evidence::CellType { "" } else { unit })?;
+        let is_typed = file.evidence == Evidence::CellType && !unit.contains(':');
+        return plain_clock(text, if is_typed { "" } else { unit }).map(Cow::Owned);
     }
     if text.contains(SPACERS) && marks(text).is_some() {
         return plain_number(text, file, Wanted::for_unit(unit));
@@ -149,15 +144,10 @@ pub(super) fn plain_time<'t>(
             matches!(letter, '0'..='9' | '.' | ',') || (letter.is_ascii() && is_exponent(at))
         };
         let (number, after) = from.split_at(from.char_indices().take_while(is_part).count());
+        let own_unit =
+            Some(after.trim_start()).filter(|it| !it.is_empty() && !it.starts_with(['r', 'R']));
         plain += before;
-        if is_clock {
-            // No mark between thousands can stand in the seconds of a clock.
-            plain += &number.replace(',', ".");
-        } else {
-            let own_unit =
-                Some(after.trim_start()).filter(|it| !it.is_empty() && !it.starts_with(['r', 'R']));
-            plain += &plain_number(number, file, Wanted::for_unit(own_unit.unwrap_or(unit)))?;
-        }
+        plain += &plain_number(number, file, Wanted::for_unit(own_unit.unwrap_or(unit)))?;
         rest = after;
     }
     Ok((plain + rest).into())
@@ -173,23 +163,27 @@ pub(super) fn with_unit(text: &str, unit: &str) -> String {
     Vec::from_iter(text.split(" to ").map(end)).join(" to ")
 }
 
-/// Refuses a time with colons that a spreadsheet has rewritten, or that its column contradicts.
-fn check_clock(text: &str, unit: &str) -> Result<(), String> {
-    let (letters, unit_name) = (folded(text).replace('.', ""), folded(unit));
-    let is_time_of_day = letters.ends_with("am") || letters.ends_with("pm");
-    if is_time_of_day || is_round_clock(text) {
-        return Err(format!(
-            "{} is ambiguous, because spreadsheets save 1:30 as 01:30:00: write units, as in `1m 30s` or `1h 30m`",
-            quoted(text)
-        ));
-    }
-    let is_hours = ["h", "hr", "hrs", "hour", "hours", "h:mm", "hh:mm", "d", "day", "days"]
-        .contains(&&*unit_name);
-    if Wanted::for_unit(unit) == Wanted::Count || (is_hours && text.matches(':').count() == 1) {
-        return Err(format!(
-            "{} is a time in minutes and seconds, but its column is in `({unit})`: write a plain number, or units as in `1h 30m`",
-            quoted(text)
-        ));
-    }
-    Ok(())
+/// A time with colons. Under a header such as `(h:mm)` it starts with hours, and else it is refused
+/// if a spreadsheet may have rewritten it, or if its column's unit is not seconds or minutes.
+fn plain_clock(text: &str, unit: &str) -> Result<String, String> {
+    let (letters, colons) = (folded(text).replace('.', ""), text.matches(':').count());
+    let has_hours = unit.contains(':') && unit.starts_with(['h', 'H']);
+    let is_short = |length| [1, 60].map(Span::seconds).contains(&length);
+    let fits = unit.is_empty()
+        || length_of(unit).is_some_and(is_short)
+        || (unit.contains(':') && unit.starts_with(['m', 'M']))
+        || (colons > 1 && Wanted::for_unit(unit) != Wanted::Count);
+    // No mark between thousands can stand in the seconds of a clock.
+    let plain = text.replace(',', ".");
+    let problem = match () {
+        _ if letters.ends_with("am") || letters.ends_with("pm") => REWRITTEN,
+        _ if has_hours && colons > 1 => return Ok(plain),
+        _ if has_hours && unit.matches(':').count() == 1 && !text.contains(' ') => {
+            return Ok(plain + ":00");
+        }
+        _ if is_round_clock(text) => REWRITTEN,
+        _ if fits => return Ok(plain),
+        _ => &format!("may be minutes and seconds, but its column is in `({unit})`"),
+    };
+    Err(format!("{} {problem}: write units, as in `1m 30s` or `1h 30m`", quoted(text)))
 }

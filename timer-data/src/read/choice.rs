@@ -131,12 +131,15 @@ impl Reader<'_> {
             }
             None => {
                 let known = flags.flags.iter().map(|flag| &*flag.label.name);
-                let message = match (without_minus(name.text).map(shortened), target.field) {
+                let message = match (
+                    without_minus(name.text).filter(|it| !it.is_empty()).map(shortened),
+                    target.field,
+                ) {
                     (Some(flag), Some(field)) => format!(
                         "a `-` does not remove a flag: list those that stay, or write `\"{}[{flag}]\" = false`",
                         &*field.label.name
                     ),
-                    _ => self.unknown("flag", name.text, known),
+                    _ => self.unknown("flag", name.text, known.chain(["none"])),
                 };
                 Err(name.error(message))
             }

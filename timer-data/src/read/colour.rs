@@ -39,7 +39,7 @@ impl Reader<'_> {
         } else {
             let node = if node.kind == Kind::List { &node.with_text("") } else { node };
             let parts = || items(node, &['|', ',', ';', '/']).into_iter().flatten();
-            if !matches!(parts().count(), 3 | 4) {
+            if !matches!(parts().count(), 3 | 4) || node.text.starts_with(char::is_alphabetic) {
                 return Err(expected(FORMS, node));
             }
             // Many programs count the parts, or just the alpha, from 0 to 1.

@@ -6,8 +6,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use timer_runtime::is_time_unit;
-use timer_schema::{Notation, Schema, Type, TypeId};
-use timer_source::spelling::{self, folded, is_same_name};
+use timer_schema::{Field, Notation, Schema, Type, TypeId};
+use timer_source::spelling::{self, is_same_name};
 
 use super::children::is_children;
 use super::path_key::split_path;
@@ -17,12 +17,13 @@ use crate::arithmetic::split_operator;
 use crate::components::{
     component_name, component_type, declared_count, struct_fields, without_options,
 };
-use crate::format::receiver::{Heading, Receiver};
+use crate::format::receiver::{Heading, Holds, Receiver};
 use crate::keys::{KEYWORDS, Part};
 use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::names::{field_named, nearest};
 use crate::patch::target::Target;
 use crate::path::{Segment, segments, split_at_dots};
+use crate::remark::{has_word, is_multiplier};
 use crate::report::{TextError, quoted};
 use crate::tree::Node;
 
@@ -32,9 +33,10 @@ impl Reader<'_> {
         let bracketed = header
             .strip_suffix([')', ']', '）'])
             .and_then(|text| text.rsplit_once(['(', '[', '（']))
-            .filter(|_| !self.ends_in_item(header, at));
-        let (path, unit) =
-            bracketed.map_or((header, None), |(path, unit)| (path.trim(), Some(unit.trim())));
+            .filter(|_| !self.ends_in_item(header, at))
+            .or_else(|| Some((header.strip_suffix('%')?, "%")));
+        let path = bracketed.map_or(header, |(path, _)| path.trim());
+        let unit = bracketed.map(|(_, unit)| unit.trim().trim_start_matches("in "));
         let mut parts: Vec<_> = split_at_dots(path).map(Cow::from).collect();
         if parts.len() >= MAX_NESTING {
             self.error(TextError::new(at, TOO_DEEP));
@@ -46,16 +48,16 @@ impl Reader<'_> {
         // A child's column is read like its owner's.
         let (name, (path, nested)) = (parts.join("."), self.within_children(path));
         let key = Node::scalar(path, at);
-        let checked = self.column_type(&key, 0).and_then(|ty| {
-            ty.map(|ty| self.check_unit(ty, unit)).transpose().map_err(|why| key.error(why))
+        let checked = self.column_type(&key, 0).and_then(|ty| match ty {
+            Some(ty) => self.contents(ty, unit.unwrap_or_default()).map_err(|why| key.error(why)),
+            None if matches!(self.part(path), Some(Part::Keyword(_))) => Ok((Holds::Text, false)),
+            None => Ok((Holds::Numbers, false)),
         });
-        let kinds = checked.map_err(|error| self.error_in(&name, error)).ok()?;
-        let (is_list, is_number) =
-            kinds.unwrap_or_else(|| (false, !matches!(self.part(path), Some(Part::Keyword(_)))));
+        let (holds, has_items) = checked.map_err(|error| self.error_in(&name, error)).ok()?;
         if let Ok(Some(place)) = self.implied_component(path) {
             parts.insert(nested, String::from(component_name(self.schema, place)).into());
         }
-        Some(Heading { is_list, is_number, parts, unit })
+        Some(Heading { holds, has_items, parts, unit })
     }
 
     /// A header without each `children.NAME` at its start, and how many parts those were.
@@ -172,53 +174,75 @@ impl Reader<'_> {
         Ok((is_end || matches!(target.shape(), Type::Opaque(_))).then_some(target.ty))
     }
 
-    /// Refuses a unit that would be ignored, and tells whether the column holds lists, and plain numbers.
-    fn check_unit(&self, column: TypeId, unit: Option<&str>) -> Result<(bool, bool), String> {
+    /// What a column of this type holds, and whether it has items. A remark that says how to read
+    /// it, and would be ignored, is an error.
+    fn contents(&self, column: TypeId, remark: &str) -> Result<(Holds, bool), String> {
         let (schema, mut ty) = (self.schema, column);
         while let Type::Option(item) | Type::List(item) | Type::Array(item, _) | Type::Set(item) =
             schema[ty]
         {
             ty = item;
         }
+        let (measure, fields) = (self.measure(ty), schema[ty].fields());
+        let is_plain = |ty| self.measure(ty).is_some_and(|measure| measure != Measure::Time);
+        let is_vector = !fields.is_empty() && fields.iter().all(|field| is_plain(field.ty));
         let is_list = ty != without_options(schema, column);
-        let (unit, measure) = (unit.unwrap_or_default(), self.measure(ty));
-        if field_named(struct_fields(schema, ty), unit).is_some() {
-            return Err(format!(
-                "`({unit})` is the name of a field here: for that field, write `.{unit}`"
-            ));
-        }
-        let is_verb =
-            ["+", "-", "add", "append", "remove"].iter().any(|it| unit.eq_ignore_ascii_case(it));
-        if is_verb && (is_list || matches!(schema[ty], Type::Flags(_))) {
-            return Err(format!(
-                "`({unit})` would do nothing: to add or remove items, write `[+]` or `[-]`"
-            ));
-        }
-        let is_timeless = match (schema.spelling(ty), &schema[ty]) {
-            (Some(spelling), _) => {
-                matches!(spelling.notation, Notation::Number | Notation::Text)
+        let notation = schema.spelling(ty).map(|spelling| spelling.notation);
+        let holds = match (&schema[ty], notation) {
+            _ if remark.eq_ignore_ascii_case("json") || self.is_name(ty) => Holds::Text,
+            (Type::Bool | Type::Opaque(_), _) => Holds::Numbers,
+            _ if is_plain(ty) => Holds::Numbers,
+            (Type::Text(_) | Type::Enum(_) | Type::Flags(_), _) | (_, Some(Notation::Text)) => {
+                Holds::Text
             }
-            (None, Type::Struct(record)) => (record.fields.iter()).all(|field| {
-                self.measure(field.ty).is_some_and(|measure| measure != Measure::Time)
-            }),
-            (None, other) => measure.is_some() || matches!(other, Type::Bool | Type::Text(_)),
+            _ => Holds::Measures,
         };
-        // Other text in brackets is a remark, and `(m)` is more often metres than minutes.
-        if is_timeless && is_time_unit(unit) && !unit.eq_ignore_ascii_case("m") {
-            let name = schema.type_name(ty);
-            return Err(format!(
-                "`({unit})` would do nothing: this field is a `{name}`, not a timer or a `Span`"
-            ));
-        }
-        if measure.is_some() && is_multiplier(unit) {
-            return Err(format!(
-                "`({unit})` would do nothing: remove it, and write all in each cell, as in `2000` or `plus 2`"
-            ));
-        }
-        let is_number = measure.is_some_and(|it| it != Measure::Time)
-            || matches!(schema[ty], Type::Bool | Type::Opaque(_));
-        Ok((is_list, is_number))
+        let is_timeless = match notation {
+            Some(notation) => matches!(notation, Notation::Number | Notation::Text),
+            None => is_vector || is_plain(ty) || matches!(schema[ty], Type::Bool | Type::Text(_)),
+        };
+        let is_verb =
+            ["+", "-", "add", "append", "remove"].iter().any(|it| remark.eq_ignore_ascii_case(it));
+        let advice: &str = match () {
+            _ if field_named(fields, remark).is_some() => {
+                &format!("for the field of that name, write `.{remark}`")
+            }
+            _ if is_verb && (is_list || matches!(schema[ty], Type::Flags(_))) => {
+                "to add or remove items, write `[+]` or `[-]`"
+            }
+            // `(m)` is more often metres than minutes.
+            _ if is_timeless && is_time_unit(remark) && !remark.eq_ignore_ascii_case("m") => {
+                &format!("this field is a `{}`, not a timer or a `Span`", schema.type_name(ty))
+            }
+            _ if is_plain(ty) && is_multiplier(remark) => {
+                "remove it, and write all digits in each cell"
+            }
+            _ if measure.is_some() && (remark == "+" || split_operator(remark).is_some()) => {
+                "remove it, and write it in each cell, as in `plus 2`"
+            }
+            _ if is_vector && is_another_order(remark, fields) => {
+                let names = Vec::from_iter(fields.iter().map(|field| &*field.label.name));
+                &format!("each cell is read as `{}`", names.join(", "))
+            }
+            _ if matches!(notation, Some(Notation::Text))
+                && has_word(remark, &["utc", "gmt"])
+                && remark.contains(['+', '-']) =>
+            {
+                "write the time zone in each cell"
+            }
+            _ => return Ok((holds, is_list || is_vector || matches!(schema[ty], Type::BitSet(_)))),
+        };
+        Err(format!("`({remark})` would do nothing: {advice}"))
     }
+}
+
+/// `(y, x)` over a vector, or `(ARGB)` or `(HSV)` over a colour.
+fn is_another_order(remark: &str, fields: &[Field]) -> bool {
+    let letters = remark.matches(char::is_alphabetic).map(|letter| field_named(fields, letter));
+    let places: Option<Vec<_>> = letters.collect();
+    places.is_some_and(|places| {
+        places.len() > 1 && !places.iter().copied().eq(0..places.len() as u32)
+    }) || has_word(remark, &["hsv", "hsl", "hsb", "cmyk"])
 }
 
 fn field_names(schema: &Schema) -> impl Iterator<Item = &str> {
@@ -229,15 +253,4 @@ fn field_names(schema: &Schema) -> impl Iterator<Item = &str> {
 /// What a header has before its first dot or bracket.
 fn first_name(header: &str) -> &str {
     header.split(['.', '[', '(', '（']).next().unwrap_or_default().trim()
-}
-
-/// `(k)`, `(thousands)`, `(000s)`, `(x1000)` or `(plus)`. A capital `(K)` may be kelvins.
-fn is_multiplier(unit: &str) -> bool {
-    let name = folded(unit).replace([',', '.', '\''], "");
-    let factor = name.strip_prefix(['x', '×', '*']).or(name.strip_prefix("in")).unwrap_or_default();
-    matches!(unit, "k" | "+")
-        || ["hundred", "thousand", "illion"].iter().any(|word| name.contains(word))
-        || factor.starts_with("10")
-        || matches!(name.trim_end_matches('s'), "000" | "1000")
-        || split_operator(unit).is_some()
 }

@@ -15,15 +15,17 @@ use crate::patch::target::Target;
 use crate::report::quoted;
 use crate::tree::Node;
 
-/// The last of each list are what spreadsheets write in German, French, Spanish, Italian,
+/// With the words that people and spreadsheets write in German, French, Spanish, Italian,
 /// Portuguese, Dutch, Polish and Russian.
 #[rustfmt::skip]
 const TRUE: &[&str] = &[
-    "true", "yes", "on", "y", "t", "1",
+    "true", "yes", "on", "y", "t", "1", "ja", "oui", "sí", "si",
     "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar", "prawda", "истина",
 ];
-const FALSE: &[&str] =
-    &["false", "no", "off", "n", "f", "0", "falsch", "faux", "falso", "onwaar", "fałsz", "ложь"];
+const FALSE: &[&str] = &[
+    "false", "no", "off", "n", "f", "0", "nein", "non", "falsch", "faux", "falso", "onwaar",
+    "fałsz", "ложь",
+];
 
 pub(super) fn boolean(node: &Node<'_>) -> Read<bool> {
     let node = &node.inside_some().unwrap_or(*node);

@@ -7,8 +7,9 @@ use core::str::FromStr;
 
 use timer_runtime::Decimal;
 
-use super::cell::{Wanted, places_of, plain_number};
+use super::cell::{Wanted, plain_number};
 use super::{Read, expected};
+use crate::remark::places_of;
 use crate::report::TextError;
 use crate::tree::{Kind, Node};
 

@@ -73,6 +73,8 @@ impl Reader<'_> {
                 .then_some(next)
                 .or_else(|| self.field_named(item.key, fields, target));
             if let Some(place) = place {
+                // A column may name a union's choice, beside others that set its fields.
+                has_paths |= matches!(item.kind, Kind::Cell(_));
                 self.field(&item, fields, place, target);
                 next = place + 1;
                 continue;

@@ -6,14 +6,15 @@ use alloc::string::String;
 use timer_runtime::is_time_unit;
 use timer_schema::{Notation, Type, TypeId};
 
-use super::cell::{Wanted, places_of};
+use super::cell::Wanted;
 use super::number::{digits, not_a_number};
 use super::timer::no_unit;
 use super::{Read, Reader};
-use crate::arithmetic::{Fraction, Operand, Operator, split_operator, suggests_change};
+use crate::arithmetic::{Fraction, Operand, Operator, split_operator};
 use crate::components::without_options;
 use crate::patch::edit::{Doubt, Edit};
 use crate::patch::target::Target;
+use crate::remark::{places_of, suggests_change};
 use crate::report::{quoted, shortened};
 use crate::tree::{Kind, Node};
 

@@ -8,6 +8,7 @@ use super::relative::Measure;
 use super::{Read, Reader};
 use crate::components::{is_colour, without_options};
 use crate::decimal_mark::{DecimalMark, Marks, marks};
+use crate::remark::{length_of, places_of};
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
 
@@ -76,8 +77,27 @@ impl Reader<'_> {
             (Type::Text(_) | Type::Flags(_), _) if node.text.contains([',', ';', '\n']) => None,
             _ => Some(BAR),
         };
-        found.ok_or_else(|| ambiguous(node))
+        let found = found.ok_or_else(|| ambiguous(node))?;
+        self.measure(item).map_or(Ok(()), |_| check_last_unit(node, found))?;
+        Ok(found)
     }
+}
+
+/// In `10/20/30%` the unit may be meant for every item.
+fn check_last_unit(cell: &Node<'_>, separators: Separators) -> Read<()> {
+    let Some((others, last)) = cell.text.rsplit_once(separators) else { return Ok(()) };
+    let is_unit = |letter: char| letter.is_alphabetic() || matches!(letter, '%' | ':');
+    let unit = last.trim_start_matches(|letter| !is_unit(letter)).trim_end_matches([']', ')', ' ']);
+    let meaning = |unit: &str| (places_of(unit), length_of(unit));
+    let is_shared = !others.contains(is_unit) && others.contains(|it| matches!(it, '1'..='9'));
+    if is_shared
+        && ![meaning(""), meaning(cell.unit().map_or("", |it| it.text))].contains(&meaning(unit))
+    {
+        let message =
+            format!("{} may be meant for every item: write a unit after each", quoted(unit));
+        return Err(cell.error(message));
+    }
+    Ok(())
 }
 
 pub(super) fn ambiguous(node: &Node<'_>) -> TextError {

@@ -4,11 +4,11 @@ use alloc::format;
 use alloc::string::{String, ToString};
 
 use timer_runtime::codec::Decoder;
-use timer_runtime::{Decimal, EntityRef, Span, is_time_unit, span_in_unit};
+use timer_runtime::{Decimal, EntityRef, Span, is_time_unit};
 use timer_schema::{Notation, Spelling, Value};
 use timer_source::spelling::is_same_name;
 
-use super::cell::{Wanted, has_exponent, places_of, plain_time, with_unit};
+use super::cell::{Wanted, has_exponent, plain_time, with_unit};
 use super::number::{check_is_zero, digits, integer, not_a_number};
 use super::relative::signed;
 use super::timer::check_no_months;
@@ -16,6 +16,7 @@ use super::{Read, Reader, expected};
 use crate::components::is_pool;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
+use crate::remark::{length_of, places_of};
 use crate::tree::{Kind, Node};
 
 impl Reader<'_> {
@@ -171,7 +172,7 @@ fn check_pool_amount(node: &Node<'_>, target: &Target<'_>) -> Read<()> {
     }
     let per =
         remark.rsplit_once('/').or(remark.rsplit_once("per ")).map_or(remark, |it| it.1).trim();
-    let length = per.parse::<Span>().ok().or(span_in_unit("1", per).ok());
+    let length = per.parse::<Span>().ok().or(length_of(per));
     match length.filter(|length| *length != Span::seconds(1)) {
         Some(length) => Err(node.error(format!(
             "a pool gains its `regen` in each `per`, which is 1s unless it is set: remove `({remark})`, and set `per` to {length}"

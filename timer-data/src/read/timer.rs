@@ -16,6 +16,7 @@ use crate::meaning::Meaning;
 use crate::names::unknown;
 use crate::patch::target::Target;
 use crate::patch::{Patch, TimerPatch};
+use crate::remark::length_of;
 use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
 
@@ -172,9 +173,8 @@ fn start_named(node: &Node<'_>) -> Read<TimerStart> {
 }
 
 fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
-    let one = |unit: &str| span_in_unit("1", unit).ok();
     if let Some(header) =
-        amount.unit().filter(|it| is_time_unit(it.text) && one(it.text) != one(unit))
+        amount.unit().filter(|it| is_time_unit(it.text) && length_of(it.text) != length_of(unit))
     {
         let message = format!(
             "this column is in `{unit}`, but its header also says `({})`: keep one",

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use timer_source::spelling::{folded, is_same_name};
 
 use super::rows::{Cell, Rows};
-use crate::format::receiver::{Heading, Receiver};
+use crate::format::receiver::{Heading, Holds, Receiver};
 use crate::ids::Ids;
 use crate::report::{TextError, quoted};
 use crate::sort::sort_by;
@@ -17,7 +17,8 @@ use crate::sort::sort_by;
 pub(in crate::format) const MAX_TITLE_ROWS: usize = 100;
 
 pub(in crate::format) fn is_id(cell: &Cell<'_>) -> bool {
-    is_same_name(&cell.text, "id")
+    let name = cell.text.strip_suffix(')').and_then(|text| text.split_once('('));
+    is_same_name(name.map_or(&cell.text, |(name, _)| name), "id")
 }
 
 /// A row with an `id` cell, and the rows below it.
@@ -65,8 +66,8 @@ pub(super) struct Column<'h> {
     /// How many of those tables the column before it has too.
     pub shared: usize,
     pub unit: Option<&'h str>,
-    pub is_list: bool,
-    pub is_number: bool,
+    pub holds: Holds,
+    pub has_items: bool,
 }
 
 /// The columns besides `id`, with those of one component or struct next to each other.
@@ -90,7 +91,7 @@ pub(super) fn columns<'h>(header: &'h [Cell<'_>], receiver: &mut dyn Receiver) -
             let message =
                 format!("{} is given twice; the first is column {}", quoted(&cell.text), first + 1);
             receiver.error(TextError::new(at, message));
-        } else if let Some(Heading { parts: mut tables, unit, is_list, is_number }) = heading {
+        } else if let Some(Heading { parts: mut tables, unit, holds, has_items }) = heading {
             let (mut path, mut steps) = (String::new(), Vec::new());
             for (at, part) in tables.iter().enumerate() {
                 let is_child = at % 2 == 1 && is_same_name(&tables[at - 1], "children");
@@ -107,8 +108,8 @@ pub(super) fn columns<'h>(header: &'h [Cell<'_>], receiver: &mut dyn Receiver) -
                 steps,
                 shared: 0,
                 unit,
-                is_list,
-                is_number,
+                holds,
+                has_items,
             });
         }
     }

@@ -6,9 +6,10 @@ use alloc::vec::Vec;
 
 use super::header::Column;
 use super::rows::{Cell, Content, filled};
-use crate::arithmetic::suggests_change;
 use crate::decimal_mark::{DecimalMark, Evidence};
 use crate::format::parse_cell;
+use crate::format::receiver::Holds;
+use crate::remark::suggests_change;
 use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Node, Tree};
 
@@ -63,7 +64,7 @@ impl<'c> RowTree<'c> {
         for (column, start) in self.columns.iter().zip(&self.starts) {
             open.truncate(1 + column.shared);
             let Some(cell) = filled(row, column.place) else { continue };
-            let number = if cell.content != Content::Text && column.is_number {
+            let number = if cell.content != Content::Text && column.holds == Holds::Numbers {
                 cell.number()
             } else {
                 None

@@ -6,6 +6,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use crate::arithmetic::split_operator;
+use crate::remark::is_multiplier;
 use crate::report::{TextError, quoted};
 
 /// How spreadsheets print a failed formula, in the languages whose booleans are read too.
@@ -74,7 +75,8 @@ impl<'t> Cell<'t> {
         let percent = if is_percentage { "%" } else { "" };
         let rest = before.replacen(sign, "", 1) + after.trim_start().trim_start_matches(percent);
         // `15k` has two readings, unless the format has divided the number.
-        let is_clear = !self.text.replace(' ', "").ends_with(&format!("{digits}k"));
+        let is_divided = !self.text.replace([' ', ','], "").contains(&digits);
+        let is_clear = is_divided || !is_multiplier(after);
         is_clear.then(|| (format!("{sign}{digits}{percent}"), rest.trim().into()))
     }
 

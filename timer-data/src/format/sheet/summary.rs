@@ -11,21 +11,21 @@ use crate::sort::sort_by;
 /// Of sorted numbers, of which there is one at least.
 type Summary = fn(&[f64]) -> f64;
 
+#[rustfmt::skip]
+const TOTALS: &[&str] = &[
+    "total", "totals", "subtotal", "sum", "summe", "gesamt", "insgesamt", "ergebnis",
+    "gesamtergebnis", "somme", "totaux", "suma", "totale", "totaal",
+];
+const AVERAGES: &[&str] =
+    &["average", "averages", "avg", "mean", "mittelwert", "durchschnitt", "moyenne", "promedio"];
+
+/// Each row that is looked into costs a pass over the sheet.
+const MAX_TRIES: usize = 32;
+
+/// The words in the ids of such rows.
 const SUMMARIES: [(&[&str], Summary); 6] = [
-    (&["total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totaal"], sum),
-    (
-        &[
-            "average",
-            "averages",
-            "avg",
-            "mean",
-            "mittelwert",
-            "durchschnitt",
-            "moyenne",
-            "promedio",
-        ],
-        |all| sum(all) / all.len() as f64,
-    ),
+    (TOTALS, sum),
+    (AVERAGES, |all| sum(all) / all.len() as f64),
     (&["median"], |all| (all[(all.len() - 1) / 2] + all[all.len() / 2]) / 2.0),
     (&["count"], |all| all.len() as f64),
     (&["min", "minimum"], |all| all[0]),
@@ -42,9 +42,8 @@ pub(super) struct Summaries<'c> {
     pub id: usize,
     pub columns: &'c [Column<'c>],
     pub mark: char,
-    /// The labels that have been looked into, and the offset of each that was a summary. Each costs
-    /// a pass over the sheet, so it gets only one.
-    pub tried: Vec<(&'static str, Option<u32>)>,
+    /// For each row that has been looked into, its offset if it was a summary.
+    pub tried: Vec<Option<u32>>,
 }
 
 impl Summaries<'_> {
@@ -54,15 +53,19 @@ impl Summaries<'_> {
         // No label has a digit or an underscore, which tells most ids at once.
         let name =
             Some(&*id.text).filter(|id| !id.bytes().any(|it| matches!(it, b'0'..=b'9' | b'_')))?;
-        let name = name.trim_end_matches([':', '.']);
-        let (label, place) = SUMMARIES.iter().enumerate().find_map(|(place, (labels, _))| {
-            Some((*labels.iter().find(|label| label.eq_ignore_ascii_case(name))?, place))
-        })?;
-        let is_first = self.tried.iter().all(|(tried, _)| *tried != label);
+        let mut words =
+            name.split(|letter: char| !letter.is_alphabetic()).filter(|it| !it.is_empty());
+        let is_among =
+            |labels: &[&str], word| labels.iter().any(|it| it.eq_ignore_ascii_case(word));
+        let is_total =
+            words.clone().all(|word| is_among(TOTALS, word) || is_among(&["grand"], word));
+        let (_, summary) =
+            words.find_map(|word| SUMMARIES.iter().find(|(labels, _)| is_among(labels, word)))?;
+        let may_try = self.tried.len() < MAX_TRIES;
         // Totals at the very end may be stale, or cover only some rows.
-        let is_summary = (place == 0 && rest.is_finished())
-            || (is_first && self.holds(SUMMARIES[place].1, id.at, row));
-        self.tried.extend(is_first.then_some((label, is_summary.then_some(id.at))));
+        let is_summary =
+            (is_total && rest.is_finished()) || (may_try && self.holds(*summary, id.at, row));
+        self.tried.extend(may_try.then_some(is_summary.then_some(id.at)));
         is_summary.then(|| TextError::new(id.at, "this row looks like totals or statistics of the rows above: put `#` before its id or, if it is a prototype, move it to the top"))
     }
 
@@ -73,7 +76,7 @@ impl Summaries<'_> {
         let mut shown: Vec<_> = places.map(|place| (place, Vec::new())).collect();
         let (mut rows, mut above, mut count) = (self.body, Vec::new(), 0);
         while let Ok(true) = rows.next(&mut above) {
-            let is_summary = |id: &Cell| self.tried.iter().any(|(_, at)| *at == Some(id.at));
+            let is_summary = |id: &Cell| self.tried.contains(&Some(id.at));
             match filled(&above, self.id) {
                 Some(id) if id.at >= at => break,
                 Some(id) if !id.is_comment() && !is_summary(id) => count += 1,

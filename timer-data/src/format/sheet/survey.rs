@@ -6,6 +6,7 @@ use super::header::Column;
 use super::rows::{Cell, Content, Rows, filled};
 use crate::arithmetic::split_operator;
 use crate::decimal_mark::{DecimalMark, Evidence, Marks, marks};
+use crate::format::receiver::Holds;
 
 /// The mark that the sheet's unmistakable numbers agree on, else the one that goes with its delimiter.
 pub(super) fn sheet_mark(mut rows: Rows<'_>, columns: &[Column<'_>]) -> DecimalMark {
@@ -15,13 +16,13 @@ pub(super) fn sheet_mark(mut rows: Rows<'_>, columns: &[Column<'_>]) -> DecimalM
     while (rows.may_hold_commas || !(plain[0] || other[0]))
         && let Ok(true) = rows.next(&mut row)
     {
-        for column in columns {
+        for column in columns.iter().filter(|column| column.holds != Holds::Text) {
             let cell = filled(&row, column.place).filter(|cell| cell.content == Content::Text);
             let Some(Cell { text, .. }) = cell else { continue };
             for (mark, is_plain) in sure_decimal_marks(text) {
                 // In a list, `1,5` may be two items, unless commas are the custom.
                 let is_doubtful =
-                    mark == ',' && column.is_list && is_plain && customary != Some(',');
+                    mark == ',' && column.has_items && is_plain && customary != Some(',');
                 let seen = if is_plain { &mut plain } else { &mut other };
                 seen[usize::from(mark == ',')] |= !is_doubtful;
             }

@@ -1,0 +1,52 @@
+//! What the text in a header's brackets, or around a number in its format, says about that number.
+
+use timer_runtime::{Span, span_in_unit};
+use timer_source::spelling::folded;
+
+fn words(remark: &str) -> impl Iterator<Item = &str> {
+    remark.split(|letter: char| !letter.is_alphabetic())
+}
+
+/// Whether a word starts with one of `stems`, in any case.
+pub(crate) fn has_word(remark: &str, stems: &[&str]) -> bool {
+    words(remark).map(folded).any(|word| stems.iter().any(|stem| word.starts_with(stem)))
+}
+
+/// How many places `(%)` or `(‰)` moves the decimal point.
+pub(crate) fn places_of(remark: &str) -> Option<usize> {
+    let has = |names: &[&str]| names.iter().any(|name| folded(remark).contains(name));
+    match () {
+        _ if remark.is_empty() => None,
+        _ if has(&["%", "％", "percent", "pct", "prozent", "pourcent", "porcent"]) => Some(2),
+        _ => has(&["‰", "permil"]).then_some(3),
+    }
+}
+
+/// The length of a unit of time.
+pub(crate) fn length_of(remark: &str) -> Option<Span> {
+    span_in_unit("1", remark).ok()
+}
+
+/// `(x)`, `(bonus)` or `(% of base)`.
+pub(crate) fn suggests_change(remark: &str) -> bool {
+    const STEMS: [&str; 9] =
+        ["mult", "factor", "scale", "mod", "bonus", "delta", "change", "increase", "decrease"];
+    remark.contains(['×', '*', '+', '±', 'Δ'])
+        || remark.contains("% of")
+        || words(remark).any(|word| matches!(word, "x" | "X"))
+        || has_word(remark, &STEMS)
+}
+
+/// `(k)`, `($M)`, `(thousands)`, `(000s)` or `(x1000)`.
+pub(crate) fn is_multiplier(remark: &str) -> bool {
+    const STEMS: [&str; 10] = [
+        "hundred", "thousand", "million", "billion", "trillion", "tausend", "tsd", "mio",
+        "millier", "milliard",
+    ];
+    let name = folded(remark).replace([',', '.', '\''], "");
+    let factor = name.strip_prefix(['x', '×', '*']).unwrap_or_default();
+    matches!(remark.trim_matches(|it: char| !it.is_alphanumeric()), "k" | "K" | "M" | "bn")
+        || has_word(remark, &STEMS)
+        || factor.starts_with("10")
+        || matches!(name.trim_end_matches('s'), "000" | "100" | "1000")
+}
