@@ -26,6 +26,12 @@ pub(crate) fn segments(path: &str) -> Option<Vec<Segment<'_>>> {
     Some(segments)
 }
 
+/// Whether a key ends like `drops[2]`, `drops[+]` or `drops[-]`.
+pub(crate) fn ends_in_index(key: &str) -> bool {
+    let index = key.strip_suffix(']').and_then(|key| key.rsplit_once('['));
+    index.is_some_and(|(_, index)| matches!(index, "+" | "-") || index.parse::<u32>().is_ok())
+}
+
 /// Splits at the dots that are outside square brackets, and trims each part.
 pub(crate) fn split_at_dots(path: &str) -> impl Iterator<Item = &str> {
     let mut left = Some(path);

@@ -18,13 +18,19 @@ impl Resolver<'_, '_> {
         if let Some(whole) = self.writer.patches.setting(patch, WHOLE) {
             (base.inherited, base.may_grow) = (Some(self.resolve(whole, base, target)), true);
         }
-        let before = self.before(patch, base, target)?;
+        let mut before = self.split(base.value(), patch, target)?;
+        if matches!(target.shape(), Type::Array(..)) && before.settings().is_empty() {
+            let zeros = self.writer.default_of(target)?;
+            before = self.split(zeros, patch, &target.of_type(target.inner()))?;
+        }
         // An item's own default counts only for `reset`.
         let declared = if self.is_reset { base.default } else { Patch::Absent };
         let default = self.split(declared, patch, target)?;
         let resolved = self.parts(patch, Base { inherited: Some(before), default, ..base }, target);
         let mut after = self.writer.patches.merge(before, resolved);
-        if matches!(target.shape(), Type::List(_)) && self.report.errors() == errors {
+        if target.is_choice() && after.settings().len() > 1 {
+            after = resolved;
+        } else if matches!(target.shape(), Type::List(_)) && self.report.errors() == errors {
             let may_grow = base.may_grow || self.is_reset;
             self.check_indices(after, (!may_grow).then_some(before.settings().len()), target);
             after = self.removed_and_appended(after, patch, target)?;
@@ -37,26 +43,6 @@ impl Resolver<'_, '_> {
 
     fn split(&mut self, value: Patch, wanted: Patch, target: &Target<'_>) -> Outcome {
         self.writer.patches.split(self.writer.schema, value, wanted, target)
-    }
-
-    /// The parts that `patch` starts from.
-    fn before(&mut self, patch: Patch, base: Base, target: &Target<'_>) -> Outcome {
-        let before = self.split(base.value(), patch, target)?;
-        let patches = &self.writer.patches;
-        match (target.shape(), patches.settings(patch)) {
-            (Type::Array(..), _) if before.settings().is_empty() => {
-                let zeros = self.writer.default_of(target)?;
-                self.split(zeros, patch, &target.of_type(target.inner()))
-            }
-            (Type::Enum(choice), [variant]) if patches.part(before, variant.part).is_none() => {
-                if !patches.needs_earlier(variant.patch) {
-                    return Ok(Patch::NO_PARTS);
-                }
-                let name = &*choice.variants[variant.part as usize].label.name;
-                Err(format!("there is no `{name}` here to change: write out its values").into())
-            }
-            _ => Ok(before),
-        }
     }
 
     /// Reports the first item that cannot be where it is. `length` is given if the list may not grow.

@@ -12,7 +12,7 @@ use crate::patch::edit::Edit;
 use crate::patch::split::Outcome;
 use crate::patch::target::Target;
 use crate::patch::write::{Writer, fill_options};
-use crate::patch::{Patch, Setting, TimerPatch, WHOLE};
+use crate::patch::{Patch, REMOVED, Setting, TimerPatch, WHOLE};
 use crate::report::{Position, Report, quoted};
 
 /// What a patch starts from.
@@ -108,18 +108,33 @@ impl Resolver<'_, '_> {
             let mut base = Base { inherited: earlier.map(|it| it.patch), default, ..outer };
             let inside = target.part(setting.part);
             let is_there = self.is_there(base.value(), &inside);
-            if self.is_reset && setting.patch != Patch::Reset && !is_there {
+            let is_absent = base.value() == Patch::Absent;
+            // What resets or removes something inside a value never adds that value.
+            if (self.is_reset && setting.patch != Patch::Reset && !is_there)
+                || (is_absent && self.only_removes(setting.patch))
+            {
                 continue;
             }
             base.had_component |= target.is_prototype() && is_there;
             // The entry itself has started what it adds or resets.
-            base.may_grow |= base.value() == Patch::Absent
+            base.may_grow |= is_absent
                 || earlier
                     .is_some_and(|it| it.owner == self.owner && it.patch.settings().is_empty());
-            let patch = self.resolve(setting, base, &inside);
+            let patch = match is_absent && !self.is_reset && patches.needs_earlier(setting.patch) {
+                true => self.complain(setting.at, &inside, nothing_to_change(&inside)),
+                false => self.resolve(setting, base, &inside),
+            };
             self.writer.patches.open.push(Setting { patch, owner: self.owner, ..setting });
         }
         self.writer.patches.close(start)
+    }
+
+    fn only_removes(&self, patch: Patch) -> bool {
+        let mut parts = self.writer.patches.settings(patch).iter();
+        parts.len() > 0
+            && parts.all(|it| {
+                it.part == REMOVED || it.patch == Patch::Absent || self.only_removes(it.patch)
+            })
     }
 
     /// False for an empty option, and for an item that its collection lacks.
@@ -183,13 +198,14 @@ impl Resolver<'_, '_> {
         let text = || patches.text(setting.patch);
         let Some(value) = value else {
             let state = match schema.spelling(target.ty).map(|spelling| spelling.notation) {
-                _ if before == Patch::Absent => "there is no such item",
-                Some(Notation::LengthOr(word)) => &format!("this is {word}"),
-                _ => "this is unset",
+                Some(Notation::LengthOr(word)) => word,
+                _ => "unset",
             };
-            return Err(
-                format!("{} needs a value to start from, and {state}", quoted(&text())).into()
-            );
+            return Err(format!(
+                "{} needs a value to start from, and this is {state}",
+                quoted(&text())
+            )
+            .into());
         };
         let explained = |why: String| format!("{value} {}: {why}", text());
         let result = operator.apply(&value, operand).map_err(explained)?;
@@ -212,5 +228,15 @@ impl Resolver<'_, '_> {
             }
         }
         Ok(self.writer.store(out.written())?)
+    }
+}
+
+fn nothing_to_change(target: &Target<'_>) -> String {
+    match (target.shape(), target.variant) {
+        (Type::Enum(choice), Some(place)) => {
+            let name = &*choice.variants[place as usize].label.name;
+            format!("there is no `{name}` here to change: write out its values")
+        }
+        _ => "a relative value needs one to start from, and there is no such item".into(),
     }
 }

@@ -89,9 +89,19 @@ impl Search<'_> {
             _ if is_partial(a) && is_partial(b) && variant(a) == variant(b) => {
                 return self.parts([a, b], before, target);
             }
-            _ if is_partial(b) && target.is_collection() => false,
+            // An item undoes a part of a whole collection, unless it only adds or is relative.
+            _ if is_partial(b) && target.is_collection() => {
+                let sets = |it: &Setting| {
+                    it.part < WHOLE
+                        && it.patch != Patch::Present
+                        && !patches.needs_earlier(it.patch)
+                };
+                let is_empty = a == Patch::Reset || patches.bytes(a) == [0];
+                !is_empty && patches.settings(b).iter().any(sets)
+            }
             _ if matches!(patches.edit(b), Some(Edit::Relative(..))) => false,
             (Patch::Whole(_), Patch::Whole(_)) => patches.bytes(a) != patches.bytes(b),
+            (Patch::Timer(first), Patch::Timer(second)) => first.over(b) != second.over(a),
             _ => a != b,
         };
         self.add(target, both.map(|it| it.at), is_overridden);

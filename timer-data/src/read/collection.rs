@@ -14,6 +14,7 @@ use super::{Read, Reader, expected};
 use crate::arithmetic::split_operator;
 use crate::patch::Patch;
 use crate::patch::target::{Step, Target};
+use crate::path::ends_in_index;
 use crate::tree::{Kind, Node};
 
 /// A key for a path in a message.
@@ -130,8 +131,13 @@ impl Reader<'_> {
             (Kind::Null | Kind::Empty, _) => return Ok(self.absent()),
             _ => return Err(expected("a table of keys and values", node)),
         }
-        let start = self.start();
+        let (start, mut has_paths) = (self.start(), false);
         for entry in node.children().filter(|_| !node.is_scalar()) {
+            if target.of_type(item).is_collection() && ends_in_index(entry.key) {
+                has_paths = true;
+                self.path_key(&entry, target);
+                continue;
+            }
             let [key, value] = match (node.kind, entry.kind, entry.exactly()) {
                 (Kind::List, Kind::List, Some(pair)) | (_, Kind::Pair, Some(pair)) => pair,
                 (Kind::List, ..) => {
@@ -146,7 +152,7 @@ impl Reader<'_> {
             part.into_iter().for_each(|part| self.set(part, patch, entry.origin()));
         }
         self.has_edits = true;
-        Ok(self.close(start, false, target))
+        Ok(self.close(start, has_paths, target))
     }
 
     /// The part for an item of the set `target`, or for a key of that dictionary.

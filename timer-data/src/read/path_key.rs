@@ -10,7 +10,7 @@ use super::leaf::boolean;
 use super::{Read, Reader, expected};
 use crate::format::parse_key;
 use crate::limits::{MAX_NESTING, TOO_DEEP};
-use crate::patch::target::Target;
+use crate::patch::target::{Step, Target};
 use crate::patch::{Patch, WHOLE};
 use crate::path::{Segment, segments};
 use crate::report::quoted;
@@ -26,6 +26,13 @@ pub(super) fn split_path<'a>(key: &Node<'a>) -> Read<Vec<Segment<'a>>> {
 }
 
 impl Reader<'_> {
+    /// Reads an item of the table for `target` whose key is a path.
+    pub(super) fn path_key(&mut self, item: &Node<'_>, target: &Target<'_>) {
+        if let Err(error) = self.set_path(&item.key_as_value(), Some(item), target) {
+            self.complain(&target.join(Step::Name(item.key)), error);
+        }
+    }
+
     /// Opens the setting of `target` that the path in `key` leads through. No value is a reset.
     pub(super) fn set_path(
         &mut self,
@@ -168,9 +175,14 @@ impl Reader<'_> {
             Type::Enum(_) => reader.member(target.ty, node.text).is_some(),
             ref other => matches!(other, Type::Option(_)),
         };
-        match node.kind {
+        // A sheet has only the word, which a number or a length cannot be.
+        let is_null = match node.kind {
+            Kind::Cell(_) => node.text == "null" && self.measure(target.ty).is_some(),
+            kind => kind == Kind::Null,
+        };
+        match () {
             _ if target.variant.is_some() => self.content(node, false, target),
-            Kind::Null if is_entry && !is_value(self) => Ok(Patch::Absent),
+            _ if is_entry && is_null && !is_value(self) => Ok(Patch::Absent),
             _ => Ok(self.read(node, target)),
         }
     }

@@ -166,7 +166,8 @@ impl Reader<'_> {
                 }
                 None if item.key.contains(['.', '[']) => {
                     has_paths = true;
-                    self.set_path(&item.key_as_value(), Some(&item), target)
+                    self.path_key(&item, target);
+                    continue;
                 }
                 None => Err(self.not_a_component(node.key, &item)),
             };

@@ -15,7 +15,7 @@ use crate::keys::KEYWORDS;
 use crate::meaning::Meaning;
 use crate::names::{answers_to, field_named, without_minus};
 use crate::patch::Patch;
-use crate::patch::target::{Step, Target};
+use crate::patch::target::Target;
 use crate::report::quoted;
 use crate::tree::{Kind, Node};
 
@@ -80,9 +80,7 @@ impl Reader<'_> {
                 continue;
             }
             has_paths = true;
-            if let Err(error) = self.set_path(&item.key_as_value(), Some(&item), target) {
-                self.complain(&target.join(Step::Name(item.key)), error);
-            }
+            self.path_key(&item, target);
         }
         self.close(start, has_paths, target)
     }

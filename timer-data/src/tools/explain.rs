@@ -16,15 +16,14 @@ use crate::components::{component_name, component_type, struct_fields, without_o
 use crate::error::DataError;
 use crate::ids::child_name;
 use crate::load::Load;
-use crate::patch::edit::Edit;
-use crate::patch::target::Target;
-use crate::patch::{Patch, Setting, WHOLE};
+use crate::patch::target::{self, Target};
+use crate::patch::{APPENDED, Patch, Patches, REMOVED, Setting, WHOLE};
 use crate::report::{Position, locate, quoted};
 
 /// The most steps that are given for one value. A long chain of parents could have thousands.
 const MAX_STEPS: usize = 100;
-/// The most items that one step names.
-const MAX_NAMED_ITEMS: usize = 8;
+/// The most parts of a value that one step names.
+const MAX_NAMED_CHANGES: usize = 8;
 
 /// A load, with its files. After an error it knows only the ids and their parents.
 pub struct Explained<'a> {
@@ -263,7 +262,7 @@ impl<'a> Explained<'a> {
     /// The steps that made a value of the prototype `name`, from the last that wrote it out, or
     /// else from its default.
     pub fn steps(&self, name: &str, row: &Row<'_>) -> Vec<Step<'_>> {
-        let Load { catalog, outline, .. } = &self.load;
+        let Load { catalog, outline, writer, .. } = &self.load;
         let Some(id) = catalog.find(Ok(name)) else { return Vec::new() };
         let inside = |id: u32| self.setting(outline.get(id)?.patch, &row.places);
         let (mut steps, mut next) = (Vec::new(), inside(id));
@@ -275,9 +274,12 @@ impl<'a> Explained<'a> {
             let entry = &outline.entries[setting.owner as usize];
             // A setting that its entry's values do not have comes from the entry's `reset`.
             let written = self.setting(entry.patch, &row.places).filter(|it| it.at == setting.at);
+            let said = written.or_else(|| self.setting(entry.reset, &row.places));
             let earlier = self.setting(entry.inherited, &row.places);
-            let written = written.map_or(Patch::Reset, |written| written.patch);
-            let (edit, is_first) = self.edit(written, earlier.map(|it| it.patch), row);
+            let said = said.map_or(Patch::Reset, |it| it.patch);
+            let edit = self.edit(said, earlier.map(|it| it.patch), row);
+            let is_first =
+                edit.is_none() || written.is_none() || writer.patches.part(said, WHOLE).is_some();
             let through = self.parent_with(id, entry.id).filter(|parent| *parent != entry.id);
             let place = Position { at: setting.at, ..entry.place };
             let origin =
@@ -317,40 +319,29 @@ impl<'a> Explained<'a> {
         if is_last { Some(setting) } else { self.setting(setting.patch, rest) }
     }
 
-    /// What a patch did to a row, unless it wrote the value out, and whether it started afresh.
-    fn edit(&self, patch: Patch, earlier: Option<Patch>, row: &Row<'_>) -> (Option<String>, bool) {
-        let (patches, root) = (&self.load.writer.patches, Target::prototype(self.load.schema, ""));
-        let (target, parts) = (root.of_type(row.ty), patches.settings(patch));
-        let word = |patch| match (patch, patches.edit(patch)) {
-            (_, Some(Edit::Relative(..))) => Some(patches.text(patch)),
-            (Patch::Reset, _) => Some("reset".into()),
-            (Patch::Absent, _) => Some("removed".into()),
-            (Patch::Parts(_), _) => Some("changed".into()),
-            _ => None,
-        };
+    /// What a patch did to a row, unless it wrote the value out.
+    fn edit(&self, patch: Patch, earlier: Option<Patch>, row: &Row<'_>) -> Option<String> {
+        let patches = &self.load.writer.patches;
+        let target = Target::prototype(self.load.schema, "").of_type(row.ty);
         // A table that has nothing to merge with is simply written out.
-        let is_merged = match (target.shape(), earlier) {
-            _ if !matches!(patch, Patch::Parts(_)) || patches.needs_earlier(patch) => true,
-            (Type::Enum(_), Some(held)) => {
-                Decoder::new(patches.bytes(held)).unsigned().ok() == Some(parts[0].part.into())
+        let is_edit = match (patch, target.shape(), earlier) {
+            _ if patches.needs_earlier(patch) => true,
+            (Patch::Parts(_), Type::Enum(_), Some(held)) => {
+                let held = Decoder::new(patches.bytes(held)).unsigned().ok();
+                held.is_some_and(|held| patches.part(patch, held as u32).is_some())
             }
-            (Type::Enum(_) | Type::Struct(_), _) | (Type::Map(..), None) => false,
-            _ => true,
+            (_, Type::Map(..), None) => false,
+            (Patch::Parts(_), ..) => target.is_collection(),
+            _ => false,
         };
-        let item = |it: &Setting| {
-            let word = word(it.patch).unwrap_or("set".into());
-            (it.part != WHOLE).then(|| format!("{} {word}", target.part(it.part).path(patches)))
-        };
-        let edit = match parts.len() {
-            _ if !is_merged => None,
-            1..=MAX_NAMED_ITEMS if target.is_collection() => {
-                Some(Vec::from_iter(parts.iter().filter_map(item)).join(", "))
+        let mut changes = Vec::new();
+        is_edit.then(|| {
+            list_changes(patches, patch, &target, &mut changes);
+            match changes.len() {
+                1..=MAX_NAMED_CHANGES => changes.join(", "),
+                _ => "changed".into(),
             }
-            _ => word(patch),
-        };
-        let is_first =
-            edit.is_none() || patch == Patch::Reset || patches.part(patch, WHOLE).is_some();
-        (edit, is_first)
+        })
     }
 
     /// The value that a patch gives a row. A timer is only its length, as its start may be inherited.
@@ -392,4 +383,22 @@ impl<'a> Explained<'a> {
             },
         })
     }
+}
+
+/// Adds what a patch does, such as `[1].damage plus 2`, for each part that it sets.
+fn list_changes(patches: &Patches, patch: Patch, target: &Target<'_>, all: &mut Vec<String>) {
+    let word = match (patch, target.step) {
+        (Patch::Parts(_), _) => {
+            for setting in patches.settings(patch).iter().take(MAX_NAMED_CHANGES + 1) {
+                list_changes(patches, setting.patch, &target.part(setting.part), all);
+            }
+            return;
+        }
+        (Patch::Edit(_), _) => patches.text(patch),
+        (Patch::Reset, _) => "reset".into(),
+        (Patch::Absent, _) | (_, target::Step::Part(REMOVED)) => "removed".into(),
+        (Patch::Present, _) | (_, target::Step::Part(APPENDED)) => "added".into(),
+        _ => "set".into(),
+    };
+    all.push(format!("{} {word}", target.path(patches)).trim_start().into());
 }
