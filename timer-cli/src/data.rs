@@ -260,12 +260,18 @@ impl Serialize for Structured<'_> {
             Value::Array(items) | Value::List(items) | Value::Set(items) => {
                 to.collect_seq(items.iter().map(Structured))
             }
-            Value::Map(entries) if entries.iter().all(|(key, _)| word(key).is_some()) => to
-                .collect_map(
+            // In a table, a key such as `drops[0]` would be read as a path.
+            Value::Map(entries)
+                if entries
+                    .iter()
+                    .all(|(key, _)| word(key).is_some_and(|it| !it.ends_with(']'))) =>
+            {
+                to.collect_map(
                     entries
                         .iter()
                         .map(|(key, item)| (word(key).unwrap_or_default(), Structured(item))),
-                ),
+                )
+            }
             Value::Map(pairs) => {
                 to.collect_seq(pairs.iter().map(|(key, item)| [key, item].map(Structured)))
             }

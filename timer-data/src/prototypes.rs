@@ -69,7 +69,7 @@ use crate::watch::Watch;
 /// | nesting, of values and of children | 64 levels |
 /// | children, with those that are inherited | 1,048,576 |
 /// | a length of time | 20,000 days, or 2^44 ticks |
-/// | all values, with what they inherit, and about 128 bytes for each prototype and reference and 256 for each relative value, dictionary and union, and the text of files that are not UTF-8 with `\n` line ends | 512 MiB |
+/// | all values, with what they inherit, and about 128 bytes for each prototype, reference and relative value and 24 for each field, key and item of a set, and the text of files that are not UTF-8 with `\n` line ends | 512 MiB |
 /// | errors listed by one check | 10,000; the rest are counted |
 /// | "did you mean" hints | the first 10, and then as many as 300,000 comparisons of names give |
 pub struct Prototypes<C> {

@@ -97,9 +97,13 @@ fn print(
     output: &mut Output,
 ) -> bool {
     let changes_of = |id: &str| {
-        let [before, after] = [before, after].map(|side| {
+        let [before, after] = [[before, after], [after, before]].map(|[side, other]| {
             let rows = side.rows(id, false).unwrap_or_default().into_iter();
-            rows.map(|row| (row.path.join("."), declared.readable(&row, side))).collect()
+            let values = rows.map(|row| (row.path.join("."), declared.readable(&row, side)));
+            // A child has lines of its own, so only the order of those that stay is left.
+            let kept = side.children(id).filter(|(_, child)| other.contains(child));
+            let order = Vec::from_iter(kept.map(|(name, _)| name)).join(", ");
+            values.chain([("children".into(), order.into())]).collect()
         });
         let mut changes = Vec::new();
         compare_parts(before, after, &mut changes);
@@ -109,15 +113,8 @@ fn print(
     removed.retain(|id| after.encoded(id).is_none());
     let (added, mut changed): (Vec<_>, Vec<_>) =
         ids.into_iter().partition(|id| before.encoded(id).is_none());
-    // A change to a child has its own lines, but one to their order has none.
-    let is_only_in_children = |id: &str| {
-        let [old, new] = [[before, after], [after, before]].map(|[side, other]| {
-            Vec::from_iter(side.children(id).filter(|(_, child)| other.contains(child)))
-        });
-        let has_children = before.children(id).chain(after.children(id)).next().is_some();
-        has_children && old == new && changes_of(id).is_empty()
-    };
-    changed.retain(|id| !is_only_in_children(id));
+    let has_children = |id: &str| before.children(id).chain(after.children(id)).next().is_some();
+    changed.retain(|id| !has_children(id) || !changes_of(id).is_empty());
     let is_same = added.is_empty() && removed.is_empty() && changed.is_empty();
     if output.is_json() {
         // One change at a time, since a patch to a common parent changes every prototype.
@@ -145,11 +142,19 @@ fn print(
 
 /// Compares two lists of paths and values, in the order of the second.
 fn compare_parts(
-    before: Vec<(String, Value)>,
-    after: Vec<(String, Value)>,
+    mut before: Vec<(String, Value)>,
+    mut after: Vec<(String, Value)>,
     changes: &mut Vec<Change>,
 ) {
-    let kept: BTreeSet<_> = after.iter().map(|(path, _)| path.clone()).collect();
+    let [had, kept] =
+        [&before, &after].map(|side| BTreeSet::from_iter(side.iter().map(|it| it.0.clone())));
+    // An optional struct is one row while it is empty, and else a row for each field.
+    for (side, other) in [(&mut before, &kept), (&mut after, &had)] {
+        side.retain(|(path, _)| {
+            let inside = format!("{path}.");
+            !other.range(inside.clone()..).next().is_some_and(|it| it.starts_with(&inside))
+        });
+    }
     let (old, gone): (Vec<_>, Vec<_>) =
         before.into_iter().partition(|(path, _)| kept.contains(path));
     let mut old = BTreeMap::from_iter(old);

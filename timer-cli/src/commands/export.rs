@@ -27,7 +27,10 @@ impl Export {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
         self.game.load(output, |loaded, declared, output| {
             check_sizes(loaded.ids(), loaded, output)?;
-            let table = Table { loaded, declared };
+            let mut table = Table { loaded, declared, former_ids: BTreeMap::new() };
+            for (former, id) in loaded.renames().filter(|(_, id)| loaded.contains(id)) {
+                table.former_ids.entry(id).or_default().push(former);
+            }
             if let Some(message) = table.obstacle(output.is_json()) {
                 return Err(output.fail(Status::Failed, &[Diagnostic::error(None, message)]));
             }
@@ -44,6 +47,8 @@ impl Export {
 struct Table<'a> {
     loaded: &'a Explained<'a>,
     declared: &'a Declared,
+    /// Mods and saves may still use these.
+    former_ids: BTreeMap<&'a str, Vec<&'a str>>,
 }
 
 /// A value's places in the declarations, by which columns are sorted, and whether it is JSON.
@@ -98,6 +103,10 @@ impl Table<'_> {
         if self.loaded.ids().any(|id| self.has_children(id)) {
             headers.insert(children.clone(), "children (json)".into());
         }
+        let formerly = (Vec::new(), true);
+        if !self.former_ids.is_empty() {
+            headers.insert(formerly.clone(), "formerly (json)".into());
+        }
         // A row with only an id would be taken for a heading.
         let [header, cell] = if has_empty { [",abstract", ",FALSE"] } else { [""; 2] };
         // Excel takes a file for UTF-8 only by its byte order mark.
@@ -112,6 +121,7 @@ impl Table<'_> {
             if self.has_children(id) {
                 cells.insert(children.clone(), json_text(&Part::Children(self, id)));
             }
+            cells.extend(self.former_ids.get(id).map(|ids| (formerly.clone(), json_text(ids))));
             let cells = headers.keys().map(|column| cells.get(column).map_or("", |cell| cell));
             let rest: String = cells.map(|cell| format!(",{}", quoted(cell))).collect();
             output.line(format!("{}{cell}{rest}", quoted(id)));
@@ -142,6 +152,9 @@ impl Serialize for Part<'_> {
             }
         };
         let (mut components, mut map) = (serde_json::json!({}), to.serialize_map(None)?);
+        if let Some(ids) = table.former_ids.get(id) {
+            map.serialize_entry("formerly", ids)?;
+        }
         for (row, value) in table.values(id) {
             let place = row.path.iter().fold(&mut components, |table, name| &mut table[*name]);
             *place = serde_json::json!(Structured(&value));

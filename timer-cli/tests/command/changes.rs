@@ -80,7 +80,7 @@ fn a_child_is_listed_under_its_own_id() {
     let edited = "tank.children = { gun.Unit.hp = 6, lamp.children.bulb = {} }\ncart.children = { b = {}, a = {} }";
     let project = Project::new(&[("u.qtn", DECLARATIONS), ("a.toml", base), ("b.toml", edited)]);
     let ran = project.run("changes u.qtn --from a.toml --to b.toml");
-    let expected = "added tank.children.lamp\nremoved tank.children.flag\nchanged cart\n\
+    let expected = "added tank.children.lamp\nremoved tank.children.flag\nchanged cart\n  children: \"a, b\" -> \"b, a\"\n\
         changed tank.children.gun\n  Unit.hp: 5 -> 6 (+20%)\n2 prototypes changed, 1 added, 1 removed\n";
     assert_eq!((ran.status, &*ran.out), (1, expected));
 }

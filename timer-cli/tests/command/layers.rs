@@ -100,6 +100,76 @@ fn conflicts_lists_what_a_later_mod_undoes_and_not_what_it_repeats_or_builds_on(
 }
 
 #[test]
+fn conflicts_lists_an_item_that_undoes_a_part_of_a_whole_value() {
+    for (earlier, later, count) in [
+        ("Everything.digits = [5, 6]", "Everything.'digits[1]' = 9", 1),
+        ("Everything.digits = [5, 6]", "Everything.'digits[1]' = 'plus 1'", 0),
+        ("Character.marks = 'Slowed'", "Character.'marks[Slowed]' = false", 1),
+        ("Character.marks = 'Slowed'", "Character.'marks[+]' = 'Hidden'", 0),
+        ("Everything.deals.Slow = 0.5", "Everything.deals.Slow = 'times 2'", 0),
+        ("Everything.deals.Slow = 0.5", "Everything.deals.Burn = {}", 1),
+        ("Character.stun = '2s ready'", "Character.stun = '2s'", 0),
+        ("Character.stun = '2s ready'", "Character.stun = '2s running'", 1),
+    ] {
+        let [x, y] = [earlier, later].map(|line| format!("a.{line}"));
+        let project = Project::new(&[("base.toml", "[a]"), ("x.toml", &x), ("y.toml", &y)]);
+        let ran = project.run("conflicts game.qtn --data base.toml --data x.toml --data y.toml");
+        assert_eq!(ran.out.matches("wins over").count(), count, "{later}: {}", ran.out);
+    }
+}
+
+#[test]
+fn show_names_the_parts_that_a_step_changes() {
+    let project = Project::new(&[
+        ("base.toml", "a.Everything = { rack = [{}], digits = [1], skills = ['1s', '2s', '3s'] }"),
+        (
+            "x.toml",
+            "a.reset = 'Everything.skills[1]'\n\
+            a.Everything = { 'rack[0].damage' = 'plus 2', 'digits[-]' = 1, 'digits[+]' = 2 }",
+        ),
+    ]);
+    let shown = project.run("show game.qtn --data base.toml --data x.toml a").out;
+    for step in ["[0].damage plus 2", "[-] removed, [+] added", "[1] reset"] {
+        assert!(shown.contains(step), "{shown}");
+    }
+}
+
+#[test]
+fn changes_lists_an_emptied_struct_by_its_fields_and_a_new_order_of_children() {
+    let project = Project::new(&[
+        ("old.toml", "a.Everything.spare = {}\na.children = { x = {}, y = {} }"),
+        ("new.toml", "a.Everything = {}\na.children = { y = {}, x = {} }"),
+    ]);
+    let listed = "changed a\n  children: \"x, y\" -> \"y, x\"\n  Everything.spare.damage: 7 -> absent\n  \
+        Everything.spare.reload: 1.5s ready -> absent\n1 prototype changed, 0 added, 0 removed\n";
+    assert_eq!(project.run("changes game.qtn --from old.toml --to new.toml").out, listed);
+}
+
+#[test]
+fn an_export_keeps_the_former_ids_that_a_mod_uses() {
+    let base = ("base.toml", "b = { formerly = 'a', Character.health = 2 }\n[c.Marker]");
+    for (name, format) in [("out.csv", "text"), ("out.json", "json")] {
+        let export = format!("export game.qtn --data base.toml --format {format}");
+        let exported = Project::new(&[base]).run(&export).out;
+        let project =
+            Project::new(&[(name, &exported), ("x.toml", "a.Character.health = 'plus 1'")]);
+        let ran = project.run(&format!("changes game.qtn --from {name} --to {name} --to x.toml"));
+        assert!(ran.out.starts_with("changed b\n  Character.health: 2 -> 3"), "{}", ran.out);
+    }
+}
+
+#[test]
+fn an_exported_key_that_looks_like_a_path_stays_a_key() {
+    let files = [
+        ("shop.qtn", "component Shop { dictionary<String, list<Int32>> Tabs; }"),
+        ("a.toml", "a.Shop.tabs = [['x[0]', [1]]]"),
+    ];
+    let exported = Project::new(&files).run("export shop.qtn --data a.toml --format json").out;
+    let project = Project::new(&[files[0], files[1], ("b.json", &exported)]);
+    assert_eq!(project.run("changes shop.qtn --from a.toml --to b.json").status, 0);
+}
+
+#[test]
 fn changes_lists_what_a_mod_inside_the_base_s_folder_does() {
     let project = Project::new(&[
         ("data/a.toml", "a.Character.score = 1"),

@@ -99,9 +99,8 @@ fn contents<'a>(
         (outline.ids.name(entry.id).into(), sum.finish())
     });
     let mut entries: Vec<_> = entries.collect();
-    for former in (0..outline.ids.len() as u32).filter(|id| outline.present(*id) != *id) {
-        let name = |id| outline.ids.name(id);
-        entries.push((name(outline.present(former)).into(), hash(name(former))));
+    for (former, id) in outline.former_ids() {
+        entries.push((outline.ids.name(id).into(), hash(outline.ids.name(former))));
     }
     sort_by(&mut entries, Ord::cmp);
     Ok(entries)

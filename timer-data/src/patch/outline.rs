@@ -118,6 +118,11 @@ impl Outline {
         Self { known: known.collect(), ids: self.ids, ..Self::default() }
     }
 
+    /// Each former id, and the one that it stands for.
+    pub(crate) fn former_ids(&self) -> impl Iterator<Item = (u32, u32)> {
+        (0..).zip(&self.known).filter_map(|(id, known)| Some((id, known.rename?.0.id)))
+    }
+
     /// The id that a former one stands for. Any other stands for itself.
     #[inline]
     pub(crate) fn present(&self, id: u32) -> u32 {

@@ -111,6 +111,12 @@ impl<'a> Explained<'a> {
         self.load.catalog.names()
     }
 
+    /// Each id in a `formerly`, with the one that it stands for.
+    pub fn renames(&self) -> impl Iterator<Item = (&str, &str)> {
+        let ids = &self.load.catalog.ids;
+        self.load.outline.former_ids().map(|(id, present)| (ids.name(id), ids.name(present)))
+    }
+
     /// How many files there are.
     pub fn file_count(&self) -> usize {
         self.load.file_count
