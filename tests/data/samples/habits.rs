@@ -50,6 +50,7 @@ pub(crate) const MEANT: &[(&str, &str)] = &[
     ("a.Barn = { worth = 3, 'rests[0].max' = '0 ticks' }", "a.Barn = { worth = 3, rests = ['0 ticks'] }"),
     ("a.Barn.pens = { x = [1], 'y[z]' = [5] }\n===\na.Barn.pens = { 'x[+]' = 2, 'w[-]' = 2 }\n===\n@c.csv\nid,pens.x[0]\na,3", "a.Barn.pens = [['x', [3, 2]], ['y[z]', [5]]]"),
     ("a.Barn.stock = { Wheat = 3, Kale = 4 }\n===\n@b.csv\nid,stock[Kale]\na,null", "a.Barn.stock.Wheat = 3"),
+    ("a.Barn = { 'pens[x]' = [3], 'pens[x][0]' = 'plus 2' }", "a.Barn.pens.x = [5]"),
     ("a.Animal.fears.Frost = 1\n===\na.reset = 'Animal.fears.Blight.spread'", "a.Animal.fears.Frost = 1"),
     ("a.Animal.nap = '2s'\n===\na.Animal.nap.max = '1s'\n===\na.Animal.nap.min = 'times 0.5'", "a.Animal.nap = '1s'"),
     ("@a.csv\nid,vigour.max,vigour.regen (hp/s)\na,200,2", "a.Animal.vigour = { max = 200, regen = 2 }"),

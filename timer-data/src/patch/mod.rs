@@ -247,7 +247,8 @@ impl Patches {
     pub(crate) fn needs_earlier(&self, patch: Patch) -> bool {
         patch == Patch::Reset
             || matches!(self.edit(patch), Some(Edit::Relative(..)))
-            || self.settings(patch).iter().any(|inner| self.needs_earlier(inner.patch))
+            || (self.part(patch, WHOLE).is_none()
+                && self.settings(patch).iter().any(|inner| self.needs_earlier(inner.patch)))
     }
 
     /// The part that an encoded key stands for. One that had an error equals no other.
