@@ -109,6 +109,18 @@ fn keys_of_text_and_numbers_match_exactly() {
 }
 
 #[test]
+fn a_removal_inside_an_empty_option_leaves_it_empty() {
+    timer_dsl::qtn! {
+        struct Bag { list<Int32> Items; }
+        union Carried { Bag Bag; FP Weight; }
+        component Mule { Carried? Load; Bag? Spare; }
+    }
+    let text = "a.Mule = { 'load.Bag.items[-]' = 1, 'spare.items[-]' = 1 }";
+    let loaded = timer_dsl::Prototypes::<Components>::from_text("a.toml", text).unwrap();
+    assert_eq!(loaded.component::<Mule>("a"), Some(MulePrototype { load: None, spare: None }));
+}
+
+#[test]
 fn a_column_for_an_item_sets_that_item_and_brackets_may_still_hold_a_unit() {
     let expected =
         load("a.toml", "a.Everything = { skills = ['unset', 'unset', '3s'], waves = ['4s'] }")

@@ -110,9 +110,11 @@ impl Resolver<'_, '_> {
             let is_there = self.is_there(base.value(), &inside);
             let is_absent = base.value() == Patch::Absent;
             // What resets or removes something inside a value never adds that value.
-            if (self.is_reset && setting.patch != Patch::Reset && !is_there)
-                || (is_absent && self.only_removes(setting.patch))
-            {
+            let adds_nothing = || match self.is_reset {
+                true => setting.patch != Patch::Reset,
+                false => !target.is_prototype() && self.only_removes(setting.patch),
+            };
+            if !is_there && adds_nothing() {
                 continue;
             }
             base.had_component |= target.is_prototype() && is_there;
