@@ -8,11 +8,10 @@ use timer_runtime::codec::{DecodeError, Decoder, Encoder};
 use timer_schema::{Notation, Type, Value};
 
 use crate::arithmetic::{Operand, Operator};
-use crate::patch::edit::Edit;
 use crate::patch::split::Outcome;
 use crate::patch::target::Target;
 use crate::patch::write::{Writer, fill_options};
-use crate::patch::{Patch, REMOVED, Setting, TimerPatch, WHOLE};
+use crate::patch::{Edit, Patch, REMOVED, Setting, TimerPatch, WHOLE};
 use crate::report::{Position, Report, quoted};
 
 /// What a patch starts from.

@@ -3,7 +3,7 @@
 //! A patch sets a value whole, or some of its parts. That is one form for the fields of a struct, the
 //! variant of a union and the items of a collection, whether a file has a table for them or paths.
 
-pub(crate) mod edit;
+pub(crate) mod doubt;
 pub(crate) mod outline;
 pub(crate) mod overlap;
 pub(crate) mod split;
@@ -19,7 +19,8 @@ use hashbrown::HashTable;
 use timer_runtime::codec::{Checksum, Encoder, Sink};
 use timer_runtime::{Span, TimerPrototype, TimerStart};
 
-use self::edit::Edit;
+use self::doubt::Doubt;
+use crate::arithmetic::{Operand, Operator};
 use crate::limits::RECORD_BYTES;
 
 /// The part of a collection that replaces it, beside others that then set its items.
@@ -61,6 +62,16 @@ pub(crate) enum Patch {
     Present,
     /// An item or an entry that is not.
     Absent,
+}
+
+/// A value that means something only beside the one before it. A file is read before its parents are
+/// known, so this waits until inheritance resolves it.
+#[derive(Clone, Copy)]
+pub(crate) enum Edit {
+    /// `times 1.5`.
+    Relative(Operator, Operand),
+    /// What looks like a change, as `+10` does. It is this value unless there is an earlier one.
+    Doubtful(Patch, Doubt),
 }
 
 /// A timer, whose start is inherited apart from its length. It is packed because it sets the size

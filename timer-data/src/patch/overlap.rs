@@ -6,11 +6,10 @@ use alloc::vec::Vec;
 use timer_runtime::codec::Decoder;
 use timer_schema::Value;
 
-use super::edit::Edit;
 use super::outline::{Entry, Outline};
 use super::target::{Step, Target};
 use super::write::Writer;
-use super::{Patch, Patches, REMOVED, Setting, WHOLE};
+use super::{Edit, Patch, Patches, REMOVED, Setting, WHOLE};
 use crate::report::Position;
 
 /// A value that two entries both set.

@@ -9,9 +9,8 @@ use timer_runtime::codec::{Encoder, Sink};
 use timer_schema::evolve::Evolver;
 use timer_schema::{Field, Notation, Record, Schema, Type, Value, Variant};
 
-use super::edit::Edit;
 use super::target::Target;
-use super::{Patch, Patches, Setting};
+use super::{Edit, Patch, Patches, Setting};
 use crate::components::is_colour;
 use crate::limits::{MAX_PROBLEMS, MAX_VALUE_BYTES, TOO_MANY_VALUES};
 use crate::sort::sort_by;

@@ -30,11 +30,10 @@ use timer_schema::{Schema, TypeId};
 use crate::limits::RECORD_BYTES;
 use crate::meaning::Meaning;
 use crate::names::{Members, unknown};
-use crate::patch::edit::Edit;
 use crate::patch::outline::Outline;
 use crate::patch::target::Target;
 use crate::patch::write::Writer;
-use crate::patch::{Patch, Setting};
+use crate::patch::{Edit, Patch, Setting};
 use crate::report::{Position, Report, TextError, quoted, shortened};
 use crate::tree::Node;
 

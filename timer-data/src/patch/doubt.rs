@@ -1,21 +1,9 @@
-//! Values that mean something only beside the one before them.
-//!
-//! A file is read before its parents are known, so these wait until inheritance resolves them.
+//! Values that look like a change, and so have two readings over an earlier one.
 
 use alloc::format;
 use alloc::string::String;
 
-use super::Patch;
-use crate::arithmetic::{Operand, Operator};
 use crate::report::quoted;
-
-#[derive(Clone, Copy)]
-pub(crate) enum Edit {
-    /// `times 1.5`.
-    Relative(Operator, Operand),
-    /// What looks like a change, as `+10` does. It is this value unless there is an earlier one.
-    Doubtful(Patch, Doubt),
-}
 
 /// Why a value looks like a change.
 #[derive(Clone, Copy)]
