@@ -68,6 +68,7 @@ pub type GameScheduler<T> = Scheduler<OnGameTicks, T>;
 /// A clone, a save and a checksum cover every slot of the slab. When fewer than one in 32 of more
 /// than 1,024 slots is in use, the entries move together and the other slots are given back.
 /// Handles stay valid.
+#[derive(Clone)]
 pub struct Scheduler<C: Timeline, T> {
     pub(super) slab: Slab<C::Point, T>,
     /// One for each lane, from the first insertion on.
@@ -526,12 +527,6 @@ impl<C: FrameTimeline, T> Scheduler<C, T> {
 impl<C: Timeline, T> Default for Scheduler<C, T> {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl<C: Timeline, T: Clone> Clone for Scheduler<C, T> {
-    fn clone(&self) -> Self {
-        Self { slab: self.slab.clone(), queues: self.queues.clone() }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::path::Path;
 use crate::save::{Save, Visit, VisitMut};
 use crate::schema::{SchemaBuilder, Type, TypeId, VariantType};
-use crate::timer::Rebase;
+use crate::timer::{Axis, Rebase};
 
 const INVALID: DecodeError = DecodeError::invalid("scheduler");
 
@@ -134,7 +134,7 @@ impl<C: Timeline, T: Save> Save for Scheduler<C, T> {
                 if let Slot::Waiting { deadline, .. } = slot
                     && C::locate(*deadline).1 > now
                 {
-                    *deadline = C::delayed(*deadline, delay);
+                    *deadline = C::moved(*deadline, |time| time.saturating_add(delay));
                 }
             }
             self.rebuild_queues();
@@ -186,7 +186,8 @@ fn checked<C: Timeline, T>(
     let mut orders = Vec::new();
     for slot in &slots {
         if let Slot::Waiting { order, deadline, .. } = slot {
-            C::is_valid(*deadline).then_some(())?;
+            let within_reach = C::moved(*deadline, |time| time);
+            (within_reach == *deadline).then_some(())?;
             orders.push(order.get());
         }
     }
@@ -206,10 +207,12 @@ fn checked<C: Timeline, T>(
 /// At a lower rate two deadlines can become one. Their entries then swap orders, so that the one
 /// that was earlier still fires first.
 fn move_deadlines<C: Timeline, T>(slots: &mut [Slot<C::Point, T>], rebase: &Rebase) {
+    let Some(is_on_frames) = C::IS_ON_FRAMES else { return };
+    let axis = if is_on_frames { Axis::Frames } else { Axis::Game };
     let mut places = firing_order::<C, T>(slots);
     for (time, _, at) in &mut places {
         if let Slot::Waiting { deadline, .. } = &mut slots[*at as usize] {
-            *deadline = C::rebased(*deadline, rebase);
+            *deadline = C::moved(*deadline, |time| rebase.deadline(time, axis, axis));
             *time = C::locate(*deadline);
         }
     }

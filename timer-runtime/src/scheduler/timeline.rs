@@ -5,7 +5,7 @@ use core::hash::Hash;
 
 use crate::number::FP;
 use crate::save::Save;
-use crate::timer::{Axis, Frame, OnFrames, OnGameTicks, Rebase, Span};
+use crate::timer::{Axis, Frame, OnFrames, OnGameTicks, Span};
 
 /// The most clocks that one timeline has. Each has a lane, with an order of its own.
 pub(crate) const MOST_LANES: usize = 3;
@@ -23,7 +23,7 @@ pub(crate) const MOST_LANES: usize = 3;
 /// actions.insert_at(0, "start");
 /// assert_eq!(count_due(&mut actions, &Frame::new(60)), 1);
 /// ```
-pub trait Timeline: Sized + 'static + sealed::Sealed {
+pub trait Timeline: Copy + 'static + sealed::Sealed {
     /// What tells the time: a [`Frame`] or [`Clocks`](crate::Clocks).
     type Now;
     /// A point in time: a frame number, a game tick or a [`Stamp`](crate::Stamp).
@@ -52,16 +52,10 @@ pub trait Timeline: Sized + 'static + sealed::Sealed {
     fn locate(point: Self::Point) -> (usize, i64);
     #[doc(hidden)]
     fn read(now: &Self::Now) -> [i64; MOST_LANES];
+    /// The point at the time that `change` makes of its own, or the nearest that is within reach.
+    /// One that is on neither of a frame's clocks stays.
     #[doc(hidden)]
-    fn is_valid(_: Self::Point) -> bool {
-        true
-    }
-    #[doc(hidden)]
-    fn rebased(point: Self::Point, _: &Rebase) -> Self::Point {
-        point
-    }
-    #[doc(hidden)]
-    fn delayed(point: Self::Point, _units: i64) -> Self::Point {
+    fn moved(point: Self::Point, _change: impl FnOnce(i64) -> i64) -> Self::Point {
         point
     }
 }
@@ -133,16 +127,8 @@ macro_rules! frame_timeline {
                 [frame.reading($axis).now; MOST_LANES]
             }
 
-            fn is_valid(point: $point) -> bool {
-                within_reach($from_point(point), $axis) == $from_point(point)
-            }
-
-            fn rebased(point: $point, rebase: &Rebase) -> $point {
-                $to_point(rebase.deadline($from_point(point), $axis, $axis))
-            }
-
-            fn delayed(point: $point, units: i64) -> $point {
-                $to_point(within_reach($from_point(point).saturating_add(units), $axis))
+            fn moved(point: $point, change: impl FnOnce(i64) -> i64) -> $point {
+                $to_point(within_reach(change($from_point(point)), $axis))
             }
         }
 
