@@ -13,7 +13,7 @@ use crate::timer::Seconds;
 /// A [`ClockAuthority`](crate::ClockAuthority) or a [`ClockReplica`](crate::ClockReplica) keeps it
 /// and is fed the time. Both dereference to this, so gameplay code that takes `&Clocks` runs on
 /// either, and cannot change a clock. All three clocks count nanoseconds and stop
-/// after 292 years.
+/// after 292 years. The default is that of a replica that has received nothing.
 ///
 /// ```
 /// use timer_runtime::{Clock, ClockAuthority, Clocks};
@@ -27,7 +27,7 @@ use crate::timer::Seconds;
 /// server.advance(120, 120);
 /// assert_eq!(hour_of_day(&server), 2);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clocks {
     pub(super) real: u64,
     pub(super) server: u64,

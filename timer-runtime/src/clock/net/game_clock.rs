@@ -196,10 +196,6 @@ impl GameClock {
         })
     }
 
-    pub(super) const fn anchor_nanos(&self) -> u64 {
-        self.server_nanos
-    }
-
     /// The rate, or zero while paused.
     pub(super) const fn speed(&self) -> Scale {
         if self.is_paused { Scale::ZERO } else { self.rate }

@@ -32,11 +32,6 @@ pub struct ClockUpdate {
 }
 
 impl ClockUpdate {
-    /// The server time at which the authority made this state.
-    pub(super) const fn made_at(&self) -> u64 {
-        self.clock.anchor_nanos()
-    }
-
     /// The game time at a server time, as it would be with no jump back.
     pub(super) fn monotonic_nanos_at(&self, server_nanos: u64) -> u64 {
         self.clock.nanos_at(server_nanos) + self.rewound_nanos
@@ -45,8 +40,9 @@ impl ClockUpdate {
     /// Whether this is `other`, or a later state of the same run.
     pub(super) fn covers(&self, other: &Self) -> bool {
         let by_count = self.revision.compare_counts(other.revision);
-        self.revision.run() == other.revision.run()
-            && self.made_at().cmp(&other.made_at()).then(by_count).is_ge()
+        // A state is anchored at the server time at which it was made.
+        let by_time = self.clock.anchor_server_time().cmp(&other.clock.anchor_server_time());
+        self.revision.run() == other.revision.run() && by_time.then(by_count).is_ge()
     }
 }
 

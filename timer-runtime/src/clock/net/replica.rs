@@ -70,7 +70,7 @@ const MOST_WAITED_NANOS: u64 = 10_000_000_000;
 /// - After a server restart, a stall on either side while joining, or a late message of an earlier
 ///   run, it is back within that bound and has the latest state in **15 s**. Most cases take one or
 ///   two answered pings. The longest is time that the server lost, which the replica waits out.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ClockReplica {
     clocks: Clocks,
     events: EventQueue,
@@ -98,22 +98,7 @@ impl ClockReplica {
     /// assert_eq!(client.time(Clock::Game).as_secs(), 90);
     /// ```
     pub fn new() -> Self {
-        let state = ClockUpdate::default();
-        Self {
-            clocks: Clocks {
-                real: 0,
-                server: 0,
-                state,
-                has_server_time: false,
-                is_authority: false,
-            },
-            events: EventQueue::default(),
-            estimate: None,
-            answered: None,
-            is_provisional: false,
-            state_applied_at: 0,
-            other_run: None,
-        }
+        Self::default()
     }
 
     /// Advances the clocks by the real time since the last call. Call it just before passing in a
@@ -337,12 +322,6 @@ impl ClockReplica {
         if old.is_synced() {
             self.events.extend(old.save_game_clock().compare(&self.save_game_clock(), 0));
         }
-    }
-}
-
-impl Default for ClockReplica {
-    fn default() -> Self {
-        Self::new()
     }
 }
 
