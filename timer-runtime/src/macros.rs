@@ -55,10 +55,8 @@ macro_rules! from_integers {
 
 /// `Save` for a type that the schema knows by kind.
 macro_rules! save_leaf {
-    ($target:ty as $kind:expr $(=> $spelling:expr)?, |$value:ident, $out:ident| $encode:expr, |$input:ident| $decode:expr $(; $($more:tt)*)?) => {
+    ($target:ty as $kind:expr $(=> $spelling:expr)?, |$value:ident, $out:ident| $encode:expr, |$input:ident| $decode:expr) => {
         impl Save for $target {
-            $($($more)*)?
-
             fn describe(schema: &mut SchemaBuilder) -> TypeId {
                 let id = schema.add($kind);
                 $(schema.spelled(id, &$spelling);)?
@@ -227,21 +225,35 @@ macro_rules! save_choice {
     };
 }
 
+/// `Prototype` for each type, given its prototype, the default of that, and how to materialize it.
+macro_rules! prototypes {
+    ($(
+        $(#[$docs:meta])*
+        [$($generics:tt)*] $target:ty => $prototype:ty, starts $default:expr,
+        |$from:pat_param, $frame:pat_param| $materialize:expr;
+    )*) => {$(
+        $(#[$docs])*
+        impl<$($generics)*> $crate::prototype::Prototype for $target {
+            type Prototype = $prototype;
+
+            #[inline]
+            fn default_prototype() -> Self::Prototype {
+                $default
+            }
+
+            #[inline]
+            fn materialize($from: &Self::Prototype, $frame: &$crate::timer::Frame) -> Self {
+                $materialize
+            }
+        }
+    )*};
+}
+
 /// `Prototype` for a type that holds no timer, and so is its own prototype.
 macro_rules! own_prototype {
     ([$($generics:tt)*] $target:ty) => {
-        impl<$($generics)*> $crate::prototype::Prototype for $target {
-            type Prototype = Self;
-
-            #[inline]
-            fn default_prototype() -> Self {
-                Self::default()
-            }
-
-            #[inline]
-            fn materialize(prototype: &Self, _: &$crate::timer::Frame) -> Self {
-                prototype.clone()
-            }
+        prototypes! {
+            [$($generics)*] $target => Self, starts Self::default(), |value, _| value.clone();
         }
     };
     ($($target:ty),+) => {$(own_prototype!([] $target);)+};
@@ -250,16 +262,21 @@ macro_rules! own_prototype {
 /// `Prototype` for a type that data files say nothing about.
 macro_rules! starts_as_default {
     ([$($generics:tt)*] $target:ty) => {
-        /// It always starts as its default, so its prototype says nothing.
-        impl<$($generics)*> $crate::prototype::Prototype for $target {
-            type Prototype = ();
-
-            fn default_prototype() {}
-
-            fn materialize((): &(), _: &$crate::timer::Frame) -> Self {
-                Self::default()
-            }
+        prototypes! {
+            /// It always starts as its default, so its prototype says nothing.
+            [$($generics)*] $target => (), starts (), |(), _| Self::default();
         }
+    };
+}
+
+/// `Prototype` for a type and for its prototype, which has a default and a `materialize` method.
+macro_rules! starts_from {
+    ($target:ident, $prototype:ident) => {
+        prototypes! {
+            [] $target => $prototype, starts $prototype::default(),
+            |prototype, frame| prototype.materialize(frame);
+        }
+        own_prototype!($prototype);
     };
 }
 

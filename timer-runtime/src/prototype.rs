@@ -43,28 +43,7 @@ own_prototype!(bool, u8, i8, u16, i16, u32, i32, u64, i64, u128, i128, usize, is
 own_prototype!((), String, Duration, FP, Scale, Span, TimerPrototype);
 own_prototype!([K: Save + Clone + Ord] BTreeSet<K>);
 
-macro_rules! mapped {
-    ($(
-        [$($generics:tt)*] $target:ty => $prototype:ty, starts $default:expr,
-        |$from:ident, $frame:ident| $materialize:expr;
-    )*) => {$(
-        impl<$($generics)*> Prototype for $target {
-            type Prototype = $prototype;
-
-            #[inline]
-            fn default_prototype() -> Self::Prototype {
-                $default
-            }
-
-            #[inline]
-            fn materialize($from: &Self::Prototype, $frame: &Frame) -> Self {
-                $materialize
-            }
-        }
-    )*};
-}
-
-mapped! {
+prototypes! {
     [K: TimerKind] DeadlineTimer<K> => TimerPrototype, starts TimerPrototype::UNSET,
     |timer, frame| Self::from_prototype(*timer, frame);
 
@@ -91,7 +70,7 @@ mapped! {
 
 macro_rules! tuple {
     ($($item:ident $place:tt)*) => {
-        mapped! {
+        prototypes! {
             [$($item: Prototype),*] ($($item,)*) => ($($item::Prototype,)*),
             starts ($($item::default_prototype(),)*),
             |items, frame| ($($item::materialize(&items.$place, frame),)*);

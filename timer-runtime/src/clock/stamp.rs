@@ -6,7 +6,7 @@ use core::time::Duration;
 use super::{LAST_NANO, later};
 use crate::codec::{DecodeError, Decoder, Sink};
 use crate::save::Save;
-use crate::schema::{SchemaBuilder, TypeId};
+use crate::schema::{SchemaBuilder, Type, TypeId};
 use crate::timer::Seconds;
 
 /// One of the three clocks.
@@ -166,43 +166,35 @@ impl fmt::Debug for Stamp {
     }
 }
 
-/// A stamp's clock, which tells the sink if it will not outlive the run.
-struct StoredClock(Option<Clock>);
+save_choice!(Clock as "Clock" { Game, Server, Real });
 
-impl From<Option<Clock>> for StoredClock {
-    fn from(clock: Option<Clock>) -> Self {
-        Self(clock)
-    }
-}
-
-impl From<StoredClock> for Option<Clock> {
-    fn from(stored: StoredClock) -> Self {
-        stored.0
-    }
-}
-
-impl Save for StoredClock {
+impl Save for Stamp {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {
-        Option::<Clock>::describe(schema)
+        schema.named::<Self>(|schema| {
+            let fields = [schema.field::<Option<Clock>>("clock"), schema.field::<u64>("nanos")];
+            Type::record("Stamp", fields)
+        })
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<S: Sink>(&self, out: &mut S) {
-        if self.0 > Some(Clock::Game) {
+        if self.clock > Some(Clock::Game) {
             out.only_for_this_run(
                 "a `Stamp` on the server or real clock would be wrong in the next run, where both \
                  start at zero: save `clocks.remaining(stamp)`, or use `Clock::Game`",
             );
         }
-        self.0.encode(out);
+        (self.clock, self.nanos).encode(out);
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        Save::decode(input).map(Self)
+        match Save::decode(input)? {
+            (None, 0) => Ok(Self::UNSET),
+            (Some(clock), nanos @ ..=LAST_NANO) => Ok(Self::from_nanos(clock, nanos)),
+            _ => Err(DecodeError::invalid("stamp")),
+        }
     }
 }
 
-save_choice!(Clock as "Clock" { Game, Server, Real });
-save_fields!(Stamp { clock: StoredClock, nanos: u64 } valid "stamp" if |stamp| {
-    stamp.nanos <= if stamp.is_set() { LAST_NANO } else { 0 }
-});
 starts_as_default!([] Stamp);

@@ -20,7 +20,7 @@ pub struct Decoder<'a> {
     memory_left: u64,
     rebase: Option<&'a dyn Any>,
     entity_map: Option<&'a dyn Fn(u64) -> u64>,
-    accepts_pinned: bool,
+    pub(crate) accepts_pinned: bool,
     /// The load that is under way, for the saves within its state.
     pub load: Option<&'a dyn Any>,
     pub(crate) has_fixed_layout: bool,
@@ -106,11 +106,6 @@ impl<'a> Decoder<'a> {
     #[inline]
     pub(crate) fn map_entity(&self, entity: u64) -> u64 {
         self.entity_map.map_or(entity, |map| map(entity))
-    }
-
-    #[inline]
-    pub(crate) fn accepts_pinned(&self) -> bool {
-        self.accepts_pinned
     }
 
     /// The bytes not read yet.

@@ -181,7 +181,7 @@ impl RNGSession {
 
     /// `next_u64() × bound / 2^64`. Each result's probability is within 2^-64 of an even share.
     #[inline]
-    fn below(&mut self, bound: u128) -> u128 {
+    pub(crate) fn below(&mut self, bound: u128) -> u128 {
         let bits = u128::from(self.next_u64());
         bits * (bound >> 64) + ((bits * u128::from(bound as u64)) >> 64)
     }

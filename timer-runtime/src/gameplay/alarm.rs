@@ -1,7 +1,8 @@
 //! What an engine needs to give events without polling every timer.
 
+use super::TimerRef;
+pub use super::effect::Untaken;
 use super::own_time::now;
-use super::{Pulses, TimedEffect, TimerRef};
 use crate::path::Path;
 use crate::timer::{Axis, Frame};
 
@@ -57,24 +58,5 @@ impl Alarm {
     #[must_use]
     pub fn or(self, other: Self) -> Self {
         Self { number: self.number.min(other.number), tick: self.tick.min(other.tick) }
-    }
-}
-
-/// The pulses that an effect has waiting.
-#[derive(Clone, Copy, Debug)]
-pub struct Untaken {
-    /// What `take_pulses` would give.
-    pub all: Pulses,
-    /// Those that may have fallen in the frame's last step.
-    pub recent: Pulses,
-    /// Changes each time that pulses are taken.
-    pub takes: u16,
-}
-
-impl Untaken {
-    /// `None` if it has none.
-    #[inline]
-    pub fn of(effect: &TimedEffect, frame: &Frame) -> Option<Self> {
-        effect.untaken(frame).map(|(all, recent, takes)| Self { all, recent, takes })
     }
 }

@@ -106,8 +106,7 @@ impl SpanRange {
     /// ```
     pub fn pick(self, random: &mut RNGSession) -> Span {
         let choices = u128::from(self.max.amount() - self.min.amount()) + 1;
-        let offset = (u128::from(random.next_u64()) * choices) >> 64;
-        self.min.with_amount(self.min.amount() + offset as u64)
+        self.min.with_amount(self.min.amount() + random.below(choices) as u64)
     }
 }
 

@@ -271,4 +271,3 @@ const SPELLING: Spelling = Spelling {
 
 save_choice!(StopwatchPrototype as "gameplay::StopwatchPrototype" { Stopped, Running }, &SPELLING);
 starts_from!(Stopwatch, StopwatchPrototype);
-own_prototype!(StopwatchPrototype);

@@ -3,9 +3,9 @@
 use super::own_time::span_until;
 use super::upcoming::Upcoming;
 use super::{TimerMut, for_each_timer_mut};
-use crate::codec::{DecodeError, Decoder, Encoder};
+use crate::codec::{DecodeError, Decoder};
 use crate::number::Scale;
-use crate::save::Save;
+use crate::save::{Save, bytes_of};
 use crate::timer::{Frame, Rebase, Span};
 
 /// Sets the time scale of everything inside a value that counts its own time, however nested.
@@ -70,10 +70,8 @@ pub fn with_time_scale<T: Save>(mut value: T, frame: &Frame, scale: impl Into<Sc
 /// assert_eq!(buffs[0].remaining(&arena), Span::ticks(6 * 60));
 /// ```
 pub fn rebase<T: Save>(value: &mut T, from: &Frame, to: &Frame) -> Result<(), DecodeError> {
-    let (mut out, rebase) = (Encoder::without_depth_limit(), Rebase::resume(from, to));
-    value.encode(&mut out);
-    *value =
-        T::decode(&mut Decoder::without_depth_limit(out.written()).with_rebase(Some(&rebase)))?;
+    let (bytes, rebase) = (bytes_of(value), Rebase::resume(from, to));
+    *value = T::decode(&mut Decoder::without_depth_limit(&bytes).with_rebase(Some(&rebase)))?;
     Ok(())
 }
 

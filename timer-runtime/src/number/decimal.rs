@@ -1,6 +1,7 @@
 //! Parses and prints decimals. All code shares this, so that `1.1` means the same everywhere.
 
 use alloc::format;
+use alloc::string::{String, ToString};
 use core::fmt;
 
 /// Why text is not a number, a scale or a length of time.
@@ -177,17 +178,11 @@ const fn parse_exponent(text: &[u8]) -> Option<i64> {
     Some(if negative { -exponent } else { exponent })
 }
 
-/// Writes `amount / unit` as the shortest decimal that reads back as `amount` under `reading`.
-pub(crate) fn write_shortest(
-    out: &mut impl fmt::Write,
-    amount: u64,
-    unit: u64,
-    reading: Rounding,
-) -> fmt::Result {
+/// `amount / unit` as the shortest decimal that reads back as `amount` under `reading`.
+pub(crate) fn shortest_decimal(amount: u64, unit: u64, reading: Rounding) -> String {
     let (whole, part, unit) = (amount / unit, u128::from(amount % unit), u128::from(unit));
-    write!(out, "{whole}")?;
     if part == 0 {
-        return Ok(());
+        return whole.to_string();
     }
     let (mut width, mut power) = (1, 10u128);
     loop {
@@ -200,7 +195,7 @@ pub(crate) fn write_shortest(
             Rounding::Down | Rounding::Nearest => digits * unit / power,
         };
         if read_back == part {
-            return write!(out, ".{digits:0width$}");
+            return format!("{whole}.{digits:0width$}");
         }
         width += 1;
         power *= 10;

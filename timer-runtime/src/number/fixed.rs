@@ -1,12 +1,11 @@
 //! The fixed-point number.
 
-use alloc::string::String;
 use core::fmt;
 use core::iter::Sum;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use core::str::FromStr;
 
-use super::{Decimal, ParseError, Rounding, write_shortest};
+use super::{Decimal, ParseError, Rounding, shortest_decimal};
 
 /// A fixed-point number with 16 bits of fraction (Q48.16), the same on every machine.
 ///
@@ -337,8 +336,7 @@ impl fmt::Display for FP {
         if f.precision().is_some() {
             return fmt::Display::fmt(&self.to_f64(), f);
         }
-        let mut digits = String::new();
-        write_shortest(&mut digits, self.0.unsigned_abs(), Self::UNIT as u64, Rounding::Down)?;
+        let digits = shortest_decimal(self.0.unsigned_abs(), Self::UNIT as u64, Rounding::Down);
         f.pad_integral(self.0 >= 0, "", &digits)
     }
 }

@@ -14,6 +14,6 @@ pub use decimal::{Decimal, ParseError};
 pub use fixed::{FP, Factor};
 pub use scale::Scale;
 
-pub(crate) use decimal::{Rounding, write_shortest};
+pub(crate) use decimal::{Rounding, shortest_decimal};
 pub(crate) use root::isqrt;
 pub(crate) use series::nearest;

@@ -1,11 +1,11 @@
 //! The exact time scale.
 
-use alloc::string::String;
-use core::fmt::{self, Write};
+use alloc::format;
+use core::fmt;
 use core::ops::{Add, AddAssign, Mul, MulAssign, Sub, SubAssign};
 use core::str::FromStr;
 
-use super::{Decimal, FP, Factor, ParseError, Rounding, write_shortest};
+use super::{Decimal, FP, Factor, ParseError, Rounding, shortest_decimal};
 
 /// An exact time scale from 0 to 65,536: 1 is normal speed, 0.5 half speed, 0 a pause.
 ///
@@ -160,14 +160,12 @@ impl fmt::Display for Scale {
             return fmt::Display::fmt(&self.to_f64(), f);
         }
         let is_exact_in = |parts: u64| (self.0 % Self::UNIT * parts).is_multiple_of(Self::UNIT);
-        let mut text = String::new();
-        match (3..=90).find(|&parts| is_exact_in(parts)) {
+        f.pad(&match (3..=90).find(|&parts| is_exact_in(parts)) {
             Some(parts) if !is_exact_in(1_000_000) => {
-                write!(text, "{}/{parts}", self.0 * parts / Self::UNIT)?;
+                format!("{}/{parts}", self.0 * parts / Self::UNIT)
             }
-            _ => write_shortest(&mut text, self.0, Self::UNIT, Rounding::Up)?,
-        }
-        f.pad(&text)
+            _ => shortest_decimal(self.0, Self::UNIT, Rounding::Up),
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use core::hash::Hash;
 use super::countdown::{Countdown, PAUSED_FROM};
 use super::exact::{Exact, RAW, exact, floor_raw};
 use super::frame::{Axis, Reading};
+use crate::schema::Scalar;
 
 /// What a [`DeadlineTimer`](crate::DeadlineTimer) counts: [`OnFrames`], [`OnGameTicks`] or
 /// [`OnOwnTime`](crate::gameplay::OnOwnTime).
@@ -131,7 +132,7 @@ pub(crate) trait Pace: Copy {
 
 /// A kind with no state of its own, whose timers are stored as their two words.
 pub(crate) trait Steady: TimerKind {
-    const NAME: &str;
+    const SCALAR: Scalar;
 }
 
 /// The timeline of [frame numbers](crate::Frame::number), which a
@@ -185,9 +186,9 @@ impl TimerKind for OnGameTicks {}
 impl CountsTicks for OnGameTicks {}
 
 impl Steady for OnFrames {
-    const NAME: &str = "FrameTimer";
+    const SCALAR: Scalar = Scalar::FrameTimer;
 }
 
 impl Steady for OnGameTicks {
-    const NAME: &str = "GameTimer";
+    const SCALAR: Scalar = Scalar::GameTimer;
 }

@@ -1,13 +1,6 @@
-//! `Save` for timers, spans and the frame.
+//! `Save` for spans, timers' prototypes and the frame.
 
-use alloc::string::ToString;
-
-use super::frame::Frame;
-use super::frame_timer::FrameTimer;
-use super::game_timer::GameTimer;
-use super::rebase::Rebase;
-use super::span::Span;
-use super::timer_prototype::TimerPrototype;
+use super::{Frame, Rebase, Span, Ticks, TimerPrototype, TimerStart};
 use crate::codec::{DecodeError, Decoder, Level, Sink};
 use crate::number::Scale;
 use crate::save::{Save, parse};
@@ -27,16 +20,27 @@ const TIMER_PROTOTYPE: Spelling = Spelling::new(
     parse::<TimerPrototype>,
 );
 
-const STARTED: Spelling = Spelling::new(Notation::Started, ["", ""], "", |_, _| {
-    Err("a timer that is already running cannot be set by a data file".to_string())
+save_scalar!(Span, SPAN, |span, out| out.unsigned(span.0), |input| {
+    let span = Self(input.unsigned()?);
+    let is_valid = span.is_seconds() || span.amount() <= Ticks::MAX_RAW;
+    if is_valid { Ok(span) } else { Err(DecodeError::invalid("span")) }
 });
 
-save_scalar!(Span, SPAN, |span, out| span.write(out), |input| Self::read(input));
-save_scalar!(TimerPrototype, TIMER_PROTOTYPE, |timer, out| timer.write(out), |input| Self::read(
-    input
-));
-save_scalar!(FrameTimer, STARTED, |timer, out| timer.write(out), |input| Self::read(input); visit_as_timer!(););
-save_scalar!(GameTimer, STARTED, |timer, out| timer.write(out), |input| Self::read(input); visit_as_timer!(););
+save_scalar!(
+    TimerPrototype,
+    TIMER_PROTOTYPE,
+    |timer, out| {
+        let Some((span, start)) = timer.0 else { return out.byte(0) };
+        out.byte(if start == TimerStart::Running { 1 } else { 2 });
+        span.encode(out)
+    },
+    |input| match input.byte()? {
+        0 => Ok(Self::UNSET),
+        1 => Span::decode(input).map(Self::running),
+        2 => Span::decode(input).map(Self::ready),
+        _ => Err(DecodeError::invalid("timer prototype")),
+    }
+);
 
 impl Save for Frame {
     fn describe(schema: &mut SchemaBuilder) -> TypeId {

@@ -5,7 +5,6 @@ use core::ops::{Div, DivAssign, Mul, MulAssign};
 use core::time::Duration;
 
 use super::{Axis, Frame, NANOS_PER_SECOND, Seconds, Ticks};
-use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::{FP, Scale};
 
 /// A length of time in ticks or in seconds, which a [`Frame`] turns into a deadline.
@@ -27,7 +26,7 @@ use crate::number::{FP, Scale};
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Span(
     /// The low bit is set for nanoseconds and clear for 1/65536 ticks; the rest is the amount.
-    u64,
+    pub(super) u64,
 );
 
 impl Span {
@@ -317,21 +316,6 @@ impl Span {
             product => product.checked_div(over.into()).unwrap_or(u128::MAX).max(1),
         };
         self.with_amount(u64::try_from(amount).unwrap_or(u64::MAX))
-    }
-
-    #[inline]
-    pub(crate) fn write(self, out: &mut impl Sink) {
-        out.unsigned(self.0);
-    }
-
-    #[inline]
-    pub(crate) fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let span = Self(input.unsigned()?);
-        if span.is_seconds() || span.amount() <= Ticks::MAX_RAW {
-            Ok(span)
-        } else {
-            Err(DecodeError::invalid("span"))
-        }
     }
 }
 

@@ -48,7 +48,7 @@ impl Span {
     }
 
     /// The length in units of 1 / `parts` seconds, rounded up.
-    fn parts_of_a_second(self, frame: &Frame, parts: u128) -> u128 {
+    pub(crate) fn parts_of_a_second(self, frame: &Frame, parts: u128) -> u128 {
         let second =
             if self.is_seconds() { NANOS_PER_SECOND } else { u64::from(frame.update_rate()) << 16 };
         (u128::from(self.amount()) * parts).div_ceil(second.into())

@@ -1,11 +1,10 @@
 //! How a [`Span`] is spelled, in declarations and data files alike.
 
-use alloc::string::String;
 use core::fmt;
 use core::str::FromStr;
 
 use super::{NANOS_PER_SECOND, Span, Ticks};
-use crate::number::{Decimal, FP, ParseError, Rounding, write_shortest};
+use crate::number::{Decimal, FP, ParseError, Rounding, shortest_decimal};
 
 pub(crate) const NOT_A_SPAN: ParseError =
     ParseError("expected a length of time, such as 1.5s, 1:30 or 90 ticks");
@@ -157,9 +156,7 @@ impl fmt::Display for Span {
             (None, FP::ONE) => (1, 1, " tick"),
             (None, ticks) => (ticks.raw() as u64, FP::UNIT as u64, " ticks"),
         };
-        let mut text = String::new();
-        write_shortest(&mut text, amount, size, Rounding::Down)?;
-        f.pad(&(text + unit))
+        f.pad(&(shortest_decimal(amount, size, Rounding::Down) + unit))
     }
 }
 

@@ -9,6 +9,40 @@ use super::kind::{OnFrames, OnGameTicks, Steady};
 use super::rebase::Rebase;
 use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::FP;
+use crate::save::Save;
+use crate::schema::{Notation, SchemaBuilder, Spelling, Type, TypeId};
+
+const STARTED: Spelling = Spelling::new(Notation::Started, ["", ""], "", |_, _| {
+    Err("a timer that is already running cannot be set by a data file".into())
+});
+
+impl<K: Steady> Save for DeadlineTimer<K> {
+    fn describe(schema: &mut SchemaBuilder) -> TypeId {
+        let id = schema.add(Type::Scalar(K::SCALAR));
+        schema.spelled(id, &STARTED)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode<S: Sink>(&self, out: &mut S) {
+        if S::PINS {
+            out.pair(code::PINNED, 0);
+        }
+        let stored = self.stored();
+        out.pair(stored.meta, stored.deadline);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let (meta, deadline) = input.pair()?;
+        match Self::checked(Countdown { meta, deadline }) {
+            Some(timer) if !input.has_rebase() => Ok(timer),
+            Some(timer) => Ok(timer.rebased(input)),
+            None => Self::read_pinned(meta, input),
+        }
+    }
+
+    visit_as_timer!();
+}
 
 #[expect(private_bounds, reason = "none of these methods is public")]
 impl<K: Steady> DeadlineTimer<K> {
@@ -25,13 +59,18 @@ impl<K: Steady> DeadlineTimer<K> {
         let unit = K::AXIS.raw(1) as i64;
         let units = |ticks: FP| (ticks.raw() % unit == 0).then(|| ticks.raw() / unit);
         let code = code::NAMES.iter().position(|name| *name == state)?;
-        let duration =
-            u64::try_from(units(duration)?).ok().filter(|it| *it <= K::AXIS.longest())?;
-        Self::checked(Countdown::new(units(time)?, duration, code as u64))
+        Self::from_units(code as u64, units(duration)?, units(time)?)
     }
 
+    /// The timer whose [stored](Self::stored) form has this code, duration and time, if any.
+    pub(crate) fn from_units(code: u64, duration: i64, time: i64) -> Option<Self> {
+        let duration = u64::try_from(duration).ok().filter(|it| *it <= K::AXIS.longest())?;
+        Self::checked(Countdown::new(time, duration, code))
+    }
+
+    /// Its countdown with no deferred stop, and with the time left in place of a paused deadline.
     #[inline]
-    fn stored(self) -> Countdown {
+    pub(crate) fn stored(self) -> Countdown {
         let Countdown { deadline, meta } = self.countdown.without_deferred();
         Countdown {
             deadline: deadline - if deadline > PAUSED_FROM { PAUSED_FROM } else { 0 },
@@ -63,36 +102,21 @@ impl<K: Steady> DeadlineTimer<K> {
         countdown.filter(|_| stored.duration() <= K::AXIS.longest()).map(Self::at_normal_pace)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn write<S: Sink>(self, out: &mut S) {
-        if S::PINS {
-            out.pair(code::PINNED, 0);
-        }
-        let stored = self.stored();
-        out.pair(stored.meta, stored.deadline);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        let (meta, deadline) = input.pair()?;
-        match Self::checked(Countdown { meta, deadline }) {
-            Some(timer) if !input.has_rebase() => Ok(timer),
-            Some(timer) => Ok(timer.rebased(input)),
-            None => Self::read_pinned(meta, input),
-        }
-    }
-
     #[inline(never)]
     fn rebased(self, input: &Decoder<'_>) -> Self {
-        let moved = |rebase| Self::at_normal_pace(self.countdown.moved(rebase, K::AXIS, K::AXIS));
-        input.rebase().map_or(self, moved)
+        input.rebase().map_or(self, |rebase| self.moved(rebase))
+    }
+
+    /// This timer on another frame, on the other clock, or both.
+    fn moved<To: Steady>(self, rebase: &Rebase) -> DeadlineTimer<To> {
+        DeadlineTimer::at_normal_pace(self.countdown.moved(rebase, K::AXIS, To::AXIS))
     }
 
     /// Reads the timer after a pair that is none, and so must be the mark of a pinned one.
     #[cold]
     fn read_pinned(mark: u64, input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         let invalid = DecodeError::invalid("timer");
-        if mark != code::PINNED || !input.accepts_pinned() {
+        if mark != code::PINNED || !input.accepts_pinned {
             return Err(invalid);
         }
         let (meta, deadline) = input.pair()?;
@@ -112,11 +136,7 @@ impl DeadlineTimer<OnFrames> {
     /// assert_eq!(fuse.remaining_ticks(&frame), fp!(30));
     /// ```
     pub fn on_game_clock(self, frame: &Frame) -> DeadlineTimer<OnGameTicks> {
-        DeadlineTimer::at_normal_pace(self.countdown.moved(
-            &Rebase::in_place(frame),
-            Axis::Frames,
-            Axis::Game,
-        ))
+        self.moved(&Rebase::in_place(frame))
     }
 }
 
@@ -130,18 +150,14 @@ impl DeadlineTimer<OnGameTicks> {
     /// assert_eq!(fuse.remaining_frames(&frame), 8); // 7.5 ticks
     /// ```
     pub fn on_frame_clock(self, frame: &Frame) -> DeadlineTimer<OnFrames> {
-        DeadlineTimer::at_normal_pace(self.countdown.moved(
-            &Rebase::in_place(frame),
-            Axis::Game,
-            Axis::Frames,
-        ))
+        self.moved(&Rebase::in_place(frame))
     }
 }
 
 impl<K: Steady> fmt::Debug for DeadlineTimer<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (_, duration, time) = self.parts();
-        write!(f, "{}({}", K::NAME, self.countdown.state_name())?;
+        write!(f, "{}({}", K::SCALAR.keyword(), self.countdown.state_name())?;
         if self.is_set() {
             write!(f, ", {duration} {}", if K::AXIS == Axis::Game { "ticks" } else { "frames" })?;
         }

@@ -4,7 +4,6 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::Span;
-use crate::codec::{DecodeError, Decoder, Sink};
 use crate::number::ParseError;
 
 /// What a timer does when its component is materialized.
@@ -34,7 +33,7 @@ pub enum TimerStart {
 /// assert_eq!(TimerPrototype::default().span(), None);
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct TimerPrototype(Option<(Span, TimerStart)>);
+pub struct TimerPrototype(pub(super) Option<(Span, TimerStart)>);
 
 impl TimerPrototype {
     /// A timer that stays unset. This is the default.
@@ -97,26 +96,6 @@ impl TimerPrototype {
     /// ```
     pub fn start(self) -> Option<TimerStart> {
         self.0.map(|(_, start)| start)
-    }
-
-    #[inline]
-    pub(crate) fn write(self, out: &mut impl Sink) {
-        let Some((span, start)) = self.0 else { return out.byte(0) };
-        out.byte(match start {
-            TimerStart::Running => 1,
-            TimerStart::Ready => 2,
-        });
-        span.write(out);
-    }
-
-    #[inline]
-    pub(crate) fn read(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
-        match input.byte()? {
-            0 => Ok(Self::UNSET),
-            1 => Span::read(input).map(Self::running),
-            2 => Span::read(input).map(Self::ready),
-            _ => Err(DecodeError::invalid("timer prototype")),
-        }
     }
 }
 

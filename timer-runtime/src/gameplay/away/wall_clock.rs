@@ -100,10 +100,7 @@ impl Prototype for WallClock {
     }
 
     fn materialize(cap: &Span, frame: &Frame) -> Self {
-        let per_second = u128::from(frame.update_rate()) << 16;
-        let of_ticks =
-            || (u128::from(cap.amount()) * u128::from(NANOS_PER_SECOND)).div_ceil(per_second);
-        let nanos = cap.as_duration().map_or_else(of_ticks, |cap| cap.as_nanos());
+        let nanos = cap.parts_of_a_second(frame, NANOS_PER_SECOND.into());
         Self { latest_nanos: None, cap_nanos: nanos.min(Seconds::MAX_NANOS.into()) as u64 }
     }
 }

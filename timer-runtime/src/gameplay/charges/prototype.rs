@@ -6,7 +6,6 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::{Charges, Refill};
-use crate::gameplay::own_time::starts_from;
 use crate::number::ParseError;
 use crate::save::{decoded, parse};
 use crate::schema::{Notation, Spelling};
@@ -225,4 +224,3 @@ impl From<Fixed> for ChargesPrototype {
 }
 
 starts_from!(Charges, ChargesPrototype);
-own_prototype!(ChargesPrototype);

@@ -10,4 +10,4 @@ mod stored;
 pub use progress::Pulses;
 pub use prototype::{EffectDuration, TimedEffectPrototype};
 pub use rules::{Expiry, Refresh};
-pub use state::TimedEffect;
+pub use state::{TimedEffect, Untaken};

@@ -7,7 +7,7 @@ use core::str::FromStr;
 use super::rules::{Expiry, Refresh, Rules};
 use super::state::TimedEffect;
 use crate::codec::{DecodeError, Decoder, Sink};
-use crate::gameplay::own_time::{LONGEST, RAW, exact, floor_raw, mul_div, raw_ticks, starts_from};
+use crate::gameplay::own_time::{LONGEST, RAW, exact, floor_raw, mul_div, raw_ticks};
 use crate::number::{FP, ParseError, Scale};
 use crate::save::{Save, decoded};
 use crate::schema::{Notation, SchemaBuilder, Spelling, TypeId};
@@ -418,4 +418,4 @@ save_fields!(TimedEffectPrototype as "gameplay::TimedEffectPrototype" spelled SP
     active: bool = false,
 });
 starts_from!(TimedEffect, TimedEffectPrototype);
-own_prototype!(EffectDuration, TimedEffectPrototype);
+own_prototype!(EffectDuration);

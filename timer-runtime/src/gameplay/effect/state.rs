@@ -420,20 +420,6 @@ impl TimedEffect {
         settled.next.awaited_tick(self.factors)
     }
 
-    /// The pulses that wait, those of them that may be the last step's, and a count of the takes.
-    #[inline]
-    pub(in crate::gameplay) fn untaken(&self, frame: &Frame) -> Option<(Pulses, Pulses, u16)> {
-        let at = |moment: Moment| {
-            if moment.tick < self.next.tick { self.pulses } else { self.progress_at(moment).pulses }
-        };
-        let all = Some(at(now(frame))).filter(|all| all.count > 0)?;
-        // A change in this step has added its pulses to the older ones.
-        let is_mixed = self.recent.events(frame) & PULSED != 0;
-        let older = if is_mixed { Pulses::default() } else { at(previous(frame)) };
-        let recent = Pulses { count: all.count - older.count, weight: all.weight - older.weight };
-        Some((all, recent, self.takes()))
-    }
-
     fn takes(&self) -> u16 {
         self.recent.last_events() / TAKEN
     }
@@ -532,5 +518,33 @@ impl TimedEffect {
             factors: Factors::ONE,
             pulse_to_end: Packed::ZERO,
         }
+    }
+}
+
+/// The pulses that an effect has waiting.
+#[derive(Clone, Copy, Debug)]
+pub struct Untaken {
+    /// What `take_pulses` would give.
+    pub all: Pulses,
+    /// Those that may have fallen in the frame's last step.
+    pub recent: Pulses,
+    /// Changes each time that pulses are taken.
+    pub takes: u16,
+}
+
+impl Untaken {
+    /// `None` if it has none.
+    #[inline]
+    pub fn of(effect: &TimedEffect, frame: &Frame) -> Option<Self> {
+        let at = |moment: Moment| match moment.tick < effect.next.tick {
+            true => effect.pulses,
+            false => effect.progress_at(moment).pulses,
+        };
+        let all = Some(at(now(frame))).filter(|all| all.count > 0)?;
+        // A change in this step has added its pulses to the older ones.
+        let is_mixed = effect.recent.events(frame) & PULSED != 0;
+        let older = if is_mixed { Pulses::default() } else { at(previous(frame)) };
+        let recent = Pulses { count: all.count - older.count, weight: all.weight - older.weight };
+        Some(Self { all, recent, takes: effect.takes() })
     }
 }

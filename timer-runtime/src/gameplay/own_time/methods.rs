@@ -203,21 +203,4 @@ macro_rules! pause_methods {
     };
 }
 
-/// `Prototype` for a type whose prototype has a default and a `materialize` method.
-macro_rules! starts_from {
-    ($target:ident, $prototype:ident) => {
-        impl $crate::prototype::Prototype for $target {
-            type Prototype = $prototype;
-
-            fn default_prototype() -> $prototype {
-                $prototype::default()
-            }
-
-            fn materialize(prototype: &$prototype, frame: &$crate::timer::Frame) -> Self {
-                prototype.materialize(frame)
-            }
-        }
-    };
-}
-
-pub(crate) use {own_time_methods, pause_methods, starts_from};
+pub(crate) use {own_time_methods, pause_methods};

@@ -14,6 +14,6 @@ mod stored;
 pub(super) use exact::*;
 pub(super) use factors::Factors;
 pub(super) use mark::{Mark, ShortMark};
-pub(super) use methods::{OwnTime, own_time_methods, pause_methods, starts_from};
+pub(super) use methods::{OwnTime, own_time_methods, pause_methods};
 pub(super) use recent::Recent;
 pub(super) use stored::*;

@@ -71,7 +71,7 @@ impl Save for StoredTime {
     #[inline]
     fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
         let (speed, time_scale, tick, past, fraction) = <(_, _, FP, _, u32)>::decode(input)?;
-        let is_pinned = fraction >= PINNED && input.accepts_pinned();
+        let is_pinned = fraction >= PINNED && input.accepts_pinned;
         let fraction = if is_pinned { fraction - PINNED } else { fraction };
         let past = join_exact(past, fraction & !(PAUSED | FLAGGED))
             .filter(|_| (-Mark::NEVER..=Mark::NEVER).contains(&tick.raw()))

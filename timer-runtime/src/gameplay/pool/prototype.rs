@@ -4,7 +4,7 @@ use alloc::format;
 
 use super::rules::Rules;
 use super::state::Pool;
-use crate::gameplay::own_time::{Factors, Mark, now, raw_ticks, starts_from};
+use crate::gameplay::own_time::{Factors, Mark, now, raw_ticks};
 use crate::number::FP;
 use crate::save::decoded;
 use crate::schema::{Notation, Spelling};
@@ -179,4 +179,3 @@ save_fields!(PoolPrototype as "gameplay::PoolPrototype" spelled SPELLING {
     start: Option<FP>,
 });
 starts_from!(Pool, PoolPrototype);
-own_prototype!(PoolPrototype);
