@@ -23,7 +23,7 @@ pub struct SchemaBuilder {
     version: u32,
     pub(crate) has_fixed_layout: bool,
     #[cfg(feature = "spacetimedb")]
-    rust_types: RustTypes,
+    pub(crate) rust_types: RustTypes,
 }
 
 /// What SpacetimeDB needs to name a schema's types.
@@ -84,11 +84,6 @@ impl SchemaBuilder {
     pub fn prefix<T>(&mut self, prefix: &'static str) {
         #[cfg(feature = "spacetimedb")]
         self.rust_types.prefixes.insert(any::type_name::<T>(), prefix);
-    }
-
-    #[cfg(feature = "spacetimedb")]
-    pub(crate) fn take_rust_types(&mut self) -> RustTypes {
-        core::mem::take(&mut self.rust_types)
     }
 
     fn named_by_key(&mut self, key: any::TypeId, describe: fn(&mut Self) -> Type) -> TypeId {

@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::mem;
 
 use spacetimedb_lib::sats::typespace::TypespaceBuilder;
 use spacetimedb_lib::sats::{AlgebraicType, ProductTypeElement, SpacetimeType, SumTypeVariant};
@@ -26,19 +27,13 @@ pub(super) enum Shape {
     Leaf,
     Option(TypeId),
     /// A collection. An array's length is kept here, since SpacetimeDB's arrays have none.
-    Items(Item, Option<u32>),
+    Items(TypeId, Option<u32>),
     /// A list or array of `u8`, which SpacetimeDB's text formats write as hex, or a bitset.
     Bytes(Option<u32>),
     Product(Product),
     Sum(Name, Vec<(schema::Name, Option<TypeId>)>),
     /// A type that SpacetimeDB cannot describe, stored as the bytes that a save would hold.
     Opaque,
-}
-
-pub(super) enum Item {
-    Plain(TypeId),
-    /// A dictionary's key and value.
-    Entry(Product),
 }
 
 pub(super) struct Product {
@@ -56,14 +51,26 @@ impl Layout {
         let mut builder = SchemaBuilder::default();
         builder.has_fixed_layout = true;
         let root = describe(&mut builder);
-        let rust_types = builder.take_rust_types();
-        let schema = builder.finish(root);
+        let rust_types = mem::take(&mut builder.rust_types);
+        let mut schema = builder.finish(root);
         let mut names = names::of(&schema, &rust_types);
-        let shapes = schema.types().map(|(id, ty)| {
-            let shape = shape(&schema, ty, names.remove(&id));
-            shape.filter(|_| !schema.is_column_of_bytes(id)).unwrap_or(Shape::Opaque)
-        });
-        Self { shapes: shapes.collect(), schema }
+        let mut shapes = Vec::new();
+        // A dictionary is a list of records, whose type joins the end of the schema.
+        while shapes.len() < schema.types().len() {
+            let id = TypeId(shapes.len() as u32);
+            let shape = match (&schema[id], names.remove(&id)) {
+                (&Type::Map(key, value), Some(map)) => {
+                    let fields = [Field::new("key", key), Field::new("value", value)];
+                    let entry = schema.push(Type::record("", fields));
+                    names.insert(entry, Name { text: map.text + "Entry", ..map });
+                    Shape::Items(entry, None)
+                }
+                _ if schema.is_column_of_bytes(id) => Shape::Opaque,
+                (ty, name) => shape(&schema, ty, name),
+            };
+            shapes.push(shape);
+        }
+        Self { schema, shapes }
     }
 
     pub(super) fn root(&self) -> TypeId {
@@ -82,12 +89,16 @@ impl Layout {
         match self.shape(ty) {
             Shape::Leaf => with_leaf!(&self.schema[ty], L => <L as Leaf>::Stored::make_type(types)),
             Shape::Option(item) => AlgebraicType::option(self.make_type(*item, types)),
-            Shape::Items(Item::Plain(item), _) => {
-                AlgebraicType::array(self.make_type(*item, types))
-            }
-            Shape::Items(Item::Entry(entry), _) => AlgebraicType::array(self.product(entry, types)),
+            Shape::Items(item, _) => AlgebraicType::array(self.make_type(*item, types)),
             Shape::Bytes(_) | Shape::Opaque => AlgebraicType::bytes(),
-            Shape::Product(product) => self.product(product, types),
+            Shape::Product(Product { name, fields }) => {
+                types.add(name.key, Some(&name.text), |types| {
+                    let fields = fields.iter().map(|(name, ty)| {
+                        ProductTypeElement::new_named(self.make_type(*ty, types), name.as_str())
+                    });
+                    AlgebraicType::product(fields.collect::<Box<[_]>>())
+                })
+            }
             Shape::Sum(name, variants) => types.add(name.key, Some(&name.text), |types| {
                 let variants = variants.iter().map(|(name, content)| {
                     let ty = content.map_or(AlgebraicType::unit(), |ty| self.make_type(ty, types));
@@ -97,51 +108,35 @@ impl Layout {
             }),
         }
     }
-
-    fn product<S: TypespaceBuilder>(
-        &'static self,
-        product: &'static Product,
-        types: &mut S,
-    ) -> AlgebraicType {
-        types.add(product.name.key, Some(&product.name.text), |types| {
-            let fields = product.fields.iter().map(|(name, ty)| {
-                ProductTypeElement::new_named(self.make_type(*ty, types), name.as_str())
-            });
-            AlgebraicType::product(fields.collect::<Box<[_]>>())
-        })
-    }
 }
 
-fn shape(schema: &TypeTable, ty: &Type, name: Option<Name>) -> Option<Shape> {
+fn shape(schema: &TypeTable, ty: &Type, name: Option<Name>) -> Shape {
     let items = |item: TypeId, length| match schema[item] {
         Type::Int(IntType::U8) => Shape::Bytes(length),
-        _ => Shape::Items(Item::Plain(item), length),
+        _ => Shape::Items(item, length),
     };
-    Some(match ty {
-        Type::Option(item) => Shape::Option(*item),
-        Type::Array(item, length) => items(*item, Some(*length)),
-        Type::List(item) | Type::Set(item) => items(*item, None),
-        Type::BitSet(bits) => Shape::Bytes(Some(bits.div_ceil(8))),
-        Type::Map(key, value) => {
-            let name = name.map(|map| Name { text: map.text + "Entry", ..map })?;
-            let fields = [("key".into(), *key), ("value".into(), *value)].into();
-            Shape::Items(Item::Entry(Product { name, fields }), None)
+    match (ty, name) {
+        (Type::Option(item), _) => Shape::Option(*item),
+        (Type::Array(item, length), _) => items(*item, Some(*length)),
+        (Type::List(item) | Type::Set(item), _) => items(*item, None),
+        (Type::BitSet(bits), _) => Shape::Bytes(Some(bits.div_ceil(8))),
+        (Type::Struct(unit), _) if unit.label.name.is_empty() && unit.fields.is_empty() => {
+            Shape::Leaf
         }
-        Type::Struct(unit) if unit.label.name.is_empty() && unit.fields.is_empty() => Shape::Leaf,
-        Type::Struct(record) => {
+        (Type::Struct(record), Some(name)) => {
             let fields = record.fields.iter().map(|field| (field_name(field), field.ty)).collect();
-            Shape::Product(Product { name: name?, fields })
+            Shape::Product(Product { name, fields })
         }
-        Type::Enum(choice) => {
+        (Type::Enum(choice), Some(name)) => {
             let variants = choice.variants.iter().map(|variant| {
                 (variant.label.name.clone(), variant.fields.first().map(|field| field.ty))
             });
-            Shape::Sum(name?, variants.collect())
+            Shape::Sum(name, variants.collect())
         }
-        Type::Scalar(Scalar::TimerPrototype) | Type::Opaque(_) => return None,
-        Type::Bool | Type::Int(_) | Type::F32 | Type::F64 => Shape::Leaf,
-        Type::Scalar(_) | Type::Text(_) | Type::Flags(_) => Shape::Leaf,
-    })
+        (Type::Scalar(Scalar::TimerPrototype) | Type::Opaque(_), _) => Shape::Opaque,
+        _ if ty.is_leaf() => Shape::Leaf,
+        _ => Shape::Opaque,
+    }
 }
 
 /// A tuple's fields are named by number, which is not a valid identifier.

@@ -9,7 +9,7 @@ use spacetimedb_lib::sats::ser::Serialize;
 use crate::field::{AssetRef, EntityRef};
 use crate::number::{FP, Scale};
 use crate::save::Save;
-use crate::timer::{FrameTimer, GameTimer, Span};
+use crate::timer::{FrameTimer, GameTimer, Span, code};
 
 pub(super) trait Leaf: Save {
     type Stored: SpacetimeType + Serialize + DeserializeOwned;
@@ -138,17 +138,12 @@ pub(super) enum Phase {
     Paused,
 }
 
-/// Each phase in order, with the name that a timer's `parts` gives it.
-const PHASES: [(Phase, &str); 5] = [
-    (Phase::Unset, "unset"),
-    (Phase::Ready, "ready"),
-    (Phase::Counting, "counting"),
-    (Phase::Reported, "reported"),
-    (Phase::Paused, "paused"),
-];
+/// Each phase, by a countdown's code.
+const PHASES: [Phase; 5] =
+    [Phase::Unset, Phase::Ready, Phase::Counting, Phase::Reported, Phase::Paused];
 
 macro_rules! timer {
-    ($($timer:ident as $stored:ident named $name:tt, $raw_per_unit:expr;)*) => {$(
+    ($timer:ident as $stored:ident named $name:tt) => {
         /// In frames or 65536ths of a tick. While paused, `deadline` is the time left. There is no
         /// phase for overdue, so that is counting with the duration complemented.
         #[derive(SpacetimeType)]
@@ -163,26 +158,23 @@ macro_rules! timer {
             type Stored = $stored;
 
             fn store(self) -> $stored {
-                let (name, duration, deadline) = self.parts();
-                let phase = PHASES.iter().find(|(_, known)| *known == name).map(|known| known.0);
-                let units = |ticks: FP| ticks.raw().div_euclid($raw_per_unit);
-                let duration = if phase.is_some() { units(duration) } else { !units(duration) };
-                $stored { phase: phase.unwrap_or(Phase::Counting), duration, deadline: units(deadline) }
+                let stored = self.stored();
+                let (phase, duration) = match (stored.code(), stored.duration() as i64) {
+                    (code::OVERDUE, duration) => (Phase::Counting, !duration),
+                    (code, duration) => (PHASES[code as usize], duration),
+                };
+                $stored { phase, duration, deadline: stored.deadline }
             }
 
-            fn load(stored: $stored) -> Option<Self> {
-                let ticks = |units: i64| units.checked_mul($raw_per_unit).map(FP::from_raw);
-                let (phase, duration) = match (PHASES[stored.phase as usize].1, stored.duration) {
-                    ("counting", duration @ ..0) => ("overdue", !duration),
-                    other => other,
-                };
-                Self::from_parts(phase, ticks(duration)?, ticks(stored.deadline)?)
+            fn load($stored { phase, duration, deadline }: $stored) -> Option<Self> {
+                match (phase, duration) {
+                    (Phase::Counting, ..0) => Self::from_units(code::OVERDUE, !duration, deadline),
+                    _ => Self::from_units(phase as u64, duration, deadline),
+                }
             }
         }
-    )*};
+    };
 }
 
-timer! {
-    FrameTimer as StoredFrameTimer named "FrameTimer", FP::ONE.raw();
-    GameTimer as StoredGameTimer named "GameTimer", 1;
-}
+timer!(FrameTimer as StoredFrameTimer named "FrameTimer");
+timer!(GameTimer as StoredGameTimer named "GameTimer");

@@ -11,7 +11,7 @@ use spacetimedb_lib::sats::de::{
     VariantVisitor,
 };
 
-use super::layout::{Item, Layout, Product, Shape};
+use super::layout::{Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
 use crate::codec::{Decoder, Encoder, Sink};
 use crate::schema::{IntType, Name, Scalar, Type, TypeId};
@@ -75,13 +75,8 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
             }
             Shape::Items(item, length) => {
                 let bytes = RefCell::<Encoder>::default();
-                let (all, reader) = (BasicVecVisitor, Reader { out: &bytes, ..self });
-                let items = match item {
-                    Item::Plain(ty) => {
-                        from.deserialize_array_seed(all, Reader { ty: *ty, ..reader })
-                    }
-                    Item::Entry(entry) => from.deserialize_array_seed(all, Fields(reader, entry)),
-                }?;
+                let item = Reader { ty: *item, out: &bytes, ..self };
+                let items = from.deserialize_array_seed(BasicVecVisitor, item)?;
                 self.put_items(items.len(), *length, bytes.into_inner().written());
                 Ok(())
             }
@@ -92,7 +87,7 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
                 if product.fields.is_empty() {
                     self.out.borrow_mut().empty();
                 }
-                Fields(self, product).deserialize(from)
+                from.deserialize_product(Fields(self, product))
             }
             Shape::Sum(name, variants) => {
                 from.deserialize_sum(Variants { reader: self, name: Some(&name.text), variants })
@@ -104,14 +99,6 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
 
 #[derive(Clone, Copy)]
 struct Fields<'a>(Reader<'a>, &'a Product);
-
-impl<'de> DeserializeSeed<'de> for Fields<'_> {
-    type Output = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        from.deserialize_product(self)
-    }
-}
 
 impl<'de> ProductVisitor<'de> for Fields<'_> {
     type Output = ();

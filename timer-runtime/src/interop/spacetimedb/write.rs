@@ -4,7 +4,7 @@ use spacetimedb_lib::sats::ser::{
     Error, Serialize, SerializeArray, SerializeNamedProduct, Serializer,
 };
 
-use super::layout::{Item, Layout, Product, Shape};
+use super::layout::{Layout, Product, Shape};
 use super::leaf::{Leaf, with_leaf};
 use crate::save::Save;
 use crate::schema::{IntType, Scalar, Type};
@@ -24,15 +24,15 @@ impl Serialize for Writer<'_> {
             }),
             Shape::Option(_) => view.some().map(|item| Self(layout, item)).serialize(to),
             Shape::Items(item, _) => {
-                let mut array = to.serialize_array(view.parts().len())?;
-                for part in view.parts() {
-                    match item {
-                        Item::Plain(_) => array.serialize_element(&Self(layout, part.value))?,
-                        Item::Entry(entry) => {
-                            let both = part.key.into_iter().chain([part.value]);
-                            array.serialize_element(&Fields(layout, entry, both))?;
-                        }
-                    }
+                let mut parts = view.parts();
+                let mut array = to.serialize_array(parts.len())?;
+                // A dictionary's item has the bytes of both its key and its value.
+                while let (start, Some(_)) = (parts.offset(), parts.next()) {
+                    let bytes = &view.bytes()[start..parts.offset()];
+                    array.serialize_element(&Self(
+                        layout,
+                        View::of_type(view.table(), *item, bytes),
+                    ))?;
                 }
                 array.end()
             }
@@ -41,7 +41,13 @@ impl Serialize for Writer<'_> {
                 let bytes = count.and_then(|count| input.bytes(count));
                 to.serialize_bytes(bytes.map_err(Error::custom)?)
             }
-            Shape::Product(product) => Fields(layout, product, values()).serialize(to),
+            Shape::Product(Product { fields, .. }) => {
+                let mut product = to.serialize_named_product(fields.len())?;
+                for ((name, _), value) in fields.iter().zip(values()) {
+                    product.serialize_element(Some(name), &Self(layout, value))?;
+                }
+                product.end()
+            }
             Shape::Sum(_, variants) => {
                 let tag = input.unsigned().map_err(Error::custom)? as u8;
                 let name = Some(&*variants[usize::from(tag)].0);
@@ -52,19 +58,5 @@ impl Serialize for Writer<'_> {
             }
             Shape::Opaque => to.serialize_bytes(view.bytes()),
         }
-    }
-}
-
-/// A product and the value of each of its fields.
-struct Fields<'a, I>(&'a Layout, &'a Product, I);
-
-impl<'a, I: Iterator<Item = View<'a>> + Clone> Serialize for Fields<'a, I> {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Self(layout, Product { fields, .. }, values) = self;
-        let mut product = to.serialize_named_product(fields.len())?;
-        for ((name, _), value) in fields.iter().zip(values.clone()) {
-            product.serialize_element(Some(name), &Writer(layout, value))?;
-        }
-        product.end()
     }
 }
