@@ -26,10 +26,10 @@ pub(crate) fn segments(path: &str) -> Option<Vec<Segment<'_>>> {
     Some(segments)
 }
 
-/// Whether a key ends like `drops[2]`, `drops[+]` or `drops[-]`.
-pub(crate) fn ends_in_index(key: &str) -> bool {
-    let index = key.strip_suffix(']').and_then(|key| key.rsplit_once('['));
-    index.is_some_and(|(_, index)| matches!(index, "+" | "-") || index.parse::<u32>().is_ok())
+/// Whether a key ends like `drops[+]` or `drops[-]` or, if its value `has_items`, like `drops[2]`.
+pub(crate) fn ends_in_item(key: &str, has_items: bool) -> bool {
+    let item = key.strip_suffix(']').and_then(|key| key.rsplit_once('['));
+    item.is_some_and(|(_, it)| matches!(it, "+" | "-") || (has_items && it.parse::<u32>().is_ok()))
 }
 
 /// Splits at the dots that are outside square brackets, and trims each part.

@@ -12,6 +12,10 @@ pub(crate) fn has_word(remark: &str, stems: &[&str]) -> bool {
     words(remark).map(folded).any(|word| stems.iter().any(|stem| word.starts_with(stem)))
 }
 
+pub(crate) fn is_json(remark: &str) -> bool {
+    remark.eq_ignore_ascii_case("json")
+}
+
 /// How many places `(%)` or `(‰)` moves the decimal point.
 pub(crate) fn places_of(remark: &str) -> Option<usize> {
     let has = |names: &[&str]| names.iter().any(|name| folded(remark).contains(name));
@@ -20,6 +24,13 @@ pub(crate) fn places_of(remark: &str) -> Option<usize> {
         _ if has(&["%", "％", "percent", "pct", "prozent", "pourcent", "porcent"]) => Some(2),
         _ => has(&["‰", "permil"]).then_some(3),
     }
+}
+
+/// Whether a remark such as `(1 = 100%)` only speaks of a percentage, and may not be the unit.
+pub(crate) fn mentions_percentage(remark: &str) -> bool {
+    let before = remark.split_once('%').map_or("", |(before, _)| before.trim_end());
+    let is_scale = before.ends_with("100") && before.starts_with('0') && !before.contains('=');
+    (before.ends_with(|it: char| it.is_ascii_digit()) && !is_scale) || has_word(before, &["not"])
 }
 
 /// The length of a unit of time.
@@ -45,7 +56,9 @@ pub(crate) fn is_multiplier(remark: &str) -> bool {
     ];
     let name = folded(remark).replace([',', '.', '\''], "");
     let factor = name.strip_prefix(['x', '×', '*']).unwrap_or_default();
-    matches!(remark.trim_matches(|it: char| !it.is_alphanumeric()), "k" | "K" | "M" | "bn")
+    let power = name.strip_prefix("10^").or(name.trim_start_matches('1').strip_prefix('e'));
+    words(remark).any(|word| matches!(word, "k" | "K" | "M" | "B" | "T" | "bn" | "mil"))
+        || power.is_some_and(|power| power.parse::<u8>().is_ok())
         || has_word(remark, &STEMS)
         || factor.starts_with("10")
         || matches!(name.trim_end_matches('s'), "000" | "100" | "1000")

@@ -50,15 +50,15 @@ impl Resolver<'_, '_> {
         for (place, at) in list.settings().enumerate() {
             let item = self.writer.patches.settings[at];
             let message = match item.patch {
+                Patch::Absent => {
+                    "the declared default has no such item: reset the whole list".into()
+                }
                 _ if length == Some(place) => format!(
                     "there is no such item, as the list's length is {place}: to add one in a later layer, write `[+]` for the index"
                 ),
                 _ if item.part as usize != place => format!(
                     "this leaves a gap: the list's length is {place}, so the next item is `[{place}]`"
                 ),
-                Patch::Absent => {
-                    "the declared default has no such item: reset the whole list".into()
-                }
                 _ => continue,
             };
             self.complain(item.at, &target.part(item.part), message);

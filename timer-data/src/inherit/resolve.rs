@@ -111,7 +111,9 @@ impl Resolver<'_, '_> {
             // What resets or removes something inside a value never adds that value.
             let adds_nothing = || match self.is_reset {
                 true => setting.patch != Patch::Reset,
-                false => !target.is_prototype() && self.only_removes(setting.patch),
+                // But the layer that adds a prototype may mean a component's default, less an item.
+                false if target.is_prototype() && outer.may_grow => false,
+                false => self.only_removes(setting.patch),
             };
             if !is_there && adds_nothing() {
                 continue;

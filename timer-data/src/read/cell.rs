@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::Span;
+use timer_runtime::{Span, is_time_unit};
 use timer_source::spelling::folded;
 
 use crate::decimal_mark::{DecimalMark, Evidence, Marks, SPACERS, marks};
@@ -154,13 +154,15 @@ pub(super) fn plain_time<'t>(
 }
 
 /// `1 to 2` or `3 x 8`, with its column's unit after each length that has none.
-pub(super) fn with_unit(text: &str, unit: &str) -> String {
-    let is_bare = |end: &str| end.ends_with(|it: char| it.is_ascii_digit()) && !end.contains(':');
+pub(super) fn plain_lengths(text: &str, file: DecimalMark, unit: &str) -> Result<String, String> {
     // In `1 to 3 min`, the first end may be in minutes too.
-    let is_open = !text.ends_with(char::is_alphabetic);
-    let end =
-        |end: &str| if is_open && is_bare(end) { format!("{end} {unit}") } else { end.into() };
-    Vec::from_iter(text.split(" to ").map(end)).join(" to ")
+    let is_open = is_time_unit(unit) && !text.ends_with(char::is_alphabetic);
+    let ends = text.split(" to ").map(|end| {
+        let end = plain_time(end, file, unit)?;
+        let is_bare = end.ends_with(|it: char| it.is_ascii_digit()) && !end.contains(':');
+        Ok(if is_open && is_bare { format!("{end} {unit}") } else { end.into() })
+    });
+    Ok(ends.collect::<Result<Vec<_>, String>>()?.join(" to "))
 }
 
 /// A time with colons. Under a header such as `(h:mm)` it starts with hours, and else it is refused

@@ -1,6 +1,7 @@
 //! Enums, unions and flags.
 
 use alloc::format;
+use alloc::vec::Vec;
 
 use timer_runtime::codec::Sink;
 use timer_schema::{EnumType, FlagsType, TypeId};
@@ -13,7 +14,7 @@ use crate::meaning::Meaning;
 use crate::names::{answers_to, without_minus};
 use crate::patch::Patch;
 use crate::patch::target::Target;
-use crate::report::shortened;
+use crate::report::{quoted, shortened};
 use crate::tree::{Kind, Node};
 
 impl Reader<'_> {
@@ -42,6 +43,13 @@ impl Reader<'_> {
                 (*node, Some(node.with_text("")))
             }
             (Kind::Table, Some([only])) => (only.key_as_value(), Some(only)),
+            (Kind::Table, None) if node.children().next().is_some() => {
+                let names = Vec::from_iter(node.children().take(3).map(|it| quoted(it.key)));
+                let (name, names) = (&*choice.label.name, names.join(" and "));
+                return Err(
+                    node.error(format!("expected exactly one variant of `{name}`, found {names}"))
+                );
+            }
             _ => {
                 let what = if holds_values() { "exactly one" } else { "the name of a" };
                 return Err(expected(&format!("{what} variant of `{}`", choice.label.name), node));

@@ -14,7 +14,7 @@ use super::{Read, Reader, expected};
 use crate::arithmetic::split_operator;
 use crate::patch::Patch;
 use crate::patch::target::{Step, Target};
-use crate::path::ends_in_index;
+use crate::path::ends_in_item;
 use crate::tree::{Kind, Node};
 
 /// A key for a path in a message.
@@ -133,7 +133,7 @@ impl Reader<'_> {
         }
         let (start, mut has_paths) = (self.start(), false);
         for entry in node.children().filter(|_| !node.is_scalar()) {
-            if target.of_type(item).is_collection() && ends_in_index(entry.key) {
+            if ends_in_item(entry.key, target.of_type(item).is_collection()) {
                 has_paths = true;
                 self.path_key(&entry, target);
                 continue;

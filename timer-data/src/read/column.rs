@@ -23,7 +23,7 @@ use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::names::{field_named, nearest};
 use crate::patch::target::Target;
 use crate::path::{Segment, segments, split_at_dots};
-use crate::remark::{has_word, is_multiplier};
+use crate::remark::{has_word, is_json, is_multiplier, mentions_percentage, places_of};
 use crate::report::{TextError, quoted};
 use crate::tree::Node;
 
@@ -49,6 +49,9 @@ impl Reader<'_> {
         let (name, (path, nested)) = (parts.join("."), self.within_children(path));
         let key = Node::scalar(path, at);
         let checked = self.column_type(&key, 0).and_then(|ty| match ty {
+            _ if unit.is_some_and(|remark| self.may_end_a_key(remark, &key)) => Err(key.error(
+                "the brackets may be part of the dictionary's key: put all of the key in square brackets",
+            )),
             Some(ty) => self.contents(ty, unit.unwrap_or_default()).map_err(|why| key.error(why)),
             None if matches!(self.part(path), Some(Part::Keyword(_))) => Ok((Holds::Text, false)),
             None => Ok((Holds::Numbers, false)),
@@ -133,6 +136,17 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether a remark that is no unit follows a text key, as in `prices.Potion (Large)`.
+    fn may_end_a_key(&mut self, remark: &str, key: &Node<'_>) -> bool {
+        let is_unit = is_time_unit(remark) || places_of(remark).is_some() || is_json(remark);
+        if is_unit || key.text.ends_with(']') || !key.text.contains('.') {
+            return false;
+        }
+        let Ok(Some(outer)) = self.column_type(key, 1) else { return false };
+        let schema = self.schema;
+        matches!(schema[without_options(schema, outer)], Type::Map(key, _) if matches!(schema[key], Type::Text(_)))
+    }
+
     /// Whether a column is plainly for people, and could not be meant for the game.
     fn is_for_notes(&mut self, name: &str) -> bool {
         let singular = name.trim_end_matches(['s', 'S']);
@@ -189,7 +203,7 @@ impl Reader<'_> {
         let is_list = ty != without_options(schema, column);
         let notation = schema.spelling(ty).map(|spelling| spelling.notation);
         let holds = match (&schema[ty], notation) {
-            _ if remark.eq_ignore_ascii_case("json") || self.is_name(ty) => Holds::Text,
+            _ if is_json(remark) || self.is_name(ty) => Holds::Text,
             (Type::Bool | Type::Opaque(_), _) => Holds::Numbers,
             _ if is_plain(ty) => Holds::Numbers,
             (Type::Text(_) | Type::Enum(_) | Type::Flags(_), _) | (_, Some(Notation::Text)) => {
@@ -203,9 +217,16 @@ impl Reader<'_> {
         };
         let is_verb =
             ["+", "-", "add", "append", "remove"].iter().any(|it| remark.eq_ignore_ascii_case(it));
+        if measure == Some(Measure::Fraction) && mentions_percentage(remark) {
+            return Err(format!(
+                "`({remark})` may or may not say that 15 is 15%: write `(%)` if it does, and else leave the `%` out"
+            ));
+        }
         let advice: &str = match () {
             _ if field_named(fields, remark).is_some() => {
-                &format!("for the field of that name, write `.{remark}`")
+                let unit =
+                    if is_time_unit(remark) { ", and for a unit, its whole name" } else { "" };
+                &format!("for the field of that name, write `.{remark}`{unit}")
             }
             _ if is_verb && (is_list || matches!(schema[ty], Type::Flags(_))) => {
                 "to add or remove items, write `[+]` or `[-]`"

@@ -4,11 +4,11 @@ use alloc::format;
 use alloc::string::{String, ToString};
 
 use timer_runtime::codec::Decoder;
-use timer_runtime::{Decimal, EntityRef, Span, is_time_unit};
+use timer_runtime::{Decimal, EntityRef, Span};
 use timer_schema::{Notation, Spelling, Value};
 use timer_source::spelling::is_same_name;
 
-use super::cell::{Wanted, has_exponent, plain_time, with_unit};
+use super::cell::{Wanted, has_exponent, plain_lengths};
 use super::number::{check_is_zero, digits, integer, not_a_number};
 use super::relative::signed;
 use super::timer::check_no_months;
@@ -127,9 +127,7 @@ impl Reader<'_> {
         check_no_months(node)?;
         let text = match node.kind {
             Kind::Cell(mark) => {
-                let unit = node.unit().map(|unit| unit.text).filter(|unit| is_time_unit(unit));
-                let text = plain_time(node.text, mark, unit.unwrap_or_default());
-                text.map(|text| unit.map_or(text.clone(), |unit| with_unit(&text, unit).into()))
+                plain_lengths(node.text, mark, node.unit().map_or("", |it| it.text))
             }
             _ => Ok(node.text.into()),
         };

@@ -193,7 +193,7 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
     let (text, column_unit) = match node.kind {
         Kind::Cell(mark) => {
             let text = plain_time(node.text, mark, node.unit().map_or("", |unit| unit.text));
-            (text.map_err(|why| node.error(why))?, node.unit())
+            (text.map_err(|why| node.error(why))?, node.unit().filter(|it| !it.text.contains(':')))
         }
         _ => (node.text.into(), None),
     };

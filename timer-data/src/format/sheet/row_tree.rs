@@ -9,7 +9,7 @@ use super::rows::{Cell, Content, filled};
 use crate::decimal_mark::{DecimalMark, Evidence};
 use crate::format::parse_cell;
 use crate::format::receiver::Holds;
-use crate::remark::suggests_change;
+use crate::remark::{is_json, suggests_change};
 use crate::report::TextError;
 use crate::tree::{Key, Kind, Link, Node, Tree};
 
@@ -82,7 +82,7 @@ impl<'c> RowTree<'c> {
             }
             if let Some(number) = number {
                 add_number(tree, table, column, number, cell.at);
-            } else if !matches!(column.unit, Some("json" | "JSON")) {
+            } else if !column.unit.is_some_and(is_json) {
                 let mark = if cell.content == Content::Text { self.mark } else { TYPED };
                 let slot = &mut tree[value];
                 (slot.kind, slot.text, slot.at) = (Kind::Cell(mark), cell.text.clone(), cell.at);

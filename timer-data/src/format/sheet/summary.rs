@@ -59,8 +59,10 @@ impl Summaries<'_> {
             |labels: &[&str], word| labels.iter().any(|it| it.eq_ignore_ascii_case(word));
         let is_total =
             words.clone().all(|word| is_among(TOTALS, word) || is_among(&["grand"], word));
+        // `Melee Total` is a label too, but `Max Potion` is an item.
+        let known = if words.clone().count() > 1 { &SUMMARIES[..2] } else { &SUMMARIES };
         let (_, summary) =
-            words.find_map(|word| SUMMARIES.iter().find(|(labels, _)| is_among(labels, word)))?;
+            words.find_map(|word| known.iter().find(|(labels, _)| is_among(labels, word)))?;
         let may_try = self.tried.len() < MAX_TRIES;
         // Totals at the very end may be stale, or cover only some rows.
         let is_summary =
