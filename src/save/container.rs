@@ -164,10 +164,6 @@ impl<'a> Opened<'a> {
         })
     }
 
-    pub(super) fn with_memory_limit(self, limit: Option<u64>) -> Self {
-        Self { memory_limit: limit.unwrap_or(self.memory_limit), ..self }
-    }
-
     /// The same save with another state in it.
     #[cfg(any(feature = "bevy", feature = "bevy_0_20"))]
     pub(super) fn holding(self, schema: Schema, payload: &'a [u8]) -> Self {

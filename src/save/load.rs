@@ -41,7 +41,8 @@ pub(crate) struct Loader {
 
 impl Loader {
     pub(super) fn open<'a>(&self, bytes: &'a [u8]) -> Result<Opened<'a>, Error> {
-        Ok(Opened::new(bytes)?.with_memory_limit(self.memory_limit))
+        let save = Opened::new(bytes)?;
+        Ok(Opened { memory_limit: self.memory_limit.unwrap_or(save.memory_limit), ..save })
     }
 
     pub(super) fn load<S: Save>(

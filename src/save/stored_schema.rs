@@ -44,8 +44,8 @@ pub(crate) fn write_types(schema: &Schema, out: &mut impl Sink) {
 pub(crate) fn read_schema(input: &mut Decoder<'_>) -> Result<Schema, DecodeError> {
     let count = input.length()?;
     let last = u32::try_from(count).ok().and_then(|count| count.checked_sub(1));
-    let reader = TypeReader { last: last.ok_or(DecodeError::invalid("schema"))? };
-    input.items(count, |input| reader.ty(input)).map(Schema::from_types)
+    let last = last.ok_or(DecodeError::invalid("schema"))?;
+    input.items(count, |input| read_type(input, last)).map(Schema::from_types)
 }
 
 fn write_type(ty: &Type, out: &mut impl Sink) {
@@ -103,54 +103,45 @@ fn write_record(label: &Label, fields: &[Field], out: &mut impl Sink) {
     }
 }
 
-struct TypeReader {
-    last: u32,
-}
-
-impl TypeReader {
-    fn ty(&self, input: &mut Decoder<'_>) -> Result<Type, DecodeError> {
-        Ok(match input.byte()? {
-            BOOL => Type::Bool,
-            F32 => Type::F32,
-            F64 => Type::F64,
-            STRING => Type::Text(TextType::Unbounded),
-            UTF16 => Type::Text(TextType::Utf16(size(input)?)),
-            UTF8 => Type::Text(TextType::Utf8(size(input)?)),
-            BIT_SET => Type::BitSet(size(input)?),
-            OPTION => Type::Option(self.link(input)?),
-            ARRAY => Type::Array(self.link(input)?, size(input)?),
-            LIST => Type::List(self.link(input)?),
-            SET => Type::Set(self.link(input)?),
-            MAP => Type::Map(self.link(input)?, self.link(input)?),
-            STRUCT => Type::record(label(input)?, self.fields(input)?),
-            ENUM => {
-                let name = label(input)?;
-                let variants = named_items(input, |label, input| {
-                    Ok(VariantType::new(label, self.fields(input)?))
-                })?;
-                Type::choice(name, 0, variants)
+/// `last` is the highest link that is in range.
+fn read_type(input: &mut Decoder<'_>, last: u32) -> Result<Type, DecodeError> {
+    let link = |input: &mut Decoder<'_>| {
+        input.at_most(last.into(), "link between types").map(|link| TypeId(link as u32))
+    };
+    let fields = |input: &mut Decoder<'_>| {
+        named_items(input, |label, input| Ok(Field::new(label, link(input)?)))
+    };
+    Ok(match input.byte()? {
+        BOOL => Type::Bool,
+        F32 => Type::F32,
+        F64 => Type::F64,
+        STRING => Type::Text(TextType::Unbounded),
+        UTF16 => Type::Text(TextType::Utf16(size(input)?)),
+        UTF8 => Type::Text(TextType::Utf8(size(input)?)),
+        BIT_SET => Type::BitSet(size(input)?),
+        OPTION => Type::Option(link(input)?),
+        ARRAY => Type::Array(link(input)?, size(input)?),
+        LIST => Type::List(link(input)?),
+        SET => Type::Set(link(input)?),
+        MAP => Type::Map(link(input)?, link(input)?),
+        STRUCT => Type::record(label(input)?, fields(input)?),
+        ENUM => {
+            let name = label(input)?;
+            let variants =
+                named_items(input, |label, input| Ok(VariantType::new(label, fields(input)?)))?;
+            Type::choice(name, 0, variants)
+        }
+        FLAGS => {
+            let (width, name) = (input.at_most(64, "width of flags")?, label(input)?);
+            let flags = named_items(input, |label, input| Ok(Flag::new(label, input.unsigned()?)))?;
+            if flags.len() > MOST_FLAGS {
+                return Err(DecodeError::invalid("flags type, with over 1,024 names"));
             }
-            FLAGS => {
-                let (width, name) = (input.at_most(64, "width of flags")?, label(input)?);
-                let flags =
-                    named_items(input, |label, input| Ok(Flag::new(label, input.unsigned()?)))?;
-                if flags.len() > MOST_FLAGS {
-                    return Err(DecodeError::invalid("flags type, with over 1,024 names"));
-                }
-                Type::flags(name, width as u8, flags)
-            }
-            tag @ ..BOOL => Type::Int(IntType::ALL[usize::from(tag)]),
-            tag => Type::Scalar(Scalar::from_tag(tag).ok_or(DecodeError::invalid("kind of type"))?),
-        })
-    }
-
-    fn link(&self, input: &mut Decoder<'_>) -> Result<TypeId, DecodeError> {
-        Ok(TypeId(input.at_most(self.last.into(), "link between types")? as u32))
-    }
-
-    fn fields(&self, input: &mut Decoder<'_>) -> Result<Vec<Field>, DecodeError> {
-        named_items(input, |label, input| Ok(Field::new(label, self.link(input)?)))
-    }
+            Type::flags(name, width as u8, flags)
+        }
+        tag @ ..BOOL => Type::Int(IntType::ALL[usize::from(tag)]),
+        tag => Type::Scalar(Scalar::from_tag(tag).ok_or(DecodeError::invalid("kind of type"))?),
+    })
 }
 
 fn size(input: &mut Decoder<'_>) -> Result<u32, DecodeError> {

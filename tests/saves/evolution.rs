@@ -252,6 +252,26 @@ fn a_rust_type_or_variant_declares_what_it_has_removed() {
 }
 
 #[test]
+fn a_path_names_each_field_of_a_variant_that_has_several() {
+    #[derive(Save)]
+    enum Old {
+        Move(u16, u16),
+        Wait(u16),
+    }
+    #[derive(Save, Debug)]
+    #[qtn(formerly = "Old")]
+    enum New {
+        Move(u8, u8),
+        Wait(u8),
+    }
+    for (saved, path) in
+        [(Old::Move(300, 1), "Move.0"), (Old::Move(1, 300), "Move.1"), (Old::Wait(300), "Wait")]
+    {
+        assert_eq!(reopen::<New>(&saved).unwrap_err().field(), Some(path));
+    }
+}
+
+#[test]
 fn a_tuple_changes_its_length_only_at_an_end_that_it_declares() {
     #[derive(Save)]
     struct Pair(u8, u8);

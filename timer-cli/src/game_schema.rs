@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use timer_data::{components, is_foreign};
+use timer_data::is_foreign;
 use timer_dsl::save::ErrorKind;
-use timer_dsl::schema::{Name, Schema, SchemaBuilder, Type, TypeId, TypeTable};
-use timer_dsl::{Value, schema_file};
+use timer_dsl::schema::{Name, Schema, Type, TypeId, links, reachable};
+use timer_dsl::schema_file;
 
 /// The schema of some declarations' prototypes, with what only the game knows added from its file:
 /// the imported types, and an engine's components. The declarations may be newer than the file.
@@ -16,74 +16,37 @@ pub(crate) fn complete(declared: &Schema, path: &Path) -> Result<Schema, &'stati
         ErrorKind::Io => "the schema file cannot be read",
         _ => "this is no schema file that a game wrote",
     })?;
-    let is_text = |id| texts.contains(&id);
-    let holds_text = |id| !texts.is_empty() && reachable(&game, id).into_iter().any(is_text);
-
-    // The game's types follow the declared ones.
-    let (mut builder, mut given, first) =
-        (SchemaBuilder::default(), Vec::new(), declared.types().len() as u32);
+    let holds_text = |id| {
+        let inner = || reachable(vec![id], &|id| links(&game[id]));
+        !texts.is_empty() && inner().iter().any(|id| texts.contains(id))
+    };
     let mut imports = BTreeMap::new();
     find_imports([declared, &game], [declared.root(), game.root()], &mut imports);
-    for (schema, offset) in [(declared, 0), (&game, first)] {
-        for (id, ty) in schema.types() {
-            let (mut ty, new) = (ty.clone(), builder.reserve());
-            for field in ty.fields_mut() {
-                let mut add = |value: &Value| {
-                    given.push((builder.add_constant((new, Vec::new())), value.clone()));
-                    given[given.len() - 1].0
-                };
-                let default =
-                    schema.default_of(field).filter(|_| offset == 0 || !holds_text(field.ty));
-                (field.default, field.range) = (
-                    default.map(&mut add),
-                    schema.range_of(field).map(|(min, max)| [min, max].map(add)),
-                );
-            }
-            ty.for_each_link(|link| match imports.get(link).filter(|_| offset == 0) {
-                Some(Some(real)) => link.0 = real.0 + first,
-                _ => link.0 += offset,
-            });
-            if let (0, Type::Struct(root), true) = (offset, &mut ty, id == declared.root()) {
-                let foreign = components(&game).iter().filter(|it| is_foreign(it)).cloned();
-                root.fields.extend(foreign.map(|mut field| {
-                    field.ty.0 += first;
-                    field
-                }));
-            }
-            builder.define(
-                new,
-                if offset > 0 && is_text(id) {
-                    Type::Opaque(game.type_name(id).into())
-                } else {
-                    ty
-                },
-            );
-            schema.spelling(id).map(|spelling| builder.spelled(new, spelling));
+    let whole = Schema::joined(&[declared, &game], |types, starts| {
+        let (ours, theirs) = types.split_at_mut(starts[1] as usize);
+        for field in theirs.iter_mut().flat_map(Type::fields_mut) {
+            field.default.take_if(|_| holds_text(TypeId(field.ty.0 - starts[1])));
         }
-    }
-    let whole = Schema::new(builder.finish(declared.root()), given);
+        for id in &texts {
+            theirs[id.index()] = Type::Opaque(game.type_name(*id).into());
+        }
+        let real = |link: TypeId| Some(TypeId(starts[1] + (*imports.get(&link)?)?.0));
+        for ty in &mut *ours {
+            ty.for_each_link(|link| *link = real(*link).unwrap_or(*link));
+        }
+        if let Type::Struct(root) = &mut ours[declared.root().index()] {
+            let components = theirs[game.root().index()].fields().iter();
+            root.fields.extend(components.filter(|it| is_foreign(it)).cloned());
+        }
+    });
     Ok(whole.canonical(whole.root()))
 }
 
-fn links(ty: &Type) -> Vec<(Name, TypeId)> {
-    let (mut ty, mut links) = (ty.clone(), Vec::new());
-    ty.for_each_link(|link| links.push((Name::default(), *link)));
-    links
-        .iter_mut()
-        .zip(ty.fields_mut())
-        .for_each(|(link, field)| link.0 = field.label.name.clone());
-    links
-}
-
-fn reachable(table: &TypeTable, root: TypeId) -> Vec<TypeId> {
-    let (mut found, mut next) = (Vec::from([root]), 0);
-    while let Some(&id) = found.get(next) {
-        for (_, link) in links(&table[id]) {
-            found.extend((!found.contains(&link)).then_some(link));
-        }
-        next += 1;
-    }
-    found
+/// Each link with the name of its field, if it has one.
+fn named_links(ty: &Type) -> Vec<(Option<Name>, TypeId)> {
+    let mut copy = ty.clone();
+    let mut names = copy.fields_mut().map(|field| field.label.name.clone());
+    links(ty).into_iter().map(|link| (names.next(), link)).collect()
 }
 
 /// Notes each declared type that it meets, and for an imported one the game's type in its place.
@@ -96,8 +59,8 @@ fn find_imports(
         return;
     }
     found.insert(ours, matches!(declared[ours], Type::Opaque(_)).then_some(theirs));
-    let mut others = links(&game[theirs]);
-    for (name, link) in links(&declared[ours]) {
+    let mut others = named_links(&game[theirs]);
+    for (name, link) in named_links(&declared[ours]) {
         if let Some(at) = others.iter().position(|other| other.0 == name) {
             find_imports(schemas, [link, others.remove(at).1], found);
         }

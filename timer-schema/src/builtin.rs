@@ -11,12 +11,13 @@ use timer_runtime::*;
 use crate::value::{Record, Value};
 
 /// Every type of the runtime that the `.qtn` language has a name for.
-pub const BUILTINS: &[Builtin] = &[
+// As a `const` its functions would be compiled again in each crate that names it.
+pub static BUILTINS: &[Builtin] = &[
     Builtin::ordered::<FP>("FP"),
     Builtin::ordered::<Scale>("Scale"),
     Builtin::new::<Span>("Span"),
-    Builtin::started::<FrameTimer>("FrameTimer", "TimerPrototype", |_, _| None),
-    Builtin::started::<GameTimer>("GameTimer", "TimerPrototype", |_, _| None),
+    Builtin::started::<FrameTimer>("FrameTimer", "TimerPrototype", no_status),
+    Builtin::started::<GameTimer>("GameTimer", "TimerPrototype", no_status),
     Builtin {
         prototype: "()",
         describe_prototype: <()>::describe,
@@ -96,7 +97,7 @@ pub const BUILTINS: &[Builtin] = &[
         Some(with_pace(status, pool.is_paused(), pool.speed(), pool.time_scale()))
     }),
     Builtin::new::<SpanRange>("gameplay::SpanRange"),
-    Builtin::started::<WallClock>("gameplay::WallClock", "Span", |_, _| None),
+    Builtin::started::<WallClock>("gameplay::WallClock", "Span", no_status),
     Builtin::new::<Reset>("gameplay::Reset"),
 ];
 
@@ -109,6 +110,10 @@ fn with_pace(status: Record, is_paused: bool, speed: Scale, time_scale: Scale) -
 }
 
 type Status = fn(&[u8], &Frame) -> Option<Record>;
+
+fn no_status(_: &[u8], _: &Frame) -> Option<Record> {
+None
+}
 
 /// Writes a new value from its prototype's bytes, on a frame. It is pinned there if asked.
 pub(crate) type Start =
@@ -152,7 +157,7 @@ impl Builtin {
             is_vector: false,
             describe: T::describe,
             describe_prototype: T::describe,
-            status: |_, _| None,
+            status: no_status,
             start: None,
         }
     }

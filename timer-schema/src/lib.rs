@@ -20,6 +20,7 @@ extern crate alloc;
 mod builtin;
 pub mod diff;
 pub mod evolve;
+mod graph;
 mod index;
 mod names;
 mod prototype;
@@ -28,6 +29,7 @@ mod schema;
 mod value;
 
 pub use builtin::{BUILTINS, Builtin};
+pub use graph::{links, reachable};
 pub use names::{NameIndex, pascal_case};
 pub use prototype::PrototypeRules;
 pub use range::is_within;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use timer_dsl::schema::evolve::{MovedField, Places};
-use timer_dsl::schema::{Schema, Type, TypeId};
+use timer_dsl::schema::{Schema, Type, TypeId, links};
 use timer_source::Severity;
 
 use super::graph::{Member, Pair, Site};
@@ -28,7 +28,7 @@ impl Moves {
         moves.is_newer = report.has_migration();
         let mut holders = vec![Vec::new(); old.types().len()];
         for (id, ty) in old.types().filter(|(id, _)| *id != old.root()) {
-            ty.clone().for_each_link(|link| holders[link.index()].push(id));
+            links(ty).into_iter().for_each(|link| holders[link.index()].push(id));
         }
         let places = [old, new].map(|schema| Places::new(schema));
         for moved in MovedField::all(old, new) {

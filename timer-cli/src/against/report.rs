@@ -95,19 +95,8 @@ impl<'a> Report<'a> {
         self.push(severity, place, path, message, help);
     }
 
-    /// A diagnostic about a type that only the old declarations have.
-    pub(super) fn add_removed(
-        &mut self,
-        severity: Severity,
-        gone: &Declared,
-        message: &str,
-        help: Option<&str>,
-    ) {
-        let place = Some((self.old.checked, gone.name.place));
-        self.push(severity, place, gone.name.text.clone(), message, help);
-    }
-
-    fn push(
+    /// `message` is the rest of a sentence that starts with `path`.
+    pub(super) fn push(
         &mut self,
         severity: Severity,
         place: Option<(&Checked, Place)>,

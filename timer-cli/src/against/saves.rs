@@ -1,21 +1,21 @@
 //! What loading does to the values of an old type.
 //!
-//! Names are matched by the evolver's own functions, and [`probe`] asks the evolver about every
-//! pair that is not two containers. So this file only has to know which types hold which.
+//! Names are matched by the evolver's own functions, and [`refusal`] asks the evolver about every
+//! pair that is converted whole.
 
 use std::collections::HashSet;
 use std::mem::discriminant;
 
 use timer_data::without_options;
 use timer_dsl::schema::evolve::{
-    advice_to_remove, answers_to, meet_fields, variant_places, was_removed,
+    advice_to_remove, answers_to, held_pairs, meet_fields, variant_places, was_removed,
 };
 use timer_dsl::schema::{Builtin, EnumType, Field, Label, Scalar, Schema, StructType, Type};
 use timer_source::Severity;
 
 use super::graph::{Comparison, Effect, Graph, Member, Pair};
 use super::moves::Moves;
-use super::probe::probe;
+use super::probe::{compare_flags, refusal};
 use super::report::Report;
 
 pub(super) fn report(saves: &Graph<'_>, roots: &[Pair], moves: &Moves, report: &mut Report<'_>) {
@@ -54,22 +54,13 @@ pub(super) fn report(saves: &Graph<'_>, roots: &[Pair], moves: &Moves, report: &
 
 pub(super) fn compare(old: &Schema, new: &Schema, moves: &Moves, pair: Pair) -> Comparison {
     let mut found = Comparison::default();
+    let held = held_pairs(pair.old, &old[pair.old], &new[pair.new]);
     match (&old[pair.old], &new[pair.new]) {
         (Type::Opaque(_), _) | (_, Type::Opaque(_)) => {
             found.add(Effect::Unchecked, None, "has an imported type, and is unchecked");
         }
-        (Type::Option(from), Type::Option(to)) => found.holds("", *from, *to),
-        (_, Type::Option(to)) => found.holds("", pair.old, *to),
-        (Type::Array(from, length), Type::Array(to, room)) if length <= room => {
-            found.holds("[]", *from, *to);
-        }
-        (Type::Array(from, _) | Type::List(from), Type::List(to))
-        | (Type::Set(from), Type::Set(to)) => {
-            found.holds("[]", *from, *to);
-        }
-        (Type::Map(from_key, from), Type::Map(to_key, to)) => {
-            found.holds("[key]", *from_key, *to_key);
-            found.holds("[]", *from, *to);
+        _ if !held.is_empty() => {
+            held.into_iter().for_each(|(step, from, to)| found.holds(step, from, to))
         }
         (Type::Struct(from), Type::Struct(to)) if answers_to(&to.label, &from.label.name) => {
             found.is_named = true;
@@ -80,7 +71,13 @@ pub(super) fn compare(old: &Schema, new: &Schema, moves: &Moves, pair: Pair) -> 
             compare_variants(from, to, &mut found);
         }
         (from, to) if from.is_leaf() && from == to => found.is_named = from.label().is_some(),
-        _ => found = probe(old, new, pair),
+        (Type::Flags(from), Type::Flags(to)) if answers_to(&to.label, &from.label.name) => {
+            found.is_named = true;
+            compare_flags(from, to, &mut found);
+        }
+        _ => refusal(old, new, pair)
+            .into_iter()
+            .for_each(|why| found.add(Effect::Refused, None, why)),
     }
     if let (true, Some(from), Some(to)) =
         (found.is_named, old[pair.old].label(), new[pair.new].label())

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::{Discriminant, discriminant};
 
-use timer_dsl::schema::TypeId;
+use timer_dsl::schema::{links, reachable};
 use timer_source::Severity;
 use timer_source::spelling::folded;
 use timer_syntax::model::{Declared, Role};
 
 use super::graph::Pair;
-use super::report::{Release, Report};
+use super::report::Report;
 use crate::saved::Successors;
 
 /// Each old type that is still declared, with its new form. Any of them can be the root of a save.
@@ -37,7 +37,7 @@ pub(super) fn match_types(report: &mut Report<'_>) -> Vec<Pair> {
     let added = new.types().filter(|(id, _)| !successors.contains(id));
     let added: HashMap<_, _> =
         added.filter_map(|(_, added)| Some((outline(added)?, added))).collect();
-    let held = reachable(old, pairs.iter().map(|pair| pair.old).collect());
+    let held = reachable(pairs.iter().map(|pair| pair.old).collect(), &|id| links(&old.schema[id]));
     for (id, gone) in removed {
         let lookalike = outline(gone).and_then(|outline| added.get(&outline));
         let advice = format!(
@@ -62,12 +62,9 @@ pub(super) fn match_types(report: &mut Report<'_>) -> Vec<Pair> {
             // Each field that held it has a diagnostic of its own.
             continue;
         };
-        report.add_removed(
-            severity,
-            gone,
-            &message,
-            (severity != Severity::Note).then_some(&advice),
-        );
+        let help = (severity != Severity::Note).then_some(&*advice);
+        let place = Some((old.checked, gone.name.place));
+        report.push(severity, place, gone.name.text.clone(), &message, help);
     }
     pairs
 }
@@ -76,16 +73,6 @@ pub(super) fn match_types(report: &mut Report<'_>) -> Vec<Pair> {
 fn outline(declared: &Declared) -> Option<(Discriminant<Role>, Vec<&str>)> {
     let names: Vec<_> = declared.members().map(|(name, _)| &*name.text).collect();
     (!names.is_empty()).then_some((discriminant(&declared.role), names))
-}
-
-fn reachable(release: &Release<'_>, mut waiting: Vec<TypeId>) -> HashSet<TypeId> {
-    let mut seen = HashSet::new();
-    while let Some(id) = waiting.pop() {
-        if seen.insert(id) {
-            release.schema[id].clone().for_each_link(|link| waiting.push(*link));
-        }
-    }
-    seen
 }
 
 /// An event's or a signal's name has a prefix in Rust that its declaration lacks.

@@ -8,11 +8,12 @@ use clap::Args;
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 use timer_dsl::Frame;
 use timer_dsl::path::Path;
+use timer_dsl::save::Encoded;
 use timer_dsl::schema::diff::for_each_difference;
 use timer_dsl::schema::{Builtin, TypeTable, View, bytes_of};
 
 use crate::output::{GREEN, Output, RED, Status, counted, paint};
-use crate::saved::{Json, Saved, TimerView};
+use crate::saved::{self, Json, TimerView};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -33,7 +34,7 @@ pub(crate) struct Diff {
 
 impl Diff {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
-        let saves = [Saved::load(&self.left, output)?, Saved::load(&self.right, output)?];
+        let saves = [saved::open(&self.left, output)?, saved::open(&self.right, output)?];
         let differences = Differences { saves, count: Cell::new(0) };
         if output.is_json() {
             output.json(&Summary(&differences));
@@ -47,7 +48,7 @@ impl Diff {
 
 /// The differences of two saves. They are printed as they are found, so there may be any number.
 struct Differences {
-    saves: [Saved; 2],
+    saves: [Encoded; 2],
     /// How many have been found.
     count: Cell<usize>,
 }
@@ -81,13 +82,13 @@ impl Differences {
         };
         let table = TypeTable::of::<(u32, Frame, String)>();
         let headers = [&left, &right]
-            .map(|save| bytes_of(&(save.version, save.frame, save.type_name.clone())));
+            .map(|save| bytes_of(&(save.version, save.frame, saved::type_name(save))));
         let [ours, theirs] = headers.each_ref().map(|bytes| View::new(&table, bytes).parts());
         for (name, (ours, theirs)) in ["version", "frame", "type"].into_iter().zip(ours.zip(theirs))
         {
             compare(name, [ours.value, theirs.value]);
         }
-        compare("state", [left.state.view(), right.state.view()]);
+        compare("state", [left.view(), right.view()]);
     }
 
     fn are_none(&self) -> bool {

@@ -11,7 +11,7 @@ use timer_dsl::schema::View;
 use timer_source::printable;
 
 use crate::output::{BOLD, CYAN, Output, Status, paint};
-use crate::saved::{Json, Saved, TimerView};
+use crate::saved::{self, Json, TimerView};
 
 /// A value with no timer in it stays on one line up to this long.
 const LONGEST_LINE: usize = 72;
@@ -39,7 +39,8 @@ struct Summary<'a> {
 
 impl Inspect {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
-        let Saved { version, frame, type_name, state } = Saved::load(&self.save, output)?;
+        let state = saved::open(&self.save, output)?;
+        let (version, frame, type_name) = (state.version, state.frame, saved::type_name(&state));
         let (number, rate, tick, scale) =
             (frame.number(), frame.update_rate(), frame.game_tick(), frame.game_time_scale());
         if output.is_json() {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use timer_data::foreign::CHILD;
 use timer_dsl::save::Opened;
 use timer_dsl::schema::evolve::{Loss, answers_to};
-use timer_dsl::schema::{NameIndex, Schema, SchemaBuilder, Type, TypeId};
+use timer_dsl::schema::{NameIndex, Schema, TypeId, links, reachable};
 use timer_dsl::*;
 use timer_source::{Diagnostic, Severity};
 
@@ -150,30 +150,24 @@ struct Graft {
 
 impl Graft {
     fn of(declared: &Schema, stored: &Schema) -> Self {
-        let mut builder = SchemaBuilder::default();
-        let declared_places: Vec<_> = declared.types().map(|_| builder.reserve()).collect();
-        let successors = Successors::new(stored, declared);
-        let in_world = parts_of_worlds(stored);
-        let successor = |(id, ty): (TypeId, &Type)| {
-            successors.of(&ty.label().filter(|_| !in_world.contains(&id))?.name)
+        let (successors, in_world) = (Successors::new(stored, declared), parts_of_worlds(stored));
+        let successor = |id: TypeId| {
+            successors.of(&stored[id].label().filter(|_| !in_world.contains(&id))?.name)
         };
-        let place = |it| successor(it).map(|id| declared_places[id.index()]);
-        let stored_places: Vec<_> =
-            stored.types().map(|it| place(it).unwrap_or_else(|| builder.reserve())).collect();
-
-        // The declared types go last, over the stored ones whose places they take.
-        for (schema, places) in [(stored, &stored_places), (declared, &declared_places)] {
-            for (id, ty) in schema.types() {
-                let mut ty = ty.clone();
-                ty.for_each_link(|link| *link = places[link.index()]);
-                builder.define(places[id.index()], ty);
+        // The stored types follow the declared ones.
+        let first = declared.types().len();
+        let places =
+            stored.types().map(|(id, _)| successor(id).unwrap_or(TypeId(first as u32 + id.0)));
+        let places = Vec::from_iter(places);
+        let joined = Schema::joined(&[declared, stored], |types, _| {
+            for ty in &mut types[first..] {
+                ty.for_each_link(|link| *link = places[link.index() - first]);
             }
-        }
-        let schema = declared.with_table(builder.finish(stored_places[stored.root().index()]));
-        let schema = schema.canonical(schema.root());
+        });
+        let schema = joined.canonical(places[stored.root().index()]);
         let mut known = &names(declared) | &names(&Schema::of::<BuiltIn>());
         known.extend(in_world.iter().filter_map(|id| Some(stored[*id].label()?.name.to_string())));
-        let is_related = stored.types().any(|it| successor(it).is_some());
+        let is_related = places.iter().any(|place| place.index() < first);
         let mut undeclared = &names(&schema) - &known;
         // Only the library's own types have a path in their name. `TimeScale` is in its Bevy plugin.
         undeclared.retain(|name| !name.contains("::") && name != "TimeScale");
@@ -182,23 +176,20 @@ impl Graft {
 }
 
 /// The types in which the library stores a Bevy world around the game's state.
-fn parts_of_worlds(stored: &Schema) -> HashSet<TypeId> {
-    let (mut found, mut open, mut of_game) = (HashSet::new(), Vec::new(), Vec::new());
+fn parts_of_worlds(stored: &Schema) -> BTreeSet<TypeId> {
+    let (mut worlds, mut of_game) = (Vec::new(), Vec::new());
     for (id, ty) in stored.types() {
         if let [set, _, _, extra, ..] = ty.fields()
             && ty.label().is_some_and(|label| *label.name == *"WorldState")
             && (&*set.label.name, &*extra.label.name) == ("resources", "extra")
         {
-            open.push(id);
+            worlds.push(id);
             of_game.extend([set.ty, extra.ty]);
         }
     }
-    while let Some(id) = open.pop() {
-        if !of_game.contains(&id) && found.insert(id) {
-            stored[id].clone().for_each_link(|link| open.push(*link));
-        }
-    }
-    found
+    let of_library =
+        |ids: Vec<TypeId>| ids.into_iter().filter(|id| !of_game.contains(id)).collect();
+    reachable(of_library(worlds), &|id| of_library(links(&stored[id])))
 }
 
 fn names(schema: &Schema) -> BTreeSet<String> {

@@ -6,8 +6,7 @@ mod timers;
 
 use std::path::Path;
 
-use timer_dsl::save::Encoded;
-use timer_dsl::{Frame, save};
+use timer_dsl::save::{Encoded, read_bytes};
 use timer_source::Diagnostic;
 
 pub(crate) use forecast::{
@@ -19,24 +18,16 @@ pub(crate) use timers::TimerView;
 use crate::output::{Output, Status};
 use crate::project::failure_in;
 
-pub(crate) struct Saved {
-    pub version: u32,
-    pub frame: Frame,
-    pub type_name: String,
-    pub state: Encoded,
+/// If the file does not open, this prints why.
+pub(crate) fn open(path: &Path, output: &mut Output) -> Result<Encoded, Status> {
+    let save =
+        read_bytes(path).and_then(|bytes| Encoded::open(bytes).map_err(|it| it.in_file(path)));
+    save.map_err(|error| {
+        output.fail(failure_in(path), &[Diagnostic::error(None, error.to_string())])
+    })
 }
 
-impl Saved {
-    /// If the file does not open, this prints why.
-    pub(crate) fn load(path: &Path, output: &mut Output) -> Result<Self, Status> {
-        Self::open(path).map_err(|error| {
-            output.fail(failure_in(path), &[Diagnostic::error(None, error.to_string())])
-        })
-    }
-
-    fn open(path: &Path) -> Result<Self, save::Error> {
-        let state = Encoded::open(save::read_bytes(path)?).map_err(|error| error.in_file(path))?;
-        let type_name = state.schema().type_name(state.schema().root());
-        Ok(Self { version: state.version, frame: state.frame, type_name, state })
-    }
+/// The name of the state's type.
+pub(crate) fn type_name(save: &Encoded) -> String {
+    save.schema().type_name(save.schema().root())
 }

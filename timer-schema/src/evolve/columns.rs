@@ -1,6 +1,8 @@
 //! The updates that SpacetimeDB takes, and after which a stored row is misread.
 //!
 //! The server compares only the shapes of two column types, and keeps every row's bytes.
+//!
+//! Few games call this, and `inline` leaves its compiling to those.
 
 use alloc::collections::{BTreeSet, VecDeque};
 use alloc::format;
@@ -9,7 +11,6 @@ use alloc::vec::Vec;
 
 use timer_runtime::schema::{Field, FlagsType, Name, Scalar, TextType, Type, TypeId, TypeTable};
 
-use super::evolver::Evolver;
 use super::flags::FlagsUpdate;
 use super::names::{field_step, meet_fields, variant_places};
 use crate::schema::Schema;
@@ -37,15 +38,18 @@ type Parts = Vec<(String, TypeId, TypeId)>;
 
 impl ColumnUpdate<'_> {
     /// The misreading of two types themselves, whatever becomes of the columns inside them.
+    #[inline]
     pub fn own(self, from: TypeId, to: TypeId) -> Option<Misreading> {
         self.compare(from, to, false).err()
     }
 
     /// The outermost misreading in the roots, with its path.
+    #[inline]
     pub fn first(self) -> Option<(String, String)> {
         self.search(self.old.root(), self.new.root(), false)
     }
 
+    #[inline]
     fn search(self, from: TypeId, to: TypeId, is_in_bytes: bool) -> Option<(String, String)> {
         let mut waiting = VecDeque::from([(String::new(), from, to)]);
         // Collecting would compile a sort of its own, which slows a clean build.
@@ -67,6 +71,7 @@ impl ColumnUpdate<'_> {
     }
 
     /// Within a column of bytes the server checks nothing, and values are encoded as in a save.
+    #[inline]
     fn compare(self, from: TypeId, to: TypeId, is_in_bytes: bool) -> Result<Parts, Misreading> {
         let misread = |message: String| Err(Misreading { variant: None, message });
         let mut parts = Parts::new();
@@ -113,7 +118,7 @@ impl ColumnUpdate<'_> {
                 hold("[key]", from_key, to_key) && hold("[]", from, to)
             }
             (Type::Flags(old), Type::Flags(new)) => {
-                self.keeps_flags(old, new) || return misread("moves or removes a flag".into())
+                keeps_flags(old, new) || return misread("moves or removes a flag".into())
             }
             (Type::BitSet(old), Type::BitSet(new)) => {
                 old <= new && old.div_ceil(8) == new.div_ceil(8)
@@ -129,18 +134,18 @@ impl ColumnUpdate<'_> {
         }
         misread(format!("changes from {} to {}", self.old.type_name(from), self.new.type_name(to)))
     }
-
-    /// Whether a save would give each declared bit, and each mask, the bits that it had.
-    fn keeps_flags(self, old: &FlagsType, new: &FlagsType) -> bool {
-        let (update, evolver) =
-            (FlagsUpdate::new(old, new), &mut Evolver::new(self.new, None, 0, 0));
-        let masks = old.flags.iter().map(|flag| flag.bits);
-        let all = masks.clone().fold(0, |all, mask| all | mask);
-        let singles = (0..u64::BITS).map(|at| all & 1 << at);
-        singles.chain(masks).all(|bits| update.convert(bits, evolver) == bits)
-    }
 }
 
+/// Whether a save would give each declared bit, and each mask, the bits that it had.
+#[inline]
+fn keeps_flags(old: &FlagsType, new: &FlagsType) -> bool {
+    let (update, masks) = (FlagsUpdate::new(old, new), old.flags.iter().map(|flag| flag.bits));
+    let all = masks.clone().fold(0, |all, mask| all | mask);
+    let singles = (0..u64::BITS).map(|at| all & 1 << at);
+    singles.chain(masks).all(|bits| update.convert(bits).0 == bits)
+}
+
+#[inline]
 fn text(ty: &Type) -> Option<TextType> {
     match ty {
         Type::Text(text) => Some(*text),
@@ -148,6 +153,7 @@ fn text(ty: &Type) -> Option<TextType> {
     }
 }
 
+#[inline]
 fn holds_every_text((old, new): (TextType, TextType)) -> bool {
     // One UTF-16 unit can take three bytes of UTF-8.
     let growth = if matches!((old, new), (TextType::Utf16(_), TextType::Utf8(_))) { 3 } else { 1 };

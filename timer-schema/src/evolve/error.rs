@@ -8,7 +8,7 @@ use core::fmt;
 use crate::value::Value;
 use timer_runtime::codec::{DecodeError, Decoder};
 use timer_runtime::path::PathStep;
-use timer_runtime::schema::{TypeId, TypeTable};
+use timer_runtime::schema::{TypeId, TypeTable, VariantType};
 
 /// Why a value could not be rewritten.
 #[derive(Clone, Debug)]
@@ -96,13 +96,14 @@ impl EvolveError {
 
     /// What a union holds has no name of its own.
     #[cold]
-    pub(super) fn within_variant(mut self, name: &str) -> Self {
+    pub(super) fn within_variant(mut self, variant: &VariantType) -> Self {
         if let Self::Mismatch(mismatch) = &mut self
+            && variant.payload().is_some()
             && let Some(rest) = mismatch.path.strip_prefix(".0")
         {
             mismatch.path = rest.into();
         }
-        self.within(PathStep::Name(name))
+        self.within(PathStep::Name(&variant.label.name))
     }
 
     /// Names the stored type in place of the value.

@@ -3,42 +3,41 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use timer_runtime::schema::FlagsType;
+use timer_runtime::schema::{FlagsType, Name};
 
-use super::evolver::Evolver;
-use super::names::{advice_to_remove, answers_to, members, was_removed};
+use super::names::{answers_to, members, was_removed};
 
 /// A stored flags type, and what it has become.
-pub(super) struct FlagsUpdate<'a> {
+#[derive(Debug)]
+pub struct FlagsUpdate<'a> {
     pub(super) stored: &'a FlagsType,
-    declared: &'a FlagsType,
+    pub(super) declared: &'a FlagsType,
     /// For each stored flag, the declared one.
     places: Vec<Option<usize>>,
 }
 
 impl<'a> FlagsUpdate<'a> {
-    pub(super) fn new(stored: &'a FlagsType, declared: &'a FlagsType) -> Self {
+    /// Matches the flags of the two.
+    pub fn new(stored: &'a FlagsType, declared: &'a FlagsType) -> Self {
         let labels: Vec<_> = declared.flags.iter().map(|flag| &flag.label).collect();
         let names: Vec<_> = stored.flags.iter().map(|flag| &flag.label).collect();
         Self { stored, declared, places: members(&labels, &names, &stored.label) }
     }
 
-    /// The declared bits for stored ones. It notes those that are dropped.
-    pub(super) fn convert(&self, stored: u64, evolver: &mut Evolver<'_>) -> u64 {
-        let owner = &self.declared.label;
-        let mut drop = |name: &str, is_meant: bool| {
-            evolver.note(name, |changes| &mut changes.dropped);
-            if !is_meant && !was_removed(owner, name) {
-                let advice = advice_to_remove(owner, name);
-                evolver.note_loss(name, advice, |changes| &mut changes.unknown);
-            }
+    /// The declared bits for stored ones. With them come the flags and unnamed bits that are dropped,
+    /// each with whether a declaration says so.
+    pub fn convert(&self, stored: u64) -> (u64, Vec<(Name, bool)>) {
+        let mut dropped = Vec::new();
+        let mut drop = |name: Name, is_meant: bool| {
+            let is_meant = is_meant || was_removed(&self.declared.label, &name);
+            dropped.push((name, is_meant));
         };
         let (mut bits, (names, unnamed)) = (0, self.stored.split(stored));
         let flags = self.stored.flags.iter().zip(&self.places);
         for (flag, place) in flags.filter(|(flag, _)| names.contains(&flag.label.name)) {
             match place {
                 Some(place) => bits |= self.declared.flags[*place].bits,
-                None => drop(&flag.label.name, false),
+                None => drop(flag.label.name.clone(), false),
             }
         }
         for bit in (0..u64::BITS).map(|at| 1 << at).filter(|bit| unnamed & bit != 0) {
@@ -46,10 +45,12 @@ impl<'a> FlagsUpdate<'a> {
                 bits |= bit;
             } else {
                 let mut masks = self.stored.flags.iter().filter(|mask| mask.bits & bit != 0);
-                drop(&format!("{bit:#x}"), masks.any(|mask| was_removed(owner, &mask.label.name)));
+                let is_meant =
+                    masks.any(|mask| was_removed(&self.declared.label, &mask.label.name));
+                drop(format!("{bit:#x}").into(), is_meant);
             }
         }
-        bits
+        (bits, dropped)
     }
 
     /// Whether a bit that no name stood for means in the declared type what it meant when stored.

@@ -127,7 +127,7 @@ impl Layout {
         Ok(*self.written.get_or_insert_with(|| {
             let parts = self.parts.iter().map(|part| (&part.name, part.written));
             let fields = kept.iter().map(|(name, ty)| (name, *ty)).chain(parts);
-            new.struct_type(&self.name, fields, self.stored)
+            new.struct_type(&self.name, &Vec::from_iter(fields), self.stored)
         }))
     }
 }

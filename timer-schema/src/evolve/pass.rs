@@ -14,6 +14,7 @@ use timer_runtime::schema::{Field, Name, Type, TypeId, TypeTable};
 
 use super::layout::{Layout, Source};
 use super::retype::Retyper;
+use crate::graph::{links, reachable};
 use crate::value::{Notes, Record, Value};
 
 /// By type, whether its values can hold a value that `is_wanted` accepts, or are one. Only the
@@ -23,20 +24,15 @@ pub fn holders(
     is_wanted: &dyn Fn(TypeId) -> bool,
     is_open: fn(&Type) -> bool,
 ) -> Vec<bool> {
-    let (mut outer, mut waiting) = (vec![Vec::new(); table.types().len()], Vec::new());
+    let (mut outer, mut wanted) = (vec![Vec::new(); table.types().len()], Vec::new());
     for (id, ty) in table.types() {
         if is_open(ty) {
-            ty.clone().for_each_link(|link| outer[link.index()].push(id));
+            links(ty).into_iter().for_each(|link| outer[link.index()].push(id));
         }
-        waiting.extend((is_wanted(id) || *ty == Type::tagged()).then_some(id));
+        wanted.extend((is_wanted(id) || *ty == Type::tagged()).then_some(id));
     }
-    let mut holds = vec![false; outer.len()];
-    while let Some(id) = waiting.pop() {
-        if !mem::replace(&mut holds[id.index()], true) {
-            waiting.append(&mut outer[id.index()]);
-        }
-    }
-    holds
+    let found = reachable(wanted, &|id| outer[id.index()].clone());
+    table.types().map(|(id, _)| found.contains(&id)).collect()
 }
 
 /// What a pass does.

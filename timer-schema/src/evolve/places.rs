@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use timer_runtime::schema::{Field, Label, Type, TypeId, TypeTable};
 
+use crate::graph::reachable;
 use crate::names::NameIndex;
 
 /// A table's types by name, and the fields that hold each.
@@ -43,14 +44,7 @@ impl<'a> Places<'a> {
 
     /// These types, and those that hold one with no collection or variant between them.
     pub(super) fn around(&self, inner: impl Iterator<Item = TypeId>) -> BTreeSet<TypeId> {
-        let (mut found, mut waiting) = (BTreeSet::new(), Vec::from_iter(inner));
-        while let Some(id) = waiting.pop() {
-            if found.insert(id) {
-                let outer = self.fields_of_type(id).iter().map(|(outer, _)| *outer);
-                waiting.extend(outer.filter(|outer| matches!(self.table[*outer], Type::Struct(_))));
-            }
-        }
-        found
+        reachable(inner.collect(), &|id| self.fields_of_type(id).iter().map(|it| it.0).collect())
     }
 }
 

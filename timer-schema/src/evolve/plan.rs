@@ -1,25 +1,37 @@
 //! How to rewrite the bytes at one place of an old save. A plan is made when the place is first
 //! reached, so that the report lists only what the save really holds.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::mem;
 
+use super::changes::{Changes, Loss};
 use super::error::EvolveError;
-use super::evolver::{Evolver, MOST_PATHS, Written};
+use super::evolver::{Evolver, Written};
 use super::flags::FlagsUpdate;
 use super::names::{
     advice_to_remove, answers_to, field_step, is_meant_for, meet_fields, variant_places,
     was_removed,
 };
-use timer_runtime::codec::Sink;
-use timer_runtime::schema::{Field, Label, Name, Run, Scalar, Type, TypeId, TypeTable};
+use timer_runtime::codec::{DecodeError, Sink};
+use timer_runtime::schema::{Field, Label, Run, Scalar, Type, TypeId, TypeTable, VariantType};
 
 const PROTOTYPE_REF: Type = Type::Scalar(Scalar::PrototypeRef);
+
+/// The most paths that each list of [`Changes`] keeps.
+const MOST_PATHS: usize = 10_000;
+/// The most text that the paths take in all. Deep types with long names reach this first.
+const MOST_PATH_BYTES: usize = 16 << 20;
+/// The most losses that [`Changes`] keeps.
+const MOST_LOSSES: usize = 1000;
+
+/// The way from a scheduler to its entries, which a report shortens to `[]`.
+const SCHEDULER_ENTRIES: &str = ".slots[].Waiting.value";
 
 /// An index into [`Planner::places`].
 pub(super) type PlaceId = usize;
@@ -52,16 +64,15 @@ pub(super) enum Plan<'a> {
     Record(Fields<'a>),
     /// A place for each stored variant.
     Choice(Vec<PlaceId>),
-    /// A stored variant: its name, its declared number and its fields.
-    Variant(&'a Name, usize, Fields<'a>),
+    /// A stored variant, its declared number and its fields.
+    Variant(&'a VariantType, usize, Fields<'a>),
     /// A value of an imported type, which is passed over.
     Unchecked(TypeId),
     /// A value that a migration wrote after its type, with a place for each type that was met.
     Tagged(RefCell<Vec<(TypeId, PlaceId)>>),
-    /// With the path of its place.
-    Flags(FlagsUpdate<'a>, String),
-    /// A reference to look up, with the path of its place.
-    Prototype(String),
+    Flags(FlagsUpdate<'a>),
+    /// A reference to look up.
+    Prototype,
     /// A leaf to convert, or a mismatch to report, by the rules for dynamic values.
     ByValue,
 }
@@ -102,6 +113,9 @@ pub(super) enum Stretch {
 pub(super) struct Planner<'a> {
     pub(super) evolver: Evolver<'a>,
     pub(super) stored: &'a TypeTable,
+    pub(super) changes: Changes,
+    /// The text that the paths in `changes` take.
+    path_bytes: usize,
     looks_up_prototypes: bool,
     places: Vec<Place<'a>>,
     known: BTreeMap<Types, Known<'a>>,
@@ -127,9 +141,11 @@ impl<'a> Planner<'a> {
     ) -> Self {
         let types = (stored.root(), evolver.schema.root(), None);
         Self {
-            compared: alloc::vec![None; evolver.schema.types().len()],
+            compared: vec![None; evolver.schema.types().len()],
             evolver,
             stored,
+            changes: Changes::default(),
+            path_bytes: 0,
             looks_up_prototypes,
             places: [Place { types, parent: None, step: ["", ""], plan: None }].into(),
             known: BTreeMap::new(),
@@ -157,7 +173,6 @@ impl<'a> Planner<'a> {
                 plan
             }
             (count, _) => {
-                self.evolver.path = self.path(place);
                 let plan = Rc::new(self.choose(place)?);
                 self.known.entry(types).or_default().planned = (count + 1, Some(plan.clone()));
                 plan
@@ -166,10 +181,63 @@ impl<'a> Planner<'a> {
         Ok(self.places[place].plan.insert(plan).clone())
     }
 
-    fn path(&self, place: PlaceId) -> String {
+    /// The path of a place, or of its `member`, as [`Changes`] spells it.
+    fn path(&self, place: PlaceId, member: &str) -> String {
         let places = core::iter::successors(Some(place), |place| self.places[*place].parent);
         let steps: Vec<_> = places.map(|place| self.places[place].step).collect();
-        steps.into_iter().rev().flatten().collect()
+        let path = String::from_iter(steps.into_iter().rev().flatten());
+        let dot = if member.is_empty() { "" } else { "." };
+        let path =
+            format!("{}{dot}{}", path.replace(SCHEDULER_ENTRIES, "[]"), member.escape_debug());
+        path.strip_prefix('.').unwrap_or(&path).into()
+    }
+
+    fn note(
+        &mut self,
+        place: PlaceId,
+        member: &str,
+        list: fn(&mut Changes) -> &mut BTreeSet<String>,
+    ) {
+        if list(&mut self.changes).len() < MOST_PATHS && self.path_bytes < MOST_PATH_BYTES {
+            let path = self.path(place, member);
+            let length = path.len();
+            self.path_bytes += if list(&mut self.changes).insert(path) { length } else { 0 };
+        }
+    }
+
+    pub(super) fn note_loss(
+        &mut self,
+        place: PlaceId,
+        member: &str,
+        detail: String,
+        list: fn(&mut Changes) -> &mut Vec<Loss>,
+    ) {
+        let known = list(&mut self.changes);
+        if known.len() < MOST_LOSSES
+            && known.iter().all(|loss| loss.detail != detail)
+            // A list always takes its first loss, since a load goes by whether it is empty.
+            && (known.is_empty() || self.path_bytes < MOST_PATH_BYTES)
+        {
+            let path = self.path(place, member);
+            self.path_bytes += path.len() + detail.len();
+            list(&mut self.changes).push(Loss { path, detail });
+        }
+    }
+
+    /// A field or flag that `owner` no longer has is a loss, unless a declaration lets it go.
+    pub(super) fn note_dropped(
+        &mut self,
+        place: PlaceId,
+        owner: &Label,
+        name: &str,
+        is_meant: bool,
+    ) {
+        self.note(place, name, |changes| &mut changes.dropped);
+        if !is_meant {
+            self.note_loss(place, name, advice_to_remove(owner, name), |changes| {
+                &mut changes.unknown
+            });
+        }
     }
 
     pub(super) fn add_place(
@@ -184,7 +252,10 @@ impl<'a> Planner<'a> {
 
     /// Counts plans against the memory limit, at a generous size for each part.
     fn spend(&mut self, parts: usize, bytes: usize) -> Written {
-        self.evolver.spend(parts.saturating_mul(4 * size_of::<Place<'_>>()).saturating_add(bytes))
+        let size = parts.saturating_mul(4 * size_of::<Place<'_>>()).saturating_add(bytes);
+        let left = self.evolver.memory_left.checked_sub(size as u64);
+        self.evolver.memory_left = left.ok_or(DecodeError::TOO_LARGE)?;
+        Ok(())
     }
 
     fn choose(&mut self, place: PlaceId) -> Result<Plan<'a>, EvolveError> {
@@ -194,42 +265,31 @@ impl<'a> Planner<'a> {
             return Ok(Plan::Copy(self.stretch(from)));
         }
         let (stored, declared) = (self.stored, self.evolver.schema);
-        let mut inner = |from: &TypeId, to: &TypeId, step| {
-            self.add_place(place, (*from, *to, None), [step, ""])
-        };
+        let held = held_pairs(from, &stored[from], &declared[to]).into_iter();
+        let held = Vec::from_iter(
+            held.map(|(step, from, to)| self.add_place(place, (from, to, None), [step, ""])),
+        );
+        let length = |ty: &Type| if let Type::Array(_, length) = ty { Some(*length) } else { None };
         Ok(match (&stored[from], &declared[to]) {
             (_, Type::Opaque(_)) => {
-                self.evolver.note("", |changes| &mut changes.unchecked);
+                self.note(place, "", |changes| &mut changes.unchecked);
                 Plan::Unchecked(from)
             }
             (Type::Opaque(_), _) => Plan::Tagged(RefCell::default()),
-            (Type::Option(from), Type::Option(to)) => Plan::Option(inner(from, to, "")),
-            (_, Type::Option(to)) => Plan::Wrap(inner(&from, to, "")),
-            (Type::List(from), Type::List(to)) => {
-                Plan::Items(Items { item: inner(from, to, "[]"), stored: None, declared: None })
+            (Type::Option(_), Type::Option(_)) => Plan::Option(held[0]),
+            (_, Type::Option(_)) => Plan::Wrap(held[0]),
+            (Type::Set(_) | Type::Map(..), _) if !held.is_empty() => {
+                Plan::Keyed { key: held[0], value: held.get(1).copied() }
             }
-            (Type::Array(from, old), Type::List(to)) => Plan::Items(Items {
-                item: inner(from, to, "[]"),
-                stored: Some(*old),
-                declared: None,
-            }),
-            (Type::Array(from, old), Type::Array(to, new)) if old <= new => Plan::Items(Items {
-                item: inner(from, to, "[]"),
-                stored: Some(*old),
-                declared: Some(*new),
-            }),
-            (Type::Set(from), Type::Set(to)) => {
-                Plan::Keyed { key: inner(from, to, "[]"), value: None }
+            (old, new) if !held.is_empty() => {
+                Plan::Items(Items { item: held[0], stored: length(old), declared: length(new) })
             }
-            (Type::Map(from_key, from), Type::Map(to_key, to)) => Plan::Keyed {
-                key: inner(from_key, to_key, "[key]"),
-                value: Some(inner(from, to, "[]")),
-            },
             (Type::Struct(old), Type::Struct(new)) if answers_to(&new.label, &old.label.name) => {
                 Plan::Record(self.plan_fields(
                     place,
                     &old.fields,
-                    (&new.label, &new.fields),
+                    &new.label,
+                    &new.fields,
                     false,
                 )?)
             }
@@ -245,10 +305,9 @@ impl<'a> Planner<'a> {
                     Some((old, Some(at))) => {
                         let new = &new.variants[at];
                         self.places[place].step = [".", &new.label.name];
-                        self.evolver.path = self.path(place);
                         let fields =
-                            self.plan_fields(place, &old.fields, (&new.label, &new.fields), true)?;
-                        Plan::Variant(&old.label.name, at, fields)
+                            self.plan_fields(place, &old.fields, &new.label, &new.fields, true)?;
+                        Plan::Variant(old, at, fields)
                     }
                     Some((old, None)) => {
                         let name = &old.label.name;
@@ -257,13 +316,10 @@ impl<'a> Planner<'a> {
                 }
             }
             (Type::Flags(old), Type::Flags(new)) if is_meant_for(&new.label, &old.label.name) => {
-                self.spend(old.flags.len() / 8, self.evolver.path.len())?;
-                Plan::Flags(FlagsUpdate::new(old, new), self.evolver.path.clone())
+                self.spend(old.flags.len() / 8, 0)?;
+                Plan::Flags(FlagsUpdate::new(old, new))
             }
-            (old, new) if *old == PROTOTYPE_REF && old == new => {
-                self.spend(0, self.evolver.path.len())?;
-                Plan::Prototype(self.evolver.path.clone())
-            }
+            (old, new) if *old == PROTOTYPE_REF && old == new => Plan::Prototype,
             _ => Plan::ByValue,
         })
     }
@@ -272,12 +328,13 @@ impl<'a> Planner<'a> {
         &mut self,
         place: PlaceId,
         stored: &'a [Field],
-        (owner, declared): (&Label, &'a [Field]),
+        owner: &Label,
+        declared: &'a [Field],
         is_variant: bool,
     ) -> Result<Fields<'a>, EvolveError> {
         self.spend(stored.len() + declared.len(), 0)?;
         self.check_tuple(place, stored, owner, declared)?;
-        let sources = self.meet_fields(stored, owner, declared);
+        let sources = self.meet_fields(place, stored, owner, declared);
         let is_in_order = sources.iter().flatten().is_sorted();
 
         let (mut parts, mut next) = (Vec::new(), 0);
@@ -366,27 +423,23 @@ impl<'a> Planner<'a> {
     /// For each field, the place of the stored one that fills it. Notes those left over on either side.
     fn meet_fields(
         &mut self,
+        place: PlaceId,
         stored: &[Field],
         owner: &Label,
         declared: &[Field],
     ) -> Vec<Option<usize>> {
-        let places = meet_fields(declared, stored);
-        let mut is_kept = alloc::vec![false; stored.len()];
-        for (field, place) in declared.iter().zip(&places) {
-            match place {
-                Some(place) => is_kept[*place] = true,
-                None => self.evolver.note(&field.label.name, |changes| &mut changes.defaulted),
+        let sources = meet_fields(declared, stored);
+        let mut is_kept = vec![false; stored.len()];
+        for (field, source) in declared.iter().zip(&sources) {
+            match source {
+                Some(at) => is_kept[*at] = true,
+                None => self.note(place, &field.label.name, |changes| &mut changes.defaulted),
             }
         }
-        for (field, _) in stored.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
-            let name = &field.label.name;
-            self.evolver.note(name, |changes| &mut changes.dropped);
-            if !was_removed(owner, name) {
-                let advice = advice_to_remove(owner, name);
-                self.evolver.note_loss(name, advice, |changes| &mut changes.unknown);
-            }
+        for (Field { label, .. }, _) in stored.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
+            self.note_dropped(place, owner, &label.name, was_removed(owner, &label.name));
         }
-        places
+        sources
     }
 
     fn stretch(&self, ty: TypeId) -> Stretch {
@@ -408,7 +461,7 @@ impl<'a> Planner<'a> {
         let known = self.known.entry((from, to, None)).or_default();
         *known.is_unchanged.get_or_insert_with(|| {
             // Each declared type is compared once, so no stored schema can make this slow.
-            let (mut pairs, mut done, mut is_same) = (alloc::vec![(from, to)], 0, true);
+            let (mut pairs, mut done, mut is_same) = (vec![(from, to)], 0, true);
             while let (true, Some(&(from, to))) = (is_same, pairs.get(done)) {
                 is_same = match self.compared[to.index()].replace(from) {
                     Some(earlier) => earlier == from,
@@ -420,6 +473,22 @@ impl<'a> Planner<'a> {
             pairs[..done].iter().for_each(|(_, to)| self.compared[to.index()] = None);
             is_same
         })
+    }
+}
+
+/// What a load converts one by one if it reads the type `from`, which is `old`, as an option or a
+/// collection: each with its step in a path, and its stored and declared type.
+pub fn held_pairs(from: TypeId, old: &Type, new: &Type) -> Vec<(&'static str, TypeId, TypeId)> {
+    match (old, new) {
+        (&Type::Option(from), &Type::Option(to)) => vec![("", from, to)],
+        (_, &Type::Option(to)) => vec![("", from, to)],
+        (&Type::Array(from, old), &Type::Array(to, new)) if old <= new => vec![("[]", from, to)],
+        (&(Type::Array(from, _) | Type::List(from)), &Type::List(to))
+        | (&Type::Set(from), &Type::Set(to)) => vec![("[]", from, to)],
+        (&Type::Map(from_key, from), &Type::Map(to_key, to)) => {
+            vec![("[key]", from_key, to_key), ("[]", from, to)]
+        }
+        _ => Vec::new(),
     }
 }
 

@@ -134,16 +134,14 @@ impl Retyper {
     /// A collection, or a leaf whose type has changed.
     #[inline(never)]
     fn write_other(&mut self, value: &Value, was: TypeId) -> Typed {
-        let (tagged, (key_was, item_was)) = (
-            self.tagged,
-            match self.table[was] {
-                Type::Option(item) | Type::Array(item, _) | Type::List(item) | Type::Set(item) => {
-                    (item, item)
-                }
-                Type::Map(key, item) => (key, item),
-                _ => (self.tagged, self.tagged),
-            },
-        );
+        let tagged = self.tagged;
+        let (key_was, item_was) = match self.table[was] {
+            Type::Option(item) | Type::Array(item, _) | Type::List(item) | Type::Set(item) => {
+                (item, item)
+            }
+            Type::Map(key, item) => (key, item),
+            _ => (tagged, tagged),
+        };
         let ty = match value {
             Value::Flags(flags) => return self.write_flags(flags),
             Value::Option(item) => {
@@ -216,41 +214,38 @@ impl Retyper {
         self.find(|known| *known == ty).unwrap_or_else(|| self.table.push(ty))
     }
 
-    /// Writes a record's fields, and gives their types. `were` gives those that it probably has.
-    fn write_fields(
+    /// Writes a record's fields. `were` gives those that it probably has.
+    fn write_fields<'a>(
         &mut self,
-        record: &Record,
-        were: impl Fn(&TypeTable) -> &[Field],
-    ) -> Result<Vec<TypeId>, DecodeError> {
+        record: &'a Record,
+        were: &dyn Fn(&TypeTable) -> &[Field],
+    ) -> Result<Vec<Member<'a>>, DecodeError> {
         self.nested(Level::Record, |it| {
-            let write = |(at, (name, value)): (usize, &(Name, Value))| {
+            let write = |(at, (name, value)): (usize, &'a (Name, Value))| {
                 let (were, is_it) = (were(&it.table), |field: &&Field| field.label.name == *name);
                 let was = were.get(at).filter(is_it).or_else(|| were.iter().find(is_it));
-                it.write_part(value, was.map_or(it.tagged, |field| field.ty))
+                Ok((name, it.write_part(value, was.map_or(it.tagged, |field| field.ty))?))
             };
             record.fields.iter().enumerate().map(write).collect()
         })
     }
 
     fn write_struct(&mut self, record: &Record, was: TypeId) -> Typed {
-        let types = self.write_fields(record, |table| table[was].fields())?;
-        if types.is_empty() {
+        let written = self.write_fields(record, &|table| table[was].fields())?;
+        if written.is_empty() {
             self.out.empty();
         }
-        Ok(self.struct_type(&record.name, typed(record, &types), was))
+        Ok(self.struct_type(&record.name, &written, was))
     }
 
     /// The type of a struct with this name and these fields, which is probably `was`.
-    pub(super) fn struct_type<'a>(
+    pub(super) fn struct_type(
         &mut self,
         name: &Name,
-        written: impl Members<'a>,
+        written: &[Member<'_>],
         was: TypeId,
     ) -> TypeId {
-        let is_it = |ty: &Type| {
-            matches!(ty, Type::Struct(ty) if ty.label.name == *name)
-                && are_same(ty.fields(), written.clone())
-        };
+        let is_it = |ty: &Type| matches!(ty, Type::Struct(ty) if ty.label.name == *name && are_same(&ty.fields, written));
         let known = if is_it(&self.table[was]) { Some(was) } else { self.find(is_it) };
         known.unwrap_or_else(|| {
             self.table.push(Type::record(Label::new(name.clone()), fields(written)))
@@ -279,15 +274,15 @@ impl Retyper {
         let known = variants(&self.table, was);
         let at = known.iter().position(|it| it.label.name == record.name).unwrap_or(known.len());
         self.out.unsigned(at as u64);
-        let types = self.write_fields(record, |table| {
+        let written = self.write_fields(record, &|table| {
             variants(table, was).get(at).map_or(&[], |it| &it.fields)
         })?;
-        let (known, written) = (variants(&self.table, was), typed(record, &types));
-        if known.get(at).is_some_and(|variant| are_same(&variant.fields, written.clone())) {
+        let known = variants(&self.table, was);
+        if known.get(at).is_some_and(|variant| are_same(&variant.fields, &written)) {
             return Ok(was);
         }
         let mut variants = known.to_vec();
-        let changed = VariantType::new(Label::new(record.name.clone()), fields(written));
+        let changed = VariantType::new(Label::new(record.name.clone()), fields(&written));
         variants.splice(at..known.len().min(at + 1), [changed]);
         Ok(self.add(Type::choice(Label::new(type_name.clone()), 0, variants)))
     }
@@ -316,20 +311,13 @@ impl Retyper {
     }
 }
 
-/// The names and types of the fields that were written.
-pub(super) trait Members<'a>: Iterator<Item = (&'a Name, TypeId)> + Clone {}
+/// The name and the type of a field that was written.
+type Member<'a> = (&'a Name, TypeId);
 
-impl<'a, I: Iterator<Item = (&'a Name, TypeId)> + Clone> Members<'a> for I {}
-
-fn typed<'a>(record: &'a Record, types: &[TypeId]) -> impl Members<'a> {
-    record.fields.iter().zip(types).map(|((name, _), ty)| (name, *ty))
+fn are_same(fields: &[Field], written: &[Member<'_>]) -> bool {
+    fields.iter().map(|field| (&field.label.name, field.ty)).eq(written.iter().copied())
 }
 
-fn are_same<'a>(fields: &[Field], written: impl Members<'a>) -> bool {
-    fields.len() == written.clone().count()
-        && fields.iter().zip(written).all(|(it, (name, ty))| it.ty == ty && it.label.name == *name)
-}
-
-fn fields<'a>(written: impl Members<'a>) -> Vec<Field> {
-    written.map(|(name, ty)| Field::new(Label::new(name.clone()), ty)).collect()
+fn fields(written: &[Member<'_>]) -> Vec<Field> {
+    written.iter().map(|&(name, ty)| Field::new(Label::new(name.clone()), ty)).collect()
 }

@@ -1,11 +1,11 @@
 //! Rewrites an old save in one pass over its bytes, by the plan for each place in it.
 
-use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
+use super::changes::Changes;
 use super::error::{EvolveError, SMALL_VALUE, brief_at};
-use super::evolver::{Evolved, Evolver, Origin, PrototypeIds, Written};
+use super::evolver::{Evolver, Origin, PrototypeIds, Written};
 use super::plan::{Fields, Items, Part, PlaceId, Plan, Planner, Stretch};
 use crate::schema::Schema;
 use crate::value::Value;
@@ -27,13 +27,6 @@ pub struct Rewrite<'a> {
     pub checks_keys: bool,
 }
 
-impl<'a> Evolver<'a> {
-    /// Rewrites the value that `input` holds, within the input's memory limit, and moves past it.
-    pub fn bytes(schema: &'a Schema, input: &mut Decoder<'_>, origin: Origin<'a>) -> Evolved {
-        Rewrite { schema, origin, prototypes: None, checks_keys: true }.run(input)
-    }
-}
-
 impl Rewrite<'_> {
     /// Whether a rewrite between these types would only copy the bytes.
     pub fn is_needless(stored: &TypeTable, schema: &Schema, looks_up_prototypes: bool) -> bool {
@@ -42,8 +35,9 @@ impl Rewrite<'_> {
         planner.is_unchanged(stored.root(), schema.root())
     }
 
-    /// Like [`Evolver::bytes`].
-    pub fn run(self, input: &mut Decoder<'_>) -> Evolved {
+    /// Rewrites the value that `input` holds, within the input's memory limit, and moves past it.
+    /// The bytes are for [`Decoder::of_evolved`].
+    pub fn run(self, input: &mut Decoder<'_>) -> Result<(Vec<u8>, Changes), EvolveError> {
         let Self { schema, origin, prototypes, checks_keys } = self;
         let size = input.rest().len();
         let evolver = Evolver::new(schema, Some(origin), size + size / 4, input.memory_left());
@@ -51,8 +45,7 @@ impl Rewrite<'_> {
         let mut stream =
             Stream { planner, prototypes, checks_keys, unchecked: 0, field_starts: Vec::new() };
         stream.run(Planner::ROOT, input)?;
-        let Evolver { out, changes, .. } = stream.planner.evolver;
-        Ok((out.into_bytes(), changes))
+        Ok((stream.planner.evolver.out.into_bytes(), stream.planner.changes))
     }
 }
 
@@ -92,9 +85,9 @@ impl Stream<'_> {
                     usize::try_from(input.variant()?).ok().and_then(|at| variants.get(at));
                 self.run(*variant.ok_or(DecodeError::invalid("variant"))?, input)
             }
-            Plan::Variant(name, number, fields) => {
+            Plan::Variant(stored, number, fields) => {
                 out.unsigned(*number as u64);
-                self.record(fields, input).map_err(|error| error.within_variant(name))
+                self.record(fields, input).map_err(|error| error.within_variant(stored))
             }
             Plan::Items(items) => self.items(items, input),
             Plan::Keyed { key, value } => self.keyed(*key, *value, input),
@@ -106,14 +99,15 @@ impl Stream<'_> {
                 let place = self.tagged(place, places, input)?;
                 self.run(place, input)
             }
-            Plan::Flags(update, path) => {
-                let evolver = &mut self.planner.evolver;
-                path.clone_into(&mut evolver.path);
-                let bits = update.convert(input.at_most(update.stored.mask(), "flags")?, evolver);
-                evolver.out.unsigned(bits);
+            Plan::Flags(update) => {
+                let (bits, dropped) = update.convert(input.at_most(update.stored.mask(), "flags")?);
+                out.unsigned(bits);
+                for (name, is_meant) in dropped {
+                    self.planner.note_dropped(place, &update.declared.label, &name, is_meant);
+                }
                 Ok(())
             }
-            Plan::Prototype(path) => self.prototype(path, input),
+            Plan::Prototype => self.prototype(place, input),
             Plan::ByValue => self.by_value(place, input),
         }
     }
@@ -136,14 +130,13 @@ impl Stream<'_> {
     }
 
     #[inline(never)]
-    fn prototype(&mut self, path: &str, input: &mut Decoder<'_>) -> Written {
-        let (id, evolver) = (input.text()?, &mut self.planner.evolver);
+    fn prototype(&mut self, place: PlaceId, input: &mut Decoder<'_>) -> Written {
+        let id = input.text()?;
         let found = self.prototypes.filter(|_| !id.is_empty()).map(|find| find(id));
         if let Some(None) = found {
-            path.clone_into(&mut evolver.path);
-            evolver.note_loss("", id.into(), |changes| &mut changes.unknown_prototypes);
+            self.planner.note_loss(place, "", id.into(), |changes| &mut changes.unknown_prototypes);
         }
-        evolver.out.text(found.flatten().as_ref().map_or(id, |current| current.id()));
+        self.planner.evolver.out.text(found.flatten().as_ref().map_or(id, |current| current.id()));
         Ok(())
     }
 
