@@ -112,7 +112,7 @@ fn with_pace(status: Record, is_paused: bool, speed: Scale, time_scale: Scale) -
 type Status = fn(&[u8], &Frame) -> Option<Record>;
 
 fn no_status(_: &[u8], _: &Frame) -> Option<Record> {
-None
+    None
 }
 
 /// Writes a new value from its prototype's bytes, on a frame. It is pinned there if asked.

@@ -69,6 +69,11 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether it has a declaration, and does not just gather those that have.
+    pub fn is_written(self) -> bool {
+        !matches!(self, Role::Components | Role::Events | Role::Signals)
+    }
+
     /// Whether a type `…Prototype` goes with it. An enum is its own prototype; an event has none.
     pub fn has_prototype_type(self) -> bool {
         !matches!(
@@ -185,16 +190,6 @@ pub(crate) struct RustAttribute {
 pub(crate) struct Expr {
     pub(crate) place: Place,
     pub(crate) kind: ExprKind,
-}
-
-impl Expr {
-    /// Whether this expression, or an item of its lists, passes `test`.
-    pub(crate) fn has(&self, test: &impl Fn(&ExprKind) -> bool) -> bool {
-        match &self.kind {
-            ExprKind::List(items) => items.iter().any(|item| item.has(test)),
-            kind => test(kind),
-        }
-    }
 }
 
 #[derive(Clone)]

@@ -13,19 +13,18 @@
 mod ast;
 mod check;
 mod lex;
-mod lint;
 mod load;
 pub mod model;
 pub mod names;
 mod parse;
 pub mod rust_field;
+#[cfg(feature = "tools")]
 mod schema;
 mod source;
+#[cfg(feature = "tools")]
 pub mod uses;
 
-pub use load::{
-    Checked, Input, check_files, check_inputs, check_path, check_text, check_tokens, is_qtn_file,
-};
+pub use load::{Checked, Input, check_inputs, check_path, check_text, check_tokens, is_qtn_file};
 pub use model::Model;
 pub use source::{MAX_FILE_BYTES, Sources};
 pub use timer_source::{Diagnostic, Place, Severity, printable};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
+use std::{fs, io};
 
 use proc_macro2::TokenStream;
 use timer_source::folder::{find_files, read_file};
@@ -11,11 +11,9 @@ use timer_source::{Diagnostic, Severity, Source};
 use crate::ast::Document;
 use crate::check::check;
 use crate::lex::{Dialect, lex_inline, lex_text, qtn_blocks};
-use crate::lint::lint;
 use crate::model::Model;
 use crate::parse::parse_items;
 use crate::source::{MAX_FILE_BYTES, Report, Sources};
-use crate::uses::{Use, uses};
 
 /// What became of some declarations.
 pub struct Checked {
@@ -33,12 +31,6 @@ impl Checked {
     /// The diagnostics that stop a build.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error)
-    }
-}
-
-impl fmt::Debug for Checked {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (&self.model, &self.diagnostics).fmt(f)
     }
 }
 
@@ -63,26 +55,14 @@ pub fn check_inputs(inputs: &[Input]) -> Checked {
     for input in inputs {
         loader.input(input);
     }
-    loader.finish()
+    loader.finish().0
 }
 
 /// Checks the content of one file, as [`check_path`] would if the file were called `name`.
 pub fn check_text(name: impl AsRef<Path>, bytes: &[u8]) -> Checked {
     let mut loader = Loader::default();
     loader.file(name.as_ref().to_owned(), bytes);
-    loader.finish()
-}
-
-/// Checks the contents of several files as one namespace, and tells what their names stand for.
-pub fn check_files<'a>(
-    files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
-) -> (Checked, Vec<Use>) {
-    let mut loader = Loader::default();
-    files.into_iter().for_each(|(name, bytes)| loader.file(name.into(), bytes));
-    let document = std::mem::take(&mut loader.document);
-    let checked = loader.check(&document);
-    let uses = uses(&document, &checked.model);
-    (checked, uses)
+    loader.finish().0
 }
 
 /// Checks the content of a `qtn!` call.
@@ -90,7 +70,7 @@ pub fn check_tokens(tokens: TokenStream) -> Checked {
     let mut loader = Loader::default();
     let tokens = lex_inline(tokens, &mut loader.sources);
     parse_items(&tokens, &mut loader.document, &mut loader.report);
-    loader.finish()
+    loader.finish().0
 }
 
 /// Whether a file of this name, in a folder, holds declarations.
@@ -99,7 +79,7 @@ pub fn is_qtn_file(name: &str) -> bool {
 }
 
 #[derive(Default)]
-struct Loader {
+pub(crate) struct Loader {
     sources: Sources,
     document: Document,
     report: Report,
@@ -144,7 +124,7 @@ impl Loader {
         }
     }
 
-    fn file(&mut self, name: PathBuf, bytes: &[u8]) {
+    pub(crate) fn file(&mut self, name: PathBuf, bytes: &[u8]) {
         let shown = name.display().to_string();
         if bytes.len() > MAX_FILE_BYTES {
             let limit = MAX_FILE_BYTES >> 20;
@@ -179,15 +159,9 @@ impl Loader {
         }
     }
 
-    fn finish(mut self) -> Checked {
-        let document = std::mem::take(&mut self.document);
-        self.check(&document)
-    }
-
-    fn check(mut self, document: &Document) -> Checked {
-        let mut model = check(document, &mut self.report);
-        lint(document, &mut model, &mut self.report);
-        let diagnostics = self.sources.diagnostics(self.report);
-        Checked { model, diagnostics, files: self.files, sources: self.sources }
+    pub(crate) fn finish(self) -> (Checked, Document) {
+        let Self { sources, document, report, files, .. } = self;
+        let (model, report) = check(&document, report);
+        (Checked { model, diagnostics: sources.diagnostics(report), files, sources }, document)
     }
 }

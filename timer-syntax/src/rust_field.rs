@@ -7,11 +7,12 @@ use proc_macro2::TokenStream;
 use timer_source::Diagnostic;
 
 use crate::ast::{Expr, ExprKind};
-use crate::check::{Checker, Site};
+use crate::check::Checker;
+use crate::check::ty::Site;
 use crate::lex::lex_inline;
 use crate::model::{Literal, Type};
 use crate::parse::{parse_expr, parse_type};
-use crate::source::{Report, Sources};
+use crate::source::Sources;
 
 /// A Rust field's type, default and range, as the checker reads them.
 pub struct RustField {
@@ -37,30 +38,21 @@ pub fn check(
     let written = parse_type(&lex_inline(ty, &mut sources));
     let mut read = |tokens| parse_expr(&lex_inline(tokens, &mut sources));
     let default = default.and_then(&mut read);
-    let ty = written.map_or(Type::Unknown, |ty| {
-        Checker::for_rust(&mut Report::default()).resolve(&ty, Site::Message)
-    });
+    let ty = written.map_or(Type::Unknown, |ty| Checker::for_rust().resolve(&ty, Site::Message));
     let default = default.filter(|expr| is_literal_of(&ty, expr));
     let range = range.and_then(|[min, max]| Some([read(min)?, read(max)?]));
     let range = range.filter(|ends| ends.iter().all(|end| !names_anything(end)));
 
-    let mut report = Report::default();
-    let mut checker = Checker::for_rust(&mut report);
+    let mut checker = Checker::for_rust();
     let range = range.and_then(|[min, max]| checker.bounds(&ty, &min, &max).ok());
-    let default = default.and_then(|expr| {
-        let literal = checker.literal(&ty, &expr).ok()?;
-        range.iter().for_each(|range| checker.check_within(&literal, range, expr.place));
-        Some(literal)
-    });
-    RustField { ty, default, range, diagnostics: sources.diagnostics(report), sources }
+    let default = default.and_then(|expr| checker.default_of(&ty, range.as_ref(), &expr));
+    RustField { ty, default, range, diagnostics: sources.diagnostics(checker.report), sources }
 }
 
 fn is_literal_of(ty: &Type, expr: &Expr) -> bool {
     match ty {
         Type::Imported(_) => is_variant(expr),
-        Type::Option(item) if matches!(**item, Type::Imported(_)) => false,
-        _ if ty.mentions(|ty| matches!(ty, Type::Imported(_) | Type::Unknown)) => false,
-        _ => !names_anything(expr),
+        _ => !ty.is_unchecked() && !names_anything(expr),
     }
 }
 

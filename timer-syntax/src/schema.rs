@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use timer_schema::{
-    self as schema, ConstantId, Flag, Flags, Label, Name, Record, Schema, SchemaBuilder, TypeId,
-    Value, VariantType,
+    self as schema, ConstantId, Flag, Flags, FlagsType, Label, Name, Record, Schema, SchemaBuilder,
+    TypeId, Value, VariantType,
 };
 
 use crate::model::{Declared, Field, Literal, Model, Notes, Role, Shape, Type};
@@ -114,7 +114,7 @@ impl<'a> Describer<'a> {
                 });
                 schema::Type::choice(name, *default, variants.collect::<Vec<_>>())
             }
-            Shape::Flags { .. } => flags_type(declared),
+            Shape::Flags { width, .. } => schema::Type::Flags(flags_type(declared, *width)),
         }
     }
 
@@ -168,15 +168,13 @@ impl<'a> Describer<'a> {
         Some(match (ty, literal) {
             (Type::Declared(id), Literal::Variant(at)) => {
                 let declared = &self.model.types[*id];
-                let Shape::Choice { variants, .. } = &declared.shape else { return None };
-                let record = Record::new(&variants[*at].name.text);
+                let record = Record::new(&declared.variants()[*at].name.text);
                 timer_schema::Variant::from_parts(Name::copied(&declared.name.text), record).into()
             }
             (Type::Declared(id), Literal::Flags(bits)) => {
-                let schema::Type::Flags(flags) = flags_type(&self.model.types[*id]) else {
-                    return None;
-                };
-                Flags::from_bits(&flags, *bits).into()
+                let declared = &self.model.types[*id];
+                let Shape::Flags { width, .. } = declared.shape else { return None };
+                Flags::from_bits(&flags_type(declared, width), *bits).into()
             }
             (_, Literal::Option(None)) => Value::Option(None),
             (Type::Option(ty), Literal::Option(Some(item))) => {
@@ -207,15 +205,12 @@ fn is_in(field: &Field, form: Form) -> bool {
     if form == Form::State { field.in_state } else { field.in_prototype }
 }
 
-fn flags_type(declared: &Declared) -> schema::Type {
-    let Shape::Flags { width, flags } = &declared.shape else {
-        return schema::Type::Opaque(Name::default());
-    };
-    let flags = flags.iter().map(|flag| {
+fn flags_type(declared: &Declared, width: u8) -> FlagsType {
+    let flags = declared.variants().iter().map(|flag| {
         Flag::new(label(&flag.name.text, &flag.notes, Form::Prototype), flag.value as u64)
     });
     let label = label(&declared.name.text, &declared.notes, Form::Prototype);
-    schema::Type::flags(label, *width, flags.collect::<Vec<_>>())
+    FlagsType { label, width, flags: flags.collect() }
 }
 
 /// Only designers need docs and inspector attributes, so a state type's description has none.

@@ -7,8 +7,12 @@ use timer_source::Place;
 use timer_source::spelling::is_same_name;
 
 use crate::ast::{self, Annotations, Document, Expr, ExprKind, ItemKind, Name, TypeKind};
-use crate::model::{Declared, Model, Role, Shape, Type};
+use crate::check::annotation::EFFECTIVE;
+use crate::check::ty::generic_names;
+use crate::load::{Checked, Loader};
+use crate::model::{Declared, Model, Role, Type, Variant};
 use crate::names::{rust_name, snake_case};
+use crate::parse::item::keywords;
 
 /// Something that has a name. Types and members go by their names in Rust, as in a schema.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,12 +38,20 @@ pub struct Use {
     pub declaration: Option<usize>,
 }
 
-pub(crate) fn uses(document: &Document, model: &Model) -> Vec<Use> {
+/// Checks the contents of several files as one namespace, and tells what their names stand for.
+pub fn check_files<'a>(
+    files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+) -> (Checked, Vec<Use>) {
+    let mut loader = Loader::default();
+    files.into_iter().for_each(|(name, bytes)| loader.file(name.into(), bytes));
+    let (checked, document) = loader.finish();
+    let uses = uses(&document, &checked.model);
+    (checked, uses)
+}
+
+fn uses(document: &Document, model: &Model) -> Vec<Use> {
     let mut finder = Finder { model, names: HashMap::new(), found: Vec::new() };
-    let own = model
-        .types
-        .iter()
-        .filter(|it| !matches!(it.role, Role::Components | Role::Events | Role::Signals));
+    let own = model.types.iter().filter(|it| it.role.is_written());
     let by_place: HashMap<_, _> =
         own.map(|it| ((it.name.place.file, it.name.place.start), it)).collect();
     let declared = |name: &Name| {
@@ -165,17 +177,10 @@ impl<'a> Finder<'a> {
         match &value.kind {
             ExprKind::Path(ast::Path { qualifiers, name, .. }) => {
                 qualifiers.last().map(|owner| self.named(false, owner));
-                let variants = match ty.map(|ty| &ty.shape) {
-                    Some(Shape::Choice { variants, .. } | Shape::Flags { flags: variants, .. }) => {
-                        &variants[..]
-                    }
-                    _ => &[],
-                };
-                let mut names = variants
-                    .iter()
-                    .flat_map(|it| it.aliases.iter().map(|(alias, _)| alias).chain([&it.name]));
-                match ty.zip(names.find(|known| known.text == rust_name(&name.text))) {
-                    Some((owner, known)) => self.add(member(owner, known.text.clone()), name.place),
+                let mut names =
+                    ty.into_iter().flat_map(Declared::variants).flat_map(Variant::names);
+                match ty.zip(names.find(|known| *known == rust_name(&name.text))) {
+                    Some((owner, known)) => self.add(member(owner, known.into()), name.place),
                     None => _ = self.named(true, name),
                 }
             }
@@ -205,7 +210,6 @@ impl<'a> Finder<'a> {
 
 /// The keywords, the built-in types and the attributes that have an effect.
 pub fn vocabulary() -> [Vec<&'static str>; 3] {
-    let generics = crate::check::generic_names();
-    let types = Type::builtin_names().chain(generics).collect();
-    [crate::parse::keywords().collect(), types, crate::check::EFFECTIVE.into()]
+    let types = Type::builtin_names().chain(generic_names()).collect();
+    [keywords().collect(), types, EFFECTIVE.into()]
 }

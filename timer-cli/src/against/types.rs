@@ -20,7 +20,7 @@ pub(super) fn match_types(report: &mut Report<'_>) -> Vec<Pair> {
         new.checked.model.removed.iter().map(|name| folded(&name.text)).collect();
     let (mut pairs, mut removed, mut is_related) = (Vec::new(), Vec::new(), false);
     for (id, declared) in old.types() {
-        let is_written = !matches!(declared.role, Role::Components | Role::Events | Role::Signals);
+        let is_written = declared.role.is_written();
         match successors.of(&declared.name.text) {
             Some(new) => {
                 pairs.push(Pair { old: id, new });

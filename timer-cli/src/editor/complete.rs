@@ -10,7 +10,7 @@ use timer_data::{
     without_options,
 };
 use timer_dsl::schema::{Notation, Type, TypeId};
-use timer_syntax::model::{Role, Shape};
+use timer_syntax::model::Role;
 use timer_syntax::uses::vocabulary;
 
 use super::symbols::has_letters;
@@ -92,12 +92,7 @@ impl Session<'_> {
                 let words: Vec<_> =
                     field.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
                 let named = model.types.iter().filter(|it| words.contains(&&*it.name.text));
-                let variants = named.flat_map(|it| match &it.shape {
-                    Shape::Choice { variants, .. } | Shape::Flags { flags: variants, .. } => {
-                        &variants[..]
-                    }
-                    Shape::Record(_) => &[],
-                });
+                let variants = named.flat_map(|it| it.variants());
                 let variants =
                     variants.map(|it| offer(&it.name.text, Kind::Variant, it.notes.description()));
                 variants.chain(constants).collect()

@@ -5,7 +5,7 @@ use std::ops::Range;
 use timer_data::{Format, Meaning, components, struct_fields};
 use timer_dsl::Frame;
 use timer_source::printable;
-use timer_syntax::model::{Notes, Shape};
+use timer_syntax::model::Notes;
 use timer_syntax::uses::Symbol;
 
 use super::workspace::Session;
@@ -72,14 +72,9 @@ impl Session<'_> {
             Symbol::Constant(name) => {
                 Some(&model.constants.iter().find(|it| it.name.text == *name)?.notes)
             }
-            Symbol::Member(owner, name) => match &declared(owner)?.shape {
-                Shape::Record(fields) => {
-                    Some(&fields.iter().find(|it| it.name.text == *name)?.notes)
-                }
-                Shape::Choice { variants, .. } | Shape::Flags { flags: variants, .. } => {
-                    Some(&variants.iter().find(|it| it.name.text == *name)?.notes)
-                }
-            },
+            Symbol::Member(owner, name) => {
+                Some(declared(owner)?.members().find(|it| it.0.text == *name)?.1)
+            }
             Symbol::Id(_) => None,
         }
     }

@@ -10,8 +10,8 @@ use timer_data::{Draft, Explained, File, Loader};
 use timer_dsl::schema::Schema;
 use timer_source::Diagnostic;
 use timer_source::folder::{Fingerprint, find_files, read_file};
-use timer_syntax::uses::Use;
-use timer_syntax::{Checked, MAX_FILE_BYTES, check_files, check_path, is_qtn_file};
+use timer_syntax::uses::{Use, check_files};
+use timer_syntax::{Checked, MAX_FILE_BYTES, check_path, is_qtn_file};
 
 use super::text::{Spot, Text};
 use crate::data::{Declared, diagnostics_of};

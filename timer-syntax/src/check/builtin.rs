@@ -68,60 +68,51 @@ impl Checker<'_> {
         parsed.or_else(|help| self.report.refuse(place, message, help))
     }
 
-    pub(super) fn vector(
-        &mut self,
-        ty: &Type,
-        builtin: &Builtin,
-        items: &[Expr],
-        place: Place,
-    ) -> Result<Literal, Reported> {
-        let schema = Schema::described_by(builtin.describe_prototype);
-        let fields = schema[schema.root()].fields();
-        self.expect_count(ty, items, fields.len(), place)?;
-        let record = self.parts(&schema, fields.iter().map(Ok).zip(items))?;
-        Literal::builtin(&schema, &record).map_err(|_| Reported)
-    }
-
-    /// `{ max = 3, recharge = 8s }` or `running`: a literal that follows the prototype's schema.
+    /// `(1, 2)`, `{ max = 3, recharge = 8s }` or `running`: a literal that follows the prototype's schema.
     pub(super) fn by_schema(
         &mut self,
+        ty: &Type,
         builtin: &Builtin,
         expr: &Expr,
     ) -> Result<Literal, Reported> {
         let schema = Schema::described_by(builtin.describe_prototype);
-        let ExprKind::Record(written) = &expr.kind else {
-            let value = self.part(&schema, schema.root(), expr)?;
-            return Literal::builtin(&schema, &value).map_err(|_| Reported);
-        };
         let fields = schema[schema.root()].fields();
-        let names: Vec<_> = fields.iter().map(|field| &*field.label.name).collect();
-        let places = self.field_places(builtin.name(), &names, written);
-        let given =
-            places.into_iter().zip(written).map(|(at, (_, expr))| (at.map(|at| &fields[at]), expr));
-        let record = self.parts(&schema, given)?;
-        let literal = Literal::builtin(&schema, &record).map_err(|_| Reported)?;
-        if let (Some(spelling), Literal::Builtin(_, bytes)) =
-            (schema.spelling(schema.root()), &literal)
+        let value = match &expr.kind {
+            ExprKind::List(items) if builtin.is_vector => {
+                self.expect_count(ty, items, fields.len(), expr.place)?;
+                self.parts(&schema, (0..).map(Ok).zip(items).collect())?
+            }
+            ExprKind::Record(written) => {
+                let given = self.field_places(builtin.name(), &field_names(&schema), written);
+                self.parts(
+                    &schema,
+                    given.into_iter().zip(written.iter().map(|it| &it.1)).collect(),
+                )?
+            }
+            _ => self.part(&schema, schema.root(), expr)?,
+        };
+        let literal = Literal::builtin(&schema, &value).map_err(|_| Reported)?;
+        if let (ExprKind::Record(written), Literal::Builtin(_, bytes)) = (&expr.kind, &literal)
+            && let Some(spelling) = schema.spelling(schema.root())
             && let Err((field, why)) = (spelling.check)(bytes)
         {
             let culprit = written.iter().find(|(name, _)| is_same_name(&name.text, field));
             let place = culprit.map_or(expr.place, |(_, value)| value.place);
-            return self.report.refuse(
-                place,
-                format!("this is not a value of `{}`", builtin.name()),
-                why,
-            );
+            let message = format!("this is not a value of `{}`", builtin.name());
+            return self.report.refuse(place, message, why);
         }
         Ok(literal)
     }
 
-    fn parts<'e>(
+    /// A value of the schema's root, from the index and the value of each given field.
+    fn parts(
         &mut self,
         schema: &Schema,
-        given: impl Iterator<Item = (Result<&'e schema::Field, Reported>, &'e Expr)>,
+        given: Vec<(Result<usize, Reported>, &Expr)>,
     ) -> Result<Value, Reported> {
         let mut record = Ok(Record::default());
-        for (field, expr) in given {
+        for (at, expr) in given {
+            let field = at.map(|at| &schema[schema.root()].fields()[at]);
             let part = field.and_then(|field| Ok((field, self.part(schema, field.ty, expr)?)));
             record = record
                 .and_then(|record| part.map(|(field, part)| record.with(&field.label.name, part)));
@@ -154,7 +145,7 @@ impl Checker<'_> {
             (schema::Type::Bool, _) => Type::Bool,
             (schema::Type::Int(int), _) => Type::Int(*int),
             (ty @ schema::Type::Scalar(_), _) => {
-                Builtin::of(ty).map_or(Type::Unknown, |it| Type::builtin(*it))
+                Builtin::of(ty).map_or(Type::Unknown, Type::builtin)
             }
             _ => {
                 let message = format!("a `{}` takes no default", schema.type_name(ty));
@@ -170,6 +161,9 @@ pub(super) fn is_by_schema(builtin: &Builtin, expr: &Expr) -> bool {
     let schema = Schema::described_by(builtin.describe_prototype);
     match schema[schema.root()] {
         schema::Type::Enum(_) => true,
+        schema::Type::Struct(_) if builtin.is_vector => {
+            matches!(expr.kind, ExprKind::List(_) | ExprKind::Record(_))
+        }
         schema::Type::Struct(_) => matches!(expr.kind, ExprKind::Record(_)),
         _ => false,
     }
@@ -179,10 +173,12 @@ pub(super) fn is_by_schema(builtin: &Builtin, expr: &Expr) -> bool {
 pub(super) fn example(builtin: &Builtin, spelling: Option<&Spelling>) -> Option<String> {
     if builtin.is_vector {
         let schema = Schema::described_by(builtin.describe_prototype);
-        let names: Vec<_> =
-            schema[schema.root()].fields().iter().map(|field| &*field.label.name).collect();
-        return Some(format!("its parts, as `({})`", names.join(", ")));
+        return Some(format!("its parts, as `({})`", field_names(&schema).join(", ")));
     }
     let Spelling { expected, example, .. } = spelling.filter(|text| !text.expected.is_empty())?;
     Some(format!("{expected}, such as {example}"))
+}
+
+fn field_names(schema: &Schema) -> Vec<&str> {
+    schema[schema.root()].fields().iter().map(|field| &*field.label.name).collect()
 }

@@ -9,6 +9,7 @@ use super::{Checker, Owner, Symbol};
 use crate::ast::{Document, Item, ItemKind, Name, Path};
 use crate::model::{Declared, Implements, Import, Notes, Role, Shape, Type};
 use crate::names::rust_name;
+use crate::source::Report;
 
 impl<'a> Checker<'a> {
     /// Adds an empty type for each declaration, and returns the items that declare each.
@@ -95,12 +96,9 @@ impl<'a> Checker<'a> {
     pub(super) fn claim_prototype_name(&mut self, id: usize) {
         let Declared { name, role, is_duplicate, .. } = &self.model.types[id];
         if role.has_prototype_type() && !is_duplicate {
-            let owner = Owner {
-                place: name.place,
-                generated_for: Some(format!("the prototype of `{name}`")),
-            };
+            let (place, generated_for) = (name.place, Some(format!("the prototype of `{name}`")));
             self.model.types[id].owns_prototype_name =
-                self.claim(&format!("{name}Prototype"), owner);
+                self.claim(&format!("{name}Prototype"), Owner { place, generated_for });
         }
     }
 
@@ -160,7 +158,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-pub(super) fn declared_twice(what: &str, second: Place, first: Place) -> Diagnostic {
+fn declared_twice(what: &str, second: Place, first: Place) -> Diagnostic {
     Diagnostic::error(second, format!("{what} is declared twice"))
         .with_note(first, "it is first declared")
         .with_help("rename or remove one of them")
@@ -171,25 +169,31 @@ pub(super) fn declared_twice(what: &str, second: Place, first: Place) -> Diagnos
 pub(super) struct Members(HashMap<String, Name>);
 
 impl Members {
-    /// Takes the name `rust` for the member that was written as `written`.
+    /// Takes the name `rust` for the member that was written as `written`, or reports the clash.
     pub(super) fn claim(
         &mut self,
         kind: &str,
         written: &Name,
         rust: &str,
-    ) -> Result<(), Box<Diagnostic>> {
+        report: &mut Report,
+    ) -> bool {
+        self.clash(kind, written, rust).map(|error| report.add(error)).is_none()
+    }
+
+    /// Like [`claim`](Self::claim), and gives the error.
+    pub(super) fn clash(&mut self, kind: &str, written: &Name, rust: &str) -> Option<Diagnostic> {
         let Some(first) = self.0.get(rust) else {
             self.0.insert(rust.to_owned(), written.clone());
-            return Ok(());
+            return None;
         };
         if first.text == written.text {
             let what = format!("the {kind} `{written}`");
-            return Err(declared_twice(&what, written.place, first.place).into());
+            return Some(declared_twice(&what, written.place, first.place));
         }
         let message =
             format!("`{first}` and `{written}` would both be the {kind} `{rust}` in Rust");
         let error = Diagnostic::error(written.place, message)
             .with_note(first.place, format!("`{first}` is declared"));
-        Err(error.with_help("rename one of them").into())
+        Some(error.with_help("rename one of them"))
     }
 }

@@ -23,12 +23,9 @@ impl<'a> Checker<'a> {
         let mut defines = Vec::new();
         for item in &document.items {
             let ItemKind::Define(value) = &item.kind else { continue };
-            match names.claim("constant", &item.name, &rust_name(&item.name.text)) {
-                Ok(()) => {
-                    self.definitions.insert(&item.name.text, Definition::Waiting(value));
-                    defines.push((item, value));
-                }
-                Err(error) => self.report.add(*error),
+            if names.claim("constant", &item.name, &rust_name(&item.name.text), &mut self.report) {
+                self.definitions.insert(&item.name.text, Definition::Waiting(value));
+                defines.push((item, value));
             }
         }
         for (item, value) in defines {

@@ -71,9 +71,8 @@ impl Checker<'_> {
             }
             let name = Name { text: rust_name(&variant.name.text), place: variant.name.place };
             let notes = self.notes(&variant.notes, &[]);
-            match names.claim("variant", &variant.name, &name.text) {
-                Ok(()) => variants.push((Variant::new(name, notes), value)),
-                Err(error) => self.report.add(*error),
+            if names.claim("variant", &variant.name, &name.text, &mut self.report) {
+                variants.push((Variant::new(name, notes), value));
             }
         }
         variants

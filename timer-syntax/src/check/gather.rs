@@ -20,11 +20,9 @@ impl Checker<'_> {
                 // Saves store the Rust name, so former names need the same prefix.
                 Role::Event { .. } | Role::Signal => {
                     let prefix = declared.name.text.strip_suffix(&written.text).unwrap_or_default();
-                    declared
-                        .notes
-                        .formerly
-                        .iter_mut()
-                        .for_each(|former| former.insert_str(0, prefix));
+                    for former in &mut declared.notes.formerly {
+                        former.insert_str(0, prefix);
+                    }
                 }
                 _ => {}
             }
@@ -47,17 +45,12 @@ impl Checker<'_> {
             }
             let place = items[0].name.place;
             let variant = Name { text: rust_name(&items[0].name.text), place };
-            if let Err(error) = names.claim("variant", &items[0].name, &variant.text) {
-                self.report.add(*error);
+            if !names.claim("variant", &items[0].name, &variant.text, &mut self.report) {
                 continue;
             }
             let mut notes = Notes::documented(format!("Holds a `{}`.", declared.name));
-            notes.formerly = declared
-                .notes
-                .formerly
-                .iter()
-                .map(|former| former[name.len()..].to_owned())
-                .collect();
+            let formerly = declared.notes.formerly.iter();
+            notes.formerly = formerly.map(|former| former[name.len()..].to_owned()).collect();
             let payload = Field::new(Name { text: "0".to_owned(), place }, Type::Declared(id));
             variants.push(Variant { payload: Some(payload), ..Variant::new(variant, notes) });
         }
@@ -70,15 +63,12 @@ impl Checker<'_> {
     }
 
     fn components(&mut self, declarations: &[Vec<&Item>]) {
-        let declared = self.model.types.iter().zip(declarations).enumerate();
-        let declared = declared.filter(|(_, (declared, _))| {
-            matches!(declared.role, Role::Component | Role::Singleton | Role::Globals)
-                && !declared.is_duplicate
-        });
-        let declared = declared.map(|(id, (declared, items))| {
-            (items[0], Type::Declared(id), declared.notes.formerly.clone())
-        });
-        let mut members: Vec<_> = declared.collect();
+        let mut members = Vec::new();
+        for (id, (declared, items)) in self.model.types.iter().zip(declarations).enumerate() {
+            if declared.is_in_components() {
+                members.push((items[0], Type::Declared(id), declared.notes.formerly.clone()));
+            }
+        }
         for (id, item) in self.imported_components.clone() {
             let formerly = self.notes(&item.notes, &["ExcludeFromPrototype"]).formerly;
             members.push((item, Type::Imported(id), formerly));
@@ -88,8 +78,7 @@ impl Checker<'_> {
         let mut fields = Vec::new();
         for (item, ty, formerly) in members {
             let name = Name { text: snake_case(&item.name.text), place: item.name.place };
-            if let Err(error) = names.claim("`Components` field", &item.name, &name.text) {
-                self.report.add(*error);
+            if !names.claim("`Components` field", &item.name, &name.text, &mut self.report) {
                 continue;
             }
             let is_globals =
@@ -104,10 +93,10 @@ impl Checker<'_> {
         let id =
             self.add_type(name, Role::Components, Some("the set of all components".to_owned()));
         self.claim_prototype_name(id);
-        self.model.types[id].notes =
+        let set = &mut self.model.types[id];
+        set.notes =
             Notes::documented("The components of one entity: each declared one, or `None`.");
-        self.model.types[id].notes.removed =
-            self.model.removed.iter().map(|name| name.text.clone()).collect();
-        self.model.types[id].shape = Shape::Record(fields);
+        set.notes.removed = self.model.removed.iter().map(|name| name.text.clone()).collect();
+        set.shape = Shape::Record(fields);
     }
 }

@@ -28,7 +28,7 @@ impl Checker<'_> {
             self.lay_out(id, &mut layouts, &mut Vec::new());
         }
         // The items of collections may be of any type, so they wait until all are known.
-        self.refuse_fields(|_, field| {
+        self.refuse_fields(&|_, field| {
             let is_too_large = field.ty.mentions(|ty| bytes(ty, &layouts) > MAX_TYPE_BYTES);
             is_too_large.then(|| too_large(field.ty_place, "the items of this collection are"))
         });
@@ -47,22 +47,16 @@ impl Checker<'_> {
             declared.fields().map(|field| (field.ty.clone(), field.ty_place)).collect();
         let (mut total, mut deepest) = (0, 0);
         for (at, (ty, place)) in fields.into_iter().enumerate() {
-            let measured = self.depth_of(&ty, place, layouts, path).and_then(|depth| {
-                let size = bytes(&ty, layouts);
-                let with_field =
-                    if is_choice { size.max(total) } else { size.saturating_add(total) };
-                match with_field > MAX_TYPE_BYTES {
-                    true => Err(too_large(
-                        place,
-                        &format!("this field takes `{}`", self.model.types[id].name),
-                    )
-                    .into()),
-                    false => Ok((with_field, depth.max(deepest))),
-                }
-            });
-            match measured {
-                Ok(measured) => (total, deepest) = measured,
+            let depth = self.depth_of(&ty, place, layouts, path);
+            let size = bytes(&ty, layouts);
+            let with_field = if is_choice { size.max(total) } else { size.saturating_add(total) };
+            match depth {
                 Err(error) => self.refuse_field(id, at, *error),
+                Ok(_) if with_field > MAX_TYPE_BYTES => {
+                    let subject = format!("this field takes `{}`", self.model.types[id].name);
+                    self.refuse_field(id, at, too_large(place, &subject));
+                }
+                Ok(depth) => (total, deepest) = (with_field, depth.max(deepest)),
             }
         }
         path.pop();

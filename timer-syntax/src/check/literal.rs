@@ -1,7 +1,7 @@
 //! Defaults and ranges: values checked against the type of their field.
 
 use timer_schema::{self as schema, IntType, Notation};
-use timer_source::{Diagnostic, Place};
+use timer_source::Place;
 
 use super::constant::Siblings;
 use super::scalar::Scalar;
@@ -11,7 +11,7 @@ use crate::model::{Literal, Role, Shape, Type, Variant};
 use crate::names::{listed, rust_name};
 
 impl Checker<'_> {
-    pub(crate) fn literal(&mut self, ty: &Type, expr: &Expr) -> Result<Literal, Reported> {
+    pub(super) fn literal(&mut self, ty: &Type, expr: &Expr) -> Result<Literal, Reported> {
         let word = self.word(expr);
         match (ty, &expr.kind) {
             (Type::Unknown, _) | (_, ExprKind::Broken) => Err(Reported),
@@ -33,11 +33,8 @@ impl Checker<'_> {
             (Type::List(item), ExprKind::List(items)) => {
                 self.items(ty, item, items, None, expr.place)
             }
-            (Type::Builtin(builtin, _), ExprKind::List(items)) if builtin.is_vector => {
-                self.vector(ty, builtin, items, expr.place)
-            }
             (Type::Builtin(builtin, _), _) if builtin::is_by_schema(builtin, expr) => {
-                self.by_schema(builtin, expr)
+                self.by_schema(ty, builtin, expr)
             }
             (Type::Declared(id), ExprKind::Record(fields)) if self.is_struct(*id) => {
                 self.struct_default(*id, fields)
@@ -51,8 +48,9 @@ impl Checker<'_> {
             },
             (_, ExprKind::List(_)) => self.mismatch(ty, "a list", expr.place),
             (_, ExprKind::Record(_)) => self.mismatch(ty, "`{ … }`", expr.place),
-            (Type::Declared(_), _) if !word.is_empty() => self.mismatch(ty, "this", expr.place),
-            _ if !word.is_empty() && self.example(ty).is_none() => {
+            _ if !word.is_empty()
+                && (matches!(ty, Type::Declared(_)) || self.example(ty).is_none()) =>
+            {
                 self.mismatch(ty, "this", expr.place)
             }
             _ => {
@@ -95,8 +93,11 @@ impl Checker<'_> {
         if items.len() == count {
             return Ok(());
         }
-        let message =
-            format!("`{}` takes {count} values, but this has {}", self.spell(ty), items.len());
+        let message = format!(
+            "`{}` takes {count} values, but this has {}",
+            self.model.spell(ty),
+            items.len()
+        );
         self.report.refuse(place, message, format!("give exactly {count}"))
     }
 
@@ -106,16 +107,17 @@ impl Checker<'_> {
         scalar: &Scalar,
         place: Place,
     ) -> Result<Literal, Reported> {
-        let unfit = |checker: &Self, limits: String| {
-            let message = format!("{} does not fit `{}`", scalar.describe(), checker.spell(ty));
-            Diagnostic::error(place, message).with_help(limits)
+        // A whole number that no integer type holds stays text.
+        let is_whole = match scalar {
+            Scalar::Decimal(text) => !text.contains(['.', 'e']),
+            other => matches!(other, Scalar::Int(_)),
         };
         match (ty, scalar) {
             (Type::Bool, Scalar::Bool(value)) => Ok(Literal::Bool(*value)),
             (Type::Int(int), Scalar::Int(value)) if int.holds(*value) => Ok(Literal::Int(*value)),
-            (Type::Int(int), Scalar::Int(_)) => self.report.fail(unfit(self, integer_limits(*int))),
-            (Type::Int(int), Scalar::Decimal(text)) if !text.contains(['.', 'e']) => {
-                self.report.fail(unfit(self, integer_limits(*int)))
+            (Type::Int(int), _) if is_whole => {
+                let message = format!("{} does not fit `{}`", scalar.describe(), int.name());
+                self.report.refuse(place, message, integer_limits(*int))
             }
             (Type::Text(kind), Scalar::Text(text)) if kind.holds(text) => {
                 Ok(Literal::Text(text.clone()))
@@ -140,20 +142,18 @@ impl Checker<'_> {
         found: &str,
         place: Place,
     ) -> Result<T, Reported> {
-        let name = self.spell(ty);
-        self.report.fail(match self.example(ty) {
-            Some(example) => {
-                Diagnostic::error(place, format!("{found} is not a value of `{name}`"))
-                    .with_help(format!("write {example}"))
+        let name = self.model.spell(ty);
+        if let Some(example) = self.example(ty) {
+            let message = format!("{found} is not a value of `{name}`");
+            return self.report.refuse(place, message, format!("write {example}"));
+        }
+        let help = match ty {
+            Type::Declared(_) => {
+                format!("give defaults to the fields of `{name}`, or set this in a data file")
             }
-            None => Diagnostic::error(place, format!("a field of type `{name}` takes no default"))
-                .with_help(match ty {
-                    Type::Declared(_) => format!(
-                        "give defaults to the fields of `{name}`, or set this in a data file"
-                    ),
-                    _ => "remove it, and set the field in a data file or in code".to_owned(),
-                }),
-        })
+            _ => "remove it, and set the field in a data file or in code".to_owned(),
+        };
+        self.report.refuse(place, format!("a field of type `{name}` takes no default"), help)
     }
 
     /// How a value of the type is written, if one can be.
@@ -175,16 +175,9 @@ impl Checker<'_> {
         Some(example.to_owned())
     }
 
-    fn variants_of(&self, id: usize) -> &[Variant] {
-        match &self.model.types[id].shape {
-            Shape::Choice { variants, .. } | Shape::Flags { flags: variants, .. } => variants,
-            Shape::Record(_) => &[],
-        }
-    }
-
     fn find_variant(&self, id: usize, name: &str) -> Option<usize> {
         let name = rust_name(name);
-        self.variants_of(id).iter().position(|variant| names_of(variant).any(|known| known == name))
+        self.model.types[id].variants().iter().position(|it| it.names().any(|known| known == name))
     }
 
     fn has_variant(&self, ty: &Type, name: &str) -> bool {
@@ -194,9 +187,9 @@ impl Checker<'_> {
     fn variant(&mut self, id: usize, expr: &Expr) -> Result<Literal, Reported> {
         let declared = &self.model.types[id];
         let (owner, is_flags) =
-            (declared.name.text.clone(), matches!(declared.shape, Shape::Flags { .. }));
+            (&*declared.name.text, matches!(declared.shape, Shape::Flags { .. }));
         let kind = if is_flags { "flag" } else { "variant" };
-        let known = || self.variants_of(id).iter().flat_map(names_of);
+        let known = || declared.variants().iter().flat_map(Variant::names);
         let choices = format!("the {kind}s are {}", listed(known()));
         if is_flags && matches!(&expr.kind, ExprKind::Number(number) if number == "0") {
             return Ok(Literal::Flags(0));
@@ -221,13 +214,13 @@ impl Checker<'_> {
             if !is_flags {
                 return Ok(Literal::Variant(at));
             }
-            bits |= self.variants_of(id)[at].value as u64;
+            bits |= declared.variants()[at].value as u64;
         }
         Ok(Literal::Flags(bits))
     }
 
     /// One end of a range on a field of type `ty`.
-    pub(crate) fn bound(&mut self, ty: &Type, expr: &Expr) -> Result<Literal, Reported> {
+    pub(super) fn bound(&mut self, ty: &Type, expr: &Expr) -> Result<Literal, Reported> {
         let scalar = self.scalar(expr, &Siblings::new())?;
         let as_type = |name| Type::named(name).unwrap_or(Type::Unknown);
         match (ty.element().notation(), &scalar) {
@@ -263,12 +256,6 @@ fn names_in(expr: &Expr) -> Option<Vec<&Name>> {
         }
         _ => None,
     }
-}
-
-fn names_of(variant: &Variant) -> impl Iterator<Item = &str> {
-    std::iter::once(&variant.name)
-        .chain(variant.aliases.iter().map(|(name, _)| name))
-        .map(|name| name.text.as_str())
 }
 
 pub(super) fn integer_limits(int: IntType) -> String {

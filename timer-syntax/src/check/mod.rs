@@ -3,20 +3,21 @@
 //! Every step reports what is wrong and goes on, with [`Type::Unknown`] where it has to, so that
 //! the model can always be expanded.
 
-mod annotation;
+pub(crate) mod annotation;
 mod builtin;
 mod collect;
 mod constant;
 mod enumeration;
 mod gather;
 mod layout;
+mod lint;
 mod literal;
 mod pragma;
 mod record;
 mod scalar;
 mod struct_default;
 mod traits;
-mod ty;
+pub(crate) mod ty;
 
 use std::collections::HashMap;
 
@@ -25,14 +26,11 @@ use crate::model::{Field, Model, Type};
 use crate::names::nearest;
 use crate::source::Report;
 
-pub(crate) use annotation::EFFECTIVE;
-pub(crate) use ty::{Site, generic_names};
-
 use scalar::Definition;
 use timer_source::{Diagnostic, Place, Reported};
 
-pub(crate) fn check(document: &Document, report: &mut Report) -> Model {
-    let mut checker = Checker::new(report);
+pub(crate) fn check(document: &Document, report: Report) -> (Model, Report) {
+    let mut checker = Checker { report, ..Checker::default() };
     let declarations = checker.collect(document);
     checker.constants(document);
     // Defaults name variants, so the enums come first.
@@ -52,7 +50,8 @@ pub(crate) fn check(document: &Document, report: &mut Report) -> Model {
     checker.refuse_removed_names();
     checker.derive_traits();
     checker.attributes_for_all(document);
-    checker.model
+    checker.lint();
+    (checker.model, checker.report)
 }
 
 /// What a name in a field's type stands for.
@@ -70,9 +69,10 @@ struct Owner {
     generated_for: Option<String>,
 }
 
+#[derive(Default)]
 pub(crate) struct Checker<'a> {
     model: Model,
-    report: &'a mut Report,
+    pub(crate) report: Report,
     /// The names that fields can have as their type.
     types: HashMap<&'a str, Symbol>,
     events: HashMap<&'a str, usize>,
@@ -93,27 +93,10 @@ pub(crate) struct Checker<'a> {
     imports_everything: bool,
 }
 
-impl<'a> Checker<'a> {
-    fn new(report: &'a mut Report) -> Self {
-        Checker {
-            model: Model::default(),
-            report,
-            types: HashMap::new(),
-            events: HashMap::new(),
-            definitions: HashMap::new(),
-            rust_names: HashMap::new(),
-            suggestions: Vec::new(),
-            imported_components: Vec::new(),
-            struct_defaults: Vec::new(),
-            unimported: Vec::new(),
-            depth: 0,
-            imports_everything: false,
-        }
-    }
-
+impl Checker<'_> {
     /// A checker for one field of a type that is written in Rust.
-    pub(crate) fn for_rust(report: &'a mut Report) -> Self {
-        Checker { imports_everything: true, ..Checker::new(report) }
+    pub(crate) fn for_rust() -> Self {
+        Checker { imports_everything: true, ..Checker::default() }
     }
 
     /// Reports a field, and takes away its type so that the compiler does not report it again.
@@ -125,7 +108,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Refuses each field for which `objection` returns an error.
-    fn refuse_fields(&mut self, objection: impl Fn(&Self, &Field) -> Option<Diagnostic>) {
+    fn refuse_fields(&mut self, objection: &dyn Fn(&Self, &Field) -> Option<Diagnostic>) {
         for id in 0..self.model.types.len() {
             let fields = self.model.types[id].fields().enumerate();
             let refused: Vec<_> =
@@ -144,26 +127,5 @@ impl<'a> Checker<'a> {
     ) -> Option<String> {
         let known = (!self.report.is_full()).then_some(known)?;
         nearest(&name.text, known).map(|near| format!("did you mean `{near}`?"))
-    }
-
-    /// A type as the language writes it.
-    fn spell(&self, ty: &Type) -> String {
-        match ty {
-            Type::Bool => "Boolean".to_owned(),
-            Type::Int(int) => int.name().to_owned(),
-            Type::Text(text) => text.to_string(),
-            Type::BitSet(bits) => format!("bitset[{bits}]"),
-            Type::Builtin(builtin, _) => builtin.name().to_owned(),
-            Type::Declared(id) => self.model.types[*id].name.text.clone(),
-            Type::Imported(id) => self.model.imports[*id].name.text.clone(),
-            Type::Option(item) => format!("{}?", self.spell(item)),
-            Type::Array(item, length) => format!("array<{}>[{length}]", self.spell(item)),
-            Type::List(item) => format!("list<{}>", self.spell(item)),
-            Type::Set(item) => format!("hash_set<{}>", self.spell(item)),
-            Type::Map(key, value) => {
-                format!("dictionary<{}, {}>", self.spell(key), self.spell(value))
-            }
-            Type::Unknown => "_".to_owned(),
-        }
     }
 }

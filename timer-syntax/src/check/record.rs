@@ -1,10 +1,9 @@
 //! The fields of components, structs, unions, events and signals.
 
 use timer_schema::Value;
-use timer_source::Diagnostic;
 
 use super::collect::Members;
-use super::ty::Site;
+use super::ty::{LABEL, Site};
 use super::{Checker, Reported};
 use crate::MAX_NESTING;
 use crate::ast::{self, Attribute, Item, ItemKind, Name, TypeKind};
@@ -28,7 +27,10 @@ impl Item {
 }
 
 fn names_fields(default: &ast::Expr) -> bool {
-    default.has(&|kind| matches!(kind, ast::ExprKind::Record(_)))
+    match &default.kind {
+        ast::ExprKind::List(items) => items.iter().any(names_fields),
+        kind => matches!(kind, ast::ExprKind::Record(_)),
+    }
 }
 
 impl Checker<'_> {
@@ -52,28 +54,23 @@ impl Checker<'_> {
                 attributes.filter_map(|attribute| self.added_field(attribute).ok()).collect();
             for written in item.fields().iter().chain(&added) {
                 let mut field = self.field(written, role, site);
+                let kind = if role == Role::Union { "member" } else { "field" };
+                let is_new = names.claim(kind, &written.name, &field.name.text, &mut self.report);
                 match &written.default {
                     Some(expr) if role == Role::Union => {
                         let message = "a member of a union takes no default";
                         self.report.error(expr.place, message, "remove it: a union starts empty");
                     }
-                    Some(expr) if !names_fields(expr) => field.default = self.default(&field, expr),
+                    Some(expr) if !names_fields(expr) => {
+                        field.default = self.default_of(&field.ty, field.range.as_ref(), expr)
+                    }
+                    Some(expr) if is_new => {
+                        self.struct_defaults.push((id, fields.len(), expr.clone()))
+                    }
                     _ => {}
                 }
                 field.in_prototype &= !item.is_excluded_from_prototype();
-                let kind = if role == Role::Union { "member" } else { "field" };
-                match names.claim(kind, &written.name, &field.name.text) {
-                    Ok(()) => {
-                        let waits = written
-                            .default
-                            .iter()
-                            .filter(|expr| role != Role::Union && names_fields(expr));
-                        self.struct_defaults
-                            .extend(waits.map(|expr| (id, fields.len(), expr.clone())));
-                        fields.push(field);
-                    }
-                    Err(error) => self.report.add(*error),
-                }
+                fields.extend(is_new.then_some(field));
             }
         }
         self.model.types[id].shape =
@@ -130,6 +127,7 @@ impl Checker<'_> {
         let mut field = Field::new(Name { text, place: written.name.place }, ty);
         field.ty_place = written.ty.place;
         field.notes = self.notes(&written.notes, &applicable);
+        field.notes.inspector.extend(self.component_label(&written.ty));
         // A type such as `Stamp` has nothing that a data file could set.
         field.in_prototype = !written.notes.has(EXCLUDE)
             && !field.ty.is_builtin(|builtin| builtin.prototype == "()");
@@ -149,9 +147,19 @@ impl Checker<'_> {
     }
 
     /// A value for a field, if it suits the field's type. It is also checked against the range.
-    pub(super) fn default(&mut self, field: &Field, expr: &ast::Expr) -> Option<Literal> {
-        let default = self.literal(&field.ty, expr).ok()?;
-        field.range.iter().for_each(|range| self.check_within(&default, range, expr.place));
+    pub(crate) fn default_of(
+        &mut self,
+        ty: &Type,
+        range: Option<&(Literal, Literal)>,
+        expr: &ast::Expr,
+    ) -> Option<Literal> {
+        let default = self.literal(ty, expr).ok()?;
+        if let Some((min, max)) = range.filter(|range| !default.is_within(range)) {
+            let [min, max] =
+                [min, max].map(|end| end.value().map(|end| end.to_string()).unwrap_or_default());
+            let message = format!("this default is outside the field's range, {min} to {max}");
+            self.report.error(expr.place, message, "change the default or the range");
+        }
         Some(default)
     }
 
@@ -193,20 +201,6 @@ impl Checker<'_> {
         Ok(range)
     }
 
-    pub(crate) fn check_within(
-        &mut self,
-        default: &Literal,
-        range: &(Literal, Literal),
-        place: crate::Place,
-    ) {
-        if !default.is_within(range) {
-            let [min, max] = [&range.0, &range.1]
-                .map(|end| end.value().map(|end| end.to_string()).unwrap_or_default());
-            let message = format!("this default is outside the field's range, {min} to {max}");
-            self.report.error(place, message, "change the default or the range");
-        }
-    }
-
     /// Puts each event's inherited fields before its own.
     pub(super) fn inherit_event_fields(&mut self, declarations: &[Vec<&Item>]) {
         let mut bases: Vec<Option<usize>> =
@@ -234,11 +228,10 @@ impl Checker<'_> {
             let mut names = Members::default();
             let mut fields = Vec::new();
             for field in ancestry.iter().rev().flat_map(|&id| self.model.types[id].fields()) {
-                match names.claim("field", &field.name, &field.name.text) {
-                    Ok(()) => fields.push(field.clone()),
-                    Err(error) => self
-                        .report
-                        .add(error.with_help("the event inherits it; rename or remove this one")),
+                let help = "the event inherits it; rename or remove this one";
+                match names.clash("field", &field.name, &field.name.text) {
+                    Some(error) => self.report.add(error.with_help(help)),
+                    None => fields.push(field.clone()),
                 }
             }
             let removed =
@@ -255,19 +248,13 @@ impl Checker<'_> {
         let ItemKind::Record { base: Some(base), .. } = &item.kind else { return None };
         let found = self.events.get(base.text.as_str()).copied();
         if found.is_none() {
-            let mut known: Vec<&str> = self
-                .events
-                .keys()
-                .copied()
-                .filter(|&name| name != item.name.text && !self.report.is_full())
-                .collect();
+            let is_other = |name: &&str| *name != item.name.text && !self.report.is_full();
+            let mut known: Vec<&str> = self.events.keys().copied().filter(is_other).collect();
             known.sort_unstable();
             let help = self.did_you_mean(base, known).unwrap_or_else(|| {
                 format!("a base is another event: declare `abstract event {base} {{ … }}`")
             });
-            self.report.add(
-                Diagnostic::error(base.place, format!("unknown event `{base}`")).with_help(help),
-            );
+            self.report.error(base.place, format!("unknown event `{base}`"), help);
         }
         found
     }
@@ -295,11 +282,11 @@ fn union(name: &Name, members: Vec<Field>) -> Shape {
     let notes = Notes::documented("It holds nothing.");
     let mut variants = vec![Variant::new(Name { text, place: name.place }, notes)];
     for mut member in members {
-        let name = Name {
-            text: std::mem::replace(&mut member.name.text, "0".to_owned()),
-            place: member.name.place,
-        };
-        let notes = std::mem::take(&mut member.notes);
+        let name = member.name.clone();
+        member.name.text = "0".to_owned();
+        let mut notes = std::mem::take(&mut member.notes);
+        // The loader looks for a reference's label on its field.
+        member.notes.inspector.extend(notes.inspector.pop_if(|it| it.starts_with(LABEL)));
         variants.push(Variant { payload: Some(member), ..Variant::new(name, notes) });
     }
     Shape::Choice { variants, default: 0, repr: None }

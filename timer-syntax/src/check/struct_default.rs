@@ -1,14 +1,12 @@
 //! The default of a struct field: `Weapon Main = { damage = 3 };`.
 
-use std::collections::HashMap;
-
 use timer_source::Diagnostic;
-use timer_source::spelling::letters;
+use timer_source::spelling::is_same_name;
 
 use super::{Checker, Reported};
 use crate::MAX_NESTING;
 use crate::ast::{Expr, Name};
-use crate::model::{Field, Literal, Role, Shape, Type};
+use crate::model::{Field, Literal, Role, Type};
 use crate::names::listed;
 
 /// How many structs one type's defaults may make. Lists of them multiply with each level.
@@ -16,10 +14,10 @@ const MAX_STRUCTS: u64 = 1 << 20;
 
 impl Checker<'_> {
     pub(super) fn is_struct(&self, id: usize) -> bool {
-        let declared = &self.model.types[id];
-        matches!(declared.shape, Shape::Record(_))
-            && declared.role != Role::Union
-            && declared.role != Role::Enum
+        !matches!(
+            self.model.types[id].role,
+            Role::Union | Role::Enum | Role::Events | Role::Signals
+        )
     }
 
     /// Checks the defaults that name other structs' fields, now that every struct has its fields.
@@ -27,10 +25,10 @@ impl Checker<'_> {
         let waiting = std::mem::take(&mut self.struct_defaults);
         for (id, at, expr) in &waiting {
             let Some(field) = self.model.types[*id].field_mut(*at).cloned() else { continue };
-            let default = self.default(&field, expr);
+            let default = self.default_of(&field.ty, field.range.as_ref(), expr);
             self.set_default(*id, *at, default);
         }
-        let mut counts = HashMap::new();
+        let mut counts = vec![None; self.model.types.len()];
         for (id, at, expr) in waiting {
             if self.structs_in(id, &mut counts, 0) > MAX_STRUCTS {
                 let message = "this default contains itself, or makes over a million structs";
@@ -57,15 +55,13 @@ impl Checker<'_> {
         let mut values = Vec::new();
         for ((name, expr), at) in written.iter().zip(self.field_places(&owner, &names, written)) {
             values.push(at.and_then(|at| {
-                if !fields[at].in_prototype {
+                let Field { ty, range, in_prototype, .. } = &fields[at];
+                if !in_prototype {
                     let message = format!("`{name}` is not in the prototype of `{owner}`");
-                    return self.report.refuse(
-                        name.place,
-                        message,
-                        "give it a default in the struct",
-                    );
+                    let help = "give it a default in the struct";
+                    return self.report.refuse(name.place, message, help);
                 }
-                Ok((at, self.default(&fields[at], expr).ok_or(Reported)?))
+                Ok((at, self.default_of(ty, range.as_ref(), expr).ok_or(Reported)?))
             }));
         }
         values.into_iter().collect::<Result<_, _>>().map(Literal::Record)
@@ -78,20 +74,17 @@ impl Checker<'_> {
         known: &[&str],
         written: &[(Name, Expr)],
     ) -> Vec<Result<usize, Reported>> {
-        let mut seen = HashMap::new();
+        let mut seen = vec![None; known.len()];
         let mut place_of = |name: &Name| {
             let exact = known.iter().position(|known| *known == name.text);
-            let loose = || known.iter().position(|known| letters(known).eq(letters(&name.text)));
+            let loose = || known.iter().position(|known| is_same_name(known, &name.text));
             let Some(at) = exact.or_else(loose) else {
                 let all = format!("its fields are {}", listed(known.iter().copied()));
                 let help = self.did_you_mean(name, known.iter().copied()).unwrap_or(all);
-                return self.report.refuse(
-                    name.place,
-                    format!("`{owner}` has no field `{name}`"),
-                    help,
-                );
+                let message = format!("`{owner}` has no field `{name}`");
+                return self.report.refuse(name.place, message, help);
             };
-            let Some(first) = seen.insert(at, name.place) else { return Ok(at) };
+            let Some(first) = seen[at].replace(name.place) else { return Ok(at) };
             let error = Diagnostic::error(name.place, format!("`{name}` is given twice"));
             self.report
                 .fail(error.with_note(first, "it is first given").with_help("remove one of them"))
@@ -100,24 +93,23 @@ impl Checker<'_> {
     }
 
     /// How many structs the defaults of this type make. A cycle counts as the most.
-    fn structs_in(&self, id: usize, counts: &mut HashMap<usize, u64>, depth: usize) -> u64 {
-        if let Some(known) = counts.get(&id) {
-            return *known;
+    fn structs_in(&self, id: usize, counts: &mut [Option<u64>], depth: usize) -> u64 {
+        if let Some(known) = counts[id] {
+            return known;
         }
-        counts.insert(id, u64::MAX);
+        counts[id] = Some(u64::MAX);
         let fields = self.model.types[id].fields().filter(|_| self.is_struct(id));
         let each = fields
             .map(|field| self.structs_of(&field.ty, field.default.as_ref(), counts, depth + 1));
         let count = each.fold(1, u64::saturating_add);
-        counts.insert(id, count);
-        count
+        *counts[id].insert(count)
     }
 
     fn structs_of(
         &self,
         ty: &Type,
         default: Option<&Literal>,
-        counts: &mut HashMap<usize, u64>,
+        counts: &mut [Option<u64>],
         depth: usize,
     ) -> u64 {
         let mut of = |ty, default| self.structs_of(ty, default, counts, depth);

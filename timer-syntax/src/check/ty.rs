@@ -3,14 +3,18 @@
 use std::collections::HashSet;
 
 use timer_schema::TextType;
-use timer_source::spelling::is_same_name;
+use timer_source::spelling::{folded, is_same_name};
 use timer_source::{Diagnostic, Place};
 
 use super::constant::Siblings;
+use super::layout::too_large;
 use super::{Checker, Reported, Symbol};
 use crate::MAX_TYPE_BYTES;
 use crate::ast::{self, Expr, ExprKind, Name, Path, TypeKind};
 use crate::model::Type;
+
+/// How the attribute starts that tells the loader which component a prototype must have.
+pub(super) const LABEL: &str = "prototype_ref<";
 
 /// Where a type is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -142,6 +146,23 @@ impl Checker<'_> {
         }
     }
 
+    /// The attribute for the `Buff` of a `prototype_ref<Buff>`. It warns if that is no component.
+    pub(super) fn component_label(&mut self, ty: &ast::Type) -> Option<String> {
+        let label = label_in(ty)?;
+        let is_component = match self.types.get(&*label.text) {
+            Some(&Symbol::Declared(id)) => self.model.types[id].is_in_components(),
+            Some(&Symbol::Imported(id)) => self.imported_components.iter().any(|it| it.0 == id),
+            _ => false,
+        };
+        if !is_component {
+            let message = format!("`{label}` is not a component, so this label is ignored");
+            let help =
+                "name a component that the prototype must have, or write plain `prototype_ref`";
+            self.report.add(Diagnostic::warning(label.place, message).with_help(help));
+        }
+        is_component.then(|| format!("{LABEL}{label}>"))
+    }
+
     /// Quantum passes any C# type to a signal with no import, so a project may have dozens.
     pub(super) fn report_unimported(&mut self) {
         let (mut names, mut seen) = (std::mem::take(&mut self.unimported), HashSet::new());
@@ -168,21 +189,14 @@ impl Checker<'_> {
         let error = |message: String| Diagnostic::error(name.place, message);
         let text = name.text.as_str();
         let import = format!("to use a Rust type of this name, add `import {name};`");
-        match text {
-            _ if FLOATS.contains(&text) => {
-                return error(format!(
-                    "`{name}` is not allowed: machines round floats differently, \
-                     so their games would drift apart"
-                ))
+        if FLOATS.contains(&text) {
+            let why = "machines round floats differently, so their games would drift apart";
+            return error(format!("`{name}` is not allowed: {why}"))
                 .with_help("use `FP`, a fixed-point number that is the same everywhere");
-            }
-            "usize" | "isize" | "nint" | "nuint" => {
-                return error(format!(
-                    "`{name}` is not allowed: its width differs between machines"
-                ))
+        }
+        if ["usize", "isize", "nint", "nuint"].contains(&text) {
+            return error(format!("`{name}` is not allowed: its width differs between machines"))
                 .with_help("use a fixed width, such as `UInt32` or `Int64`");
-            }
-            _ => {}
         }
         if let Some(Symbol::Asset) = self.types.get(text) {
             return error(format!("`{name}` is an asset, which a field can only refer to"))
@@ -194,11 +208,8 @@ impl Checker<'_> {
             return error(format!("`{name}` is not a whole type"))
                 .with_help(format!("write `{form}`"));
         }
-        let known = self
-            .suggestions
-            .iter()
-            .copied()
-            .chain(Type::builtin_names().map(|name| -> &str { name }));
+        let builtins = Type::builtin_names().map(|name| -> &str { name });
+        let known = self.suggestions.iter().copied().chain(builtins);
         error(format!("unknown type `{name}`")).with_help(match self.did_you_mean(name, known) {
             _ if self.events.contains_key(text) => {
                 format!("`{name}` is an event; put the fields to share in a `struct`, or, {import}")
@@ -277,12 +288,11 @@ impl Checker<'_> {
             return Diagnostic::error(place, format!("`{name}` takes no type arguments"))
                 .with_help("remove the `<…>`; for a generic Rust type, import an alias of it");
         }
-        let known = GENERICS.iter().map(|(_, _, names)| names[0]);
         let help = match name.text.as_str() {
             "HashMap" | "Map" | "map" => Some(
                 "write `dictionary<Key, Value>`, which keeps one order on every machine".to_owned(),
             ),
-            _ => self.did_you_mean(name, known),
+            _ => self.did_you_mean(name, generic_names()),
         };
         Diagnostic::error(name.place, format!("unknown type `{name}`")).with_help(
             help.unwrap_or_else(|| {
@@ -304,9 +314,25 @@ impl Checker<'_> {
                 let message = format!("a size of {size} holds nothing");
                 self.report.refuse(expr.place, message, "make it at least 1")
             }
-            _ => self
-                .report
-                .fail(super::layout::too_large(expr.place, &format!("a size of {size} is"))),
+            _ => self.report.fail(too_large(expr.place, &format!("a size of {size} is"))),
         }
+    }
+}
+
+/// The label of a reference to a prototype, or of those that a collection holds as its values.
+fn label_in(ty: &ast::Type) -> Option<&Name> {
+    match &ty.kind {
+        TypeKind::Named { path, arguments, .. } => match &arguments.last()?.kind {
+            TypeKind::Named { path: label, .. }
+                if folded(&path.name.text).ends_with("prototyperef") =>
+            {
+                Some(&label.name)
+            }
+            _ => label_in(arguments.last()?),
+        },
+        TypeKind::Optional(item) | TypeKind::List(item) | TypeKind::Array(item, _) => {
+            label_in(item)
+        }
+        TypeKind::Size(_) | TypeKind::Broken => None,
     }
 }

@@ -152,8 +152,7 @@ impl<'a> Lexer<'a> {
                 let literal = &rest[..length];
                 if self.dialect == Dialect::Qtn && literal.contains(char::REPLACEMENT_CHARACTER) {
                     let message = "this string holds bytes that are not UTF-8";
-                    let error = Diagnostic::error(self.place(length), message);
-                    self.report.add(error.with_help("save the file as UTF-8"));
+                    self.report.error(self.place(length), message, "save the file as UTF-8");
                 }
                 self.push(Kind::Text(string::content(literal)), length);
             }

@@ -50,7 +50,7 @@ impl Type {
             return Some(Type::Int(*int));
         }
         if let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name() == name) {
-            return Some(Type::builtin(*builtin));
+            return Some(Type::builtin(builtin));
         }
         let size = |prefix| {
             name.strip_prefix(prefix)?.parse().ok().filter(|size| (1..=4096).contains(size))

@@ -36,6 +36,27 @@ impl Model {
     pub fn components(&self) -> Option<usize> {
         self.types.iter().rposition(|declared| declared.role == Role::Components)
     }
+
+    /// A type as the language writes it.
+    pub fn spell(&self, ty: &Type) -> String {
+        match ty {
+            Type::Bool => "Boolean".to_owned(),
+            Type::Int(int) => int.name().to_owned(),
+            Type::Text(text) => text.to_string(),
+            Type::BitSet(bits) => format!("bitset[{bits}]"),
+            Type::Builtin(builtin, _) => builtin.name().to_owned(),
+            Type::Declared(id) => self.types[*id].name.text.clone(),
+            Type::Imported(id) => self.imports[*id].name.text.clone(),
+            Type::Option(item) => format!("{}?", self.spell(item)),
+            Type::Array(item, length) => format!("array<{}>[{length}]", self.spell(item)),
+            Type::List(item) => format!("list<{}>", self.spell(item)),
+            Type::Set(item) => format!("hash_set<{}>", self.spell(item)),
+            Type::Map(key, value) => {
+                format!("dictionary<{}, {}>", self.spell(key), self.spell(value))
+            }
+            Type::Unknown => "_".to_owned(),
+        }
+    }
 }
 
 /// A type to generate.
@@ -62,26 +83,32 @@ pub struct Declared {
 }
 
 impl Declared {
+    /// Whether `Components` has a field for it.
+    pub(crate) fn is_in_components(&self) -> bool {
+        matches!(self.role, Role::Component | Role::Singleton | Role::Globals) && !self.is_duplicate
+    }
+
+    fn own_fields(&self) -> &[Field] {
+        if let Shape::Record(fields) = &self.shape { fields } else { &[] }
+    }
+
+    /// Its variants or flags.
+    pub fn variants(&self) -> &[Variant] {
+        match &self.shape {
+            Shape::Choice { variants, .. } | Shape::Flags { flags: variants, .. } => variants,
+            Shape::Record(_) => &[],
+        }
+    }
+
     /// Every field, those of variants included.
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
-        let (own, variants): (&[_], &[_]) = match &self.shape {
-            Shape::Record(fields) => (fields, &[]),
-            Shape::Choice { variants, .. } => (&[], variants),
-            Shape::Flags { .. } => (&[], &[]),
-        };
-        own.iter().chain(variants.iter().filter_map(|variant| variant.payload.as_ref()))
+        self.own_fields().iter().chain(self.variants().iter().filter_map(|it| it.payload.as_ref()))
     }
 
     /// The name and notes of each field, variant or flag.
     pub fn members(&self) -> impl Iterator<Item = (&Name, &Notes)> {
-        let (fields, variants): (&[_], &[_]) = match &self.shape {
-            Shape::Record(fields) => (fields, &[]),
-            Shape::Choice { variants, .. } | Shape::Flags { flags: variants, .. } => {
-                (&[], variants)
-            }
-        };
-        let fields = fields.iter().map(|field| (&field.name, &field.notes));
-        fields.chain(variants.iter().map(|variant| (&variant.name, &variant.notes)))
+        let fields = self.own_fields().iter().map(|field| (&field.name, &field.notes));
+        fields.chain(self.variants().iter().map(|variant| (&variant.name, &variant.notes)))
     }
 
     pub(crate) fn field_mut(&mut self, at: usize) -> Option<&mut Field> {
@@ -185,6 +212,12 @@ pub struct Variant {
 impl Variant {
     pub(crate) fn new(name: Name, notes: Notes) -> Self {
         Variant { name, notes, aliases: Vec::new(), value: 0, payload: None }
+    }
+
+    /// Its name, and then its aliases.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        let aliases = self.aliases.iter().map(|(name, _)| name);
+        std::iter::once(&self.name).chain(aliases).map(|name| &*name.text)
     }
 }
 

@@ -16,7 +16,7 @@ pub enum Type {
     /// A bitset, with its number of bits.
     BitSet(u32),
     /// A type of the runtime, and how its prototype is written as text.
-    Builtin(Box<Builtin>, Option<&'static Spelling>),
+    Builtin(&'static Builtin, Option<&'static Spelling>),
     /// One of the model's [`types`](super::Model::types).
     Declared(usize),
     /// One of the model's [`imports`](super::Model::imports).
@@ -37,7 +37,7 @@ pub enum Type {
 
 impl Type {
     /// Calls `visit` with this type and with each type that is written inside it.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Type)) {
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Type)) {
         visit(self);
         match self {
             Type::Option(item) | Type::Array(item, _) | Type::List(item) | Type::Set(item) => {
@@ -58,6 +58,11 @@ impl Type {
         found
     }
 
+    /// Whether it is or holds a type that only the compiler knows.
+    pub fn is_unchecked(&self) -> bool {
+        self.mentions(|ty| matches!(ty, Type::Imported(_) | Type::Unknown))
+    }
+
     /// The innermost item type of options and collections. A `[Range]` applies to it.
     pub fn element(&self) -> &Type {
         match self {
@@ -70,9 +75,9 @@ impl Type {
         }
     }
 
-    pub(crate) fn builtin(builtin: Builtin) -> Self {
+    pub(crate) fn builtin(builtin: &'static Builtin) -> Self {
         let prototype = Schema::described_by(builtin.describe_prototype);
-        Type::Builtin(Box::new(builtin), prototype.spelling(prototype.root()))
+        Type::Builtin(builtin, prototype.spelling(prototype.root()))
     }
 
     /// Whether it is a type of the runtime that passes `test`.

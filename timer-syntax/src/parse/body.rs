@@ -1,7 +1,5 @@
 //! Parses the body of a declaration: its fields, parameters or variants.
 
-use timer_source::Diagnostic;
-
 use super::{Parsed, Parser};
 use crate::ast::{Annotations, Expr, ExprKind, Field, Name, Type, TypeKind, Variant};
 use crate::lex::Kind;
@@ -148,12 +146,11 @@ impl Parser<'_> {
 
     /// Reports C's `Type Name[4];`, and keeps the field.
     fn c_style_array(&mut self, mut field: Field, fields: &mut Vec<Field>) -> Parsed<()> {
-        let error = Diagnostic::error(self.place(), "an array's length belongs to its type");
         let (item, length) = (self.text_of(field.ty.place), self.text_of(self.peek(1).place));
         let help = format!("write `array<{item}>[{length}] {};`", field.name);
         field.ty.kind = TypeKind::Broken;
         fields.push(field);
-        self.report.fail(error.with_help(help))
+        self.report.refuse(self.place(), "an array's length belongs to its type", help)
     }
 
     fn member_type(&mut self) -> Parsed<Type> {
@@ -228,10 +225,8 @@ impl Parser<'_> {
 
     fn variant(&mut self, notes: Annotations, name: Name) -> Variant {
         if self.is(0, "({") {
-            let error = Diagnostic::error(self.place(), "a variant of an `enum` holds no data");
-            self.report.add(
-                error.with_help(format!("use a `union`, with a member such as `Type {name};`")),
-            );
+            let help = format!("use a `union`, with a member such as `Type {name};`");
+            self.report.error(self.place(), "a variant of an `enum` holds no data", help);
             self.skip_tree();
         }
         let value = self.assigned_value(",}");

@@ -6,12 +6,11 @@
 mod annotation;
 mod body;
 mod expr;
-mod item;
+pub(crate) mod item;
 mod ty;
 
 use timer_source::{Diagnostic, Place, Reported};
 
-pub(crate) use self::item::keywords;
 use crate::MAX_NESTING;
 use crate::ast::{Document, Expr, Name, Path, Type};
 use crate::lex::{Kind, Token};
