@@ -15,7 +15,7 @@ use timer_syntax::Model;
 use timer_syntax::model::Engine;
 
 use crate::output::{Output, Status};
-use crate::project::Declarations;
+use crate::project::{Declarations, failure_in_any};
 
 #[derive(Args)]
 pub(crate) struct SkipOption {
@@ -46,42 +46,13 @@ impl Game {
         look: impl FnOnce(&Explained<'_>, &Declared, &mut Output) -> Result<(), Status>,
     ) -> Result<(), Status> {
         let declared = Declared::load(&self.declarations, output)?;
-        Data::new(&self.data, &self.skip)
-            .load(&declared, output, |loaded, output| look(loaded, &declared, output))
+        let layers = layers(&self.data, &self.skip.skip);
+        declared.explain(layers, output, |loaded, output| look(loaded, &declared, output))
     }
 }
 
-pub(crate) struct Data {
-    pub layers: Layers,
-}
-
-impl Data {
-    pub(crate) fn new(paths: &[PathBuf], option: &SkipOption) -> Self {
-        Self {
-            layers: Layers {
-                paths: paths.into(),
-                skipped: option.skip.clone(),
-                unused: Vec::new(),
-            },
-        }
-    }
-
-    /// The status for data that did not load.
-    pub(crate) fn failure(&self) -> Status {
-        let exists = self.layers.paths.iter().all(|path| path.exists());
-        if exists { Status::Failed } else { Status::WrongCall }
-    }
-
-    /// For a command that needs sound data. If it is not, this prints why.
-    pub(crate) fn load<T>(
-        &self,
-        declared: &Declared,
-        output: &mut Output,
-        look: impl FnOnce(&Explained<'_>, &mut Output) -> Result<T, Status>,
-    ) -> Result<T, Status> {
-        explain(&declared.prototypes, self.layers.clone(), |loaded| look(loaded, output))
-            .map_err(|error| output.fail(self.failure(), &declared.diagnostics(&error)))?
-    }
+pub(crate) fn layers(paths: &[PathBuf], skipped: &[PathBuf]) -> Layers {
+    Layers { paths: paths.into(), skipped: skipped.into(), unused: Vec::new() }
 }
 
 /// What a prototype has besides components, in the loader's order.
@@ -128,7 +99,7 @@ pub(crate) fn check_sizes<'a>(
     let Some(id) = ids.into_iter().find(is_large) else { return Ok(()) };
     let message =
         format!("the prototype `{id}` is larger than the limit of 2 MiB for printing one");
-    Err(output.fail(Status::Failed, &[Diagnostic::error(None, message)]))
+    Err(output.refuse(message))
 }
 
 pub(crate) fn diagnostics_of(error: &DataError) -> Vec<Diagnostic> {
@@ -176,6 +147,18 @@ impl Declared {
         let mut declared = Self::new(&declarations.load(output)?.model);
         let completed = declared.complete(declarations.schema.as_deref());
         completed.map(|()| declared).map_err(|error| output.fail(Status::WrongCall, &[*error]))
+    }
+
+    /// For a command that needs sound data. If it is not, this prints why.
+    pub(crate) fn explain<T>(
+        &self,
+        layers: Layers,
+        output: &mut Output,
+        look: impl FnOnce(&Explained<'_>, &mut Output) -> Result<T, Status>,
+    ) -> Result<T, Status> {
+        let failure = failure_in_any(&layers.paths);
+        explain(&self.prototypes, layers, |loaded| look(loaded, output))
+            .map_err(|error| output.fail(failure, &self.diagnostics(&error)))?
     }
 
     pub(crate) fn diagnostics(&self, error: &DataError) -> Vec<Diagnostic> {

@@ -220,6 +220,11 @@ impl Output {
         status
     }
 
+    /// The same for one error that has no place.
+    pub(crate) fn refuse(&mut self, message: String) -> Status {
+        self.fail(Status::Failed, &[Diagnostic::error(None, message)])
+    }
+
     /// Sends what has been printed. False once nobody is reading.
     pub(crate) fn flush(&mut self) -> bool {
         self.write(Write::flush);
@@ -232,10 +237,7 @@ impl Output {
         match self.failure.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
             Some(error) => {
                 self.format = Format::Text;
-                self.diagnostics(&[Diagnostic::error(
-                    None,
-                    format!("cannot write the result: {error}"),
-                )]);
+                self.refuse(format!("cannot write the result: {error}"));
                 Status::WrongCall
             }
             None => status,

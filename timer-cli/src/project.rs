@@ -33,3 +33,8 @@ impl Declarations {
 pub(crate) fn failure_in(path: &Path) -> Status {
     if path.exists() { Status::Failed } else { Status::WrongCall }
 }
+
+/// The same for several paths.
+pub(crate) fn failure_in_any(paths: &[PathBuf]) -> Status {
+    if paths.iter().all(|path| path.exists()) { Status::Failed } else { Status::WrongCall }
+}

@@ -1,5 +1,7 @@
 //! A struct or enum as the expansion sees it, whether it was declared or written in Rust.
 
+use std::mem::take;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{Generics, Member};
@@ -112,36 +114,20 @@ impl Item {
     }
 
     /// The same item with each list of fields replaced.
-    pub(crate) fn map_fields(&self, map: impl Fn(&[Field]) -> Vec<Field>) -> Item {
-        let body = match &self.body {
-            Body::Struct(fields) => Body::Struct(map(fields)),
-            Body::Enum { variants, default } => {
-                let variants = variants
-                    .iter()
-                    .map(|variant| Variant { fields: map(&variant.fields), ..variant.clone() });
-                Body::Enum { variants: variants.collect(), default: *default }
+    pub(crate) fn map_fields(&self, map: &dyn Fn(Vec<Field>) -> Vec<Field>) -> Item {
+        let (mut item, replace) = (self.clone(), |fields: &mut Vec<_>| *fields = map(take(fields)));
+        match &mut item.body {
+            Body::Struct(fields) => replace(fields),
+            Body::Enum { variants, .. } => {
+                variants.iter_mut().for_each(|it| replace(&mut it.fields))
             }
-        };
-        let (ident, generics) = (self.ident.clone(), self.generics.clone());
-        Item {
-            ident,
-            generics,
-            visibility: self.visibility.clone(),
-            label: self.label.clone(),
-            body,
         }
+        item
     }
 
     /// The item without the fields that only its prototype has.
     pub(crate) fn state(&self) -> Item {
-        self.map_fields(|fields| {
-            fields.iter().filter(|field| field.is_in_state()).cloned().collect()
-        })
-    }
-}
-
-impl Field {
-    pub(crate) fn is_in_state(&self) -> bool {
-        !matches!(self.start, Start::Never { .. })
+        let is_in_state = |field: &Field| !matches!(field.start, Start::Never { .. });
+        self.map_fields(&|fields| fields.into_iter().filter(is_in_state).collect())
     }
 }

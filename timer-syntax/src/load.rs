@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fmt, fs, io};
 
 use proc_macro2::TokenStream;
 use timer_source::folder::{find_files, read_file};
@@ -31,6 +31,14 @@ impl Checked {
     /// The diagnostics that stop a build.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error)
+    }
+}
+
+impl fmt::Debug for Checked {
+    // Only tests print one, and `inline` leaves the compiling of the model's `Debug` to them.
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (&self.model, &self.diagnostics).fmt(f)
     }
 }
 

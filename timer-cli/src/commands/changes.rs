@@ -10,7 +10,7 @@ use timer_data::Explained;
 use timer_dsl::Value;
 use timer_source::printable;
 
-use crate::data::{Data, Declared, SkipOption, Structured, check_sizes};
+use crate::data::{Declared, SkipOption, Structured, check_sizes, layers};
 use crate::output::{GREEN, Output, RED, Status, Streamed, YELLOW, counted, paint};
 use crate::project::Declarations;
 
@@ -56,13 +56,13 @@ struct Summary<'a, C> {
 impl Changes {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
         let declared = Declared::load(&self.declarations, output)?;
-        let [mut from, mut to] = [&self.from, &self.to].map(|paths| Data::new(paths, &self.skip));
+        let [mut from, mut to] = [&self.from, &self.to].map(|paths| layers(paths, &self.skip.skip));
         // A mod that only one side has may lie in the folder of the base that both have.
         if self.from[0] == self.to[0] {
-            (from.layers.unused, to.layers.unused) = (self.to.clone(), self.from.clone());
+            (from.unused, to.unused) = (self.to.clone(), self.from.clone());
         }
-        let is_same = from.load(&declared, output, |before, output| {
-            to.load(&declared, output, |after, output| {
+        let is_same = declared.explain(from, output, |before, output| {
+            declared.explain(to, output, |after, output| {
                 let ids = differing([after, before]);
                 check_sizes(ids.iter().copied(), before, output)?;
                 check_sizes(ids.iter().copied(), after, output)?;

@@ -6,15 +6,15 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
-use timer_data::{Explained, explain};
+use timer_data::explain;
 use timer_source::folder::{Fingerprint, find_files};
 use timer_source::{Diagnostic, Severity};
 use timer_syntax::{Checked, Model, check_path, is_qtn_file};
 
 use crate::against::judge;
-use crate::data::{Data, Declared, SkipOption};
+use crate::data::{Declared, SkipOption, layers};
 use crate::output::{FAINT, GREEN, Output, RED, Status, counted, diagnostics_json, paint};
-use crate::project::{Declarations, failure_in};
+use crate::project::{Declarations, failure_in, failure_in_any};
 use crate::saved::{forecast, unknown_prototypes};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
@@ -107,33 +107,21 @@ impl Check {
         if self.data.is_empty() {
             return;
         }
-        let data = Data::new(&self.data, &self.skip);
         let mut declared = Declared::new(model);
         if let Err(error) = declared.complete(self.declarations.schema.as_deref()) {
-            outcome.diagnostics.push(*error);
-            return outcome.fail(Status::WrongCall);
+            return outcome.add(vec![*error], Status::WrongCall);
         }
-        let loaded = explain(&declared.prototypes, data.layers.clone(), |loaded| {
+        let loaded = explain(&declared.prototypes, layers(&self.data, &self.skip.skip), |loaded| {
             outcome.diagnostics.extend(loaded.scratch_sheets().chain(loaded.unchecked()));
             let (count, files) = (loaded.ids().len(), counted(loaded.file_count(), "data file"));
             outcome.sound.push(format!("{} in {files}", counted(count, "prototype")));
             outcome.prototypes = Some(count);
-            self.check_saved_references(loaded, outcome);
+            for save in &self.saves {
+                outcome.add(unknown_prototypes(save, |id| loaded.contains(id)), Status::Failed);
+            }
         });
         if let Err(error) = loaded {
-            outcome.diagnostics.extend(declared.diagnostics(&error));
-            outcome.fail(data.failure());
-        }
-    }
-
-    fn check_saved_references(&self, loaded: &Explained<'_>, outcome: &mut Outcome) {
-        for found in
-            self.saves.iter().flat_map(|save| unknown_prototypes(save, |id| loaded.contains(id)))
-        {
-            if found.severity() == Severity::Error {
-                outcome.fail(Status::Failed);
-            }
-            outcome.diagnostics.push(found);
+            outcome.add(declared.diagnostics(&error), failure_in_any(&self.data));
         }
     }
 
@@ -143,22 +131,14 @@ impl Check {
         }
         let declared = model.state_schema();
         for save in &self.saves {
-            let diagnostics = forecast(&declared, save);
-            if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
-                outcome.fail(failure_in(save));
-            }
-            outcome.diagnostics.extend(diagnostics);
+            outcome.add(forecast(&declared, save), failure_in(save));
         }
         outcome.sound.push(format!("{} will open", counted(self.saves.len(), "save")));
     }
 
     fn check_against(&self, checked: &Checked, outcome: &mut Outcome) {
         for old in &self.against {
-            let diagnostics = judge(checked, old);
-            if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
-                outcome.fail(failure_in(old));
-            }
-            outcome.diagnostics.extend(diagnostics);
+            outcome.add(judge(checked, old), failure_in(old));
         }
         if !self.against.is_empty() {
             let releases = counted(self.against.len(), "old release");
@@ -167,7 +147,7 @@ impl Check {
     }
 
     fn fingerprint(&self) -> [Fingerprint; 2] {
-        let data = Data::new(&self.data, &self.skip).layers.fingerprint();
+        let data = layers(&self.data, &self.skip.skip).fingerprint();
         let sources = find_files(&self.declarations.path, is_qtn_file).into_iter();
         [Fingerprint::of(sources.chain(self.declarations.schema.clone())), data]
     }
@@ -187,6 +167,14 @@ impl Check {
 }
 
 impl Outcome {
+    /// Fails with `status` if one of these is an error.
+    fn add(&mut self, diagnostics: Vec<Diagnostic>, status: Status) {
+        if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
+            self.fail(status);
+        }
+        self.diagnostics.extend(diagnostics);
+    }
+
     /// A wrong call outranks a failed check.
     fn fail(&mut self, status: Status) {
         if self.status != Status::WrongCall {

@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use clap::Args;
-use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
+use serde::ser::{SerializeMap, SerializeSeq};
+use serde::{Serialize, Serializer};
 use timer_dsl::Frame;
 use timer_dsl::path::Path;
 use timer_dsl::save::Encoded;
@@ -35,22 +36,26 @@ pub(crate) struct Diff {
 impl Diff {
     pub(crate) fn run(&self, output: &mut Output) -> Result<(), Status> {
         let saves = [saved::open(&self.left, output)?, saved::open(&self.right, output)?];
-        let differences = Differences { saves, count: Cell::new(0) };
+        let differences = Differences { saves, are_none: Cell::new(true) };
         if output.is_json() {
-            output.json(&Summary(&differences));
+            output.json(&Summary { differences: &differences, ok: &differences.are_none });
         } else {
-            differences.for_each(|difference| output.line(difference));
-            output.line(counted(differences.count.get(), "difference"));
+            let mut count = 0;
+            differences.for_each(|difference| {
+                output.line(difference);
+                count += 1;
+            });
+            output.line(counted(count, "difference"));
         }
-        if differences.are_none() { Ok(()) } else { Err(Status::Failed) }
+        if differences.are_none.get() { Ok(()) } else { Err(Status::Failed) }
     }
 }
 
 /// The differences of two saves. They are printed as they are found, so there may be any number.
 struct Differences {
     saves: [Encoded; 2],
-    /// How many have been found.
-    count: Cell<usize>,
+    /// True until one is found.
+    are_none: Cell<bool>,
 }
 
 /// A value that differs, or that only one side has.
@@ -75,7 +80,7 @@ impl Differences {
                 sides,
                 &differ_as_timers,
                 &mut |path, left, right| {
-                    self.count.update(|count| count + 1);
+                    self.are_none.set(false);
                     visit(Difference { path, sides: [left, right], frames });
                 },
             );
@@ -89,10 +94,6 @@ impl Differences {
             compare(name, [ours.value, theirs.value]);
         }
         compare("state", [left.view(), right.view()]);
-    }
-
-    fn are_none(&self) -> bool {
-        self.count.get() == 0
     }
 }
 
@@ -149,13 +150,8 @@ impl Serialize for Differences {
 }
 
 /// The result as JSON. Its `ok` comes last, since it is known only after the differences.
-struct Summary<'a>(&'a Differences);
-
-impl Serialize for Summary<'_> {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let mut map = to.serialize_map(None)?;
-        map.serialize_entry("differences", self.0)?;
-        map.serialize_entry("ok", &self.0.are_none())?;
-        map.end()
-    }
+#[derive(Serialize)]
+struct Summary<'a> {
+    differences: &'a Differences,
+    ok: &'a Cell<bool>,
 }

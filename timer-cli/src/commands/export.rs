@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use timer_data::{Explained, Row};
 use timer_dsl::schema::Type;
 use timer_dsl::{TimerPrototype, TimerStart, Value};
-use timer_source::{Diagnostic, printable};
+use timer_source::printable;
 
 use crate::data::{Declared, Game, Structured, check_sizes, word};
 use crate::output::{Output, Status, json_text};
@@ -32,7 +32,7 @@ impl Export {
                 table.former_ids.entry(id).or_default().push(former);
             }
             if let Some(message) = table.obstacle(output.is_json()) {
-                return Err(output.fail(Status::Failed, &[Diagnostic::error(None, message)]));
+                return Err(output.refuse(message));
             }
             if output.is_json() {
                 output.pretty_json(&table)

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use timer_source::{Diagnostic, Location, Severity, printable};
+use timer_source::{Location, Severity, printable};
 
 use crate::data::SkipOption;
 use crate::editor::{Buffers, Session, Spot, Workspace, write_all};
 use crate::output::{Output, Status, counted};
-use crate::project::{Declarations, failure_in};
+use crate::project::{Declarations, failure_in_any};
 use crate::project_file::Project;
 
 #[derive(Args)]
@@ -83,13 +83,11 @@ impl Refs {
         Workspace::read(project, &Buffers::new()).open(|session| {
             let problems = session.diagnostics();
             if problems.iter().any(|problem| problem.severity() == Severity::Error) {
-                let missing = self.data.iter().find(|path| !path.exists());
-                return Err(
-                    output.fail(failure_in(missing.unwrap_or(&self.declarations.path)), &problems)
-                );
+                let paths =
+                    [&self.data[..], std::slice::from_ref(&self.declarations.path)].concat();
+                return Err(output.fail(failure_in_any(&paths), &problems));
             }
-            let worked = work(session, output);
-            worked.map_err(|why| output.fail(Status::Failed, &[Diagnostic::error(None, why)]))
+            work(session, output).map_err(|why| output.refuse(why))
         })
     }
 }

@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::json;
 use timer_data::{Explained, Row};
 use timer_dsl::Frame;
+use timer_source::printable;
 use timer_source::spelling::is_same_name;
-use timer_source::{Diagnostic, printable};
 
 use crate::data::{Declared, Game, check_sizes};
 use crate::output::{BOLD, FAINT, Output, Status, Streamed, paint};
@@ -64,9 +64,8 @@ impl Show {
         let ids: Vec<_> =
             ids.into_iter().flat_map(|id| [id].into_iter().chain(loaded.descendants(id))).collect();
         check_sizes(ids.iter().copied(), loaded, output)?;
-        let mut fail = |message| output.fail(Status::Failed, &[Diagnostic::error(None, message)]);
         if let Some(id) = &self.id {
-            loaded.rows(id, true).map_err(|error| fail(error.to_string()))?;
+            loaded.rows(id, true).map_err(|error| output.refuse(error.to_string()))?;
         }
         let lines_of = |id: &str| {
             let rows = loaded.rows(id, self.field.is_none()).unwrap_or_default();
@@ -78,7 +77,7 @@ impl Show {
         let mut shown =
             all.filter(|(_, lines)| self.field.is_none() || !lines.is_empty()).peekable();
         if let (Some(field), None) = (&self.field, shown.peek()) {
-            return Err(fail(format!(
+            return Err(output.refuse(format!(
                 "no prototype has a value `{field}`: expected a path such as `Unit.hp`, which names no item"
             )));
         }
@@ -92,10 +91,8 @@ impl Show {
         } else if let Some(field) = &self.field {
             let rows = shown.flat_map(|(id, lines)| {
                 lines.into_iter().map(move |line| {
-                    let inner = line
-                        .path
-                        .splitn(field.split('.').count() + 1, '.')
-                        .nth(field.split('.').count());
+                    let depth = field.split('.').count();
+                    let inner = line.path.splitn(depth + 1, '.').nth(depth);
                     let name = inner.map_or(id.into(), |inner| format!("{id} {inner}"));
                     [name, line.value.to_string(), origin_text(id, line.origin())]
                 })

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use timer_data::folder::{Layers, is_data_file, is_skipped};
+use timer_data::folder::{is_data_file, is_skipped};
 use timer_data::{Draft, Explained, File, Loader};
 use timer_dsl::schema::Schema;
 use timer_source::Diagnostic;
@@ -14,7 +14,7 @@ use timer_syntax::uses::{Use, check_files};
 use timer_syntax::{Checked, MAX_FILE_BYTES, check_path, is_qtn_file};
 
 use super::text::{Spot, Text};
-use crate::data::{Declared, diagnostics_of};
+use crate::data::{Declared, diagnostics_of, layers};
 use crate::project_file::Project;
 
 /// The text of each open file, by its [`real`] path.
@@ -36,7 +36,7 @@ pub(crate) fn real(path: &Path) -> PathBuf {
 pub(crate) struct Workspace {
     pub project: Project,
     pub(super) sources: Vec<File<'static>>,
-    pub(super) data: Vec<File<'static>>,
+    pub data: Vec<File<'static>>,
     /// The names of the files that are open.
     open: Vec<String>,
     pub(super) checked: Checked,
@@ -47,15 +47,11 @@ pub(crate) struct Workspace {
 }
 
 impl Project {
-    fn layers(&self) -> Layers {
-        Layers { paths: self.data.clone(), skipped: self.exclude.clone(), unused: Vec::new() }
-    }
-
     pub(crate) fn fingerprint(&self) -> [Fingerprint; 2] {
         let sources = find_files(&self.declarations, is_qtn_file).into_iter();
         [
             Fingerprint::of(sources.chain([self.file.clone()]).chain(self.schema.clone())),
-            self.layers().fingerprint(),
+            layers(&self.data, &self.exclude).fingerprint(),
         ]
     }
 
@@ -80,7 +76,7 @@ impl Workspace {
         let mut sources =
             Vec::from_iter(find_files(&project.declarations, is_qtn_file).into_iter().map(read));
         let mut unreadable = Vec::new();
-        let mut data = project.layers().read().unwrap_or_else(|error| {
+        let mut data = layers(&project.data, &project.exclude).read().unwrap_or_else(|error| {
             unreadable = diagnostics_of(&error);
             Vec::new()
         });
@@ -136,18 +132,10 @@ impl Workspace {
         self.data.iter().find(|file| file.name == name)
     }
 
-    pub(crate) fn draft<'a>(
-        &'a self,
-        loader: &'a Loader<'a>,
-        edited: Option<&'a File<'a>>,
-    ) -> Draft<'a> {
-        loader.draft(&self.data, edited)
-    }
-
     /// Lends a session in which no file is being edited.
     pub(crate) fn open<T>(&self, work: impl FnOnce(&Session<'_>) -> T) -> T {
         let loader = Loader::new(self.schema());
-        work(&Session::new(self, &loader, &self.draft(&loader, None), None))
+        work(&Session::new(self, &loader, &loader.draft(&self.data, None), None))
     }
 }
 

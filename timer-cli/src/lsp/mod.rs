@@ -195,7 +195,7 @@ impl Server {
         let loader = Loader::new(workspace.schema());
         let name = workspace.name_of(&self.current);
         let held = name.and_then(|name| workspace.data_file(name));
-        let draft = workspace.draft(&loader, held);
+        let draft = loader.draft(&workspace.data, held);
         loop {
             let text = self.buffers.get(&self.current).cloned().unwrap_or_default();
             let edited = held.map(|it| File {

@@ -21,9 +21,7 @@ impl Serialize for Json<'_> {
 
 impl Serialize for TimerView {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let facts = self.to_value();
-        let facts = facts.as_record().into_iter().flat_map(|record| record.fields());
-        to.collect_map(facts.map(|(name, fact)| (name, Fact(fact))))
+        to.collect_map(self.to_record().fields().map(|(name, fact)| (name, Fact(fact))))
     }
 }
 

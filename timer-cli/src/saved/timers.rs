@@ -26,16 +26,16 @@ impl TimerView {
     }
 
     /// For JSON. Each length is there in ticks and in seconds.
-    pub(crate) fn to_value(&self) -> Value {
+    pub(crate) fn to_record(&self) -> Record {
         let (facts, rate) = match self {
-            Self::Countdown(timer) => return timer.to_value(),
+            Self::Countdown(timer) => return timer.to_record(),
             Self::Gameplay { facts, rate } => (facts, *rate),
         };
         let with_fact = |record: Record, (name, fact): (&str, &Value)| match ticks(fact, rate) {
             Some(ticks) => with_length(record, name, ticks, rate),
             None => record.with(name, fact.clone()),
         };
-        facts.fields().fold(Record::default().with("timer", facts.name()), with_fact).into()
+        facts.fields().fold(Record::default().with("timer", facts.name()), with_fact)
     }
 }
 
@@ -108,14 +108,14 @@ impl Countdown {
         })
     }
 
-    fn to_value(&self) -> Value {
+    fn to_record(&self) -> Record {
         let has_ended = self.state == TimerState::Ended;
         let (left, since) = if has_ended { (FP::ZERO, self.time) } else { (self.time, FP::ZERO) };
         let record =
             Record::new(self.kind).with("timer", self.kind).with("state", self.state.to_string());
         let times = [("duration", self.duration), ("remaining", left), ("overshoot", since)];
         let with_time = |record, (name, ticks)| with_length(record, name, ticks, self.rate);
-        times.into_iter().fold(record, with_time).into()
+        times.into_iter().fold(record, with_time)
     }
 }
 

@@ -43,8 +43,7 @@ impl<'a> Finder<'a> {
     }
 
     fn field(&self, ty: Option<TypeId>, name: &str) -> Option<TypeId> {
-        let Type::Struct(record) = self.unwrapped(ty)? else { return None };
-        type_named(&record.fields, name)
+        type_named(self.unwrapped(ty)?.fields(), name)
     }
 
     fn search(&mut self, value: &Value, ty: Option<TypeId>, path: &Path<'_>) {
@@ -73,17 +72,20 @@ impl<'a> Finder<'a> {
                 }
             }
             Value::Variant(variant) => {
-                let (record, variants) = (
-                    variant.record(),
-                    match declared {
-                        Some(Type::Enum(choice)) => &choice.variants[..],
-                        _ => &[],
-                    },
-                );
+                let record = variant.record();
+                let variants =
+                    if let Some(Type::Enum(it)) = declared { &it.variants[..] } else { &[] };
                 let chosen = variants.iter().find(|variant| *variant.label.name == *record.name());
+                let path = &path.join(PathStep::Name(record.name()));
                 for (name, inner) in record.fields() {
                     let ty = chosen.and_then(|variant| type_named(&variant.fields, name));
-                    self.search(inner, ty, &path.join(PathStep::Name(record.name())));
+                    // What a union holds has no name of its own.
+                    let is_payload = record.fields().len() == 1 && name == "0";
+                    self.search(
+                        inner,
+                        ty,
+                        &if is_payload { *path } else { path.join(PathStep::Name(name)) },
+                    );
                 }
             }
             _ => self.found.extend(value.as_span().map(|span| Timing {

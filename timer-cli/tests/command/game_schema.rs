@@ -48,6 +48,30 @@ fn show_has_its_defaults_and_the_children() {
 }
 
 #[test]
+fn show_names_each_length_of_time_in_a_variant() {
+    #[derive(Save, Prototype, Clone, Debug, Default, PartialEq, Eq, Hash)]
+    pub(crate) enum Plan {
+        #[default]
+        Idle,
+        Nap(Span),
+        Guard {
+            wait: Span,
+            chase: Span,
+        },
+    }
+    qtn! { import Plan; component Dog { list<Plan> Plans; } }
+
+    let data = "rex.Dog.plans = [{ Nap = '3s' }, { Guard = { wait = '1s', chase = '2s' } }]";
+    let declarations = "import Plan; component Dog { list<Plan> Plans; }";
+    let project = Project::new(&[("game.qtn", declarations), ("a.toml", data)]);
+    timer_dsl::schema_file::write::<Components>(project.path().join("game.schema")).unwrap();
+    let shown = project.run("show game.qtn --data a.toml --schema game.schema rex").out;
+    for expected in ["[0].Nap ", "[1].Guard.wait ", "[1].Guard.chase "] {
+        assert!(shown.contains(expected), "{shown}");
+    }
+}
+
+#[test]
 fn an_unknown_component_of_a_bevy_game_tells_of_the_schema_file() {
     let files = [("bevy.qtn", "#pragma bevy\ncomponent A {}"), ("plain.qtn", "component A {}")];
     let project = Project::new(&[files[0], files[1], ("a.toml", "orc.Sprite.color = '#fff'")]);

@@ -1,12 +1,13 @@
 //! What a `#pragma` for an engine adds: a call of a macro of `timer-dsl`, which knows the engine
 //! and whether its feature is on.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use timer_syntax::model::{Declared, Engine, EnginePragma, Role, Type};
 
 use super::Call;
 use crate::errors::compile_error;
+use crate::tokens::span_of;
 
 impl Call<'_> {
     pub(super) fn engines(&self) -> TokenStream {
@@ -30,8 +31,7 @@ impl Call<'_> {
             Engine::SpacetimeDb => ("spacetimedb", self.names(|_| true)),
         };
         // The error is made here, where it can point at the pragma.
-        let tokens = self.sources.tokens(pragma.place);
-        let span = tokens.map_or_else(Span::call_site, |(first, _)| first.span());
+        let span = span_of(self.sources, pragma.place);
         let message = format!(
             "`#pragma {feature}` needs a feature of timer-dsl that is off\n\
              help: add `features = [\"{feature}\"]` to timer-dsl in Cargo.toml"

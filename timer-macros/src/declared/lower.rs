@@ -38,11 +38,7 @@ impl Call<'_> {
             Shape::Flags { .. } => Body::Struct(Vec::new()),
         };
         let mut notes = declared.notes.clone();
-        notes.rust = notes
-            .rust
-            .into_iter()
-            .map(|attribute| without_given_derives(attribute, declared))
-            .collect();
+        notes.rust.iter_mut().for_each(|attribute| drop_given_derives(attribute, declared));
         let (ident, label) = (self.ident(&declared.name), self.label(&declared.name, &notes));
         Item { ident, generics: Generics::default(), visibility: quote!(pub), label, body }
     }
@@ -93,7 +89,8 @@ impl Call<'_> {
         let is_payload = field.name.text == "0";
         let mut label = self.label(&field.name, &field.notes);
         if role == Role::Components {
-            label.prose = format!("The `{}`, if there is one.", self.type_name(field.ty.element()));
+            label.prose =
+                format!("The `{}`, if there is one.", self.model.spell(field.ty.element()));
             label.attributes = doc(&label.prose);
             label.formerly_as = matches!(field.ty.element(), Type::Imported(_))
                 .then(|| self.state_type(field.ty.element()));
@@ -118,14 +115,6 @@ impl Call<'_> {
                 .map(|(min, max)| [bound(min, self.root), bound(max, self.root)]),
             start: self.start(field, default, has_imports),
             start_only: field.start_only,
-        }
-    }
-
-    fn type_name(&self, ty: &Type) -> &str {
-        match ty {
-            Type::Declared(id) => &self.model.types[*id].name.text,
-            Type::Imported(id) => &self.model.imports[*id].name.text,
-            _ => "component",
         }
     }
 
@@ -163,11 +152,11 @@ impl Call<'_> {
     }
 }
 
-fn without_given_derives(attribute: TokenStream, declared: &Declared) -> TokenStream {
+fn drop_given_derives(attribute: &mut TokenStream, declared: &Declared) {
     let trees: Vec<TokenTree> = attribute.clone().into_iter().collect();
-    let [TokenTree::Ident(derive), TokenTree::Group(list)] = &trees[..] else { return attribute };
+    let [TokenTree::Ident(derive), TokenTree::Group(list)] = &trees[..] else { return };
     if derive != "derive" {
-        return attribute;
+        return;
     }
     let is_given = |name: &str| match name {
         "Copy" => declared.copy != Implements::Never,
@@ -179,5 +168,5 @@ fn without_given_derives(attribute: TokenStream, declared: &Declared) -> TokenSt
     let kept = paths.filter(|path| path.last().is_some_and(|name| !is_given(&name.to_string())));
     let kept = kept.map(|path| quote!(#(#path)*));
     let list = Group::new(Delimiter::Parenthesis, quote!(#(#kept),*));
-    quote!(#derive #list)
+    *attribute = quote!(#derive #list);
 }

@@ -9,7 +9,7 @@ mod ty;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
-use timer_syntax::model::{Constant, Declared, Literal, Model, Name, Role, Shape};
+use timer_syntax::model::{Constant, Declared, Literal, Model, Name, Role, Shape, Type};
 use timer_syntax::{Checked, Sources};
 
 use crate::errors;
@@ -20,7 +20,7 @@ use crate::expand::prototype::{own_prototype, prototype_item, with_prototype};
 use crate::expand::save::save;
 use crate::expand::serde::serde;
 use crate::item::Item;
-use crate::tokens::{Root, ident};
+use crate::tokens::{Root, ident, span_of};
 
 /// One call of `qtn!` or `include_qtn!`.
 pub(crate) struct Call<'a> {
@@ -34,12 +34,8 @@ pub(crate) struct Call<'a> {
 /// Errors in files are reported at `path`.
 pub(crate) fn expand(checked: &Checked, root: &Root, path: Span) -> TokenStream {
     let model = &checked.model;
-    let first = model
-        .types
-        .iter()
-        .map(|declared| &declared.name)
-        .chain(model.constants.iter().map(|constant| &constant.name))
-        .next();
+    let first =
+        model.types.first().map(|it| &it.name).or(model.constants.first().map(|it| &it.name));
     let unknown = format_ident!("__Unknown{}", first.map_or("", |name| &name.text));
     let call = Call { model, root, sources: &checked.sources, unknown };
 
@@ -69,17 +65,14 @@ impl Call<'_> {
     }
 
     fn span(&self, name: &Name) -> Span {
-        self.sources.tokens(name.place).map_or_else(Span::call_site, |(first, _)| first.span())
+        span_of(self.sources, name.place)
     }
 
     fn constant(&self, constant: &Constant) -> TokenStream {
         let (ty, value) = match &constant.value {
             Some(Literal::Text(text)) => (quote!(&::core::primitive::str), quote!(#text)),
             Some(value) => (self.prototype_type(&constant.ty), self.literal(&constant.ty, value)),
-            None => (
-                self.state_type(&timer_syntax::model::Type::Unknown),
-                quote!(::core::unreachable!()),
-            ),
+            None => (self.state_type(&Type::Unknown), quote!(::core::unreachable!())),
         };
         let (name, lints) = (self.ident(&constant.name), allow_lints());
         let attributes = self.label(&constant.name, &constant.notes).attributes;
@@ -101,25 +94,18 @@ impl Call<'_> {
         } else if declared.role.has_prototype_type() {
             let copy = declared.prototype_is_copy.then(|| quote!(::core::marker::Copy));
             let prototype = prototype_item(&item, self.prototype_ident(declared), root);
-            output.extend(with_prototype(&item, &prototype, &derives(copy), root));
+            let derives = order::derives(quote!(::core::cmp::Eq, ::core::hash::Hash, #copy));
+            output.extend(with_prototype(&item, &prototype, &derives, root));
         }
         output.extend(self.gathering(declared, &state));
         output
     }
 
     fn struct_or_enum(&self, declared: &Declared, state: &Item) -> TokenStream {
-        let (derived, written) = self.copy_and_order(declared, state);
+        let (derives, written) = self.standard_traits(declared, state);
         let repr = match &declared.shape {
             Shape::Choice { repr: Some(int), .. } => Some(ty::integer(*int)),
             _ => None,
-        };
-        let (derives, written) = match self.equality_of_set(declared, state) {
-            Some(equality) => {
-                let derives =
-                    quote!(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq);
-                (quote!(#[derive(#derives, #derived)]), quote!(#written #equality))
-            }
-            None => (derives(derived), written),
         };
         let repr = repr.iter();
         let audience =
@@ -137,9 +123,8 @@ impl Call<'_> {
 
     /// A constant for each alias of a variant.
     fn aliases(&self, declared: &Declared) -> TokenStream {
-        let Shape::Choice { variants, .. } = &declared.shape else { return TokenStream::new() };
         let mut constants = TokenStream::new();
-        for variant in variants {
+        for variant in declared.variants() {
             for (alias, notes) in &variant.aliases {
                 let attributes = self.label(alias, notes).attributes;
                 let (alias, first) = (self.ident(alias), self.ident(&variant.name));
@@ -148,13 +133,5 @@ impl Call<'_> {
         }
         let (name, lints) = (self.ident(&declared.name), allow_lints());
         if constants.is_empty() { constants } else { quote!(#lints impl #name { #constants }) }
-    }
-}
-
-/// The derives that every declared type and prototype has, and `more`.
-fn derives(more: Option<TokenStream>) -> TokenStream {
-    quote! {
-        #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::hash::Hash, #more)]
-        #[derive(::core::cmp::PartialEq, ::core::cmp::Eq)]
     }
 }

@@ -8,80 +8,74 @@ use super::Call;
 use crate::item::{Body, Field, Item, Variant};
 
 impl Call<'_> {
-    /// The traits to derive, and the impls of those that cannot be.
-    pub(super) fn copy_and_order(
+    /// The standard traits to derive, and the impls of those that cannot be.
+    pub(super) fn standard_traits(
         &self,
         declared: &Declared,
         state: &Item,
-    ) -> (Option<TokenStream>, TokenStream) {
-        if declared.role == Role::Enum {
-            let derived = quote!(::core::marker::Copy, ::core::cmp::PartialOrd, ::core::cmp::Ord);
-            return (Some(derived), TokenStream::new());
-        }
-        let name = &state.ident;
-        let (mut derived, mut written) = (None, TokenStream::new());
+    ) -> (TokenStream, TokenStream) {
+        let (name, mut derived, mut written) = (&state.ident, Vec::new(), TokenStream::new());
+        let mut write = |given: &TokenStream, imports: &[usize], bound: &TokenStream, body| {
+            let imports = imports.iter().map(|&id| self.import(id));
+            // A plain bound that does not hold is an error. One with `for<'a>` just leaves the impl unused.
+            let bounds = quote!(where #(for<'__a> #imports: #bound,)*);
+            written
+                .extend(quote!(#[automatically_derived] impl #given for #name #bounds { #body }));
+        };
+
+        let copy = quote!(::core::marker::Copy);
         match &declared.copy {
-            Implements::If(imports) if imports.is_empty() => {
-                derived = Some(quote!(::core::marker::Copy))
-            }
-            Implements::If(imports) => {
-                let bounds = self.bounds(imports, &quote!(::core::marker::Copy));
-                written =
-                    quote!(#[automatically_derived] impl ::core::marker::Copy for #name #bounds {});
-            }
+            Implements::If(imports) if imports.is_empty() => derived.push(copy),
+            Implements::If(imports) => write(&copy, imports, &copy, quote!()),
             Implements::Never => {}
         }
-        if let Implements::If(imports) = &declared.ord {
-            let (bounds, compare) =
-                (self.bounds(imports, &quote!(::core::cmp::Ord)), compare(&state.body));
-            written.extend(quote! {
-                #[automatically_derived]
-                impl ::core::cmp::PartialOrd for #name #bounds {
-                    #[inline]
-                    fn partial_cmp(&self, __other: &Self) -> ::core::option::Option<::core::cmp::Ordering> {
-                        ::core::option::Option::Some(::core::cmp::Ord::cmp(self, __other))
-                    }
-                }
 
-                #[automatically_derived]
-                impl ::core::cmp::Ord for #name #bounds {
-                    fn cmp(&self, __other: &Self) -> ::core::cmp::Ordering {
-                        #compare
-                    }
+        let (partial_ord, ord) = (quote!(::core::cmp::PartialOrd), quote!(::core::cmp::Ord));
+        if declared.role == Role::Enum {
+            derived.extend([partial_ord, ord]);
+        } else if let Implements::If(imports) = &declared.ord {
+            let (ordering, compare) = (quote!(::core::cmp::Ordering), compare(&state.body));
+            let partial = quote! {
+                #[inline]
+                fn partial_cmp(&self, __other: &Self) -> ::core::option::Option<#ordering> {
+                    ::core::option::Option::Some(#ord::cmp(self, __other))
                 }
-            });
+            };
+            write(&partial_ord, imports, &ord, partial);
+            write(
+                &ord,
+                imports,
+                &ord,
+                quote!(fn cmp(&self, __other: &Self) -> #ordering { #compare }),
+            );
         }
-        (derived, written)
-    }
 
-    /// `Eq` and `Hash` for a `Components` that has imported components, which may hold floats.
-    pub(super) fn equality_of_set(&self, declared: &Declared, state: &Item) -> Option<TokenStream> {
-        let imports = declared.fields().filter_map(|field| match field.ty.element() {
-            Type::Imported(id) if declared.role == Role::Components => Some(*id),
-            _ => None,
-        });
-        let imports = Some(imports.collect::<Vec<_>>()).filter(|all| !all.is_empty())?;
-        let (name, members) = (&state.ident, state.fields().map(|field| &field.member));
-        let [eq, hash] = [quote!(::core::cmp::Eq), quote!(::core::hash::Hash)];
-        let (if_eq, if_hash) = (self.bounds(&imports, &eq), self.bounds(&imports, &hash));
-        Some(quote! {
-            #[automatically_derived]
-            impl #eq for #name #if_eq {}
-
-            #[automatically_derived]
-            impl #hash for #name #if_hash {
+        // Imported components may hold floats.
+        let imports =
+            Vec::from_iter(declared.fields().filter_map(|field| match field.ty.element() {
+                Type::Imported(id) if declared.role == Role::Components => Some(*id),
+                _ => None,
+            }));
+        let (eq, hash) = (quote!(::core::cmp::Eq), quote!(::core::hash::Hash));
+        if imports.is_empty() {
+            derived.extend([eq, hash]);
+        } else {
+            let members = state.fields().map(|field| &field.member);
+            let each = quote! {
                 fn hash<__H: ::core::hash::Hasher>(&self, __state: &mut __H) {
                     #(#hash::hash(&self.#members, __state);)*
                 }
-            }
-        })
+            };
+            write(&eq, &imports, &eq, quote!());
+            write(&hash, &imports, &hash, each);
+        }
+        (derives(quote!(#(#derived),*)), written)
     }
+}
 
-    /// A plain bound that does not hold is an error. One with `for<'a>` just leaves the impl unused.
-    fn bounds(&self, imports: &[usize], bound: &TokenStream) -> TokenStream {
-        let imports = imports.iter().map(|&id| self.import(id));
-        quote!(where #(for<'__a> #imports: #bound,)*)
-    }
+/// The derives that every declared type and prototype has, and `more`.
+pub(super) fn derives(more: TokenStream) -> TokenStream {
+    quote!(#[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq, #more)])
 }
 
 fn compare(body: &Body) -> TokenStream {

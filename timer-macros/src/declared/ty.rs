@@ -1,9 +1,9 @@
 //! The model's types and literals in Rust.
 
 use proc_macro2::{Ident, Literal as Token, Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use timer_schema::{IntType, TextType};
-use timer_syntax::model::{Declared, Literal, Shape, Type};
+use timer_syntax::model::{Declared, Literal, Type};
 
 use super::Call;
 use crate::tokens::{ident, literal_expr};
@@ -42,9 +42,7 @@ impl Call<'_> {
         let (root, private) = (self.root, &self.root.private);
         let size = |size: u32| Token::u32_unsuffixed(size);
         let generic = |path: TokenStream, argument: TokenStream| quote!(#path<#argument>);
-        let sized = |path: TokenStream, bytes: &u32| {
-            generic(path, quote::ToTokens::into_token_stream(size(*bytes)))
-        };
+        let sized = |path, bytes: &u32| generic(path, size(*bytes).into_token_stream());
         match ty {
             Type::Bool => quote!(::core::primitive::bool),
             Type::Int(int) => {
@@ -100,10 +98,8 @@ impl Call<'_> {
             let owner = self.state_type(ty);
             match (ty, literal) {
                 (Type::Declared(id), Literal::Variant(at)) => {
-                    let Shape::Choice { variants, .. } = &self.model.types[*id].shape else {
-                        return owner;
-                    };
-                    let variant = ident(&variants[*at].name.text, Span::call_site());
+                    let variant = &self.model.types[*id].variants()[*at];
+                    let variant = ident(&variant.name.text, Span::call_site());
                     quote!(#owner::#variant)
                 }
                 (Type::Declared(id), Literal::Record(given)) => {

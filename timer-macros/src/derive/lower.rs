@@ -12,7 +12,7 @@ use super::bounds::{mentions, replace_self};
 use super::options::{Options, Target, unraw};
 use crate::errors::{compile_error, of_diagnostic};
 use crate::item::{Body, Field, Item, Label, Start, Typed, Variant};
-use crate::tokens::{Root, bound, ident, literal_expr, prose};
+use crate::tokens::{Root, bound, ident, literal_expr, span_of};
 
 pub(crate) struct Derived {
     pub(super) item: Item,
@@ -52,34 +52,15 @@ pub(super) fn lower(input: &DeriveInput, errors: &mut TokenStream) -> Option<Der
         .map_err(|message| errors.extend(compile_error(name.span(), name.span(), message)))
         .ok()?;
     let (mut generics, visibility) = (input.generics.clone(), input.vis.to_token_stream());
-    if options.is_text && !generics.params.is_empty() {
+    if options.label.is_text && !generics.params.is_empty() {
         let display = quote!(::core::fmt::Display);
         let bound =
             quote!(Self: ::core::str::FromStr<Err: #display> + #display + ::core::clone::Clone);
         generics.make_where_clause().predicates.push(syn::parse_quote!(#bound));
     }
-    let item = Item {
-        ident: name.clone(),
-        generics,
-        visibility,
-        label: label(unraw(name), &options),
-        body,
-    };
+    let label = Label { name: unraw(name), ..options.label };
+    let item = Item { ident: name.clone(), generics, visibility, label, body };
     Some(Derived { item, saved_as: options.saved_as, root })
-}
-
-fn label(name: String, options: &Options) -> Label {
-    Label {
-        name,
-        formerly: options.formerly.clone(),
-        removed: options.removed.clone(),
-        moved_from: options.moved_from.clone(),
-        version: options.version,
-        prose: prose(&options.docs),
-        description: options.docs.clone(),
-        is_text: options.is_text,
-        ..Label::default()
-    }
 }
 
 struct Lowerer<'a> {
@@ -104,7 +85,7 @@ impl Lowerer<'_> {
             }
             variants.push(Variant {
                 ident: variant.ident.clone(),
-                label: label(unraw(&variant.ident), &options),
+                label: Label { name: unraw(&variant.ident), ..options.label.clone() },
                 aliases: Vec::new(),
                 discriminant: TokenStream::new(),
                 fields: self.fields(&variant.fields, &options),
@@ -127,7 +108,7 @@ impl Lowerer<'_> {
         members: impl Iterator<Item = (&'l Label, Span)>,
         owner: &Options,
     ) {
-        let removed = owner.removed.iter().map(|name| folded(name)).collect();
+        let removed = owner.label.removed.iter().map(|name| folded(name)).collect();
         for (label, span) in members {
             if let Some((error, help)) = reuse_of_removed(&label.name, &label.formerly, &removed) {
                 self.errors.extend(compile_error(span, span, &format!("{error}\nhelp: {help}")));
@@ -161,11 +142,10 @@ impl Lowerer<'_> {
         }
 
         let is_generic = mentions(&ty, &|name| self.parameters.contains(name));
-        let prototype =
-            match checked.ty.mentions(|ty| matches!(ty, Type::Imported(_) | Type::Unknown)) {
-                true if !is_generic => root.checked_prototype(&ty),
-                _ => quote!(<#ty as #root::Prototype>::Prototype),
-            };
+        let prototype = match checked.ty.is_unchecked() {
+            true if !is_generic => root.checked_prototype(&ty),
+            _ => quote!(<#ty as #root::Prototype>::Prototype),
+        };
         let default =
             default.filter(|_| !is_wrong).map(|written| self.default(written, &checked, &ty));
         let range = match &checked.range {
@@ -174,11 +154,9 @@ impl Lowerer<'_> {
         };
 
         // Only the compiler knows whether a type that is not plain has a prototype.
+        let is_started = |ty: &Type| ty.is_builtin(|it| ![it.path, "()"].contains(&it.prototype));
         let is_plain = options.is_bare_default
-            || !checked.ty.mentions(|ty| {
-                matches!(ty, Type::Imported(_) | Type::Unknown)
-                    || ty.is_builtin(|it| ![it.path, "()"].contains(&it.prototype))
-            });
+            || !(checked.ty.is_unchecked() || checked.ty.mentions(is_started));
         let private = &root.private;
         let typed = |call: TokenStream| {
             quote!({
@@ -206,7 +184,7 @@ impl Lowerer<'_> {
             Member::Named(name) => unraw(name),
             Member::Unnamed(place) => place.index.to_string(),
         };
-        let (label, visibility) = (label(name, &options), field.vis.to_token_stream());
+        let (label, visibility) = (Label { name, ..options.label }, field.vis.to_token_stream());
         Field {
             member,
             visibility,
@@ -225,12 +203,8 @@ impl Lowerer<'_> {
     fn default(&self, written: TokenStream, checked: &RustField, ty: &TokenStream) -> TokenStream {
         let variants = |_: &_, literal: &Literal| {
             let Literal::Imported(names) = literal else { return TokenStream::new() };
-            let span = |name: &timer_syntax::model::Name| {
-                checked.sources.tokens(name.place).map(|(token, _)| token.span())
-            };
-            let names = names
-                .iter()
-                .map(|name| ident(&name.text, span(name).unwrap_or_else(Span::call_site)));
+            let names =
+                names.iter().map(|name| ident(&name.text, span_of(&checked.sources, name.place)));
             quote!(#(<#ty>::#names)|*)
         };
         match &checked.default {

@@ -12,8 +12,8 @@ use crate::expand::describe::Audience;
 use crate::expand::prototype::{
     from_field_defaults, own_prototype, prototype_as, prototype_item, with_prototype,
 };
-use crate::expand::{construct, save};
-use crate::item::{Body, Field, Item, Start};
+use crate::expand::{Case, save};
+use crate::item::{Body, Item, Start};
 use crate::tokens::Root;
 use lower::Derived;
 
@@ -74,13 +74,9 @@ pub(crate) fn prototype(Derived { mut item, saved_as, root }: Derived) -> TokenS
     let span = proc_macro2::Span::call_site().located_at(item.ident.span());
     let name = format_ident!("{}Prototype", item.ident, span = span);
     let prototype = prototype_item(&item, name, &root);
-    [
-        with_prototype(&item, &prototype, &TokenStream::new(), &root),
-        clone(&prototype),
-        by_bytes(&prototype, &root),
-    ]
-    .into_iter()
-    .collect()
+    let mut output = with_prototype(&item, &prototype, &TokenStream::new(), &root);
+    output.extend([clone(&prototype), by_bytes(&prototype, &root)]);
+    output
 }
 
 fn is_plain_enum(item: &Item) -> bool {
@@ -89,28 +85,12 @@ fn is_plain_enum(item: &Item) -> bool {
 
 /// Rust's derive would ask each type parameter to be `Clone`, where only its prototype need be.
 fn clone(prototype: &Item) -> TokenStream {
-    let cloned = match &prototype.body {
-        Body::Struct(fields) => {
-            let fields = construct(
-                fields,
-                |Field { member, .. }| quote!(::core::clone::Clone::clone(&self.#member)),
-            );
-            quote!(Self #fields)
-        }
-        Body::Enum { variants, .. } => {
-            let arms = variants.iter().map(|variant| {
-                let (pattern, variables) = variant.pattern(&quote!(Self), "field");
-                let mut variables = variables.into_iter();
-                let fields = construct(&variant.fields, |_| {
-                    let variable = variables.next();
-                    quote!(::core::clone::Clone::clone(#variable))
-                });
-                let ident = &variant.ident;
-                quote!(#pattern => Self::#ident #fields,)
-            });
-            quote!(match self { #(#arms)* })
-        }
-    };
+    let cloned =
+        prototype.each_case(quote!(Self), quote!(self), &|Case { path, fields, .. }| {
+            let (members, places) =
+                (fields.iter().map(|it| &it.0.member), fields.iter().map(|it| &it.1));
+            quote!(#path { #(#members: ::core::clone::Clone::clone(&#places),)* })
+        });
     prototype.implement(quote!(::core::clone::Clone), quote!(fn clone(&self) -> Self { #cloned }))
 }
 

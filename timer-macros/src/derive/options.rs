@@ -6,6 +6,8 @@ use syn::{Attribute, Expr, ExprLit, Lit, LitInt, LitStr, Meta};
 use timer_syntax::names::{is_field_of_type, nearest};
 
 use crate::errors::compile_error;
+use crate::item::Label;
+use crate::tokens::prose;
 
 /// The kind of item that an attribute is on, and the keys allowed there.
 #[derive(Clone, Copy)]
@@ -23,11 +25,8 @@ impl Target {
 
 #[derive(Default)]
 pub(super) struct Options {
-    pub(super) docs: String,
-    pub(super) formerly: Vec<String>,
-    pub(super) removed: Vec<String>,
-    pub(super) moved_from: Vec<String>,
-    pub(super) version: u32,
+    /// All but its name.
+    pub(super) label: Label,
     /// Empty on a default variant.
     pub(super) default: Option<TokenStream>,
     /// Whether a field has `default` with no value, which is its type's `Default`.
@@ -37,7 +36,6 @@ pub(super) struct Options {
     pub(super) open_end: Option<Span>,
     pub(super) exclude: bool,
     pub(super) start_only: bool,
-    pub(super) is_text: bool,
     pub(super) saved_as: Option<TokenStream>,
     pub(super) root: Option<TokenStream>,
 }
@@ -72,7 +70,8 @@ impl Options {
                 _ => {}
             }
         }
-        options.docs = docs.join("\n").trim().to_owned();
+        options.label.description = docs.join("\n").trim().to_owned();
+        options.label.prose = prose(&options.label.description);
         options
     }
 
@@ -111,24 +110,28 @@ impl Options {
         let text = || syn::parse2::<LitStr>(tokens.clone()).ok().map(|text| text.value());
         match key.as_str() {
             "formerly" => {
-                self.formerly.push(text().ok_or_else(|| usage("formerly = \"old_name\""))?)
+                self.label.formerly.push(text().ok_or_else(|| usage("formerly = \"old_name\""))?)
             }
-            "removed" => self.removed.push(text().ok_or_else(|| usage("removed = \"old_field\""))?),
+            "removed" => {
+                self.label.removed.push(text().ok_or_else(|| usage("removed = \"old_field\""))?)
+            }
             "moved_from" => {
                 let place = text().filter(|place| is_field_of_type(place));
-                self.moved_from.push(place.ok_or_else(|| usage("moved_from = \"Stats.gold\""))?);
+                self.label
+                    .moved_from
+                    .push(place.ok_or_else(|| usage("moved_from = \"Stats.gold\""))?);
             }
             "version" => {
                 let version =
                     syn::parse2::<LitInt>(tokens).and_then(|number| number.base10_parse());
-                self.version = version.map_err(|_| usage("version = 1"))?;
+                self.label.version = version.map_err(|_| usage("version = 1"))?;
             }
             "range" => {
                 self.range =
                     Some(range(value, &mut self.open_end).ok_or_else(|| usage("range = 0..=100"))?)
             }
             "exclude" if value.is_empty() => self.exclude = true,
-            "text" if value.is_empty() => self.is_text = true,
+            "text" if value.is_empty() => self.label.is_text = true,
             "start_only" if value.is_empty() => self.start_only = true,
             "exclude" | "start_only" | "text" => return Err(usage(&key)),
             "default" if value.is_empty() && keys.contains(&"range") => {

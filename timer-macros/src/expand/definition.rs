@@ -35,7 +35,7 @@ pub(crate) fn definition(item: &Item, derives: &TokenStream) -> TokenStream {
 
 pub(crate) fn default(item: &Item) -> TokenStream {
     let (path, fields) = item.default_fields();
-    let fields = construct(fields, |field| field.zero.clone());
+    let fields = construct(fields, &|field| field.zero.clone());
     let body = quote!(#[inline] fn default() -> Self { #path #fields });
     item.implement(quote!(::core::default::Default), body)
 }

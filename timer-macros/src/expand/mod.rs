@@ -10,10 +10,20 @@ pub(crate) mod save;
 pub(crate) mod serde;
 mod walk;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::item::{Field, Item, Variant};
+use crate::item::{Body, Field, Item, Variant};
+
+/// A struct, or one variant of an enum, in code that has a value of it.
+pub(crate) struct Case<'a> {
+    /// The variant, and its index.
+    pub(crate) variant: Option<(usize, &'a Variant)>,
+    /// `Self`, or `Self::Variant`.
+    pub(crate) path: TokenStream,
+    /// Each field, and an expression for its place in the value.
+    pub(crate) fields: Vec<(&'a Field, TokenStream)>,
+}
 
 impl Item {
     /// `impl Trait for Item { body }`, with the item's generics.
@@ -22,29 +32,38 @@ impl Item {
             (&self.ident, self.generics.split_for_impl());
         quote!(#[automatically_derived] impl #parameters #name for #ident #arguments #bounds { #body })
     }
-}
 
-impl Variant {
-    /// A pattern for this variant of `owner`, and the variables that it binds.
-    pub(crate) fn pattern(&self, owner: &TokenStream, prefix: &str) -> (TokenStream, Vec<Ident>) {
-        let variables: Vec<Ident> =
-            (0..self.fields.len()).map(|at| format_ident!("__{prefix}{at}")).collect();
-        let (ident, members) = (&self.ident, self.fields.iter().map(|field| &field.member));
-        (quote!(#owner::#ident { #(#members: #variables),* }), variables)
+    /// `code` for a struct, or a `match` with `code` for each variant. `value` is a reference to the
+    /// item, which is called `name` there.
+    pub(crate) fn each_case(
+        &self,
+        name: TokenStream,
+        value: TokenStream,
+        code: &dyn Fn(Case<'_>) -> TokenStream,
+    ) -> TokenStream {
+        let Body::Enum { variants, .. } = &self.body else {
+            let fields =
+                self.fields().map(|field @ Field { member, .. }| (field, quote!(#value.#member)));
+            return code(Case { variant: None, path: quote!(Self), fields: fields.collect() });
+        };
+        let arms =
+            variants.iter().enumerate().map(|(at, variant @ Variant { ident, fields, .. })| {
+                let variables =
+                    Vec::from_iter((0..fields.len()).map(|at| format_ident!("__field{at}")));
+                let members = fields.iter().map(|field| &field.member);
+                let fields = fields.iter().zip(variables.iter().map(|it| quote!(*#it))).collect();
+                let code =
+                    code(Case { variant: Some((at, variant)), path: quote!(Self::#ident), fields });
+                quote!(#name::#ident { #(#members: #variables),* } => { #code })
+            });
+        quote!(match #value { #(#arms)* })
     }
 }
 
 /// `{ a: value, … }`, which builds a tuple or a unit as well as a struct.
-pub(crate) fn construct<'a>(
-    fields: impl IntoIterator<Item = &'a Field>,
-    mut value: impl FnMut(&'a Field) -> TokenStream,
-) -> TokenStream {
-    let mut list = TokenStream::new();
-    for field in fields {
-        let (member, value) = (&field.member, value(field));
-        list.extend(quote!(#member: #value,));
-    }
-    quote!({ #list })
+pub(crate) fn construct(fields: &[Field], value: &dyn Fn(&Field) -> TokenStream) -> TokenStream {
+    let (members, values) = (fields.iter().map(|field| &field.member), fields.iter().map(value));
+    quote!({ #(#members: #values,)* })
 }
 
 /// The declaration dictates names and shapes, so lints about them are turned off.

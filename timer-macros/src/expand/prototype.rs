@@ -4,17 +4,17 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::Member;
 
-use super::allow_lints;
 use super::definition::{default, definition};
 use super::describe::Audience;
 use super::save::save;
 use super::serde::serde;
-use crate::item::{Body, Field, Item, Label, Start, Typed};
+use super::{Case, allow_lints};
+use crate::item::{Body, Field, Item, Start, Typed};
 use crate::tokens::{Root, doc};
 
 /// The prototype of `item` as an item of its own.
 pub(crate) fn prototype_item(item: &Item, ident: Ident, root: &Root) -> Item {
-    let mut prototype = item.map_fields(|fields| prototype_fields(fields, root));
+    let mut prototype = item.map_fields(&|fields| prototype_fields(fields, root));
     prototype.ident = ident;
     prototype.label.attributes =
         doc(&format!("How a `{}` starts: what a data file is read into.", item.label.name));
@@ -28,33 +28,23 @@ pub(crate) fn prototype_item(item: &Item, ident: Ident, root: &Root) -> Item {
     prototype
 }
 
-fn prototype_fields(fields: &[Field], root: &Root) -> Vec<Field> {
+fn prototype_fields(fields: Vec<Field>, root: &Root) -> Vec<Field> {
     let mut kept = Vec::new();
-    for field in fields {
+    for mut field in fields {
         let (Start::Prototype { ty, default, .. } | Start::Never { ty, default }) = &field.start
         else {
             continue;
         };
-        let mut label = Label { attributes: doc(&field.label.prose), ..field.label.clone() };
-        let mut member = field.member.clone();
-        if let Member::Unnamed(place) = &mut member {
-            *place = kept.len().into();
-            label.name = kept.len().to_string();
+        field.label.attributes = doc(&field.label.prose);
+        if let Member::Unnamed(place) = &mut field.member {
+            (*place, field.label.name) = (kept.len().into(), kept.len().to_string());
         }
-        let state = &field.ty;
+        let (state, ty) = (&field.ty, ty.clone());
         let zero = default
             .clone()
             .unwrap_or_else(|| quote!(<#state as #root::Prototype>::default_prototype()));
         let default = default.clone().map(|value| Typed { ty: ty.clone(), value });
-        kept.push(Field {
-            member,
-            label,
-            ty: ty.clone(),
-            foreign: None,
-            default,
-            zero,
-            ..field.clone()
-        });
+        kept.push(Field { ty, foreign: None, default, zero, ..field });
     }
     kept
 }
@@ -98,8 +88,8 @@ pub(crate) fn own_prototype(item: &Item, default: &TokenStream, root: &Root) -> 
 pub(crate) fn from_field_defaults(item: &Item, root: &Root) -> TokenStream {
     let (path, fields) = item.default_fields();
     let defaults =
-        prototype_fields(fields, root).into_iter().map(|Field { zero, .. }| quote!((#zero)));
-    let fields = materialize_fields(fields, defaults, root);
+        prototype_fields(fields.into(), root).into_iter().map(|Field { zero, .. }| quote!((#zero)));
+    let fields = materialize_fields(fields, defaults.collect(), root);
     quote!(let __frame = &#root::Frame::new(60); #path #fields)
 }
 
@@ -136,35 +126,23 @@ fn implement(
 }
 
 fn materialize(item: &Item, prototype: &Item, root: &Root) -> TokenStream {
-    match (&item.body, &prototype.body) {
-        (Body::Enum { variants, .. }, Body::Enum { variants: starts, .. }) => {
-            let name = &prototype.ident;
-            let variants = variants.iter().filter(|variant| variant.in_prototype);
-            let arms = variants.zip(starts).map(|(variant, start)| {
-                let (pattern, variables) = start.pattern(&quote!(#name), "field");
-                let sources = variables.into_iter().map(|variable| quote!((*#variable)));
-                let fields = materialize_fields(&variant.fields, sources, root);
-                let ident = &variant.ident;
-                quote!(#pattern => Self::#ident #fields,)
-            });
-            quote!(match __prototype { #(#arms)* })
+    let own: Vec<_> = match &item.body {
+        Body::Struct(fields) => vec![fields],
+        Body::Enum { variants, .. } => {
+            variants.iter().filter(|it| it.in_prototype).map(|it| &it.fields).collect()
         }
-        _ => {
-            let sources =
-                prototype.fields().map(|Field { member, .. }| quote!(__prototype.#member));
-            let fields = materialize_fields(item.fields(), sources, root);
-            quote!(Self #fields)
-        }
-    }
+    };
+    let name = &prototype.ident;
+    prototype.each_case(quote!(#name), quote!(__prototype), &|Case { variant, path, fields }| {
+        let sources = fields.into_iter().map(|(_, place)| place).collect();
+        let fields = materialize_fields(own[variant.map_or(0, |(at, _)| at)], sources, root);
+        quote!(#path #fields)
+    })
 }
 
 /// `sources` are the prototype's fields, in order.
-fn materialize_fields<'a>(
-    fields: impl IntoIterator<Item = &'a Field>,
-    mut sources: impl Iterator<Item = TokenStream>,
-    root: &Root,
-) -> TokenStream {
-    let mut list = TokenStream::new();
+fn materialize_fields(fields: &[Field], sources: Vec<TokenStream>, root: &Root) -> TokenStream {
+    let (mut list, mut sources) = (TokenStream::new(), sources.into_iter());
     for Field { member, ty, foreign, start, .. } in fields {
         let convert = |source| {
             let value = quote!(<#ty as #root::Prototype>::materialize(&#source, __frame));

@@ -1,17 +1,17 @@
 //! `impl Save`: straight-line code that writes and reads what `describe` says.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
-use super::construct;
 use super::describe::{Audience, describe, describe_as};
 use super::walk::{walk, walk_as};
+use super::{Case, construct};
 use crate::item::{Body, Field, Item};
 use crate::tokens::Root;
 
 pub(crate) fn save(item: &Item, audience: Audience, root: &Root) -> TokenStream {
     let private = &root.private;
-    let (write, read) = (write(&item.body, root), read(&item.body, root));
+    let (write, read) = (write(item, root), read(&item.body, root));
     let encode = quote! {
         if __out.enter(#private::Level::Record) {
             #write
@@ -68,33 +68,22 @@ pub(crate) fn functions(
     }
 }
 
-fn write(body: &Body, root: &Root) -> TokenStream {
-    match body {
-        Body::Struct(fields) if fields.is_empty() => quote!(__out.empty();),
-        Body::Struct(fields) => {
-            let each = fields.iter().map(|field @ Field { member, .. }| {
-                write_field(field, quote!(&self.#member), root)
-            });
-            each.collect()
-        }
+fn write(item: &Item, root: &Root) -> TokenStream {
+    let each_case = |code: &dyn Fn(Case<'_>) -> _| item.each_case(quote!(Self), quote!(self), code);
+    let index = |case: &Case<'_>| case.variant.map(|(at, _)| at as u64);
+    match (&item.body, item.fields().next()) {
+        (Body::Struct(_), None) => quote!(__out.empty();),
         // One write after the `match` needs no branch, which a processor would often mispredict.
-        Body::Enum { variants, .. } if variants.iter().all(|variant| variant.fields.is_empty()) => {
-            let patterns = variants.iter().map(|variant| variant.pattern(&quote!(Self), "field").0);
-            let places = 0_u64..;
-            quote!(__out.unsigned(match self { #(#patterns => #places,)* });)
+        (Body::Enum { .. }, None) => {
+            let index = each_case(&|case| index(&case).into_token_stream());
+            quote!(__out.unsigned(#index);)
         }
-        Body::Enum { variants, .. } => {
-            let arms = variants.iter().zip(0_u64..).map(|(variant, place)| {
-                let (pattern, variables) = variant.pattern(&quote!(Self), "field");
-                let fields = variant
-                    .fields
-                    .iter()
-                    .zip(variables)
-                    .map(|(field, name)| write_field(field, quote!(#name), root));
-                quote!(#pattern => { __out.unsigned(#place); #(#fields)* })
-            });
-            quote!(match self { #(#arms)* })
-        }
+        _ => each_case(&|case| {
+            let index = index(&case).map(|index| quote!(__out.unsigned(#index);));
+            let fields =
+                case.fields.iter().map(|(field, at)| write_field(field, quote!(&#at), root));
+            quote!(#index #(#fields)*)
+        }),
     }
 }
 
@@ -122,12 +111,12 @@ fn read(body: &Body, root: &Root) -> TokenStream {
             Self {}
         }),
         Body::Struct(fields) => {
-            let fields = construct(fields, read_field);
+            let fields = construct(fields, &read_field);
             quote!(Self #fields)
         }
         Body::Enum { variants, .. } => {
             let arms = variants.iter().zip(0_u64..).map(|(variant, place)| {
-                let (ident, fields) = (&variant.ident, construct(&variant.fields, read_field));
+                let (ident, fields) = (&variant.ident, construct(&variant.fields, &read_field));
                 quote!(#place => Self::#ident #fields,)
             });
             quote! {

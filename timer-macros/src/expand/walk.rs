@@ -3,7 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::item::{Body, Field, Item};
+use super::Case;
+use crate::item::{Field, Item};
 use crate::tokens::Root;
 
 /// Nothing for a type whose fields are plainly not timers: the trait's defaults then apply.
@@ -19,14 +20,14 @@ pub(super) fn walk(item: &Item, root: &Root) -> TokenStream {
     if may_hold.is_empty() {
         return TokenStream::new();
     }
-    functions(&quote!(#(#may_hold)|*), |is_mut| body(&item.body, is_mut, root), root)
+    functions(&quote!(#(#may_hold)|*), |is_mut| body(item, is_mut, root), root)
 }
 
 /// The same for a type with `#[qtn(as = saved)]`.
 pub(super) fn walk_as(saved: &TokenStream, root: &Root) -> TokenStream {
     let body = |is_mut| {
-        let function = converting(is_mut, root);
-        quote!(#function::<Self, #saved>(self, __path, __visit);)
+        let function = converting(&quote!(Self), saved, is_mut, root);
+        quote!(#function(self, __path, __visit);)
     };
     functions(&quote!(<#saved as #root::Save>::__MAY_HOLD_TIMERS_SHALLOW), body, root)
 }
@@ -53,53 +54,29 @@ fn functions(
     }
 }
 
-fn body(body: &Body, is_mut: bool, root: &Root) -> TokenStream {
-    match body {
-        Body::Struct(fields) => {
-            let borrow = if is_mut { quote!(&mut) } else { quote!(&) };
-            let each = fields.iter().map(|field @ Field { member, label, .. }| {
-                let name = &label.name;
-                visit(field, quote!(#borrow self.#member), quote!(.field(#name)), is_mut, root)
-            });
-            each.collect()
-        }
-        Body::Enum { variants, .. } => {
-            let arms = variants.iter().map(|variant| {
-                let (pattern, variables) = variant.pattern(&quote!(Self), "field");
-                let each = variant.fields.iter().zip(variables).map(|(field, variable)| {
-                    let (outer, name) = (&variant.label.name, &field.label.name);
-                    let is_payload = variant.fields.len() == 1 && name == "0";
-                    let inner = (!is_payload).then(|| quote!(.field(#name)));
-                    visit(field, quote!(#variable), quote!(.variant(#outer) #inner), is_mut, root)
-                });
-                quote!(#pattern => { #(#each)* })
-            });
-            quote!(match self { #(#arms)* })
-        }
-    }
+fn body(item: &Item, is_mut: bool, root: &Root) -> TokenStream {
+    let (borrow, method) =
+        if is_mut { (quote!(&mut), quote!(__walk_mut)) } else { (quote!(&), quote!(__walk)) };
+    item.each_case(quote!(Self), quote!(self), &|Case { variant, fields, .. }| {
+        let variant = variant.map(|(_, it)| &it.label.name).map(|name| quote!(.variant(#name)));
+        let visit = |(Field { ty, foreign, label, .. }, place): &(&Field, TokenStream)| {
+            let name = &label.name;
+            let is_payload = variant.is_some() && fields.len() == 1 && name == "0";
+            let field = (!is_payload).then(|| quote!(.field(#name)));
+            let function = match foreign {
+                Some(foreign) => converting(foreign, ty, is_mut, root),
+                None => quote!(<#ty as #root::Save>::#method),
+            };
+            quote!(#function(#borrow #place, &__path #variant #field, __visit);)
+        };
+        fields.iter().filter(|(field, _)| !is_primitive(field)).map(visit).collect()
+    })
 }
 
-fn visit(
-    field @ Field { ty, foreign, .. }: &Field,
-    value: TokenStream,
-    steps: TokenStream,
-    is_mut: bool,
-    root: &Root,
-) -> TokenStream {
-    let function = match foreign {
-        _ if is_primitive(field) => return TokenStream::new(),
-        Some(foreign) => {
-            let function = converting(is_mut, root);
-            quote!(#function::<#foreign, #ty>)
-        }
-        None if is_mut => quote!(<#ty as #root::Save>::__walk_mut),
-        None => quote!(<#ty as #root::Save>::__walk),
-    };
-    quote!(#function(#value, &__path #steps, __visit);)
-}
-
-fn converting(is_mut: bool, Root { private, .. }: &Root) -> TokenStream {
-    if is_mut { quote!(#private::walk_as_mut) } else { quote!(#private::walk_as) }
+fn converting(own: &TokenStream, saved: &TokenStream, is_mut: bool, root: &Root) -> TokenStream {
+    let (private, name) =
+        (&root.private, if is_mut { quote!(walk_as_mut) } else { quote!(walk_as) });
+    quote!(#private::#name::<#own, #saved>)
 }
 
 /// Whether the type is spelled `::core::primitive::…`, as declared integers and `bool` are.

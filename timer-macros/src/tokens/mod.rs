@@ -5,6 +5,7 @@ mod value;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
+use timer_syntax::{Place, Sources};
 
 pub(crate) use prose::prose;
 pub(crate) use value::{bound, literal_expr};
@@ -57,6 +58,11 @@ pub(crate) fn ident(name: &str, span: Span) -> Ident {
     } else {
         Ident::new(name, span)
     }
+}
+
+/// The span of the first token at a place. A place in a file has that of the call.
+pub(crate) fn span_of(sources: &Sources, place: Place) -> Span {
+    sources.tokens(place).map_or_else(Span::call_site, |(first, _)| first.span())
 }
 
 /// `#[doc]` for some text, or nothing if there is none.
