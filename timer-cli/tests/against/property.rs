@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use timer_dsl::codec::Decoder;
 use timer_dsl::schema::Schema;
-use timer_dsl::schema::evolve::{Evolver, Origin, answers_to};
+use timer_dsl::schema::evolve::{Evolver, Origin, Rewrite, answers_to};
 use timer_dsl::{Frame, Value};
 use timer_syntax::{Model, check_text};
 
@@ -31,7 +31,8 @@ fn load(value: &Value, old: &Schema, new: &Schema) -> Outcome {
     let frame = Frame::new(60);
     let origin = Origin { schema: old, saved: &frame, loaded: &frame };
     let saved = Evolver::value(old, value, Some(origin)).unwrap();
-    let Ok((bytes, changes)) = Evolver::bytes(new, &mut Decoder::new(&saved), origin) else {
+    let rewrite = Rewrite { schema: new, origin, prototypes: None, checks_keys: true };
+    let Ok((bytes, changes)) = rewrite.run(&mut Decoder::new(&saved)) else {
         return Outcome::Refused;
     };
     let mut input = Decoder::of_evolved(&bytes);
