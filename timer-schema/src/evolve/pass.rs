@@ -7,6 +7,7 @@
 use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 use core::mem;
 
 use timer_runtime::codec::{DecodeError, Decoder, Encoder, Level, Sink};
@@ -77,6 +78,7 @@ impl Edit<'_> {
             targets,
             new: Retyper::new(old, declared, &is_target, size + size / 8),
             change: self.change,
+            uncopied: input.rest(),
             memory_limit: input.memory_left(),
             by_type: Vec::from_iter(old.types().map(|_| Known::default())),
             untagged: (!tags_at_once).then(Untagged::default),
@@ -86,11 +88,14 @@ impl Edit<'_> {
             // The fields after the last target are copied unread, which spares a pass over them.
             Type::Struct(root) if !is_target(old.root()) => {
                 let last = root.fields.iter().rposition(|field| holds[field.ty.index()]);
-                pass.fields(&root.fields[..last.map_or(0, |last| last + 1)], &mut input)?;
-                pass.new.out.bytes(input.rest());
+                input.enter(Level::Record)?;
+                for field in &root.fields[..last.map_or(0, |last| last + 1)] {
+                    pass.value(field.ty, &mut input)?;
+                }
             }
             _ => input.whole(|input| pass.value(old.root(), input))?,
         }
+        pass.new.out.bytes(pass.uncopied);
         Ok(pass.finish())
     }
 }
@@ -104,6 +109,8 @@ struct Pass<'a> {
     targets: &'a [Option<Vec<(TypeId, Role)>>],
     new: Retyper,
     change: &'a mut dyn FnMut(&mut Record),
+    /// The old bytes, from the first that is neither copied nor replaced yet.
+    uncopied: &'a [u8],
     memory_limit: u64,
     by_type: Vec<Known>,
     /// `None` if each target gets its tag at once.
@@ -172,63 +179,48 @@ impl Pass<'_> {
         new
     }
 
+    /// Moves past a value. Its bytes are copied only when a target comes, all in one step.
     #[inline]
     fn value(&mut self, ty: TypeId, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
-        if self.holds[ty.index()] {
-            return self.holder(ty, input);
-        }
-        let start = input.rest();
-        self.old.skip(ty, input)?;
-        self.new.out.prefix(start, start.len() - input.rest().len());
-        Ok(())
+        if self.holds[ty.index()] { self.holder(ty, input) } else { self.old.skip(ty, input) }
     }
 
     fn holder(&mut self, ty: TypeId, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
-        let (old, out) = (self.old, &mut self.new.out);
-        let mut counted = |count: usize| {
-            out.unsigned(count as u64);
-            count
-        };
-        let (count, parts): (_, &[_]) = match &old[ty] {
-            Type::Struct(record) => {
-                return match &self.targets[ty.index()] {
-                    Some(fields) => self.target(ty, fields, input),
-                    None => self.fields(&record.fields, input),
-                };
+        match (&self.old[ty], &self.targets[ty.index()]) {
+            (_, Some(fields)) => {
+                self.copy_up_to(input);
+                self.target(ty, fields, input).map(|()| self.skip_up_to(input))
             }
-            Type::Enum(choice) => {
-                let variant = &choice.variants[counted(choice.read(input)?)];
-                return self.fields(&variant.fields, input);
-            }
-            Type::Option(item) => {
-                let is_some = input.flag()?;
-                out.byte(is_some.into());
-                (is_some.into(), &[*item])
-            }
-            Type::Array(_, 0) => return input.empty().map(|()| out.empty()),
-            Type::Array(item, length) => (*length as usize, &[*item]),
-            Type::List(item) | Type::Set(item) => (counted(input.length()?), &[*item]),
-            Type::Map(key, value) => (counted(input.length()?), &[*key, *value]),
-            _ => {
-                let inner = old.read_tag(ty, input)?;
-                match self.targets[inner.index()] {
-                    Some(_) => self.needs_tags = true,
-                    None => _ = counted(inner.index()),
+            (Type::Opaque(_), _) => {
+                self.copy_up_to(input);
+                let inner = self.old.read_tag(ty, input)?;
+                if self.targets[inner.index()].is_some() {
+                    // It gets a new tag.
+                    self.needs_tags = true;
+                    self.skip_up_to(input);
                 }
-                return self.value(inner, input);
+                self.value(inner, input)
             }
-        };
-        (0..count).try_for_each(|_| {
-            input.nested(Level::Collection, |input| {
-                parts.iter().try_for_each(|ty| self.value(*ty, input))
-            })
-        })
+            (other, None) => {
+                let pass = RefCell::new(self);
+                other.skip_parts(input, |part, input| pass.borrow_mut().value(part, input))
+            }
+        }
     }
 
-    fn fields(&mut self, fields: &[Field], input: &mut Decoder<'_>) -> Result<(), DecodeError> {
-        input.nested(Level::Record, |input| {
-            fields.iter().try_for_each(|field| self.value(field.ty, input))
-        })
+    fn copy_up_to(&mut self, input: &Decoder<'_>) {
+        self.new.out.prefix(self.uncopied, self.uncopied.len() - input.rest().len());
+        self.skip_up_to(input);
+    }
+
+    fn skip_up_to(&mut self, input: &Decoder<'_>) {
+        self.uncopied = &self.uncopied[self.uncopied.len() - input.rest().len()..];
+    }
+
+    /// Writes a target's field, with the targets in it changed.
+    fn copy(&mut self, ty: TypeId, input: &mut Decoder<'_>) -> Result<(), DecodeError> {
+        self.skip_up_to(input);
+        self.value(ty, input).map(|()| self.copy_up_to(input))
     }
 
     fn target(
@@ -267,7 +259,7 @@ impl Pass<'_> {
                     (*value, at) = (self.changed(old, self.field(ty, place).1, input)?, at + 1);
                 }
                 Role::Kept => {
-                    self.value(old, input)?;
+                    self.copy(old, input)?;
                     kept.push((record.fields.remove(at).0, self.field(ty, place).1));
                 }
             }
@@ -301,7 +293,7 @@ impl Pass<'_> {
         input: &mut Decoder<'_>,
     ) -> Result<Value, DecodeError> {
         let (from, memory) = (self.new.out.written().len(), input.memory_left());
-        self.value(old, input)?;
+        self.copy(old, input)?;
         let mut written = Decoder::new(&self.new.out.written()[from..]).with_memory_limit(memory);
         Value::read(&self.new.table, new, &mut written).inspect(|_| self.new.out.truncate(from))
     }
