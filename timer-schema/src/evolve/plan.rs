@@ -19,7 +19,9 @@ use super::names::{
     was_removed,
 };
 use timer_runtime::codec::{DecodeError, Sink};
-use timer_runtime::schema::{Field, Label, Run, Scalar, Type, TypeId, TypeTable, VariantType};
+use timer_runtime::schema::{
+    Field, Label, Name, Run, Scalar, Type, TypeId, TypeTable, VariantType,
+};
 
 const PROTOTYPE_REF: Type = Type::Scalar(Scalar::PrototypeRef);
 
@@ -70,7 +72,8 @@ pub(super) enum Plan<'a> {
     Unchecked(TypeId),
     /// A value that a migration wrote after its type, with a place for each type that was met.
     Tagged(RefCell<Vec<(TypeId, PlaceId)>>),
-    Flags(FlagsUpdate<'a>),
+    /// With the dropped flags that were noted, since noting one again is most of a value's time.
+    Flags(FlagsUpdate<'a>, RefCell<Vec<Name>>),
     /// A reference to look up.
     Prototype,
     /// A leaf to convert, or a mismatch to report, by the rules for dynamic values.
@@ -317,7 +320,7 @@ impl<'a> Planner<'a> {
             }
             (Type::Flags(old), Type::Flags(new)) if is_meant_for(&new.label, &old.label.name) => {
                 self.spend(old.flags.len() / 8, 0)?;
-                Plan::Flags(FlagsUpdate::new(old, new))
+                Plan::Flags(FlagsUpdate::new(old, new), RefCell::default())
             }
             (old, new) if *old == PROTOTYPE_REF && old == new => Plan::Prototype,
             _ => Plan::ByValue,

@@ -315,7 +315,8 @@ impl Retyper {
 type Member<'a> = (&'a Name, TypeId);
 
 fn are_same(fields: &[Field], written: &[Member<'_>]) -> bool {
-    fields.iter().map(|field| (&field.label.name, field.ty)).eq(written.iter().copied())
+    fields.len() == written.len()
+        && fields.iter().zip(written).all(|(it, &(name, ty))| it.ty == ty && it.label.name == *name)
 }
 
 fn fields(written: &[Member<'_>]) -> Vec<Field> {

@@ -99,11 +99,14 @@ impl Stream<'_> {
                 let place = self.tagged(place, places, input)?;
                 self.run(place, input)
             }
-            Plan::Flags(update) => {
+            Plan::Flags(update, noted) => {
                 let (bits, dropped) = update.convert(input.at_most(update.stored.mask(), "flags")?);
                 out.unsigned(bits);
                 for (name, is_meant) in dropped {
-                    self.planner.note_dropped(place, &update.declared.label, &name, is_meant);
+                    if !noted.borrow().contains(&name) {
+                        self.planner.note_dropped(place, &update.declared.label, &name, is_meant);
+                        noted.borrow_mut().push(name);
+                    }
                 }
                 Ok(())
             }
