@@ -18,11 +18,11 @@ pub(crate) fn is_json(remark: &str) -> bool {
 
 /// How many places `(%)` or `(‰)` moves the decimal point.
 pub(crate) fn places_of(remark: &str) -> Option<usize> {
-    let has = |names: &[&str]| names.iter().any(|name| folded(remark).contains(name));
-    match () {
-        _ if remark.is_empty() => None,
-        _ if has(&["%", "％", "percent", "pct", "prozent", "pourcent", "porcent"]) => Some(2),
-        _ => has(&["‰", "permil"]).then_some(3),
+    let remark = folded(remark);
+    let has = |names: &[&str]| names.iter().any(|name| remark.contains(name));
+    match has(&["%", "％", "percent", "pct", "prozent", "pourcent", "porcent"]) {
+        true => Some(2),
+        false => has(&["‰", "permil"]).then_some(3),
     }
 }
 

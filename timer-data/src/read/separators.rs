@@ -89,7 +89,9 @@ fn check_last_unit(cell: &Node<'_>, separators: Separators) -> Read<()> {
     let is_unit = |letter: char| letter.is_alphabetic() || matches!(letter, '%' | ':');
     let unit = last.trim_start_matches(|letter| !is_unit(letter)).trim_end_matches([']', ')', ' ']);
     let meaning = |unit: &str| (places_of(unit), length_of(unit));
-    let is_shared = !others.contains(is_unit) && others.contains(|it| matches!(it, '1'..='9'));
+    let is_shared = !unit.is_empty()
+        && !others.contains(is_unit)
+        && others.contains(|it| matches!(it, '1'..='9'));
     if is_shared
         && ![meaning(""), meaning(cell.unit().map_or("", |it| it.text))].contains(&meaning(unit))
     {
