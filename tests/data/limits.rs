@@ -105,6 +105,17 @@ fn a_small_file_cannot_ask_for_unbounded_memory() {
 }
 
 #[test]
+fn a_load_stops_at_the_first_edited_list_that_passes_the_limit() {
+    timer_dsl::qtn! { component Book { list<String> Pages; } }
+    let children: String = (0..900).map(|at| format!("c{at},p,,y\n")).collect();
+    let text = format!("id,extends,pages,pages[+]\np,,{},\n{children}", "x".repeat(1 << 20));
+    let error = timer_dsl::Prototypes::<Components>::from_text("a.csv", &text).unwrap_err();
+    let lines = Vec::from_iter(error.problems().iter().map(|problem| problem.line()));
+    assert!(lines.iter().all(|line| *line == lines[0]), "{lines:?}");
+    assert!(error.problems()[0].message().contains("512 MiB"));
+}
+
+#[test]
 fn problems_past_ten_thousand_are_counted() {
     let rows: String = (0..10_500).map(|at| format!("p{at},x\n")).collect();
     let error = refusal("a.csv", &format!("id,Character.health\n{rows}"));

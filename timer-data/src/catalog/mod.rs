@@ -20,7 +20,7 @@ use crate::patch::target::Target;
 use crate::patch::write::{Writer, Written};
 use crate::patch::{Patch, Run};
 use crate::report::{Report, shortened};
-use crate::sort::sort_by;
+use crate::sort::sort_by_bytes;
 
 /// Tries the bytes of one prototype on the Rust types, which may refuse what the schema allows.
 pub(crate) type Trial = fn(&[u8]) -> Result<(), DecodeError>;
@@ -81,7 +81,6 @@ impl Catalog {
             present: (0..ids.len() as u32).map(|id| outline.present(id)).collect(),
             ..Self::default()
         };
-        let mut keys = Vec::new();
         for (id, definition) in outline.defined().filter(|(_, it)| !it.is_abstract) {
             let name = ids.name(id);
             match catalog.store(name, definition.patch, writer, &mut out) {
@@ -92,15 +91,9 @@ impl Catalog {
                 }
             }
             let is_top = outline.children.is_unused() || child_name(name).is_none();
-            keys.extend(is_top.then(|| sort_key(name, id)));
+            catalog.sorted.extend(is_top.then_some(id));
         }
-        keys.sort_unstable();
-        for tied in
-            keys.chunk_by_mut(|left, right| left >> 32 == right >> 32).filter(|it| it.len() > 1)
-        {
-            sort_by(tied, |left, right| ids.name(*left as u32).cmp(ids.name(*right as u32)));
-        }
-        catalog.sorted = keys.into_iter().map(|key| key as u32).collect();
+        sort_by_bytes(&mut catalog.sorted, |id| ids.name(*id));
         catalog.bytes = out.into_bytes();
         catalog.bytes.shrink_to_fit();
         if let Some(trial) = trial.filter(|_| writer.conflicts.is_empty()) {
@@ -225,11 +218,4 @@ impl Catalog {
         }
         root.into()
     }
-}
-
-/// The start of a name and then its number, which is quicker to compare than the name.
-fn sort_key(name: &str, id: u32) -> u128 {
-    let (mut bytes, length) = ([0; 16], name.len().min(12));
-    bytes[..length].copy_from_slice(&name.as_bytes()[..length]);
-    u128::from_be_bytes(bytes) | u128::from(id)
 }

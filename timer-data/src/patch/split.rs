@@ -11,7 +11,7 @@ use timer_schema::{Scalar, Schema, Type, TypeId};
 use super::target::Target;
 use super::{Patch, Patches, Run, Setting, TimerPatch};
 use crate::limits::{MAX_EDITED_ITEMS, TOO_MANY_EDITED_ITEMS};
-use crate::sort::sort_by;
+use crate::sort::sort_by_bytes;
 
 /// The error is a message, or the [`DecodeError`] of a value that had an error of its own.
 pub(crate) type Outcome = Result<Patch, Box<dyn Error>>;
@@ -79,7 +79,11 @@ impl Splitter<'_> {
             };
             self.patches.open.push(Setting::unwritten(part, patch));
         }
-        sort_by(&mut self.patches.open[start..], |left, right| left.part.cmp(&right.part));
+        if matches!(shape, Type::Set(_) | Type::Map(..)) {
+            let mut keyed = self.patches.open.split_off(start);
+            sort_by_bytes(&mut keyed, |setting| setting.part.to_be_bytes());
+            self.patches.open.append(&mut keyed);
+        }
         Ok(self.patches.close(start))
     }
 

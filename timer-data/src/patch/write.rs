@@ -13,7 +13,7 @@ use super::target::Target;
 use super::{Edit, Patch, Patches, Setting};
 use crate::components::is_colour;
 use crate::limits::{MAX_PROBLEMS, MAX_VALUE_BYTES, TOO_MANY_VALUES};
-use crate::sort::sort_by;
+use crate::sort::sort_by_bytes;
 
 /// The error says why a value cannot be written. It is rare, and not caused by one place in a file.
 pub(crate) type Written<T = ()> = Result<T, String>;
@@ -50,9 +50,13 @@ impl<'s> Writer<'s> {
         Self { conflicts: Vec::new(), schema, patches: Patches::default(), defaults, lasting: 0 }
     }
 
-    pub(crate) fn check_size(&self, out: &[u8]) -> Written {
-        let fits = self.patches.size() + out.len() <= MAX_VALUE_BYTES;
-        if fits { Ok(()) } else { Err(TOO_MANY_VALUES.into()) }
+    /// Once past the limit a load stays there, so that it stops instead of trying each further value.
+    pub(crate) fn check_size(&mut self, out: &[u8]) -> Written {
+        if self.patches.size() + out.len() <= MAX_VALUE_BYTES {
+            return Ok(());
+        }
+        self.patches.overhead = MAX_VALUE_BYTES + 1;
+        Err(TOO_MANY_VALUES.into())
     }
 
     /// Keeps an encoded value.
@@ -200,7 +204,7 @@ impl<'s> Writer<'s> {
         let has_keys = matches!(shape, Type::Set(_) | Type::Map(..));
         if has_keys {
             // That keeps the order in the file out of the checksum.
-            sort_by(&mut parts, |left, right| patches.key(left.part).cmp(patches.key(right.part)));
+            sort_by_bytes(&mut parts, |setting| patches.key(setting.part));
         }
         fill_options(target, out);
         match shape {
