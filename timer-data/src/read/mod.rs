@@ -6,6 +6,7 @@ mod choice;
 mod collection;
 mod colour;
 mod column;
+mod contents;
 mod items;
 mod join;
 mod leaf;
