@@ -4,7 +4,7 @@ use timer_schema::{Field, Schema, StructType, Type, TypeId};
 
 /// The fields of the schema's root: one `Option` for each component.
 pub fn components(schema: &Schema) -> &[Field] {
-    struct_fields(schema, schema.root())
+    schema[schema.root()].fields()
 }
 
 /// The attribute of a component that is an engine's own.
@@ -32,11 +32,6 @@ pub fn component_name(schema: &Schema, place: usize) -> &str {
         Type::Opaque(name) => name,
         ty => &ty.label().unwrap_or(&components(schema)[place].label).name,
     }
-}
-
-/// None unless the type is a struct.
-pub fn struct_fields(schema: &Schema, ty: TypeId) -> &[Field] {
-    if let Type::Struct(record) = &schema[ty] { &record.fields } else { &[] }
 }
 
 /// The fields of a struct, or of all variants of an enum.

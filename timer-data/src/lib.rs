@@ -69,8 +69,7 @@ pub use timer_source::{Diagnostic, Severity};
 pub use crate::catalog::changes::PrototypeChanges;
 pub use crate::catalog::key::{PrototypeHandle, PrototypeKey, UnknownPrototype};
 pub use crate::components::{
-    component_name, component_type, components, is_colour, is_foreign, is_rotation, struct_fields,
-    without_options,
+    component_name, component_type, components, is_colour, is_foreign, is_rotation, without_options,
 };
 pub use crate::error::DataError;
 pub use crate::format::Format;

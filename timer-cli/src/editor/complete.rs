@@ -6,8 +6,7 @@
 use std::ops::Range;
 
 use timer_data::{
-    File, Format, Meaning, component_name, component_type, components, struct_fields,
-    without_options,
+    File, Format, Meaning, component_name, component_type, components, without_options,
 };
 use timer_dsl::schema::{Notation, Type, TypeId};
 use timer_syntax::model::Role;
@@ -191,10 +190,7 @@ impl Session<'_> {
         let fields = |ty, outer: String| {
             let field =
                 move |it: &_| (field_docs(schema, it), format!("{outer}{}", &*it.label.name));
-            struct_fields(schema, ty)
-                .iter()
-                .map(field)
-                .map(|(docs, name)| offer(name, Kind::Field, docs))
+            schema[ty].fields().iter().map(field).map(|(docs, name)| offer(name, Kind::Field, docs))
         };
         match (&schema[ty], schema.spelling(ty).map(|spelling| spelling.notation)) {
             _ if ty == schema.root() => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use timer_data::{Format, Meaning, components, struct_fields};
+use timer_data::{Format, Meaning, components};
 use timer_dsl::Frame;
 use timer_source::printable;
 use timer_syntax::model::Notes;
@@ -30,9 +30,7 @@ impl Session<'_> {
             let keyword = (place as usize).checked_sub(components(schema).len());
             parts.extend(match ty == schema.root() {
                 true => keyword.and_then(|at| KEYWORDS.get(at)).map(|(_, docs)| docs.to_string()),
-                false => {
-                    struct_fields(schema, ty).get(place as usize).map(|it| field_docs(schema, it))
-                }
+                false => schema[ty].fields().get(place as usize).map(|it| field_docs(schema, it)),
             });
         }
         match &symbol {

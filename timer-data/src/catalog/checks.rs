@@ -106,11 +106,11 @@ impl Check<'_> {
     fn fault(&self, value: &Value, target: &Target<'_>) -> Option<(Position, String)> {
         let message = match value {
             Value::PrototypeRef(to) if !to.id().is_empty() => {
-                let name = quoted(to.id());
+                let name = || quoted(to.id());
                 match self.outline.named(to.id()) {
-                    None => format!("there is no prototype {name}, which this is by default"),
+                    None => format!("there is no prototype {}, which this is by default", name()),
                     Some(to) if !to.is_abstract => return None,
-                    _ => format!("this refers to {name}, which is abstract in the last layer"),
+                    _ => format!("this refers to {}, which is abstract in the last layer", name()),
                 }
             }
             Value::EntityRef(entity) => {

@@ -73,6 +73,9 @@ impl Resolver<'_, '_> {
             self.split(given, Patch::NO_PARTS, &target.of_type(target.inner()))
         });
         let (removed, appended, patches) = (removed?, appended?, &self.writer.patches);
+        if removed.settings().is_empty() && appended.settings().is_empty() {
+            return Ok(list);
+        }
         let removed = patches.settings(removed).iter().map(|it| patches.bytes(it.patch).to_vec());
         let (mut removed, mut items) = (Vec::from_iter(removed), Vec::new());
         sort_by(&mut removed, Ord::cmp);

@@ -13,6 +13,7 @@ use alloc::{format, vec};
 use self::ancestry::Ancestry;
 use self::resolve::Resolver;
 use crate::ids::child_name;
+use crate::keys::CHILDREN;
 use crate::limits::RECORD_BYTES;
 use crate::patch::Patch;
 use crate::patch::outline::{Entry, Outline};
@@ -146,6 +147,6 @@ fn cycle(outline: &Outline, chain: &[(u32, usize)]) -> String {
     let tail = &chain[chain.len().saturating_sub(ENDS).max(ENDS).min(chain.len())..];
     names.extend(tail.iter().chain(&chain[..1]).map(name));
     let has_child = chain.iter().any(|(id, _)| child_name(outline.ids.name(*id)).is_some());
-    let key = if has_child { "children" } else { "extends" };
+    let key = if has_child { CHILDREN } else { "extends" };
     format!("`{key}` goes round in a cycle: {}", names.join(" -> "))
 }

@@ -52,9 +52,7 @@ impl Splitter<'_> {
         let (start, shape) = (self.patches.open.len(), target.shape());
         let parts: Vec<u32> = match (target.fields(), shape) {
             (Some(fields), _) => (0..fields.len() as u32).collect(),
-            (_, Type::Enum(choice)) => {
-                [self.input.at_most(choice.variants.len() as u64 - 1, "variant")? as u32].into()
-            }
+            (_, Type::Enum(choice)) => [choice.read(&mut self.input)? as u32].into(),
             (_, Type::Flags(_)) => {
                 let bits = self.input.unsigned()?;
                 (0..u64::BITS).filter(|bit| bits >> bit & 1 == 1).collect()

@@ -82,7 +82,8 @@ impl<'a> Target<'a> {
 
     /// Whether this is a variant with one value, which has no name in a file or a path.
     pub(crate) fn has_payload(&self) -> bool {
-        self.variant.is_some() && matches!(self.fields(), Some([only]) if *only.label.name == *"0")
+        let (Type::Enum(choice), Some(place)) = (self.shape(), self.variant) else { return false };
+        choice.variants[place as usize].payload().is_some()
     }
 
     /// Whether its variants, of which it holds one, are its parts.

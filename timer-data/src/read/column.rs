@@ -12,9 +12,7 @@ use timer_source::spelling::{self, is_same_name};
 use super::children::is_children;
 use super::path_key::split_path;
 use super::{Read, Reader};
-use crate::components::{
-    component_name, component_type, declared_count, struct_fields, without_options,
-};
+use crate::components::{component_name, component_type, declared_count, without_options};
 use crate::format::receiver::{Heading, Holds, Receiver};
 use crate::keys::{KEYWORDS, Part};
 use crate::limits::{MAX_NESTING, TOO_DEEP};
@@ -188,7 +186,7 @@ impl Reader<'_> {
 }
 
 fn field_names(schema: &Schema) -> impl Iterator<Item = &str> {
-    let fields = |place| struct_fields(schema, component_type(schema, place));
+    let fields = |place| schema[component_type(schema, place)].fields();
     (0..declared_count(schema)).flat_map(fields).map(|field| &*field.label.name)
 }
 

@@ -20,7 +20,7 @@ impl Reader<'_> {
     }
 
     /// Adds the settings of a patch to the open ones.
-    pub(super) fn reopen(&mut self, patch: Patch) {
+    fn reopen(&mut self, patch: Patch) {
         let patches = &mut self.writer.patches;
         patches.open.extend_from_slice(&patches.settings[patch.settings()]);
     }

@@ -11,9 +11,7 @@ use super::children::is_children;
 use super::leaf::boolean;
 use super::separators::{NAME_SEPARATORS, items};
 use super::{Read, Reader, expected};
-use crate::components::{
-    component_name, component_type, components, declared_count, is_foreign, struct_fields,
-};
+use crate::components::{component_name, component_type, components, declared_count, is_foreign};
 use crate::format::receiver::{Heading, Receiver};
 use crate::ids::CHILD;
 use crate::keys::{CHILDREN, KEYWORDS, Keyword, Part};
@@ -300,7 +298,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn components_with_field(&self, name: &str) -> Vec<usize> {
-        let fields = |place| struct_fields(self.schema, component_type(self.schema, place));
+        let fields = |place| self.schema[component_type(self.schema, place)].fields();
         let places = 0..declared_count(self.schema);
         places.filter(|place| field_named(fields(*place), name).is_some()).collect()
     }

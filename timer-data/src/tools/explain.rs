@@ -12,7 +12,7 @@ use timer_source::{Diagnostic, Location, Severity};
 
 use super::conflicts::conflicts;
 use crate::catalog::key::UnknownPrototype;
-use crate::components::{component_name, component_type, struct_fields, without_options};
+use crate::components::{component_name, component_type, without_options};
 use crate::error::DataError;
 use crate::ids::child_name;
 use crate::load::Load;
@@ -354,8 +354,7 @@ impl<'a> Explained<'a> {
     fn value(&self, patch: Patch, row: &Row<'_>) -> Option<Value> {
         let writer = &self.load.writer;
         let ty = row.places.iter().fold(self.load.schema.root(), |ty, place| {
-            struct_fields(self.load.schema, without_options(self.load.schema, ty))[*place as usize]
-                .ty
+            self.load.schema[without_options(self.load.schema, ty)].fields()[*place as usize].ty
         });
         match patch {
             Patch::Timer(timer) => timer.span().map(Value::from),

@@ -10,6 +10,7 @@ use timer_source::spelling::{folded, is_same_name};
 use super::rows::{Cell, Rows};
 use crate::format::receiver::{Heading, Holds, Receiver};
 use crate::ids::Ids;
+use crate::keys::CHILDREN;
 use crate::report::{TextError, quoted};
 use crate::sort::sort_by;
 
@@ -94,7 +95,7 @@ pub(super) fn columns<'h>(header: &'h [Cell<'_>], receiver: &mut dyn Receiver) -
         } else if let Some(Heading { parts: mut tables, unit, holds, has_items }) = heading {
             let (mut path, mut steps) = (String::new(), Vec::new());
             for (at, part) in tables.iter().enumerate() {
-                let is_child = at % 2 == 1 && is_same_name(&tables[at - 1], "children");
+                let is_child = at % 2 == 1 && is_same_name(&tables[at - 1], CHILDREN);
                 path =
                     path + "." + &if is_child { String::from(&**part) } else { comparable(part) };
                 steps.push(paths.intern(&path));

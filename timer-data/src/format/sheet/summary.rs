@@ -53,16 +53,16 @@ impl Summaries<'_> {
         // No label has a digit or an underscore, which tells most ids at once.
         let name =
             Some(&*id.text).filter(|id| !id.bytes().any(|it| matches!(it, b'0'..=b'9' | b'_')))?;
-        let mut words =
-            name.split(|letter: char| !letter.is_alphabetic()).filter(|it| !it.is_empty());
+        let words = name.split(|letter: char| !letter.is_alphabetic()).filter(|it| !it.is_empty());
         let is_among =
             |labels: &[&str], word| labels.iter().any(|it| it.eq_ignore_ascii_case(word));
-        let is_total =
-            words.clone().all(|word| is_among(TOTALS, word) || is_among(&["grand"], word));
         // `Melee Total` is a label too, but `Max Potion` is an item.
         let known = if words.clone().count() > 1 { &SUMMARIES[..2] } else { &SUMMARIES };
-        let (_, summary) =
-            words.find_map(|word| known.iter().find(|(labels, _)| is_among(labels, word)))?;
+        let (_, summary) = words
+            .clone()
+            .find_map(|word| known.iter().find(|(labels, _)| is_among(labels, word)))?;
+        let is_total =
+            words.clone().all(|word| is_among(TOTALS, word) || is_among(&["grand"], word));
         let may_try = self.tried.len() < MAX_TRIES;
         // Totals at the very end may be stale, or cover only some rows.
         let is_summary =
