@@ -1,25 +1,5 @@
 //! The part that points and commas play in the numbers of a sheet.
 
-/// What a sheet writes before a fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct DecimalMark {
-    pub mark: char,
-    pub evidence: Evidence,
-}
-
-/// How well a decimal mark is known, from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Evidence {
-    /// Tabs and bars are used with either mark.
-    None,
-    /// Commas go with a decimal point, and semicolons with a decimal comma.
-    Delimiter,
-    /// Other numbers in the file can be read in only one way.
-    Numbers,
-    /// The cell is a number or a time in a workbook.
-    CellType,
-}
-
 /// What stands between thousands, besides a point or a comma.
 pub(crate) const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 

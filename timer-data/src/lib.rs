@@ -58,9 +58,11 @@ mod report;
 mod retune;
 mod sort;
 mod spawning;
+mod style;
 #[cfg(feature = "tools")]
 mod tools;
 mod tree;
+mod unit;
 #[cfg(feature = "std")]
 mod watch;
 

@@ -1,6 +1,8 @@
-//! What the text in a header's brackets, or around a number in its format, says about that number.
+//! Remarks, in a header's brackets or a number format, that may change what a number means.
+//!
+//! Honest remarks such as `(m/s)` have no end, so the others are told by their words. A match never
+//! changes a value: it can only refuse one.
 
-use timer_runtime::{Span, span_in_unit};
 use timer_source::spelling::folded;
 
 fn words(remark: &str) -> impl Iterator<Item = &str> {
@@ -12,30 +14,11 @@ pub(crate) fn has_word(remark: &str, stems: &[&str]) -> bool {
     words(remark).map(folded).any(|word| stems.iter().any(|stem| word.starts_with(stem)))
 }
 
-pub(crate) fn is_json(remark: &str) -> bool {
-    remark.eq_ignore_ascii_case("json")
-}
-
-/// How many places `(%)` or `(‰)` moves the decimal point.
-pub(crate) fn places_of(remark: &str) -> Option<usize> {
-    let remark = folded(remark);
-    let has = |names: &[&str]| names.iter().any(|name| remark.contains(name));
-    match has(&["%", "％", "percent", "pct", "prozent", "pourcent", "porcent"]) {
-        true => Some(2),
-        false => has(&["‰", "permil"]).then_some(3),
-    }
-}
-
 /// Whether a remark such as `(1 = 100%)` only speaks of a percentage, and may not be the unit.
 pub(crate) fn mentions_percentage(remark: &str) -> bool {
     let before = remark.split_once('%').map_or("", |(before, _)| before.trim_end());
     let is_scale = before.ends_with("100") && before.starts_with('0') && !before.contains('=');
     (before.ends_with(|it: char| it.is_ascii_digit()) && !is_scale) || has_word(before, &["not"])
-}
-
-/// The length of a unit of time.
-pub(crate) fn length_of(remark: &str) -> Option<Span> {
-    span_in_unit("1", remark).ok()
 }
 
 /// `(x)`, `(bonus)` or `(% of base)`.

@@ -5,8 +5,9 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::decimal_mark::{DecimalMark, Evidence};
 use crate::report::{TextError, quoted};
+use crate::style::{Evidence, Style};
+use crate::unit::Unit;
 
 /// The shape of a value as it was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +18,8 @@ pub(crate) enum Kind {
     Empty,
     /// A number, a word or a string. Only the field's type decides how to read it.
     Scalar,
-    /// A spreadsheet's cell, with its file's decimal mark. Its child is its column's unit.
-    Cell(DecimalMark),
-    /// In the place of a cell's unit: one that makes its number look like a change, as `(bonus)` does.
-    Change,
+    /// A spreadsheet's cell.
+    Cell(Style),
     /// Items with no keys. Its text is the name before it, as in `Seconds(1.5)`.
     List,
     /// Items with keys, and a name like a list's.
@@ -214,24 +213,14 @@ impl<'a> Node<'a> {
     #[inline]
     pub(crate) fn has_decimal_point(&self) -> bool {
         match self.kind {
-            Kind::Cell(file) => file.mark == '.' && file.evidence >= Evidence::Numbers,
+            Kind::Cell(style) => style.mark == '.' && style.evidence >= Evidence::Numbers,
             kind => kind == Kind::Scalar,
         }
     }
 
-    /// The unit in the header of a cell's column.
     #[inline]
-    pub(crate) fn unit(&self) -> Option<Self> {
-        self.children().next().filter(|_| self.is_scalar())
-    }
-
-    #[inline]
-    pub(crate) fn has_remark_of_change(&self) -> bool {
-        self.slots.get(self.first as usize).is_some_and(|unit| unit.kind == Kind::Change)
-    }
-
-    pub(crate) fn without_unit(&self) -> Self {
-        Self { first: NO_LINK, ..*self }
+    pub(crate) fn unit(&self) -> Unit {
+        if let Kind::Cell(style) = self.kind { style.unit } else { Unit::None }
     }
 
     /// The offset to name for this item of a table. A cell's key is in the header, so its own is used.

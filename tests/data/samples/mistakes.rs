@@ -102,7 +102,7 @@ pub(crate) const MISTAKES: &[(&str, &str, &str, &str)] = &[
     ("csv", "‸name,Character.health\na,1", "", "there is no header"),
     ("csv", "id,‸Character.helth\na,\nb,", "Character.helth", "did you mean `health`?"),
     ("csv", "id,‸Designer\na,Kim", "Designer", "a column for notes starts with `#`"),
-    ("csv", "id,‸Character.dash (lightyears)\na,1\nb,2", "a.Character.dash", "unknown unit `lightyears`"),
+    ("csv", "id,‸Character.dash (lightyears)\na,1\nb,2", "a.Character.dash", "unknown unit in this header"),
     ("csv", "id,Character.speed\na,1,‸5", "", "this cell has no header"),
     ("csv", "id,Character.speed\n‸,1", "", "this row has no id"),
     ("csv", "id,Character.name\na,‸\"open\nb,x", "", "quotes do not match"),

@@ -4,6 +4,7 @@ use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use crate::report::TextError;
+use crate::style::Style;
 use crate::tree::Node;
 
 pub(super) const NOT_A_TABLE: &str = "expected a table of prototypes, each under its id";
@@ -45,7 +46,8 @@ pub(crate) trait Receiver {
 pub(crate) struct Heading<'h> {
     /// The parts between the dots of its path.
     pub parts: Vec<Cow<'h, str>>,
-    pub unit: Option<&'h str>,
+    /// That of its cells, but for the sheet's decimal mark.
+    pub style: Style,
     pub holds: Holds,
     /// Whether a cell may have several items, as a list or a vector has.
     pub has_items: bool,

@@ -3,16 +3,16 @@
 use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
 
-use timer_runtime::{Span, is_time_unit};
-use timer_source::spelling::folded;
+use timer_source::spelling::{folded, is_same_name};
 
-use crate::decimal_mark::{DecimalMark, Evidence, Marks, SPACERS, marks};
-use crate::remark::length_of;
+use crate::decimal_mark::{Marks, SPACERS, marks};
 use crate::report::quoted;
+use crate::style::{Evidence, Style};
+use crate::unit::Unit;
 
 const REWRITTEN: &str = "is ambiguous, because spreadsheets save 1:30 as 01:30:00";
+const OTHER_UNIT: &str = "may be minutes and seconds, but its header has another unit";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
@@ -60,13 +60,13 @@ fn is_shortened(mantissa: &str, exponent: &str, wanted: Wanted) -> bool {
 #[inline]
 pub(super) fn plain_number(
     text: &str,
-    file: DecimalMark,
+    style: Style,
     wanted: Wanted,
 ) -> Result<Cow<'_, str>, String> {
     let needed = if wanted == Wanted::Fraction { Evidence::Delimiter } else { Evidence::Numbers };
-    let is_known = file.evidence >= needed;
+    let is_known = style.evidence >= needed;
     let is_plain = |byte: u8| {
-        byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && file.mark == '.' && is_known)
+        byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && style.mark == '.' && is_known)
     };
     if wanted != Wanted::Whole && text.bytes().all(is_plain) {
         return Ok(text.into());
@@ -92,7 +92,7 @@ pub(super) fn plain_number(
         None => return Ok(text.into()),
         Some(Marks::Clear(mark)) => mark,
         Some(Marks::Either(mark)) if !exponent.is_empty() && !text.ends_with('%') => Some(mark),
-        Some(Marks::Either(mark)) => match (mark == file.mark, wanted) {
+        Some(Marks::Either(mark)) => match (mark == style.mark, wanted) {
             (true, Wanted::Fraction | Wanted::Count) if is_known => Some(mark),
             (false, Wanted::Whole) if mark == ',' => None,
             (false, Wanted::Whole | Wanted::Count) if is_known => None,
@@ -119,19 +119,40 @@ fn is_round_clock(text: &str) -> bool {
         && !is_zero(clock)
 }
 
-/// A cell's length of time, with each number in it made plain. `unit` is that of its column.
-pub(super) fn plain_time<'t>(
-    text: &'t str,
-    file: DecimalMark,
-    unit: &str,
-) -> Result<Cow<'t, str>, String> {
-    if text.contains(':') {
-        // A workbook's time is a length whatever the unit of its column.
-        let is_typed = file.evidence == Evidence::CellType && !unit.contains(':');
-        return plain_clock(text, if is_typed { "" } else { unit }).map(Cow::Owned);
+/// A cell's lengths of time as any other file has them: `1,5 to 2` under `(s)` is `1.5 s to 2 s`.
+pub(super) fn plain_time(text: &str, style: Style) -> Result<Cow<'_, str>, String> {
+    if let Some((first, last)) = text.split_once(" to ") {
+        // In `1 to 3 min`, the first end may be in minutes too.
+        let is_open = !last.ends_with(char::is_alphabetic) || style.unit.time().is_none();
+        let first =
+            plain_length(first, if is_open { style } else { Style { unit: Unit::None, ..style } })?;
+        return Ok(format!("{first} to {}", plain_length(last, style)?).into());
     }
+    plain_length(text, style)
+}
+
+/// The unit of the column follows the last number, unless the length has a unit of its own.
+fn plain_length(text: &str, style: Style) -> Result<Cow<'_, str>, String> {
+    if text.contains(':') {
+        return plain_clock(text, style).map(Cow::Owned);
+    }
+    let is_no_unit =
+        |word: &str| ["", "x", "e", "ready", "running"].iter().any(|it| is_same_name(it, word));
+    let mut plain = plain_numbers(text, style)?;
+    if let Some(unit) = style.unit.time()
+        && let Some(last) = plain.rfind(|letter: char| letter.is_ascii_digit() || letter == '.')
+        && plain.split(|letter: char| !letter.is_alphabetic()).all(is_no_unit)
+    {
+        plain = format!("{} {unit}{}", &plain[..=last], &plain[last + 1..]).into();
+    }
+    Ok(plain)
+}
+
+/// Makes each number in a length plain.
+fn plain_numbers(text: &str, style: Style) -> Result<Cow<'_, str>, String> {
+    let unit = style.unit.time().unwrap_or_default();
     if text.contains(SPACERS) && marks(text).is_some() {
-        return plain_number(text, file, Wanted::for_unit(unit));
+        return plain_number(text, style, Wanted::for_unit(unit));
     }
     if !text.contains(['.', ',', '+']) {
         return Ok(text.into());
@@ -147,45 +168,30 @@ pub(super) fn plain_time<'t>(
         let own_unit =
             Some(after.trim_start()).filter(|it| !it.is_empty() && !it.starts_with(['r', 'R']));
         plain += before;
-        plain += &plain_number(number, file, Wanted::for_unit(own_unit.unwrap_or(unit)))?;
+        plain += &plain_number(number, style, Wanted::for_unit(own_unit.unwrap_or(unit)))?;
         rest = after;
     }
     Ok((plain + rest).into())
 }
 
-/// `1 to 2` or `3 x 8`, with its column's unit after each length that has none.
-pub(super) fn plain_lengths(text: &str, file: DecimalMark, unit: &str) -> Result<String, String> {
-    // In `1 to 3 min`, the first end may be in minutes too.
-    let is_open = is_time_unit(unit) && !text.ends_with(char::is_alphabetic);
-    let ends = text.split(" to ").map(|end| {
-        let end = plain_time(end, file, unit)?;
-        let is_bare = end.ends_with(|it: char| it.is_ascii_digit()) && !end.contains(':');
-        Ok(if is_open && is_bare { format!("{end} {unit}") } else { end.into() })
-    });
-    Ok(ends.collect::<Result<Vec<_>, String>>()?.join(" to "))
-}
-
 /// A time with colons. Under a header such as `(h:mm)` it starts with hours, and else it is refused
 /// if a spreadsheet may have rewritten it, or if its column's unit is not seconds or minutes.
-fn plain_clock(text: &str, unit: &str) -> Result<String, String> {
-    let (letters, colons) = (folded(text).replace('.', ""), text.matches(':').count());
-    let has_hours = unit.contains(':') && unit.starts_with(['h', 'H']);
-    let is_short = |length| [1, 60].map(Span::seconds).contains(&length);
-    let fits = unit.is_empty()
-        || length_of(unit).is_some_and(is_short)
-        || (unit.contains(':') && unit.starts_with(['m', 'M']))
-        || (colons > 1 && Wanted::for_unit(unit) != Wanted::Count);
+fn plain_clock(text: &str, style: Style) -> Result<String, String> {
+    let (letters, has_hours) = (folded(text).replace('.', ""), text.matches(':').count() > 1);
     // No mark between thousands can stand in the seconds of a clock.
     let plain = text.replace(',', ".");
-    let problem = match () {
+    let problem = match (style.unit, style.unit.time()) {
         _ if letters.ends_with("am") || letters.ends_with("pm") => REWRITTEN,
-        _ if has_hours && colons > 1 => return Ok(plain),
-        _ if has_hours && unit.matches(':').count() == 1 && !text.contains(' ') => {
-            return Ok(plain + ":00");
-        }
+        (Unit::HoursMinutes | Unit::HoursMinutesSeconds, _) if has_hours => return Ok(plain),
+        (Unit::HoursMinutes, _) if !text.contains(' ') => return Ok(plain + ":00"),
         _ if is_round_clock(text) => REWRITTEN,
-        _ if fits => return Ok(plain),
-        _ => &format!("may be minutes and seconds, but its column is in `({unit})`"),
+        (Unit::None | Unit::MinutesSeconds, _) | (_, Some("s" | "min")) => return Ok(plain),
+        (Unit::HoursMinutes | Unit::HoursMinutesSeconds, _) => OTHER_UNIT,
+        // A workbook's time is a length whatever the unit of its column.
+        _ if style.evidence == Evidence::CellType => return Ok(plain),
+        (_, Some("ms" | "ticks")) => OTHER_UNIT,
+        _ if has_hours => return Ok(plain),
+        _ => OTHER_UNIT,
     };
     Err(format!("{} {problem}: write units, as in `1m 30s` or `1h 30m`", quoted(text)))
 }

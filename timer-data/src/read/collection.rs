@@ -7,8 +7,8 @@ use timer_runtime::codec::{Encoder, Sink};
 use timer_schema::{Notation, Type, TypeId};
 use timer_source::spelling::is_same_name;
 
+use super::measure::Measure;
 use super::number::integer;
-use super::relative::Measure;
 use super::separators::{ambiguous, between_numbers, check_no_thousands, items};
 use super::{Read, Reader, expected};
 use crate::arithmetic::split_operator;
@@ -132,7 +132,7 @@ impl Reader<'_> {
             _ => return Err(expected("a table of keys and values", node)),
         }
         let (start, mut has_paths) = (self.start(), false);
-        for entry in node.children().filter(|_| !node.is_scalar()) {
+        for entry in node.children() {
             if ends_in_item(entry.key, target.of_type(item).is_collection()) {
                 has_paths = true;
                 self.path_key(&entry, target);
@@ -185,8 +185,8 @@ impl Reader<'_> {
     /// A list of the bits that are set.
     pub(super) fn bit_set(&mut self, node: &Node<'_>, count: u32, target: &Target<'_>) -> Read {
         let separators = match node.kind {
-            Kind::Cell(file) if !node.text.contains('|') => {
-                between_numbers(node.text, file, Measure::Whole, false, None)
+            Kind::Cell(style) if !node.text.contains('|') => {
+                between_numbers(node.text, style.mark, Measure::Whole, false, None)
                     .ok_or_else(|| ambiguous(node))?
             }
             _ => &['|'],

@@ -5,7 +5,6 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::is_time_unit;
 use timer_schema::{Schema, Type, TypeId};
 use timer_source::spelling::{self, is_same_name};
 
@@ -19,9 +18,10 @@ use crate::limits::{MAX_NESTING, TOO_DEEP};
 use crate::names::nearest;
 use crate::patch::target::Target;
 use crate::path::{Segment, segments, split_at_dots};
-use crate::remark::{is_json, places_of};
 use crate::report::{TextError, quoted};
+use crate::style::Style;
 use crate::tree::Node;
+use crate::unit::Unit;
 
 impl Reader<'_> {
     /// `None` for a column that is skipped.
@@ -32,7 +32,8 @@ impl Reader<'_> {
             .filter(|_| !self.ends_in_item(header, at))
             .or_else(|| Some((header.strip_suffix('%')?, "%")));
         let path = bracketed.map_or(header, |(path, _)| path.trim());
-        let unit = bracketed.map(|(_, unit)| unit.trim().trim_start_matches("in "));
+        let remark = bracketed.map_or("", |(_, remark)| remark.trim().trim_start_matches("in "));
+        let style = Style::of(remark);
         let mut parts: Vec<_> = split_at_dots(path).map(Cow::from).collect();
         if parts.len() >= MAX_NESTING {
             self.error(TextError::new(at, TOO_DEEP));
@@ -45,10 +46,10 @@ impl Reader<'_> {
         let (name, (path, nested)) = (parts.join("."), self.within_children(path));
         let key = Node::scalar(path, at);
         let checked = self.column_type(&key, 0).and_then(|ty| match ty {
-            _ if unit.is_some_and(|remark| self.may_end_a_key(remark, &key)) => Err(key.error(
+            _ if matches!(style.unit, Unit::Remark | Unit::Rate) && self.may_end_a_key(&key) => Err(key.error(
                 "the brackets may be part of the dictionary's key: put all of the key in square brackets",
             )),
-            Some(ty) => self.contents(ty, unit.unwrap_or_default()).map_err(|why| key.error(why)),
+            Some(ty) => self.contents(ty, remark, style.unit).map_err(|why| key.error(why)),
             None if matches!(self.part(path), Some(Part::Keyword(_))) => Ok((Holds::Text, false)),
             None => Ok((Holds::Numbers, false)),
         });
@@ -56,7 +57,7 @@ impl Reader<'_> {
         if let Ok(Some(place)) = self.implied_component(path) {
             parts.insert(nested, String::from(component_name(self.schema, place)).into());
         }
-        Some(Heading { holds, has_items, parts, unit })
+        Some(Heading { holds, has_items, parts, style })
     }
 
     /// A header without each `children.NAME` at its start, and how many parts those were.
@@ -132,10 +133,9 @@ impl Reader<'_> {
         }
     }
 
-    /// Whether a remark that is no unit follows a text key, as in `prices.Potion (Large)`.
-    fn may_end_a_key(&mut self, remark: &str, key: &Node<'_>) -> bool {
-        let is_unit = is_time_unit(remark) || places_of(remark).is_some() || is_json(remark);
-        if is_unit || key.text.ends_with(']') || !key.text.contains('.') {
+    /// Whether a path ends in a text key, which in `prices.Potion (Large)` may go on in the brackets.
+    fn may_end_a_key(&mut self, key: &Node<'_>) -> bool {
+        if key.text.ends_with(']') || !key.text.contains('.') {
             return false;
         }
         let Ok(Some(outer)) = self.column_type(key, 1) else { return false };

@@ -4,21 +4,26 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use timer_runtime::is_time_unit;
 use timer_schema::{Field, Notation, Type, TypeId};
 
 use super::Reader;
-use super::relative::Measure;
+use super::measure::Measure;
 use crate::arithmetic::split_operator;
 use crate::components::without_options;
 use crate::format::receiver::Holds;
 use crate::names::field_named;
-use crate::remark::{has_word, is_json, is_multiplier, mentions_percentage};
+use crate::remark::{has_word, is_multiplier, mentions_percentage};
+use crate::unit::Unit;
 
 impl Reader<'_> {
     /// What a column of this type holds, and whether it has items. A remark that says how to read
     /// it, and would be ignored, is an error.
-    pub(super) fn contents(&self, column: TypeId, remark: &str) -> Result<(Holds, bool), String> {
+    pub(super) fn contents(
+        &self,
+        column: TypeId,
+        remark: &str,
+        unit: Unit,
+    ) -> Result<(Holds, bool), String> {
         let (schema, mut ty) = (self.schema, column);
         while let Type::Option(item) | Type::List(item) | Type::Array(item, _) | Type::Set(item) =
             schema[ty]
@@ -31,7 +36,7 @@ impl Reader<'_> {
         let is_list = ty != without_options(schema, column);
         let notation = schema.spelling(ty).map(|spelling| spelling.notation);
         let holds = match (&schema[ty], notation) {
-            _ if is_json(remark) || self.is_name(ty) => Holds::Text,
+            _ if unit == Unit::Json || self.is_name(ty) => Holds::Text,
             (Type::Bool | Type::Opaque(_), _) => Holds::Numbers,
             _ if is_plain(ty) => Holds::Numbers,
             (Type::Text(_) | Type::Enum(_) | Type::Flags(_), _) | (_, Some(Notation::Text)) => {
@@ -40,8 +45,8 @@ impl Reader<'_> {
             _ => Holds::Measures,
         };
         let is_timeless = match notation {
-            Some(notation) => matches!(notation, Notation::Number | Notation::Text),
-            None => is_vector || is_plain(ty) || matches!(schema[ty], Type::Bool | Type::Text(_)),
+            Some(Notation::Text) => unit.time().is_some(),
+            _ => is_vector || is_plain(ty),
         };
         let is_verb =
             ["+", "-", "add", "append", "remove"].iter().any(|it| remark.eq_ignore_ascii_case(it));
@@ -52,15 +57,14 @@ impl Reader<'_> {
         }
         let advice: &str = match () {
             _ if field_named(fields, remark).is_some() => {
-                let unit =
-                    if is_time_unit(remark) { ", and for a unit, its whole name" } else { "" };
-                &format!("for the field of that name, write `.{remark}`{unit}")
+                let more = unit.time().map_or("", |_| ", and for a unit, its whole name");
+                &format!("for the field of that name, write `.{remark}`{more}")
             }
             _ if is_verb && (is_list || matches!(schema[ty], Type::Flags(_))) => {
                 "to add or remove items, write `[+]` or `[-]`"
             }
             // `(m)` is more often metres than minutes.
-            _ if is_timeless && is_time_unit(remark) && !remark.eq_ignore_ascii_case("m") => {
+            _ if is_timeless && unit.is_time() && remark != "m" => {
                 &format!("this field is a `{}`, not a timer or a `Span`", schema.type_name(ty))
             }
             _ if is_plain(ty) && is_multiplier(remark) => {

@@ -9,9 +9,9 @@ use timer_runtime::Decimal;
 
 use super::cell::{Wanted, plain_number};
 use super::{Read, expected};
-use crate::remark::places_of;
 use crate::report::TextError;
 use crate::tree::{Kind, Node};
+use crate::unit::Unit;
 
 /// A number's text as [`Decimal`] reads it.
 #[inline]
@@ -21,20 +21,15 @@ pub(super) fn digits<'a>(node: &Node<'a>, wanted: Wanted) -> Read<Cow<'a, str>> 
             Some(percent) if wanted != Wanted::Whole => format!("{}e-2", percent.trim_end()).into(),
             _ => node.text.trim().into(),
         }),
-        Kind::Cell(mark) => {
-            // A whole number under `(%)` counts the percents themselves.
-            let places = node.unit().and_then(|unit| places_of(unit.text));
-            let counted = node
-                .text
-                .strip_suffix('%')
-                .filter(|_| (wanted, places) == (Wanted::Whole, Some(2)));
-            let number = plain_number(counted.map_or(node.text, str::trim_end), mark, wanted);
-            let number = number.map_err(|why| node.error(why))?;
-            match places {
-                Some(places) if wanted != Wanted::Whole && !node.text.ends_with('%') => {
-                    Ok(shifted(&number, places).into())
+        Kind::Cell(style) => {
+            let plain = |text| plain_number(text, style, wanted).map_err(|why| node.error(why));
+            match (style.unit, node.text.strip_suffix('%'), wanted == Wanted::Whole) {
+                // A whole number under `(%)` counts the percents themselves.
+                (Unit::Share(2), Some(percents), true) => plain(percents.trim_end()),
+                (Unit::Share(places), None, false) => {
+                    Ok(shifted(&plain(node.text)?, places.into()).into())
                 }
-                _ => Ok(number),
+                _ => plain(node.text),
             }
         }
         _ if wanted == Wanted::Whole => Err(expected("a whole number", node)),

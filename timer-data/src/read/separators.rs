@@ -4,13 +4,13 @@ use alloc::format;
 
 use timer_schema::{Scalar, Type, TypeId};
 
-use super::relative::Measure;
+use super::measure::Measure;
 use super::{Read, Reader};
 use crate::components::{is_colour, without_options};
-use crate::decimal_mark::{DecimalMark, Marks, marks};
-use crate::remark::{length_of, places_of};
+use crate::decimal_mark::{Marks, marks};
 use crate::report::{TextError, quoted};
 use crate::tree::{Kind, Node};
+use crate::unit::Unit;
 
 type Separators = &'static [char];
 
@@ -53,7 +53,7 @@ impl Reader<'_> {
         item: TypeId,
         count: Option<usize>,
     ) -> Read<Separators> {
-        let Kind::Cell(file) = node.kind else { return Ok(BAR) };
+        let Kind::Cell(style) = node.kind else { return Ok(BAR) };
         let ty = &self.schema[without_options(self.schema, item)];
         let inside = Some(inside_brackets(node.text, NAME_SEPARATORS))
             .filter(|it| it.len() < node.text.len());
@@ -72,7 +72,7 @@ impl Reader<'_> {
             _ if node.text.contains('|') => Some(BAR),
             (_, Some(measure)) => {
                 let has_ratios = matches!(ty, Type::Scalar(Scalar::Scale));
-                between_numbers(node.text, file, measure, has_ratios, count)
+                between_numbers(node.text, style.mark, measure, has_ratios, count)
             }
             (Type::Text(_) | Type::Flags(_), _) if node.text.contains([',', ';', '\n']) => None,
             _ => Some(BAR),
@@ -88,12 +88,11 @@ fn check_last_unit(cell: &Node<'_>, separators: Separators) -> Read<()> {
     let Some((others, last)) = cell.text.rsplit_once(separators) else { return Ok(()) };
     let is_unit = |letter: char| letter.is_alphabetic() || matches!(letter, '%' | ':');
     let unit = last.trim_start_matches(|letter| !is_unit(letter)).trim_end_matches([']', ')', ' ']);
-    let meaning = |unit: &str| (places_of(unit), length_of(unit));
     let is_shared = !unit.is_empty()
         && !others.contains(is_unit)
         && others.contains(|it| matches!(it, '1'..='9'));
     if is_shared
-        && ![meaning(""), meaning(cell.unit().map_or("", |it| it.text))].contains(&meaning(unit))
+        && matches!(Unit::of(unit), own @ (Unit::Share(_) | Unit::Time(_)) if own != cell.unit())
     {
         let message =
             format!("{} may be meant for every item: write a unit after each", quoted(unit));
@@ -133,7 +132,7 @@ pub(super) fn check_no_thousands(list: &Node<'_>) -> Read<()> {
 /// `None` if there is more than one reading.
 pub(super) fn between_numbers(
     text: &str,
-    file: DecimalMark,
+    decimal_mark: char,
     measure: Measure,
     has_ratios: bool,
     count: Option<usize>,
@@ -161,12 +160,12 @@ pub(super) fn between_numbers(
         _ if is_counted(',') => Some(&[',']),
         (Some(Marks::Clear(Some(','))), Measure::Whole) => Some(&[',']),
         (Some(Marks::Clear(Some(',')) | Marks::Either(',')), Measure::Fraction | Measure::Time)
-            if file.mark == ',' =>
+            if decimal_mark == ',' =>
         {
             Some(BAR)
         }
         (None, Measure::Whole) => Some(&[',']),
-        (None, _) if file.mark == '.' => Some(&[',']),
+        (None, _) if decimal_mark == '.' => Some(&[',']),
         // As in `1m 2,5s`.
         (None, _)
             if has(',') == 1

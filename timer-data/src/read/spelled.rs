@@ -4,20 +4,20 @@ use alloc::format;
 use alloc::string::{String, ToString};
 
 use timer_runtime::codec::Decoder;
-use timer_runtime::{Decimal, EntityRef, Span};
+use timer_runtime::{Decimal, EntityRef};
 use timer_schema::{Notation, Spelling, Value};
 use timer_source::spelling::is_same_name;
 
-use super::cell::{Wanted, has_exponent, plain_lengths};
+use super::cell::{Wanted, has_exponent};
+use super::doubt::signed;
 use super::number::{check_is_zero, digits, integer, not_a_number};
-use super::relative::signed;
-use super::timer::check_no_months;
+use super::timer::length_text;
 use super::{Read, Reader, expected};
 use crate::components::is_pool;
 use crate::patch::target::Target;
 use crate::patch::{Patch, Setting};
-use crate::remark::{length_of, places_of};
 use crate::tree::{Kind, Node};
+use crate::unit::Unit;
 
 impl Reader<'_> {
     #[inline]
@@ -74,7 +74,7 @@ impl Reader<'_> {
                 Err(error) if node.text.contains(|letter: char| letter.is_ascii_digit()) => {
                     Err(error)
                 }
-                Err(error) if node.children().next().is_some() && !node.is_scalar() => Err(error),
+                Err(error) if node.children().next().is_some() => Err(error),
                 Err(_) => Err(expected(&format!("{}, or \"{word}\"", spelling.expected), node)),
             },
         }
@@ -90,7 +90,7 @@ impl Reader<'_> {
     #[inline]
     fn number(&mut self, node: &Node<'_>, spelling: &Spelling, target: &Target<'_>) -> Read {
         let is_plain = node.kind == Kind::Scalar
-            || (node.has_decimal_point() && node.unit().is_none() && !has_exponent(node.text));
+            || (node.has_decimal_point() && node.unit() == Unit::None && !has_exponent(node.text));
         let patch = match is_plain.then(|| self.parse(node.text, spelling)) {
             Some(Ok(patch)) => patch,
             _ => {
@@ -101,7 +101,7 @@ impl Reader<'_> {
                 })?
             }
         };
-        if node.text.ends_with('%') || node.unit().is_some() {
+        if node.text.ends_with('%') || node.unit() != Unit::None {
             check_pool_amount(node, target)?;
         }
         if self.writer.patches.bytes(patch).iter().all(|byte| *byte == 0) {
@@ -122,19 +122,9 @@ impl Reader<'_> {
         Ok(patch)
     }
 
-    /// Text with lengths of time in it, which a spreadsheet may have written with a decimal comma.
     fn parse_lengths(&mut self, node: &Node<'_>, spelling: &Spelling) -> Read {
-        check_no_months(node)?;
-        let text = match node.kind {
-            Kind::Cell(mark) => {
-                plain_lengths(node.text, mark, node.unit().map_or("", |it| it.text))
-            }
-            _ => Ok(node.text.into()),
-        };
-        let parsed = text.and_then(|text| {
-            self.parse(&text, spelling).map_err(|why| format!("{why}; found {}", node.describe()))
-        });
-        parsed.map_err(|why| node.error(why))
+        let parsed = self.parse(&length_text(node)?, spelling);
+        parsed.map_err(|why| node.error(format!("{why}; found {}", node.describe())))
     }
 
     /// `3 x 8s` is short for a table of the first two fields, so the others are still inherited.
@@ -162,19 +152,13 @@ fn check_pool_amount(node: &Node<'_>, target: &Target<'_>) -> Read<()> {
     if !target.outer.is_some_and(|outer| is_pool(outer.shape())) {
         return Ok(());
     }
-    let remark = node.unit().map_or("", |unit| unit.text);
-    if node.text.ends_with('%') || places_of(remark).is_some() {
-        let message =
-            "a pool counts in amounts, so this is no share of its `max`: write the amount";
-        return Err(node.error(message));
-    }
-    let per =
-        remark.rsplit_once('/').or(remark.rsplit_once("per ")).map_or(remark, |it| it.1).trim();
-    let length = per.parse::<Span>().ok().or(length_of(per));
-    match length.filter(|length| *length != Span::seconds(1)) {
-        Some(length) => Err(node.error(format!(
-            "a pool gains its `regen` in each `per`, which is 1s unless it is set: remove `({remark})`, and set `per` to {length}"
-        ))),
-        None => Ok(()),
-    }
+    Err(node.error(match (node.unit(), node.text.ends_with('%')) {
+        (Unit::Share(_), _) | (_, true) => {
+            "a pool counts in amounts, so this is no share of its `max`: write the amount"
+        }
+        (Unit::Rate | Unit::Time(_), _) => {
+            "a pool gains its `regen` in each `per`, which is 1s unless it is set: set `per` to the length of time in this header or format, and remove it there"
+        }
+        _ => return Ok(()),
+    }))
 }

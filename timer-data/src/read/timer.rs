@@ -16,9 +16,9 @@ use crate::meaning::Meaning;
 use crate::names::unknown;
 use crate::patch::target::Target;
 use crate::patch::{Patch, TimerPatch};
-use crate::remark::length_of;
 use crate::report::{TextError, quoted, shortened};
 use crate::tree::{Kind, Node};
+use crate::unit::Unit;
 
 const LENGTH: &str = "a length of time, such as \"1.5s\", \"1:30\" or \"90 ticks\"";
 
@@ -122,12 +122,12 @@ impl Reader<'_> {
 /// The usual `{ seconds = 1.5 }`, or `1.5` under a header in seconds, without the work for the rest.
 #[inline]
 fn number_with_unit(node: &Node<'_>) -> Option<Span> {
-    let mut children = node.children();
-    let only = children.next().filter(|_| children.next().is_none())?;
-    let (number, unit) = match (node.kind, only.kind) {
-        (Kind::Table, Kind::Scalar) if node.text.is_empty() => (only.text, only.key),
-        (Kind::Cell(_), _) if node.has_decimal_point() && !has_exponent(node.text) => {
-            (node.text, only.text)
+    let (number, unit) = match (node.kind, node.exactly()) {
+        (Kind::Table, Some([only])) if node.text.is_empty() && only.kind == Kind::Scalar => {
+            (only.text, only.key)
+        }
+        (Kind::Cell(style), _) if node.has_decimal_point() && !has_exponent(node.text) => {
+            (node.text, style.unit.time()?)
         }
         _ => return None,
     };
@@ -135,7 +135,14 @@ fn number_with_unit(node: &Node<'_>) -> Option<Span> {
     span_in_unit(number, unit).ok().filter(|_| unit != "M")
 }
 
-pub(super) fn check_no_months(node: &Node<'_>) -> Read<()> {
+/// The text of a value with lengths of time in it, as the runtime reads them.
+pub(super) fn length_text<'a>(node: &Node<'a>) -> Read<Cow<'a, str>> {
+    check_no_months(node)?;
+    let Kind::Cell(style) = node.kind else { return Ok(node.text.into()) };
+    plain_time(node.text, style).map_err(|why| node.error(why))
+}
+
+fn check_no_months(node: &Node<'_>) -> Read<()> {
     let mut words = node.text.split(|letter: char| !letter.is_alphabetic());
     let is_m = |unit: Node<'_>| unit.key == "M" || unit.text == "M";
     if (node.text.contains('M') && words.any(|word| word == "M")) || node.children().any(is_m) {
@@ -173,14 +180,10 @@ fn start_named(node: &Node<'_>) -> Read<TimerStart> {
 }
 
 fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
-    if let Some(header) =
-        amount.unit().filter(|it| is_time_unit(it.text) && length_of(it.text) != length_of(unit))
-    {
-        let message = format!(
-            "this column is in `{unit}`, but its header also says `({})`: keep one",
-            header.text
-        );
-        return Err(header.error(message));
+    if let Some(header) = amount.unit().time().filter(|_| amount.unit() != Unit::of(unit)) {
+        let message =
+            format!("this column is in `{unit}`, but its header also says `({header})`: keep one");
+        return Err(TextError::new(amount.key_at, message));
     }
     let number = digits(amount, Wanted::for_unit(unit))?;
     span_in_unit(&number, unit).map_err(|error| match Decimal::parse(&number) {
@@ -190,25 +193,7 @@ fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
 }
 
 fn from_text(node: &Node<'_>) -> Read<Parts> {
-    let (text, column_unit) = match node.kind {
-        Kind::Cell(mark) => {
-            let text = plain_time(node.text, mark, node.unit().map_or("", |unit| unit.text));
-            (text.map_err(|why| node.error(why))?, node.unit().filter(|it| !it.text.contains(':')))
-        }
-        _ => (node.text.into(), None),
-    };
-    if let Some(unit) = column_unit {
-        let (number, start) = text.split_once(' ').map_or((&*text, None), |(number, word)| {
-            (number, Some(start_named(&node.with_text(word))))
-        });
-        if let (Some(_), Ok(start)) = (Decimal::parse(number), start.transpose()) {
-            let name = unit_named(unit.text).ok_or_else(|| {
-                unit.error(unknown("unit", unit.text, &["s", "ms", "min", "h", "ticks", "frames"]))
-            })?;
-            let span = span_in_unit(number, &name).map_err(|error| refused(node, error))?;
-            return Ok((Some(span), start));
-        }
-    }
+    let text = length_text(node)?;
     timer_parts(&text).map_err(|error| match Decimal::parse(text.trim()) {
         Some(_) => no_unit(node, text.trim()),
         None => refused(node, error),
@@ -216,6 +201,11 @@ fn from_text(node: &Node<'_>) -> Read<Parts> {
 }
 
 pub(super) fn no_unit(node: &Node<'_>, number: &str) -> TextError {
+    // One error at the header stands for all its cells.
+    if node.unit() != Unit::None && !node.unit().is_time() {
+        let message = "unknown unit in this header: expected `(s)`, `(ms)`, `(min)`, `(h)`, `(ticks)` or `(frames)`";
+        return TextError::new(node.key_at, message);
+    }
     let number = shortened(number);
     let header =
         if node.kind == Kind::Scalar { "" } else { ", or end the header in `(s)` or `(ticks)`" };

@@ -3,6 +3,7 @@
 use timer_runtime::codec::Sink;
 use timer_schema::Type;
 
+use super::doubt::is_plain;
 use super::leaf::{boolean, within_range};
 use super::number::float;
 use super::{Read, Reader};
@@ -12,20 +13,6 @@ use crate::patch::Patch;
 use crate::patch::target::Target;
 use crate::report::TextError;
 use crate::tree::{Kind, Node};
-
-/// Whether a value's ends show that it is no change, such as `times 2`, `+10` or `{ seconds = +1 }`.
-/// Looking into every value would add a twentieth to a load.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn is_plain(node: &Node<'_>) -> bool {
-    let is_number =
-        |text: &str| matches!(text.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'9', .., b'0'..=b'9']);
-    match node.text.bytes().next().map(|first| first.to_ascii_lowercase()) {
-        None => node.children().all(|item| is_number(item.text)),
-        Some(b't' | b'p' | b'm' | b'x') => false,
-        Some(b'a'..=b'z') => node.is_scalar(),
-        _ => is_number(node.text) && !node.has_remark_of_change(),
-    }
-}
 
 impl Reader<'_> {
     /// Reads a value and reports its errors, so that the caller can go on to the next.

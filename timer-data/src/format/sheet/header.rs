@@ -1,6 +1,5 @@
 //! Finding the header among titles and notes, and what its columns stand for.
 
-use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -8,7 +7,7 @@ use alloc::vec::Vec;
 use timer_source::spelling::{folded, is_same_name};
 
 use super::rows::{Cell, Rows};
-use crate::format::receiver::{Heading, Holds, Receiver};
+use crate::format::receiver::{Heading, Receiver};
 use crate::ids::Ids;
 use crate::keys::CHILDREN;
 use crate::report::{TextError, quoted};
@@ -59,16 +58,11 @@ fn filled(row: &[Cell<'_>]) -> usize {
 pub(super) struct Column<'h> {
     pub place: usize,
     pub at: u32,
-    /// Its path, as the tables on the way and the key in the last.
-    pub tables: Vec<Cow<'h, str>>,
-    pub key: Cow<'h, str>,
+    pub heading: Heading<'h>,
     /// Each start of its path, numbered in the order written, which is that of children too.
     steps: Vec<u32>,
-    /// How many of those tables the column before it has too.
+    /// How many of the tables on its path the column before it has too.
     pub shared: usize,
-    pub unit: Option<&'h str>,
-    pub holds: Holds,
-    pub has_items: bool,
 }
 
 /// The columns besides `id`, with those of one component or struct next to each other.
@@ -92,31 +86,21 @@ pub(super) fn columns<'h>(header: &'h [Cell<'_>], receiver: &mut dyn Receiver) -
             let message =
                 format!("{} is given twice; the first is column {}", quoted(&cell.text), first + 1);
             receiver.error(TextError::new(at, message));
-        } else if let Some(Heading { parts: mut tables, unit, holds, has_items }) = heading {
+        } else if let Some(heading) = heading {
             let (mut path, mut steps) = (String::new(), Vec::new());
-            for (at, part) in tables.iter().enumerate() {
-                let is_child = at % 2 == 1 && is_same_name(&tables[at - 1], CHILDREN);
+            for (at, part) in heading.parts.iter().enumerate() {
+                let is_child = at % 2 == 1 && is_same_name(&heading.parts[at - 1], CHILDREN);
                 path =
                     path + "." + &if is_child { String::from(&**part) } else { comparable(part) };
                 steps.push(paths.intern(&path));
             }
-            let key = tables.pop().unwrap_or_default();
-            columns.push(Column {
-                place,
-                at,
-                tables,
-                key,
-                steps,
-                shared: 0,
-                unit,
-                holds,
-                has_items,
-            });
+            columns.push(Column { place, at, heading, steps, shared: 0 });
         }
     }
     sort_by(&mut columns, |left, right| left.steps.cmp(&right.steps));
     for at in 1..columns.len() {
-        let [left, right] = [at - 1, at].map(|at| &columns[at].steps[..columns[at].tables.len()]);
+        let [left, right] =
+            [at - 1, at].map(|at| &columns[at].steps[..columns[at].steps.len() - 1]);
         columns[at].shared =
             left.iter().zip(right).take_while(|(left, right)| left == right).count();
     }

@@ -28,7 +28,7 @@ pub(super) fn read(
     let mut tree = RowTree::new(&columns, mark);
     check_titles(header, id, Rows { at: 0, ..rows }, &mut tree, receiver)?;
     let mut summaries =
-        Summaries { body: rows, id, columns: &columns, mark: mark.mark, tried: Vec::new() };
+        Summaries { body: rows, id, columns: &columns, mark: mark.0, tried: Vec::new() };
     let unnamed: Vec<_> =
         (0..header.len()).filter(|place| header[*place].text.is_empty()).collect();
     // A row with formulas and no id is an error only if a row with an id follows.

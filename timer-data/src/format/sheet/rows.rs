@@ -8,6 +8,8 @@ use alloc::vec::Vec;
 use crate::arithmetic::split_operator;
 use crate::remark::is_multiplier;
 use crate::report::{TextError, quoted};
+use crate::style::Style;
+use crate::unit::Unit;
 
 /// How spreadsheets print a failed formula, in the languages whose booleans are read too.
 #[rustfmt::skip]
@@ -56,11 +58,11 @@ impl<'t> Cell<'t> {
     }
 
     /// For a field that is a plain number: a formatted number with the sign or the operator that is
-    /// shown, and the rest of the text, which may be a unit.
-    pub(super) fn number(&self) -> Option<(String, String)> {
+    /// shown. The rest of its text counts as the brackets in its `header` do.
+    pub(super) fn number(&self, header: Style) -> Option<(String, Style)> {
         let is_digit = |letter: char| letter.is_ascii_digit();
         // A zero that is hidden, or shown as a dash, may also mean that there is no change.
-        let zero = || Some(("0".into(), "±".into()));
+        let zero = || Some(("0".into(), Style { is_change: true, ..header }));
         let (value, is_percentage) = match self.content {
             Content::Hidden if self.text.trim_end_matches('%') == "0" => return zero(),
             Content::Formatted { value: 0.0, .. } if !self.text.contains(is_digit) => {
@@ -77,7 +79,12 @@ impl<'t> Cell<'t> {
         // `15k` has two readings, unless the format has divided the number.
         let is_divided = !self.text.replace([' ', ','], "").contains(&digits);
         let is_clear = is_divided || !is_multiplier(after);
-        is_clear.then(|| (format!("{sign}{digits}{percent}"), rest.trim().into()))
+        let mut style = Style::of(rest.trim());
+        style.is_change |= header.is_change;
+        if header.unit != Unit::None && !matches!(rest.trim(), "%" | "x" | "×") {
+            style.unit = header.unit;
+        }
+        is_clear.then(|| (format!("{sign}{digits}{percent}"), style))
     }
 
     /// Why the cell has no value, if it has none.

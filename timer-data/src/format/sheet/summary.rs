@@ -7,6 +7,7 @@ use super::header::Column;
 use super::rows::{Cell, Content, Rows, filled};
 use crate::report::TextError;
 use crate::sort::sort_by;
+use crate::style::Style;
 
 /// Of sorted numbers, of which there is one at least.
 type Summary = fn(&[f64]) -> f64;
@@ -104,7 +105,8 @@ impl Summaries<'_> {
     fn number(&self, row: &[Cell<'_>], place: usize) -> Option<(f64, f64)> {
         let cell = filled(row, place)?;
         let mark = if cell.content == Content::Text { self.mark } else { '.' };
-        let text = cell.number().map_or(cell.text.clone(), |(number, _)| number.into());
+        let text =
+            cell.number(Style::of("")).map_or(cell.text.clone(), |(number, _)| number.into());
         let text = text.trim_end_matches(|letter: char| !letter.is_ascii_digit());
         let is_kept = |letter: &char| *letter == mark || !",. \u{a0}'".contains(*letter);
         let digits = String::from_iter(text.chars().filter(is_kept)).replace(mark, ".");

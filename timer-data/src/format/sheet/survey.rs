@@ -5,24 +5,25 @@ use alloc::vec::Vec;
 use super::header::Column;
 use super::rows::{Cell, Content, Rows, filled};
 use crate::arithmetic::split_operator;
-use crate::decimal_mark::{DecimalMark, Evidence, Marks, marks};
+use crate::decimal_mark::{Marks, marks};
 use crate::format::receiver::Holds;
+use crate::style::Evidence;
 
 /// The mark that the sheet's unmistakable numbers agree on, else the one that goes with its delimiter.
-pub(super) fn sheet_mark(mut rows: Rows<'_>, columns: &[Column<'_>]) -> DecimalMark {
+pub(super) fn sheet_mark(mut rows: Rows<'_>, columns: &[Column<'_>]) -> (char, Evidence) {
     let (customary, mut row) = (rows.customary_mark, Vec::new());
     // Whether there is a point and whether a comma: in plain numbers, and inside other cells.
     let (mut plain, mut other) = ([false; 2], [false; 2]);
     while (rows.may_hold_commas || !(plain[0] || other[0]))
         && let Ok(true) = rows.next(&mut row)
     {
-        for column in columns.iter().filter(|column| column.holds != Holds::Text) {
+        for column in columns.iter().filter(|column| column.heading.holds != Holds::Text) {
             let cell = filled(&row, column.place).filter(|cell| cell.content == Content::Text);
             let Some(Cell { text, .. }) = cell else { continue };
             for (mark, is_plain) in sure_decimal_marks(text) {
                 // In a list, `1,5` may be two items, unless commas are the custom.
                 let is_doubtful =
-                    mark == ',' && column.has_items && is_plain && customary != Some(',');
+                    mark == ',' && column.heading.has_items && is_plain && customary != Some(',');
                 let seen = if is_plain { &mut plain } else { &mut other };
                 seen[usize::from(mark == ',')] |= !is_doubtful;
             }
@@ -33,12 +34,11 @@ pub(super) fn sheet_mark(mut rows: Rows<'_>, columns: &[Column<'_>]) -> DecimalM
     // The other cells count only where no plain number does, and never against the delimiter.
     let hinted =
         agreed(other).filter(|mark| plain == [false; 2] && customary.is_none_or(|it| it == *mark));
-    let (mark, evidence) = match (agreed(plain).or(hinted), customary) {
+    match (agreed(plain).or(hinted), customary) {
         (Some(mark), _) => (mark, Evidence::Numbers),
         (None, Some(mark)) => (mark, Evidence::Delimiter),
         (None, None) => ('.', Evidence::None),
-    };
-    DecimalMark { mark, evidence }
+    }
 }
 
 /// The decimal marks of the numbers in a cell that can be read in only one way. With each comes
