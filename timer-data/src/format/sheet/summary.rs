@@ -15,10 +15,14 @@ type Summary = fn(&[f64]) -> f64;
 #[rustfmt::skip]
 const TOTALS: &[&str] = &[
     "total", "totals", "subtotal", "sum", "summe", "gesamt", "insgesamt", "ergebnis",
-    "gesamtergebnis", "somme", "totaux", "suma", "totale", "totaal",
+    "gesamtergebnis", "somme", "totaux", "suma", "totale", "totaal", "razem", "итого", "всего",
+    "合計", "合计", "总计", "합계",
 ];
-const AVERAGES: &[&str] =
-    &["average", "averages", "avg", "mean", "mittelwert", "durchschnitt", "moyenne", "promedio"];
+#[rustfmt::skip]
+const AVERAGES: &[&str] = &[
+    "average", "averages", "avg", "mean", "mittelwert", "durchschnitt", "moyenne", "promedio",
+    "media", "média", "gemiddelde", "średnia", "среднее", "平均", "평균",
+];
 
 /// Each row that is looked into costs a pass over the sheet.
 const MAX_TRIES: usize = 32;
@@ -54,16 +58,14 @@ impl Summaries<'_> {
         // No label has a digit or an underscore, which tells most ids at once.
         let name =
             Some(&*id.text).filter(|id| !id.bytes().any(|it| matches!(it, b'0'..=b'9' | b'_')))?;
+        let name = name.to_lowercase();
         let words = name.split(|letter: char| !letter.is_alphabetic()).filter(|it| !it.is_empty());
-        let is_among =
-            |labels: &[&str], word| labels.iter().any(|it| it.eq_ignore_ascii_case(word));
         // `Melee Total` is a label too, but `Max Potion` is an item.
         let known = if words.clone().count() > 1 { &SUMMARIES[..2] } else { &SUMMARIES };
         let (_, summary) = words
             .clone()
-            .find_map(|word| known.iter().find(|(labels, _)| is_among(labels, word)))?;
-        let is_total =
-            words.clone().all(|word| is_among(TOTALS, word) || is_among(&["grand"], word));
+            .find_map(|word| known.iter().find(|(labels, _)| labels.contains(&word)))?;
+        let is_total = words.clone().all(|word| TOTALS.contains(&word) || word == "grand");
         let may_try = self.tried.len() < MAX_TRIES;
         // Totals at the very end may be stale, or cover only some rows.
         let is_summary =
