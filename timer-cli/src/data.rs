@@ -261,7 +261,7 @@ impl Serialize for Structured<'_> {
             Value::Struct(record) => Fields(record).serialize(to),
             Value::Variant(variant) if variant.record().fields().len() > 0 => {
                 let record = variant.record();
-                match record.get("0").filter(|_| record.fields().len() == 1) {
+                match variant.payload() {
                     Some(payload) => to.collect_map([(record.name(), Structured(payload))]),
                     None => to.collect_map([(record.name(), Fields(record))]),
                 }

@@ -1,6 +1,6 @@
 //! The components in a schema of prototypes.
 
-use timer_schema::{Field, Schema, StructType, Type, TypeId};
+use timer_schema::{Field, Schema, StructType, Type, TypeId, Value};
 
 /// The fields of the schema's root: one `Option` for each component.
 pub fn components(schema: &Schema) -> &[Field] {
@@ -55,6 +55,11 @@ pub fn without_options(schema: &Schema, mut ty: TypeId) -> TypeId {
         ty = item;
     }
     ty
+}
+
+/// The value inside any options, unless one is empty.
+pub(crate) fn inside_options(value: &Value) -> Option<&Value> {
+    if let Value::Option(inner) = value { inside_options(inner.as_deref()?) } else { Some(value) }
 }
 
 /// Whether a struct is the built-in colour.

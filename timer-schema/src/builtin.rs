@@ -10,6 +10,9 @@ use timer_runtime::*;
 
 use crate::value::{Record, Value};
 
+/// How the attribute starts that tells which component the prototype in a field must have.
+pub const REFERS_TO: &str = "prototype_ref<";
+
 /// Every type of the runtime that the `.qtn` language has a name for.
 // As a `const` its functions would be compiled again in each crate that names it.
 pub static BUILTINS: &[Builtin] = &[

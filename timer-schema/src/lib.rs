@@ -28,7 +28,7 @@ mod range;
 mod schema;
 mod value;
 
-pub use builtin::{BUILTINS, Builtin};
+pub use builtin::{BUILTINS, Builtin, REFERS_TO};
 pub use graph::{links, reachable};
 pub use names::{NameIndex, pascal_case};
 pub use prototype::PrototypeRules;

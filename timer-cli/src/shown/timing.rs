@@ -80,7 +80,7 @@ impl<'a> Finder<'a> {
                 for (name, inner) in record.fields() {
                     let ty = chosen.and_then(|variant| type_named(&variant.fields, name));
                     // What a union holds has no name of its own.
-                    let is_payload = record.fields().len() == 1 && name == "0";
+                    let is_payload = variant.payload().is_some();
                     self.search(
                         inner,
                         ty,

@@ -8,6 +8,7 @@ use timer_runtime::codec::{DecodeError, Decoder, Encoder};
 use timer_schema::{Notation, Type, Value};
 
 use crate::arithmetic::{Operand, Operator};
+use crate::components::inside_options;
 use crate::patch::split::Outcome;
 use crate::patch::target::Target;
 use crate::patch::write::{Writer, fill_options};
@@ -181,7 +182,7 @@ impl Resolver<'_, '_> {
         target: &Target<'_>,
     ) -> Outcome {
         let (schema, patches, before) = (target.schema, &self.writer.patches, base.value());
-        let mut value = match before {
+        let value = match before {
             Patch::Timer(timer) => timer.span().map(Value::from),
             Patch::Whole(_) => {
                 Some(Value::read(schema, target.ty, &mut Decoder::new(patches.bytes(before)))?)
@@ -195,11 +196,8 @@ impl Resolver<'_, '_> {
             }
             _ => None,
         };
-        while let Some(Value::Option(inner)) = value {
-            value = inner.map(|inner| *inner);
-        }
         let text = || patches.text(setting.patch);
-        let Some(value) = value else {
+        let Some(value) = value.as_ref().and_then(inside_options) else {
             let state = match schema.spelling(target.ty).map(|spelling| spelling.notation) {
                 Some(Notation::LengthOr(word)) => word,
                 _ => "unset",
@@ -211,7 +209,7 @@ impl Resolver<'_, '_> {
             .into());
         };
         let explained = |why: String| format!("{value} {}: {why}", text());
-        let result = operator.apply(&value, operand).map_err(explained)?;
+        let result = operator.apply(value, operand).map_err(explained)?;
         target.check_range(&result).map_err(explained)?;
         let out = &mut Encoder::default();
         fill_options(target, out);

@@ -10,6 +10,7 @@ use super::outline::{Entry, Outline};
 use super::target::{Step, Target};
 use super::write::Writer;
 use super::{Edit, Patch, Patches, REMOVED, Setting, WHOLE};
+use crate::components::inside_options;
 use crate::report::Position;
 
 /// A value that two entries both set.
@@ -82,10 +83,8 @@ impl Search<'_> {
     fn compare(&mut self, both: [Setting; 2], before: Option<Patch>, target: &Target<'_>) {
         let (patches, [a, b]) = (self.patches, both.map(|it| it.patch));
         let is_partial = |it| matches!(it, Patch::Parts(_)) && patches.part(it, WHOLE).is_none();
-        let variant =
-            |it| patches.settings(it).first().filter(|_| target.is_choice()).map(|it| it.part);
         let is_overridden = match (a, b) {
-            _ if is_partial(a) && is_partial(b) && variant(a) == variant(b) => {
+            _ if is_partial(a) && is_partial(b) && target.can_merge([a, b], patches) => {
                 return self.parts([a, b], before, target);
             }
             // An item undoes a part of a whole collection, unless it only adds or is relative.
@@ -109,10 +108,9 @@ impl Search<'_> {
     /// How many items a list has, which unless it is set are those of its default.
     fn length(&self, list: Patch, Target { schema, ty, field, .. }: &Target<'_>) -> u32 {
         let value = Value::read(schema, *ty, &mut Decoder::new(self.patches.bytes(list))).ok();
-        let mut list = value.as_ref().or_else(|| schema.default_of((*field)?));
-        while let Some(Value::Option(inner)) = list {
-            list = inner.as_deref();
-        }
-        list.and_then(Value::as_items).map_or(0, |items| items.len() as u32)
+        let list = value.as_ref().or_else(|| schema.default_of((*field)?));
+        list.and_then(inside_options)
+            .and_then(Value::as_items)
+            .map_or(0, |items| items.len() as u32)
     }
 }

@@ -24,6 +24,11 @@ struct Splitter<'a> {
     end: usize,
 }
 
+/// The parts of some flags.
+pub(crate) fn places_of_bits(bits: u64) -> Vec<u32> {
+    (0..u64::BITS).filter(|bit| bits >> bit & 1 == 1).collect()
+}
+
 impl Patches {
     /// The parts of a whole value, which `schema` has encoded. Any other patch has none.
     ///
@@ -53,10 +58,7 @@ impl Splitter<'_> {
         let parts: Vec<u32> = match (target.fields(), shape) {
             (Some(fields), _) => (0..fields.len() as u32).collect(),
             (_, Type::Enum(choice)) => [choice.read(&mut self.input)? as u32].into(),
-            (_, Type::Flags(_)) => {
-                let bits = self.input.unsigned()?;
-                (0..u64::BITS).filter(|bit| bits >> bit & 1 == 1).collect()
-            }
+            (_, Type::Flags(_)) => places_of_bits(self.input.unsigned()?),
             (_, Type::Array(_, length)) => (0..*length).collect(),
             _ => match self.input.length()? {
                 length @ ..=MAX_EDITED_ITEMS => (0..length as u32).collect(),

@@ -6,7 +6,7 @@ use alloc::string::{String, ToString};
 use timer_runtime::codec::Decoder;
 use timer_schema::{Field, Notation, Schema, Type, TypeId, Value, is_within};
 
-use super::{APPENDED, Patches, REMOVED, WHOLE};
+use super::{APPENDED, Patch, Patches, REMOVED, WHOLE};
 use crate::components::{component_name, without_options};
 use crate::report::shortened;
 
@@ -91,6 +91,12 @@ impl<'a> Target<'a> {
         self.variant.is_none() && matches!(self.shape(), Type::Enum(_))
     }
 
+    /// False for two patches of a union that choose different variants.
+    pub(crate) fn can_merge(&self, both: [Patch; 2], patches: &Patches) -> bool {
+        let [first, second] = both.map(|it| patches.settings(it).first().map(|it| it.part));
+        first == second || !self.is_choice()
+    }
+
     pub(crate) fn is_collection(&self) -> bool {
         use Type::{Array, Flags, List, Map, Set};
         matches!(self.shape(), Array(..) | List(_) | Set(_) | Map(..) | Flags(_))
@@ -135,7 +141,8 @@ impl<'a> Target<'a> {
         let (outer, part) = match (self.outer, self.step) {
             (_, Step::Name(written)) => return name(&shortened(written)),
             (_, Step::Key(written)) => return item(written),
-            (outer, Step::Part(part)) => (outer.unwrap_or(self), part),
+            (None, _) => return start,
+            (Some(outer), Step::Part(part)) => (outer, part),
         };
         match (part, outer.fields(), outer.shape()) {
             _ if outer.has_payload() || part == WHOLE => start,

@@ -7,6 +7,7 @@ use timer_runtime::codec::Decoder;
 use timer_schema::{Type, TypeId};
 
 use super::{Read, Reader};
+use crate::patch::split::places_of_bits;
 use crate::patch::target::Target;
 use crate::patch::{APPENDED, Patch, REMOVED};
 use crate::report::TextError;
@@ -46,7 +47,7 @@ impl Reader<'_> {
     pub(super) fn bits(&mut self, node: &Node<'_>, target: &Target<'_>) -> Read<Vec<u32>> {
         let flags = self.by_shape(node, &target.of_type(target.inner()))?;
         let bits = Decoder::new(self.writer.patches.bytes(flags)).unsigned().unwrap_or(0);
-        Ok((0..u64::BITS).filter(|bit| bits >> bit & 1 == 1).collect())
+        Ok(places_of_bits(bits))
     }
 
     /// The items of a list of `ty`, or else the value as the only one. `[1, 2]` is one vector.

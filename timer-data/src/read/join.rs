@@ -42,10 +42,8 @@ impl Reader<'_> {
     /// A collection may be set whole and also item by item. Any other value only part by part.
     fn join(&mut self, group: &[Setting], target: &Target<'_>) -> Patch {
         let has_parts = |it: &Setting| matches!(it.patch, Patch::Parts(_));
-        let variant =
-            |it: &Setting| self.writer.patches.settings(it.patch).first().map(|it| it.part);
         let fits = |it: &Setting| match it.patch {
-            Patch::Parts(_) => !target.is_choice() || variant(it) == variant(&group[0]),
+            Patch::Parts(_) => target.can_merge([it.patch, group[0].patch], &self.writer.patches),
             other => target.is_collection() && other != Patch::Absent,
         };
         if group.iter().any(|setting| setting.patch.is_invalid()) {

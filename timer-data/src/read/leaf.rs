@@ -4,7 +4,7 @@ use alloc::format;
 
 use timer_runtime::codec::Sink;
 use timer_runtime::{AssetRef, Save};
-use timer_schema::{Field, IntType, TextType, Value};
+use timer_schema::{Field, IntType, REFERS_TO, TextType, Value};
 
 use super::number::integer;
 use super::{Read, Reader, expected};
@@ -171,8 +171,7 @@ impl Reader<'_> {
     /// The component in a `prototype_ref<Buff>`, which the checker passes on as an attribute.
     fn label_of(&mut self, field: &Field) -> Option<u32> {
         let mut attributes = field.label.attributes.iter();
-        let label =
-            attributes.find_map(|it| it.strip_prefix("prototype_ref<")?.strip_suffix('>'))?;
+        let label = attributes.find_map(|it| it.strip_prefix(REFERS_TO)?.strip_suffix('>'))?;
         self.component_named(label)
     }
 }

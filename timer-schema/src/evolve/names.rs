@@ -107,8 +107,7 @@ pub fn variant_places(declared: &EnumType, stored: &EnumType) -> Vec<Option<usiz
 /// The name of a union's empty variant, or `None` if the type is not shaped as a union is.
 fn empty_variant(choice: &EnumType) -> Option<&str> {
     let (empty, members) = choice.variants.split_first()?;
-    let holds_one = |fields: &[Field]| matches!(fields, [only] if *only.label.name == *"0");
-    if !empty.fields.is_empty() || !members.iter().all(|member| holds_one(&member.fields)) {
+    if !empty.fields.is_empty() || members.iter().any(|member| member.payload().is_none()) {
         return None;
     }
     let is_free =

@@ -226,6 +226,11 @@ impl Variant {
         &self.record
     }
 
+    /// Its only value, if that has no name, as in a union.
+    pub fn payload(&self) -> Option<&Value> {
+        self.record.get("0").filter(|_| self.record.fields.len() == 1)
+    }
+
     /// Like [`record`](Self::record), to change them.
     ///
     /// ```

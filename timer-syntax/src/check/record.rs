@@ -1,9 +1,9 @@
 //! The fields of components, structs, unions, events and signals.
 
-use timer_schema::Value;
+use timer_schema::{REFERS_TO, Value};
 
 use super::collect::Members;
-use super::ty::{LABEL, Site};
+use super::ty::Site;
 use super::{Checker, Reported};
 use crate::MAX_NESTING;
 use crate::ast::{self, Attribute, Item, ItemKind, Name, TypeKind};
@@ -286,7 +286,7 @@ fn union(name: &Name, members: Vec<Field>) -> Shape {
         member.name.text = "0".to_owned();
         let mut notes = std::mem::take(&mut member.notes);
         // The loader looks for a reference's label on its field.
-        member.notes.inspector.extend(notes.inspector.pop_if(|it| it.starts_with(LABEL)));
+        member.notes.inspector.extend(notes.inspector.pop_if(|it| it.starts_with(REFERS_TO)));
         variants.push(Variant { payload: Some(member), ..Variant::new(name, notes) });
     }
     Shape::Choice { variants, default: 0, repr: None }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use timer_schema::TextType;
+use timer_schema::{REFERS_TO, TextType};
 use timer_source::spelling::{folded, is_same_name};
 use timer_source::{Diagnostic, Place};
 
@@ -12,9 +12,6 @@ use super::{Checker, Reported, Symbol};
 use crate::MAX_TYPE_BYTES;
 use crate::ast::{self, Expr, ExprKind, Name, Path, TypeKind};
 use crate::model::Type;
-
-/// How the attribute starts that tells the loader which component a prototype must have.
-pub(super) const LABEL: &str = "prototype_ref<";
 
 /// Where a type is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -160,7 +157,7 @@ impl Checker<'_> {
                 "name a component that the prototype must have, or write plain `prototype_ref`";
             self.report.add(Diagnostic::warning(label.place, message).with_help(help));
         }
-        is_component.then(|| format!("{LABEL}{label}>"))
+        is_component.then(|| format!("{REFERS_TO}{label}>"))
     }
 
     /// Quantum passes any C# type to a signal with no import, so a project may have dozens.
