@@ -157,6 +157,8 @@ fn a_format_gives_text_its_zeros_and_words_and_a_number_its_unit() {
         ("score", 1500.0, "000-000", "001-500", "score = 1500"),
         ("speed", 0.5, "# ?/?", "1/2", "speed = 0.5"),
         ("speed", 25.0, r#"0"%""#, "25%", "speed = 0.25"),
+        ("speed (base)", 25.0, r#"0"%""#, "25%", "speed = 0.25"),
+        ("speed (%)", 250.0, r#"0"‰""#, "250‰", "speed = 0.25"),
         ("speed", 0.125, "0.00%", "12.50%", "speed = 0.125"),
         ("speed", 1.5, r#"0.0"x""#, "1.5x", "speed = 1.5"),
         ("speed", 1.5, r#"0.00" m""#, "1,50 m", "speed = 1.5"),
@@ -219,6 +221,7 @@ fn a_format_that_hides_a_number_or_adds_an_unknown_unit_is_refused() {
         ("score", 7.0, ";;;", "", "its format hides a number"),
         ("score", 15.0, r#"0"k""#, "15k", "found `15k`"),
         ("score", 12.0, r#"0" M""#, "12 M", "found `12 M`"),
+        ("stun.seconds (base)", 500.0, r#"0" ms""#, "500 ms", "also says `ms`"),
         ("stun (s)", 2.0, r#"0" weeks""#, "2 weeks", "unknown unit"),
     ] {
         for workbook in formatted(header, value, format, shown) {

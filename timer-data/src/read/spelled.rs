@@ -156,7 +156,7 @@ fn check_pool_amount(node: &Node<'_>, target: &Target<'_>) -> Read<()> {
         (Unit::Share(_), _) | (_, true) => {
             "a pool counts in amounts, so this is no share of its `max`: write the amount"
         }
-        (Unit::Rate | Unit::Time(_), _) => {
+        (unit @ (Unit::Rate | Unit::Time(_)), _) if unit.time() != Some("s") => {
             "a pool gains its `regen` in each `per`, which is 1s unless it is set: set `per` to the length of time in this header or format, and remove it there"
         }
         _ => return Ok(()),

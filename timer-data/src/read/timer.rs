@@ -180,10 +180,11 @@ fn start_named(node: &Node<'_>) -> Read<TimerStart> {
 }
 
 fn in_unit(amount: &Node<'_>, unit: &str) -> Read<Span> {
-    if let Some(header) = amount.unit().time().filter(|_| amount.unit() != Unit::of(unit)) {
-        let message =
-            format!("this column is in `{unit}`, but its header also says `({header})`: keep one");
-        return Err(TextError::new(amount.key_at, message));
+    if let Some(other) = amount.unit().time().filter(|_| amount.unit() != Unit::of(unit)) {
+        let message = format!(
+            "this column is in `{unit}`, but its header or format also says `{other}`: keep one"
+        );
+        return Err(amount.error(message));
     }
     let number = digits(amount, Wanted::for_unit(unit))?;
     span_in_unit(&number, unit).map_err(|error| match Decimal::parse(&number) {

@@ -81,7 +81,7 @@ impl<'c> RowTree<'c> {
                 open.push(inner);
                 table = inner;
             }
-            if style.unit != Unit::Json {
+            if column.heading.style.unit != Unit::Json {
                 let slot = &mut tree[value];
                 (slot.kind, slot.text, slot.at) = (Kind::Cell(style), text, cell.at);
                 tree.append(table, value);

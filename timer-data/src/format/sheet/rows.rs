@@ -81,7 +81,9 @@ impl<'t> Cell<'t> {
         let is_clear = is_divided || !is_multiplier(after);
         let mut style = Style::of(rest.trim());
         style.is_change |= header.is_change;
-        if header.unit != Unit::None && !matches!(rest.trim(), "%" | "x" | "×") {
+        // A share or a factor that the cell shows needs no unit from the header.
+        let is_complete = matches!(style.unit, Unit::Share(_)) || matches!(rest.trim(), "x" | "×");
+        if !is_complete && !matches!(header.unit, Unit::None | Unit::Remark) {
             style.unit = header.unit;
         }
         is_clear.then(|| (format!("{sign}{digits}{percent}"), style))
