@@ -5,6 +5,7 @@ mod inventory;
 mod losses;
 mod own;
 mod parents;
+mod replace;
 mod restore;
 mod state;
 
