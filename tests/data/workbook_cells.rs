@@ -149,6 +149,8 @@ fn a_format_gives_text_its_zeros_and_words_and_a_number_its_unit() {
         ("stun", 15.0, r#"[<100]0"s";#,##0"ms""#, "15s", "stun = '15s'"),
         ("stun (ms)", 1500.0, r#"0.0," s""#, "1.5 s", "stun = '1.5s'"),
         ("stun (ms)", 500.0, r#"0.00," s""#, "0,50 s", "stun = '0.5s'"),
+        ("stun (ms)", 1500.0, "#,##0", "1,500", "stun = '1.5s'"),
+        ("score", 1500.0, "#,##0", "1,500", "score = 1500"),
         ("stun (ms)", 1500.0, "#,##0", "1.500", "stun = '1.5s'"),
         ("stun (s)", 2.0, r#"0" min ready""#, "2 min ready", "stun = '120s ready'"),
         ("stun (s)", 130.0, r#"0":"00"#, "1:30", "stun = '90s'"),
@@ -220,6 +222,7 @@ fn a_format_that_hides_a_number_or_adds_an_unknown_unit_is_refused() {
     for (header, value, format, shown, cause) in [
         ("score", 7.0, ";;;", "", "its format hides a number"),
         ("score", 15.0, r#"0"k""#, "15k", "found `15k`"),
+        ("digits", 1002003.0, "#,##0", "1,002,003", "may be meant as several items"),
         ("score", 12.0, r#"0" M""#, "12 M", "found `12 M`"),
         ("stun.seconds (base)", 500.0, r#"0" ms""#, "500 ms", "also says `ms`"),
         ("stun (s)", 2.0, r#"0" weeks""#, "2 weeks", "unknown unit"),

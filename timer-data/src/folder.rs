@@ -41,7 +41,6 @@ impl Layers {
         let mut roots =
             Vec::from_iter(self.paths.iter().chain(&self.unused).map(|root| real(root)));
         sort_by(&mut roots, Ord::cmp);
-        let is_text = |name: &str| name.to_ascii_lowercase().ends_with(".txt");
         self.paths.iter().map(move |root| {
             // A layer that lies inside another is no part of that one.
             let outer = real(root);
@@ -55,7 +54,7 @@ impl Layers {
             };
             let is_kept = |file: &Path| {
                 !is_skipped(file.strip_prefix(root).unwrap_or(file), &self.skipped)
-                    && (!is_text(&file.to_string_lossy()) || is_table(file))
+                    && (!is_text(&file.to_string_lossy()) || is_misnamed(file))
                     && (roots.len() == 1 || !is_in_inner_layer(file))
             };
             let mut files = find_files(root, |name| is_data_file(name) || is_text(name));
@@ -97,9 +96,16 @@ impl Layers {
     }
 }
 
-/// Whether a text file starts like a table, as one does that a spreadsheet saved as text. The load
-/// then refuses its name.
-fn is_table(file: &Path) -> bool {
+fn is_text(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, it)| matches!(&*it.to_ascii_lowercase(), "txt" | "tab"))
+}
+
+/// Whether a text file is data, as Notepad's `units.toml.txt` is, or a table that a spreadsheet saved
+/// as text. The load then refuses its name.
+fn is_misnamed(file: &Path) -> bool {
+    if file.file_stem().is_some_and(|stem| is_data_file(&stem.to_string_lossy())) {
+        return true;
+    }
     let bytes = read_file(file, (16 << 10) - 1).unwrap_or_default();
     let Ok(start) = Source::decode("", &bytes) else { return false };
     let is_id = |cell: &str| is_same_name(cell.trim_matches('"'), "id");

@@ -104,6 +104,7 @@ fn conflicts_lists_an_item_that_undoes_a_part_of_a_whole_value() {
     for (earlier, later, count) in [
         ("Everything.digits = [5, 6]", "Everything.'digits[1]' = 9", 1),
         ("Everything.digits = [5, 6]", "Everything.'digits[1]' = 'plus 1'", 0),
+        ("Everything.digits = [5, 6]", "Everything.'digits[1]' = 6", 0),
         ("Character.marks = 'Slowed'", "Character.'marks[Slowed]' = false", 1),
         ("Character.marks = 'Slowed'", "Character.'marks[+]' = 'Hidden'", 0),
         ("Everything.deals.Slow = 0.5", "Everything.deals.Slow = 'times 2'", 0),
@@ -200,6 +201,29 @@ fn conflicts_lists_an_index_that_an_earlier_mod_has_moved_or_added() {
     ] {
         let layers = format!("--data base.toml --data {earlier}.toml --data {later}.toml");
         assert_eq!(project.run(&format!("conflicts game.qtn {layers}")).out, listed);
+    }
+}
+
+#[test]
+fn conflicts_compares_the_items_that_two_mods_add_remove_and_set() {
+    for (earlier, later, count) in [
+        ("'digits[+]' = 4", "'digits[-]' = 4", 1),
+        ("'digits[+]' = 4", "'digits[-]' = 2", 0),
+        ("'digits[-]' = 2", "'digits[+]' = [5, 2]", 1),
+        ("'digits[-]' = 2", "'digits[-]' = 2", 0),
+        ("'digits[1]' = 7", "'digits[-]' = 2", 1),
+        ("'digits[1]' = 7", "'digits[-]' = 3", 0),
+        ("'digits[-]' = 3", "'digits[0]' = 7", 0),
+        ("'digits[-]' = 2", "'digits[1]' = 7", 1),
+        ("'digits[1]' = 7", "digits = [1, 7, 3]", 0),
+        ("'digits[1]' = 7", "digits = [1, 2, 3]", 1),
+        ("'digits[+]' = 4", "digits = [1, 2, 3]", 1),
+    ] {
+        let [base, x, y] =
+            ["digits = [1, 2, 3]", earlier, later].map(|it| format!("a.Everything.{it}"));
+        let project = Project::new(&[("base.toml", &base), ("x.toml", &x), ("y.toml", &y)]);
+        let ran = project.run("conflicts game.qtn --data base.toml --data x.toml --data y.toml");
+        assert!(ran.out.contains(&format!("{count} conflict")), "{earlier}, {later}: {}", ran.out);
     }
 }
 

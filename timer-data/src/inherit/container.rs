@@ -69,7 +69,7 @@ impl Resolver<'_, '_> {
     /// Removing an item that is not there is no error, since another mod may have removed it.
     fn removed_and_appended(&mut self, list: Patch, patch: Patch, target: &Target) -> Outcome {
         let [removed, appended] = [REMOVED, APPENDED].map(|part| {
-            let given = self.writer.patches.part(patch, part).unwrap_or_default();
+            let given = self.writer.patches.items(patch, part);
             self.split(given, Patch::NO_PARTS, &target.of_type(target.inner()))
         });
         let (removed, appended, patches) = (removed?, appended?, &self.writer.patches);
@@ -87,8 +87,40 @@ impl Resolver<'_, '_> {
             };
             items.extend(is_kept.then_some(item));
         }
+        self.check_removals(list, patch, target)?;
         let (start, patches) = (self.writer.patches.open.len(), &mut self.writer.patches);
         patches.open.extend(items.iter().chain(&patches.settings[appended.settings()]));
         Ok(patches.close(start))
+    }
+
+    /// `{ item = "Sword" }` stands for the default count. It is an error if only other swords are there.
+    fn check_removals(&mut self, list: Patch, patch: Patch, target: &Target) -> Outcome {
+        let (patches, item) = (&self.writer.patches, target.part(0));
+        let mut removals =
+            patches.settings(patches.part(patch, REMOVED).unwrap_or_default()).to_vec();
+        removals.retain(|removal| removal.part != WHOLE);
+        for removal in removals {
+            let exact = self.writer.encoded(removal.patch, &item)?;
+            let (mut is_there, mut has_others) = (false, false);
+            for at in list.settings() {
+                let (start, value) =
+                    (self.writer.patches.settings.len(), self.writer.patches.settings[at].patch);
+                let parts = if let Patch::Parts(_) = value {
+                    value
+                } else {
+                    self.split(value, Patch::NO_PARTS, &item)?
+                };
+                let changed = self.writer.patches.merge(parts, removal.patch);
+                let bytes = self.writer.encoded(value, &item)?;
+                is_there |= bytes == exact;
+                has_others |= bytes == self.writer.encoded(changed, &item)?;
+                self.writer.release(start);
+            }
+            if has_others && !is_there {
+                let message = "no item is just this, but one differs only in fields that are left out: write all fields of the item to remove";
+                self.complain(removal.at, &target.part(REMOVED), message.into());
+            }
+        }
+        Ok(list)
     }
 }

@@ -8,7 +8,7 @@ use timer_runtime::codec::{DecodeError, Decoder, Encoder};
 use timer_schema::{Notation, Type, Value};
 
 use crate::arithmetic::{Operand, Operator};
-use crate::components::inside_options;
+use crate::components::{inside_options, is_colour};
 use crate::patch::split::Outcome;
 use crate::patch::target::Target;
 use crate::patch::write::{Writer, fill_options};
@@ -91,7 +91,17 @@ impl Resolver<'_, '_> {
 
     fn record(&mut self, patch: Patch, base: Base, target: &Target<'_>) -> Outcome {
         let default = self.writer.defaults_under(base.default, target)?;
-        Ok(self.parts(patch, Base { default, ..base }, target))
+        let resolved = self.parts(patch, Base { default, ..base }, target);
+        // An item's colour that nobody has set is all zeros, which is no alpha to inherit.
+        let is_in_item = |it: &Patch| {
+            self.writer.patches.setting(*it, 0).is_some_and(|it| it.owner == Setting::NO_OWNER)
+        };
+        Ok(match (target.shape(), base.inherited.filter(is_in_item)) {
+            (Type::Struct(record), Some(earlier)) if is_colour(record) && !self.is_reset => {
+                self.writer.opaque(resolved, earlier)
+            }
+            _ => resolved,
+        })
     }
 
     /// Resolves each part over the same part of `outer`.

@@ -12,7 +12,7 @@ pub(crate) enum Doubt {
     Sign,
     /// It stands under a header such as `hp (bonus)`, or has such a format.
     Remark,
-    /// `+sword` in the cell of a list.
+    /// `+sword` in the cell of a list, or `[+5, +5]`.
     Item,
 }
 
@@ -24,12 +24,19 @@ impl Doubt {
             (Self::Remark, ..) => {
                 ("`times` or `plus` before it", "it with no such mark in its header or format")
             }
-            (Self::Item, ..) => {
-                ("the items under a header that ends in `[+]` or `[-]`", "the list under `(json)`")
-            }
+            (Self::Item, ..) => (
+                "the items under a key that ends in `[+]` or `[-]`, or `plus` or `times` under one such as `[0]`",
+                "numbers with no `+` or `%`, and text under `(json)`",
+            ),
             (_, false, _) => (&*format!("`plus {amount}`"), &*format!("`{amount}`")),
-            (_, true, true) => ("a factor, as `times 110%` is 10% more", "a fraction, as in `0.1`"),
-            (_, true, _) => ("a factor, as `times 90%` is 10% less", "a fraction, as in `-0.1`"),
+            (_, true, true) => (
+                "a factor, as `times 110%` is 10% more",
+                "a number such as `0.1`, with no `%` in it or in its header",
+            ),
+            (_, true, _) => (
+                "a factor, as `times 90%` is 10% less",
+                "a number such as `-0.1`, with no `%` in it or in its header",
+            ),
         };
         let text = quoted(text);
         format!(

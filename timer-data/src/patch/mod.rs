@@ -25,7 +25,7 @@ use crate::limits::RECORD_BYTES;
 
 /// The part of a collection that replaces it, beside others that then set its items.
 pub(crate) const WHOLE: u32 = u32::MAX - 2;
-/// The parts for `[-]` and `[+]` of a list. Each is an encoded list.
+/// The parts for `[-]` and `[+]` of a list. Each has its items as a [`WHOLE`] list.
 pub(crate) const REMOVED: u32 = u32::MAX - 1;
 pub(crate) const APPENDED: u32 = u32::MAX;
 
@@ -300,6 +300,11 @@ impl Patches {
     #[inline]
     pub(crate) fn part(&self, patch: Patch, part: u32) -> Option<Patch> {
         self.setting(patch, part).map(|setting| setting.patch)
+    }
+
+    /// The encoded items that a list's patch removes or appends.
+    pub(crate) fn items(&self, patch: Patch, part: u32) -> Patch {
+        self.part(patch, part).and_then(|it| self.part(it, WHOLE)).unwrap_or_default()
     }
 
     /// `over`, with what it leaves open taken from `under`.

@@ -1,15 +1,16 @@
 //! The values that two entries of one id both set.
 
-use alloc::string::String;
+use alloc::collections::BTreeSet;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use timer_runtime::codec::Decoder;
-use timer_schema::Value;
+use timer_schema::{Type, Value};
 
 use super::outline::{Entry, Outline};
 use super::target::{Step, Target};
 use super::write::Writer;
-use super::{Edit, Patch, Patches, REMOVED, Setting, WHOLE};
+use super::{APPENDED, Edit, Patch, Patches, REMOVED, Setting, WHOLE};
 use crate::components::inside_options;
 use crate::report::Position;
 
@@ -69,13 +70,38 @@ impl Search<'_> {
                 self.compare([*first, second], before, &target.part(first.part));
             }
         }
-        if let Some(change) = patches.settings(a).iter().find(|it| it.part >= REMOVED)
-            && let Some(before) = before
-        {
-            // A later index may name an item that the earlier entry has moved, or has added.
-            let first = if change.part == REMOVED { 0 } else { self.length(before, target) };
-            for item in patches.settings(b).iter().filter(|it| (first..WHOLE).contains(&it.part)) {
-                self.add(&target.part(item.part), [change.at, item.at], true);
+        if let (Some(before), Type::List(_)) = (before, target.shape()) {
+            self.lists([a, b], before, target);
+        }
+    }
+
+    /// Compares what two layers remove and append with each other, and with the indices that they set.
+    fn lists(&mut self, [a, b]: [Patch; 2], before: Patch, target: &Target<'_>) {
+        let patches = self.patches;
+        let before =
+            self.items(before, target).or_else(|| texts(target.schema.default_of(target.field?)?));
+        let (before, plain) = (before.unwrap_or_default(), target.of_type(target.inner()));
+        let [[removed, appended], [removed_later, appended_later]] = [a, b].map(|side| {
+            let items = |part| self.items(patches.items(side, part), &plain).unwrap_or_default();
+            [REMOVED, APPENDED].map(|part| BTreeSet::from_iter(items(part)))
+        });
+        let first_moved = before.iter().position(|item| removed.contains(item));
+        for (earlier, later) in pairs(patches.settings(a), patches.settings(b)) {
+            let is_undone = match (earlier.part, later.part) {
+                (WHOLE, _) | (_, WHOLE) | (REMOVED, REMOVED) | (APPENDED, APPENDED) => false,
+                (APPENDED, REMOVED) => !appended.is_disjoint(&removed_later),
+                (REMOVED, APPENDED) => !removed.is_disjoint(&appended_later),
+                // The index names another item than it did, or one that the earlier layer has added.
+                (REMOVED, index) => first_moved.is_some_and(|it| it <= index as usize),
+                (APPENDED, index) => index as usize >= before.len(),
+                // The item that is to go has another value by now.
+                (index, REMOVED) => {
+                    before.get(index as usize).is_some_and(|item| removed_later.contains(item))
+                }
+                _ => false,
+            };
+            if is_undone {
+                self.add(&target.part(earlier.part.min(later.part)), [earlier.at, later.at], true);
             }
         }
     }
@@ -95,7 +121,10 @@ impl Search<'_> {
                         && !patches.needs_earlier(it.patch)
                 };
                 let is_empty = a == Patch::Reset || patches.bytes(a) == [0];
-                !is_empty && patches.settings(b).iter().any(sets)
+                !is_empty && !self.keeps_items(b, a, target) && patches.settings(b).iter().any(sets)
+            }
+            (Patch::Parts(_), Patch::Whole(_)) if is_partial(a) && target.is_collection() => {
+                !self.keeps_items(a, b, target)
             }
             _ if matches!(patches.edit(b), Some(Edit::Relative(..))) => false,
             (Patch::Whole(_), Patch::Whole(_)) => patches.bytes(a) != patches.bytes(b),
@@ -105,12 +134,36 @@ impl Search<'_> {
         self.add(target, both.map(|it| it.at), is_overridden);
     }
 
-    /// How many items a list has, which unless it is set are those of its default.
-    fn length(&self, list: Patch, Target { schema, ty, field, .. }: &Target<'_>) -> u32 {
-        let value = Value::read(schema, *ty, &mut Decoder::new(self.patches.bytes(list))).ok();
-        let list = value.as_ref().or_else(|| schema.default_of((*field)?));
-        list.and_then(inside_options)
-            .and_then(Value::as_items)
-            .map_or(0, |items| items.len() as u32)
+    /// Whether a whole list or array has each item that `patch` sets, just as that sets it.
+    fn keeps_items(&self, patch: Patch, list: Patch, target: &Target<'_>) -> bool {
+        let items = self.items(list, target).unwrap_or_default();
+        self.patches.settings(patch).iter().all(|it| {
+            let set = self.value(it.patch, &target.part(it.part)).map(|it| it.to_string());
+            items.get(it.part as usize).is_some_and(|item| Some(item) == set.as_ref())
+        })
     }
+
+    fn items(&self, list: Patch, target: &Target<'_>) -> Option<Vec<String>> {
+        texts(&self.value(list, target)?)
+    }
+
+    fn value(&self, whole: Patch, target: &Target<'_>) -> Option<Value> {
+        Value::read(target.schema, target.ty, &mut Decoder::new(self.patches.bytes(whole))).ok()
+    }
+}
+
+/// The items of a list as they are printed, since values have no order to search by.
+fn texts(list: &Value) -> Option<Vec<String>> {
+    Some(inside_options(list)?.as_items()?.iter().map(Value::to_string).collect())
+}
+
+/// Each pair of settings of which one at least is `[+]` or `[-]`.
+fn pairs<'s>(
+    a: &'s [Setting],
+    b: &'s [Setting],
+) -> impl Iterator<Item = (&'s Setting, &'s Setting)> {
+    let changes = &b[b.partition_point(|it| it.part < REMOVED)..];
+    a.iter().flat_map(move |it| {
+        if it.part < REMOVED { changes } else { b }.iter().map(move |other| (it, other))
+    })
 }

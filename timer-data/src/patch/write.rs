@@ -133,7 +133,7 @@ impl<'s> Writer<'s> {
     }
 
     /// A colour that has parts and no alpha is opaque, unless its field declares a default colour.
-    fn opaque(&mut self, colour: Patch, default: Patch) -> Patch {
+    pub(crate) fn opaque(&mut self, colour: Patch, default: Patch) -> Patch {
         let patches = &mut self.patches;
         let is_zero = |part: &Setting| patches.bytes(part.patch) == [0];
         if colour.settings().is_empty() || !patches.settings(default).iter().all(is_zero) {

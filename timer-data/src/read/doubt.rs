@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 
 use timer_runtime::is_time_unit;
-use timer_schema::Type;
+use timer_schema::{Type, TypeId};
 
 use super::Reader;
 use super::measure::Measure;
@@ -13,6 +13,7 @@ use crate::patch::target::Target;
 use crate::remark::suggests_change;
 use crate::report::{quoted, shortened};
 use crate::tree::{Kind, Node};
+use crate::unit::Unit;
 
 /// Whether a value's ends show that it is no change, such as `times 2`, `+10` or `{ seconds = +1 }`.
 /// Looking into every value would add a twentieth to a load.
@@ -33,31 +34,32 @@ impl Reader<'_> {
     pub(super) fn doubt(&self, node: &Node<'_>, target: &Target<'_>) -> Option<(String, Doubt)> {
         // Over `CritMultiplier`, the remark `(x)` is only its unit.
         let is_factor = || target.field.is_some_and(|field| suggests_change(&field.label.name));
-        let doubt = match (self.measure(target.ty), node.kind, target.shape()) {
-            (Some(_), Kind::Cell(style), _) if style.is_change && !is_factor() => Doubt::Remark,
+        let (text, doubt) = match (self.measure(target.ty), node.kind, target.shape()) {
+            (Some(_), Kind::Cell(style), _) if style.is_change && !is_factor() => {
+                (node.text.into(), Doubt::Remark)
+            }
             // The ends of a range have been read as values of their own.
             (Some(_), ..) if node.is_scalar() || target.fields().is_none() => {
-                return signed(node).map(|text| (text, Doubt::Sign));
+                (signed(node)?, Doubt::Sign)
             }
-            (_, Kind::Cell(_), Type::List(item) | Type::Set(item))
-                if is_signed_item(node.text, self.measure(*item).is_some()) =>
-            {
-                Doubt::Item
+            (_, _, &(Type::List(item) | Type::Set(item) | Type::Array(item, _))) => {
+                (self.signed_item(node, item)?, Doubt::Item)
             }
             _ => return None,
         };
-        Some((node.text.into(), doubt))
+        Some((text, doubt))
     }
-}
 
-/// Whether a list's cell starts like `+sword`, `minus sword` or, for numbers, `+5`.
-fn is_signed_item(cell: &str, has_numbers: bool) -> bool {
-    let cell = cell.trim_start_matches('\'');
-    let signs = ["+", "+ ", "-", "plus ", "minus "].iter();
-    let mut items = signs.filter_map(|sign| cell.strip_prefix(sign));
-    match has_numbers {
-        true => cell.starts_with('+') && !cell.contains(['|', ',', ';', '/']),
-        false => items.any(|item| item.starts_with(char::is_alphabetic)),
+    /// The start of numbers that are all like `+5`, or of a cell like `+sword` or `minus sword`.
+    fn signed_item(&self, list: &Node<'_>, item: TypeId) -> Option<String> {
+        if self.measure(item).is_some() {
+            let mut items = self.items_of(list, item, None).ok()?.map(|item| signed(&item));
+            return items.next()?.filter(|_| items.all(|item| item.is_some()));
+        }
+        let cell = list.text.trim_start_matches('\'');
+        let signs = ["+", "+ ", "-", "plus ", "minus "].iter();
+        let mut items = signs.filter_map(|sign| cell.strip_prefix(sign));
+        items.any(|item| item.starts_with(char::is_alphabetic)).then(|| shortened(list.text))
     }
 }
 
@@ -70,14 +72,12 @@ pub(super) fn signed(node: &Node<'_>) -> Option<String> {
             Some(unit.map_or(text.clone(), |unit| format!("{text} {unit}")))
         });
     }
-    let mark = node.text.bytes().position(|byte| matches!(byte, b'+' | b'%'))?;
-    let (before, from) = node.text.split_at(mark);
     // A spreadsheet keeps a sign as text behind an apostrophe.
-    let whole = node.text.trim().trim_start_matches('\'');
-    match from.starts_with('+') {
-        true => (!before.ends_with(['e', 'E'])).then(|| shortened(from.trim())),
-        false => whole.starts_with(['-', '−']).then(|| shortened(whole)),
-    }
+    let text = node.text.trim().trim_start_matches('\'');
+    let is_share = text.contains('%') || matches!(node.unit(), Unit::Share(_));
+    let plus = text.find('+').filter(|at| !text[..*at].ends_with(['e', 'E']));
+    let start = plus.or((is_share && text.starts_with(['-', '−'])).then_some(0))?;
+    Some(shortened(&text[start..]) + if is_share && !text.contains('%') { "%" } else { "" })
 }
 
 /// What to write for a change in a notation of its own, such as `x2`, `+=5` or `90%`.

@@ -9,9 +9,12 @@ use timer_schema::{Type, TypeId};
 use super::{Read, Reader};
 use crate::patch::split::places_of_bits;
 use crate::patch::target::Target;
-use crate::patch::{APPENDED, Patch, REMOVED};
+use crate::patch::{APPENDED, Patch, REMOVED, WHOLE};
 use crate::report::TextError;
 use crate::tree::{Kind, Node};
+
+/// Each table to remove that is looked into costs a pass over the list.
+const MAX_CHECKED_REMOVALS: u32 = 32;
 
 impl Reader<'_> {
     /// The parts of a collection that `[+]` or `[-]` sets to `node`, and their patch.
@@ -25,8 +28,17 @@ impl Reader<'_> {
         let parts = match *target.shape() {
             Type::List(ty) => {
                 let part = if is_added { APPENDED } else { REMOVED };
-                let items = self.one_or_more(node, ty)?.into_iter();
-                return Ok(([part].into(), self.list(items, &target.part(part))?));
+                let (items, inside) = (self.one_or_more(node, ty)?, target.part(part));
+                let (list, start) = (self.list(items.iter().copied(), &inside)?, self.start());
+                // A table is kept as written too, in case it leaves out what would find its item.
+                let has_tables = !is_added && !inside.part(0).is_collection();
+                for (place, item) in (0..MAX_CHECKED_REMOVALS).zip(&items).filter(|_| has_tables) {
+                    if let patch @ Patch::Parts(_) = self.read(item, &inside.part(place)) {
+                        self.set(place, patch, item.at);
+                    }
+                }
+                self.set(WHOLE, list, node.at);
+                return Ok(([part].into(), self.writer.patches.close(start)));
             }
             Type::Flags(_) => self.bits(node, target)?,
             Type::Map(..) if is_added => {

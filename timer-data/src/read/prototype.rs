@@ -255,6 +255,7 @@ impl Reader<'_> {
         let place = self.component_named(name).ok_or_else(|| {
             key.error(match is_children(name) {
                 true => "a child has a `reset` of its own: write this path from its component on, under `children.NAME.reset`".into(),
+                false if self.part(name).is_some() => format!("{} is only set as a whole: write all of it", quoted(name)),
                 false => self.unknown_component(name),
             })
         })?;

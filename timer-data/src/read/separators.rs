@@ -114,17 +114,20 @@ pub(super) fn ambiguous(node: &Node<'_>) -> TextError {
     node.error(message)
 }
 
-/// In `[1,000]` the comma was meant as part of a number, since no item is written as `000`.
+/// A comma with no space before three digits was meant as part of a number if no item is written
+/// that way, as in `[1,000]`, or if other commas have a space, as in `[500, 1,500]`.
 pub(super) fn check_no_thousands(list: &Node<'_>) -> Read<()> {
-    let mut end = None;
-    for item in list.children() {
-        if end == Some(item.at)
-            && matches!(item.text.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9', ..])
+    let pairs = list.children().zip(list.children().skip(1));
+    let gap =
+        |(left, right): &(Node, Node)| right.at.wrapping_sub(left.at + left.text.len() as u32);
+    let is_spaced = pairs.clone().any(|pair| gap(&pair) == 2);
+    for (left, right) in pairs.filter(|pair| gap(pair) == 1) {
+        let digits = right.text.bytes().take_while(u8::is_ascii_digit).count();
+        if digits == 3 && !left.text.starts_with('0') && (is_spaced || right.text.starts_with('0'))
         {
             let message = "the comma before these digits starts a new item: write no mark between thousands, or a space after the comma";
-            return Err(item.error(message));
+            return Err(right.error(message));
         }
-        end = (!item.text.starts_with('0')).then(|| item.at + item.text.len() as u32 + 1);
     }
     Ok(())
 }

@@ -393,6 +393,8 @@ impl<'a> Explained<'a> {
 /// Adds what a patch does, such as `[1].damage plus 2`, for each part that it sets.
 fn list_changes(patches: &Patches, patch: Patch, target: &Target<'_>, all: &mut Vec<String>) {
     let word = match (patch, target.step) {
+        (Patch::Absent, _) | (_, target::Step::Part(REMOVED)) => "removed".into(),
+        (Patch::Present, _) | (_, target::Step::Part(APPENDED)) => "added".into(),
         (Patch::Parts(_), _) => {
             for setting in patches.settings(patch).iter().take(MAX_NAMED_CHANGES + 1) {
                 list_changes(patches, setting.patch, &target.part(setting.part), all);
@@ -401,8 +403,6 @@ fn list_changes(patches: &Patches, patch: Patch, target: &Target<'_>, all: &mut 
         }
         (Patch::Edit(_), _) => patches.text(patch),
         (Patch::Reset, _) => "reset".into(),
-        (Patch::Absent, _) | (_, target::Step::Part(REMOVED)) => "removed".into(),
-        (Patch::Present, _) | (_, target::Step::Part(APPENDED)) => "added".into(),
         _ => "set".into(),
     };
     all.push(format!("{} {word}", target.path(patches)).trim_start().into());

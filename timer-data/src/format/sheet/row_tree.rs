@@ -60,15 +60,17 @@ impl<'c> RowTree<'c> {
         for (column, start) in self.columns.iter().zip(&self.starts) {
             open.truncate(1 + column.shared);
             let Some(cell) = filled(row, column.place) else { continue };
-            let Heading { ref parts, style, holds, .. } = column.heading;
+            let Heading { ref parts, style, holds, has_items } = column.heading;
             let is_text = cell.content == Content::Text;
             let number = (!is_text && holds == Holds::Numbers).then(|| cell.number(style));
-            let (text, style) = match (number.flatten(), cell.problem()) {
-                (Some((number, style)), _) => (number.into(), style),
-                (_, Some(problem)) => {
-                    error("", problem);
-                    continue;
-                }
+            let number = number.flatten();
+            let problem = if has_items { cell.problem_as_items() } else { None };
+            if let Some(problem) = problem.or_else(|| cell.problem().filter(|_| number.is_none())) {
+                error("", problem);
+                continue;
+            }
+            let (text, style) = match number {
+                Some((number, style)) => (number.into(), style),
                 _ if is_text => {
                     (cell.text.clone(), Style { mark: *mark, evidence: *evidence, ..style })
                 }

@@ -33,6 +33,8 @@ pub(in crate::format) enum Content {
     Formatted {
         value: f64,
         is_percentage: bool,
+        /// Whether it shows only digits, with commas between thousands.
+        is_grouped: bool,
     },
     /// A number whose format shows nothing.
     Hidden,
@@ -68,7 +70,7 @@ impl<'t> Cell<'t> {
             Content::Formatted { value: 0.0, .. } if !self.text.contains(is_digit) => {
                 return zero();
             }
-            Content::Formatted { value, is_percentage } => (value, is_percentage),
+            Content::Formatted { value, is_percentage, .. } => (value, is_percentage),
             _ => return None,
         };
         let (sign, digits) = (sign(&self.text, value), value.abs().to_string());
@@ -95,6 +97,13 @@ impl<'t> Cell<'t> {
         let is_plain = self.content == Content::Text
             && !matches!(self.text.as_bytes(), [b'#', ..] | [b'E', b'r', ..]);
         if is_plain { None } else { self.unusual_problem() }
+    }
+
+    /// The same in a column of lists. A spreadsheet makes one number of a typed `100,200,300`.
+    pub(super) fn problem_as_items(&self) -> Option<TextError> {
+        let message = "this cell is one number that shows commas, but may be meant as several items: put `|` between items, or after a single one";
+        let is_grouped = matches!(self.content, Content::Formatted { is_grouped: true, .. });
+        is_grouped.then(|| TextError::new(self.at, message))
     }
 
     fn unusual_problem(&self) -> Option<TextError> {

@@ -33,8 +33,8 @@ const SUMMARIES: [(&[&str], Summary); 6] = [
     (AVERAGES, |all| sum(all) / all.len() as f64),
     (&["median"], |all| (all[(all.len() - 1) / 2] + all[all.len() / 2]) / 2.0),
     (&["count"], |all| all.len() as f64),
-    (&["min", "minimum"], |all| all[0]),
-    (&["max", "maximum"], |all| all[all.len() - 1]),
+    (&["min", "minimum", "lowest"], |all| all[0]),
+    (&["max", "maximum", "highest"], |all| all[all.len() - 1]),
 ];
 
 fn sum(numbers: &[f64]) -> f64 {
@@ -74,33 +74,44 @@ impl Summaries<'_> {
         is_summary.then(|| TextError::new(id.at, "this row looks like totals or statistics of the rows above: put `#` before its id or, if it is a prototype, move it to the top"))
     }
 
+    /// Whether a row sums up all rows above it, or those since the last gap, heading or summary.
     #[cold]
     fn holds(&self, summary: Summary, at: u32, row: &[Cell<'_>]) -> bool {
         let places = self.columns.iter().map(|column| column.place);
         let places = places.filter(|place| filled(row, *place).is_some());
         let mut shown: Vec<_> = places.map(|place| (place, Vec::new())).collect();
         let (mut rows, mut above, mut count) = (self.body, Vec::new(), 0);
+        // How many rows stand before the last group, and before the last break.
+        let (mut group, mut last_break) = (0, 0);
         while let Ok(true) = rows.next(&mut above) {
             let is_summary = |id: &Cell| self.tried.contains(&Some(id.at));
             match filled(&above, self.id) {
                 Some(id) if id.at >= at => break,
-                Some(id) if !id.is_comment() && !is_summary(id) => count += 1,
-                _ => continue,
+                Some(id) if !id.is_comment() && !is_summary(id) => group = last_break,
+                _ => {
+                    last_break = count;
+                    continue;
+                }
             }
             for (place, numbers) in &mut shown {
-                numbers.extend(self.number(&above, *place).map(|(number, _)| number));
+                numbers.extend(self.number(&above, *place).map(|(number, _)| (count, number)));
             }
+            count += 1;
         }
-        // One row is its own maximum, so a second with the same values is a copy.
-        count > 1
-            && !shown.is_empty()
-            && shown.into_iter().all(|(place, mut numbers)| {
+        let holds_from = |first: u32| {
+            shown.iter().all(|(place, numbers)| {
+                let numbers = numbers.iter().filter(|(row, _)| *row >= first);
+                let mut numbers = Vec::from_iter(numbers.map(|(_, number)| *number));
                 sort_by(&mut numbers, f64::total_cmp);
                 let result = if numbers.is_empty() { 0.0 } else { summary(&numbers) };
-                self.number(row, place).is_some_and(|(number, step)| {
+                self.number(row, *place).is_some_and(|(number, step)| {
                     (result - number).abs() <= step / 2.0 + number.abs() * 1e-9
                 })
             })
+        };
+        // One row is its own maximum, so a second with the same values is a copy.
+        !shown.is_empty()
+            && [0, group].into_iter().any(|first| count > first + 1 && holds_from(first))
     }
 
     /// A cell's number without its unit, and the value of its last digit.

@@ -154,7 +154,13 @@ pub(super) fn number(value: f64, is_percentage: bool, is_formula: bool) -> Writt
 }
 
 /// A number that its format shows as `orc_07`, `+10` or `1.5 s`, say.
-pub(super) fn formatted(exact: Written<'static>, shown: &str) -> Written<'static> {
+///
+/// `has_commas` tells whether the cell shows commas in its number, which `shown` may leave out.
+pub(super) fn formatted(
+    exact: Written<'static>,
+    shown: &str,
+    has_commas: bool,
+) -> Written<'static> {
     let (digits, shown) = (exact.0.trim_end_matches('%'), shown.trim());
     let Some(value) = digits.parse::<f64>().ok().filter(|value| value.abs() < 1e15) else {
         return exact;
@@ -171,7 +177,11 @@ pub(super) fn formatted(exact: Written<'static>, shown: &str) -> Written<'static
         None => format!("-{unsigned}"),
     };
     let is_percentage = exact.0.ends_with('%');
-    if text == exact.0 { exact } else { (text.into(), Content::Formatted { value, is_percentage }) }
+    let is_grouped = has_commas && value.abs() >= 1000.0 && value.fract() == 0.0 && text == exact.0;
+    if text == exact.0 && !is_grouped {
+        return exact;
+    }
+    (text.into(), Content::Formatted { value, is_percentage, is_grouped })
 }
 
 /// The 15 digits that a spreadsheet keeps and shows, so that `=1.1*100` is 110. A longer whole

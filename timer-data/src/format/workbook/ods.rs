@@ -229,8 +229,9 @@ fn written(
         Some(kind @ ("float" | "currency" | "percentage")) => {
             let value = value("office:value")?.parse().map_err(damaged)?;
             let exact = number(value, kind == "percentage", is_formula);
+            let has_commas = shown.contains(',') && shown.replace(',', "") == exact.0;
             let shown = unrounded(&shown, exact.0.trim_matches(['-', '%']));
-            if has_text { formatted(exact, &shown) } else { exact }
+            if has_text { formatted(exact, &shown, has_commas) } else { exact }
         }
         Some("boolean") => (value("office:boolean-value")?.to_uppercase().into(), Content::Text),
         Some("date") => (String::from(value("office:date-value")?).into(), Content::Date),

@@ -108,7 +108,7 @@ fn written<'t>(value: &'t DataRef<'_>, style: Option<&Style>, is_formula: bool) 
         let exact = number(value, section.has("%"), is_formula);
         let scaled =
             number(value.abs() / 1000f64.powi(section.thousands()), section.has("%"), is_formula);
-        formatted(exact, &section.show(&scaled.0))
+        formatted(exact, &section.show(&scaled.0), section.has(","))
     };
     let text = |text: &'t str| {
         let is_wrapped = !text.is_empty() && format.contains('@');
