@@ -17,6 +17,9 @@ use crate::limits::{LOAD_TOO_LARGE, MAX_FILE_BYTES, MAX_LOAD_BYTES};
 use crate::load::File;
 use crate::sort::sort_by;
 
+/// How much of a text file tells whether it is a table.
+pub const START_BYTES: usize = 16 << 10;
+
 /// Files or folders, each laid over those before it.
 #[derive(Clone, Debug, Default)]
 pub struct Layers {
@@ -41,6 +44,8 @@ impl Layers {
         let mut roots =
             Vec::from_iter(self.paths.iter().chain(&self.unused).map(|root| real(root)));
         sort_by(&mut roots, Ord::cmp);
+        // It reads one byte past its limit.
+        let start = |file: &Path| read_file(file, START_BYTES - 1).unwrap_or_default();
         self.paths.iter().map(move |root| {
             // A layer that lies inside another is no part of that one.
             let outer = real(root);
@@ -54,7 +59,7 @@ impl Layers {
             };
             let is_kept = |file: &Path| {
                 !is_skipped(file.strip_prefix(root).unwrap_or(file), &self.skipped)
-                    && (!is_text(&file.to_string_lossy()) || is_misnamed(file))
+                    && (!is_text(&file.to_string_lossy()) || is_misnamed(file, &start(file)))
                     && (roots.len() == 1 || !is_in_inner_layer(file))
             };
             let mut files = find_files(root, |name| is_data_file(name) || is_text(name));
@@ -96,18 +101,18 @@ impl Layers {
     }
 }
 
-fn is_text(name: &str) -> bool {
+/// Whether a file of this name, in a folder, is read only if it [`is_misnamed`].
+pub fn is_text(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, it)| matches!(&*it.to_ascii_lowercase(), "txt" | "tab"))
 }
 
 /// Whether a text file is data, as Notepad's `units.toml.txt` is, or a table that a spreadsheet saved
-/// as text. The load then refuses its name.
-fn is_misnamed(file: &Path) -> bool {
+/// as text. The load then refuses its name. `start` has the file's first [`START_BYTES`].
+pub fn is_misnamed(file: &Path, start: &[u8]) -> bool {
     if file.file_stem().is_some_and(|stem| is_data_file(&stem.to_string_lossy())) {
         return true;
     }
-    let bytes = read_file(file, (16 << 10) - 1).unwrap_or_default();
-    let Ok(start) = Source::decode("", &bytes) else { return false };
+    let Ok(start) = Source::decode("", start) else { return false };
     let is_id = |cell: &str| is_same_name(cell.trim_matches('"'), "id");
     let lines: Vec<_> = start.text.lines().take(100).collect();
     // Prose may list an id too, but its next line has other marks.

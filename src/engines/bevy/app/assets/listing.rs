@@ -13,13 +13,13 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use bevy_asset::io::AssetReaderError;
+use bevy_asset::io::{AssetReaderError, ErasedAssetReader};
 use bevy_asset::{AssetPath, AssetServer, AssetServerMode};
 use bevy_tasks::IoTaskPool;
-use bevy_tasks::futures_lite::StreamExt;
+use bevy_tasks::futures_lite::{AsyncReadExt, StreamExt};
 
 use super::super::version::{bevy_asset, bevy_tasks};
-use crate::data::folder::{is_data_file, is_hidden, is_skipped};
+use crate::data::folder::{START_BYTES, is_data_file, is_hidden, is_misnamed, is_skipped, is_text};
 
 /// How often folders are listed while the server watches for changes.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -113,6 +113,17 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
+async fn is_data_as_text(reader: &dyn ErasedAssetReader, path: &Path) -> bool {
+    let mut start = Vec::new();
+    if is_text(&file_name(path))
+        && let Ok(file) = reader.read(path).await
+    {
+        return file.take(START_BYTES as u64).read_to_end(&mut start).await.is_ok()
+            && is_misnamed(path, &start);
+    }
+    false
+}
+
 async fn list(server: &AssetServer, layers: &Layers) -> Listing {
     let mut listing = Files::default();
     for (depth, roots) in layers.roots.iter().enumerate() {
@@ -191,7 +202,7 @@ async fn walk(
             }
             match reader.is_directory(&path).await {
                 Ok(true) => folders.push(path),
-                Ok(false) if names_a_file(&path) => {
+                Ok(false) if names_a_file(&path) || is_data_as_text(reader, &path).await => {
                     files.push(AssetPath::from_path_buf(path).with_source(source.id()));
                 }
                 // An editor's temporary file may be gone by now.

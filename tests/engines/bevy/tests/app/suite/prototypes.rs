@@ -14,6 +14,7 @@ fn a_folder_loads_across_formats_and_skips_what_is_not_data() {
         GOBLIN,
         ("data/bosses/CHIEF.JSON", r#"{ "chief": { "extends": "goblin" } }"#),
         ("data/notes.md", "not data"),
+        ("data/notes.txt", "not data"),
         ("data/.hidden/old.toml", "not data"),
         ("data/game.schema.json", "not data"),
     ];
@@ -24,6 +25,13 @@ fn a_folder_loads_across_formats_and_skips_what_is_not_data() {
     let chief = game.app.world().entity(chief);
     assert_eq!(chief.get::<Character>().unwrap().stun.remaining_frames(&frame(&game.app)), 90);
     assert!(chief.contains::<Hunter>() && !chief.contains::<Weather>());
+}
+
+#[test]
+fn data_that_was_saved_as_text_is_refused() {
+    for file in [("data/orc.txt", "id\textends\norc\tgoblin"), ("data/orc.toml.txt", "[orc]")] {
+        Game::new(&["data"], &[GOBLIN, file]).wait_for("the name tells no format");
+    }
 }
 
 #[test]
