@@ -47,6 +47,31 @@ fn a_descendant_changes_adds_and_removes_children_by_name() {
 }
 
 #[test]
+fn a_childs_own_extends_replaces_the_one_that_it_inherits() {
+    let data = with(
+        "big = { extends = 'gun', children.barrel.Part.size = 'times 4' }\n\
+         laser = { Glow = {}, children.lens = {} }\n\
+         heavy = { extends = 'tank', children.turret.extends = 'big' }\n\
+         light = { extends = 'heavy', children.turret.extends = 'gun' }\n\
+         beam = { extends = 'heavy', children.turret.extends = 'laser' }\n\
+         bare = { extends = 'beam', children.turret.extends = [] }\n\
+         plus = { abstract = true, children.turret.Part.size = 'plus 1' }\n\
+         both.extends = ['beam', 'plus', 'tank']",
+    );
+    for (id, turret) in [
+        ("heavy", "3[barrel:8]"),
+        ("light", "3[barrel:2]"),
+        ("beam", "3[lens:0]"),
+        ("bare", "3"),
+        ("both", "4[lens:0]"),
+    ] {
+        assert_eq!(tree(&data, id), format!("[turret:{turret} aerial:4]"), "{id}");
+        let glows = data.component::<Glow>(&*format!("{id}.children.turret")).is_some();
+        assert_eq!(glows, turret.contains("lens"), "{id}");
+    }
+}
+
+#[test]
 fn each_ancestor_changes_a_child_once() {
     let data = with(
         "mute = { extends = 'tank', children = { aerial = false, turret.Part.size = 'plus 1' } }\n\

@@ -4,7 +4,7 @@ use alloc::collections::VecDeque;
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::ancestry::Ancestry;
+use super::ancestry::{Ancestry, first_parent};
 use crate::ids::{CHILD, Ids, child_name};
 use crate::limits::{MAX_CHILDREN, MAX_NESTING, RECORD_BYTES, TOO_DEEP, TOO_MANY_CHILDREN};
 use crate::patch::Run;
@@ -49,7 +49,7 @@ fn define_children(
     outline: &mut Outline,
     writer: &mut Writer<'_>,
 ) -> Written<Vec<u32>> {
-    let first = outline.parents_of(id).first().map_or(&[][..], |it| outline.children.of(it.id));
+    let first = first_parent(outline, id).map_or(&[][..], |it| outline.children.of(it));
     let inherited =
         first.iter().filter_map(|&id| Some((Mention { id, place: outline.get(id)?.place }, true)));
     let sources = ancestry.mixins(outline, id)?.into_iter().chain([id]);
@@ -84,11 +84,14 @@ fn define_children(
             outline.define(outline.entries.len() as u32 - 1, &mut Report::default());
         }
         parents.retain(|parent| parent.id != child);
-        parents.extend(outline.parents_of(child));
+        let has_extends = |it| outline.entries_of(it).any(|entry| entry.parents.is_some());
+        let replaces = !parents.is_empty() && outline.get(child).is_some_and(has_extends);
+        parents.splice(..0, outline.parents_of(child).iter().copied());
         let run = Run::new(outline.parents.len(), outline.parents.len() + parents.len());
         outline.parents.extend(parents);
         if let Some(definition) = &mut outline.definitions[child as usize] {
             (definition.parents, definition.is_abstract) = (run, is_abstract);
+            definition.replaces_extends = replaces;
         }
         Ok(child)
     };

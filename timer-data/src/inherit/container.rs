@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use timer_schema::Type;
 
+use super::history::History;
 use super::resolve::{Base, Resolver};
 use crate::patch::split::Outcome;
 use crate::patch::target::Target;
@@ -13,10 +14,24 @@ use crate::patch::{APPENDED, Patch, REMOVED, WHOLE};
 use crate::sort::sort_by;
 
 impl Resolver<'_, '_> {
-    pub(super) fn container(&mut self, patch: Patch, mut base: Base, target: &Target) -> Outcome {
+    pub(super) fn container(
+        &mut self,
+        mut patch: Patch,
+        mut base: Base,
+        target: &Target,
+    ) -> Outcome {
         let (start, errors) = (self.writer.patches.settings.len(), self.report.errors());
         if let Some(whole) = self.writer.patches.setting(patch, WHOLE) {
             (base.inherited, base.may_grow) = (Some(self.resolve(whole, base, target)), true);
+        }
+        let mut history = self.histories.of(base.value());
+        if let Some(history) = history.as_mut().filter(|_| !self.is_reset)
+            && self.writer.patches.settings(patch).first().is_some_and(|it| it.part < WHOLE)
+        {
+            let items = self.split(base.value(), Patch::NO_PARTS, target)?;
+            let [items, aligned] =
+                history.align([items, patch], self.layer, &mut self.writer.patches);
+            (base.inherited, patch) = (Some(self.writer.join(items, target)?), aligned);
         }
         let mut before = self.split(base.value(), patch, target)?;
         if matches!(target.shape(), Type::Array(..)) && before.settings().is_empty() {
@@ -33,11 +48,15 @@ impl Resolver<'_, '_> {
         } else if matches!(target.shape(), Type::List(_)) && self.report.errors() == errors {
             let may_grow = base.may_grow || self.is_reset;
             self.check_indices(after, (!may_grow).then_some(before.settings().len()), target);
-            after = self.removed_and_appended(after, patch, target)?;
+            let history = history.get_or_insert_with(|| History::plain(before.settings().len()));
+            after = self.removed_and_appended([after, patch], history, target)?;
         }
         let is_sound = self.report.errors() == errors;
         let joined = if is_sound { self.writer.join(after, target) } else { Ok(Patch::INVALID) };
         self.writer.release(start);
+        if let (Ok(list), Some(history), true) = (&joined, history, is_sound) {
+            self.histories.keep(*list, history, &mut self.writer.patches);
+        }
         Ok(joined?)
     }
 
@@ -67,26 +86,29 @@ impl Resolver<'_, '_> {
     }
 
     /// Removing an item that is not there is no error, since another mod may have removed it.
-    fn removed_and_appended(&mut self, list: Patch, patch: Patch, target: &Target) -> Outcome {
+    fn removed_and_appended(
+        &mut self,
+        [list, patch]: [Patch; 2],
+        history: &mut History,
+        target: &Target,
+    ) -> Outcome {
         let [removed, appended] = [REMOVED, APPENDED].map(|part| {
             let given = self.writer.patches.items(patch, part);
             self.split(given, Patch::NO_PARTS, &target.of_type(target.inner()))
         });
         let (removed, appended, patches) = (removed?, appended?, &self.writer.patches);
-        if removed.settings().is_empty() && appended.settings().is_empty() {
-            return Ok(list);
-        }
         let removed = patches.settings(removed).iter().map(|it| patches.bytes(it.patch).to_vec());
-        let (mut removed, mut items) = (Vec::from_iter(removed), Vec::new());
+        let (mut removed, mut items, mut gone) = (Vec::from_iter(removed), Vec::new(), Vec::new());
         sort_by(&mut removed, Ord::cmp);
         for at in list.settings() {
             let item = self.writer.patches.settings[at];
-            let is_kept = removed.is_empty() || {
-                let bytes = self.writer.encoded(item.patch, &target.part(item.part))?;
-                removed.binary_search(&bytes).is_err()
-            };
-            items.extend(is_kept.then_some(item));
+            let bytes = (!removed.is_empty())
+                .then(|| self.writer.encoded(item.patch, &target.part(item.part)));
+            let bytes = bytes.transpose()?.filter(|bytes| removed.binary_search(bytes).is_ok());
+            items.extend(bytes.is_none().then_some(item));
+            gone.push(bytes.map(|bytes| self.writer.store(&bytes)).transpose()?);
         }
+        history.note(self.layer, &gone, appended.settings().len());
         self.check_removals(list, patch, target)?;
         let (start, patches) = (self.writer.patches.open.len(), &mut self.writer.patches);
         patches.open.extend(items.iter().chain(&patches.settings[appended.settings()]));

@@ -4,13 +4,15 @@ mod ancestry;
 pub(crate) mod checks;
 mod children;
 mod container;
+mod history;
 mod resolve;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use self::ancestry::Ancestry;
+use self::ancestry::{Ancestry, first_parent};
+use self::history::Histories;
 use self::resolve::Resolver;
 use crate::ids::child_name;
 use crate::keys::CHILDREN;
@@ -47,14 +49,14 @@ pub(crate) fn inherit(outline: &mut Outline, writer: &mut Writer<'_>, report: &m
     let mut is_needed = vec![false; outline.ids.len()];
     for &id in order.iter().rev() {
         is_needed[id as usize] |= outline.get(id).is_some_and(|it| !it.is_abstract);
-        if let (true, Some(first)) = (is_needed[id as usize], outline.parents_of(id).first()) {
-            is_needed[first.id as usize] = true;
+        if let (true, Some(first)) = (is_needed[id as usize], first_parent(outline, id)) {
+            is_needed[first as usize] = true;
         }
     }
-    let mut ancestry = Ancestry::default();
+    let mut known = (Ancestry::default(), Histories::default());
     for id in order.into_iter().filter(|id| is_needed[*id as usize]) {
         let Some(place) = outline.get(id).map(|definition| definition.place) else { continue };
-        if let Err(message) = work_out(id, &mut ancestry, outline, writer, report) {
+        if let Err(message) = work_out(id, &mut known, outline, writer, report) {
             return report.add(place.error(shortened(outline.ids.name(id)), message));
         }
     }
@@ -99,13 +101,13 @@ fn parents_first(outline: &Outline, with_children: bool, report: &mut Report) ->
 
 fn work_out(
     id: u32,
-    ancestry: &mut Ancestry,
+    (ancestry, histories): &mut (Ancestry, Histories),
     outline: &mut Outline,
     writer: &mut Writer<'_>,
     report: &mut Report,
 ) -> Written {
     // A missing parent has been reported. One in a cycle has no fields yet.
-    let first = outline.parents_of(id).first().and_then(|parent| outline.get(parent.id));
+    let first = first_parent(outline, id).and_then(|parent| outline.get(parent));
     let mut patch = first.map_or(Patch::NO_PARTS, |first| first.patch);
     for source in ancestry.mixins(outline, id)?.into_iter().chain([id]) {
         let Some(&definition) = outline.get(source) else { continue };
@@ -124,8 +126,9 @@ fn work_out(
                 writer.patches.overhead += RECORD_BYTES;
             }
             let (name, may_grow) = (outline.ids.name(id), entry.layer == definition.layer);
+            let Entry { layer, place, .. } = entry;
             let mut resolver =
-                Resolver { writer, report, owner, place: entry.place, is_reset: true };
+                Resolver { writer, report, histories, owner, layer, place, is_reset: true };
             let inherited = resolver.apply(name, [patch, entry.reset], may_grow);
             resolver.is_reset = false;
             patch = resolver.apply(name, [inherited, entry.patch], may_grow);

@@ -7,6 +7,7 @@ use timer_runtime::Save;
 use timer_runtime::codec::{DecodeError, Decoder, Encoder};
 use timer_schema::{Notation, Type, Value};
 
+use super::history::Histories;
 use crate::arithmetic::{Operand, Operator};
 use crate::components::{inside_options, is_colour};
 use crate::patch::split::Outcome;
@@ -38,8 +39,10 @@ impl Base {
 pub(super) struct Resolver<'r, 's> {
     pub writer: &'r mut Writer<'s>,
     pub report: &'r mut Report,
+    pub histories: &'r mut Histories,
     /// The entry's number, and where it is written.
     pub owner: u32,
+    pub layer: u32,
     pub place: Position,
     /// A reset never adds a component, or fills an optional value.
     pub is_reset: bool,

@@ -50,6 +50,8 @@ pub(crate) struct Definition {
     /// reference to it is left.
     pub is_withdrawn: bool,
     pub parents: Run,
+    /// Whether it is an inherited child whose own `extends` replaces the one that it inherits.
+    pub replaces_extends: bool,
     /// The numbers of its first and last entry.
     pub entries: [u32; 2],
     /// All that it sets and inherits, after inheritance.
@@ -221,6 +223,7 @@ impl Outline {
                 layer: entry.layer,
                 is_abstract: entry.is_abstract.unwrap_or_default(),
                 is_withdrawn: false,
+                replaces_extends: false,
                 parents: entry.parents.unwrap_or_default(),
                 entries: [number; 2],
                 patch: Patch::NO_PARTS,
