@@ -64,7 +64,7 @@ fn a_path_with_no_data_file_is_an_error_that_names_it() {
 
 #[test]
 fn a_table_in_a_file_that_is_not_read_is_an_error() {
-    for name in ["units.txt", "units.TAB", "units.xls", "units.xlsb"] {
+    for name in ["units.txt", "units.TAB", "units.xls", "units.fods", "units.xlsb"] {
         let text = "Units\r\n".repeat(9) + "ID\tCharacter.health\r\nb\t5";
         let prose = ("readme.txt", "Give a name, id, and so on.\nThen save.");
         let folder = folder(&[("a.toml", "[a]"), prose, (name, &text)]);

@@ -291,6 +291,20 @@ fn formulas_with_no_id_are_no_rows_only_past_the_last_id() {
         "a.Character.health = 4",
     );
     assert_refused(one_sheet(&format!("id|health\na|4\n{filled}\nb|5")), "Units!B3", "has no id");
+    let zeros = "<c><f>B!A3</f><v>0</v></c>|<c><f>B!B3</f><v>0</v></c>";
+    assert_means(one_sheet(&format!("id|health\na|4\n{zeros}\n{zeros}")), "a.Character.health = 4");
+    assert_means(one_sheet("id|health\n<c><f>ROW()-2</f><v>0</v></c>|4"), "0.Character.health = 4");
+}
+
+#[test]
+fn a_last_row_of_formulas_that_holds_the_totals_is_refused_under_any_name() {
+    let with = |last| one_sheet(&format!("id|health\na|4\nb|5\nAll|{last}"));
+    assert_refused(with("<c><f>SUM(B2:B3)</f><v>9</v></c>"), "Units!A4", "totals or statistics");
+    let meant = |health| {
+        format!("a.Character.health = 4\nb.Character.health = 5\nAll.Character.health = {health}")
+    };
+    assert_means(with("<c><f>B3*2</f><v>10</v></c>"), &meant(10));
+    assert_means(with("9"), &meant(9));
 }
 
 #[test]

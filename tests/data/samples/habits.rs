@@ -66,6 +66,11 @@ pub(crate) const MEANT: &[(&str, &str)] = &[
      "a.Animal = { kicks = '3 x 3s', fever = { duration = '8s', period = '2s' } }"),
     ("@a.csv\nid,extends,weight\np,,\na,p,5\n@b.csv\nid,extends,pace\np,,1\na,p,2", "p.Animal.pace = 1\na.Animal = { weight = 5, pace = 2 }"),
     ("@a.toml\na.Barn.stock.Kale = 1\n@b.toml\na.Barn.stock.Wheat = 2", "a.Barn.stock = { Wheat = 2, Kale = 1 }"),
+    // An index names the item that its own layer knew.
+    ("@a.csv\nid,extends,bales[0],bales[1]\na,,1,\nb,a,,2\nc,b,,3\n===\na.Barn.'bales[+]' = 9", "a.Barn.bales = [1, 9]\nb.Barn.bales = [1, 9, 2]\nc.Barn.bales = [1, 9, 3]"),
+    ("a.Barn.bales = [1, 2, 3]\nb = { extends = 'a', Barn.'bales[1]' = 'times 10' }\n===\na.Barn.'bales[-]' = 1", "a.Barn.bales = [2, 3]\nb.Barn.bales = [20, 3]"),
+    ("a.Barn.bales = [1, 2]\nb = { extends = 'a', Barn = { 'bales[0]' = 'plus 4', 'bales[2]' = 7 } }\n===\na.Barn.'bales[-]' = [1, 2]", "a.Barn = {}\nb.Barn.bales = [5, 7]"),
+    ("a.Barn.bales = [1, 2]\nb.extends = 'a'\n===\na.Barn = { 'bales[-]' = 1, 'bales[+]' = 3 }\nb.Barn.'bales[1]' = 4", "a.Barn.bales = [2, 3]\nb.Barn.bales = [2, 4]"),
     // Mods.
     ("a.Barn.bales = [5, 6, 5]\n===\na.Barn = { 'bales[+]' = [7, 8], 'bales[-]' = 5 }\n===\n@c.csv\nid,bales[+],bales[-]\na,9 | 5,5", "a.Barn.bales = [6, 7, 8, 9, 5]"),
     ("[a.Barn]\n===\na.Barn.'doors[+]' = [1, 2]\n===\na.Barn.'doors[+]' = [[3, 4], { x = 5 }]", "a.Barn.doors = [[1, 2], [3, 4], [5, 0]]"),
@@ -161,6 +166,7 @@ pub(crate) const REFUSED: &[(&str, &str, &str)] = &[
     ("a.Barn.bales = [1, 2]\n===\na.Barn.bales = [+5, +5]", "1/a.toml:1", "may change the earlier value"),
     ("a.Barn.bales = [1, 2]\n===\n@b.csv\nid,bales\na,+5/+5", "1/b.csv:2", "may change the earlier value"),
     ("[a.Barn]\n===\na.Barn.shifts = ['+1s', '+1s', '+2s']", "1/a.toml:1", "may change the earlier value"),
+    ("a.Barn.rotation = ['Beans']", "0/a.toml:1", "expected 2 items, found 1"),
     ("a.Barn.bales = [500, 1,500, 2,500]", "0/a.toml:1", "no mark between thousands"),
     ("a.Barn.blights = [{ spread = 3, lasts = '1s' }]\n===\na.Barn.'blights[-]' = { spread = 3 }", "1/a.toml:1", "write all fields"),
     ("a.Barn.hazards = [{ Blight.spread = 9 }]\n===\na.Barn.'hazards[-]' = 'Blight'", "1/a.toml:1", "write all fields"),

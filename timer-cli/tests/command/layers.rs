@@ -196,6 +196,11 @@ fn conflicts_lists_an_index_that_an_earlier_mod_has_moved_or_added() {
             "first",
             "a.Everything.digits[0]: first.toml:1 wins over remove.toml:1\n1 conflict\n",
         ),
+        (
+            "first",
+            "remove",
+            "a.Everything.digits[0]: first.toml:1 wins over remove.toml:1\n1 conflict\n",
+        ),
         ("add", "first", "0 conflicts\n"),
         ("first", "add", "0 conflicts\n"),
     ] {
@@ -225,6 +230,18 @@ fn conflicts_compares_the_items_that_two_mods_add_remove_and_set() {
         let ran = project.run("conflicts game.qtn --data base.toml --data x.toml --data y.toml");
         assert!(ran.out.contains(&format!("{count} conflict")), "{earlier}, {later}: {}", ran.out);
     }
+}
+
+#[test]
+fn conflicts_names_an_entry_by_a_key_that_a_file_can_have_and_by_its_line() {
+    let project = Project::new(&[
+        ("shop.qtn", "component Shop { dictionary<prototype_ref, Int32> Cost; }"),
+        ("base.toml", "[a]"),
+        ("x.toml", "a.Shop.'cost[\"a\"]' = 1"),
+        ("y.toml", "\n\na.Shop.cost = [['a', 2]]"),
+    ]);
+    let ran = project.run("conflicts shop.qtn --data base.toml --data x.toml --data y.toml");
+    assert_eq!(ran.out, "a.Shop.cost[\"a\"]: y.toml:3 wins over x.toml:1\n1 conflict\n");
 }
 
 #[test]

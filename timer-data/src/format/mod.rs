@@ -48,7 +48,7 @@ impl Format {
             "ron" => Self::Ron,
             "yaml" | "yml" => Self::Yaml,
             "csv" | "tsv" => Self::Csv,
-            "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Self::Workbook,
+            "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" | "fods" => Self::Workbook,
             _ => return None,
         })
     }

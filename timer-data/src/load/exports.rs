@@ -66,7 +66,7 @@ pub(super) fn check<'a>(
     match only_in(&original, &exported).or_else(|| only_in(&exported, &original)) {
         None => Ok(()),
         Some(id) => Err(format!(
-            "this workbook and its export {} differ in {id}, so one is stale: export each table again, or remove the export. An export has only the digits that a cell shows, so round any that it hides. If that file is no export, give it another name",
+            "this workbook and its export {} differ in {id}, so one is stale: export each table again, or remove the export. An export has only the digits that a cell shows, so round any that it hides, and it has the value of merged cells only in the first. If that file is no export, give it another name",
             quoted(exports[0].name.rsplit(['/', '\\']).next().unwrap_or_default())
         )),
     }

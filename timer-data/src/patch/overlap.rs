@@ -17,7 +17,7 @@ use crate::report::Position;
 /// A value that two entries both set.
 pub(crate) struct Overlap {
     pub path: String,
-    /// Where the earlier and the later entry set it.
+    /// Where it is set by the entry that loses, which is usually the earlier, and by the other.
     pub places: [Position; 2],
     /// Whether the later one undoes the earlier, as opposed to repeating it or building on it.
     pub is_overridden: bool,
@@ -102,6 +102,10 @@ impl Search<'_> {
             };
             if is_undone {
                 self.add(&target.part(earlier.part.min(later.part)), [earlier.at, later.at], true);
+                if earlier.part < WHOLE {
+                    // The later removal is the one that is lost.
+                    self.found.last_mut().into_iter().for_each(|it| it.places.reverse());
+                }
             }
         }
     }

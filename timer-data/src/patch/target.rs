@@ -153,6 +153,10 @@ impl<'a> Target<'a> {
             (APPENDED, ..) => item("+"),
             (_, _, &(Type::Set(ty) | Type::Map(ty, _))) => {
                 let key = Value::read(self.schema, ty, &mut Decoder::new(patches.key(part)));
+                let key =
+                    key.map(
+                        |key| if let Value::PrototypeRef(to) = key { to.id().into() } else { key },
+                    );
                 item(&key.map_or("…".into(), |key| key.to_string()))
             }
             (_, _, Type::Flags(set)) => match set.flags.iter().find(|it| it.bits == 1 << part) {

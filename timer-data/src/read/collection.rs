@@ -92,10 +92,11 @@ impl Reader<'_> {
         let Some(missing) = (length as usize).checked_sub(count) else {
             return Err(node.error(format!("expected at most {length} items, found {count}")));
         };
-        if missing > 0
-            && self.measure(item).is_some()
-            && !matches!(self.schema[item], Type::Option(_))
-        {
+        let is_number =
+            self.measure(item).is_some() && !matches!(self.schema[item], Type::Option(_));
+        // The rest could take the field's default, or that of their type.
+        let has_two_defaults = count > 0 && target.field.is_some_and(|it| it.default.is_some());
+        if missing > 0 && (is_number || has_two_defaults) {
             let message = format!(
                 "expected {length} items, found {count}: write them all, or name one in the key, as in `levels[0]`"
             );
@@ -148,8 +149,9 @@ impl Reader<'_> {
             };
             let inside = target.join(Step::Key(shown(&key))).of_type(item);
             let part = self.key(&key, target).map_err(|error| self.complain(&inside, error));
+            let at = if node.kind == Kind::List { key.at } else { entry.origin() };
             let patch = self.part_value(&value, &inside)?;
-            part.into_iter().for_each(|part| self.set(part, patch, entry.origin()));
+            part.into_iter().for_each(|part| self.set(part, patch, at));
         }
         self.has_edits = true;
         Ok(self.close(start, has_paths, target))

@@ -48,7 +48,10 @@ pub(super) fn read(
         }
         let mut values = columns.iter().filter_map(|column| filled(&row, column.place)).peekable();
         let is_blank = values.peek().is_none();
-        let Some(id) = filled(&row, id) else {
+        // A formula gives 0 for an empty cell.
+        let is_empty =
+            |id: &Cell| id.is_formula && id.text == "0" && values.clone().all(|it| it.is_formula);
+        let Some(id) = filled(&row, id).filter(|id| !is_empty(id)) else {
             let message = "this row has no id: give it one, or `#` if it is for notes or units";
             match values.all(|cell| cell.is_formula) {
                 _ if is_blank => {}

@@ -62,10 +62,15 @@ impl Summaries<'_> {
         let words = name.split(|letter: char| !letter.is_alphabetic()).filter(|it| !it.is_empty());
         // `Melee Total` is a label too, but `Max Potion` is an item.
         let known = if words.clone().count() > 1 { &SUMMARIES[..2] } else { &SUMMARIES };
-        let (_, summary) = words
-            .clone()
-            .find_map(|word| known.iter().find(|(labels, _)| labels.contains(&word)))?;
-        let is_total = words.clone().all(|word| TOTALS.contains(&word) || word == "grand");
+        let named =
+            words.clone().find_map(|word| known.iter().find(|(labels, _)| labels.contains(&word)));
+        // A workbook's last row of formulas may be totals under any name.
+        let values = || self.columns.iter().filter_map(|column| filled(row, column.place));
+        let is_calculated =
+            || !id.is_formula && values().all(|it| it.is_formula) && rest.is_finished();
+        let (_, summary) = named.or_else(|| is_calculated().then_some(&known[0]))?;
+        let is_total =
+            named.is_some() && words.clone().all(|word| TOTALS.contains(&word) || word == "grand");
         let may_try = self.tried.len() < MAX_TRIES;
         // Totals at the very end may be stale, or cover only some rows.
         let is_summary =

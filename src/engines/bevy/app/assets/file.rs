@@ -32,7 +32,7 @@ pub(super) fn register_for_processor(server: Res<AssetServer>) {
         "toml", "json", "jsonc", "ron", "yaml", "yml", "csv", "tsv", "xlsx", "xlsm", "xls", "ods",
         "TOML", "JSON", "JSONC", "RON", "YAML", "YML", "CSV", "TSV", "XLSX", "XLSM", "XLS", "ODS",
         // Data under these is refused, where it would else be dropped.
-        "xlsb", "txt", "tab",
+        "xlsb", "fods", "txt", "tab",
     ];
     // A loader that is announced, and not there yet, keeps the future pending.
     extensions.retain(|it| {
