@@ -7,9 +7,10 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::iter;
 
+use crate::limits::RECORD_BYTES;
 use crate::patch::{Patch, Patches, Setting, WHOLE};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Slot {
     /// The layer that added the item.
     added: u32,
@@ -18,23 +19,29 @@ struct Slot {
 }
 
 /// Every item that a list has had, in order.
-#[derive(Clone, Default)]
 pub(super) struct History(Vec<Slot>);
 
-/// By where its bytes start, each list whose length a layer above the base has changed.
+/// By where its bytes start, each list whose length a layer above the base has changed. Equal slots
+/// are counted, since every descendant that edits the list has a history of its own.
 #[derive(Default)]
-pub(super) struct Histories(BTreeMap<usize, History>);
+pub(super) struct Histories(BTreeMap<usize, Vec<(Slot, u32)>>);
 
 impl Histories {
     pub(super) fn of(&self, list: Patch) -> Option<History> {
-        if let Patch::Whole(run) = list { self.0.get(&run.range().start).cloned() } else { None }
+        let Patch::Whole(run) = list else { return None };
+        let counted = self.0.get(&run.range().start)?.iter();
+        Some(History(
+            counted.flat_map(|&(slot, count)| iter::repeat_n(slot, count as usize)).collect(),
+        ))
     }
 
     pub(super) fn keep(&mut self, list: Patch, history: History, patches: &mut Patches) {
         let is_changed = |it: &Slot| it.added > 0 || it.removed.is_some_and(|(layer, _)| layer > 0);
         if let (Patch::Whole(run), true) = (list, history.0.iter().any(is_changed)) {
-            patches.overhead += size_of_val(&history.0[..]);
-            self.0.insert(run.range().start, history);
+            let equals = history.0.chunk_by(Slot::eq);
+            let counted = Vec::from_iter(equals.map(|slots| (slots[0], slots.len() as u32)));
+            patches.overhead += RECORD_BYTES + size_of_val(&counted[..]);
+            self.0.insert(run.range().start, counted);
         }
     }
 }

@@ -33,7 +33,7 @@ pub(crate) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
     }
     if !bytes.starts_with(b"PK") {
         return Err(format!(
-            "this is no workbook that can be read: save it as .xlsx or .ods or, for a text file's name, expected it to end in {EXTENSIONS}"
+            "this is no workbook that can be read: save it as .xlsx or .ods; for a text file's name, expected it to end in {EXTENSIONS}"
         ));
     }
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
