@@ -41,6 +41,7 @@ mod error;
 pub mod folder;
 pub mod foreign;
 mod format;
+mod hex_colour;
 mod ids;
 mod inherit;
 mod keys;

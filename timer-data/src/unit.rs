@@ -1,6 +1,6 @@
 //! The unit of a sheet's numbers, from the brackets in a header or the text of a number format.
 //!
-//! That text is read here, once for a column. Later stages see only the [`Unit`].
+//! That text is read here, a header's once for its column. Later stages see only the [`Unit`].
 
 use alloc::string::String;
 
@@ -10,9 +10,8 @@ use timer_source::spelling::folded;
 /// One name for each unit of time.
 const TIMES: [&str; 6] = ["s", "ticks", "ms", "min", "h", "d"];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unit {
-    #[default]
     None,
     /// Text that is no unit to the loader, such as `(hp)`.
     Remark,
@@ -31,18 +30,21 @@ pub(crate) enum Unit {
 
 impl Unit {
     pub(crate) fn of(text: &str) -> Self {
+        if text.is_empty() {
+            return Self::None;
+        }
         let name = folded(text);
         let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
         let length = |unit: &str| span_in_unit("1", unit).ok();
         // A capital `M` may be months or millions.
-        let time = length(&name).filter(|_| text != "M");
-        if let Some(place) = TIMES.iter().position(|unit| length(unit) == time) {
+        if let time @ Some(_) = length(&name).filter(|_| text != "M")
+            && let Some(place) = TIMES.iter().position(|unit| length(unit) == time)
+        {
             return Self::Time(place as u8);
         }
         let per = text.rsplit_once('/').or(text.rsplit_once("per ")).map_or(text, |it| it.1).trim();
         let initials = String::from_iter(name.split(':').filter_map(|part| part.chars().next()));
         match &*initials {
-            _ if text.is_empty() => Self::None,
             _ if name == "json" => Self::Json,
             _ if has(&["%", "％", "percent", "pct", "prozent", "pourcent", "porcent"]) => {
                 Self::Share(2)

@@ -13,6 +13,15 @@ use crate::patch::target::Target;
 use crate::patch::{APPENDED, Patch, REMOVED, WHOLE};
 use crate::sort::sort_by;
 
+/// The best match in a list for a table under `[-]`.
+#[derive(PartialEq)]
+enum Found {
+    Nothing,
+    /// It differs only in fields that the table leaves out.
+    Similar,
+    Equal,
+}
+
 impl Resolver<'_, '_> {
     pub(super) fn container(
         &mut self,
@@ -116,33 +125,45 @@ impl Resolver<'_, '_> {
     }
 
     /// `{ item = "Sword" }` stands for the default count. It is an error if only other swords are there.
-    fn check_removals(&mut self, list: Patch, patch: Patch, target: &Target) -> Outcome {
-        let (patches, item) = (&self.writer.patches, target.part(0));
-        let mut removals =
-            patches.settings(patches.part(patch, REMOVED).unwrap_or_default()).to_vec();
-        removals.retain(|removal| removal.part != WHOLE);
-        for removal in removals {
-            let exact = self.writer.encoded(removal.patch, &item)?;
-            let (mut is_there, mut has_others) = (false, false);
-            for at in list.settings() {
-                let (start, value) =
-                    (self.writer.patches.settings.len(), self.writer.patches.settings[at].patch);
-                let parts = if let Patch::Parts(_) = value {
-                    value
-                } else {
-                    self.split(value, Patch::NO_PARTS, &item)?
-                };
-                let changed = self.writer.patches.merge(parts, removal.patch);
-                let bytes = self.writer.encoded(value, &item)?;
-                is_there |= bytes == exact;
-                has_others |= bytes == self.writer.encoded(changed, &item)?;
-                self.writer.release(start);
-            }
-            if has_others && !is_there {
-                let message = "no item is just this, but one differs only in fields that are left out: write all fields of the item to remove";
-                self.complain(removal.at, &target.part(REMOVED), message.into());
+    fn check_removals(&mut self, list: Patch, patch: Patch, target: &Target) -> Outcome<()> {
+        let (item, mut removals) = (target.part(0), Vec::new());
+        for at in self.writer.patches.part(patch, REMOVED).unwrap_or_default().settings() {
+            let removal = self.writer.patches.settings[at];
+            if removal.part != WHOLE {
+                removals.push((
+                    removal,
+                    self.writer.encoded(removal.patch, &item)?,
+                    Found::Nothing,
+                ));
             }
         }
-        Ok(list)
+        if removals.is_empty() {
+            return Ok(());
+        }
+        for at in list.settings() {
+            let start = self.writer.patches.settings.len();
+            let value = self.writer.patches.settings[at].patch;
+            let parts = match value {
+                Patch::Parts(_) => value,
+                _ => self.split(value, Patch::NO_PARTS, &item)?,
+            };
+            let bytes = self.writer.encoded(value, &item)?;
+            for (removal, exact, found) in &mut removals {
+                let changed = self.writer.patches.merge(parts, removal.patch);
+                if bytes == *exact {
+                    *found = Found::Equal;
+                } else if *found == Found::Nothing
+                    && bytes == self.writer.encoded(changed, &item)?
+                {
+                    *found = Found::Similar;
+                }
+            }
+            self.writer.release(start);
+        }
+        for (removal, ..) in removals.into_iter().filter(|(.., found)| *found == Found::Similar) {
+            let message = "no item is just this, but one differs only in fields that are left out: write all fields of the item to remove";
+            self.complain(removal.at, &target.part(REMOVED), message.into());
+        }
+        Ok(())
     }
 }

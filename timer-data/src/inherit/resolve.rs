@@ -96,15 +96,18 @@ impl Resolver<'_, '_> {
         let default = self.writer.defaults_under(base.default, target)?;
         let resolved = self.parts(patch, Base { default, ..base }, target);
         // An item's colour that nobody has set is all zeros, which is no alpha to inherit.
-        let is_in_item = |it: &Patch| {
-            self.writer.patches.setting(*it, 0).is_some_and(|it| it.owner == Setting::NO_OWNER)
-        };
-        Ok(match (target.shape(), base.inherited.filter(is_in_item)) {
-            (Type::Struct(record), Some(earlier)) if is_colour(record) && !self.is_reset => {
-                self.writer.opaque(resolved, earlier)
-            }
-            _ => resolved,
-        })
+        if !self.is_reset
+            && matches!(target.shape(), Type::Struct(record) if is_colour(record))
+            && let Some(earlier) = base.inherited
+            && self
+                .writer
+                .patches
+                .setting(earlier, 0)
+                .is_some_and(|it| it.owner == Setting::NO_OWNER)
+        {
+            return Ok(self.writer.opaque(resolved, earlier));
+        }
+        Ok(resolved)
     }
 
     /// Resolves each part over the same part of `outer`.

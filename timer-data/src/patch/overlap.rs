@@ -70,7 +70,9 @@ impl Search<'_> {
                 self.compare([*first, second], before, &target.part(first.part));
             }
         }
-        if let (Some(before), Type::List(_)) = (before, target.shape()) {
+        if let (Some(before), Type::List(_)) = (before, target.shape())
+            && pairs(patches.settings(a), patches.settings(b)).next().is_some()
+        {
             self.lists([a, b], before, target);
         }
     }
@@ -125,7 +127,7 @@ impl Search<'_> {
                         && !patches.needs_earlier(it.patch)
                 };
                 let is_empty = a == Patch::Reset || patches.bytes(a) == [0];
-                !is_empty && !self.keeps_items(b, a, target) && patches.settings(b).iter().any(sets)
+                !is_empty && patches.settings(b).iter().any(sets) && !self.keeps_items(b, a, target)
             }
             (Patch::Parts(_), Patch::Whole(_)) if is_partial(a) && target.is_collection() => {
                 !self.keeps_items(a, b, target)

@@ -14,7 +14,7 @@ use crate::limits::{MAX_EDITED_ITEMS, TOO_MANY_EDITED_ITEMS};
 use crate::sort::sort_by_bytes;
 
 /// The error is a message, or the [`DecodeError`] of a value that had an error of its own.
-pub(crate) type Outcome = Result<Patch, Box<dyn Error>>;
+pub(crate) type Outcome<T = Patch> = Result<T, Box<dyn Error>>;
 
 struct Splitter<'a> {
     patches: &'a mut Patches,

@@ -7,6 +7,7 @@ use timer_schema::Field;
 use super::number::integer;
 use super::separators::items;
 use super::{Read, Reader, expected};
+use crate::hex_colour::hex_digits;
 use crate::patch::target::Target;
 use crate::tree::{Kind, Node};
 
@@ -30,11 +31,10 @@ impl Reader<'_> {
         target: &Target<'_>,
     ) -> Read {
         let start = self.start();
-        if let Some(digits) = node.text.trim().strip_prefix('#').filter(|_| node.is_scalar()) {
-            let is_hex =
-                matches!(digits.len(), 6 | 8) && digits.bytes().all(|it| it.is_ascii_hexdigit());
-            let bits = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex);
-            let bytes = bits.ok_or_else(|| expected(FORMS, node))?.to_be_bytes();
+        if node.is_scalar() && node.text.trim().starts_with('#') {
+            let digits = hex_digits(node.text.trim()).unwrap_or_default();
+            let bits = u32::from_str_radix(digits, 16).map_err(|_| expected(FORMS, node))?;
+            let bytes = bits.to_be_bytes();
             bytes[4 - digits.len() / 2..].iter().for_each(|part| self.add_part(start, *part, node));
         } else {
             let node = if node.kind == Kind::List { &node.with_text("") } else { node };

@@ -47,7 +47,10 @@ impl Reader<'_> {
         if let Some(span) = number_with_unit(node) {
             return Ok(Some((Some(within_range(span, node, target)?), None)));
         }
-        check_no_months(node)?;
+        // Text is checked as it is read.
+        if !node.is_scalar() {
+            check_no_months(node)?;
+        }
         let parts = match (node.kind, node.text) {
             (Kind::Scalar | Kind::Cell(_), _) => Some(from_text(node)?),
             (Kind::Null | Kind::Empty, _) => Some((None, None)),

@@ -15,6 +15,7 @@ use self::rows::{Cell, Rows, filled};
 use self::summary::Summaries;
 use self::survey::sheet_mark;
 use super::receiver::Receiver;
+use crate::hex_colour::hex_digits;
 use crate::report::{TextError, quoted};
 
 pub(super) fn read(
@@ -108,8 +109,8 @@ fn check_titles<'c>(
 #[inline]
 fn is_skipped(row: &[Cell<'_>], id: usize, receiver: &mut dyn Receiver) -> bool {
     let Some(first) = row.iter().position(|cell| !cell.text.is_empty()) else { return true };
-    let is_comment =
-        row[first].is_comment() && (first == id || (first == 0 && !is_colour(&row[0])));
+    let is_comment = row[first].is_comment()
+        && (first == id || (first == 0 && hex_digits(&row[0].text).is_none()));
     if is_comment && let Some(id) = filled(row, id).filter(|id| !id.is_comment()) {
         let message = format!(
             "this row starts with `#` like a comment, but it has the id {}: put a `#` before the id too or, if this cell is a value, make `id` the first column",
@@ -118,11 +119,6 @@ fn is_skipped(row: &[Cell<'_>], id: usize, receiver: &mut dyn Receiver) -> bool 
         receiver.error(TextError::new(row[first].at, message));
     }
     is_comment || filled(row, id).is_some_and(Cell::is_comment)
-}
-
-/// `#ff8800` or `#ff880080`.
-fn is_colour(cell: &Cell<'_>) -> bool {
-    matches!(cell.text.len(), 7 | 9) && cell.text.bytes().skip(1).all(|it| it.is_ascii_hexdigit())
 }
 
 /// Joined files and printed pages repeat the header.

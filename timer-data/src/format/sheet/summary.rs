@@ -103,20 +103,20 @@ impl Summaries<'_> {
             }
             count += 1;
         }
-        let holds_from = |first: u32| {
-            shown.iter().all(|(place, numbers)| {
-                let numbers = numbers.iter().filter(|(row, _)| *row >= first);
-                let mut numbers = Vec::from_iter(numbers.map(|(_, number)| *number));
-                sort_by(&mut numbers, f64::total_cmp);
-                let result = if numbers.is_empty() { 0.0 } else { summary(&numbers) };
-                self.number(row, *place).is_some_and(|(number, step)| {
-                    (result - number).abs() <= step / 2.0 + number.abs() * 1e-9
-                })
-            })
-        };
         // One row is its own maximum, so a second with the same values is a copy.
-        !shown.is_empty()
-            && [0, group].into_iter().any(|first| count > first + 1 && holds_from(first))
+        let holds_from = |first: u32| {
+            count > first + 1
+                && shown.iter().all(|(place, numbers)| {
+                    let numbers = numbers.iter().filter(|(row, _)| *row >= first);
+                    let mut numbers = Vec::from_iter(numbers.map(|(_, number)| *number));
+                    sort_by(&mut numbers, f64::total_cmp);
+                    let result = if numbers.is_empty() { 0.0 } else { summary(&numbers) };
+                    self.number(row, *place).is_some_and(|(number, step)| {
+                        (result - number).abs() <= step / 2.0 + number.abs() * 1e-9
+                    })
+                })
+        };
+        !shown.is_empty() && (holds_from(0) || (group > 0 && holds_from(group)))
     }
 
     /// A cell's number without its unit, and the value of its last digit.
